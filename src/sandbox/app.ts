@@ -1,0 +1,39 @@
+import type { Hono } from 'hono';
+import type { Credentials } from './credentials.js';
+import { createBaseApp } from './http/base-app.js';
+import type { TransportOptions } from './http/base-app.js';
+import type { SandboxEnv } from './http/env.js';
+import { addAuthRoutes } from './routes/auth.js';
+import { addBuilderRoutes } from './routes/builder.js';
+import { addCustomOrderRoute } from './routes/custom-order.js';
+import { addDeletionRoutes } from './routes/deletion.js';
+import { addEnumRoute } from './routes/enums.js';
+import { addFileRoutes } from './routes/files.js';
+import { addReadRoutes } from './routes/reads.js';
+import { addSchemaRoutes } from './routes/schema.js';
+import { addWriteRoutes } from './routes/writes.js';
+import type { Tenant } from './store/tenant.js';
+
+export interface AppOptions extends TransportOptions {
+  /** Cuts longer pages short without saying so. */
+  maxPageSize?: number;
+}
+
+export function createApp(
+  credentials: Credentials,
+  currentTenant: () => Tenant,
+  options: AppOptions,
+): Hono<SandboxEnv> {
+  const app = createBaseApp(options);
+  // First, because it gives the routes below their session.
+  addAuthRoutes(app, credentials, currentTenant);
+  addSchemaRoutes(app);
+  addCustomOrderRoute(app);
+  addReadRoutes(app, options.maxPageSize);
+  addWriteRoutes(app);
+  addDeletionRoutes(app);
+  addBuilderRoutes(app);
+  addEnumRoute(app);
+  addFileRoutes(app);
+  return app;
+}

@@ -1,0 +1,51 @@
+import { createHmac } from 'node:crypto';
+import * as z from 'zod';
+import { Refusal } from './refusal.js';
+import type { Tenant } from './store/tenant.js';
+
+/** A fixed expiry keeps a token the same from one start to the next. */
+const FAR_FUTURE = new Date('2100-01-01T00:00:00Z');
+
+const claimsShape = z.object({ accountId: z.int(), exp: z.number() });
+
+function encode(value: unknown): string {
+  return Buffer.from(JSON.stringify(value)).toString('base64url');
+}
+
+/** The tokens of one sandbox. They derive from its URL: they tell tenants apart, and guard nothing. */
+export class Credentials {
+  constructor(private readonly url: string) {}
+
+  get integratorKey(): string {
+    return `sandbox_key_${this.sign('integrator')}`;
+  }
+
+  get v1Token(): string {
+    return `sandbox_v1_${this.sign('v1')}`;
+  }
+
+  tokenFor(userId: number, expiresAt = FAR_FUTURE): string {
+    const exp = Math.floor(expiresAt.getTime() / 1000);
+    const claims = { accountId: userId, tenant: { clientUrl: this.url }, exp };
+    const signed = `${encode({ alg: 'HS256', typ: 'JWT' })}.${encode(claims)}`;
+    return `${signed}.${this.sign(signed)}`;
+  }
+
+  /** The user behind a token, or null for the integrator key. */
+  identify(tenant: Tenant, token: string): number | null {
+    if (token === this.integratorKey) return null;
+    const [header = '', payload = ''] = token.split('.');
+    const signed = `${header}.${payload}`;
+    if (token !== `${signed}.${this.sign(signed)}`) throw new Refusal(401, 'Unauthorized');
+    const { accountId, exp } = claimsShape.parse(
+      JSON.parse(Buffer.from(payload, 'base64url').toString()),
+    );
+    if (exp * 1000 <= tenant.now().getTime()) throw new Refusal(401, 'Token expired');
+    if (!tenant.table('Users').getLive(accountId)) throw new Refusal(401, 'Unauthorized');
+    return accountId;
+  }
+
+  private sign(text: string): string {
+    return createHmac('sha256', `suppa-sandbox ${this.url}`).update(text).digest('base64url');
+  }
+}

@@ -1,0 +1,58 @@
+import { createApp } from './app.js';
+import type { AppOptions } from './app.js';
+import { Credentials } from './credentials.js';
+import { listen } from './http/listen.js';
+import { seedTenant } from './seed/seed-tenant.js';
+import { CALLER_ID } from './seed/seeder.js';
+import { createV1App } from './v1/app.js';
+
+export type { SeenRequest } from './http/base-app.js';
+
+export interface SandboxOptions extends AppOptions {
+  /** 0, the default, picks a free port. */
+  port?: number;
+  /** The size of the Deals entity. */
+  rows?: number;
+  now?: () => Date;
+}
+
+export interface Sandbox {
+  url: string;
+  /** The JWT of user 1. */
+  token: string;
+  integratorKey: string;
+  v1Url: string;
+  v1Token: string;
+  tokenFor: (userId: number, expiresAt?: Date) => string;
+  /** Goes back to the seed. */
+  reset: () => void;
+  close: () => Promise<void>;
+}
+
+/** Starts a 2.0 tenant and a 1.0 tenant on loopback. Both live in memory only. */
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const { port = 0, rows = 200, now = () => new Date() } = options;
+  let tenant = seedTenant(now, rows);
+  const main = await listen(port, (url) => createApp(new Credentials(url), () => tenant, options));
+  const credentials = new Credentials(main.url);
+  const v1 = await listen(0, () => createV1App(credentials.v1Token, options)).catch(
+    async (error: unknown) => {
+      await main.close();
+      throw error;
+    },
+  );
+  return {
+    url: main.url,
+    token: credentials.tokenFor(CALLER_ID),
+    integratorKey: credentials.integratorKey,
+    v1Url: v1.url,
+    v1Token: credentials.v1Token,
+    tokenFor: (userId, expiresAt) => credentials.tokenFor(userId, expiresAt),
+    reset: () => {
+      tenant = seedTenant(now, rows);
+    },
+    close: async () => {
+      await Promise.all([main.close(), v1.close()]);
+    },
+  };
+}

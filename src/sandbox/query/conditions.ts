@@ -1,0 +1,45 @@
+import { parseOrRefuse } from '../refusal.js';
+import type { Row, Table } from '../store/table.js';
+import { compileComparator } from './comparators.js';
+import { resolvePath } from './path.js';
+import type { Reader } from './relations.js';
+import { filterShape, groupShape } from './request.js';
+import type { Filter } from './request.js';
+
+export type RowTest = (row: Row) => boolean;
+
+export interface Condition {
+  test: RowTest;
+  /** The filters that every match satisfies, which an index may use. */
+  required: Filter[];
+}
+
+function compileFilter(reader: Reader, table: Table, filter: Filter): Condition {
+  const path = resolvePath(reader, table, filter.field);
+  const accepts = compileComparator(reader, filter, path.kind);
+  const test: RowTest = path.toMany
+    ? (row) => path.read(row).some(accepts)
+    : (row) => accepts(path.read(row));
+  return { test, required: [filter] };
+}
+
+/** Undefined when nothing is left to test: a disabled filter or an empty group selects every row. */
+export function compileConditions(
+  reader: Reader,
+  table: Table,
+  node: Record<string, unknown>,
+): Condition | undefined {
+  if (node.disabled === true) return undefined;
+  if ('field' in node || 'comparator' in node) {
+    return compileFilter(reader, table, parseOrRefuse(filterShape, node));
+  }
+  const { operator, filters } = parseOrRefuse(groupShape, node);
+  const members = filters.flatMap((member) => compileConditions(reader, table, member) ?? []);
+  if (members.length <= 1) return members[0];
+  if (operator === 'or')
+    return { test: (row) => members.some(({ test }) => test(row)), required: [] };
+  return {
+    test: (row) => members.every(({ test }) => test(row)),
+    required: members.flatMap(({ required }) => required),
+  };
+}

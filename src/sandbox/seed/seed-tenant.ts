@@ -1,0 +1,32 @@
+import { CLIENT_ENTITIES } from '../schema/client-entities.js';
+import { CORE_ENTITIES } from '../schema/core-entities.js';
+import { PAGE_ENTITIES } from '../schema/page-entities.js';
+import { TASK_ENTITIES } from '../schema/task-entities.js';
+import { Tenant } from '../store/tenant.js';
+import { seedDeals } from './deals.js';
+import { seedFiles } from './files.js';
+import { seedForms } from './forms.js';
+import { seedPages } from './pages.js';
+import { seedPeople } from './people.js';
+import { Seeder } from './seeder.js';
+import { seedTasks } from './tasks.js';
+import { seedWorkflows } from './workflows.js';
+
+/** A small company, the same for the same `now`. */
+export function seedTenant(now: () => Date, dealCount: number): Tenant {
+  const tenant = new Tenant(now);
+  for (const spec of [...CORE_ENTITIES, ...TASK_ENTITIES, ...PAGE_ENTITIES, ...CLIENT_ENTITIES]) {
+    tenant.addEntity(spec);
+  }
+  const seeder = new Seeder(tenant);
+  seedFiles(seeder);
+  seedPeople(seeder);
+  seedWorkflows(seeder);
+  seedTasks(seeder);
+  seedPages(seeder);
+  seedDeals(seeder, dealCount);
+  seedForms(seeder);
+  seeder.add('DeleteRequests', { title: 'Former client data', reason: 'The contract has ended' });
+  seeder.add('DeleteRequests', { title: 'Тестові контакти', reason: 'Створені помилково' });
+  return tenant;
+}

@@ -1,0 +1,116 @@
+import { badRequest } from '../refusal.js';
+import { isToMany } from '../schema/model.js';
+import type { Entity, Field } from '../schema/model.js';
+
+/** Stored form: a relation is an id or a list of ids, and a one-to-many is not stored at all. */
+export type Values = Record<string, unknown>;
+
+export interface Row extends Values {
+  id: number;
+}
+
+export function emptyValue(field: Field): unknown {
+  return field.defaultValue ?? (isToMany(field) ? [] : null);
+}
+
+export function idsIn(value: unknown): number[] {
+  return (Array.isArray(value) ? value : [value]).filter((id) => typeof id === 'number');
+}
+
+/** The rows of one entity, deleted ones included, in id order. */
+export class Table {
+  private ordered: Row[] = [];
+  private readonly byId = new Map<number, Row>();
+  private readonly referrers = new Map<string, Map<unknown, Row[]>>();
+  private readonly ranks = new Map<number, number>();
+  private lastId: number;
+
+  constructor(
+    readonly entity: Entity,
+    private readonly onChange: () => void,
+  ) {
+    this.lastId = (entity.firstId ?? 1) - 1;
+  }
+
+  get rows(): readonly Row[] {
+    return this.ordered;
+  }
+
+  get nextId(): number {
+    return this.lastId + 1;
+  }
+
+  get storedFields(): Field[] {
+    return [...this.entity.fields.values()].filter(({ type }) => type !== 'one-to-many');
+  }
+
+  field(name: string): Field {
+    const field = this.entity.fields.get(name);
+    if (!field) throw badRequest(`Field "${name}" not found`);
+    return field;
+  }
+
+  get(id: unknown): Row | undefined {
+    return typeof id === 'number' ? this.byId.get(id) : undefined;
+  }
+
+  getLive(id: unknown): Row | undefined {
+    const row = this.get(id);
+    return row?.deletedAt === null ? row : undefined;
+  }
+
+  /** The rows whose to-one field points at an id, in custom order. */
+  referringTo(fieldName: string, id: number): Row[] {
+    const index = this.referrers.get(fieldName) ?? this.indexBy(fieldName);
+    return index.get(id) ?? [];
+  }
+
+  /** A row that was never moved ranks by id, which puts new rows last. */
+  rankOf(row: Row): number {
+    return this.ranks.get(row.id) ?? row.id;
+  }
+
+  /** Deals the ranks that these rows hold out again, in the order given. */
+  reorder(rows: Row[]): void {
+    const ranks = rows.map((row) => this.rankOf(row)).sort((a, b) => a - b);
+    rows.forEach((row, index) => this.ranks.set(row.id, ranks[index] ?? row.id));
+    this.changed();
+  }
+
+  /** The ids must ascend from `nextId`. */
+  append(rows: Iterable<Row>): void {
+    for (const row of rows) {
+      this.ordered.push(row);
+      this.byId.set(row.id, row);
+      this.lastId = row.id;
+    }
+    this.changed();
+  }
+
+  patch(rows: readonly Row[], values: Values): void {
+    for (const row of rows) Object.assign(row, values);
+    this.changed();
+  }
+
+  erase(rows: readonly Row[]): void {
+    for (const { id } of rows) this.byId.delete(id);
+    this.ordered = [...this.byId.values()];
+    this.changed();
+  }
+
+  private indexBy(fieldName: string): Map<unknown, Row[]> {
+    const index = new Map<unknown, Row[]>();
+    for (const row of this.ordered.toSorted((a, b) => this.rankOf(a) - this.rankOf(b))) {
+      const siblings = index.get(row[fieldName]);
+      if (siblings) siblings.push(row);
+      else index.set(row[fieldName], [row]);
+    }
+    this.referrers.set(fieldName, index);
+    return index;
+  }
+
+  private changed(): void {
+    this.referrers.clear();
+    this.onChange();
+  }
+}

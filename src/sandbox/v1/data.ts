@@ -1,0 +1,131 @@
+type V1Row = Record<string, unknown>;
+
+const APP = '5d0c7a52-1b7e-4c39-9a41-0e6f2b8d3c10';
+const CONTRACTS = 'c1a4e7b0-3f52-4d86-8b19-7a2c5e9d0f31';
+const PAYMENTS = 'f83b6d21-9c04-47ae-b5d3-1e7a4c0b8f62';
+const PARTNERS = '27e9c5f3-6a81-4b0d-a2c7-d94f1b3e6a53';
+const CONTRACT_STATUS = '9b2f4e68-d713-40c5-86ea-3c5d7f1a2b94';
+
+function entity(id: string, name: string, alias: string, extra: V1Row = {}): V1Row {
+  const looks = { icon: 'folder', color: '#3b82f6' };
+  return {
+    id,
+    name,
+    alias,
+    ...looks,
+    builtin: false,
+    allowed_in_relation: true,
+    app_id: APP,
+    entity_owner_id: null,
+    ...extra,
+  };
+}
+
+/** A built-in entity has its name for an id. */
+function builtIn(id: string, name: string): V1Row {
+  return entity(id, name, id, { builtin: true, app_id: null });
+}
+
+function prop(name: string, title: unknown, type: string, extra: V1Row = {}): V1Row {
+  const flags = { system: false, readonly: false, required: 'never', multiple: false };
+  return {
+    name,
+    title,
+    type,
+    sub_type: null,
+    ...flags,
+    items: [],
+    custom_enum: null,
+    relation: null,
+    ...extra,
+  };
+}
+
+function relation(type: string, id: string, name: string, label: string): V1Row {
+  return {
+    multiple: type === 'many-to-many',
+    relation: {
+      relation_type: type,
+      relation_target_entity_id: id,
+      relation_target_entity_name: name,
+      label_prop: label,
+    },
+  };
+}
+
+/** Gives props their ids, and adds the system props and the row that is no field at all. */
+function propsOf(entityId: string, own: V1Row[]): [string, V1Row[]] {
+  const system = { system: true, readonly: true };
+  const props = [
+    prop('id', 'ID', 'UUID', system),
+    prop('created_at', 'Created', 'DateTime', system),
+    ...own,
+  ];
+  const prefix = (entityId.includes('-') ? entityId : APP).slice(0, -2);
+  const rows = props.map((row, index) => ({ id: prefix + String(index).padStart(2, '0'), ...row }));
+  return [
+    entityId,
+    [...rows, { id: 'entity_options', ...prop('entity_options', 'Options', 'json') }],
+  ];
+}
+
+// Assumed: `alias` is the code name, and `entity_owner_id` marks a tabular part.
+export const V1_ENTITIES: V1Row[] = [
+  builtIn('SmartUser', 'Користувачі'),
+  builtIn('Tags', 'Теги'),
+  builtIn('UserGroup', 'Групи користувачів'),
+  entity(CONTRACTS, 'Договори', 'Contracts'),
+  entity(PAYMENTS, 'Графік платежів', 'ContractPayments', {
+    entity_owner_id: CONTRACTS,
+    allowed_in_relation: false,
+  }),
+  entity(PARTNERS, 'Partners', 'Partners'),
+];
+
+// Types come in any letter case, and `one-to-many` means a single relation.
+export const V1_PROPS = new Map<string, V1Row[]>([
+  propsOf('SmartUser', [prop('full_name', 'Full name', 'String', { system: true })]),
+  propsOf('Tags', [prop('name', 'Name', 'String', { system: true })]),
+  propsOf('UserGroup', [prop('name', 'Name', 'String', { system: true })]),
+  propsOf(CONTRACTS, [
+    prop('number', 'Номер', 'String', { required: 'always' }),
+    prop('total', { en_US: 'Total', uk_UA: 'Сума' }, 'Float'),
+    prop('seats', 'Seats', 'integer'),
+    prop('is_signed', 'Підписано', 'BOOLEAN'),
+    prop('starts_on', 'Starts on', 'Date'),
+    prop('signed_at', 'Signed at', 'datetime'),
+    prop('external_key', 'External key', 'uuid'),
+    prop('terms', 'Terms', 'JSON'),
+    prop('currency', 'Валюта', 'enum', { items: ['UAH', 'USD', 'EUR'] }),
+    prop('status', 'Статус', 'custom_enum', { custom_enum: { enum_id: CONTRACT_STATUS } }),
+    prop('partner', 'Partner', 'relation', relation('one-to-many', PARTNERS, 'Partners', 'name')),
+    prop(
+      'manager',
+      'Менеджер',
+      'Relation',
+      relation('one-to-many', 'SmartUser', 'SmartUser', 'full_name'),
+    ),
+    prop('tags', 'Теги', 'relation', relation('many-to-many', 'Tags', 'Tags', 'name')),
+  ]),
+  propsOf(PAYMENTS, [
+    prop('due_on', 'Дата', 'Date', { required: 'always' }),
+    prop('amount', 'Сума', 'float'),
+  ]),
+  propsOf(PARTNERS, [
+    prop('name', { en_US: 'Name' }, 'string', { required: 'always' }),
+    prop('regions', 'Regions', 'Enum', { multiple: true, items: ['North', 'South', 'West'] }),
+  ]),
+]);
+
+export const V1_ENUM_VALUES = new Map<string, V1Row[]>([
+  [
+    CONTRACT_STATUS,
+    ['Чернетка', 'Active', 'Expired', 'Архів'].map((name, index) => ({
+      id: `${CONTRACT_STATUS.slice(0, -2)}0${index}`,
+      name,
+      color: '#94a3b8',
+      icon: null,
+      deleted: name === 'Архів',
+    })),
+  ],
+]);

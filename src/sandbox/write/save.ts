@@ -1,0 +1,60 @@
+import { emptyValue } from '../store/table.js';
+import type { Row, Table, Values } from '../store/table.js';
+import type { Session } from '../store/tenant.js';
+import { assertConstraints } from './constraints.js';
+import { applyRules } from './entity-rules.js';
+import { splitOwnedRows } from './owned-rows.js';
+import { readValues } from './read-values.js';
+
+function blankRow({ tenant, userId }: Session, table: Table): Values {
+  const blank = Object.fromEntries(
+    table.storedFields.map((field) => [field.name, emptyValue(field)]),
+  );
+  const now = tenant.timestamp();
+  const hasCreator = table.entity.fields.get('createdBy')?.initiator === 'system';
+  return { ...blank, createdAt: now, updatedAt: now, ...(hasCreator && { createdBy: userId }) };
+}
+
+/** Takes values in stored form, and stores all of the rows or none. */
+export function storeRows(session: Session, table: Table, rows: Values[]): Row[] {
+  const blank = blankRow(session, table);
+  const writes = rows.map((values, index) => {
+    const id = table.nextId + index;
+    const { stored, relink } = splitOwnedRows(session.tenant, table, id, values);
+    return { draft: applyRules(session, table, { ...blank, ...stored, id }), relink };
+  });
+  const drafts = writes.map(({ draft }) => draft);
+  assertConstraints(table, drafts);
+  table.append(drafts);
+  for (const { relink } of writes) relink();
+  return drafts;
+}
+
+export function insertRows(session: Session, table: Table, written: Values[]): Row[] {
+  return storeRows(
+    session,
+    table,
+    written.map((row) => readValues(session.tenant, table, row)),
+  );
+}
+
+/** Undefined when no live row has that id. */
+export function updateRow(
+  session: Session,
+  table: Table,
+  id: number,
+  written: Values,
+): Row | undefined {
+  const { tenant } = session;
+  // A client may send a row back with its own id in it.
+  const { id: writtenId, ...withoutId } = written;
+  const values = readValues(tenant, table, Number(writtenId) === id ? withoutId : written);
+  const row = table.getLive(id);
+  if (!row) return undefined;
+  const { stored, relink } = splitOwnedRows(tenant, table, id, values);
+  const draft = applyRules(session, table, { ...row, ...stored, updatedAt: tenant.timestamp() });
+  assertConstraints(table, [draft]);
+  table.patch([row], draft);
+  relink();
+  return row;
+}
