@@ -29,7 +29,7 @@ export function compileConditions(
   table: Table,
   node: Record<string, unknown>,
 ): Condition | undefined {
-  if (node.disabled === true) return undefined;
+  if (node.disabled === true || Object.keys(node).length === 0) return undefined;
   if ('field' in node || 'comparator' in node) {
     return compileFilter(reader, table, parseOrRefuse(filterShape, node));
   }

@@ -29,7 +29,7 @@ export const filterShape = z.object({
 
 export const groupShape = z.object({
   operator: anyCase(z.enum(['and', 'or'])).default('and'),
-  filters: z.array(z.record(z.string(), z.unknown())).default([]),
+  filters: z.array(z.record(z.string(), z.unknown())),
 });
 
 const orderShape = z.object({
