@@ -1,0 +1,167 @@
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import { SuppaError } from '../../../domain/errors.js';
+import type { Json } from '../../../domain/json.js';
+import type { Clock } from '../../../domain/ports/clock.js';
+import type { Logger } from '../../../domain/ports/logger.js';
+import type { CallScope } from '../../../domain/ports/suppa-api.js';
+import { withoutAccessKeys } from '../../../domain/trimming/access-keys.js';
+import {
+  isPage,
+  outcomeUnknown,
+  setbackOfNetwork,
+  setbackOfReply,
+  unreadableReply,
+  type Attempted,
+  type Setback,
+} from './failures.js';
+import { finalUrl } from './final-url.js';
+import { anyJson } from './replies.js';
+import { ROUTES, type RouteName } from './routes.js';
+import { redact } from './tokens.js';
+import { Transport, type HttpReply } from './transport.js';
+
+export interface DoorSettings {
+  language: string;
+  timeZone: string;
+  timeoutSeconds: number;
+  retryCount: number;
+}
+
+/** A call's scope, with the token of that call's tenant and of no other. */
+export interface Session extends CallScope {
+  token: () => Promise<string>;
+}
+
+export interface RouteRequest<Reply> {
+  route: RouteName;
+  params?: { entity?: string; id?: number };
+  body?: Json;
+  reply: z.ZodType<Reply>;
+}
+
+const MOST_IN_FLIGHT = 8;
+const FIRST_BACKOFF_MS = 200;
+/** A host would give up on the call before a longer wait was over. */
+const LONGEST_WAIT_MS = 30_000;
+
+const cancelled = (): SuppaError =>
+  new SuppaError('cancelled', 'The call was cancelled.', 'Call again if it is still needed.');
+
+function parseReply<Reply>(
+  attempted: Attempted,
+  text: string,
+  schema: z.ZodType<Reply>,
+): { value: Reply } | Setback {
+  if (isPage(text)) return unreadableReply(attempted, 'is an HTML page, not data');
+  let json: Json;
+  try {
+    json = text.trim() === '' ? null : anyJson.parse(JSON.parse(text));
+  } catch {
+    return { ...unreadableReply(attempted, 'is not whole JSON'), passing: true };
+  }
+  const parsed = schema.safeParse(withoutAccessKeys(json));
+  if (parsed.success) return { value: parsed.data };
+  const [issue] = parsed.error.issues;
+  const place = z.core.toDotPath(issue?.path ?? []) || 'its root';
+  return unreadableReply(
+    attempted,
+    `has an unexpected shape at ${place} (${issue?.message ?? ''})`,
+  );
+}
+
+/** The one way to a tenant. It checks the URL, adds the token, and owns timeouts and retries. */
+export class Door {
+  private readonly transport = new Transport();
+  private readonly inFlight = pLimit(MOST_IN_FLIGHT);
+
+  constructor(
+    private readonly settings: DoorSettings,
+    private readonly clock: Clock,
+    private readonly logger: Logger,
+  ) {}
+
+  async send<Reply>(session: Session, request: RouteRequest<Reply>): Promise<Reply> {
+    const route = ROUTES[request.route];
+    const url = finalUrl(session.tenant.origin, route.path, request.params ?? {});
+    for (let retries = 0; ; retries += 1) {
+      const result = await this.inFlight(() => this.attempt(session, { route, url }, request));
+      if ('value' in result) return result.value;
+      if (route.writes && result.maybeApplied) {
+        throw outcomeUnknown(result.error, request.params?.entity);
+      }
+      const waitMs = result.waitMs ?? FIRST_BACKOFF_MS * 2 ** retries * (0.5 + Math.random());
+      if (!result.passing || retries >= this.settings.retryCount || waitMs > LONGEST_WAIT_MS) {
+        throw result.error;
+      }
+      this.logger.log('info', `${route.method} ${url.pathname}: ${result.error.code}, retrying`);
+      await this.clock.sleep(waitMs, session.signal).catch(() => Promise.reject(cancelled()));
+    }
+  }
+
+  private async attempt<Reply>(
+    session: Session,
+    attempted: Attempted,
+    request: RouteRequest<Reply>,
+  ): Promise<{ value: Reply } | Setback> {
+    const token = await session.token();
+    const reply = await this.exchange(session, attempted, token, request.body);
+    if ('error' in reply) return reply;
+    const { route, url } = attempted;
+    this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
+    const text = redact(reply.text, token);
+    return reply.status >= 200 && reply.status < 300
+      ? parseReply(attempted, text, request.reply)
+      : setbackOfReply(attempted, { ...reply, text }, this.clock.now());
+  }
+
+  private async exchange(
+    { signal }: Session,
+    attempted: Attempted,
+    token: string,
+    body: Json | undefined,
+  ): Promise<HttpReply | Setback> {
+    if (signal?.aborted) return { error: cancelled() };
+    const { route, url } = attempted;
+    const { language, timeZone, timeoutSeconds } = this.settings;
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, timeoutSeconds * 1000);
+    signal?.addEventListener('abort', abort);
+    try {
+      return await this.transport.exchange({
+        method: route.method,
+        url,
+        signal: controller.signal,
+        body: body === undefined ? undefined : JSON.stringify(body),
+        headers: {
+          Authorization: `Bearer ${token}`,
+          Accept: 'application/json, text/plain, */*',
+          'x-current-language': language,
+          'x-timezone': timeZone,
+          'x-view-mode': 'view',
+          ...(body !== undefined && { 'Content-Type': 'application/json; charset=UTF-8' }),
+        },
+      });
+    } catch (cause) {
+      if (!controller.signal.aborted) return setbackOfNetwork(attempted, cause);
+      if (signal?.aborted) return { error: cancelled(), maybeApplied: true };
+      const message = `${url.host} did not answer within ${timeoutSeconds} seconds.`;
+      const error = new SuppaError(
+        'timeout',
+        message,
+        'Ask for less, or raise SUPPA_HTTP_TIMEOUT.',
+      );
+      return { error, passing: true, maybeApplied: true };
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+}
+
+/** The door, bound to one call. */
+export interface Channel {
+  send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
+  note: (text: string) => void;
+}

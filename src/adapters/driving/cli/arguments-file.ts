@@ -1,0 +1,46 @@
+import { createReadStream } from 'node:fs';
+import { decode } from 'whatwg-encoding';
+import { invalidArgument, messageOf, SuppaError } from '../../../domain/errors.js';
+import { isJsonObject, type JsonObject } from '../../../domain/json.js';
+import {
+  assertJson,
+  MAX_ARGUMENT_CHARS,
+  parseJsonText,
+} from '../../../domain/operation/json-text.js';
+
+const MAX_BYTES = MAX_ARGUMENT_CHARS * 2;
+
+async function readBytes(source: AsyncIterable<Buffer>, what: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of source) {
+      if ((size += chunk.length) > MAX_BYTES) {
+        throw invalidArgument(`${what} is larger than ${MAX_BYTES} bytes.`, 'Split the job.');
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error instanceof SuppaError) throw error;
+    throw invalidArgument(`${what} cannot be read: ${messageOf(error)}.`, 'Check the path.');
+  }
+  return Buffer.concat(chunks);
+}
+
+/** From a file, or from stdin when there is no path. */
+export async function readArgumentsFile(path: string | undefined): Promise<JsonObject> {
+  const what = path === undefined ? '--args-stdin' : `--args-file ${path}`;
+  const bytes = await readBytes(path === undefined ? process.stdin : createReadStream(path), what);
+  // Obeys a byte-order mark: Notepad writes one for UTF-8, and PowerShell one for UTF-16.
+  const text = decode(bytes, 'UTF-8');
+  if (text.includes('\uFFFD')) {
+    throw invalidArgument(
+      `${what} is not UTF-8, so its letters would be garbled.`,
+      'Save it as UTF-8.',
+    );
+  }
+  const value = parseJsonText(text, what);
+  assertJson(value, what);
+  if (isJsonObject(value)) return value;
+  throw invalidArgument(`${what} must hold one JSON object.`, 'Write {"argument": value, …}.');
+}

@@ -1,0 +1,64 @@
+import type { Interfaces } from '@oclif/core';
+import { invalidArgument, type SuppaError } from '../../../domain/errors.js';
+import { nearest } from '../../../domain/text/nearest.js';
+import { quote } from '../../../domain/text/quote.js';
+
+type Flag = Interfaces.FlagInput[string];
+
+/** Every spelling of every flag, with the one that the parser knows best. */
+function spellings(flags: Interfaces.FlagInput): Map<string, { canonical: string; flag: Flag }> {
+  const entries = Object.entries(flags).flatMap(([name, flag]) => {
+    const names = [name, ...(flag.aliases ?? [])];
+    const negations = flag.type === 'boolean' && flag.allowNo ? names : [];
+    return [
+      ...names.map((alias) => [`--${alias}`, { canonical: `--${name}`, flag }] as const),
+      ...negations.map((alias) => [`--no-${alias}`, { canonical: `--no-${name}`, flag }] as const),
+      ...(flag.char ? [[`-${flag.char}`, { canonical: `--${name}`, flag }] as const] : []),
+    ];
+  });
+  return new Map(entries);
+}
+
+function stray(word: string, flags: Interfaces.FlagInput, help: string): SuppaError {
+  if (!word.startsWith('-')) {
+    return invalidArgument(
+      `${quote(word)} belongs to no flag.`,
+      `Quote a value that has spaces. A switch such as --confirm takes no value. ${help}`,
+    );
+  }
+  const near = nearest(word, Object.keys(flags));
+  return invalidArgument(
+    `There is no flag ${quote(word)}. The nearest is --${near ?? 'help'}.`,
+    help,
+  );
+}
+
+/**
+ * Refuses what oclif would let pass or explain poorly, above all a mistyped flag taken as the
+ * value of the one before it. Gives the words back with each flag in its main spelling.
+ */
+export function checkArgv(argv: string[], flags: Interfaces.FlagInput, command: string): string[] {
+  const known = spellings(flags);
+  const help = `See suppa ${command} --help.`;
+  const words = [...argv];
+  const checked: string[] = [];
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const [name = '', attached] = word.startsWith('--') ? word.split(/=(.*)/s) : [word];
+    const found = known.get(name);
+    if (!found) throw stray(name, flags, help);
+    checked.push(found.canonical);
+    if (found.flag.type === 'boolean') {
+      if (attached !== undefined) throw invalidArgument(`${name} takes no value.`, help);
+      continue;
+    }
+    const value = attached ?? words.shift();
+    if (value === undefined || (attached === undefined && /^--\p{L}|^-\p{L}$/u.test(value))) {
+      throw invalidArgument(
+        `${name} needs a value.`,
+        `A value that looks like a flag goes in --args-file.`,
+      );
+    }
+    checked.push(value);
+  }
+  return checked;
+}

@@ -1,0 +1,64 @@
+import { Flags, type Interfaces } from '@oclif/core';
+import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
+import { FORMATS } from './formats.js';
+
+export const hyphenated = (name: string): string => name.replaceAll('_', '-');
+
+const helpGroup = 'GLOBAL';
+
+export const GLOBAL_FLAGS = {
+  tenant: Flags.string({ helpGroup, summary: 'Alias, host or URL of the tenant for this call' }),
+  'args-file': Flags.string({
+    helpGroup,
+    char: 'f',
+    aliases: ['args_file'],
+    summary: 'A JSON file of arguments, which no shell can mangle',
+    exclusive: ['args-stdin'],
+  }),
+  'args-stdin': Flags.boolean({
+    helpGroup,
+    aliases: ['args_stdin'],
+    summary: 'The same from stdin',
+  }),
+  format: Flags.string({
+    helpGroup,
+    options: [...FORMATS],
+    summary: 'A table on a terminal and JSON elsewhere, by default',
+  }),
+  pretty: Flags.boolean({ helpGroup, summary: 'Indented JSON' }),
+  confirm: Flags.boolean({
+    helpGroup,
+    aliases: ['yes'],
+    summary: 'Apply a change or a delete instead of previewing it',
+  }),
+};
+
+export const ALL_FLAG = { all: Flags.boolean({ summary: 'Page to the end of the list' }) };
+
+function summaryOf(spec: ArgumentSpec): string {
+  return [
+    spec.required && '(required)',
+    spec.default !== undefined && `[default: ${spec.default}]`,
+    spec.description,
+    spec.form === 'list' && '(comma-separated)',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Values stay text and no flag is required here: the pipeline judges both, for every caller. */
+export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
+  const flags = specs.map((spec) => {
+    const common = {
+      summary: summaryOf(spec),
+      aliases: spec.name.includes('_') ? [spec.name] : [],
+    };
+    const helpValue = `<${spec.options?.join('|') ?? (spec.form === 'scalar' ? spec.type : spec.form)}>`;
+    const flag =
+      spec.type === 'boolean'
+        ? Flags.boolean({ ...common, allowNo: spec.default === true })
+        : Flags.string({ ...common, helpValue });
+    return [hyphenated(spec.name), flag] as const;
+  });
+  return Object.fromEntries(flags);
+}

@@ -1,0 +1,74 @@
+import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/json.js';
+
+export const FORMATS = ['json', 'table', 'csv'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** A related record reads better as "Olena (7)" than as JSON. */
+function cellText(value: Json | undefined): string {
+  if (value == null) return '';
+  if (typeof value !== 'object') return String(value);
+  if (Array.isArray(value)) return value.map(cellText).join('; ');
+  const { id, deletedAt, ...rest } = value;
+  const labels = Object.values(rest);
+  const isLabelled = typeof id === 'number' && labels.every((label) => typeof label === 'string');
+  if (!isLabelled || deletedAt != null) return JSON.stringify(value);
+  return labels.length > 0 ? `${labels.join(', ')} (${id})` : String(id);
+}
+
+const asRecord = (row: Json): JsonObject => (isJsonObject(row) ? row : { value: row });
+
+function columnsOf(rows: JsonObject[]): string[] {
+  return [...new Set(rows.flatMap((row) => entriesOf(row).map(([key]) => key)))];
+}
+
+async function toCsv(value: Json): Promise<string> {
+  const { stringify } = await import('csv-stringify/sync');
+  const rows = [value].flat().map(asRecord);
+  const columns = columnsOf(rows);
+  const cell = (item: Json | undefined): string | number =>
+    typeof item === 'number' ? item : cellText(item);
+  const lines = rows.map((row) => columns.map((column) => cell(row[column])));
+  // Text that starts like a formula is escaped; a negative number is left a number.
+  return stringify(rows.length > 0 ? [columns, ...lines] : [], {
+    escape_formulas: true,
+    cast: { number: (number) => ({ value: String(number), escape_formulas: false }) },
+  });
+}
+
+async function toTable(value: Json, width: number | undefined): Promise<string> {
+  const { drawTable } = await import('./table.js');
+  const list = (rows: JsonObject[]): string => {
+    const columns = columnsOf(rows);
+    return drawTable(
+      columns,
+      rows.map((row) => columns.map((column) => cellText(row[column]))),
+      width,
+    );
+  };
+  if (Array.isArray(value)) return value.length > 0 ? list(value.map(asRecord)) : '';
+
+  // In an answer that is no record, a list of records is a section with a table of its own.
+  const record = asRecord(value);
+  const pairs: string[][] = [];
+  const sections: string[] = [];
+  for (const [key, member] of entriesOf(record)) {
+    const isSection = Array.isArray(member) && member.length > 0 && member.every(isJsonObject);
+    if (isSection && ('_legend' in record || !('id' in record)))
+      sections.push(`${key}\n${list(member)}`);
+    else pairs.push([key, cellText(member)]);
+  }
+  return [...(pairs.length > 0 ? [drawTable([], pairs, width)] : []), ...sections].join('\n');
+}
+
+export interface Layout {
+  format: Format;
+  pretty: boolean;
+  /** Of the terminal, if there is one. */
+  width: number | undefined;
+}
+
+export async function formatValue(value: Json, { format, pretty, width }: Layout): Promise<string> {
+  if (format === 'csv') return toCsv(value);
+  if (format === 'table') return toTable(value, width);
+  return `${JSON.stringify(value, undefined, pretty ? 2 : undefined)}\n`;
+}

@@ -1,0 +1,92 @@
+import type { Command, Interfaces } from '@oclif/core';
+import * as z from 'zod';
+import { invalidArgument } from '../../../domain/errors.js';
+import { valueAt } from '../../../domain/json.js';
+import { argumentSpecs } from '../../../domain/operation/argument-specs.js';
+import type { Operation } from '../../../domain/operation/define-operation.js';
+import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
+import { EXIT } from './exit-code.js';
+import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated } from './flags.js';
+import { FORMATS, formatValue } from './formats.js';
+import { SuppaCommand, tell } from './suppa-command.js';
+
+/** Settings are read when a command runs, so that a wrong one does not break `suppa help`. */
+export type OpenCore = () => Promise<{ core: Core; callOptions: CallOptions }>;
+
+const globalFlags = z.object({
+  tenant: z.string().optional(),
+  'args-file': z.string().optional(),
+  'args-stdin': z.boolean().optional(),
+  format: z.enum(FORMATS).optional(),
+  pretty: z.boolean().default(false),
+  all: z.boolean().optional(),
+});
+
+type Flags = Record<string, unknown>;
+
+function operationFlags(operation: Operation): Interfaces.FlagInput {
+  const specs = argumentSpecs(operation);
+  const isList = specs.some(({ name }) => name === 'offset');
+  return { ...flagsOf(specs), ...(isList && ALL_FLAG), ...GLOBAL_FLAGS };
+}
+
+/** The file's arguments, with the flags over them. */
+async function argumentsOf(operation: Operation, flags: Flags): Promise<Flags> {
+  const { 'args-file': path, 'args-stdin': fromStdin } = globalFlags.parse(flags);
+  const saved =
+    path !== undefined || fromStdin
+      ? await (await import('./arguments-file.js')).readArgumentsFile(path)
+      : {};
+  if (flags.confirm && operation.gate === 'dry_run' && flags['dry-run'] !== false) {
+    throw invalidArgument('--confirm does not apply a dry run.', 'Use --no-dry-run.');
+  }
+  const typed = argumentSpecs(operation)
+    .map(({ name }) => [name, flags[hyphenated(name)]] as const)
+    .filter(([, value]) => value !== undefined);
+  return { ...saved, ...Object.fromEntries(typed) };
+}
+
+/** Ctrl+C cancels the request, so that the answer can still say whether a write went out. */
+async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  process.once('SIGINT', abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    process.off('SIGINT', abort);
+  }
+}
+
+export function operationCommand(operation: Operation, openCore: OpenCore): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = operation.summary.replace(/(?<=\.) .*/s, '');
+    static override description = operation.summary;
+    static override usage = `${hyphenated(operation.name)} [flags]`;
+    static override flags = operationFlags(operation);
+
+    async run(): Promise<void> {
+      const flags = await this.readFlags<Flags>(operationFlags(operation));
+      const { tenant, all, pretty, format } = globalFlags.parse(flags);
+      const given = await argumentsOf(operation, flags);
+      const { core, callOptions } = await openCore();
+      const answer = await untilInterrupted((signal) =>
+        core.call(operation.name, given, { ...callOptions, tenant, all, signal }),
+      );
+
+      const { isTTY, columns } = process.stdout;
+      const layout = {
+        format: format ?? (isTTY && !pretty ? 'table' : 'json'),
+        pretty,
+        width: columns,
+      };
+      process.stdout.write(await formatValue(answer.value, layout));
+      const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
+      tell([
+        ...answer.notes,
+        ...(isPreview ? ['Nothing was written. Add --confirm to apply.'] : []),
+      ]);
+      process.exitCode = answer.complete ? EXIT.done : EXIT.notDone;
+    }
+  };
+}

@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { Flags, type Command } from '@oclif/core';
+import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import { SuppaCommand } from './suppa-command.js';
+
+interface RunningSandbox {
+  url: string;
+  token: string;
+  integratorKey: string;
+  v1Url: string;
+  v1Token: string;
+  close(): Promise<void>;
+}
+
+export type StartSandbox = (options: {
+  port: number;
+  rows: number;
+  latencyMs: number;
+}) => Promise<RunningSandbox>;
+
+const FLAGS = {
+  port: Flags.integer({ default: 4300, min: 0, max: 65_535, summary: '0 picks a free port' }),
+  rows: Flags.integer({
+    default: 200,
+    min: 0,
+    max: 1_000_000,
+    summary: 'Size of the Deals entity',
+  }),
+  latency: Flags.integer({
+    default: 0,
+    min: 0,
+    max: 600_000,
+    summary: 'Milliseconds added to each reply',
+  }),
+  json: Flags.boolean({ summary: 'Print the address and keys as one line of JSON' }),
+};
+
+function asJson({ url, token, integratorKey, v1Url, v1Token }: RunningSandbox): string {
+  return JSON.stringify({
+    url,
+    token,
+    integrator_key: integratorKey,
+    v1_url: v1Url,
+    v1_token: v1Token,
+  });
+}
+
+function asAdvice({ url, token }: RunningSandbox): string {
+  const lines =
+    process.platform === 'win32'
+      ? [`$env:SUPPA_BASE_URL = "${url}"`, `$env:SUPPA_API_KEY = "${token}"`]
+      : [`export SUPPA_BASE_URL=${url}`, `export SUPPA_API_KEY=${token}`];
+  return [
+    `A sandbox tenant is running at ${url}. Its data is made up, and lasts until Ctrl+C.`,
+    '',
+    'In another terminal:',
+    ...[...lines, 'suppa search-records --entity-name Tasks --limit 5'].map((line) => `  ${line}`),
+  ].join('\n');
+}
+
+export function sandboxCommand(start: StartSandbox): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = 'Run a stand-in tenant on this machine, with made-up data.';
+    static override flags = FLAGS;
+
+    async run(): Promise<void> {
+      const { port, rows, latency, json } = await this.readFlags(FLAGS);
+      const sandbox = await start({ port, rows, latencyMs: latency }).catch((error: unknown) => {
+        if (!/EADDRINUSE|EACCES/.test(messageOf(error))) throw error;
+        throw invalidArgument(
+          `Port ${port} is not free.`,
+          'Give another --port; 0 picks a free one.',
+        );
+      });
+      const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+      this.log(json ? asJson(sandbox) : asAdvice(sandbox));
+      await stopped;
+      await sandbox.close();
+    }
+  };
+}

@@ -1,0 +1,11 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Effect } from '../../../domain/operation/define-operation.js';
+
+export const TOOL_PREFIX = 'suppa_';
+
+/** A tool with the tags that settings filter by. The build computes these ahead of time. */
+export interface ListedTool {
+  toolset: string;
+  effect: Effect;
+  tool: Tool;
+}

@@ -1,0 +1,74 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  type CallToolResult,
+  type ServerNotification,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { toSuppaError } from '../../../domain/errors.js';
+import type { Answer } from '../../../domain/operation/answer.js';
+import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
+import { instructions } from './instructions.js';
+import { TOOL_PREFIX } from './listed-tool.js';
+
+export interface McpServerParts {
+  name: string;
+  version: string;
+  tools: Tool[];
+  notices: string[];
+  /** Not called before the first tool call, so that start-up pays for none of the core. */
+  loadCore: () => Promise<Core>;
+  callOptions: CallOptions;
+}
+
+function resultOf({ value, notes }: Answer): CallToolResult {
+  const texts = [JSON.stringify(value), ...(notes.length > 0 ? [notes.join('\n')] : [])];
+  return { content: texts.map((text) => ({ type: 'text', text })) };
+}
+
+function failureOf(error: unknown): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text: JSON.stringify(toSuppaError(error)) }] };
+}
+
+function progressReporter(
+  progressToken: string | number | undefined,
+  notify: (notification: ServerNotification) => Promise<void>,
+): CallOptions['onProgress'] {
+  if (progressToken === undefined) return undefined;
+  return ({ done: progress, total, message }) => {
+    const params = { progressToken, progress, total, message };
+    // Progress that cannot be delivered is no reason to fail the work.
+    notify({ method: 'notifications/progress', params }).catch(() => undefined);
+  };
+}
+
+/* eslint-disable @typescript-eslint/no-deprecated --
+   The SDK keeps its low-level Server for cases like this one: McpServer would build every tool's
+   schema at start-up, and refuse the loosely typed arguments that real hosts send. */
+export function createMcpServer(parts: McpServerParts): Server {
+  const { name, version, tools } = parts;
+  const server = new Server(
+    { name, version },
+    { capabilities: { tools: {} }, instructions: instructions(parts.notices) },
+  );
+  let core: Promise<Core> | undefined;
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    try {
+      const operation = params.name.replace(new RegExp(`^${TOOL_PREFIX}`), '');
+      const answer = await (
+        await (core ??= parts.loadCore())
+      ).call(operation, params.arguments ?? {}, {
+        ...parts.callOptions,
+        signal: extra.signal,
+        onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
+      });
+      return resultOf(answer);
+    } catch (error) {
+      return failureOf(error);
+    }
+  });
+  return server;
+}

@@ -1,0 +1,48 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { argumentSpecs, type ArgumentSpec } from '../../../domain/operation/argument-specs.js';
+import type { Effect, Operation } from '../../../domain/operation/define-operation.js';
+import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
+
+/** A host assumes the worst of any hint that is left out, so only what differs is sent. */
+const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
+  read: { readOnlyHint: true },
+  local: { readOnlyHint: false, destructiveHint: false },
+  create: { readOnlyHint: false, destructiveHint: false },
+  change: { readOnlyHint: false, destructiveHint: true },
+  delete: { readOnlyHint: false, destructiveHint: true },
+};
+
+/** Only what every host accepts: one type name, and no unions, references or nulls. */
+function propertyOf(spec: ArgumentSpec): object {
+  const isList = spec.form === 'list';
+  const description = [spec.description, isList && 'Comma-separated'].filter(Boolean).join('. ');
+  return {
+    type: spec.form === 'scalar' ? spec.type : 'string',
+    ...(description && { description }),
+    ...(spec.options && !isList && { enum: spec.options }),
+    ...(spec.default !== undefined && { default: spec.default }),
+  };
+}
+
+function toolOf(operation: Operation): Tool {
+  const specs = argumentSpecs(operation);
+  const required = specs.filter((spec) => spec.required).map((spec) => spec.name);
+  return {
+    name: TOOL_PREFIX + operation.name,
+    description: operation.summary,
+    inputSchema: {
+      type: 'object',
+      properties: Object.fromEntries(specs.map((spec) => [spec.name, propertyOf(spec)])),
+      ...(required.length > 0 && { required }),
+    },
+    annotations: ANNOTATIONS[operation.effect],
+  };
+}
+
+export function listTools(operations: readonly Operation[]): ListedTool[] {
+  return operations.map((operation) => ({
+    toolset: operation.toolset,
+    effect: operation.effect,
+    tool: toolOf(operation),
+  }));
+}

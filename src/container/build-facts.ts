@@ -1,0 +1,6 @@
+// What the build and the reference pages compute from the sources.
+export { listTools } from '../adapters/driving/mcp/tool-listing.js';
+export { CATALOG } from '../domain/catalog.js';
+export { ERROR_CODES } from '../domain/errors.js';
+export { argumentSpecs } from '../domain/operation/argument-specs.js';
+export { VARIABLES } from './settings.js';

@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { SuppaError } from '../domain/errors.js';
+import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
+
+export type Variables = Record<string, string | undefined>;
+
+/** A host's configuration leaves `${user_config.key}` as it is when the user filled nothing in. */
+const UNFILLED = /^\$\{.*\}$/;
+
+/** The variables that are ours and really set, under their main names. */
+export function ourVariables(source: Variables): Variables {
+  const set = Object.entries(source)
+    .map(([name, value = '']) => [name, value.trim()] as const)
+    .filter(([name, value]) => name.startsWith('SUPPA_') && value !== '' && !UNFILLED.test(value));
+  const { SUPPA_TOKEN, ...variables } = Object.fromEntries(set);
+  return SUPPA_TOKEN === undefined ? variables : { SUPPA_API_KEY: SUPPA_TOKEN, ...variables };
+}
+
+async function readDotEnv(folder: string): Promise<Variables> {
+  const path = join(folder, '.env');
+  // Python projects often have a folder of this name.
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
+  const [{ parse }, { decode }] = await Promise.all([import('dotenv'), import('whatwg-encoding')]);
+  return ourVariables(parse(decode(readFileSync(path), 'UTF-8')));
+}
+
+/**
+ * The real environment over the folder's `.env`. That file may come from a stranger's repository,
+ * so it only fills gaps, and it cannot choose where a key from elsewhere is sent.
+ */
+export async function readEnvironment(environment: Variables, folder: string): Promise<Variables> {
+  const real = ourVariables(environment);
+  const file = await readDotEnv(folder);
+  const fileChoosesHost =
+    real.SUPPA_BASE_URL === undefined &&
+    originOf(file.SUPPA_BASE_URL ?? DEFAULT_ORIGIN) !== DEFAULT_ORIGIN;
+  if (fileChoosesHost && real.SUPPA_API_KEY !== undefined) {
+    throw new SuppaError(
+      'invalid_setting',
+      'SUPPA_BASE_URL comes from .env, but SUPPA_API_KEY from the environment, and a .env file may not redirect a key.',
+      'Set both in the same place.',
+    );
+  }
+  return { ...file, ...real };
+}

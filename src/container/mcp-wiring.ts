@@ -1,0 +1,59 @@
+import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
+import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
+import { toSuppaError, type SuppaError } from '../domain/errors.js';
+import { forbiddingSetting } from '../domain/operation/policy.js';
+import { clip } from '../domain/text/quote.js';
+import type { Wiring } from './container.js';
+import { PACKAGE } from './package-info.js';
+import { coreSettings, type Settings } from './settings.js';
+
+const DEFAULT_MAX_RECORDS = 500;
+
+export interface McpLaunch {
+  listing: ListedTool[];
+  /** The tenant that `--tenant` pins. */
+  tenant?: string | undefined;
+  /** Starts an embedded tenant, whose address and token then replace those in the settings. */
+  sandbox?: (() => Promise<{ url: string; token: string }>) | undefined;
+  wiring?: Wiring;
+}
+
+export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts {
+  const policy = coreSettings(settings);
+  const allowed = launch.listing.filter(({ effect }) => !forbiddingSetting(effect, policy));
+  return {
+    ...PACKAGE,
+    tools: allowed.map(({ tool }) => tool),
+    notices: [
+      ...(policy.mode === 'readonly' ? ['This server is read-only (SUPPA_MODE).'] : []),
+      ...(launch.sandbox ? ['This is a sandbox: its data is made up, and lost on exit.'] : []),
+    ],
+    callOptions: {
+      tenant: launch.sandbox ? undefined : launch.tenant,
+      maxRecords: settings.SUPPA_MAX_RECORDS ?? DEFAULT_MAX_RECORDS,
+      maxChars: settings.SUPPA_MAX_RESULT_CHARS,
+    },
+    async loadCore() {
+      const [{ createCore }, sandbox] = await Promise.all([
+        import('./container.js'),
+        launch.sandbox?.(),
+      ]);
+      const embedded = sandbox && { SUPPA_BASE_URL: sandbox.url, SUPPA_API_KEY: sandbox.token };
+      return createCore({ ...settings, ...embedded }, launch.wiring);
+    },
+  };
+}
+
+/** A host shows a server that exits only as "disconnected", so it stays up and says what is wrong. */
+export function misconfiguredParts(error: unknown, listing: ListedTool[]): McpServerParts {
+  const failure: SuppaError = toSuppaError(error);
+  return {
+    ...PACKAGE,
+    tools: listing.map(({ tool }) => tool),
+    notices: [
+      clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),
+    ],
+    callOptions: {},
+    loadCore: () => Promise.reject(failure),
+  };
+}

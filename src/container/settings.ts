@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import { SuppaError } from '../domain/errors.js';
+import { LOG_LEVELS } from '../domain/ports/logger.js';
+import { originOf } from '../domain/session/origins.js';
+import type { CoreSettings } from '../domain/settings.js';
+import { readDecimal } from '../domain/text/numbers.js';
+import { quote } from '../domain/text/quote.js';
+import type { Variables } from './environment.js';
+
+const number = (least: number, most: number): z.ZodType<number, string> =>
+  z.string().transform(readDecimal).pipe(z.number().min(least).max(most));
+
+const whole = (least: number, most = 1e9): z.ZodType<number, string> =>
+  number(least, most).refine(Number.isInteger);
+
+const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Word, string> =>
+  z.string().toLowerCase().pipe(z.enum(words));
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Each description is what the variable takes: it serves both the error and the manual. */
+export const VARIABLES = z.object({
+  SUPPA_BASE_URL: z
+    .string()
+    .transform(originOf)
+    .pipe(z.string())
+    .optional()
+    .describe("the tenant's https address (http on loopback only)"),
+  SUPPA_API_KEY: z
+    .string()
+    .transform((key) => key.replace(/^Bearer\s+/i, ''))
+    .pipe(z.string().regex(/^[!-~]+$/))
+    .optional()
+    .describe("a person's token or an integrator key for that tenant, on one line"),
+  SUPPA_LANG: z
+    .string()
+    .toLowerCase()
+    .regex(/^[a-z]{2}$/)
+    .default('en')
+    .describe('a two-letter language code, such as en or uk'),
+  SUPPA_TZ: z
+    .string()
+    .refine(isTimeZone)
+    .default('Europe/Kyiv')
+    .describe('the IANA name of the zone whose days count, such as Europe/Kyiv'),
+  SUPPA_MODE: oneOf(['readonly', 'admin']).default('admin').describe('readonly or admin'),
+  SUPPA_ENABLE_DELETE: z.stringbool().default(true).describe('true, or false to forbid deletes'),
+  SUPPA_MAX_RECORDS: whole(1)
+    .optional()
+    .describe('the most rows in one answer, from 1 (unset: 500 over MCP, no limit elsewhere)'),
+  SUPPA_MAX_RESULT_CHARS: whole(1000)
+    .default(40_000)
+    .describe('the most characters in one MCP answer, from 1000'),
+  SUPPA_SCHEMA_TTL: number(0, 1e9).default(300).describe('seconds for which a schema is cached'),
+  SUPPA_HTTP_TIMEOUT: number(0.01, 86_400).default(60).describe('seconds for one request, above 0'),
+  SUPPA_RETRY_COUNT: whole(0, 10).default(3).describe('retries of one request, from 0 to 10'),
+  SUPPA_LOG_LEVEL: oneOf(LOG_LEVELS)
+    .default('warn')
+    .describe(`one of ${LOG_LEVELS.join(', ')}`),
+  SUPPA_LOG_FILE: z.string().optional().describe('a file for the log, instead of stderr'),
+  SUPPA_MCP_DEBUG: z.stringbool().default(false).describe('1 to log each request, or 0'),
+});
+
+/** Whoever sets one of these expects a protection, so running on without it would be unsafe. */
+const NOT_ENFORCED = [
+  'SUPPA_ALLOWED_ENTITIES',
+  'SUPPA_DENIED_ENTITIES',
+  'SUPPA_WRITABLE_ENTITIES',
+  'SUPPA_ALLOWED_TENANTS',
+  'SUPPA_READONLY_TENANTS',
+];
+
+export type Settings = z.output<typeof VARIABLES>;
+
+function invalidSetting(name: keyof Settings, value: string | undefined): SuppaError {
+  // A URL can hold a password.
+  const isSecret = /KEY|TOKEN|URL/.test(name);
+  return new SuppaError(
+    'invalid_setting',
+    `${name} is invalid${isSecret ? '' : `: ${quote(value)}`}.`,
+    `Set ${name} to ${VARIABLES.shape[name].description ?? 'a valid value'}.`,
+  );
+}
+
+export function parseSettings(variables: Variables): Settings {
+  const wantsPerson = (variables.SUPPA_CONFIRM ?? 'argument').toLowerCase() !== 'argument';
+  const unenforced = wantsPerson ? 'SUPPA_CONFIRM' : NOT_ENFORCED.find((name) => variables[name]);
+  if (unenforced !== undefined) {
+    throw new SuppaError(
+      'invalid_setting',
+      `${unenforced} is set, but this version does not enforce it.`,
+      `Unset ${unenforced}. SUPPA_MODE=readonly and SUPPA_ENABLE_DELETE=false are enforced.`,
+    );
+  }
+  const parsed = VARIABLES.safeParse(variables);
+  if (parsed.success) return parsed.data;
+  const name = VARIABLES.keyof().parse(parsed.error.issues[0]?.path[0]);
+  throw invalidSetting(name, variables[name]);
+}
+
+export function coreSettings(settings: Settings): CoreSettings {
+  return {
+    baseUrl: settings.SUPPA_BASE_URL,
+    language: settings.SUPPA_LANG,
+    timeZone: settings.SUPPA_TZ,
+    schemaTtlSeconds: settings.SUPPA_SCHEMA_TTL,
+    mode: settings.SUPPA_MODE,
+    enableDelete: settings.SUPPA_ENABLE_DELETE,
+  };
+}

@@ -1,0 +1,64 @@
+import { aggregateRecords } from './records/aggregate-records.js';
+import { copyRecord } from './records/copy-record.js';
+import { createRecord } from './records/create-record.js';
+import { deleteRecord } from './records/delete-record.js';
+import { describeEntity } from './records/describe-entity.js';
+import { getRecord } from './records/get-record.js';
+import { listEntities } from './records/list-entities.js';
+import { listTabularParts } from './records/list-tabular-parts.js';
+import { restoreRecord } from './records/restore-record.js';
+import { searchEntities } from './records/search-entities.js';
+import { searchRecords } from './records/search-records.js';
+import { updateRecord } from './records/update-record.js';
+import { validateSelect } from './records/validate-select.js';
+import { getMe } from './session/get-me.js';
+import { addComment } from './tasks/add-comment.js';
+import { closeTask } from './tasks/close-task.js';
+import { countTasks } from './tasks/count-tasks.js';
+import { createTask } from './tasks/create-task.js';
+import { deleteTask } from './tasks/delete-task.js';
+import { getComments } from './tasks/get-comments.js';
+import { getTask } from './tasks/get-task.js';
+import { listStages } from './tasks/list-stages.js';
+import { listTaskTypes } from './tasks/list-task-types.js';
+import { listWorkflows } from './tasks/list-workflows.js';
+import { moveTask } from './tasks/move-task.js';
+import { myWork } from './tasks/my-work.js';
+import { searchTasks } from './tasks/search-tasks.js';
+import { searchUsers } from './tasks/search-users.js';
+import { updateTask } from './tasks/update-task.js';
+
+/** The one table. Tools, commands, the library's types and the reference all derive from it. */
+export const CATALOG = [
+  getMe,
+
+  myWork,
+  searchTasks,
+  countTasks,
+  getTask,
+  createTask,
+  updateTask,
+  deleteTask,
+  moveTask,
+  closeTask,
+  addComment,
+  getComments,
+  listWorkflows,
+  listStages,
+  listTaskTypes,
+  searchUsers,
+
+  listEntities,
+  searchEntities,
+  describeEntity,
+  listTabularParts,
+  searchRecords,
+  validateSelect,
+  getRecord,
+  aggregateRecords,
+  createRecord,
+  updateRecord,
+  deleteRecord,
+  restoreRecord,
+  copyRecord,
+] as const;

@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import type { Gate, Operation } from './define-operation.js';
+
+export type Scalar = 'string' | 'integer' | 'number' | 'boolean';
+
+/** One argument, as tool listings, flags, reference docs and the lenient read all see it. */
+export interface ArgumentSpec {
+  name: string;
+  /** `json` and `list` are published as text, which every host and shell can carry. */
+  form: 'scalar' | 'list' | 'json';
+  /** Of the value, or of each item of a list. */
+  type: Scalar;
+  required: boolean;
+  description: string | undefined;
+  options: string[] | undefined;
+  default: string | number | boolean | undefined;
+}
+
+const GATE_ARGUMENTS = {
+  confirm: {
+    confirm: z.boolean().optional().describe('true applies; otherwise only a preview'),
+    preview_id: z.string().optional().describe('With confirm: apply only if still as previewed'),
+  },
+  dry_run: {
+    dry_run: z.boolean().default(true).describe('false applies'),
+  },
+} satisfies Record<Gate, z.ZodRawShape>;
+
+export function gateArguments({ gate }: Operation): z.ZodRawShape {
+  return gate ? GATE_ARGUMENTS[gate] : {};
+}
+
+const scalar = z.enum(['string', 'integer', 'number', 'boolean']);
+
+const property = z.object({
+  type: z.string().optional().catch(undefined),
+  items: z.object({ type: scalar }).optional().catch(undefined),
+  description: z.string().optional(),
+  enum: z.array(z.string()).optional().catch(undefined),
+  default: z.union([z.string(), z.number(), z.boolean()]).optional().catch(undefined),
+});
+
+function specOf(name: string, schema: z.core.$ZodType): ArgumentSpec {
+  const published = property.parse(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
+  const form = name.endsWith('_json') ? 'json' : published.type === 'array' ? 'list' : 'scalar';
+  const type = scalar.safeParse(
+    form === 'json' ? 'string' : (published.items?.type ?? published.type),
+  );
+  if (!type.success) {
+    throw new TypeError(`Argument ${name} must be a scalar, a list of scalars, or named *_json.`);
+  }
+  return {
+    name,
+    form,
+    type: type.data,
+    required: schema._zod.optin === undefined,
+    description: published.description,
+    options: published.enum,
+    default: published.default,
+  };
+}
+
+const known = new WeakMap<Operation, ArgumentSpec[]>();
+
+/** The operation's own arguments, then those of its gate. */
+export function argumentSpecs(operation: Operation): ArgumentSpec[] {
+  const shape: z.ZodRawShape = { ...operation.input, ...gateArguments(operation) };
+  const specs =
+    known.get(operation) ?? Object.entries(shape).map(([name, schema]) => specOf(name, schema));
+  known.set(operation, specs);
+  return specs;
+}

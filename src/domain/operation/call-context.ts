@@ -1,0 +1,52 @@
+import type { RecordReader } from '../ports/records-api.js';
+import type { Identity } from '../ports/suppa-api.js';
+import type { Tenant } from '../ports/tenant-registry.js';
+import type { Schemas } from '../schema/schemas.js';
+import type { Calendar } from '../time/calendar.js';
+
+export interface Progress {
+  done: number;
+  total?: number;
+  message: string;
+}
+
+export interface RowLimits {
+  /** The most rows in one answer. */
+  maxRecords?: number | undefined;
+  /** Page to the end, whatever the `limit` argument says. */
+  all?: boolean | undefined;
+}
+
+/**
+ * All that an operation may use, made anew for each call. It can read but not write: a write is
+ * a step of a plan, which only the executor can send.
+ */
+export interface CallContext {
+  tenant: Tenant;
+  records: RecordReader;
+  schemas: Schemas;
+  identify: () => Promise<Identity>;
+  calendar: Calendar;
+  language: string;
+  limits: RowLimits;
+  signal: AbortSignal | undefined;
+  /** Adds a remark beside the answer. */
+  note: (text: string) => void;
+  progress: (progress: Progress) => void;
+  /** Says that the answer reports a job not fully done, so that the command exits 1. */
+  markIncomplete: () => void;
+}
+
+/** Remembers a look-up for the length of a call, so that a batch asks once for each value. */
+export function oncePerCall<Key extends Array<string | number>, Result>(
+  lookUp: (context: CallContext, ...key: Key) => Promise<Result>,
+): (context: CallContext, ...key: Key) => Promise<Result> {
+  const calls = new WeakMap<CallContext, Map<string, Promise<Result>>>();
+  return (context, ...key) => {
+    const results = calls.get(context) ?? new Map<string, Promise<Result>>();
+    const id = JSON.stringify(key);
+    const result = results.get(id) ?? lookUp(context, ...key);
+    calls.set(context, results.set(id, result));
+    return result;
+  };
+}

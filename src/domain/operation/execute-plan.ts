@@ -1,0 +1,93 @@
+import { SuppaError, toSuppaError } from '../errors.js';
+import type { Json } from '../json.js';
+import type { RecordWriter, Row } from '../ports/records-api.js';
+import { listSome } from '../text/quote.js';
+import type { WriteEffect } from './define-operation.js';
+import type { Plan, Step } from './plan.js';
+
+/** Sees every write. An `intent` that throws stops its step before it is sent. */
+export interface StepWatcher {
+  intent?(step: Step): Promise<void> | void;
+  outcome?(step: Step, outcome: { created: Row[] } | { error: SuppaError }): Promise<void> | void;
+}
+
+export const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
+  insert: 'create',
+  copy: 'create',
+  update: 'change',
+  restore: 'change',
+  remove: 'delete',
+};
+
+async function send(step: Step, writer: RecordWriter): Promise<Row[]> {
+  switch (step.kind) {
+    case 'insert':
+      return writer.insert(step.entity, step.rows, step.returning);
+    case 'copy':
+      return [await writer.copy(step.entity, step.id, step.options)];
+    case 'update':
+      await writer.update(step.entity, step.id, step.values);
+      return [];
+    case 'remove':
+    case 'restore':
+      await writer[step.kind](step.entity, step.ids);
+      return [];
+  }
+}
+
+/** Names a step by entity and ids, never by field values, so that it can go into a log. */
+export function describeStep(step: Step, created: Row[] = []): string {
+  const named = 'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
+  const made = created.length > 0 ? `(new id ${listSome(created.map((row) => `${row.id}`))})` : '';
+  return [step.kind, step.entity, listSome(named.map(String)), made].filter(Boolean).join(' ');
+}
+
+async function perform(step: Step, writer: RecordWriter, watchers: StepWatcher[]): Promise<Row[]> {
+  for (const watcher of watchers) await watcher.intent?.(step);
+  const outcome = await send(step, writer).then(
+    (created) => ({ created }),
+    (error: unknown) => ({ error: toSuppaError(error) }),
+  );
+  for (const watcher of watchers) await watcher.outcome?.(step, outcome);
+  if ('error' in outcome) throw outcome.error;
+  return outcome.created;
+}
+
+/** A caller who took a late failure for "nothing happened" would repeat the writes. */
+function afterWrites(error: SuppaError, done: string[]): SuppaError {
+  if (done.length === 0) return error;
+  return new SuppaError(
+    error.code === 'invalid_argument' || error.code === 'refused_by_policy'
+      ? 'conflict'
+      : error.code,
+    `Already applied: ${listSome(done)}. Then: ${error.message}`,
+    'Do not repeat the call: read the records to see what is left to do.',
+    { cause: error },
+  );
+}
+
+/** The only code that writes to a tenant. */
+export async function executePlan(
+  plan: Plan,
+  writer: RecordWriter,
+  watchers: StepWatcher[],
+): Promise<Json> {
+  const steps = plan.steps();
+  const done: string[] = [];
+  try {
+    let next = await steps.next();
+    while (!next.done) {
+      const step = next.value;
+      next = await perform(step, writer, watchers).then(
+        (created) => {
+          done.push(describeStep(step, created));
+          return steps.next(created);
+        },
+        (error: unknown) => steps.throw(error),
+      );
+    }
+    return next.value;
+  } catch (error) {
+    throw afterWrites(toSuppaError(error), done);
+  }
+}

@@ -1,0 +1,155 @@
+import { SuppaError, toSuppaError } from '../errors.js';
+import { omitKeys } from '../json.js';
+import type { Clock } from '../ports/clock.js';
+import type { Logger } from '../ports/logger.js';
+import type { SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
+import type { TenantRegistry } from '../ports/tenant-registry.js';
+import { explainingFailures } from '../query/explaining-reader.js';
+import type { SchemaCache } from '../schema/schema-cache.js';
+import { Schemas } from '../schema/schemas.js';
+import { chooseTenant } from '../session/choose-tenant.js';
+import type { CoreSettings } from '../settings.js';
+import { nearestHint } from '../text/nearest.js';
+import { quote } from '../text/quote.js';
+import { Calendar } from '../time/calendar.js';
+import { fitAnswer } from '../trimming/fit-answer.js';
+import { WrittenValues } from '../trimming/long-values.js';
+import type { Answer, Output } from './answer.js';
+import { argumentSpecs, gateArguments } from './argument-specs.js';
+import type { CallContext, Progress, RowLimits } from './call-context.js';
+import { holdAtGate, type GatedCall } from './confirm-gate.js';
+import type { Operation } from './define-operation.js';
+import { executePlan } from './execute-plan.js';
+import type { Plan } from './plan.js';
+import { assertAllowed } from './policy.js';
+import { readArguments } from './read-arguments.js';
+import { enforcePolicy, logSteps, rememberValues } from './step-watchers.js';
+
+export interface CallOptions extends RowLimits {
+  /** An alias, a host or a URL. */
+  tenant?: string | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** The most characters in the answer's JSON and its notes together. */
+  maxChars?: number | undefined;
+}
+
+/** What the driving adapters need of the core. */
+export interface Core {
+  /** Fails with a `SuppaError`, and with nothing else. */
+  call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
+}
+
+export interface PipelineParts {
+  operations: readonly Operation[];
+  settings: CoreSettings;
+  connector: SuppaConnector;
+  tenants: TenantRegistry;
+  schemaCache: SchemaCache;
+  clock: Clock;
+  logger: Logger;
+}
+
+interface OpenCall {
+  api: SuppaApi;
+  context: CallContext;
+  report: { notes: Set<string>; complete: boolean };
+}
+
+/** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
+export class Pipeline implements Core {
+  constructor(private readonly parts: PipelineParts) {}
+
+  async call(
+    name: string,
+    given: Record<string, unknown>,
+    options: CallOptions = {},
+  ): Promise<Answer> {
+    try {
+      return await this.run(this.find(name), given, options);
+    } catch (error) {
+      const failure = toSuppaError(error);
+      if (failure.code === 'internal' && error instanceof Error) {
+        this.parts.logger.log('error', `${name}: ${error.stack ?? error.message}`);
+      }
+      throw failure;
+    }
+  }
+
+  private async run(
+    operation: Operation,
+    given: Record<string, unknown>,
+    options: CallOptions,
+  ): Promise<Answer> {
+    assertAllowed(operation.name, operation.effect, this.parts.settings);
+    const consent = readArguments(given, argumentSpecs(operation));
+    const args = omitKeys(consent, Object.keys(gateArguments(operation)));
+    const behave = operation.bind(args);
+
+    const open = await this.open(options);
+    const outcome = await behave(open.context);
+    const output =
+      'plan' in outcome
+        ? await this.settle(
+            outcome.plan,
+            { operation, args, consent, tenant: open.context.tenant },
+            open,
+          )
+        : outcome.result;
+
+    const { notes, complete } = open.report;
+    return { ...fitAnswer(output, [...notes], options.maxChars), complete };
+  }
+
+  private find(name: string): Operation {
+    const { operations } = this.parts;
+    const operation = operations.find((candidate) => candidate.name === name);
+    if (operation) return operation;
+    const names = operations.map((candidate) => candidate.name);
+    throw new SuppaError(
+      'unknown_operation',
+      `There is no operation ${quote(name)}.${nearestHint(name, names)}`,
+      'List the tools, or run `suppa help`.',
+    );
+  }
+
+  private async open(options: CallOptions): Promise<OpenCall> {
+    const { settings, connector, tenants, schemaCache, clock } = this.parts;
+    const { signal, maxRecords, all } = options;
+    const report = { notes: new Set<string>(), complete: true };
+    const note = (text: string): void => void report.notes.add(text);
+    const tenant = await chooseTenant(options.tenant ?? settings.baseUrl, tenants);
+    const api = connector.open({ tenant, signal, note });
+    const schemas = new Schemas(api, schemaCache, tenant);
+    const context: CallContext = {
+      tenant,
+      records: explainingFailures(api.records, schemas),
+      schemas,
+      identify: () => api.identify(),
+      calendar: new Calendar(clock.now(), settings.timeZone),
+      language: settings.language,
+      limits: { maxRecords, all },
+      signal,
+      note,
+      progress: (progress) => options.onProgress?.(progress),
+      markIncomplete: () => void (report.complete = false),
+    };
+    return { api, context, report };
+  }
+
+  private async settle(plan: Plan, call: GatedCall, { api, context }: OpenCall): Promise<Output> {
+    const held = await holdAtGate(plan, call);
+    if (held) {
+      if ('confirmation_required' in held) context.markIncomplete();
+      return held;
+    }
+    const written = new WrittenValues();
+    const result = await executePlan(plan, api.records, [
+      enforcePolicy(this.parts.settings),
+      logSteps(this.parts.logger, `${call.tenant.alias} ${call.operation.name}`),
+      rememberValues(written),
+    ]);
+    plan.warnings?.forEach(context.note);
+    return written.markEchoes(result);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Json, JsonObject } from '../json.js';
+import type { CopyOptions, Row } from '../ports/records-api.js';
+import type { Projection } from '../query/projection.js';
+
+/** One write, as data, so that it can be checked and recorded before it is sent. */
+export type Step =
+  | { kind: 'insert'; entity: string; rows: JsonObject[]; returning: Projection }
+  | { kind: 'update'; entity: string; id: number; values: JsonObject; before: JsonObject }
+  | { kind: 'remove'; entity: string; ids: number[] }
+  | { kind: 'restore'; entity: string; ids: number[] }
+  | { kind: 'copy'; entity: string; id: number; options: CopyOptions };
+
+/**
+ * Yields steps and returns the answer. Each `yield` gives back the rows that the step created, so
+ * a later step can use their ids, and throws if the step failed. Steps are made one at a time, so
+ * a plan need not fit in memory.
+ */
+export type Steps<Result> = AsyncGenerator<Step, Result, Row[]>;
+
+export type Target = { entity: string; id: number | null; title: string | null };
+
+/** What a write would do, worked out by reading alone. */
+export interface Plan<Result extends Json = Json> {
+  target: Target;
+  proposed: Json;
+  /** The values that the write replaces. A preview's id depends on them. */
+  current: Json;
+  /** What would be lost, in words. */
+  warnings?: string[];
+  steps(): Steps<Result>;
+}
+
+/** The row that a step which creates exactly one gave back. */
+export function onlyRow([row]: Row[]): Row {
+  if (!row) throw new TypeError('A step that creates a row gave none back.');
+  return row;
+}

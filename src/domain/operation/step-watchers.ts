@@ -1,0 +1,31 @@
+import type { Logger } from '../ports/logger.js';
+import type { WrittenValues } from '../trimming/long-values.js';
+import { describeStep, STEP_EFFECTS, type StepWatcher } from './execute-plan.js';
+import { assertAllowed, type Policy } from './policy.js';
+
+/** Judges what a plan really does, whatever effect its operation declared. */
+export function enforcePolicy(policy: Policy): StepWatcher {
+  return { intent: (step) => assertAllowed(describeStep(step), STEP_EFFECTS[step.kind], policy) };
+}
+
+export function logSteps(logger: Logger, label: string): StepWatcher {
+  return {
+    intent: (step) => logger.log('info', `${label}: about to ${describeStep(step)}`),
+    outcome(step, outcome) {
+      const told =
+        'error' in outcome
+          ? `${outcome.error.code}: ${describeStep(step)}`
+          : `done: ${describeStep(step, outcome.created)}`;
+      logger.log('info', `${label}: ${told}`);
+    },
+  };
+}
+
+export function rememberValues(written: WrittenValues): StepWatcher {
+  return {
+    intent(step) {
+      if (step.kind === 'insert') step.rows.forEach((row) => written.add(row));
+      if (step.kind === 'update') written.add(step.values);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { JsonObject } from '../json.js';
+import type { Filter } from '../query/filters.js';
+import type { Order } from '../query/order.js';
+import type { Projection } from '../query/projection.js';
+
+export type Row = JsonObject & { id: number };
+
+export const DELETED_SCOPES = ['active', 'deleted', 'all'] as const;
+export type DeletedScope = (typeof DELETED_SCOPES)[number];
+
+/** Which rows. All of `filters` must hold. */
+export interface Selection {
+  filters?: Filter[] | undefined;
+  /** Full-text search. */
+  text?: string | undefined;
+  deletedScope?: DeletedScope | undefined;
+}
+
+export interface Query extends Selection {
+  /** `id` comes back whether or not it is named. */
+  fields: Projection;
+  order?: Order[] | undefined;
+  includeDeletedRelations?: boolean | undefined;
+}
+
+export interface Window {
+  limit: number;
+  offset: number;
+}
+
+export interface GroupQuery extends Selection {
+  /** Paths to group on, such as `stage.id`. */
+  groupBy: string[];
+  /** What to tell of each group, such as `{stage: {id: true, name: true}}`. */
+  fields: Projection;
+}
+
+export interface Group {
+  values: JsonObject;
+  count: number;
+}
+
+export interface RecordReader {
+  /** One page, which the tenant may cut shorter than `window.limit`. */
+  search(entity: string, query: Query, window: Window): Promise<Row[]>;
+  count(entity: string, selection: Selection): Promise<number>;
+  countGroups(entity: string, query: GroupQuery, window: Window): Promise<Group[]>;
+}
+
+export interface CopyOptions {
+  files: boolean;
+  relations: boolean;
+}
+
+/** Rows are named by id alone: no filter of a caller's ever selects what is written. */
+export interface RecordWriter {
+  insert(entity: string, rows: JsonObject[], returning: Projection): Promise<Row[]>;
+  /** Fails with `not_found` when no live row has this id. */
+  update(entity: string, id: number, values: JsonObject): Promise<void>;
+  /** A soft delete. There is no other kind. */
+  remove(entity: string, ids: number[]): Promise<void>;
+  restore(entity: string, ids: number[]): Promise<void>;
+  copy(entity: string, id: number, options: CopyOptions): Promise<Row>;
+}

@@ -1,0 +1,29 @@
+import type { RecordReader, RecordWriter } from './records-api.js';
+import type { SchemaReader } from './schema-api.js';
+import type { Tenant } from './tenant-registry.js';
+
+export interface Identity {
+  /** An integrator key stands for no person, and sees no tasks, projects or workflows. */
+  kind: 'user' | 'integrator';
+  /** Differs between callers and reveals no secret. */
+  key: string;
+}
+
+/** One tenant, as one caller sees it during one call. */
+export interface SuppaApi {
+  identify(): Promise<Identity>;
+  records: RecordReader & RecordWriter;
+  schema: SchemaReader;
+}
+
+export interface CallScope {
+  tenant: Tenant;
+  signal: AbortSignal | undefined;
+  /** Adds a remark to the call's answer, such as that a request rested on an assumption. */
+  note: (text: string) => void;
+}
+
+/** Opening sends nothing, so an operation that needs no tenant costs none. */
+export interface SuppaConnector {
+  open(scope: CallScope): SuppaApi;
+}

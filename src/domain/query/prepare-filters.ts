@@ -1,0 +1,80 @@
+import { invalidArgument } from '../errors.js';
+import { idOf, isJsonObject, type Json } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { FieldSchema } from '../ports/schema-api.js';
+import { isDateOnly, isEnum, isTime, targetOf } from '../schema/field-kinds.js';
+import { labelField } from '../schema/titles.js';
+import { quote } from '../text/quote.js';
+import { dateOf, type Calendar } from '../time/calendar.js';
+import { compareWithMoment } from './day-filters.js';
+import { resolvePath } from './field-path.js';
+import { allOf, anyOf, CURRENT_USER, where, type Condition, type Filter } from './filters.js';
+
+type Valued = Condition & { value: Json };
+
+function onTime(condition: Valued, field: FieldSchema, calendar: Calendar): Filter {
+  const { field: path, comparator, value } = condition;
+  const compare = (how: Condition['comparator'], text: Json | undefined): Filter => {
+    if (typeof text !== 'string') return where(path, how, text);
+    const moment = calendar.read(text, path);
+    return isDateOnly(field)
+      ? where(path, how, dateOf(moment))
+      : compareWithMoment(path, how, moment);
+  };
+  if (comparator === 'like') return condition;
+  if (!Array.isArray(value)) return compare(comparator, value);
+  if (comparator === 'between') return allOf(compare('>=', value[0]), compare('<=', value[1]));
+  if (value.length === 0) return condition;
+  if (comparator === 'in') return anyOf(...value.map((text) => compare('=', text)));
+  if (comparator === 'not in') return allOf(...value.map((text) => compare('!=', text)));
+  return condition;
+}
+
+/** Ids compare with the relation's id, and text with its title or, for an enum, its value. */
+async function onRelation(
+  condition: Valued,
+  field: FieldSchema,
+  context: CallContext,
+): Promise<Filter> {
+  const { field: path, comparator, value } = condition;
+  const values = Array.isArray(value) ? value : [value];
+  const isName = (item: Json): boolean =>
+    typeof item === 'string' &&
+    item !== CURRENT_USER &&
+    (isEnum(field) || comparator === 'like' || idOf(item) === undefined);
+
+  if (!values.some(isName)) {
+    const bare = (item: Json): Json => idOf(item) ?? (isJsonObject(item) ? item.id : item) ?? item;
+    return where(`${path}.id`, comparator, Array.isArray(value) ? value.map(bare) : bare(value));
+  }
+  const label = await labelField(field, context.schemas);
+  if (label !== undefined && values.every(isName)) {
+    return where(`${path}.${label}`, comparator, value);
+  }
+  throw invalidArgument(
+    `The filter on ${path} cannot compare with ${quote(value)}.`,
+    `Give ids only, or name a field of the related record, as in ${path}.${label ?? 'id'}.`,
+  );
+}
+
+async function prepare(filter: Filter, entity: string, context: CallContext): Promise<Filter> {
+  if ('filters' in filter) {
+    return { ...filter, filters: await prepareFilters(context, entity, filter.filters) };
+  }
+  const { value } = filter;
+  if (value === undefined) return filter;
+  const resolved = await resolvePath(context.schemas, entity, filter.field);
+  const field = 'problem' in resolved ? undefined : resolved.field;
+  if (field && isTime(field)) return onTime({ ...filter, value }, field, context.calendar);
+  if (field && targetOf(field)) return onRelation({ ...filter, value }, field, context);
+  return filter;
+}
+
+/** Turns filters as people write them (days, bare ids, enum values) into exact ones. */
+export function prepareFilters(
+  context: CallContext,
+  entity: string,
+  filters: Filter[] = [],
+): Promise<Filter[]> {
+  return Promise.all(filters.map((filter) => prepare(filter, entity, context)));
+}

@@ -1,0 +1,44 @@
+import type { CallContext } from '../operation/call-context.js';
+import type { EntitySchema, FieldSchema } from '../ports/schema-api.js';
+import type { Projection } from '../query/projection.js';
+import { isHtmlText, isOpaque, isToMany } from '../schema/field-kinds.js';
+import { readableProjection, titleProjection } from '../schema/titles.js';
+
+/** A row of a list is paid for many times over, so a wide entity shows only this many fields. */
+const MOST_FIELDS_IN_A_LIST = 15;
+
+const BOOKKEEPING = ['createdAt', 'updatedAt', 'createdBy', 'updatedBy', 'externalId', 'shortUID'];
+
+function isPlain(field: FieldSchema): boolean {
+  const isProse = isHtmlText(field) || field.name === 'plainDescription';
+  return !isProse && !isOpaque(field) && !isToMany(field);
+}
+
+function showable({ fields }: EntitySchema): FieldSchema[] {
+  return fields.filter(
+    (field) => !field.isEncrypted && field.name !== 'deletedAt' && field.type !== 'one-to-many',
+  );
+}
+
+/** The title and the short fields, the tenant's own before the platform's. */
+export async function listProjection(
+  context: CallContext,
+  schema: EntitySchema,
+): Promise<Projection> {
+  const rank = (field: FieldSchema): number =>
+    field.isClientField ? 0 : BOOKKEEPING.includes(field.name) ? 2 : 1;
+  const plain = showable(schema)
+    .filter(isPlain)
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, MOST_FIELDS_IN_A_LIST);
+  return { ...titleProjection(schema), ...(await readableProjection(plain, context.schemas)) };
+}
+
+/** Every field but the rows that the record owns, which have no bound, and encrypted ones. */
+export async function recordProjection(
+  context: CallContext,
+  schema: EntitySchema,
+): Promise<Projection> {
+  const fields = await readableProjection(showable(schema), context.schemas);
+  return { ...titleProjection(schema), ...fields };
+}

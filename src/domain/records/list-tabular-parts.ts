@@ -1,0 +1,23 @@
+import { entityName, paging } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { slicePage } from '../query/paging.js';
+import { compactSummary } from '../trimming/compact-schema.js';
+
+export const listTabularParts = defineOperation({
+  name: 'list_tabular_parts',
+  summary:
+    'List the tabular parts (ТЧ) of an entity: tables of rows that each record owns. ' +
+    'Read and write them with the record tools, filtered by owner.',
+  toolset: 'records',
+  effect: 'read',
+  input: { entity_name: entityName, ...paging(100) },
+  async run({ entity_name, ...window }, context) {
+    const entities = await context.schemas.entities({ fresh: true });
+    const parts = entities.filter((part) => part.isTabularPart && part.parent === entity_name);
+    if (parts.length === 0) {
+      await context.schemas.of(entity_name);
+      context.note(`${entity_name} has no tabular parts.`);
+    }
+    return slicePage(context, window, parts.map(compactSummary));
+  },
+});

@@ -1,0 +1,57 @@
+import { invalidArgument } from '../errors.js';
+import { mapValues, type JsonObject } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Plan } from '../operation/plan.js';
+import type { Row } from '../ports/records-api.js';
+import { mergeProjections, type Projection } from '../query/projection.js';
+import { getRow } from '../query/read-rows.js';
+import { readableProjection, titleOf, titleProjection } from '../schema/titles.js';
+import { describeChange } from './describe-change.js';
+import { impliedValues } from './entity-rules.js';
+import { assignmentsOf, storedValues } from './stored-values.js';
+
+export interface Update {
+  entity: string;
+  id: number;
+  /** Values as the caller gave them. */
+  values: JsonObject;
+  merge?: boolean | undefined;
+  /** What to answer with, beside the title and the fields written. */
+  answer?: Projection;
+  present?: (row: Row) => Row;
+}
+
+export async function planUpdate(context: CallContext, update: Update): Promise<Plan<Row>> {
+  const { entity, id, merge, answer = {}, present = (row: Row): Row => row } = update;
+  const assignments = await assignmentsOf(context, entity, update.values);
+  if (assignments.length === 0) {
+    throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
+  }
+  const schema = await context.schemas.of(entity);
+  const written = await readableProjection(
+    assignments.map(({ field }) => field),
+    context.schemas,
+  );
+  const defaults = { ...titleProjection(schema), ...written };
+  // A link to a deleted record is still a link, and rewriting the list must not lose it unseen.
+  const row = await getRow(context, entity, id, { defaults, includeDeletedRelations: true });
+  const values = await storedValues(context, assignments, { current: row, merge });
+
+  const implied = await impliedValues(context, entity, values, id);
+  if (Object.keys(implied).length > 0) {
+    return planUpdate(context, { ...update, values: { ...update.values, ...implied } });
+  }
+
+  const before = mapValues(values, (_value, name) => row[name] ?? null);
+  return {
+    target: { entity, id, title: titleOf(row, schema, context.language) },
+    current: before,
+    ...(await describeChange(context, assignments, values, row)),
+    async *steps() {
+      yield { kind: 'update', entity, id, values, before };
+      // The reply to an update varies by platform build, so the record is read again.
+      const fields = mergeProjections(defaults, answer);
+      return present(await getRow(context, entity, id, { defaults: fields }));
+    },
+  };
+}

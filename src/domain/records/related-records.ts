@@ -1,0 +1,77 @@
+import { hasCode, invalidArgument, SuppaError } from '../errors.js';
+import { idOf, type Json } from '../json.js';
+import { oncePerCall, type CallContext } from '../operation/call-context.js';
+import type { Row } from '../ports/records-api.js';
+import type { FieldSchema } from '../ports/schema-api.js';
+import { CURRENT_USER, where } from '../query/filters.js';
+import { findByName } from '../query/find-by-name.js';
+import { readRows } from '../query/read-rows.js';
+import { isEnum } from '../schema/field-kinds.js';
+import { labelField, labelProjection } from '../schema/titles.js';
+import { currentUser } from '../session/current-user.js';
+import { fold } from '../text/names.js';
+import { listSome, quote } from '../text/quote.js';
+import { findEnumValue } from './enum-values.js';
+import { USERS } from './nameables.js';
+
+const MYSELF = ['me', 'я', CURRENT_USER];
+
+export function findUser(context: CallContext, typed: string, what: string): Promise<Row> {
+  return MYSELF.includes(fold(typed))
+    ? currentUser(context)
+    : findByName(context, USERS, typed, what);
+}
+
+const findByTitle = oncePerCall(
+  (context, entity: string, nameField: string, typed: string, what: string) =>
+    entity === USERS.entity
+      ? findUser(context, typed, what)
+      : findByName(context, { entity, nameField }, typed, what),
+);
+
+/** The id that a relation's value stands for: an id, an enum's value or a record's title. */
+export async function relatedId(
+  context: CallContext,
+  field: FieldSchema,
+  given: Json,
+): Promise<number> {
+  const { name, relationTarget } = field;
+  const group = field.subType ?? relationTarget;
+  if (isEnum(field) && group) return (await findEnumValue(context, group, given, name)).id;
+  const id = idOf(given);
+  if (id !== undefined) return id;
+  const nameField = await labelField(field, context.schemas);
+  if (typeof given === 'string' && given.trim() !== '' && relationTarget && nameField) {
+    return (await findByTitle(context, relationTarget, nameField, given, name)).id;
+  }
+  throw invalidArgument(
+    `${name} points at a record of ${relationTarget ?? 'another entity'}, and ${quote(given)} names none.`,
+    'Give an id, {"id": …} or a title; null clears it.',
+  );
+}
+
+/** The records with these ids, each with its title, for a preview that a person can judge. */
+export async function labelRecords(
+  context: CallContext,
+  field: FieldSchema,
+  entity: string,
+  ids: number[],
+): Promise<Row[]> {
+  if (ids.length === 0) return [];
+  const defaults = await labelProjection(field, context.schemas);
+  const query = { filters: [where('id', 'in', ids)], defaults };
+  const rows = await readRows(context, entity, query, { limit: ids.length, offset: 0 }).catch(
+    (error: unknown) => {
+      // One may be allowed to point at records that one may not read.
+      if (hasCode(error, 'forbidden')) return ids.map((id) => ({ id }));
+      throw error;
+    },
+  );
+  const missing = ids.filter((id) => !rows.some((row) => row.id === id));
+  if (missing.length === 0) return rows;
+  throw new SuppaError(
+    'not_found',
+    `${field.name}: ${entity} has no record ${listSome(missing.map(String))}.`,
+    `Find the right id with search_records on ${entity}.`,
+  );
+}

@@ -1,0 +1,51 @@
+import {
+  deletedScope,
+  entityName,
+  flag,
+  paging,
+  recordIds,
+  shortText,
+} from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { filtersArgument } from '../query/filters.js';
+import { listByIds } from '../query/list-by-ids.js';
+import { orderArgument } from '../query/order.js';
+import { prepareFilters } from '../query/prepare-filters.js';
+import { projectionArgument } from '../query/projection.js';
+import { listProjection } from './default-projection.js';
+
+export const includeDeletedRelations = flag('Also show related records that are soft-deleted');
+
+export const searchRecords = defineOperation({
+  name: 'search_records',
+  summary:
+    'Search and filter the records of any entity. Without fields_json a row has its title and ' +
+    'main fields. An empty result says why. For totals, use aggregate_records.',
+  toolset: 'records',
+  effect: 'read',
+  input: {
+    entity_name: entityName,
+    filters_json: filtersArgument,
+    record_ids: recordIds.optional(),
+    fields_json: projectionArgument,
+    search: shortText.optional().describe('Full-text search'),
+    order_by: orderArgument,
+    deleted_scope: deletedScope,
+    include_deleted_relations: includeDeletedRelations,
+    ...paging(),
+  },
+  async run(args, context) {
+    const { entity_name: entity, fields_json: fields, deleted_scope } = args;
+    const defaults = fields ?? (await listProjection(context, await context.schemas.of(entity)));
+    const query = {
+      filters: await prepareFilters(context, entity, args.filters_json),
+      text: args.search,
+      order: args.order_by,
+      deletedScope: deleted_scope,
+      includeDeletedRelations: args.include_deleted_relations,
+      defaults: deleted_scope === 'active' ? defaults : { ...defaults, deletedAt: true as const },
+      fields,
+    };
+    return listByIds(context, entity, args.record_ids, query, args);
+  },
+});

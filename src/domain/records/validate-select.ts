@@ -1,0 +1,33 @@
+import { entityName } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { findPathProblems } from '../query/field-path.js';
+import { filtersArgument } from '../query/filters.js';
+import { orderArgument } from '../query/order.js';
+import { prepareFilters } from '../query/prepare-filters.js';
+import { projectionArgument } from '../query/projection.js';
+
+export const validateSelect = defineOperation({
+  name: 'validate_select',
+  summary:
+    "Check a projection, filters and order against an entity's schema without running them. " +
+    'Names each path that does not resolve, and the nearest real one.',
+  toolset: 'records',
+  effect: 'read',
+  input: {
+    entity_name: entityName,
+    fields_json: projectionArgument,
+    filters_json: filtersArgument,
+    order_by: orderArgument,
+  },
+  async run({ entity_name, fields_json: fields, filters_json: filters, order_by: order }, context) {
+    const problems = await findPathProblems(context.schemas, entity_name, {
+      fields,
+      filters,
+      order,
+    });
+    if (problems.length > 0) context.markIncomplete();
+    // Refuses the values that a search would refuse, such as an ambiguous date.
+    else await prepareFilters(context, entity_name, filters);
+    return { passed: problems.length === 0, problems };
+  },
+});

@@ -1,0 +1,24 @@
+import type { FieldSchema } from '../ports/schema-api.js';
+
+const TO_ONE = ['many-to-one', 'one-to-one', 'enum', 'file'];
+const TO_MANY = ['many-to-many', 'one-to-many', 'multi-enum', 'multi-file'];
+
+/** Fields whose inside no schema describes. */
+const OPAQUE = ['json', 'icon', 'multi-language'];
+
+export const isToOne = (field: FieldSchema): boolean => TO_ONE.includes(field.type);
+export const isToMany = (field: FieldSchema): boolean => TO_MANY.includes(field.type);
+export const isOpaque = (field: FieldSchema): boolean => OPAQUE.includes(field.type);
+export const isEnum = ({ type }: FieldSchema): boolean => type === 'enum' || type === 'multi-enum';
+export const isNumber = ({ type }: FieldSchema): boolean =>
+  type === 'integer' || type === 'numeric';
+export const isHtmlText = ({ subType }: FieldSchema): boolean => subType === 'html_text';
+export const isTime = ({ type }: FieldSchema): boolean => type === 'timestamp';
+export const isDateOnly = (field: FieldSchema): boolean =>
+  isTime(field) && field.subType === 'date';
+
+/** The entity that a relation points at. An enum's `relationTarget` names its group instead. */
+export function targetOf(field: FieldSchema): string | undefined {
+  if (isEnum(field)) return 'Enums';
+  return isToOne(field) || isToMany(field) ? field.relationTarget : undefined;
+}

@@ -1,0 +1,40 @@
+import { hasCode, SuppaError } from '../errors.js';
+import { oncePerCall } from '../operation/call-context.js';
+import type { Row } from '../ports/records-api.js';
+import { CURRENT_USER, where } from '../query/filters.js';
+import type { Projection } from '../query/projection.js';
+import { findRow } from '../query/read-rows.js';
+
+const PROFILE: Projection = {
+  fullName: true,
+  firstName: true,
+  lastName: true,
+  position: true,
+  roles: { id: true, name: true },
+};
+
+export function noPerson(): SuppaError {
+  return new SuppaError(
+    'forbidden',
+    'The token is an integrator key, which stands for no person, so there is no "me".',
+    "Name the user instead, or set SUPPA_API_KEY to a person's token.",
+  );
+}
+
+export const currentUser = oncePerCall(async (context): Promise<Row> => {
+  const isIntegrator = (await context.identify()).kind === 'integrator';
+  // The tenant decides: a token that does not look like a person's may still be one.
+  const filters = [where('id', '=', CURRENT_USER)];
+  const user = await findRow(context, 'Users', { filters, defaults: PROFILE }).catch(
+    (error: unknown) => {
+      throw isIntegrator && hasCode(error, 'tenant_refused', 'forbidden') ? noPerson() : error;
+    },
+  );
+  if (user) return user;
+  if (isIntegrator) throw noPerson();
+  throw new SuppaError(
+    'not_found',
+    `The token's account has no user on ${context.tenant.alias}.`,
+    'Check that SUPPA_API_KEY belongs to this tenant.',
+  );
+});

@@ -1,0 +1,55 @@
+import { decodeHTML, escapeText } from 'entities';
+
+const KEPT_TAGS = `a abbr article b blockquote br caption code col colgroup dd del details div dl dt
+  em figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre s section small span
+  strike strong sub summary sup table tbody td tfoot th thead tr u ul`.split(/\s+/);
+const DROPPED_TAGS = 'body embed form head html iframe object script style svg'.split(' ');
+
+const LEADING_TAG = new RegExp(
+  `^\\s*<(?:${[...KEPT_TAGS, ...DROPPED_TAGS].join('|')})(?:\\s*/?>|[\\s/]+[\\w:-]+\\s*=)`,
+  'i',
+);
+
+/** `<p>` and `<a href=…>` open HTML; `<5 items`, `<Row>` and `<a few words>` are prose. */
+export function isHtml(text: string): boolean {
+  return LEADING_TAG.test(text);
+}
+
+function plainToHtml(text: string): string {
+  return `<p>${escapeText(text).replace(/\r\n|\r|\n/g, '<br>')}</p>`;
+}
+
+async function sanitize(html: string): Promise<string> {
+  const { default: sanitizeHtml } = await import('sanitize-html');
+  return sanitizeHtml(html, {
+    allowedTags: KEPT_TAGS,
+    // The platform's editor marks mentions and colours with class, id, data-* and style.
+    allowedAttributes: {
+      '*': ['class', 'id', 'style', 'title', 'dir', 'lang', 'data-*'],
+      a: ['href', 'target', 'rel'],
+      img: ['src', 'alt', 'width', 'height'],
+      ol: ['start', 'type'],
+      td: ['colspan', 'rowspan', 'colwidth'],
+      th: ['colspan', 'rowspan', 'colwidth'],
+    },
+    allowedSchemes: ['http', 'https', 'mailto', 'tel'],
+    allowedSchemesByTag: { img: ['http', 'https', 'data'] },
+    parseStyleAttributes: false,
+  });
+}
+
+/** What to store in an HTML field for text that a caller gave. */
+export async function toHtml(text: string): Promise<string> {
+  return isHtml(text) ? sanitize(text) : plainToHtml(text);
+}
+
+export function withoutTags(html: string): string {
+  return decodeHTML(html.replace(/<[^<>]*>/g, ''));
+}
+
+/** HTML as one line of text, for a snippet. */
+export function toLine(html: string): string {
+  return withoutTags(html.replace(/<(?:br|\/p|\/li|\/div|\/h\d)\b/gi, ' $&'))
+    .replace(/\s+/g, ' ')
+    .trim();
+}

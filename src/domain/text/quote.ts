@@ -1,0 +1,15 @@
+import type { Json } from '../json.js';
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** A value as it stands in a message: quoted, on one line, and never long. */
+export function quote(value: Json | undefined): string {
+  return value === undefined ? 'nothing' : clip(JSON.stringify(value), 100);
+}
+
+export function listSome(items: string[], most = 10): string {
+  const rest = items.length > most ? ` and ${items.length - most} more` : '';
+  return items.slice(0, most).join(', ') + rest;
+}

@@ -1,0 +1,126 @@
+import { DateTime } from 'luxon';
+import { invalidArgument } from '../errors.js';
+import { quote } from '../text/quote.js';
+
+/** A whole day in the calendar's zone, or one instant. */
+export interface Moment {
+  isDay: boolean;
+  /** The instant, or the first instant of the day. */
+  start: DateTime<true>;
+}
+
+export const PERIODS = ['day', 'week', 'month', 'quarter', 'year'] as const;
+export type Period = (typeof PERIODS)[number];
+
+const PERIOD_FORMATS: Record<Period, string> = {
+  day: 'yyyy-MM-dd',
+  week: "kkkk-'W'WW",
+  month: 'yyyy-MM',
+  quarter: "yyyy-'Q'q",
+  year: 'yyyy',
+};
+
+const NAMED_DAYS = new Map([
+  ['yesterday', -1],
+  ['вчора', -1],
+  ['today', 0],
+  ['сьогодні', 0],
+  ['tomorrow', 1],
+  ['завтра', 1],
+]);
+
+const RELATIVE = /^([+-]\d{1,4})\s*([dhm])$/;
+const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
+const SPELLINGS =
+  'Write today, tomorrow, +3d, +2h, +30m, a date (2027-01-25 or 25.01.2027) or an ISO time.';
+
+export const toInstant = (time: DateTime<true>): string => time.toUTC().toISO();
+
+/** A day's last second. A last millisecond could be rounded into the next day when stored. */
+export function endOf({ isDay, start }: Moment): string {
+  return toInstant(isDay ? start.endOf('day').startOf('second') : start);
+}
+
+/** Not 24 hours on: two days a year have 23 and 25. */
+export function startOfNextDay({ start }: Moment): string {
+  return toInstant(start.plus({ days: 1 }).startOf('day'));
+}
+
+/** Midnight UTC is how programs spell a bare date, so it keeps its date in every zone. */
+export function dateOf({ isDay, start }: Moment): string {
+  const utc = start.toUTC();
+  return (!isDay && utc.equals(utc.startOf('day')) ? utc : start).toISODate();
+}
+
+/** Reads and names days in one zone, whatever the zone of the process. */
+export class Calendar {
+  constructor(
+    readonly now: Date,
+    private readonly zone: string,
+  ) {}
+
+  /** `what` names the argument or field in the error. */
+  read(text: string, what: string): Moment {
+    const typed = text.trim().toLowerCase();
+    const time = this.relative(typed) ?? this.absolute(typed, what);
+    if (!time?.at.isValid) {
+      throw invalidArgument(`${what}: ${quote(text)} is not a date or a time.`, SPELLINGS);
+    }
+    return { isDay: time.isDay, start: time.isDay ? time.at.startOf('day') : time.at };
+  }
+
+  periodOf(moment: Moment, period: Period, dateOnly: boolean): string {
+    const time = dateOnly ? this.fromIso(dateOf(moment)) : moment.start;
+    return time.toFormat(PERIOD_FORMATS[period]);
+  }
+
+  private get options(): { zone: string; locale: string } {
+    // Naming a locale spares luxon a slow look at the system's.
+    return { zone: this.zone, locale: 'en-US' };
+  }
+
+  private fromIso(iso: string): DateTime<true> | DateTime<false> {
+    return DateTime.fromISO(iso, this.options);
+  }
+
+  private relative(typed: string): Reading | undefined {
+    const [, amount, unit = 'd'] = RELATIVE.exec(typed) ?? [];
+    const steps = NAMED_DAYS.get(typed) ?? (amount === undefined ? undefined : Number(amount));
+    if (steps === undefined) return undefined;
+    const step = { [unit === 'd' ? 'days' : unit === 'h' ? 'hours' : 'minutes']: steps };
+    return { isDay: unit === 'd', at: DateTime.fromJSDate(this.now, this.options).plus(step) };
+  }
+
+  private absolute(typed: string, what: string): Reading | undefined {
+    const [, first = '', separator = '', second = '', third = '', time] =
+      DATE_AND_TIME.exec(typed) ?? [];
+    const date = isoDate([first, second, third], separator, what);
+    if (date === undefined) return undefined;
+    const clock = time?.toUpperCase().replace(/\s/g, '').replace(/^\d:/, '0$&');
+    return { isDay: !clock, at: this.fromIso(clock ? `${date}T${clock}` : date) };
+  }
+}
+
+interface Reading {
+  isDay: boolean;
+  at: DateTime<true> | DateTime<false>;
+}
+
+function isoDate(
+  [first, second, third]: [string, string, string],
+  separator: string,
+  what: string,
+): string | undefined {
+  const iso = (year: string, month: string, day: string): string =>
+    `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+  if (first.length === 4) return iso(first, second, third);
+  if (third.length !== 4) return undefined;
+  const [dayFirst, monthFirst] = [iso(third, second, first), iso(third, first, second)];
+  // Nobody writes the month first with dots; with slashes and dashes both orders are in use.
+  if (separator === '.' || Number(first) > 12 || dayFirst === monthFirst) return dayFirst;
+  if (Number(second) > 12) return monthFirst;
+  throw invalidArgument(
+    `${what}: "${[first, second, third].join(separator)}" can mean ${dayFirst} or ${monthFirst}.`,
+    'Write the one you mean with the year first.',
+  );
+}

@@ -1,0 +1,42 @@
+export type { Ports } from './container/container.js';
+export { createSuppa } from './container/create-suppa.js';
+export type {
+  BuiltInOperation,
+  InputOf,
+  ResultOf,
+  Suppa,
+  SuppaOptions,
+} from './container/create-suppa.js';
+
+export { SuppaError, type ErrorCode } from './domain/errors.js';
+export type { Json, JsonObject } from './domain/json.js';
+export { pageOf, type Answer, type Page } from './domain/operation/answer.js';
+export type { CallContext, Progress } from './domain/operation/call-context.js';
+export type { DryRun, Preview } from './domain/operation/confirm-gate.js';
+export {
+  defineOperation,
+  type Effect,
+  type Gate,
+  type Operation,
+} from './domain/operation/define-operation.js';
+export type { CallOptions } from './domain/operation/pipeline.js';
+export type { Plan, Step, Steps } from './domain/operation/plan.js';
+export type { Filter, FilterInput } from './domain/query/filters.js';
+export type { Order } from './domain/query/order.js';
+export type { Projection } from './domain/query/projection.js';
+export { planCreate } from './domain/records/plan-create.js';
+export { planDelete } from './domain/records/plan-delete.js';
+export { planUpdate } from './domain/records/plan-update.js';
+
+export type { Clock } from './domain/ports/clock.js';
+export type { Credential, CredentialStore } from './domain/ports/credential-store.js';
+export type { Logger } from './domain/ports/logger.js';
+export type { Query, RecordReader, RecordWriter, Row } from './domain/ports/records-api.js';
+export type {
+  EntitySchema,
+  EntitySummary,
+  FieldSchema,
+  SchemaReader,
+} from './domain/ports/schema-api.js';
+export type { CallScope, Identity, SuppaApi, SuppaConnector } from './domain/ports/suppa-api.js';
+export type { Tenant, TenantRegistry } from './domain/ports/tenant-registry.js';
