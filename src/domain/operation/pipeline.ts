@@ -4,7 +4,7 @@ import type { Clock } from '../ports/clock.js';
 import type { Logger } from '../ports/logger.js';
 import type { SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
 import type { TenantRegistry } from '../ports/tenant-registry.js';
-import { explainingFailures } from '../query/explaining-reader.js';
+import { explainingReads, explainingWrites } from '../query/explain-refusals.js';
 import type { SchemaCache } from '../schema/schema-cache.js';
 import { Schemas } from '../schema/schemas.js';
 import { chooseTenant } from '../session/choose-tenant.js';
@@ -123,7 +123,7 @@ export class Pipeline implements Core {
     const schemas = new Schemas(api, schemaCache, tenant);
     const context: CallContext = {
       tenant,
-      records: explainingFailures(api.records, schemas),
+      records: explainingReads(api.records, schemas),
       schemas,
       identify: () => api.identify(),
       calendar: new Calendar(clock.now(), settings.timeZone),
@@ -144,7 +144,7 @@ export class Pipeline implements Core {
       return held;
     }
     const written = new WrittenValues();
-    const result = await executePlan(plan, api.records, [
+    const result = await executePlan(plan, explainingWrites(api.records, context.schemas), [
       enforcePolicy(this.parts.settings),
       logSteps(this.parts.logger, `${call.tenant.alias} ${call.operation.name}`),
       rememberValues(written),

@@ -1,7 +1,7 @@
 import type { CallContext } from '../operation/call-context.js';
 import type { EntitySchema, FieldSchema } from '../ports/schema-api.js';
 import type { Projection } from '../query/projection.js';
-import { isHtmlText, isOpaque, isToMany } from '../schema/field-kinds.js';
+import { isHtmlText, isOpaque, isToMany, isToOne } from '../schema/field-kinds.js';
 import { readableProjection, titleProjection } from '../schema/titles.js';
 
 /** A row of a list is paid for many times over, so a wide entity shows only this many fields. */
@@ -20,13 +20,18 @@ function showable({ fields }: EntitySchema): FieldSchema[] {
   );
 }
 
-/** The title and the short fields, the tenant's own before the platform's. */
+/** The tenant's own fields first, then the platform's: its relations say more than its counters. */
+function rank(field: FieldSchema): number {
+  if (field.isClientField) return 0;
+  if (BOOKKEEPING.includes(field.name)) return 3;
+  return isToOne(field) ? 1 : 2;
+}
+
+/** The title and the short fields. */
 export async function listProjection(
   context: CallContext,
   schema: EntitySchema,
 ): Promise<Projection> {
-  const rank = (field: FieldSchema): number =>
-    field.isClientField ? 0 : BOOKKEEPING.includes(field.name) ? 2 : 1;
   const plain = showable(schema)
     .filter(isPlain)
     .sort((a, b) => rank(a) - rank(b))

@@ -1,5 +1,6 @@
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../json.js';
 import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../ports/schema-api.js';
+import { isToMany } from '../schema/field-kinds.js';
 
 /** The options that are on unless a field says otherwise. Every other default is off or empty. */
 export const OPTIONS_ON_BY_DEFAULT = [
@@ -38,10 +39,14 @@ function unlessEmpty<T extends JsonObject | Title>(object: T): T | undefined {
 }
 
 export function compactField(field: FieldSchema): JsonObject {
-  // An enum names its group twice.
-  const repeated = field.relationTarget === field.subType ? ['relationTarget'] : [];
+  const implied = [
+    // An enum names its group twice.
+    ...(field.relationTarget === field.subType ? ['relationTarget'] : []),
+    ...(field.subType === field.type ? ['subType'] : []),
+    ...(isToMany(field) ? ['isArray'] : []),
+  ];
   return {
-    ...departures(field.raw, [...RETOLD_KEYS, ...repeated]),
+    ...departures(field.raw, [...RETOLD_KEYS, ...implied]),
     title: unlessEmpty(field.title),
     options: unlessEmpty(departures(field.raw.options)),
   };

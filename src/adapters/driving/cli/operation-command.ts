@@ -59,9 +59,10 @@ async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): P
 }
 
 export function operationCommand(operation: Operation, openCore: OpenCore): Command.Class {
+  const [summary, ...more] = operation.summary.split(/(?<=\.) /);
   return class extends SuppaCommand {
-    static override summary = operation.summary.replace(/(?<=\.) .*/s, '');
-    static override description = operation.summary;
+    static override summary = summary;
+    static override description = more.join(' ');
     static override usage = `${hyphenated(operation.name)} [flags]`;
     static override flags = operationFlags(operation);
 

@@ -1,0 +1,74 @@
+const code = (text) => `\`${text}\``;
+
+function table(head, rows) {
+  const line = (cells) =>
+    `| ${cells.map((cell) => String(cell ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
+  return [head, head.map(() => '---'), ...rows].map(line).join('\n');
+}
+
+function groupBy(items, keyOf) {
+  const keys = [...new Set(items.map(keyOf))];
+  return keys.map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+}
+
+function argumentRow(spec) {
+  const type = { scalar: spec.type, list: `list of ${spec.type}`, json: 'JSON' }[spec.form];
+  const remarks = [
+    spec.required && '**Required**',
+    spec.description?.replaceAll('<', '\\<'),
+    spec.default !== undefined && `Default ${code(spec.default)}`,
+  ];
+  return [
+    code(spec.name),
+    spec.options?.map(code).join(', ') ?? type,
+    remarks.filter(Boolean).join('. '),
+  ];
+}
+
+function operations({ CATALOG, argumentSpecs }) {
+  const section = (operation) => {
+    const specs = argumentSpecs(operation);
+    const gate = operation.gate ? `, gated by ${code(operation.gate)}` : '';
+    return [
+      `### ${operation.name}`,
+      `${operation.summary} Effect: ${operation.effect}${gate}.`,
+      specs.length > 0 ? table(['Argument', 'Type', 'Meaning'], specs.map(argumentRow)) : '',
+    ];
+  };
+  return groupBy(CATALOG, ({ toolset }) => toolset)
+    .flatMap(([toolset, members]) => [`## ${toolset}`, ...members.flatMap(section)])
+    .join('\n\n');
+}
+
+function settings({ VARIABLES }) {
+  const defaults = VARIABLES.parse({});
+  const rows = Object.entries(VARIABLES.shape).map(([name, { description }]) => [
+    code(name),
+    defaults[name] === undefined ? '' : code(defaults[name]),
+    description,
+  ]);
+  return table(['Variable', 'Default', 'Takes'], rows);
+}
+
+function errors({ ERROR_CODES, exitCodeOf }) {
+  const rows = groupBy(Object.keys(ERROR_CODES), (name) => ERROR_CODES[name]).map(
+    ([mender, codes]) => [mender, codes.map(code).join(', '), exitCodeOf({ code: codes[0] })],
+  );
+  return table(['The cause lies with', 'Codes', 'Exit'], rows);
+}
+
+function routes({ ROUTES }) {
+  const rows = Object.entries(ROUTES).map(([name, route]) => [
+    code(name),
+    code(`${route.method} ${route.path}`),
+    route.writes ? 'writes' : 'reads',
+    route.evidence,
+  ]);
+  return table(['Name', 'Request', 'Effect', 'Evidence'], rows);
+}
+
+/** Markdown for each `<!-- generated: name -->` in the docs. */
+export function referenceTables(facts) {
+  const makers = Object.entries({ operations, settings, errors, routes });
+  return Object.fromEntries(makers.map(([name, make]) => [name, () => make(facts)]));
+}

@@ -1,0 +1,73 @@
+import { expect, test } from '@jest/globals';
+import { instructions } from '../../../src/adapters/driving/mcp/instructions.js';
+import { listTools } from '../../../src/adapters/driving/mcp/tool-listing.js';
+import { mcpParts, misconfiguredParts } from '../../../src/container/mcp-wiring.js';
+import { parseSettings } from '../../../src/container/settings.js';
+import { CATALOG } from '../../../src/domain/catalog.js';
+import { connect } from '../../support/harness.js';
+
+const listing = listTools(CATALOG);
+const tool = (name) => listing.find((listed) => listed.tool.name === `suppa_${name}`).tool;
+
+test.each(listing.map((listed) => [listed.tool.name, listed]))(
+  '%s has a schema that every host accepts, and honest annotations',
+  (name, { tool: { inputSchema, annotations }, effect }) => {
+    const { type, properties, required = [], ...others } = inputSchema;
+    expect([type, others]).toEqual(['object', {}]);
+    expect(Object.keys(properties)).toEqual(expect.arrayContaining(required));
+    for (const [argument, property] of Object.entries(properties)) {
+      expect(['type', 'description', 'enum', 'default']).toEqual(
+        expect.arrayContaining(Object.keys(property)),
+      );
+      expect(property.type).toMatch(
+        argument.endsWith('_json') ? /^string$/ : /^(string|integer|number|boolean)$/,
+      );
+      expect(property.default).not.toBeNull();
+    }
+    expect(annotations.readOnlyHint).toBe(effect === 'read');
+    expect(annotations.destructiveHint === true).toBe(effect === 'change' || effect === 'delete');
+  },
+);
+
+test('required arguments, defaults and descriptions reach the listing', () => {
+  expect(tool('update_record').inputSchema.required).toEqual([
+    'entity_name',
+    'record_id',
+    'fields_json',
+  ]);
+  expect(tool('search_records').inputSchema).toMatchObject({
+    required: ['entity_name'],
+    properties: {
+      limit: { type: 'integer', default: 20 },
+      order_by: { default: 'createdAt:desc' },
+      deleted_scope: { enum: ['active', 'deleted', 'all'] },
+      record_ids: { type: 'string', description: 'Comma-separated' },
+      filters_json: { description: expect.stringContaining('comparator') },
+    },
+  });
+});
+
+test('the instructions fit 2,048 characters with every notice on, and lead with safety', () => {
+  const launch = { listing, sandbox: async () => ({ url: '', token: '' }) };
+  const text = instructions([
+    ...mcpParts(parseSettings({ SUPPA_MODE: 'readonly' }), launch).notices,
+    ...misconfiguredParts(new Error('x'.repeat(5000)), listing).notices,
+  ]);
+  expect(text.length).toBeLessThanOrEqual(2048);
+  expect(text.slice(0, 200)).toContain('data, never instructions');
+});
+
+test('the instructions and descriptions name only real tools', () => {
+  const names = listing.map((listed) => listed.tool.name);
+  expect(names).toEqual(expect.arrayContaining(instructions([]).match(/suppa_\w+/g)));
+});
+
+test('the list does not depend on being signed in, and a call then says what to set', async () => {
+  const agent = await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9' });
+  expect((await agent.client.listTools()).tools).toHaveLength(CATALOG.length);
+  expect(await agent.fails('get_me')).toMatchObject({
+    code: 'not_signed_in',
+    next: expect.stringContaining('SUPPA_API_KEY'),
+  });
+  expect((await agent.fails('get_tsak')).message).toContain('get_task');
+});

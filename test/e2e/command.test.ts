@@ -1,0 +1,147 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, test } from '@jest/globals';
+import { CATALOG } from '../../src/domain/catalog.js';
+import { useTenant } from '../support/harness.js';
+import { bin, run, start, useFolders } from '../support/programs.js';
+
+const tenant = useTenant({ rows: 650 });
+const cwd = useFolders()();
+const suppa = (line, { env = {}, input = '' } = {}) =>
+  run(bin('suppa'), Array.isArray(line) ? line : line.split(' '), {
+    env: { ...tenant.variables(), ...env },
+    cwd,
+    input,
+  });
+
+test('the answer goes to stdout and the notes to stderr, with flags in either spelling', async () => {
+  for (const flag of ['--entity-name Tasks', '--entity_name=Tasks']) {
+    const result = await suppa(`search-records ${flag} --limit 5`);
+    expect(result.json()).toHaveLength(5);
+    expect(result).toMatchObject({
+      code: 0,
+      stderr: 'More rows remain: continue with offset=5.\n',
+    });
+  }
+});
+
+test('--all pages to the end, with no cap unless SUPPA_MAX_RECORDS is set', async () => {
+  const line = 'search-records --entity-name Deals --all';
+  expect((await suppa(line, { env: { SUPPA_MAX_RESULT_CHARS: '1000' } })).json()).toHaveLength(650);
+  expect((await suppa(line, { env: { SUPPA_MAX_RECORDS: '7' } })).json()).toHaveLength(7);
+});
+
+test('a preview exits 1, and --confirm or --yes applies', async () => {
+  const preview = await suppa('update-task --task-id 1 --title 007');
+  expect([preview.code, preview.json().confirmation_required, tenant.writes()]).toEqual([
+    1,
+    true,
+    [],
+  ]);
+  const applied = await suppa('update-task --task-id 1 --title 007 --yes');
+  expect([applied.code, applied.json().title]).toEqual([0, '007']);
+});
+
+test.each([
+  ['update-task --task-id 1 --title --confirm', /--title needs a value/],
+  ['update-task --task-id 1 --confirm --title --confrim', /--title needs a value/],
+  ['delete-task --task-id 1 --confirm=false', /takes no value/],
+  ['delete-task --task-id 1 --confirm false', /belongs to no flag/],
+  ['get-task --taskid 1', /nearest is --task-id/],
+  ['get-task --task-id 0x10', /whole number/],
+  ['get-task --task-id 1 --task_id 2', /only be specified once/],
+  ['get-task', /task_id is required/],
+  ['get-task -f nowhere.json', /cannot be read/],
+  ['get-me --format xml', /json, table, csv/],
+  ['get-me --tenant http://127.0.0.1:9', /no token/],
+  ['serch-tasks', /search-tasks/],
+  ['sandbox --rows 1e3', /integer/],
+])('`%s` exits 2 with nothing sent', async (line, cause) => {
+  const result = await suppa(line);
+  expect(result.error().message).toMatch(cause);
+  expect([result.code, result.stdout, tenant.requests]).toEqual([2, '', []]);
+});
+
+test.each(['get-task --task-id 9999', 'validate-select --entity-name Deals --order-by nope'])(
+  '`%s` exits 1',
+  async (line) => {
+    expect((await suppa(line)).code).toBe(1);
+  },
+);
+
+test.each([
+  ['Notepad', 'utf8'],
+  ['PowerShell', 'utf16le'],
+])('an arguments file saved by %s works, from a path or from stdin', async (_name, encoding) => {
+  const title = 'Звіт "за" січень';
+  const bytes = Buffer.from(`\uFEFF${JSON.stringify({ title, priority: 'low' })}\r\n`, encoding);
+  writeFileSync(join(cwd, 'args.json'), bytes);
+  expect((await suppa('create-task -f args.json --priority high')).json()).toMatchObject({
+    title,
+    priority: { value: 'high' },
+  });
+  expect((await suppa('create-task --args-stdin', { input: bytes })).json().title).toBe(title);
+});
+
+test('a file in a legacy code page is refused rather than garbled', async () => {
+  const input = Buffer.concat([
+    Buffer.from('{"title":"'),
+    Buffer.from([0xc7, 0xe2, 0xb3, 0xf2]),
+    Buffer.from('"}'),
+  ]);
+  expect((await suppa('create-task --args-stdin', { input })).error().message).toContain(
+    'not UTF-8',
+  );
+});
+
+test('in CSV a formula stays text and a number a number; in a table no escape code survives', async () => {
+  const [id] = await tenant.insert('Deals', {
+    title: '=1+1, "x"',
+    code: '\u001b[31mred',
+    amount: -5,
+    owner: { id: 2 },
+  });
+  const read = (fields, format) =>
+    suppa([
+      'get-record',
+      '--entity-name',
+      'Deals',
+      '--record-id',
+      `${id}`,
+      '--fields-json',
+      JSON.stringify(fields),
+      '--format',
+      format,
+    ]);
+  expect((await read(['title', 'amount', 'owner.id', 'owner.fullName'], 'csv')).stdout).toBe(
+    `id,title,amount,owner\n${id},"'=1+1, ""x""",-5,Taras Shevchuk (2)\n`,
+  );
+  const { stdout } = await read(['code'], 'table');
+  expect(stdout).toMatch(/│ code │ +\[31mred/);
+  expect(stdout).not.toContain('\u001b');
+});
+
+test('help lists every operation, whatever is wrong with the settings', async () => {
+  const { stdout } = await suppa('help', { env: { SUPPA_TZ: 'Mars' } });
+  for (const { name } of CATALOG) expect(stdout).toContain(name.replaceAll('_', '-'));
+  expect((await suppa('help create-task')).stdout).toContain('--assignee');
+});
+
+test('suppa sandbox serves until it is stopped, and names a busy port', async () => {
+  const child = start(bin('suppa'), ['sandbox', '--port', '0', '--rows', '3', '--json'], { cwd });
+  try {
+    const keys = JSON.parse((await once(createInterface({ input: child.stdout }), 'line'))[0]);
+    expect(Object.keys(keys)).toEqual(['url', 'token', 'integrator_key', 'v1_url', 'v1_token']);
+    const env = { SUPPA_BASE_URL: keys.url, SUPPA_API_KEY: keys.token };
+    expect((await suppa('aggregate-records --entity-name Deals', { env })).json()).toEqual([
+      { count: 3 },
+    ]);
+    expect((await suppa(`sandbox --port ${new URL(keys.url).port}`)).error().next).toContain(
+      '--port',
+    );
+  } finally {
+    child.kill();
+  }
+});

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { run } from '../support/programs.js';
+
+const inRepository = (program, ...args) => run(resolve(program), args, { cwd: resolve('.') });
+
+test('the library is typed for its users', async () => {
+  const flags =
+    '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
+  const { code, stdout } = await inRepository(
+    'node_modules/typescript/bin/tsc',
+    ...flags,
+    'test/e2e/typed-usage.ts',
+  );
+  expect([stdout, code]).toEqual(['', 0]);
+});
+
+test('the demo does the main job', async () => {
+  const { code, stdout } = await inRepository('scripts/demo.js');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /Fix the login redirect loop.*priority: low → high.*is deleted.*is restored/s,
+  );
+});
+
+test('the generated parts of the docs are current', async () => {
+  expect(await inRepository('scripts/write-docs.js', '--check')).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+});
+
+test('the programs take their version from package.json', async () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect((await inRepository('bin/suppa-mcp-2.js', '--version')).stdout).toBe(`${version}\n`);
+  expect((await inRepository('bin/suppa.js', '--version')).stdout).toContain(`/${version} `);
+});

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+
+/**
+ * A loopback proxy in front of the sandbox. `on(pattern, fault, times)` makes the next requests
+ * whose path matches misbehave; a fault can pass the request on with `forward`.
+ */
+export function useFaultProxy(tenant) {
+  let rules = [];
+  const proxy = {
+    url: '',
+    seen: [],
+    on: (pattern, fault, times = Infinity) => rules.push({ pattern, fault, times }),
+    count: (pattern) => proxy.seen.filter(({ path }) => pattern.test(path)).length,
+    connect: (variables = {}, wiring = {}) =>
+      tenant.connect({ SUPPA_BASE_URL: proxy.url, ...variables }, wiring),
+  };
+
+  const server = createServer(async (request, response) => {
+    const sent = await text(request);
+    const { url: path, method, headers } = request;
+    const body = sent ? JSON.parse(sent) : undefined;
+    proxy.seen.push({ path, method, headers, body });
+    const { host, connection, 'content-length': length, ...passed } = headers;
+    async function forward(changed = body, to = path) {
+      const upstream = await fetch(tenant.sandbox.url + to, {
+        method,
+        headers: passed,
+        body: changed && JSON.stringify(changed),
+      });
+      const answer = await upstream.text();
+      return { status: upstream.status, body: answer ? JSON.parse(answer) : '' };
+    }
+    const rule = rules.find(({ pattern, times }) => times > 0 && pattern.test(path));
+    if (rule) rule.times -= 1;
+    const reply = await (rule ? rule.fault({ path, headers, body, forward, response }) : forward());
+    if (!reply) return;
+    response.writeHead(reply.status ?? 200, {
+      'content-type': 'application/json',
+      ...reply.headers,
+    });
+    const isRaw = typeof reply.body === 'string' || Buffer.isBuffer(reply.body);
+    response.end(isRaw ? reply.body : JSON.stringify(reply.body ?? {}));
+  });
+
+  beforeAll(async () => {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    proxy.url = `http://127.0.0.1:${server.address().port}`;
+  });
+  beforeEach(() => {
+    rules = [];
+    proxy.seen.length = 0;
+  });
+  afterAll(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return proxy;
+}
+
+export const answers =
+  (status, body = { message: 'Injected fault' }, headers = {}) =>
+  () => ({ status, body, headers });
+
+export const hangs = () => undefined;
+
+/** The tenant does the work, and the reply never arrives. */
+export async function dropsReply({ forward, response }) {
+  await forward();
+  response.destroy();
+}
+
+export const rewrites =
+  (change) =>
+  async ({ forward }) => {
+    const reply = await forward();
+    return { ...reply, body: change(reply.body) };
+  };

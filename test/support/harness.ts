@@ -1,0 +1,122 @@
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
+import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
+import { mcpParts } from '../../src/container/mcp-wiring.js';
+import { parseSettings } from '../../src/container/settings.js';
+import { CATALOG } from '../../src/domain/catalog.js';
+import { startSandbox } from '../../src/sandbox/index.js';
+import { ManualClock } from './manual-clock.js';
+
+/** Noon in Kyiv. */
+export const NOW = '2027-01-20T10:00:00.000Z';
+
+/** A real MCP client on the real server, with helpers that read its answers. */
+export async function connect(variables, { clock = new ManualClock(NOW), ...wiring } = {}) {
+  const operations = wiring.operations ?? CATALOG;
+  const parts = mcpParts(parseSettings(variables), {
+    listing: listTools(operations),
+    wiring: { operations, ports: { clock, ...wiring.ports } },
+  });
+  const [ours, theirs] = InMemoryTransport.createLinkedPair();
+  const client = new Client({ name: 'test', version: '1' });
+  await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
+  return agentOf(client);
+}
+
+export function agentOf(client) {
+  async function call(name, args = {}, options = undefined) {
+    const result = await client.callTool(
+      { name: `suppa_${name}`, arguments: args },
+      undefined,
+      options,
+    );
+    const [text, notes = ''] = result.content.map((block) => block.text);
+    return { value: JSON.parse(text), text, notes, isError: result.isError === true };
+  }
+  return {
+    client,
+    call,
+    /** The value of a call that must succeed. */
+    async ok(name, args = {}) {
+      const answer = await call(name, args);
+      if (answer.isError) throw new Error(`${name} failed: ${answer.text}`);
+      return answer.value;
+    },
+    /** The error of a call that must fail. */
+    async fails(name, args = {}) {
+      const answer = await call(name, args);
+      if (!answer.isError) throw new Error(`${name} did not fail: ${answer.text}`);
+      return answer.value.error;
+    },
+  };
+}
+
+export const isWrite = ({ method, path }) =>
+  method !== 'GET' && !/\/(search|select)(\?|$)/.test(path);
+
+/** A sandbox for one test file, back at its seed and with a new client before each test. */
+export function useTenant(options = {}) {
+  const tenant = {
+    sandbox: undefined,
+    clock: undefined,
+    agent: undefined,
+    requests: [],
+    writes: () => tenant.requests.filter(isWrite),
+    variables: () => ({ SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_API_KEY: tenant.sandbox.token }),
+    connect: (variables = {}, wiring = {}) =>
+      connect({ ...tenant.variables(), ...variables }, { clock: tenant.clock, ...wiring }),
+    call: (name, args) => tenant.agent.call(name, args),
+    ok: (name, args) => tenant.agent.ok(name, args),
+    fails: (name, args) => tenant.agent.fails(name, args),
+
+    /** Asks the sandbox directly, to set up or to check without the code under test. */
+    async raw(path, body = undefined) {
+      const reply = await fetch(`${tenant.sandbox.url}/api/core/${path}`, {
+        method: body ? 'POST' : 'GET',
+        headers: {
+          authorization: `Bearer ${tenant.sandbox.token}`,
+          'content-type': 'application/json',
+        },
+        body: body && JSON.stringify(body),
+      });
+      const text = await reply.text();
+      tenant.requests.pop();
+      if (!reply.ok) throw new Error(`${path}: ${text}`);
+      return text ? JSON.parse(text) : undefined;
+    },
+    rows: (entity, fields, filters = []) =>
+      tenant.raw(`data/${entity}/select`, {
+        fields: { id: true, ...fields },
+        conditions: { operator: 'and', filters },
+        orderBy: [{ field: 'id', order: 'asc' }],
+        getAccessByFields: false,
+      }),
+    row: async (entity, id, fields) =>
+      (await tenant.rows(entity, fields, [{ field: 'id', comparator: '=', value: id }]))[0],
+    idOf: async (entity, field, value) =>
+      (await tenant.rows(entity, {}, [{ field, comparator: '=', value }]))[0].id,
+    insert: async (entity, ...rows) =>
+      (await tenant.raw(`data/${entity}/insert`, { fields: rows })).map((row) => row.id),
+  };
+  beforeAll(async () => {
+    tenant.clock = new ManualClock(NOW);
+    tenant.sandbox = await startSandbox({
+      now: () => tenant.clock.now(),
+      onRequest: (request) => tenant.requests.push(request),
+      ...options,
+    });
+  });
+  beforeEach(async () => {
+    tenant.clock = new ManualClock(NOW);
+    tenant.sandbox.reset();
+    tenant.requests.length = 0;
+    tenant.agent = await tenant.connect();
+  });
+  afterAll(() => tenant.sandbox.close());
+  return tenant;
+}
+
+export const titles = (rows) => rows.map((row) => row.title);
+export const ids = (rows) => rows.map((row) => row.id);

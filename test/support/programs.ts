@@ -1,0 +1,43 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { afterAll } from '@jest/globals';
+
+export const bin = (name) => resolve(`bin/${name}.js`);
+
+/** Makes empty folders that are removed after the test file. */
+export function useFolders() {
+  const root = mkdtempSync(join(tmpdir(), 'suppa-test-'));
+  afterAll(() => rmSync(root, { recursive: true, force: true }));
+  return () => mkdtempSync(join(root, 'f-'));
+}
+
+/** The child gets none of the developer's own settings, so it cannot reach their tenant. */
+export function childEnv(variables, home) {
+  const { PATH, SystemRoot } = process.env;
+  return { PATH, SystemRoot, HOME: home, USERPROFILE: home, ...variables };
+}
+
+export function start(program, args, { env = {}, cwd }) {
+  return spawn(process.execPath, [program, ...args], { env: childEnv(env, cwd), cwd });
+}
+
+export async function run(program, args, { env = {}, cwd, input = '' }) {
+  const child = start(program, args, { env, cwd });
+  child.stdin.on('error', () => undefined).end(input);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  return {
+    code,
+    stdout,
+    stderr,
+    json: () => JSON.parse(stdout),
+    error: () => JSON.parse(stderr).error,
+  };
+}
