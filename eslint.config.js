@@ -29,6 +29,14 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
       // Stdout belongs to JSON-RPC or to the answer.
       'no-console': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportExpression[source.value=/^(?!node:|\\.)/]',
+          message:
+            'In a bundle, import() of a CommonJS package loses its named exports. Load a file of ours that imports it.',
+        },
+      ],
     },
   },
 );

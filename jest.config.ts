@@ -1,7 +1,8 @@
 import type { Config } from 'jest';
 
 const config: Config = {
-  roots: ['<rootDir>/test'],
+  roots: ['<rootDir>/test', '<rootDir>/contracts'],
+  setupFiles: ['<rootDir>/test/support/environment.ts'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

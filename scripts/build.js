@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { sourceFacts } from './source-facts.js';
+import { sourceFacts } from './import-typescript.js';
 
 const common = { bundle: true, splitting: true, platform: 'node', format: 'esm', target: 'node20' };
 

@@ -67,8 +67,33 @@ function routes({ ROUTES }) {
   return table(['Name', 'Request', 'Effect', 'Evidence'], rows);
 }
 
+function checks({ CHECKS }) {
+  const rows = CHECKS.map(({ name, belief, evidence, writes }) => [
+    code(name),
+    belief.replace(/[$_]/g, '\\$&'),
+    evidence,
+    writes ? 'yes' : '',
+  ]);
+  return table(['Check', 'Belief', 'Evidence', 'Writes'], rows);
+}
+
+function guesses({ ROUTES, ASSUMED_KEYS, ASSUMED_ENTITIES }) {
+  const paths = Object.entries(ROUTES)
+    .filter(([, { evidence }]) => evidence !== 'documented')
+    .map(([name, { path }]) => [name, path]);
+  const sections = {
+    routes: Object.fromEntries(paths),
+    keys: ASSUMED_KEYS,
+    entities: ASSUMED_ENTITIES,
+  };
+  const rows = Object.entries(sections).flatMap(([section, entries]) =>
+    Object.entries(entries).map(([name, value]) => [code(`${section}.${name}`), code(value)]),
+  );
+  return table(['Entry', 'Without a profile'], rows);
+}
+
 /** Markdown for each `<!-- generated: name -->` in the docs. */
 export function referenceTables(facts) {
-  const makers = Object.entries({ operations, settings, errors, routes });
+  const makers = Object.entries({ operations, settings, errors, routes, checks, guesses });
   return Object.fromEntries(makers.map(([name, make]) => [name, () => make(facts)]));
 }

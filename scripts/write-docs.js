@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { referenceTables } from './reference-tables.js';
-import { sourceFacts } from './source-facts.js';
+import { sourceFacts } from './import-typescript.js';
 
 const GENERATED = /(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)/gs;
 

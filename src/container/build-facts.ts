@@ -1,5 +1,6 @@
 // What the build and the reference pages compute from the sources.
-export { ROUTES } from '../adapters/driven/suppa-http/routes.js';
+export { CHECKS } from '../adapters/driven/suppa-http/checks/run-checks.js';
+export { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES } from '../adapters/driven/suppa-http/routes.js';
 export { exitCodeOf } from '../adapters/driving/cli/exit-code.js';
 export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';

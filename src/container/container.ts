@@ -1,10 +1,13 @@
+import { Container } from 'inversify';
+import { join } from 'node:path';
 import 'reflect-metadata';
-import { Container, type ServiceIdentifier } from 'inversify';
 import { lineLogger } from '../adapters/driven/log/line-logger.js';
 import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
 import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
 import { Door } from '../adapters/driven/suppa-http/door.js';
 import { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
+import { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
+import { NodeTransport, type Transport } from '../adapters/driven/suppa-http/transport.js';
 import { systemClock } from '../adapters/driven/system-clock/system-clock.js';
 import { CATALOG } from '../domain/catalog.js';
 import type { Operation } from '../domain/operation/define-operation.js';
@@ -16,7 +19,7 @@ import type { SuppaConnector } from '../domain/ports/suppa-api.js';
 import type { TenantRegistry } from '../domain/ports/tenant-registry.js';
 import { SchemaCache } from '../domain/schema/schema-cache.js';
 import { DEFAULT_ORIGIN } from '../domain/session/origins.js';
-import { coreSettings, type Settings } from './settings.js';
+import { coreSettings, homeFolder, type Settings } from './settings.js';
 
 export interface Ports {
   api: SuppaConnector;
@@ -26,20 +29,13 @@ export interface Ports {
   logger: Logger;
 }
 
-type Services = Ports & { core: Core };
+export interface Services extends Ports {
+  transport: Transport;
+  http: HttpConnector;
+  core: Core;
+}
 
-const SERVICES = ['api', 'credentials', 'tenants', 'clock', 'logger', 'core'] as const;
-
-const TOKENS: { [Name in keyof Services]: ServiceIdentifier<Services[Name]> } = {
-  api: Symbol('SuppaApi'),
-  credentials: Symbol('CredentialStore'),
-  tenants: Symbol('TenantRegistry'),
-  clock: Symbol('Clock'),
-  logger: Symbol('Logger'),
-  core: Symbol('Core'),
-};
-
-type Get = <Name extends keyof Services>(name: Name) => Services[Name];
+export type Get = <Name extends keyof Services>(name: Name) => Services[Name];
 type Factories = { [Name in keyof Services]: (get: Get) => Services[Name] };
 
 function factories(settings: Settings, operations: readonly Operation[]): Factories {
@@ -59,8 +55,14 @@ function factories(settings: Settings, operations: readonly Operation[]): Factor
       ),
     tenants: () => memoryTenants(),
     credentials: () => memoryCredentials(accessToken ? { [origin]: { accessToken } } : {}),
-    api: (get) =>
-      new HttpConnector(new Door(door, get('clock'), get('logger')), get('credentials')),
+    transport: () => new NodeTransport(),
+    http: (get) =>
+      new HttpConnector(
+        new Door(door, get('transport'), get('clock'), get('logger')),
+        get('credentials'),
+        new ProfileFolder(join(homeFolder(settings), 'profiles')),
+      ),
+    api: (get) => get('http'),
     core: (get) =>
       new Pipeline({
         operations,
@@ -76,21 +78,17 @@ function factories(settings: Settings, operations: readonly Operation[]): Factor
 
 export interface Wiring {
   /** Replacements for the built-in adapters. */
-  ports?: Partial<Ports> | undefined;
+  ports?: Partial<Services> | undefined;
   operations?: readonly Operation[];
 }
 
-/** The composition root: settings in, a wired core out. */
-export function createCore(
-  settings: Settings,
-  { ports = {}, operations = CATALOG }: Wiring = {},
-): Core {
+/** The composition root: settings in, wired services out. Each is made once, at its first use. */
+export function wire(settings: Settings, { ports = {}, operations = CATALOG }: Wiring = {}): Get {
   const container = new Container({ defaultScope: 'Singleton' });
-  const make = factories(settings, operations);
-  const replaced: Partial<Services> = ports;
-  const get: Get = (name) => container.get(TOKENS[name]);
-  for (const name of SERVICES) {
-    container.bind<unknown>(TOKENS[name]).toDynamicValue(() => replaced[name] ?? make[name](get));
+  const get: Get = (name) => container.get(name);
+  const replaced = new Map<string, unknown>(Object.entries(ports));
+  for (const [name, make] of Object.entries(factories(settings, operations))) {
+    container.bind(name).toDynamicValue(() => replaced.get(name) ?? make(get));
   }
-  return get('core');
+  return get;
 }

@@ -5,7 +5,7 @@ import type { DryRun, Preview } from '../domain/operation/confirm-gate.js';
 import type { Operation } from '../domain/operation/define-operation.js';
 import type { CallOptions } from '../domain/operation/pipeline.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
-import { createCore, type Ports } from './container.js';
+import { wire, type Ports } from './container.js';
 import { ourVariables, type Variables } from './environment.js';
 import { parseSettings } from './settings.js';
 
@@ -99,7 +99,7 @@ export function createSuppa(options: SuppaOptions<Operation> = {}): {
   if (twice) throw new TypeError(`Two operations are named ${twice.name}.`);
 
   const settings = parseSettings(variablesOf(options));
-  const core = createCore(settings, { ports: options.ports, operations });
+  const core = wire(settings, { ports: options.ports, operations })('core');
   return {
     operations,
     call: (name: string, args: Record<string, unknown> | undefined, callOptions?: CallOptions) =>

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SuppaError } from '../domain/errors.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
@@ -21,8 +21,7 @@ async function readDotEnv(folder: string): Promise<Variables> {
   const path = join(folder, '.env');
   // Python projects often have a folder of this name.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-  const [{ parse }, { decode }] = await Promise.all([import('dotenv'), import('whatwg-encoding')]);
-  return ourVariables(parse(decode(readFileSync(path), 'UTF-8')));
+  return ourVariables((await import('./dot-env.js')).parseDotEnv(path));
 }
 
 /**

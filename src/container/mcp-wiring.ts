@@ -1,5 +1,5 @@
-import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
+import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import { toSuppaError, type SuppaError } from '../domain/errors.js';
 import { forbiddingSetting } from '../domain/operation/policy.js';
 import { clip } from '../domain/text/quote.js';
@@ -34,12 +34,9 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
       maxChars: settings.SUPPA_MAX_RESULT_CHARS,
     },
     async loadCore() {
-      const [{ createCore }, sandbox] = await Promise.all([
-        import('./container.js'),
-        launch.sandbox?.(),
-      ]);
+      const [{ wire }, sandbox] = await Promise.all([import('./container.js'), launch.sandbox?.()]);
       const embedded = sandbox && { SUPPA_BASE_URL: sandbox.url, SUPPA_API_KEY: sandbox.token };
-      return createCore({ ...settings, ...embedded }, launch.wiring);
+      return wire({ ...settings, ...embedded }, launch.wiring)('core');
     },
   };
 }

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { SuppaError } from '../domain/errors.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
@@ -38,6 +40,7 @@ export const VARIABLES = z.object({
     .pipe(z.string().regex(/^[!-~]+$/))
     .optional()
     .describe("a person's token or an integrator key for that tenant, on one line"),
+  SUPPA_MCP_HOME: z.string().optional().describe('a folder for profiles (unset: ~/.suppa-mcp)'),
   SUPPA_LANG: z
     .string()
     .toLowerCase()
@@ -113,4 +116,9 @@ export function coreSettings(settings: Settings): CoreSettings {
     mode: settings.SUPPA_MODE,
     enableDelete: settings.SUPPA_ENABLE_DELETE,
   };
+}
+
+export function homeFolder({ SUPPA_MCP_HOME: folder = '~/.suppa-mcp' }: Settings): string {
+  // A host's configuration passes through no shell that would expand the tilde.
+  return resolve(folder.replace(/^~(?=$|[\\/])/, homedir));
 }

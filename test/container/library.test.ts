@@ -1,5 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { wire } from '../../src/container/container.js';
+import { parseSettings } from '../../src/container/settings.js';
 import { createSuppa, defineOperation, SuppaError } from '../../src/index.js';
+import { spyOn } from '../support/api-spy.js';
 import { titles, useTenant } from '../support/harness.js';
 import { ManualClock } from '../support/manual-clock.js';
 
@@ -31,14 +34,12 @@ test('the clock can be replaced', async () => {
   expect(value.deadline).toBe('2030-06-01T20:59:59.000Z');
 });
 
-test('the whole API can be replaced, and then nothing is sent', async () => {
-  const api = {
-    open: () => ({ records: { search: async () => [{ id: 1, title: 'From a double' }] } }),
-  };
-  expect(titles((await open({ ports: { api } }).call('list_task_types', {})).value)).toEqual([
-    'From a double',
-  ]);
-  expect(tenant.requests).toEqual([]);
+test('the whole API can be replaced', async () => {
+  const calls = [];
+  const api = spyOn(wire(parseSettings(tenant.variables()))('api'), calls);
+  const suppa = open({ env: { SUPPA_BASE_URL: tenant.sandbox.url }, ports: { api } });
+  expect(titles((await suppa.call('list_task_types', {})).value)).toContain('Bug');
+  expect(calls).toEqual(['records.search']);
 });
 
 test("the environment's key goes to no other tenant", async () => {

@@ -1,14 +1,15 @@
+import { expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, test } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { useTenant } from '../support/harness.js';
 import { bin, run, start, useFolders } from '../support/programs.js';
 
 const tenant = useTenant({ rows: 650 });
-const cwd = useFolders()();
+const newFolder = useFolders();
+const cwd = newFolder();
 const suppa = (line, { env = {}, input = '' } = {}) =>
   run(bin('suppa'), Array.isArray(line) ? line : line.split(' '), {
     env: { ...tenant.variables(), ...env },
@@ -144,4 +145,11 @@ test('suppa sandbox serves until it is stopped, and names a busy port', async ()
   } finally {
     child.kill();
   }
+});
+
+test('the built command reads a .env that Notepad saved', async () => {
+  const folder = newFolder();
+  const lines = Object.entries(tenant.variables()).map(([name, value]) => `${name}='${value}'`);
+  writeFileSync(join(folder, '.env'), `\uFEFF${lines.join('\r\n')}`);
+  expect((await run(bin('suppa'), ['get-me'], { cwd: folder })).json().id).toBe(1);
 });

@@ -15,10 +15,13 @@ export const NOW = '2027-01-20T10:00:00.000Z';
 /** A real MCP client on the real server, with helpers that read its answers. */
 export async function connect(variables, { clock = new ManualClock(NOW), ...wiring } = {}) {
   const operations = wiring.operations ?? CATALOG;
-  const parts = mcpParts(parseSettings(variables), {
-    listing: listTools(operations),
-    wiring: { operations, ports: { clock, ...wiring.ports } },
-  });
+  const parts = mcpParts(
+    parseSettings({ SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
+    {
+      listing: listTools(operations),
+      wiring: { operations, ports: { clock, ...wiring.ports } },
+    },
+  );
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'test', version: '1' });
   await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
@@ -64,7 +67,11 @@ export function useTenant(options = {}) {
     agent: undefined,
     requests: [],
     writes: () => tenant.requests.filter(isWrite),
-    variables: () => ({ SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_API_KEY: tenant.sandbox.token }),
+    variables: () => ({
+      SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME,
+      SUPPA_BASE_URL: tenant.sandbox.url,
+      SUPPA_API_KEY: tenant.sandbox.token,
+    }),
     connect: (variables = {}, wiring = {}) =>
       connect({ ...tenant.variables(), ...variables }, { clock: tenant.clock, ...wiring }),
     call: (name, args) => tenant.agent.call(name, args),

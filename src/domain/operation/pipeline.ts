@@ -119,7 +119,7 @@ export class Pipeline implements Core {
     const report = { notes: new Set<string>(), complete: true };
     const note = (text: string): void => void report.notes.add(text);
     const tenant = await chooseTenant(options.tenant ?? settings.baseUrl, tenants);
-    const api = connector.open({ tenant, signal, note });
+    const api = await connector.open({ tenant, signal, note });
     const schemas = new Schemas(api, schemaCache, tenant);
     const context: CallContext = {
       tenant,

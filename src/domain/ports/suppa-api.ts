@@ -25,5 +25,5 @@ export interface CallScope {
 
 /** Opening sends nothing, so an operation that needs no tenant costs none. */
 export interface SuppaConnector {
-  open(scope: CallScope): SuppaApi;
+  open(scope: CallScope): Promise<SuppaApi>;
 }

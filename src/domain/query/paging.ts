@@ -7,7 +7,7 @@ import type { Window } from '../ports/records-api.js';
 export const PAGE_SIZE = 300;
 
 /** Tenants cap pages silently, but hardly below this, so a page this short is the last. */
-const SURELY_UNCAPPED = 50;
+export const SURELY_UNCAPPED = 50;
 
 /** Fills a window from as many of the tenant's pages as it takes. */
 export async function fillWindow<Item>(

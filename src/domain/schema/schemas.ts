@@ -72,7 +72,7 @@ export class Schemas {
       return new SuppaError(
         'bad_reply',
         `${notFound.message} Yet the tenant lists ${entity}.`,
-        "This tenant's routes differ from the documented ones.",
+        'Run `suppa verify-tenant` to see how this tenant differs from the documented platform.',
       );
     }
     return new SuppaError(

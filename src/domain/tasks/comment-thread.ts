@@ -49,7 +49,7 @@ export async function openThread(
     throw new SuppaError(
       'unknown_entity',
       `${entity} has no comments here: ${commentsEntity}, where they are assumed to be, does not exist.`,
-      `Check with describe_entity that ${entity} has the option comments.`,
+      `Check with describe_entity that ${entity} has the option comments. If it has, set entities.comments in the tenant's profile.`,
     );
   });
   const shown = comments.fields.filter(({ name }) =>

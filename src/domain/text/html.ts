@@ -19,28 +19,11 @@ function plainToHtml(text: string): string {
   return `<p>${escapeText(text).replace(/\r\n|\r|\n/g, '<br>')}</p>`;
 }
 
-async function sanitize(html: string): Promise<string> {
-  const { default: sanitizeHtml } = await import('sanitize-html');
-  return sanitizeHtml(html, {
-    allowedTags: KEPT_TAGS,
-    // The platform's editor marks mentions and colours with class, id, data-* and style.
-    allowedAttributes: {
-      '*': ['class', 'id', 'style', 'title', 'dir', 'lang', 'data-*'],
-      a: ['href', 'target', 'rel'],
-      img: ['src', 'alt', 'width', 'height'],
-      ol: ['start', 'type'],
-      td: ['colspan', 'rowspan', 'colwidth'],
-      th: ['colspan', 'rowspan', 'colwidth'],
-    },
-    allowedSchemes: ['http', 'https', 'mailto', 'tel'],
-    allowedSchemesByTag: { img: ['http', 'https', 'data'] },
-    parseStyleAttributes: false,
-  });
-}
-
 /** What to store in an HTML field for text that a caller gave. */
 export async function toHtml(text: string): Promise<string> {
-  return isHtml(text) ? sanitize(text) : plainToHtml(text);
+  return isHtml(text)
+    ? (await import('./sanitize.js')).sanitize(text, KEPT_TAGS)
+    : plainToHtml(text);
 }
 
 export function withoutTags(html: string): string {

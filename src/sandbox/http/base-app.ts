@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../refusal.js';
 import type { SandboxEnv } from './env.js';
 import { readBody } from './read-body.js';
@@ -28,6 +28,8 @@ export function createBaseApp({ latencyMs = 0, onRequest }: TransportOptions): H
   const app = new Hono<SandboxEnv>();
   app.use(async (c, next) => {
     const { incoming } = c.env;
+    // Lets a recording say truthfully where it came from.
+    c.header('Server', 'suppa-sandbox');
     try {
       c.set('body', await readBody(incoming, c.req.header('content-type')));
     } finally {

@@ -1,7 +1,8 @@
-import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
+import { gzipSync } from 'node:zlib';
 import { answers, dropsReply, hangs, rewrites, useFaultProxy } from '../../support/fault-proxy.js';
 import { useTenant } from '../../support/harness.js';
+import { MemoryLogger } from '../../support/memory-logger.js';
 
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
@@ -117,12 +118,9 @@ test.each([{ count: 7 }, { id: '7' }, { value: 7 }])('a count may come as %j', a
 
 test('a token that the tenant echoes reaches neither the answer nor the log', async () => {
   proxy.on(/select/, ({ headers }) => ({ status: 500, body: { message: headers.authorization } }));
-  const lines = [];
-  const agent = await proxy.connect(
-    {},
-    { ports: { logger: { log: (_level, line) => lines.push(line) } } },
-  );
+  const logger = new MemoryLogger('debug');
+  const agent = await proxy.connect({}, { ports: { logger } });
   const { text } = await agent.call(...READ);
   expect(text).toContain('Bearer [redacted]');
-  expect(text + lines.join()).not.toContain(tenant.sandbox.token);
+  expect(text + logger.lines.join()).not.toContain(tenant.sandbox.token);
 });

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import * as z from 'zod';
 import { defineOperation } from '../../../src/index.js';
 import { useTenant } from '../../support/harness.js';
+import { MemoryLogger } from '../../support/memory-logger.js';
 
 const tenant = useTenant();
 
@@ -62,7 +63,7 @@ test('a step uses the id that an earlier one produced', async () => {
 test('a plan that stops halfway says what was applied', async () => {
   const error = await (await connect()).fails('deal_with_item', { dry_run: false, field: 'nope' });
   expect(error.message).toMatch(
-    /^Already applied: insert Deals \(new id 201\)\. Then: .*"nope" not found/,
+    /^Already applied: insert Deals \(new id 201\)\. Then: .*"nope" does not resolve/,
   );
 });
 
@@ -77,13 +78,10 @@ test('policy judges each step, whatever the operation declared', async () => {
 });
 
 test('the log has the intent and the outcome of each step, and no field values', async () => {
-  const lines = [];
-  const logger = {
-    log: (level, line) => level === 'info' && lines.push(line.replace(/^.*?deal_with_item: /, '')),
-  };
+  const logger = new MemoryLogger('info');
   const agent = await tenant.connect({}, { operations, ports: { logger } });
   const { item } = await agent.ok('deal_with_item', { dry_run: false });
-  expect(lines).toEqual([
+  expect(logger.lines.map((line) => line.replace(/^.*?deal_with_item: /, ''))).toEqual([
     'about to insert Deals',
     'done: insert Deals (new id 201)',
     'about to insert DealsItems',

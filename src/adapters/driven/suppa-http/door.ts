@@ -17,9 +17,9 @@ import {
 } from './failures.js';
 import { finalUrl } from './final-url.js';
 import { anyJson } from './replies.js';
-import { ROUTES, type RouteName } from './routes.js';
+import type { RouteName, Wire } from './routes.js';
 import { redact } from './tokens.js';
-import { Transport, type HttpReply } from './transport.js';
+import type { HttpReply, Transport } from './transport.js';
 
 export interface DoorSettings {
   language: string;
@@ -31,6 +31,7 @@ export interface DoorSettings {
 /** A call's scope, with the token of that call's tenant and of no other. */
 export interface Session extends CallScope {
   token: () => Promise<string>;
+  wire: Wire;
 }
 
 export interface RouteRequest<Reply> {
@@ -38,6 +39,8 @@ export interface RouteRequest<Reply> {
   params?: { entity?: string; id?: number };
   body?: Json;
   reply: z.ZodType<Reply>;
+  /** Keep the access keys, for a check that looks at them. */
+  untrimmed?: boolean;
 }
 
 const MOST_IN_FLIGHT = 8;
@@ -51,7 +54,7 @@ const cancelled = (): SuppaError =>
 function parseReply<Reply>(
   attempted: Attempted,
   text: string,
-  schema: z.ZodType<Reply>,
+  { reply: schema, untrimmed }: RouteRequest<Reply>,
 ): { value: Reply } | Setback {
   if (isPage(text)) return unreadableReply(attempted, 'is an HTML page, not data');
   let json: Json;
@@ -60,7 +63,7 @@ function parseReply<Reply>(
   } catch {
     return { ...unreadableReply(attempted, 'is not whole JSON'), passing: true };
   }
-  const parsed = schema.safeParse(withoutAccessKeys(json));
+  const parsed = schema.safeParse(untrimmed ? json : withoutAccessKeys(json));
   if (parsed.success) return { value: parsed.data };
   const [issue] = parsed.error.issues;
   const place = z.core.toDotPath(issue?.path ?? []) || 'its root';
@@ -72,20 +75,23 @@ function parseReply<Reply>(
 
 /** The one way to a tenant. It checks the URL, adds the token, and owns timeouts and retries. */
 export class Door {
-  private readonly transport = new Transport();
   private readonly inFlight = pLimit(MOST_IN_FLIGHT);
 
   constructor(
     private readonly settings: DoorSettings,
+    private readonly transport: Transport,
     private readonly clock: Clock,
     private readonly logger: Logger,
   ) {}
 
   async send<Reply>(session: Session, request: RouteRequest<Reply>): Promise<Reply> {
-    const route = ROUTES[request.route];
+    const { wire } = session;
+    const route = wire.routes[request.route];
     const url = finalUrl(session.tenant.origin, route.path, request.params ?? {});
     for (let retries = 0; ; retries += 1) {
-      const result = await this.inFlight(() => this.attempt(session, { route, url }, request));
+      const result = await this.inFlight(() =>
+        this.attempt(session, { name: request.route, route, url, wire }, request),
+      );
       if ('value' in result) return result.value;
       if (route.writes && result.maybeApplied) {
         throw outcomeUnknown(result.error, request.params?.entity);
@@ -111,7 +117,7 @@ export class Door {
     this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
     const text = redact(reply.text, token);
     return reply.status >= 200 && reply.status < 300
-      ? parseReply(attempted, text, request.reply)
+      ? parseReply(attempted, text, request)
       : setbackOfReply(attempted, { ...reply, text }, this.clock.now());
   }
 
@@ -164,4 +170,5 @@ export class Door {
 export interface Channel {
   send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
   note: (text: string) => void;
+  wire: Wire;
 }

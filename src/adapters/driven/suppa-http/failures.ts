@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/errors.js';
 import { clip } from '../../../domain/text/quote.js';
-import type { Route } from './routes.js';
+import { howToOverride, type Route, type RouteName, type Wire } from './routes.js';
 import { MAX_REPLY_BYTES, ReplyTooLarge, type HttpReply } from './transport.js';
 
 /** Why one attempt failed, and what that allows. */
@@ -16,8 +16,10 @@ export interface Setback {
 }
 
 export interface Attempted {
+  name: RouteName;
   route: Route;
   url: URL;
+  wire: Wire;
 }
 
 const errorBody = z.object({ message: z.union([z.string(), z.array(z.string())]) });
@@ -45,12 +47,12 @@ function retryAfterMs(header: string | undefined, now: Date): number | undefined
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
-function notFound({ route }: Attempted, told: string, text: string): SuppaError {
+function notFound({ name, route, wire }: Attempted, told: string, text: string): SuppaError {
   if (route.evidence !== 'documented') {
     return new SuppaError(
       'unconfirmed',
       `${told} This route is ${route.evidence}, not documented, and unconfirmed on this tenant.`,
-      "Do this step in the platform's own interface.",
+      howToOverride(wire, `routes.${name}`),
     );
   }
   return route.path.includes('{entity}') && !isPage(text)

@@ -2,6 +2,7 @@ import { SuppaError } from '../../../domain/errors.js';
 import type { CredentialStore } from '../../../domain/ports/credential-store.js';
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
 import type { Channel, Door } from './door.js';
+import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
 import { recordWrites } from './record-writes.js';
 import { schemaReads } from './schema-reads.js';
@@ -16,20 +17,29 @@ export class HttpConnector implements SuppaConnector {
   constructor(
     private readonly door: Door,
     private readonly credentials: CredentialStore,
+    private readonly profiles: ProfileFolder,
   ) {}
 
-  open(scope: CallScope): SuppaApi {
+  async open(scope: CallScope): Promise<SuppaApi> {
+    return (await this.openWithChannel(scope)).api;
+  }
+
+  /** For checks of the wire itself, which need to see what the API hides. */
+  async openWithChannel(scope: CallScope): Promise<{ api: SuppaApi; channel: Channel }> {
     const token = once(() => this.tokenFor(scope.tenant.origin));
+    const wire = await this.profiles.wireFor(scope.tenant.origin);
     const channel: Channel = {
-      send: (request) => this.door.send({ ...scope, token }, request),
+      send: (request) => this.door.send({ ...scope, token, wire }, request),
       note: scope.note,
+      wire,
     };
     const reader = recordReads(channel);
-    return {
+    const api: SuppaApi = {
       identify: once(async () => identityOf(await token())),
       records: { ...reader, ...recordWrites(channel, reader) },
       schema: schemaReads(channel),
     };
+    return { api, channel };
   }
 
   private async tokenFor(origin: string): Promise<string> {

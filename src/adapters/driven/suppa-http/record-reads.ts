@@ -6,7 +6,7 @@ import { readDecimal } from '../../../domain/text/numbers.js';
 import type { Channel } from './door.js';
 import { selectionBody } from './query-body.js';
 import { anyObject, listOf, wireRows } from './replies.js';
-import { ASSUMED_KEYS } from './routes.js';
+import { howToOverride, type Wire } from './routes.js';
 
 /** The number comes back under any of these, and perhaps as text. */
 const COUNT_KEYS = ['count', 'id', 'value'];
@@ -24,20 +24,20 @@ const groups = listOf(
 );
 
 /** The key that asks for deleted rows is a guess, so its effect is checked. */
-function assertScopeHeld(rows: Row[], { deletedScope }: Query): void {
+function assertScopeHeld(rows: Row[], { deletedScope }: Query, wire: Wire): void {
   if (deletedScope !== 'deleted' || rows.every((row) => row.deletedAt != null)) return;
   throw new SuppaError(
     'unconfirmed',
-    `The tenant answered with live rows: it ignores "${ASSUMED_KEYS.deletedScope}", the assumed key for deleted ones.`,
-    "Look for deleted records in the platform's own interface.",
+    `The tenant answered with live rows: it ignores "${wire.keys.deletedScope}", the assumed key for deleted ones.`,
+    howToOverride(wire, 'keys.deletedScope'),
   );
 }
 
-export function recordReads({ send, note }: Channel): RecordReader {
+export function recordReads({ send, note, wire }: Channel): RecordReader {
   async function search(entity: string, query: Query, window: Window): Promise<Row[]> {
     const scope = query.deletedScope ?? 'active';
     const body = {
-      ...selectionBody(query),
+      ...selectionBody(query, wire),
       fields: { id: true, ...query.fields, ...(scope !== 'active' && { deletedAt: true }) },
       orderBy: query.order ?? [],
       includeDeletedRelations: query.includeDeletedRelations,
@@ -46,7 +46,7 @@ export function recordReads({ send, note }: Channel): RecordReader {
     // Only `select` can keep a read out of the viewing history; `search` is for full text.
     const route = query.text ? 'search' : 'select';
     const rows = await send({ route, params: { entity }, body, reply: wireRows });
-    assertScopeHeld(rows, query);
+    assertScopeHeld(rows, query, wire);
     if (scope === 'all' && !rows.some((row) => row.deletedAt != null)) {
       note(
         'No deleted row came back. The way to ask for them is assumed, so some may still exist.',
@@ -67,12 +67,17 @@ export function recordReads({ send, note }: Channel): RecordReader {
       if (selection.deletedScope === 'deleted') {
         if ((await search(entity, { ...selection, fields: {} }, one)).length === 0) return 0;
       }
-      const body = { ...selectionBody(selection), fields: { id: '#count' }, orderBy: [], ...one };
+      const body = {
+        ...selectionBody(selection, wire),
+        fields: { id: '#count' },
+        orderBy: [],
+        ...one,
+      };
       return (await countBy(entity, body))[0]?.count ?? 0;
     },
     countGroups: (entity, query, window) =>
       countBy(entity, {
-        ...selectionBody(query),
+        ...selectionBody(query, wire),
         fields: { ...query.fields, id: '#count' },
         groupBy: query.groupBy.map((field) => ({ field })),
         orderBy: query.groupBy.map((field) => ({ field, order: 'asc' })),

@@ -10,7 +10,7 @@ import type { Channel } from './door.js';
 import { outcomeUnknown } from './failures.js';
 import { withIds } from './query-body.js';
 import { anyJson, wireRows } from './replies.js';
-import { ASSUMED_KEYS } from './routes.js';
+import { howToOverride } from './routes.js';
 
 /** A write that matched no row still answers 200. */
 function touchedNothing(reply: Json): boolean {
@@ -19,9 +19,9 @@ function touchedNothing(reply: Json): boolean {
 
 const oneRow = wireRows.refine((rows) => rows.length === 1, 'not one row').transform(onlyRow);
 
-export function recordWrites({ send, note }: Channel, reader: RecordReader): RecordWriter {
+export function recordWrites({ send, note, wire }: Channel, reader: RecordReader): RecordWriter {
   /** A request that is partly a guess is done only when its effect has been seen. */
-  async function readBack(what: string, entity: string, ids: number[]): Promise<void> {
+  async function readBack(what: 'restore' | 'copy', entity: string, ids: number[]): Promise<void> {
     const query = { filters: [where('id', 'in', ids)], fields: {}, order: withTieBreak() };
     const live = await fillWindow((window) => reader.search(entity, query, window), {
       limit: ids.length,
@@ -34,7 +34,7 @@ export function recordWrites({ send, note }: Channel, reader: RecordReader): Rec
       throw new SuppaError(
         'unconfirmed',
         `The tenant accepted the ${what}, but ${entity} ${listSome(absent.map(String))} cannot be read. The request's body is assumed, and may not suit this tenant.`,
-        "Do this step in the platform's own interface.",
+        howToOverride(wire, `routes.${what} or its keys`),
       );
     }
     note(`The ${what} request is assumed, so the record was read back to confirm it.`);
@@ -73,13 +73,13 @@ export function recordWrites({ send, note }: Channel, reader: RecordReader): Rec
 
     async restore(entity, ids) {
       if (ids.length === 0) return;
-      const body = { [ASSUMED_KEYS.restoreConditions]: withIds(ids) };
+      const body = { [wire.keys.restoreConditions]: withIds(ids) };
       await send({ route: 'restore', params: { entity }, body, reply: anyJson });
       await readBack('restore', entity, ids);
     },
 
     async copy(entity, id, { files, relations }) {
-      const body = { [ASSUMED_KEYS.copyFiles]: files, [ASSUMED_KEYS.copyRelations]: relations };
+      const body = { [wire.keys.copyFiles]: files, [wire.keys.copyRelations]: relations };
       const reply = oneRow.refine((row) => row.id !== id, 'the original, not a copy');
       const copy = await send({ route: 'copy', params: { entity, id }, body, reply });
       await readBack('copy', entity, [copy.id]);

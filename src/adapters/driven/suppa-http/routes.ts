@@ -1,11 +1,7 @@
-/**
- * How well a fact about the platform is known. `documented`: in the vendor's published notes.
- * `described`: its behaviour is known, but not the whole request. `assumed`: our guess.
- */
-export type Evidence = 'documented' | 'described' | 'assumed';
+import type { Evidence } from '../../../domain/ports/tenant-verifier.js';
 
 export interface Route {
-  method: 'GET' | 'POST';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH';
   path: string;
   /** Reads are POSTs too, so the method does not tell. */
   writes: boolean;
@@ -13,6 +9,7 @@ export interface Route {
 }
 
 const data = '/api/core/data/{entity}';
+const builder = '/api/core/builder';
 
 export const ROUTES = {
   listEntities: { method: 'GET', path: '/api/core/schema', writes: false, evidence: 'documented' },
@@ -35,6 +32,18 @@ export const ROUTES = {
   remove: { method: 'POST', path: `${data}/remove`, writes: true, evidence: 'documented' },
   restore: { method: 'POST', path: `${data}/restore`, writes: true, evidence: 'described' },
   copy: { method: 'POST', path: `${data}/copy/{id}`, writes: true, evidence: 'described' },
+  createEntity: {
+    method: 'POST',
+    path: `${builder}/create-entity`,
+    writes: true,
+    evidence: 'documented',
+  },
+  addFields: {
+    method: 'POST',
+    path: `${builder}/{entity}/add-fields`,
+    writes: true,
+    evidence: 'documented',
+  },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -51,3 +60,17 @@ export const ASSUMED_KEYS = {
 export const ASSUMED_ENTITIES = {
   comments: '{entity}Comments',
 };
+
+/** The three tables as they hold on one tenant, after its profile. */
+export interface Wire {
+  routes: Record<RouteName, Route>;
+  keys: typeof ASSUMED_KEYS;
+  entities: typeof ASSUMED_ENTITIES;
+  /** Where this tenant's profile is, or would be. */
+  profilePath: string;
+}
+
+/** How to correct one guess, for the `next` of an error. */
+export function howToOverride({ profilePath }: Wire, entry: string): string {
+  return `Run \`suppa verify-tenant\`. To correct the guess, set ${entry} in the profile ${profilePath}.`;
+}

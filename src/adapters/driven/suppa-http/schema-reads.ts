@@ -9,7 +9,6 @@ import type {
 import { languagesOf } from '../../../domain/schema/titles.js';
 import type { Channel } from './door.js';
 import { anyJson, listOf, wireId } from './replies.js';
-import { ASSUMED_ENTITIES } from './routes.js';
 
 /** The notes name these keys without their shape, so a bare name and `{name}` are both read. */
 const nameIn = (value: Json | undefined): string | undefined =>
@@ -55,14 +54,14 @@ const entityList = listOf(named).transform((entities) =>
   })),
 );
 
-export function schemaReads({ send, note }: Channel): SchemaReader {
+export function schemaReads({ send, note, wire }: Channel): SchemaReader {
   return {
     listEntities: () => send({ route: 'listEntities', reply: entityList }),
     describe: (entity) =>
       send({ route: 'describeEntity', params: { entity }, reply: entitySchema }),
     async commentsEntity(entity) {
       if (entity === 'Tasks') return 'TasksComments';
-      const name = ASSUMED_ENTITIES.comments.replace('{entity}', entity);
+      const name = wire.entities.comments.replace('{entity}', entity);
       note(`That ${name} holds the comments on ${entity} is assumed.`);
       return name;
     },

@@ -17,6 +17,11 @@ export interface HttpReply {
   text: string;
 }
 
+/** One HTTP exchange, with no redirect followed. */
+export interface Transport {
+  exchange(request: HttpRequest): Promise<HttpReply>;
+}
+
 export class ReplyTooLarge extends Error {}
 
 /** Servers close an idle connection after 5 seconds, and a write sent just then would be in doubt. */
@@ -37,11 +42,8 @@ async function readText(reply: http.IncomingMessage): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/**
- * One HTTP exchange, with no redirect followed. It is node:http and not fetch because merely
- * loading fetch takes longer than all the rest of a command.
- */
-export class Transport {
+/** Not fetch, because merely loading that takes longer than all the rest of a command. */
+export class NodeTransport implements Transport {
   private readonly agents = new Map<string, http.Agent>();
 
   async exchange({ method, url, headers, body, signal }: HttpRequest): Promise<HttpReply> {

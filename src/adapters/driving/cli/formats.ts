@@ -22,17 +22,13 @@ function columnsOf(rows: JsonObject[]): string[] {
 }
 
 async function toCsv(value: Json): Promise<string> {
-  const { stringify } = await import('csv-stringify/sync');
+  const { writeCsv } = await import('./csv.js');
   const rows = [value].flat().map(asRecord);
   const columns = columnsOf(rows);
   const cell = (item: Json | undefined): string | number =>
     typeof item === 'number' ? item : cellText(item);
   const lines = rows.map((row) => columns.map((column) => cell(row[column])));
-  // Text that starts like a formula is escaped; a negative number is left a number.
-  return stringify(rows.length > 0 ? [columns, ...lines] : [], {
-    escape_formulas: true,
-    cast: { number: (number) => ({ value: String(number), escape_formulas: false }) },
-  });
+  return writeCsv(rows.length > 0 ? [columns, ...lines] : []);
 }
 
 async function toTable(value: Json, width: number | undefined): Promise<string> {
@@ -71,4 +67,12 @@ export async function formatValue(value: Json, { format, pretty, width }: Layout
   if (format === 'csv') return toCsv(value);
   if (format === 'table') return toTable(value, width);
   return `${JSON.stringify(value, undefined, pretty ? 2 : undefined)}\n`;
+}
+
+export function layoutOf(flags: { format?: string | undefined; pretty?: boolean }): Layout {
+  const { isTTY, columns } = process.stdout;
+  const { pretty = false } = flags;
+  const format =
+    FORMATS.find((known) => known === flags.format) ?? (isTTY && !pretty ? 'table' : 'json');
+  return { format, pretty, width: columns };
 }

@@ -7,7 +7,8 @@ import type { Operation } from '../../../domain/operation/define-operation.js';
 import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
 import { EXIT } from './exit-code.js';
 import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated } from './flags.js';
-import { FORMATS, formatValue } from './formats.js';
+import { FORMATS, formatValue, layoutOf } from './formats.js';
+import { untilInterrupted } from './interruption.js';
 import { SuppaCommand, tell } from './suppa-command.js';
 
 /** Settings are read when a command runs, so that a wrong one does not break `suppa help`. */
@@ -46,18 +47,6 @@ async function argumentsOf(operation: Operation, flags: Flags): Promise<Flags> {
   return { ...saved, ...Object.fromEntries(typed) };
 }
 
-/** Ctrl+C cancels the request, so that the answer can still say whether a write went out. */
-async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  process.once('SIGINT', abort);
-  try {
-    return await work(controller.signal);
-  } finally {
-    process.off('SIGINT', abort);
-  }
-}
-
 export function operationCommand(operation: Operation, openCore: OpenCore): Command.Class {
   const [summary, ...more] = operation.summary.split(/(?<=\.) /);
   return class extends SuppaCommand {
@@ -75,13 +64,7 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Comm
         core.call(operation.name, given, { ...callOptions, tenant, all, signal }),
       );
 
-      const { isTTY, columns } = process.stdout;
-      const layout = {
-        format: format ?? (isTTY && !pretty ? 'table' : 'json'),
-        pretty,
-        width: columns,
-      };
-      process.stdout.write(await formatValue(answer.value, layout));
+      process.stdout.write(await formatValue(answer.value, layoutOf({ format, pretty })));
       const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
       tell([
         ...answer.notes,

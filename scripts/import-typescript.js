@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
-/** Loads the tables of the TypeScript sources into a script. */
-export async function sourceFacts() {
-  const outfile = resolve(`node_modules/.cache/suppa/facts-${process.pid}.mjs`);
+/** Loads a TypeScript file of this repository into a script. */
+export async function importTypeScript(path) {
+  const outfile = resolve(`node_modules/.cache/suppa/${process.pid}.mjs`);
   await build({
-    entryPoints: ['src/container/build-facts.ts'],
+    entryPoints: [path],
     outfile,
     bundle: true,
     packages: 'external',
@@ -20,3 +20,5 @@ export async function sourceFacts() {
     rmSync(outfile);
   }
 }
+
+export const sourceFacts = () => importTypeScript('src/container/build-facts.ts');

@@ -1,0 +1,62 @@
+import { expect, test } from '@jest/globals';
+import { PactV3, SpecificationVersion } from '@pact-foundation/pact';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ROUTES } from '../../src/adapters/driven/suppa-http/routes.js';
+import { useFolders } from '../../test/support/programs.js';
+import { expectCommitted } from '../committed.js';
+import { openTenant } from '../open-tenant.js';
+import { routeOf } from '../route-of.js';
+import { SPECS } from './interactions.js';
+import { PACT_PATH, PARTIES } from './pact-file.js';
+
+const dir = useFolders()();
+const exchanges = SPECS.flatMap((spec) => spec.exchanges);
+const HEADERS = { 'x-current-language': 'en', 'x-timezone': 'Europe/Kyiv', 'x-view-mode': 'view' };
+
+test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', async (_name, spec) => {
+  const pact = new PactV3({
+    ...PARTIES,
+    dir,
+    spec: SpecificationVersion.SPECIFICATION_VERSION_V4,
+    logLevel: 'error',
+  });
+  for (const { description, state, request, reply } of spec.exchanges) {
+    pact
+      .given(state)
+      .uponReceiving(description)
+      .withRequest({ ...request, headers: HEADERS })
+      .willRespondWith({ status: 200, body: reply });
+  }
+  await pact.executeTest(async ({ url }) => spec.drive(await openTenant(url, 'placeholder')));
+});
+
+function writtenPact() {
+  const pact = JSON.parse(readFileSync(join(dir, basename(PACT_PATH)), 'utf8'));
+  const interactions = exchanges.map(({ description }) => {
+    const { response, ...interaction } = pact.interactions.find(
+      (one) => one.description === description,
+    );
+    // The adapter takes any 2xx and any spelling of the content type, and so must the pact.
+    const status = {
+      $: { combine: 'AND', matchers: [{ match: 'statusCode', status: 'success' }] },
+    };
+    const { headers, matchingRules: { header, ...rules } = {}, ...rest } = response;
+    return { ...interaction, response: { ...rest, matchingRules: { ...rules, status } } };
+  });
+  return {
+    ...pact,
+    interactions,
+    metadata: { pactSpecification: pact.metadata.pactSpecification },
+  };
+}
+
+test('the committed pact is the one that these specs write', () => {
+  expectCommitted(PACT_PATH, JSON.stringify(writtenPact(), undefined, 2));
+});
+
+test('every entry of the route table has an interaction', () => {
+  const { interactions } = JSON.parse(readFileSync(PACT_PATH, 'utf8'));
+  const covered = interactions.map(({ request }) => routeOf(request.method, request.path).name);
+  expect(Object.keys(ROUTES).filter((name) => !covered.includes(name))).toEqual([]);
+});

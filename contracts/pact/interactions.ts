@@ -1,0 +1,248 @@
+import { expect } from '@jest/globals';
+import { MatchersV3 } from '@pact-foundation/pact';
+import { addFields, createEntity } from '../../src/adapters/driven/suppa-http/builder-writes.js';
+import {
+  SCRATCH,
+  SCRATCH_ENTITY,
+  SCRATCH_FIELDS,
+} from '../../src/adapters/driven/suppa-http/checks/scratch.js';
+import {
+  BARE_SCRATCH,
+  DELETED_ROW,
+  LIVE_ROW,
+  NO_SCRATCH,
+  SCRATCH_READY,
+  USERS_EXIST,
+} from './states.js';
+
+const { eachLike, fromProviderState, integer, like } = MatchersV3;
+
+/** Only ever an example: verification replaces it with the id of a row that its state made. */
+const ID = 990_001;
+const ONE = { limit: 1, offset: 0 };
+const data = (entity, verb) => `/api/core/data/${entity}/${verb}`;
+const withId = (verb, example) =>
+  fromProviderState(data(SCRATCH, `${verb}/\${id}`), data(SCRATCH, `${verb}/${example}`));
+const all = (...filters) => ({ operator: 'and', filters });
+const byId = (id) => all({ field: 'id', comparator: 'in', value: [id] });
+const scratchRow = byId(fromProviderState('${id}', ID));
+const everything = { conditions: all(), searchValue: '', getAccessByFields: false };
+const options = {
+  canGroup: true,
+  canSort: true,
+  canFilter: true,
+  showInTable: true,
+  editFromTable: true,
+};
+const withOptions = (fields) => fields.map((field) => ({ ...field, options }));
+
+const select = (entity, body) => ({
+  method: 'POST',
+  path: data(entity, 'select'),
+  query: { markAsView: 'false' },
+  body: { ...everything, orderBy: [], ...ONE, ...body },
+});
+
+/** What the adapter reads after a write whose request is a guess. */
+const readBack = (after) => ({
+  description: `reading a row back after ${after}`,
+  state: LIVE_ROW,
+  request: select(SCRATCH, {
+    conditions: scratchRow,
+    fields: { id: true },
+    orderBy: [{ field: 'id', order: 'asc' }],
+  }),
+  reply: [{ id: integer(ID) }],
+});
+
+/**
+ * Each spec drives the real adapter through the exchanges that it lists. A reply names only what
+ * the adapter relies on, so that any tenant's data can satisfy it. They are verified in this order.
+ */
+export const SPECS = [
+  {
+    exchanges: [
+      {
+        description: 'listing entities',
+        state: USERS_EXIST,
+        request: { method: 'GET', path: '/api/core/schema' },
+        reply: eachLike({ id: integer(1), name: like('Users'), type: like('entity') }),
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.schema.listEntities()).toMatchObject([
+        { name: 'Users', isTabularPart: false },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'describing an entity',
+        state: USERS_EXIST,
+        request: { method: 'GET', path: '/api/core/schema/Users' },
+        reply: {
+          id: integer(1),
+          name: 'Users',
+          fields: eachLike({
+            name: like('fullName'),
+            type: like('text'),
+            initiator: like('system'),
+            notNull: like(false),
+          }),
+        },
+      },
+    ],
+    drive: async ({ api }) =>
+      expect((await api.schema.describe('Users')).fields).toMatchObject([
+        { name: 'fullName', type: 'text' },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'selecting rows',
+        state: USERS_EXIST,
+        request: select('Users', { fields: { id: true, createdAt: true } }),
+        reply: [{ id: integer(1), createdAt: like('2027-01-25T10:00:00.000Z') }],
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.records.search('Users', { fields: { createdAt: true } }, ONE)).toEqual([
+        { id: 1, createdAt: '2027-01-25T10:00:00.000Z' },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'searching for text that no row holds',
+        state: USERS_EXIST,
+        request: {
+          method: 'POST',
+          path: data('Users', 'search'),
+          body: {
+            ...everything,
+            searchValue: 'zzqxj0nobody',
+            fields: { id: true },
+            orderBy: [],
+            ...ONE,
+          },
+        },
+        reply: [],
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.records.search('Users', { fields: {}, text: 'zzqxj0nobody' }, ONE)).toEqual(
+        [],
+      ),
+  },
+  {
+    exchanges: [
+      {
+        description: 'creating an entity',
+        state: NO_SCRATCH,
+        request: {
+          method: 'POST',
+          path: '/api/core/builder/create-entity',
+          body: { ...SCRATCH_ENTITY, fields: withOptions(SCRATCH_ENTITY.fields) },
+        },
+      },
+    ],
+    drive: ({ channel }) => expect(createEntity(channel, SCRATCH_ENTITY)).resolves.toBeUndefined(),
+  },
+  {
+    exchanges: [
+      {
+        description: 'adding fields',
+        state: BARE_SCRATCH,
+        request: {
+          method: 'POST',
+          path: `/api/core/builder/${SCRATCH}/add-fields`,
+          body: withOptions(SCRATCH_FIELDS),
+        },
+      },
+    ],
+    drive: ({ channel }) =>
+      expect(addFields(channel, SCRATCH, SCRATCH_FIELDS)).resolves.toBeUndefined(),
+  },
+  {
+    exchanges: [
+      {
+        description: 'inserting a row',
+        state: SCRATCH_READY,
+        request: {
+          method: 'POST',
+          path: data(SCRATCH, 'insert'),
+          body: { fields: [{ title: 'Pact' }], returning: { id: true, title: true } },
+        },
+        reply: [{ id: integer(ID), title: 'Pact' }],
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.records.insert(SCRATCH, [{ title: 'Pact' }], { title: true })).toEqual([
+        { id: ID, title: 'Pact' },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'updating a row',
+        state: LIVE_ROW,
+        request: {
+          method: 'POST',
+          path: withId('update', ID),
+          body: { fields: { title: 'Pact' } },
+        },
+      },
+    ],
+    drive: ({ api }) =>
+      expect(api.records.update(SCRATCH, ID, { title: 'Pact' })).resolves.toBeUndefined(),
+  },
+  {
+    exchanges: [
+      {
+        description: 'soft-deleting a row',
+        state: LIVE_ROW,
+        request: {
+          method: 'POST',
+          path: data(SCRATCH, 'remove'),
+          body: { conditions: scratchRow },
+        },
+      },
+    ],
+    drive: ({ api }) => expect(api.records.remove(SCRATCH, [ID])).resolves.toBeUndefined(),
+  },
+  {
+    exchanges: [
+      {
+        description: 'restoring a row',
+        state: DELETED_ROW,
+        request: {
+          method: 'POST',
+          path: data(SCRATCH, 'restore'),
+          body: { conditions: scratchRow },
+        },
+      },
+      readBack('a restore'),
+    ],
+    drive: ({ api }) => expect(api.records.restore(SCRATCH, [ID])).resolves.toBeUndefined(),
+  },
+  {
+    exchanges: [
+      {
+        description: 'copying a row',
+        state: LIVE_ROW,
+        request: {
+          method: 'POST',
+          path: withId('copy', ID - 1),
+          body: { copyFiles: false, copyRelations: true },
+        },
+        reply: { id: integer(ID) },
+      },
+      readBack('a copy'),
+    ],
+    drive: async ({ api }) =>
+      expect(await api.records.copy(SCRATCH, ID - 1, { files: false, relations: true })).toEqual({
+        id: ID,
+      }),
+  },
+];

@@ -1,0 +1,99 @@
+import { expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
+import { useFaultProxy } from '../../test/support/fault-proxy.js';
+import { useTenant } from '../../test/support/harness.js';
+import { run } from '../../test/support/programs.js';
+import { moveRoute, renameKey } from '../drift.js';
+import { PACT_PATH } from './pact-file.js';
+import { maySend } from './write-guard.js';
+
+const tenant = useTenant();
+const proxy = useFaultProxy(tenant);
+const { interactions } = JSON.parse(readFileSync(PACT_PATH, 'utf8'));
+const WRITE = ['--write', '--confirm'];
+
+async function staging(args = [], variables = {}) {
+  const env = {
+    SUPPA_STAGING_URL: proxy.url,
+    SUPPA_STAGING_TOKEN: tenant.sandbox.token,
+    ...variables,
+  };
+  const result = await run(resolve('scripts/run.js'), ['contracts/pact/staging.ts', ...args], {
+    env,
+    cwd: resolve('.'),
+  });
+  expect(result.stdout + result.stderr).not.toContain(tenant.sandbox.token);
+  const verdicts = result.stdout.split('Verdicts\n')[1]?.trim().split('\n') ?? [];
+  return { ...result, verdicts, differing: verdicts.filter((line) => line.includes('DIFFERS')) };
+}
+
+test('the sandbox honours every interaction, and only scratch rows are touched', async () => {
+  const { code, verdicts } = await staging(WRITE);
+  expect(verdicts).toEqual(interactions.map(({ description }) => `${description}: holds`));
+  expect(code).toBe(0);
+  expect(
+    tenant.writes().filter(({ path, body }) => !path.includes(SCRATCH) && body.name !== SCRATCH),
+  ).toEqual([]);
+  expect(JSON.stringify(tenant.requests)).not.toContain('99000');
+  expect(await tenant.rows(SCRATCH)).toEqual([]);
+});
+
+test('without the opt-in nothing is written, and writes are reported as not checked', async () => {
+  const { code, verdicts } = await staging();
+  expect([code, tenant.writes()]).toEqual([0, []]);
+  expect(verdicts).toEqual(
+    expect.arrayContaining([
+      'selecting rows: holds',
+      expect.stringMatching(/^updating a row: not checked/),
+    ]),
+  );
+});
+
+test.each([
+  [[], { SUPPA_STAGING_URL: '' }],
+  [[], { SUPPA_STAGING_TOKEN: '' }],
+  [['--write'], {}],
+])('it refuses to start with %j and %j', async (args, variables) => {
+  expect(await staging(args, variables)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('SUPPA_STAGING_URL'),
+  });
+  expect(proxy.seen).toEqual([]);
+});
+
+test('a renamed key fails the interaction that reads it, and names its tools', async () => {
+  renameKey(proxy, /schema\/Users/, 'notNull', 'required');
+  const { code, differing } = await staging();
+  expect(differing).toEqual([
+    expect.stringMatching(/^describing an entity: DIFFERS.*describe_entity/),
+  ]);
+  expect(code).toBe(1);
+});
+
+test('a moved route fails its own interaction, while 201 for 200 fails none', async () => {
+  moveRoute(proxy, 'restore', 'undelete');
+  proxy.on(/insert|select/, async ({ forward }) => ({ ...(await forward()), status: 201 }));
+  expect((await staging(WRITE)).differing).toEqual([
+    'restoring a row: DIFFERS on the route restore. Affects: restore_record',
+  ]);
+});
+
+test.each([
+  [`/api/core/data/${SCRATCH}/update/7`, {}, true],
+  [`/api/core/data/${SCRATCH}/update/8`, {}, false],
+  ['/api/core/data/Tasks/update/7', {}, false],
+  [`/api/core/data/${SCRATCH}/delete`, {}, false],
+  [`/api/core/data/${SCRATCH}/remove`, {}, false],
+  [`/api/core/data/${SCRATCH}/remove`, { conditions: { filters: [] } }, false],
+  [
+    `/api/core/data/${SCRATCH}/remove`,
+    { conditions: { filters: [{ field: 'id', comparator: 'in', value: [7, 8] }] } },
+    false,
+  ],
+])('the guard on %s %j says %s', (path, body, allowed) => {
+  const request = { method: 'POST', path, body };
+  expect(maySend(request, { write: true, ownIds: new Set([7]) })).toBe(allowed);
+  expect(maySend(request, { write: false, ownIds: new Set([7]) })).toBe(false);
+});

@@ -1,0 +1,73 @@
+import { hasCode } from '../../../../domain/errors.js';
+import type { JsonObject } from '../../../../domain/json.js';
+import { onlyRow } from '../../../../domain/operation/plan.js';
+import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
+import { addFields, createEntity, type NewEntity, type NewField } from '../builder-writes.js';
+import type { Channel } from '../door.js';
+import { CannotCheck } from './findings.js';
+
+export const SCRATCH = 'SuppaMcpScratch';
+
+/** Tells our entity from one of the tenant's that happens to have its name. */
+const MARK = 'madeBySuppaMcp';
+
+export const SCRATCH_ENTITY: NewEntity = {
+  name: SCRATCH,
+  title: { en: 'suppa-mcp-2 scratch (safe to remove)' },
+  options: { comments: true },
+  fields: [
+    { name: MARK, type: 'boolean' },
+    { name: 'title', type: 'text' },
+  ],
+};
+
+export const SCRATCH_FIELDS: NewField[] = [
+  { name: 'day', type: 'timestamp', subType: 'date' },
+  { name: 'data', type: 'json' },
+  { name: 'other', type: 'many-to-one', relationTarget: SCRATCH },
+  { name: 'others', type: 'many-to-many', relationTarget: SCRATCH },
+];
+
+/** The only place where checks, pact states and recordings write on a tenant. */
+export class Scratch {
+  /** The rows that this run made. */
+  readonly ids = new Set<number>();
+
+  constructor(
+    private readonly api: SuppaApi,
+    private readonly channel: Channel,
+  ) {}
+
+  /** The names of its fields, or nothing if the entity does not exist. */
+  async fields(): Promise<string[] | undefined> {
+    try {
+      const names = (await this.api.schema.describe(SCRATCH)).fields.map(({ name }) => name);
+      if (names.includes(MARK)) return names;
+    } catch (error) {
+      if (hasCode(error, 'unknown_entity')) return undefined;
+      throw error;
+    }
+    throw new CannotCheck(`The tenant has an entity ${SCRATCH} that this package did not make.`);
+  }
+
+  /** An entity cannot be removed again, so every run shares one. */
+  async prepare(): Promise<this> {
+    const present = await this.fields();
+    if (!present) await createEntity(this.channel, SCRATCH_ENTITY);
+    const absent = SCRATCH_FIELDS.filter(({ name }) => !present?.includes(name));
+    if (absent.length > 0) await addFields(this.channel, SCRATCH, absent);
+    return this;
+  }
+
+  async row(values: JsonObject = {}): Promise<number> {
+    const rows = await this.api.records.insert(SCRATCH, [{ title: 'Scratch', ...values }], {});
+    const { id } = onlyRow(rows);
+    this.ids.add(id);
+    return id;
+  }
+
+  async cleanUp(): Promise<void> {
+    await this.api.records.remove(SCRATCH, [...this.ids]);
+    this.ids.clear();
+  }
+}

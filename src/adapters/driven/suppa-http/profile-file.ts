@@ -1,0 +1,34 @@
+import { readFile } from 'node:fs/promises';
+import { decode } from 'whatwg-encoding';
+import * as z from 'zod';
+import { messageOf, SuppaError } from '../../../domain/errors.js';
+import { parseJsonText } from '../../../domain/operation/json-text.js';
+import { profileSchema } from './profile.js';
+import type { Wire } from './routes.js';
+
+const MAX_PROFILE_BYTES = 100_000;
+
+function badProfile(path: string, fault: string): SuppaError {
+  return new SuppaError(
+    'invalid_setting',
+    `The profile ${path} cannot be used: ${fault.replace(/\.$/, '')}.`,
+    'Mend or remove that file. docs/platform.md has its format.',
+  );
+}
+
+export async function readProfile(path: string, size: number): Promise<Wire> {
+  if (size > MAX_PROFILE_BYTES) throw badProfile(path, `it is over ${MAX_PROFILE_BYTES} bytes`);
+
+  let content: unknown;
+  try {
+    content = parseJsonText(decode(await readFile(path), 'UTF-8'), 'it');
+  } catch (error) {
+    throw badProfile(path, messageOf(error));
+  }
+  const parsed = profileSchema.safeParse(content);
+  if (parsed.success) return { ...parsed.data, profilePath: path };
+  const faults = parsed.error.issues.map(({ path: place, message }) =>
+    `${z.core.toDotPath(place)} ${message}`.trim(),
+  );
+  throw badProfile(path, faults.slice(0, 5).join('; '));
+}

@@ -1,0 +1,60 @@
+import { Flags, type Command } from '@oclif/core';
+import type { CheckResult } from '../../../domain/ports/tenant-verifier.js';
+import type { Verification, VerifyOptions } from '../../../domain/session/tenant-verification.js';
+import { EXIT } from './exit-code.js';
+import { GLOBAL_FLAGS } from './flags.js';
+import { formatValue, layoutOf } from './formats.js';
+import { untilInterrupted } from './interruption.js';
+import { printable } from './printable.js';
+import { SuppaCommand, tell } from './suppa-command.js';
+
+const { tenant, format, pretty, confirm } = GLOBAL_FLAGS;
+
+const FLAGS = {
+  write: Flags.boolean({ summary: 'With --confirm, also check writes, in a scratch entity' }),
+  tenant,
+  format,
+  pretty,
+  confirm,
+};
+
+const LABELS = { holds: 'holds      ', differs: 'DIFFERS    ', not_checked: 'not checked' };
+
+function linesOf({ check, belief, evidence, result, detail, affects }: CheckResult): string[] {
+  const more = [detail, affects && `Affects: ${affects.join(', ')}`].filter(Boolean);
+  return [
+    `${LABELS[result]}  ${check} (${evidence}): ${belief}`,
+    ...more.map((line) => `${' '.repeat(15)}${line ?? ''}`),
+  ];
+}
+
+function asText({ checks, holds, differs, not_checked, tenant: alias }: Verification): string {
+  const total = `${alias}: ${holds} hold, ${differs} differ, ${not_checked} not checked.`;
+  return `${printable([...checks.flatMap(linesOf), '', total].join('\n'))}\n`;
+}
+
+export function verifyTenantCommand(
+  verify: (options: VerifyOptions) => Promise<Verification>,
+): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = 'Check which of our beliefs about the platform hold on a tenant.';
+    static override description =
+      'It only reads, unless --write --confirm. It exits 1 if any differs.';
+    static override flags = FLAGS;
+
+    async run(): Promise<void> {
+      const flags = await this.readFlags(FLAGS);
+      const report = await untilInterrupted((signal) =>
+        verify({ tenant: flags.tenant, write: flags.write, confirm: flags.confirm, signal }),
+      );
+      const layout = layoutOf(flags);
+      const shown = layout.format === 'csv' ? report.checks : report;
+      process.stdout.write(
+        layout.format === 'table' ? asText(report) : await formatValue(shown, layout),
+      );
+      const held = report.confirmation_required;
+      if (held) tell([held, 'Nothing was written. Add --confirm to go ahead.']);
+      process.exitCode = report.passed && !held ? EXIT.done : EXIT.notDone;
+    }
+  };
+}

@@ -1,0 +1,51 @@
+import { assertAllowed } from '../operation/policy.js';
+import type { Tenant, TenantRegistry } from '../ports/tenant-registry.js';
+import type { CheckResult, TenantVerifier } from '../ports/tenant-verifier.js';
+import type { CoreSettings } from '../settings.js';
+import { chooseTenant } from './choose-tenant.js';
+
+export interface VerifyOptions {
+  tenant?: string | undefined;
+  write: boolean;
+  confirm: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+export type Verification = Record<CheckResult['result'], number> & {
+  tenant: Tenant['alias'];
+  /** Nothing differs, and something was seen to hold. */
+  passed: boolean;
+  /** What `write` would do, when it was asked for without `confirm`. */
+  confirmation_required?: string;
+  checks: CheckResult[];
+};
+
+export class TenantVerification {
+  constructor(
+    private readonly verifier: TenantVerifier,
+    private readonly tenants: TenantRegistry,
+    private readonly settings: CoreSettings,
+  ) {}
+
+  async run({ write, confirm, signal, ...options }: VerifyOptions): Promise<Verification> {
+    // The checks that write also soft-delete, so they need every permission.
+    if (write) assertAllowed('verify-tenant --write', 'delete', this.settings);
+    const tenant = await chooseTenant(options.tenant ?? this.settings.baseUrl, this.tenants);
+    const scope = { tenant, signal, note: () => undefined };
+    const checks = await this.verifier.verify(scope, { write: write && confirm });
+    const count = (result: CheckResult['result']): number =>
+      checks.filter((check) => check.result === result).length;
+    const warning =
+      `--write creates the entity ${this.verifier.scratchEntity} on ${tenant.alias} if it is absent, ` +
+      'and works only on rows of its own there. The entity stays until an administrator removes it.';
+    return {
+      tenant: tenant.alias,
+      passed: count('differs') === 0 && count('holds') > 0,
+      holds: count('holds'),
+      differs: count('differs'),
+      not_checked: count('not_checked'),
+      ...(write && !confirm && { confirmation_required: warning }),
+      checks,
+    };
+  }
+}
