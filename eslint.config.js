@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist/', 'coverage/'] },
+  { ignores: ['.cache', 'dist/', 'coverage/'] },
   { languageOptions: { globals: globals.node } },
   js.configs.recommended,
   ts.configs.recommended,

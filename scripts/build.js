@@ -14,9 +14,10 @@ function program(outdir, entryPoints) {
     minifyWhitespace: true,
     minifySyntax: true,
     mainFields: ['module', 'main'],
-    // oclif would use these to run commands from their TypeScript sources.
-    external: ['typescript', 'ts-node', 'tsx'],
-    // Bundled CommonJS packages still call require() for Node's own modules.
+    // The keyring is native. oclif would use the others to run commands from TypeScript sources.
+    external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
+    // Bundled CommonJS packages still expect __filename and require().
+    define: { __filename: 'import.meta.url' },
     banner: {
       js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);",
     },

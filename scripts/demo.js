@@ -77,7 +77,7 @@ try {
     new StdioClientTransport({
       command: process.execPath,
       args: [bin('suppa-mcp-2')],
-      env: { SUPPA_BASE_URL: url, SUPPA_API_KEY: token },
+      env: { SUPPA_BASE_URL: url, SUPPA_API_KEY: token, SUPPA_MCP_NO_UPDATE_CHECK: '1' },
       cwd: tmpdir(),
     }),
   );

@@ -5,7 +5,8 @@ import { build } from 'esbuild';
 
 /** Loads a TypeScript file of this repository into a script. */
 export async function importTypeScript(path) {
-  const outfile = resolve(`node_modules/.cache/suppa/${process.pid}.mjs`);
+  // Not under node_modules, from where the package could not find itself by name.
+  const outfile = resolve(`.cache/${process.pid}.mjs`);
   await build({
     entryPoints: [path],
     outfile,

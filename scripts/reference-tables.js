@@ -27,7 +27,10 @@ function argumentRow(spec) {
 
 function operations({ CATALOG, argumentSpecs }) {
   const section = (operation) => {
-    const specs = argumentSpecs(operation);
+    // Every read takes `tenant`, which the page says once.
+    const specs = argumentSpecs(operation).filter(
+      ({ name }) => name !== 'tenant' || name in operation.input,
+    );
     const gate = operation.gate ? `, gated by ${code(operation.gate)}` : '';
     return [
       `### ${operation.name}`,

@@ -30,13 +30,16 @@ export { planUpdate } from './domain/records/plan-update.js';
 
 export type { Clock } from './domain/ports/clock.js';
 export type { Credential, CredentialStore } from './domain/ports/credential-store.js';
+export type { Locks } from './domain/ports/locks.js';
 export type { Logger } from './domain/ports/logger.js';
 export type { Query, RecordReader, RecordWriter, Row } from './domain/ports/records-api.js';
+export type { Releases } from './domain/ports/releases.js';
 export type {
   EntitySchema,
   EntitySummary,
   FieldSchema,
   SchemaReader,
 } from './domain/ports/schema-api.js';
+export type { SignInPage } from './domain/ports/sign-in-page.js';
 export type { CallScope, Identity, SuppaApi, SuppaConnector } from './domain/ports/suppa-api.js';
 export type { Tenant, TenantRegistry } from './domain/ports/tenant-registry.js';

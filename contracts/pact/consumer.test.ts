@@ -21,12 +21,12 @@ test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', asyn
     spec: SpecificationVersion.SPECIFICATION_VERSION_V4,
     logLevel: 'error',
   });
-  for (const { description, state, request, reply } of spec.exchanges) {
+  for (const { description, state, request, reply, status = 200 } of spec.exchanges) {
     pact
       .given(state)
       .uponReceiving(description)
       .withRequest({ ...request, headers: HEADERS })
-      .willRespondWith({ status: 200, body: reply });
+      .willRespondWith({ status, body: reply });
   }
   await pact.executeTest(async ({ url }) => spec.drive(await openTenant(url, 'placeholder')));
 });
@@ -38,8 +38,9 @@ function writtenPact() {
       (one) => one.description === description,
     );
     // The adapter takes any 2xx and any spelling of the content type, and so must the pact.
+    const range = { 2: 'success', 3: 'redirect' }[String(response.status)[0]] ?? [400, 401, 403];
     const status = {
-      $: { combine: 'AND', matchers: [{ match: 'statusCode', status: 'success' }] },
+      $: { combine: 'AND', matchers: [{ match: 'statusCode', status: range }] },
     };
     const { headers, matchingRules: { header, ...rules } = {}, ...rest } = response;
     return { ...interaction, response: { ...rest, matchingRules: { ...rules, status } } };

@@ -7,6 +7,11 @@ import {
   SCRATCH_FIELDS,
 } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import {
+  MADE_UP_TOKEN,
+  startSignIn,
+} from '../../src/adapters/driven/suppa-http/checks/sign-in-checks.js';
+import { refresh } from '../../src/adapters/driven/suppa-http/entrance.js';
+import {
   BARE_SCRATCH,
   DELETED_ROW,
   LIVE_ROW,
@@ -134,6 +139,37 @@ export const SPECS = [
       expect(await api.records.search('Users', { fields: {}, text: 'zzqxj0nobody' }, ONE)).toEqual(
         [],
       ),
+  },
+  {
+    exchanges: [
+      {
+        description: 'starting the Google sign-in',
+        state: USERS_EXIST,
+        request: {
+          method: 'GET',
+          path: '/api/auth/google',
+          query: { redirect_uri: 'http://127.0.0.1:8080/callback', state: 'check' },
+        },
+        status: 302,
+      },
+    ],
+    drive: ({ channel }) => expect(startSignIn(channel)).rejects.toThrow('redirects'),
+  },
+  {
+    // A real refresh token would be spent by the verification, and its owner signed out.
+    exchanges: [
+      {
+        description: 'refreshing with a made-up token',
+        state: USERS_EXIST,
+        request: {
+          method: 'POST',
+          path: '/api/auth/refresh',
+          body: { refreshToken: MADE_UP_TOKEN },
+        },
+        status: 401,
+      },
+    ],
+    drive: ({ channel }) => expect(refresh(channel, MADE_UP_TOKEN)).rejects.toThrow('answered 401'),
   },
   {
     exchanges: [

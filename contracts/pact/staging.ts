@@ -38,6 +38,14 @@ function replay(pact, interaction, values, { tenant, token, write, folder }) {
   }).verifyProvider();
 }
 
+/** The verifier would follow a redirect, and that of the sign-in leads off the tenant. */
+async function expectRedirect({ path, query }, { tenant }) {
+  const reply = await fetch(`${tenant.origin}${path}?${new URLSearchParams(query)}`, {
+    redirect: 'manual',
+  });
+  if (!reply.headers.has('location')) throw new Error('No redirect');
+}
+
 async function verdictOf(pact, interaction, run) {
   const {
     request,
@@ -54,7 +62,11 @@ async function verdictOf(pact, interaction, run) {
       error instanceof Unreachable || error instanceof CannotCheck ? '' : 'its state failed: ';
     return `not checked: ${cause}${error.message}`;
   }
-  return replay(pact, interaction, values, run).then(
+  const verifying =
+    interaction.response.status === 302
+      ? expectRedirect(request, run)
+      : replay(pact, interaction, values, run);
+  return verifying.then(
     () => 'holds',
     () =>
       `DIFFERS on the route ${route.name}. Affects: ${ROUTE_USERS[route.name].join(', ') || 'verify-tenant'}`,

@@ -1,9 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
+import { tenantFile } from '../../src/adapters/driven/home-files/tenant-file.js';
 import { memoryTenants } from '../../src/adapters/driven/memory/memory-tenants.js';
+import { useFolders } from '../../test/support/programs.js';
 
 const tenantAt = (port, alias = `t${port}`) => ({ alias, origin: `http://127.0.0.1:${port}` });
 
-describe.each([['memory', () => memoryTenants()]])('TenantRegistry: %s', (_name, make) => {
+const newFolder = useFolders();
+
+describe.each([
+  ['memory', () => memoryTenants()],
+  ['file', () => tenantFile(newFolder())],
+])('TenantRegistry: %s', (_name, make) => {
   test('starts empty', async () => {
     expect(await make().read()).toEqual({ tenants: [], active: undefined });
   });

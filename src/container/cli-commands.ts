@@ -27,7 +27,7 @@ async function verifyTenant(options: VerifyOptions): Promise<Verification> {
   const get = wire(settings);
   return new TenantVerification(
     new HttpVerifier(get('http')),
-    get('tenants'),
+    get('choice'),
     coreSettings(settings),
   ).run(options);
 }

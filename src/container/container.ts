@@ -1,12 +1,14 @@
 import { Container } from 'inversify';
 import { join } from 'node:path';
 import 'reflect-metadata';
+import { fileLocks } from '../adapters/driven/home-files/file-locks.js';
+import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
 import { lineLogger } from '../adapters/driven/log/line-logger.js';
-import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
-import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
+import { LoopbackSignIn } from '../adapters/driven/sign-in-page/loopback-sign-in.js';
 import { Door } from '../adapters/driven/suppa-http/door.js';
 import { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
 import { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
+import { TokenKeeper } from '../adapters/driven/suppa-http/token-keeper.js';
 import { NodeTransport, type Transport } from '../adapters/driven/suppa-http/transport.js';
 import { systemClock } from '../adapters/driven/system-clock/system-clock.js';
 import { CATALOG } from '../domain/catalog.js';
@@ -14,22 +16,34 @@ import type { Operation } from '../domain/operation/define-operation.js';
 import { Pipeline, type Core } from '../domain/operation/pipeline.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { Locks } from '../domain/ports/locks.js';
 import type { Logger } from '../domain/ports/logger.js';
+import type { Releases } from '../domain/ports/releases.js';
+import type { SignInPage } from '../domain/ports/sign-in-page.js';
 import type { SuppaConnector } from '../domain/ports/suppa-api.js';
-import type { TenantRegistry } from '../domain/ports/tenant-registry.js';
+import type { KnownTenants, TenantRegistry } from '../domain/ports/tenant-registry.js';
 import { SchemaCache } from '../domain/schema/schema-cache.js';
-import { DEFAULT_ORIGIN } from '../domain/session/origins.js';
+import { TenantChoice } from '../domain/session/tenant-choice.js';
+import { configuredStore, underEnvironment } from './credential-stores.js';
+import { installationOf } from './installation.js';
+import { releasesFor } from './releases.js';
 import { coreSettings, homeFolder, type Settings } from './settings.js';
 
 export interface Ports {
   api: SuppaConnector;
   credentials: CredentialStore;
   tenants: TenantRegistry;
+  locks: Locks;
+  signInPage: SignInPage;
+  releases: Releases;
   clock: Clock;
   logger: Logger;
 }
 
 export interface Services extends Ports {
+  /** `credentials`, under the environment's key. */
+  keys: CredentialStore;
+  choice: TenantChoice;
   transport: Transport;
   http: HttpConnector;
   core: Core;
@@ -38,8 +52,11 @@ export interface Services extends Ports {
 export type Get = <Name extends keyof Services>(name: Name) => Services[Name];
 type Factories = { [Name in keyof Services]: (get: Get) => Services[Name] };
 
-function factories(settings: Settings, operations: readonly Operation[]): Factories {
-  const { SUPPA_BASE_URL: origin = DEFAULT_ORIGIN, SUPPA_API_KEY: accessToken } = settings;
+function factories(
+  settings: Settings,
+  { operations = CATALOG, tenantsAtStart }: Wiring,
+): Factories {
+  const home = homeFolder(settings);
   const core = coreSettings(settings);
   const door = {
     ...core,
@@ -53,14 +70,24 @@ function factories(settings: Settings, operations: readonly Operation[]): Factor
         settings.SUPPA_MCP_DEBUG ? 'debug' : settings.SUPPA_LOG_LEVEL,
         settings.SUPPA_LOG_FILE,
       ),
-    tenants: () => memoryTenants(),
-    credentials: () => memoryCredentials(accessToken ? { [origin]: { accessToken } } : {}),
+    tenants: () => tenantFile(home),
+    choice: (get) => new TenantChoice(get('tenants'), core.baseUrl, tenantsAtStart),
+    credentials: () => configuredStore(settings),
+    keys: (get) => underEnvironment(get('credentials'), settings),
+    locks: () => fileLocks(home),
+    signInPage: () =>
+      new LoopbackSignIn({
+        port: settings.SUPPA_MCP_LOGIN_PORT,
+        lifetimeSeconds: settings.SUPPA_MCP_LOGIN_TIMEOUT,
+        opensBrowser: !settings.SUPPA_MCP_NO_BROWSER,
+      }),
+    releases: (get) => releasesFor(settings, get('clock')),
     transport: () => new NodeTransport(),
     http: (get) =>
       new HttpConnector(
         new Door(door, get('transport'), get('clock'), get('logger')),
-        get('credentials'),
-        new ProfileFolder(join(homeFolder(settings), 'profiles')),
+        new TokenKeeper(get('keys'), get('locks'), get('clock')),
+        new ProfileFolder(join(home, 'profiles')),
       ),
     api: (get) => get('http'),
     core: (get) =>
@@ -68,7 +95,13 @@ function factories(settings: Settings, operations: readonly Operation[]): Factor
         operations,
         settings: core,
         connector: get('api'),
-        tenants: get('tenants'),
+        tenants: get('choice'),
+        stored: get('credentials'),
+        credentials: get('keys'),
+        locks: get('locks'),
+        signInPage: get('signInPage'),
+        releases: get('releases'),
+        installation: installationOf(settings),
         schemaCache: new SchemaCache(get('clock'), core.schemaTtlSeconds),
         clock: get('clock'),
         logger: get('logger'),
@@ -80,14 +113,16 @@ export interface Wiring {
   /** Replacements for the built-in adapters. */
   ports?: Partial<Services> | undefined;
   operations?: readonly Operation[];
+  /** The registry as a server saw it when it started, which may be long before its first call. */
+  tenantsAtStart?: KnownTenants | undefined;
 }
 
 /** The composition root: settings in, wired services out. Each is made once, at its first use. */
-export function wire(settings: Settings, { ports = {}, operations = CATALOG }: Wiring = {}): Get {
+export function wire(settings: Settings, wiring: Wiring = {}): Get {
   const container = new Container({ defaultScope: 'Singleton' });
   const get: Get = (name) => container.get(name);
-  const replaced = new Map<string, unknown>(Object.entries(ports));
-  for (const [name, make] of Object.entries(factories(settings, operations))) {
+  const replaced = new Map<string, unknown>(Object.entries(wiring.ports ?? {}));
+  for (const [name, make] of Object.entries(factories(settings, wiring))) {
     container.bind(name).toDynamicValue(() => replaced.get(name) ?? make(get));
   }
   return get;

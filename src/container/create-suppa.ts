@@ -6,7 +6,7 @@ import type { Operation } from '../domain/operation/define-operation.js';
 import type { CallOptions } from '../domain/operation/pipeline.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
 import { wire, type Ports } from './container.js';
-import { ourVariables, type Variables } from './environment.js';
+import { ourVariables, withoutKeys, type Variables } from './environment.js';
 import { parseSettings } from './settings.js';
 
 export type BuiltInOperation = (typeof CATALOG)[number];
@@ -73,15 +73,15 @@ export interface SuppaOptions<Extra extends Operation = never> {
 }
 
 function variablesOf({ baseUrl, apiKey, env = process.env }: SuppaOptions<Operation>): Variables {
-  const { SUPPA_API_KEY, ...variables } = ourVariables(env);
+  const variables = ourVariables(env);
   // The environment's key belongs to the environment's tenant.
   const isSameTenant =
     baseUrl === undefined ||
     originOf(baseUrl) === originOf(variables.SUPPA_BASE_URL ?? DEFAULT_ORIGIN);
   return {
-    ...variables,
+    ...(isSameTenant && apiKey === undefined ? variables : withoutKeys(variables)),
     SUPPA_BASE_URL: baseUrl ?? variables.SUPPA_BASE_URL,
-    SUPPA_API_KEY: apiKey ?? (isSameTenant ? SUPPA_API_KEY : undefined),
+    ...(apiKey !== undefined && { SUPPA_API_KEY: apiKey }),
   };
 }
 

@@ -17,6 +17,18 @@ export function ourVariables(source: Variables): Variables {
   return SUPPA_TOKEN === undefined ? variables : { SUPPA_API_KEY: SUPPA_TOKEN, ...variables };
 }
 
+const holdsKey = ({ SUPPA_API_KEY, SUPPA_REFRESH_TOKEN }: Variables): boolean =>
+  (SUPPA_API_KEY ?? SUPPA_REFRESH_TOKEN) !== undefined;
+
+export function withoutKeys({
+  SUPPA_API_KEY,
+  SUPPA_TOKEN,
+  SUPPA_REFRESH_TOKEN,
+  ...rest
+}: Variables): Variables {
+  return rest;
+}
+
 async function readDotEnv(folder: string): Promise<Variables> {
   const path = join(folder, '.env');
   // Python projects often have a folder of this name.
@@ -34,12 +46,13 @@ export async function readEnvironment(environment: Variables, folder: string): P
   const fileChoosesHost =
     real.SUPPA_BASE_URL === undefined &&
     originOf(file.SUPPA_BASE_URL ?? DEFAULT_ORIGIN) !== DEFAULT_ORIGIN;
-  if (fileChoosesHost && real.SUPPA_API_KEY !== undefined) {
+  if (fileChoosesHost && holdsKey(real)) {
     throw new SuppaError(
       'invalid_setting',
-      'SUPPA_BASE_URL comes from .env, but SUPPA_API_KEY from the environment, and a .env file may not redirect a key.',
+      'SUPPA_BASE_URL comes from .env, but SUPPA_API_KEY or SUPPA_REFRESH_TOKEN from the environment, and a .env file may not redirect a key.',
       'Set both in the same place.',
     );
   }
-  return { ...file, ...real };
+  // The two tokens come from one place, or a renewal could switch to the file's account.
+  return { ...(holdsKey(real) ? withoutKeys(file) : file), ...real };
 }

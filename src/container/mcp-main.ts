@@ -1,12 +1,16 @@
-import { parseArgs } from 'node:util';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { parseArgs } from 'node:util';
+import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import { createMcpServer, type McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import { messageOf, toSuppaError } from '../domain/errors.js';
-import { readEnvironment, type Variables } from './environment.js';
+import { readEnvironment, withoutKeys, type Variables } from './environment.js';
+import type { McpLaunch } from './mcp-wiring.js';
 import { mcpParts, misconfiguredParts } from './mcp-wiring.js';
 import { PACKAGE } from './package-info.js';
-import { parseSettings } from './settings.js';
+import { releasesFor } from './releases.js';
+import type { Settings } from './settings.js';
+import { homeFolder, parseSettings } from './settings.js';
 
 const USAGE = `Usage: ${PACKAGE.name} [--sandbox] [--tenant <alias, host or URL>]
 
@@ -24,6 +28,7 @@ const OPTIONS = {
 
 /** How long calls that are under way may take to answer once stdin has closed. */
 const GRACE_MS = 2000;
+const UPDATE_CHECK_DELAY_MS = 500;
 
 interface LaunchFlags {
   sandbox?: boolean;
@@ -31,13 +36,23 @@ interface LaunchFlags {
 }
 
 /** So that a wrong address or key cannot stop a sandbox, which uses neither. */
-function withoutTenant({
-  SUPPA_BASE_URL,
-  SUPPA_API_KEY,
-  SUPPA_TOKEN,
-  ...rest
-}: Variables): Variables {
-  return rest;
+function withoutTenant({ SUPPA_BASE_URL, ...rest }: Variables): Variables {
+  return withoutKeys(rest);
+}
+
+async function sandboxLaunch(): ReturnType<NonNullable<McpLaunch['sandbox']>> {
+  return (await import('../sandbox/index.js')).startSandbox();
+}
+
+/** Reads two small files, and leaves the registry to be asked once the host has been served. */
+async function tenantLaunch(settings: Settings): Promise<Partial<McpLaunch>> {
+  const releases = releasesFor(settings, { now: () => new Date() });
+  setTimeout(() => void releases.checkIfDue(), UPDATE_CHECK_DELAY_MS).unref();
+  const [latest, tenantsAtStart] = await Promise.all([
+    releases.lastKnown(),
+    tenantFile(homeFolder(settings)).read(),
+  ]);
+  return { latest, wiring: { tenantsAtStart } };
 }
 
 async function partsFor(
@@ -47,13 +62,9 @@ async function partsFor(
   try {
     const visible = sandbox ? withoutTenant : (variables: Variables) => variables;
     const variables = visible(await readEnvironment(visible(process.env), process.cwd()));
-    return mcpParts(parseSettings(variables), {
-      listing,
-      tenant,
-      sandbox: sandbox
-        ? async () => (await import('../sandbox/index.js')).startSandbox()
-        : undefined,
-    });
+    const settings = parseSettings(variables);
+    const launch = sandbox ? { sandbox: sandboxLaunch } : await tenantLaunch(settings);
+    return mcpParts(settings, { listing, tenant, ...launch });
   } catch (error) {
     const { message, next } = toSuppaError(error);
     process.stderr.write(`${PACKAGE.name}: ${message} ${next}\n`);

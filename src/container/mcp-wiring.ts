@@ -2,6 +2,7 @@ import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import { toSuppaError, type SuppaError } from '../domain/errors.js';
 import { forbiddingSetting } from '../domain/operation/policy.js';
+import { outdatedNotice } from '../domain/session/outdated.js';
 import { clip } from '../domain/text/quote.js';
 import type { Wiring } from './container.js';
 import { PACKAGE } from './package-info.js';
@@ -15,6 +16,8 @@ export interface McpLaunch {
   tenant?: string | undefined;
   /** Starts an embedded tenant, whose address and token then replace those in the settings. */
   sandbox?: (() => Promise<{ url: string; token: string }>) | undefined;
+  /** The newest release that an earlier check found. */
+  latest?: string | undefined;
   wiring?: Wiring;
 }
 
@@ -25,18 +28,19 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
     ...PACKAGE,
     tools: allowed.map(({ tool }) => tool),
     notices: [
-      ...(policy.mode === 'readonly' ? ['This server is read-only (SUPPA_MODE).'] : []),
-      ...(launch.sandbox ? ['This is a sandbox: its data is made up, and lost on exit.'] : []),
-    ],
+      outdatedNotice(PACKAGE, launch.latest),
+      policy.mode === 'readonly' && 'This server is read-only (SUPPA_MODE).',
+      launch.sandbox && 'This is a sandbox: its data is made up, and lost on exit.',
+    ].filter((notice) => typeof notice === 'string'),
     callOptions: {
-      tenant: launch.sandbox ? undefined : launch.tenant,
+      tenant: launch.tenant,
       maxRecords: settings.SUPPA_MAX_RECORDS ?? DEFAULT_MAX_RECORDS,
       maxChars: settings.SUPPA_MAX_RESULT_CHARS,
     },
     async loadCore() {
-      const [{ wire }, sandbox] = await Promise.all([import('./container.js'), launch.sandbox?.()]);
-      const embedded = sandbox && { SUPPA_BASE_URL: sandbox.url, SUPPA_API_KEY: sandbox.token };
-      return wire({ ...settings, ...embedded }, launch.wiring)('core');
+      if (!launch.sandbox)
+        return (await import('./container.js')).wire(settings, launch.wiring)('core');
+      return (await import('./sandbox-core.js')).sandboxCore(settings, await launch.sandbox());
     },
   };
 }

@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { SuppaError } from '../domain/errors.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
-import { originOf } from '../domain/session/origins.js';
+import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
+import { bareToken } from '../domain/session/token-facts.js';
 import type { CoreSettings } from '../domain/settings.js';
 import { readDecimal } from '../domain/text/numbers.js';
 import { quote } from '../domain/text/quote.js';
@@ -17,6 +18,8 @@ const whole = (least: number, most = 1e9): z.ZodType<number, string> =>
 
 const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Word, string> =>
   z.string().toLowerCase().pipe(z.enum(words));
+
+const token = z.string().transform(bareToken).pipe(z.string()).optional();
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -34,13 +37,31 @@ export const VARIABLES = z.object({
     .pipe(z.string())
     .optional()
     .describe("the tenant's https address (http on loopback only)"),
-  SUPPA_API_KEY: z
+  SUPPA_API_KEY: token.describe(
+    "a person's token or an integrator key for that tenant, on one line",
+  ),
+  SUPPA_REFRESH_TOKEN: token.describe('a refresh token for that tenant, on one line'),
+  SUPPA_CREDENTIAL_STORE: oneOf(['keychain', 'file'])
+    .default('keychain')
+    .describe('keychain, or file on a machine that has none'),
+  SUPPA_MCP_HOME: z
     .string()
-    .transform((key) => key.replace(/^Bearer\s+/i, ''))
-    .pipe(z.string().regex(/^[!-~]+$/))
     .optional()
-    .describe("a person's token or an integrator key for that tenant, on one line"),
-  SUPPA_MCP_HOME: z.string().optional().describe('a folder for profiles (unset: ~/.suppa-mcp)'),
+    .describe('a folder for what is stored (unset: ~/.suppa-mcp)'),
+  SUPPA_MCP_LOGIN_PORT: whole(0, 65_535)
+    .default(8080)
+    .describe('the port of the sign-in page, or 0 for any'),
+  SUPPA_MCP_LOGIN_TIMEOUT: number(0.01, 3600)
+    .default(600)
+    .describe('seconds for which a sign-in link works, up to 3600'),
+  SUPPA_MCP_NO_BROWSER: z
+    .stringbool()
+    .default(false)
+    .describe('1 to only show the sign-in link, or 0'),
+  SUPPA_MCP_NO_UPDATE_CHECK: z
+    .stringbool()
+    .default(false)
+    .describe('1 to never ask the package registry, or 0'),
   SUPPA_LANG: z
     .string()
     .toLowerCase()
@@ -79,9 +100,14 @@ const NOT_ENFORCED = [
   'SUPPA_READONLY_TENANTS',
 ];
 
-export type Settings = z.output<typeof VARIABLES>;
+type Values = z.output<typeof VARIABLES>;
 
-function invalidSetting(name: keyof Settings, value: string | undefined): SuppaError {
+export interface Settings extends Values {
+  /** The SUPPA_* variables that are set but mean nothing here. */
+  unknown: string[];
+}
+
+function invalidSetting(name: keyof Values, value: string | undefined): SuppaError {
   // A URL can hold a password.
   const isSecret = /KEY|TOKEN|URL/.test(name);
   return new SuppaError(
@@ -102,14 +128,17 @@ export function parseSettings(variables: Variables): Settings {
     );
   }
   const parsed = VARIABLES.safeParse(variables);
-  if (parsed.success) return parsed.data;
+  const unknown = Object.keys(variables).filter((name) => !(name in VARIABLES.shape));
+  if (parsed.success) return { ...parsed.data, unknown };
   const name = VARIABLES.keyof().parse(parsed.error.issues[0]?.path[0]);
   throw invalidSetting(name, variables[name]);
 }
 
 export function coreSettings(settings: Settings): CoreSettings {
+  const hasKey = (settings.SUPPA_API_KEY ?? settings.SUPPA_REFRESH_TOKEN) !== undefined;
   return {
     baseUrl: settings.SUPPA_BASE_URL,
+    keyOrigin: hasKey ? (settings.SUPPA_BASE_URL ?? DEFAULT_ORIGIN) : undefined,
     language: settings.SUPPA_LANG,
     timeZone: settings.SUPPA_TZ,
     schemaTtlSeconds: settings.SUPPA_SCHEMA_TTL,

@@ -11,7 +11,14 @@ import { searchEntities } from './records/search-entities.js';
 import { searchRecords } from './records/search-records.js';
 import { updateRecord } from './records/update-record.js';
 import { validateSelect } from './records/validate-select.js';
+import { diagnostics } from './session/diagnostics.js';
 import { getMe } from './session/get-me.js';
+import { healthCheck } from './session/health-check.js';
+import { listTenants } from './session/list-tenants.js';
+import { login } from './session/login.js';
+import { logout } from './session/logout.js';
+import { useTenant } from './session/use-tenant.js';
+import { version } from './session/version.js';
 import { addComment } from './tasks/add-comment.js';
 import { closeTask } from './tasks/close-task.js';
 import { countTasks } from './tasks/count-tasks.js';
@@ -31,6 +38,13 @@ import { updateTask } from './tasks/update-task.js';
 /** The one table. Tools, commands, the library's types and the reference all derive from it. */
 export const CATALOG = [
   getMe,
+  login,
+  useTenant,
+  listTenants,
+  logout,
+  healthCheck,
+  diagnostics,
+  version,
 
   myWork,
   searchTasks,

@@ -2,6 +2,8 @@
 export interface CoreSettings {
   /** Origin of the tenant that SUPPA_BASE_URL names, when it is set. */
   baseUrl: string | undefined;
+  /** The origin that SUPPA_API_KEY or SUPPA_REFRESH_TOKEN belongs to, when one is set. */
+  keyOrigin: string | undefined;
   language: string;
   timeZone: string;
   schemaTtlSeconds: number;

@@ -1,7 +1,7 @@
 import type { Hono } from 'hono';
 import type { Credentials } from './credentials.js';
-import { createBaseApp } from './http/base-app.js';
 import type { TransportOptions } from './http/base-app.js';
+import { createBaseApp } from './http/base-app.js';
 import type { SandboxEnv } from './http/env.js';
 import { addAuthRoutes } from './routes/auth.js';
 import { addBuilderRoutes } from './routes/builder.js';
@@ -11,6 +11,7 @@ import { addEnumRoute } from './routes/enums.js';
 import { addFileRoutes } from './routes/files.js';
 import { addReadRoutes } from './routes/reads.js';
 import { addSchemaRoutes } from './routes/schema.js';
+import { addSignInRoutes } from './routes/sign-in.js';
 import { addWriteRoutes } from './routes/writes.js';
 import type { Tenant } from './store/tenant.js';
 
@@ -27,6 +28,7 @@ export function createApp(
   const app = createBaseApp(options);
   // First, because it gives the routes below their session.
   addAuthRoutes(app, credentials, currentTenant);
+  addSignInRoutes(app, credentials, currentTenant);
   addSchemaRoutes(app);
   addCustomOrderRoute(app);
   addReadRoutes(app, options.maxPageSize);

@@ -24,9 +24,9 @@ export class Credentials {
     return `sandbox_v1_${this.sign('v1')}`;
   }
 
-  tokenFor(userId: number, expiresAt = FAR_FUTURE): string {
+  tokenFor(userId: number, expiresAt = FAR_FUTURE, jti?: string): string {
     const exp = Math.floor(expiresAt.getTime() / 1000);
-    const claims = { accountId: userId, tenant: { clientUrl: this.url }, exp };
+    const claims = { accountId: userId, tenant: { clientUrl: this.url }, exp, jti };
     const signed = `${encode({ alg: 'HS256', typ: 'JWT' })}.${encode(claims)}`;
     return `${signed}.${this.sign(signed)}`;
   }

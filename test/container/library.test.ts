@@ -43,7 +43,11 @@ test('the whole API can be replaced', async () => {
 });
 
 test("the environment's key goes to no other tenant", async () => {
-  const elsewhere = { SUPPA_BASE_URL: 'http://127.0.0.1:9', SUPPA_API_KEY: tenant.sandbox.token };
+  const elsewhere = {
+    ...tenant.variables(),
+    SUPPA_BASE_URL: 'http://127.0.0.1:9',
+    SUPPA_API_KEY: tenant.sandbox.token,
+  };
   const notSignedIn = { code: 'not_signed_in' };
   await expect(
     open({ env: elsewhere, baseUrl: tenant.sandbox.url }).call('get_me', {}),

@@ -47,11 +47,21 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
     expect(tenant.requests).toEqual([]);
   });
 
+  test('takes a tenant only if it reads', () => {
+    const namesTenant = specs.some((spec) => spec.name === 'tenant');
+    expect(namesTenant).toBe(
+      operation.effect === 'read' || ['login', 'logout', 'use_tenant'].includes(name),
+    );
+  });
+
   test.each([null, ''])('takes %j for every optional argument as unset', async (blank) => {
-    const expected = await tenant.ok(name, sample);
+    // A sign-in link is new each time.
+    const answerTo = async (args) =>
+      (await tenant.call(name, args)).text.replace(/"url":".*?"/, '');
+    const expected = await answerTo(sample);
     tenant.sandbox.reset();
     const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
-    expect(await tenant.ok(name, { ...blanks, ...sample })).toEqual(expected);
+    expect(await answerTo({ ...blanks, ...sample })).toEqual(expected);
   });
 });
 

@@ -1,23 +1,16 @@
 import { expect, test } from '@jest/globals';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { hangs, useFaultProxy } from '../support/fault-proxy.js';
-import { agentOf, useTenant } from '../support/harness.js';
-import { bin, childEnv, run, useFolders } from '../support/programs.js';
+import { useTenant } from '../support/harness.js';
+import { bin, run, useFolders, withServer } from '../support/programs.js';
 
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
 const cwd = useFolders()();
 const SERVER = bin('suppa-mcp-2');
 
-async function withServer(args, variables, use) {
-  const client = new Client({ name: 'test', version: '1' });
-  const launch = { command: process.execPath, args: [SERVER, ...args], cwd, stderr: 'ignore' };
-  await client.connect(new StdioClientTransport({ ...launch, env: childEnv(variables, cwd) }));
-  await use(agentOf(client)).finally(() => client.close());
-}
+const serve = (args, env, use) => withServer({ args, env, cwd }, use);
 
 const oneCall = [
   {
@@ -35,7 +28,7 @@ const oneCall = [
   .join('');
 
 test("the built listing is the catalogue's, and starting sends nothing", () =>
-  withServer([], tenant.variables(), async ({ client, ok }) => {
+  serve([], tenant.variables(), async ({ client, ok }) => {
     expect((await client.listTools()).tools).toEqual(listTools(CATALOG).map(({ tool }) => tool));
     expect(tenant.requests).toEqual([]);
     expect(
@@ -45,19 +38,19 @@ test("the built listing is the catalogue's, and starting sends nothing", () =>
   }));
 
 test('--sandbox ignores the tenant in the settings', () =>
-  withServer(['--sandbox'], tenant.variables(), async ({ ok }) => {
+  serve(['--sandbox'], tenant.variables(), async ({ ok }) => {
     expect(await ok('search_records', { entity_name: 'Tasks', limit: 5 })).toHaveLength(5);
     expect(tenant.requests).toEqual([]);
   }));
 
 test('--tenant pins a tenant, which does not get the key of another', () =>
-  withServer(['--tenant', proxy.url], tenant.variables(), async ({ fails }) => {
+  serve(['--tenant', proxy.url], tenant.variables(), async ({ fails }) => {
     expect((await fails('get_me')).message).toContain(proxy.url);
     expect(proxy.seen).toEqual([]);
   }));
 
 test('a wrong setting is told to the agent instead of killing the server', () =>
-  withServer([], { ...tenant.variables(), SUPPA_TZ: 'Mars' }, async ({ client, fails }) => {
+  serve([], { ...tenant.variables(), SUPPA_TZ: 'Mars' }, async ({ client, fails }) => {
     expect(client.getInstructions()).toContain('SUPPA_TZ');
     expect(await fails('get_task', { task_id: 1 })).toMatchObject({
       code: 'invalid_setting',

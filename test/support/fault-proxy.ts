@@ -1,7 +1,7 @@
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 
 /**
  * A loopback proxy in front of the sandbox. `on(pattern, fault, times)` makes the next requests
@@ -29,9 +29,15 @@ export function useFaultProxy(tenant) {
         method,
         headers: passed,
         body: changed && JSON.stringify(changed),
+        redirect: 'manual',
       });
       const answer = await upstream.text();
-      return { status: upstream.status, body: answer ? JSON.parse(answer) : '' };
+      const location = upstream.headers.get('location');
+      return {
+        status: upstream.status,
+        headers: location && { location },
+        body: answer ? JSON.parse(answer) : '',
+      };
     }
     const rule = rules.find(({ pattern, times }) => times > 0 && pattern.test(path));
     if (rule) rule.times -= 1;

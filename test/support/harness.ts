@@ -7,6 +7,7 @@ import { mcpParts } from '../../src/container/mcp-wiring.js';
 import { parseSettings } from '../../src/container/settings.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { startSandbox } from '../../src/sandbox/index.js';
+import { ISOLATION } from './isolation.js';
 import { ManualClock } from './manual-clock.js';
 
 /** Noon in Kyiv. */
@@ -16,7 +17,7 @@ export const NOW = '2027-01-20T10:00:00.000Z';
 export async function connect(variables, { clock = new ManualClock(NOW), ...wiring } = {}) {
   const operations = wiring.operations ?? CATALOG;
   const parts = mcpParts(
-    parseSettings({ SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
+    parseSettings({ ...ISOLATION, SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
     {
       listing: listTools(operations),
       wiring: { operations, ports: { clock, ...wiring.ports } },
@@ -57,7 +58,7 @@ export function agentOf(client) {
 }
 
 export const isWrite = ({ method, path }) =>
-  method !== 'GET' && !/\/(search|select)(\?|$)/.test(path);
+  method !== 'GET' && !/\/(search|select|refresh)(\?|$)/.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
 export function useTenant(options = {}) {
@@ -68,6 +69,7 @@ export function useTenant(options = {}) {
     requests: [],
     writes: () => tenant.requests.filter(isWrite),
     variables: () => ({
+      ...ISOLATION,
       SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME,
       SUPPA_BASE_URL: tenant.sandbox.url,
       SUPPA_API_KEY: tenant.sandbox.token,
@@ -77,6 +79,19 @@ export function useTenant(options = {}) {
     call: (name, args) => tenant.agent.call(name, args),
     ok: (name, args) => tenant.agent.ok(name, args),
     fails: (name, args) => tenant.agent.fails(name, args),
+
+    /** What the sandbox's stand-in for Google hands out: a short-lived token and a single-use one. */
+    async signIn() {
+      const query = 'user=1&state=s&redirect_uri=http://127.0.0.1:9/';
+      const reply = await fetch(`${tenant.sandbox.url}/sandbox/chosen?${query}`, {
+        redirect: 'manual',
+      });
+      tenant.requests.pop();
+      const { state, ...credential } = Object.fromEntries(
+        new URL(reply.headers.get('location')).searchParams,
+      );
+      return credential;
+    },
 
     /** Asks the sandbox directly, to set up or to check without the code under test. */
     async raw(path, body = undefined) {

@@ -1,10 +1,15 @@
+import { afterAll } from '@jest/globals';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll } from '@jest/globals';
+import { setTimeout } from 'node:timers/promises';
+import { agentOf } from './harness.js';
+import { ISOLATION } from './isolation.js';
 
 export const bin = (name) => resolve(`bin/${name}.js`);
 
@@ -18,7 +23,7 @@ export function useFolders() {
 /** The child gets none of the developer's own settings, so it cannot reach their tenant. */
 export function childEnv(variables, home) {
   const { PATH, SystemRoot } = process.env;
-  return { PATH, SystemRoot, HOME: home, USERPROFILE: home, ...variables };
+  return { PATH, SystemRoot, HOME: home, USERPROFILE: home, ...ISOLATION, ...variables };
 }
 
 export function start(program, args, { env = {}, cwd }) {
@@ -40,4 +45,21 @@ export async function run(program, args, { env = {}, cwd, input = '' }) {
     json: () => JSON.parse(stdout),
     error: () => JSON.parse(stderr).error,
   };
+}
+
+/** The built server behind a real client, for as long as `use` runs. */
+export async function withServer({ args = [], env = {}, cwd }, use) {
+  const client = new Client({ name: 'test', version: '1' });
+  const launch = {
+    command: process.execPath,
+    args: [bin('suppa-mcp-2'), ...args],
+    cwd,
+    stderr: 'ignore',
+  };
+  await client.connect(new StdioClientTransport({ ...launch, env: childEnv(env, cwd) }));
+  return use(agentOf(client)).finally(() => client.close());
+}
+
+export async function until(condition) {
+  while (!(await condition())) await setTimeout(20);
 }

@@ -1,6 +1,13 @@
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
 export const SAMPLE_CALLS = {
   get_me: {},
+  login: {},
+  use_tenant: { tenant: 'http://127.0.0.1:9' },
+  list_tenants: {},
+  logout: {},
+  health_check: {},
+  diagnostics: {},
+  version: {},
   my_work: {},
   search_tasks: { my: true },
   count_tasks: { overdue: true },

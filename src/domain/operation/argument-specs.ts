@@ -26,8 +26,12 @@ const GATE_ARGUMENTS = {
   },
 } satisfies Record<Gate, z.ZodRawShape>;
 
-export function gateArguments({ gate }: Operation): z.ZodRawShape {
-  return gate ? GATE_ARGUMENTS[gate] : {};
+const TENANT_ARGUMENT = { tenant: z.string().optional().describe('For this call only') };
+
+/** The arguments that the pipeline takes for itself. A write never names its own tenant. */
+export function pipelineArguments({ gate, effect, input }: Operation): z.ZodRawShape {
+  if (gate) return GATE_ARGUMENTS[gate];
+  return effect === 'read' && !('tenant' in input) ? TENANT_ARGUMENT : {};
 }
 
 const scalar = z.enum(['string', 'integer', 'number', 'boolean']);
@@ -62,9 +66,9 @@ function specOf(name: string, schema: z.core.$ZodType): ArgumentSpec {
 
 const known = new WeakMap<Operation, ArgumentSpec[]>();
 
-/** The operation's own arguments, then those of its gate. */
+/** The operation's own arguments, then those of the pipeline. */
 export function argumentSpecs(operation: Operation): ArgumentSpec[] {
-  const shape: z.ZodRawShape = { ...operation.input, ...gateArguments(operation) };
+  const shape: z.ZodRawShape = { ...operation.input, ...pipelineArguments(operation) };
   const specs =
     known.get(operation) ?? Object.entries(shape).map(([name, schema]) => specOf(name, schema));
   known.set(operation, specs);

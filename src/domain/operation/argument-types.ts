@@ -41,3 +41,5 @@ export function paging(defaultLimit = 20): Paging {
     offset: z.int().nonnegative().default(0),
   };
 }
+
+export const tenantName = shortText.describe('Alias, host or URL');

@@ -2,6 +2,7 @@ import type { RecordReader } from '../ports/records-api.js';
 import type { Identity } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { Schemas } from '../schema/schemas.js';
+import type { Session } from '../session/session.js';
 import type { Calendar } from '../time/calendar.js';
 
 export interface Progress {
@@ -17,12 +18,17 @@ export interface RowLimits {
   all?: boolean | undefined;
 }
 
+/** Who is calling: an agent over MCP, the `suppa` command, or a program. */
+export type Shell = 'mcp' | 'command' | 'library';
+
 /**
  * All that an operation may use, made anew for each call. It can read but not write: a write is
  * a step of a plan, which only the executor can send.
  */
 export interface CallContext {
   tenant: Tenant;
+  shell: Shell;
+  session: Session;
   records: RecordReader;
   schemas: Schemas;
   identify: () => Promise<Identity>;

@@ -16,6 +16,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   /** What an agent reads to choose the tool. Its first sentence heads the command's help. */
   summary: string;
   toolset: string;
+  /** It saves a file or switches something here, so hosts are not told that it only reads. */
+  changesMachine?: boolean | undefined;
   input: Shape;
 }
 
@@ -81,13 +83,14 @@ export function defineOperation<
 export function defineOperation(
   definition: Read<string, z.ZodRawShape, Output> | Write<string, z.ZodRawShape, Json, Gate>,
 ): Operation {
-  const { name, summary, toolset, effect, input } = definition;
+  const { name, summary, toolset, effect, changesMachine, input } = definition;
   let schema: z.ZodObject | undefined;
   return {
     name,
     summary,
     toolset,
     effect,
+    changesMachine,
     input,
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {

@@ -1,22 +1,21 @@
 import { SuppaError, toSuppaError } from '../errors.js';
-import { omitKeys } from '../json.js';
+import { omitKeys, textAt } from '../json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Logger } from '../ports/logger.js';
-import type { SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
-import type { TenantRegistry } from '../ports/tenant-registry.js';
+import type { SuppaApi } from '../ports/suppa-api.js';
 import { explainingReads, explainingWrites } from '../query/explain-refusals.js';
 import type { SchemaCache } from '../schema/schema-cache.js';
 import { Schemas } from '../schema/schemas.js';
-import { chooseTenant } from '../session/choose-tenant.js';
-import type { CoreSettings } from '../settings.js';
+import type { SessionOptions, SessionParts } from '../session/session.js';
+import { Session } from '../session/session.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
 import { Calendar } from '../time/calendar.js';
 import { fitAnswer } from '../trimming/fit-answer.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import type { Answer, Output } from './answer.js';
-import { argumentSpecs, gateArguments } from './argument-specs.js';
-import type { CallContext, Progress, RowLimits } from './call-context.js';
+import { argumentSpecs, pipelineArguments } from './argument-specs.js';
+import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
 import { holdAtGate, type GatedCall } from './confirm-gate.js';
 import type { Operation } from './define-operation.js';
 import { executePlan } from './execute-plan.js';
@@ -25,10 +24,8 @@ import { assertAllowed } from './policy.js';
 import { readArguments } from './read-arguments.js';
 import { enforcePolicy, logSteps, rememberValues } from './step-watchers.js';
 
-export interface CallOptions extends RowLimits {
-  /** An alias, a host or a URL. */
-  tenant?: string | undefined;
-  signal?: AbortSignal | undefined;
+export interface CallOptions extends RowLimits, SessionOptions {
+  shell?: Shell | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** The most characters in the answer's JSON and its notes together. */
   maxChars?: number | undefined;
@@ -40,11 +37,8 @@ export interface Core {
   call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
 }
 
-export interface PipelineParts {
+export interface PipelineParts extends SessionParts {
   operations: readonly Operation[];
-  settings: CoreSettings;
-  connector: SuppaConnector;
-  tenants: TenantRegistry;
   schemaCache: SchemaCache;
   clock: Clock;
   logger: Logger;
@@ -83,10 +77,14 @@ export class Pipeline implements Core {
   ): Promise<Answer> {
     assertAllowed(operation.name, operation.effect, this.parts.settings);
     const consent = readArguments(given, argumentSpecs(operation));
-    const args = omitKeys(consent, Object.keys(gateArguments(operation)));
+    const taken = Object.keys(pipelineArguments(operation));
+    const args = omitKeys(consent, taken);
     const behave = operation.bind(args);
 
-    const open = await this.open(options);
+    const open = await this.open(
+      options,
+      taken.includes('tenant') ? textAt(consent, 'tenant') : undefined,
+    );
     const outcome = await behave(open.context);
     const output =
       'plan' in outcome
@@ -113,16 +111,19 @@ export class Pipeline implements Core {
     );
   }
 
-  private async open(options: CallOptions): Promise<OpenCall> {
-    const { settings, connector, tenants, schemaCache, clock } = this.parts;
+  private async open(options: CallOptions, named: string | undefined): Promise<OpenCall> {
+    const { settings, connector, schemaCache, clock } = this.parts;
     const { signal, maxRecords, all } = options;
     const report = { notes: new Set<string>(), complete: true };
     const note = (text: string): void => void report.notes.add(text);
-    const tenant = await chooseTenant(options.tenant ?? settings.baseUrl, tenants);
+    const session = new Session(this.parts, options);
+    const { tenant } = await session.choose(named);
     const api = await connector.open({ tenant, signal, note });
     const schemas = new Schemas(api, schemaCache, tenant);
     const context: CallContext = {
       tenant,
+      shell: options.shell ?? 'library',
+      session,
       records: explainingReads(api.records, schemas),
       schemas,
       identify: () => api.identify(),

@@ -57,6 +57,12 @@ function readArgument(given: unknown, spec: ArgumentSpec): Json | undefined {
 }
 
 function unknownArgument(name: string, names: string[]): SuppaError {
+  if (name === 'tenant') {
+    return invalidArgument(
+      'Only a read takes the argument "tenant".',
+      'Switch with use_tenant, then call again without it.',
+    );
+  }
   return invalidArgument(
     `There is no argument ${quote(name)}.${nearestHint(name, names)}`,
     names.length > 0 ? `The arguments are: ${names.join(', ')}.` : 'Call it with no arguments.',

@@ -9,15 +9,26 @@ export interface Identity {
   key: string;
 }
 
+/** What works without a token. */
+export interface Entrance {
+  /** Where a browser starts the tenant's Google sign-in. */
+  signInUrl(callback: string, state: string): string;
+  /** Fails unless something that behaves like a tenant answers. */
+  knock(): Promise<void>;
+}
+
 /** One tenant, as one caller sees it during one call. */
 export interface SuppaApi {
   identify(): Promise<Identity>;
   records: RecordReader & RecordWriter;
   schema: SchemaReader;
+  entrance: Entrance;
 }
 
 export interface CallScope {
   tenant: Tenant;
+  /** The token to use, in place of any that is stored. It is never renewed. */
+  token?: string | undefined;
   signal: AbortSignal | undefined;
   /** Adds a remark to the call's answer, such as that a request rested on an assumption. */
   note: (text: string) => void;

@@ -17,7 +17,7 @@ export function noPerson(): SuppaError {
   return new SuppaError(
     'forbidden',
     'The token is an integrator key, which stands for no person, so there is no "me".',
-    "Name the user instead, or set SUPPA_API_KEY to a person's token.",
+    'Name the user instead, or sign in as a person.',
   );
 }
 
@@ -35,6 +35,6 @@ export const currentUser = oncePerCall(async (context): Promise<Row> => {
   throw new SuppaError(
     'not_found',
     `The token's account has no user on ${context.tenant.alias}.`,
-    'Check that SUPPA_API_KEY belongs to this tenant.',
+    'Run health_check, or call login with another account.',
   );
 });

@@ -1,8 +1,8 @@
 import { assertAllowed } from '../operation/policy.js';
-import type { Tenant, TenantRegistry } from '../ports/tenant-registry.js';
+import type { Tenant } from '../ports/tenant-registry.js';
 import type { CheckResult, TenantVerifier } from '../ports/tenant-verifier.js';
 import type { CoreSettings } from '../settings.js';
-import { chooseTenant } from './choose-tenant.js';
+import type { TenantChoice } from './tenant-choice.js';
 
 export interface VerifyOptions {
   tenant?: string | undefined;
@@ -23,14 +23,14 @@ export type Verification = Record<CheckResult['result'], number> & {
 export class TenantVerification {
   constructor(
     private readonly verifier: TenantVerifier,
-    private readonly tenants: TenantRegistry,
+    private readonly tenants: TenantChoice,
     private readonly settings: CoreSettings,
   ) {}
 
   async run({ write, confirm, signal, ...options }: VerifyOptions): Promise<Verification> {
     // The checks that write also soft-delete, so they need every permission.
     if (write) assertAllowed('verify-tenant --write', 'delete', this.settings);
-    const tenant = await chooseTenant(options.tenant ?? this.settings.baseUrl, this.tenants);
+    const { tenant } = await this.tenants.current(options.tenant);
     const scope = { tenant, signal, note: () => undefined };
     const checks = await this.verifier.verify(scope, { write: write && confirm });
     const count = (result: CheckResult['result']): number =>

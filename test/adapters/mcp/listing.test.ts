@@ -24,7 +24,8 @@ test.each(listing.map((listed) => [listed.tool.name, listed]))(
       );
       expect(property.default).not.toBeNull();
     }
-    expect(annotations.readOnlyHint).toBe(effect === 'read');
+    const changesMachine = /login|logout|use_tenant/.test(name);
+    expect(annotations.readOnlyHint).toBe(/read|local/.test(effect) && !changesMachine);
     expect(annotations.destructiveHint === true).toBe(effect === 'change' || effect === 'delete');
   },
 );
@@ -48,7 +49,7 @@ test('required arguments, defaults and descriptions reach the listing', () => {
 });
 
 test('the instructions fit 2,048 characters with every notice on, and lead with safety', () => {
-  const launch = { listing, sandbox: async () => ({ url: '', token: '' }) };
+  const launch = { listing, latest: '99.0.0', sandbox: async () => ({ url: '', token: '' }) };
   const text = instructions([
     ...mcpParts(parseSettings({ SUPPA_MODE: 'readonly' }), launch).notices,
     ...misconfiguredParts(new Error('x'.repeat(5000)), listing).notices,

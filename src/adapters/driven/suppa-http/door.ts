@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { SuppaError } from '../../../domain/errors.js';
+import { hasCode, SuppaError } from '../../../domain/errors.js';
 import type { Json } from '../../../domain/json.js';
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { Logger } from '../../../domain/ports/logger.js';
@@ -18,6 +18,7 @@ import {
 import { finalUrl } from './final-url.js';
 import { anyJson } from './replies.js';
 import type { RouteName, Wire } from './routes.js';
+import type { Bearer } from './token-keeper.js';
 import { redact } from './tokens.js';
 import type { HttpReply, Transport } from './transport.js';
 
@@ -28,19 +29,24 @@ export interface DoorSettings {
   retryCount: number;
 }
 
-/** A call's scope, with the token of that call's tenant and of no other. */
-export interface Session extends CallScope {
-  token: () => Promise<string>;
+/** A call's scope, with what the door needs to know of that call's tenant. */
+export interface Visit extends CallScope {
+  bearer: Bearer;
   wire: Wire;
 }
 
 export interface RouteRequest<Reply> {
   route: RouteName;
   params?: { entity?: string; id?: number };
+  query?: Record<string, string>;
   body?: Json;
   reply: z.ZodType<Reply>;
   /** Keep the access keys, for a check that looks at them. */
   untrimmed?: boolean;
+  /** Send no token. */
+  anonymous?: boolean;
+  /** A secret in the body that may work only once, so the request is not repeated on a doubt. */
+  spends?: string;
 }
 
 const MOST_IN_FLIGHT = 8;
@@ -84,47 +90,74 @@ export class Door {
     private readonly logger: Logger,
   ) {}
 
-  async send<Reply>(session: Session, request: RouteRequest<Reply>): Promise<Reply> {
-    const { wire } = session;
+  async send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
+    const { wire, bearer } = visit;
     const route = wire.routes[request.route];
-    const url = finalUrl(session.tenant.origin, route.path, request.params ?? {});
+    const url = finalUrl(visit.tenant.origin, route.path, request.params ?? {}, request.query);
+    const attempted = { name: request.route, route, url, wire };
+    if (request.anonymous) return this.persist(visit, attempted, request, undefined);
+
+    // Outside the queue, since renewing a token needs a place in it.
+    const token = await bearer.token();
+    try {
+      return await this.persist(visit, attempted, request, token);
+    } catch (error) {
+      // A 401 comes before any work, so a write may be sent again too.
+      if (!hasCode(error, 'unauthorized') || !(await bearer.replace(token))) throw error;
+      return this.persist(visit, attempted, request, await bearer.token());
+    }
+  }
+
+  private async persist<Reply>(
+    visit: Visit,
+    attempted: Attempted,
+    request: RouteRequest<Reply>,
+    token: string | undefined,
+  ): Promise<Reply> {
+    const { route, url } = attempted;
     for (let retries = 0; ; retries += 1) {
-      const result = await this.inFlight(() =>
-        this.attempt(session, { name: request.route, route, url, wire }, request),
-      );
+      const result = await this.inFlight(() => this.attempt(visit, attempted, request, token));
       if ('value' in result) return result.value;
       if (route.writes && result.maybeApplied) {
         throw outcomeUnknown(result.error, request.params?.entity);
       }
+      const mayRepeat = result.passing && !(request.spends && result.maybeApplied);
       const waitMs = result.waitMs ?? FIRST_BACKOFF_MS * 2 ** retries * (0.5 + Math.random());
-      if (!result.passing || retries >= this.settings.retryCount || waitMs > LONGEST_WAIT_MS) {
+      if (!mayRepeat || retries >= this.settings.retryCount || waitMs > LONGEST_WAIT_MS) {
         throw result.error;
       }
       this.logger.log('info', `${route.method} ${url.pathname}: ${result.error.code}, retrying`);
-      await this.clock.sleep(waitMs, session.signal).catch(() => Promise.reject(cancelled()));
+      await this.clock.sleep(waitMs, visit.signal).catch(() => Promise.reject(cancelled()));
     }
   }
 
   private async attempt<Reply>(
-    session: Session,
+    visit: Visit,
     attempted: Attempted,
     request: RouteRequest<Reply>,
+    token: string | undefined,
   ): Promise<{ value: Reply } | Setback> {
-    const token = await session.token();
-    const reply = await this.exchange(session, attempted, token, request.body);
+    const reply = await this.exchange(visit, attempted, token, request.body);
     if ('error' in reply) return reply;
     const { route, url } = attempted;
     this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
     const text = redact(reply.text, token);
-    return reply.status >= 200 && reply.status < 300
-      ? parseReply(attempted, text, request)
-      : setbackOfReply(attempted, { ...reply, text }, this.clock.now());
+    if (reply.status >= 200 && reply.status < 300) return parseReply(attempted, text, request);
+    const headers = {
+      ...reply.headers,
+      location: reply.headers.location && redact(reply.headers.location, token),
+    };
+    return setbackOfReply(
+      attempted,
+      { ...reply, headers, text: redact(text, request.spends) },
+      this.clock.now(),
+    );
   }
 
   private async exchange(
-    { signal }: Session,
+    { signal }: Visit,
     attempted: Attempted,
-    token: string,
+    token: string | undefined,
     body: Json | undefined,
   ): Promise<HttpReply | Setback> {
     if (signal?.aborted) return { error: cancelled() };
@@ -141,7 +174,7 @@ export class Door {
         signal: controller.signal,
         body: body === undefined ? undefined : JSON.stringify(body),
         headers: {
-          Authorization: `Bearer ${token}`,
+          ...(token !== undefined && { Authorization: `Bearer ${token}` }),
           Accept: 'application/json, text/plain, */*',
           'x-current-language': language,
           'x-timezone': timeZone,

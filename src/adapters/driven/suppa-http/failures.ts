@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/errors.js';
 import { clip } from '../../../domain/text/quote.js';
+import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
 import { howToOverride, type Route, type RouteName, type Wire } from './routes.js';
-import { MAX_REPLY_BYTES, ReplyTooLarge, type HttpReply } from './transport.js';
+import { MAX_REPLY_BYTES, type HttpReply } from './transport.js';
 
 /** Why one attempt failed, and what that allows. */
 export interface Setback {
@@ -26,9 +27,10 @@ const errorBody = z.object({ message: z.union([z.string(), z.array(z.string())])
 const withCode = z.object({ code: z.string() });
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)$/;
-const CERTIFICATE = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/;
+const TLS_FAILURE = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER|^EPROTO$|WRONG_VERSION|HANDSHAKE/;
 const ABORTED_TRANSACTION = /25P02|current transaction is aborted/;
-const CHECK_URL = 'Check that SUPPA_BASE_URL is the address of a Suppa 2.0 tenant.';
+const CHECK_URL =
+  'Check that the address (SUPPA_BASE_URL, or see list_tenants) is that of a Suppa 2.0 tenant.';
 
 export const isPage = (text: string): boolean => text.trimStart().startsWith('<');
 
@@ -74,7 +76,7 @@ function refusal(
     return new SuppaError(
       'unauthorized',
       told,
-      'The token is expired or wrong: renew SUPPA_API_KEY.',
+      'The token is expired or wrong. Call login, or renew SUPPA_API_KEY if it comes from there.',
     );
   }
   if (status === 403) {
@@ -112,19 +114,32 @@ export function setbackOfNetwork({ url }: Attempted, cause: unknown): Setback {
     const error = new SuppaError('bad_reply', message, 'Ask for fewer rows or fewer fields.');
     return { error, maybeApplied: true };
   }
+  if (cause instanceof ProxyFailure) {
+    const next = 'Check HTTPS_PROXY, with its user and password, or list the host in NO_PROXY.';
+    const error = new SuppaError(
+      'unreachable',
+      `${url.host} cannot be reached: ${cause.message}`,
+      next,
+    );
+    return { error, passing: cause.passing };
+  }
   const code = withCode.safeParse(cause).data?.code ?? '';
   const detail = [code, messageOf(cause)].filter(Boolean).join(': ');
-  if (CERTIFICATE.test(code)) {
+  if (TLS_FAILURE.test(code)) {
     const next =
       "Behind a proxy that inspects traffic, set NODE_EXTRA_CA_CERTS to your company's certificate.";
-    const message = `The certificate of ${url.host} is not trusted (${detail}).`;
+    const message = `No trusted TLS connection to ${url.host} could be made (${clip(detail.trim(), 200)}).`;
     return { error: new SuppaError('unreachable', message, next) };
   }
   const maybeApplied = !NEVER_CONNECTED.test(code);
   const message = maybeApplied
     ? `The connection to ${url.host} was cut off before the reply was whole (${detail}).`
     : `${url.host} cannot be reached (${detail}).`;
-  const error = new SuppaError('unreachable', message, 'Check the network and SUPPA_BASE_URL.');
+  const error = new SuppaError(
+    'unreachable',
+    message,
+    'Check the network, HTTPS_PROXY and the address (SUPPA_BASE_URL).',
+  );
   return { error, passing: true, maybeApplied };
 }
 

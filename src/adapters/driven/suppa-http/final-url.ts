@@ -22,6 +22,7 @@ export function finalUrl(
   origin: string,
   template: string,
   params: Record<string, string | number>,
+  query: Record<string, string> = {},
 ): URL {
   const path = template.replace(/\{(\w+)\}/g, (_place, name: string) =>
     encodeURIComponent(params[name] ?? ''),
@@ -42,5 +43,6 @@ export function finalUrl(
       'Check the name of the entity.',
     );
   }
+  for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value);
   return url;
 }

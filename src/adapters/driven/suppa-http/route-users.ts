@@ -2,7 +2,13 @@
 import type { RouteName } from './routes.js';
 
 export const ROUTE_USERS: Record<RouteName, string[]> = {
-  listEntities: ['list_entities', 'search_entities', 'list_tabular_parts'],
+  listEntities: [
+    'health_check',
+    'diagnostics',
+    'list_entities',
+    'search_entities',
+    'list_tabular_parts',
+  ],
   describeEntity: [
     'my_work',
     'create_task',
@@ -53,4 +59,6 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
   copy: ['copy_record'],
   createEntity: [],
   addFields: [],
+  signIn: ['login'],
+  refresh: ['login'],
 };

@@ -44,16 +44,22 @@ export const ROUTES = {
     writes: true,
     evidence: 'documented',
   },
+  // A browser opens this one.
+  signIn: { method: 'GET', path: '/api/auth/google', writes: false, evidence: 'assumed' },
+  refresh: { method: 'POST', path: '/api/auth/refresh', writes: false, evidence: 'assumed' },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
 
-/** Keys of request bodies, all assumed. */
+/** Keys of request bodies and queries, all assumed. */
 export const ASSUMED_KEYS = {
   deletedScope: 'deletedScope',
   restoreConditions: 'conditions',
   copyFiles: 'copyFiles',
   copyRelations: 'copyRelations',
+  signInCallback: 'redirect_uri',
+  signInState: 'state',
+  refreshToken: 'refreshToken',
 };
 
 /** Names of entities, all assumed. */

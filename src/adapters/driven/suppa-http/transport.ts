@@ -1,5 +1,9 @@
 import http from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback } from '../../../domain/session/origins.js';
+import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
+import type { ProxyTunnel } from './proxy-tunnel.js';
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 
@@ -22,8 +26,6 @@ export interface Transport {
   exchange(request: HttpRequest): Promise<HttpReply>;
 }
 
-export class ReplyTooLarge extends Error {}
-
 /** Servers close an idle connection after 5 seconds, and a write sent just then would be in doubt. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
@@ -42,18 +44,46 @@ async function readText(reply: http.IncomingMessage): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+/** Plain http to this machine goes direct: a proxy would read the token, and has another loopback. */
+export function proxyFor(url: URL): URL | undefined {
+  const address = url.protocol === 'http:' && isLoopback(url) ? '' : getProxyForUrl(url.href);
+  if (address === '') return undefined;
+  if (!URL.canParse(address)) throw new ProxyFailure('HTTPS_PROXY is not a URL.');
+  const proxy = new URL(address);
+  // For a bare host:port the library guesses https, where curl and npm mean http.
+  const { HTTPS_PROXY, https_proxy } = process.env;
+  return [HTTPS_PROXY, https_proxy].includes(address.replace('https://', ''))
+    ? new URL(address.replace('https://', 'http://'))
+    : proxy;
+}
+
+type Agent = http.Agent & Partial<Pick<ProxyTunnel, 'signals'>>;
+
 /** Not fetch, because merely loading that takes longer than all the rest of a command. */
 export class NodeTransport implements Transport {
-  private readonly agents = new Map<string, http.Agent>();
+  private readonly agents = new Map<string, Agent>();
 
   async exchange({ method, url, headers, body, signal }: HttpRequest): Promise<HttpReply> {
     const client = url.protocol === 'https:' ? (await import('node:https')).default : http;
-    const agent = this.agents.get(url.protocol) ?? new client.Agent(KEEP_ALIVE);
-    this.agents.set(url.protocol, agent);
+    const agent = await this.agentFor(url, client);
     const options = { method, agent, signal, headers: { ...headers, 'Accept-Encoding': 'gzip' } };
     const reply = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      client.request(url, options, resolve).on('error', reject).end(body);
+      const request = client.request(url, options, resolve).on('error', reject);
+      agent.signals?.set(request, signal);
+      request.end(body);
     });
     return { status: reply.statusCode ?? 0, headers: reply.headers, text: await readText(reply) };
+  }
+
+  private async agentFor(url: URL, client: Pick<typeof http, 'Agent'>): Promise<Agent> {
+    const proxy = proxyFor(url);
+    const key = `${url.protocol} ${proxy?.href ?? ''}`;
+    const agent =
+      this.agents.get(key) ??
+      (proxy
+        ? new (await import('./proxy-tunnel.js')).ProxyTunnel(proxy, KEEP_ALIVE)
+        : new client.Agent(KEEP_ALIVE));
+    this.agents.set(key, agent);
+    return agent;
   }
 }

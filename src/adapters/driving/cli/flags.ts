@@ -62,3 +62,11 @@ export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
   });
   return Object.fromEntries(flags);
 }
+
+export const TOKEN_FLAG = {
+  'with-token': Flags.boolean({
+    aliases: ['with_token'],
+    summary: 'Read a token from stdin or a hidden prompt, instead of opening the browser',
+    exclusive: ['args-stdin'],
+  }),
+};

@@ -6,7 +6,7 @@ import { argumentSpecs } from '../../../domain/operation/argument-specs.js';
 import type { Operation } from '../../../domain/operation/define-operation.js';
 import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
 import { EXIT } from './exit-code.js';
-import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated } from './flags.js';
+import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
 import { FORMATS, formatValue, layoutOf } from './formats.js';
 import { untilInterrupted } from './interruption.js';
 import { SuppaCommand, tell } from './suppa-command.js';
@@ -25,10 +25,17 @@ const globalFlags = z.object({
 
 type Flags = Record<string, unknown>;
 
+const readToken = async (): Promise<string> => (await import('./read-token.js')).readToken();
+
 function operationFlags(operation: Operation): Interfaces.FlagInput {
   const specs = argumentSpecs(operation);
   const isList = specs.some(({ name }) => name === 'offset');
-  return { ...flagsOf(specs), ...(isList && ALL_FLAG), ...GLOBAL_FLAGS };
+  return {
+    ...flagsOf(specs),
+    ...(isList && ALL_FLAG),
+    ...(operation.name === 'login' && TOKEN_FLAG),
+    ...GLOBAL_FLAGS,
+  };
 }
 
 /** The file's arguments, with the flags over them. */
@@ -61,7 +68,15 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Comm
       const given = await argumentsOf(operation, flags);
       const { core, callOptions } = await openCore();
       const answer = await untilInterrupted((signal) =>
-        core.call(operation.name, given, { ...callOptions, tenant, all, signal }),
+        core.call(operation.name, given, {
+          ...callOptions,
+          shell: 'command',
+          tenant,
+          all,
+          signal,
+          onNotice: (text) => tell([text]),
+          readToken: flags['with-token'] ? readToken : undefined,
+        }),
       );
 
       process.stdout.write(await formatValue(answer.value, layoutOf({ format, pretty })));

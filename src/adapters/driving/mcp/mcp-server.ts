@@ -62,6 +62,7 @@ export function createMcpServer(parts: McpServerParts): Server {
         await (core ??= parts.loadCore())
       ).call(operation, params.arguments ?? {}, {
         ...parts.callOptions,
+        shell: 'mcp',
         signal: extra.signal,
         onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
       });

@@ -1,16 +1,13 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { argumentSpecs, type ArgumentSpec } from '../../../domain/operation/argument-specs.js';
-import type { Effect, Operation } from '../../../domain/operation/define-operation.js';
+import type { Operation } from '../../../domain/operation/define-operation.js';
 import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
 
 /** A host assumes the worst of any hint that is left out, so only what differs is sent. */
-const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
-  read: { readOnlyHint: true },
-  local: { readOnlyHint: false, destructiveHint: false },
-  create: { readOnlyHint: false, destructiveHint: false },
-  change: { readOnlyHint: false, destructiveHint: true },
-  delete: { readOnlyHint: false, destructiveHint: true },
-};
+function annotationsOf({ effect, changesMachine }: Operation): Tool['annotations'] {
+  if ((effect === 'read' || effect === 'local') && !changesMachine) return { readOnlyHint: true };
+  return { readOnlyHint: false, destructiveHint: effect === 'change' || effect === 'delete' };
+}
 
 /** Only what every host accepts: one type name, and no unions, references or nulls. */
 function propertyOf(spec: ArgumentSpec): object {
@@ -35,7 +32,7 @@ function toolOf(operation: Operation): Tool {
       properties: Object.fromEntries(specs.map((spec) => [spec.name, propertyOf(spec)])),
       ...(required.length > 0 && { required }),
     },
-    annotations: ANNOTATIONS[operation.effect],
+    annotations: annotationsOf(operation),
   };
 }
 

@@ -7,11 +7,18 @@ import { CannotCheck, Differs } from './findings.js';
 import { Probe } from './probe.js';
 import { QUERY_CHECKS } from './query-checks.js';
 import { SCRATCH } from './scratch.js';
+import { SIGN_IN_CHECKS } from './sign-in-checks.js';
 import { TASK_CHECKS } from './task-checks.js';
 import { TRIMMING_CHECKS } from './trimming-checks.js';
 import { WRITE_CHECKS } from './write-checks.js';
 
-export const CHECKS = [...TRIMMING_CHECKS, ...QUERY_CHECKS, ...TASK_CHECKS, ...WRITE_CHECKS];
+export const CHECKS = [
+  ...TRIMMING_CHECKS,
+  ...QUERY_CHECKS,
+  ...TASK_CHECKS,
+  ...SIGN_IN_CHECKS,
+  ...WRITE_CHECKS,
+];
 
 type Verdict = Pick<CheckResult, 'result' | 'detail' | 'affects'>;
 

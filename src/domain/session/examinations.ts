@@ -1,0 +1,113 @@
+import { hasCode, toSuppaError } from '../errors.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Tenant } from '../ports/tenant-registry.js';
+import { isNewer } from '../text/versions.js';
+import { upgradeAdvice } from './outdated.js';
+import type { Session, TokenReport } from './session.js';
+import { assertTokenFits, notSignedIn } from './token-facts.js';
+
+export type Finding = {
+  check: 'settings' | 'store' | 'token' | 'reachability' | 'version';
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  /** What to do about it. */
+  next?: string;
+};
+
+export const nothingFailed = (findings: Finding[]): boolean =>
+  findings.every(({ status }) => status !== 'failed');
+
+function failed(check: Finding['check'], error: unknown): Finding {
+  if (hasCode(error, 'cancelled')) throw error;
+  const { message: detail, next } = toSuppaError(error);
+  return { check, status: 'failed', detail, next };
+}
+
+function tokenFinding(token: TokenReport | undefined, tenant: Tenant, now: Date): Finding {
+  if (!token) return failed('token', notSignedIn(tenant.origin));
+  try {
+    assertTokenFits(token, tenant.origin);
+  } catch (error) {
+    return failed('token', error);
+  }
+  const { kind, source, expiresAt, renews } = token;
+  const isExpired = expiresAt !== undefined && expiresAt <= now;
+  const detail = [
+    kind === 'user' ? "A person's token" : 'An integrator key (it sees no tasks or projects)',
+    `from the ${source}`,
+    expiresAt && `${isExpired ? 'expired' : 'expires'} ${expiresAt.toISOString()}`,
+    renews && 'renewed automatically',
+  ].filter(Boolean);
+  const finding = { check: 'token', detail: `${detail.join(', ')}.` } as const;
+  if (!isExpired || renews) return { ...finding, status: 'ok' };
+  const next =
+    source === 'store' ? 'Call login.' : 'Renew SUPPA_API_KEY, or unset it and call login.';
+  return { ...finding, status: 'failed', next };
+}
+
+async function reachability(session: Session, tenant: Tenant, hasToken: boolean): Promise<Finding> {
+  const check = 'reachability';
+  try {
+    const api = await session.connect(tenant);
+    await (hasToken ? api.schema.listEntities() : api.entrance.knock());
+    const detail = `${tenant.origin} answers${hasToken ? ', and takes the token' : ''}.`;
+    return { check, status: 'ok', detail };
+  } catch (error) {
+    return failed(check, error);
+  }
+}
+
+/** A host that a caller merely named is not contacted: its name alone could carry data out. */
+async function mayKnock(session: Session, tenant: Tenant): Promise<boolean> {
+  const { tenant: current, by } = await session.choose();
+  if (current.origin === tenant.origin && by !== 'use_tenant') return true;
+  return (await session.tenants.registry.read()).tenants.some(
+    ({ origin }) => origin === tenant.origin,
+  );
+}
+
+export async function examineTenant(
+  { session, calendar }: CallContext,
+  tenant: Tenant,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  let token: TokenReport | undefined;
+  try {
+    token = await session.tokenOf(tenant);
+    const detail = session.hasEnvironmentKey(tenant)
+      ? 'Not needed: the token comes from the environment.'
+      : `The ${session.installation.facts.credential_store ?? ''} store can be read.`;
+    findings.push(
+      { check: 'store', status: 'ok', detail },
+      tokenFinding(token, tenant, calendar.now),
+    );
+  } catch (error) {
+    findings.push(failed('store', error));
+  }
+  if (token || (await mayKnock(session, tenant))) {
+    findings.push(await reachability(session, tenant, nothingFailed(findings)));
+  }
+  return findings;
+}
+
+export async function examineInstallation({ installation, releases }: Session): Promise<Finding[]> {
+  const { name, version, doubts } = installation;
+  const latest = await releases.lastKnown();
+  const settings = doubts.map((doubt): Finding => ({
+    check: 'settings',
+    status: 'warning',
+    ...doubt,
+  }));
+  if (settings.length === 0)
+    settings.push({ check: 'settings', status: 'ok', detail: 'All are valid.' });
+  const release: Finding =
+    latest !== undefined && isNewer(latest, version)
+      ? {
+          check: 'version',
+          status: 'warning',
+          detail: `${latest} is out.`,
+          next: upgradeAdvice(name),
+        }
+      : { check: 'version', status: 'ok', detail: `No release after ${version} is known.` };
+  return [...settings, release];
+}
