@@ -17,7 +17,7 @@ interface NameOrId {
   id: number | undefined;
 }
 
-/** Digits are a name first, since a project may be called "2027", and an id if no name matches. */
+/** Digits are a name first, since a project may be called "2027", and an id if none is called so. */
 export async function resolveId(
   { what, name, id }: NameOrId,
   find: (name: string) => Promise<Row>,

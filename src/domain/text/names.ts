@@ -29,6 +29,7 @@ export function bestMatches<T>(typed: string, items: T[], namesOf: (item: T) => 
   const matching = (test: (name: string) => boolean): T[] =>
     items.filter((item) => namesOf(item).map(fold).some(test));
   const exact = matching((name) => name === wanted);
-  if (exact.length > 0) return exact;
+  // Bare digits may be an id, so "2" must not pick "2027 Roadmap" or "Sprint 2".
+  if (exact.length > 0 || /^\d+$/.test(wanted)) return exact;
   return matching((name) => wordsOf(wanted).every((word) => startsAWord(name, word)));
 }

@@ -222,3 +222,12 @@ describe('stages', () => {
     });
   });
 });
+
+test('digits name a project only in full, and are otherwise its id', async () => {
+  const [, year] = await tenant.insert('Projects', { title: 'Sprint 2' }, { title: '2027' });
+  const projectOf = async (project) =>
+    (await tenant.ok('create_task', { title: 'x', project })).project.id;
+  expect(await projectOf('2')).toBe(2);
+  expect(await projectOf('1')).toBe(1);
+  expect(await projectOf('2027')).toBe(year);
+});
