@@ -1,9 +1,11 @@
-import { invalidArgument } from '../errors.js';
+import { invalidArgument, unlessRefused } from '../errors.js';
 import { idOf, isJsonObject, type Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { FieldSchema } from '../ports/schema-api.js';
+import { enumValues, findEnumValue } from '../records/enum-values.js';
 import { isDateOnly, isEnum, isTime, targetOf } from '../schema/field-kinds.js';
 import { labelField } from '../schema/titles.js';
+import { meansMe } from '../text/names.js';
 import { quote } from '../text/quote.js';
 import { dateOf, type Calendar } from '../time/calendar.js';
 import { compareWithMoment } from './day-filters.js';
@@ -30,6 +32,24 @@ function onTime(condition: Valued, field: FieldSchema, calendar: Calendar): Filt
   return condition;
 }
 
+const EQUALITIES = ['=', '!=', 'in', 'not in'];
+
+/** Spells an item as it is stored. Left as typed, `!= "Won"` would quietly keep every won deal. */
+async function exactItem(
+  context: CallContext,
+  field: FieldSchema,
+  path: string,
+  item: Json,
+): Promise<Json> {
+  if (typeof item !== 'string' && typeof item !== 'number') return item;
+  if (targetOf(field) === 'Users') return meansMe(String(item)) ? CURRENT_USER : item;
+  const group = isEnum(field) ? (field.subType ?? field.relationTarget) : undefined;
+  // One may be allowed to filter by an enum whose values one may not list.
+  if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
+  const { id, value } = await findEnumValue(context, group, item, path);
+  return typeof value === 'string' ? value : id;
+}
+
 /** Ids compare with the relation's id, and text with its title or, for an enum, its value. */
 async function onRelation(
   condition: Valued,
@@ -37,19 +57,26 @@ async function onRelation(
   context: CallContext,
 ): Promise<Filter> {
   const { field: path, comparator, value } = condition;
-  const values = Array.isArray(value) ? value : [value];
+  const given = Array.isArray(value) ? value : [value];
+  const items = EQUALITIES.includes(comparator)
+    ? await Promise.all(given.map((item) => exactItem(context, field, path, item)))
+    : given;
   const isName = (item: Json): boolean =>
     typeof item === 'string' &&
     item !== CURRENT_USER &&
     (isEnum(field) || comparator === 'like' || idOf(item) === undefined);
+  const bare = (item: Json): Json => idOf(item) ?? (isJsonObject(item) ? item.id : item) ?? item;
+  const compare = (key: string, some: Json[]): Filter =>
+    where(`${path}.${key}`, comparator, Array.isArray(value) ? some : some[0]);
 
-  if (!values.some(isName)) {
-    const bare = (item: Json): Json => idOf(item) ?? (isJsonObject(item) ? item.id : item) ?? item;
-    return where(`${path}.id`, comparator, Array.isArray(value) ? value.map(bare) : bare(value));
-  }
+  const names = items.filter(isName);
+  const ids = items.filter((item) => !isName(item)).map(bare);
+  if (names.length === 0) return compare('id', ids);
   const label = await labelField(field, context.schemas);
-  if (label !== undefined && values.every(isName)) {
-    return where(`${path}.${label}`, comparator, value);
+  if (label !== undefined) {
+    if (ids.length === 0) return compare(label, names);
+    if (comparator === 'in') return anyOf(compare('id', ids), compare(label, names));
+    if (comparator === 'not in') return allOf(compare('id', ids), compare(label, names));
   }
   throw invalidArgument(
     `The filter on ${path} cannot compare with ${quote(value)}.`,

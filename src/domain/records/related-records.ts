@@ -3,23 +3,19 @@ import { idOf, type Json } from '../json.js';
 import { oncePerCall, type CallContext } from '../operation/call-context.js';
 import type { Row } from '../ports/records-api.js';
 import type { FieldSchema } from '../ports/schema-api.js';
-import { CURRENT_USER, where } from '../query/filters.js';
+import { where } from '../query/filters.js';
 import { findByName } from '../query/find-by-name.js';
 import { readRows } from '../query/read-rows.js';
 import { isEnum } from '../schema/field-kinds.js';
 import { labelField, labelProjection } from '../schema/titles.js';
 import { currentUser } from '../session/current-user.js';
-import { fold } from '../text/names.js';
+import { meansMe } from '../text/names.js';
 import { listSome, quote } from '../text/quote.js';
 import { findEnumValue } from './enum-values.js';
 import { USERS } from './nameables.js';
 
-const MYSELF = ['me', 'я', CURRENT_USER];
-
 export function findUser(context: CallContext, typed: string, what: string): Promise<Row> {
-  return MYSELF.includes(fold(typed))
-    ? currentUser(context)
-    : findByName(context, USERS, typed, what);
+  return meansMe(typed) ? currentUser(context) : findByName(context, USERS, typed, what);
 }
 
 const findByTitle = oncePerCall(

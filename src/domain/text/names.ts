@@ -6,6 +6,10 @@ export function fold(name: string): string {
   return name.normalize('NFC').toLowerCase().replace(APOSTROPHES, "'").replace(/\s+/g, ' ').trim();
 }
 
+export function meansMe(name: string): boolean {
+  return ['me', 'я', '$current-user'].includes(fold(name));
+}
+
 export function wordsOf(name: string): string[] {
   return name.normalize('NFC').split(/\s+/).filter(Boolean);
 }

@@ -116,3 +116,27 @@ test('a projection survives being written as paths', () => {
     ),
   );
 });
+
+test('a filter takes "me" and an enum in any spelling, as a write does', async () => {
+  const deals = await tenant.rows('Deals', { owner: true, stage: { value: true } });
+  const owned = (test) => ids(deals.filter(({ owner }) => owner && test(owner.id)));
+  const on = async (field, comparator, value) => ids(await search({ field, comparator, value }));
+  expect(await on('owner', '=', 'me')).toEqual(owned((id) => id === 1));
+  expect(await on('owner', '!=', 'Я')).toEqual(owned((id) => id !== 1));
+  const both = ['me', 'Anna Miller'];
+  expect(await on('owner', 'in', both)).toEqual(owned((id) => [1, 3].includes(id)));
+  expect(await on('owner', 'not in', both)).toEqual(owned((id) => ![1, 3].includes(id)));
+  expect(await on('stage', '!=', 'Won')).toEqual(
+    ids(deals.filter(({ stage }) => stage.value !== 'won')),
+  );
+
+  const count = (value) => tenant.ok('count_tasks', { filters_json: { field: 'priority', value } });
+  expect(await count('Високий')).toEqual(await count('high'));
+});
+
+test('a filter on a value that the enum lacks lists the values', async () => {
+  const filters_json = { field: 'stage', comparator: '!=', value: 'wonn' };
+  expect(
+    await tenant.fails('search_records', { entity_name: 'Deals', filters_json }),
+  ).toMatchObject({ code: 'not_found', next: expect.stringContaining('won (id') });
+});
