@@ -57,13 +57,27 @@ function readComparator(given: Json, place: string): Comparator {
   const spelling = typed === '==' ? '=' : typed === '<>' ? '!=' : typed;
   const comparator = COMPARATORS.find((known) => known === spelling);
   if (comparator) return comparator;
+  // By spelling alone, the nearest to "contains" would be "not in".
+  const hint = /contain|starts|ends|includes|match/.test(typed)
+    ? ' Use "like", with % for any text.'
+    : nearestHint(typed, COMPARATORS);
   throw invalidArgument(
-    `${place} has the unknown comparator ${quote(given)}.${nearestHint(typed, COMPARATORS)}`,
+    `${place} has the unknown comparator ${quote(given)}.${hint}`,
     `Use one of: ${COMPARATORS.join(', ')}.`,
   );
 }
 
-function readCondition(node: JsonObject, place: string): Condition {
+/** In SQL a null in the list matches no row for `in`, and removes every row for `not in`. */
+function readList(field: string, comparator: 'in' | 'not in', items: Json[]): Filter {
+  const values = items.filter((item) => item !== null);
+  const listed = where(field, comparator, values);
+  if (values.length === items.length) return listed;
+  const onNull = where(field, comparator === 'in' ? 'is null' : 'is not null');
+  if (values.length === 0) return onNull;
+  return comparator === 'in' ? anyOf(listed, onNull) : allOf(listed, onNull);
+}
+
+function readCondition(node: JsonObject, place: string): Filter {
   checkKeys(node, ['field', 'comparator', 'value'], place);
   const { field, value } = node;
   if (typeof field !== 'string' || field === '') throw badFilter(place, 'names no field.');
@@ -73,7 +87,7 @@ function readCondition(node: JsonObject, place: string): Condition {
   if (value === null && comparator === '=') return where(field, 'is null');
   if (value === null && comparator === '!=') return where(field, 'is not null');
   if (comparator === 'in' || comparator === 'not in') {
-    return where(field, comparator, Array.isArray(value) ? value : [value]);
+    return readList(field, comparator, Array.isArray(value) ? value : [value]);
   }
   if (comparator === 'between' && !(Array.isArray(value) && value.length === 2)) {
     throw badFilter(place, 'needs two values for "between".');

@@ -81,6 +81,7 @@ test.each([
   [{ field: 'a', op: '>', value: 1 }, /unknown key "op"/],
   [[{ field: 'a' }], /filters_json\[0\] has no value/],
   [{ field: 'a', comparator: 'liek', value: 1 }, /nearest is "like"/],
+  [{ field: 'a', comparator: 'contains', value: 1 }, /Use "like"/],
   [{ operator: 'xor', filters: [] }, /unknown operator/],
   [{ title: 'x' }, /unknown key "title"/],
   [Array(201).fill({ field: 'a', value: 1 }), /more than 200/],
@@ -139,4 +140,13 @@ test('a filter on a value that the enum lacks lists the values', async () => {
   expect(
     await tenant.fails('search_records', { entity_name: 'Deals', filters_json }),
   ).toMatchObject({ code: 'not_found', next: expect.stringContaining('won (id') });
+});
+
+test('null in a list stands for an empty field', async () => {
+  const deals = await tenant.rows('Deals', { owner: true });
+  const on = async (comparator) =>
+    ids(await search({ field: 'owner', comparator, value: [1, null] }));
+  expect(deals.some(({ owner }) => !owner)).toBe(true);
+  expect(await on('in')).toEqual(ids(deals.filter(({ owner }) => !owner || owner.id === 1)));
+  expect(await on('not in')).toEqual(ids(deals.filter(({ owner }) => owner && owner.id !== 1)));
 });
