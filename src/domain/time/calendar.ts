@@ -7,6 +7,8 @@ export interface Moment {
   isDay: boolean;
   /** The instant, or the first instant of the day. */
   start: DateTime<true>;
+  /** Typed with `Z` or a zero offset, and not as a time on the local clock. */
+  inUtc: boolean;
 }
 
 export const PERIODS = ['day', 'week', 'month', 'quarter', 'year'] as const;
@@ -31,6 +33,7 @@ const NAMED_DAYS = new Map([
 
 const RELATIVE = /^([+-]\d{1,4})\s*([dhm])$/;
 const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
+const IN_UTC = /(?:z|[+-]00(?::?00)?)$/;
 const SPELLINGS =
   'Write today, tomorrow, +3d, +2h, +30m, a date (2027-01-25 or 25.01.2027) or an ISO time.';
 
@@ -47,9 +50,9 @@ export function startOfNextDay({ start }: Moment): string {
 }
 
 /** Midnight UTC is how programs spell a bare date, so it keeps its date in every zone. */
-export function dateOf({ isDay, start }: Moment): string {
+export function dateOf({ inUtc, start }: Moment): string {
   const utc = start.toUTC();
-  return (!isDay && utc.equals(utc.startOf('day')) ? utc : start).toISODate();
+  return (inUtc && utc.equals(utc.startOf('day')) ? utc : start).toISODate();
 }
 
 /** Reads and names days in one zone, whatever the zone of the process. */
@@ -66,7 +69,8 @@ export class Calendar {
     if (!time?.at.isValid) {
       throw invalidArgument(`${what}: ${quote(text)} is not a date or a time.`, SPELLINGS);
     }
-    return { isDay: time.isDay, start: time.isDay ? time.at.startOf('day') : time.at };
+    const { isDay, at } = time;
+    return { isDay, start: isDay ? at.startOf('day') : at, inUtc: !isDay && IN_UTC.test(typed) };
   }
 
   periodOf(moment: Moment, period: Period, dateOnly: boolean): string {

@@ -66,3 +66,11 @@ test('a date keeps its date in every zone and spelling', () => {
     }),
   );
 });
+
+test('a local time keeps its date even when it falls on midnight UTC', () => {
+  const newYork = new Calendar(new Date('2027-01-25T22:00:00Z'), 'America/New_York');
+  for (const text of ['2027-01-25 19:00', '2027-01-25T19:00:00-05:00', '+2h']) {
+    expect(dateOf(newYork.read(text, 'x'))).toBe('2027-01-25');
+  }
+  expect(dateOf(newYork.read('2027-01-26T00:00:00+00:00', 'x'))).toBe('2027-01-26');
+});
