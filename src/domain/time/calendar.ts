@@ -33,6 +33,7 @@ const NAMED_DAYS = new Map([
 
 const RELATIVE = /^([+-]\d{1,4})\s*([dhm])$/;
 const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
+const DAY_AND_CLOCK = /^(\S+?),?\s+(?:(?:at|о|об)\s+)?(\d{1,2}:\d\d)$/;
 const IN_UTC = /(?:z|[+-]00(?::?00)?)$/;
 const SPELLINGS =
   'Write today, tomorrow, +3d, +2h, +30m, a date (2027-01-25 or 25.01.2027) or an ISO time.';
@@ -65,7 +66,7 @@ export class Calendar {
   /** `what` names the argument or field in the error. */
   read(text: string, what: string): Moment {
     const typed = text.trim().toLowerCase();
-    const time = this.relative(typed) ?? this.absolute(typed, what);
+    const time = this.relative(typed) ?? this.dayAndClock(typed) ?? this.absolute(typed, what);
     if (!time?.at.isValid) {
       throw invalidArgument(`${what}: ${quote(text)} is not a date or a time.`, SPELLINGS);
     }
@@ -93,6 +94,14 @@ export class Calendar {
     if (steps === undefined) return undefined;
     const step = { [unit === 'd' ? 'days' : unit === 'h' ? 'hours' : 'minutes']: steps };
     return { isDay: unit === 'd', at: DateTime.fromJSDate(this.now, this.options).plus(step) };
+  }
+
+  /** As in "tomorrow 15:00" and "завтра о 9:30". */
+  private dayAndClock(typed: string): Reading | undefined {
+    const [, name = '', clock = ''] = DAY_AND_CLOCK.exec(typed) ?? [];
+    const day = this.relative(name);
+    if (!day?.isDay || !day.at.isValid) return undefined;
+    return { isDay: false, at: this.fromIso(`${day.at.toISODate()}T${clock.padStart(5, '0')}`) };
   }
 
   private absolute(typed: string, what: string): Reading | undefined {

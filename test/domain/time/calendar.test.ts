@@ -10,6 +10,9 @@ const read = (text) => kyiv.read(text, 'deadline');
 test.each([
   ['today', '2027-01-21T21:59:59.000Z'],
   [' Завтра ', '2027-01-22T21:59:59.000Z'],
+  ['tomorrow 15:00', '2027-01-22T13:00:00.000Z'],
+  ['Завтра о 9:30', '2027-01-22T07:30:00.000Z'],
+  ['+66d at 12:00', '2027-03-28T09:00:00.000Z'],
   ['+3d', '2027-01-24T21:59:59.000Z'],
   ['+2h', '2027-01-21T00:30:00.000Z'],
   ['+30m', '2027-01-20T23:00:00.000Z'],
@@ -25,12 +28,18 @@ test.each([
   expect(endOf(read(text))).toBe(instant);
 });
 
-test.each(['2027', '20270125', '2027-02-30', '25.01.27', 'soon', '2027-01-25T25:00'])(
-  '%s is refused',
-  (text) => {
-    expect(() => read(text)).toThrow(/deadline: .* is not a date/);
-  },
-);
+test.each([
+  '2027',
+  '20270125',
+  '2027-02-30',
+  '25.01.27',
+  'soon',
+  '+2h 10:00',
+  'today 25:00',
+  '2027-01-25T25:00',
+])('%s is refused', (text) => {
+  expect(() => read(text)).toThrow(/deadline: .* is not a date/);
+});
 
 test('a date that can be read two ways names both', () => {
   expect(() => read('03/04/2027')).toThrow('2027-04-03 or 2027-03-04');
