@@ -5,14 +5,21 @@ const KEPT_TAGS = `a abbr article b blockquote br caption code col colgroup dd d
   strike strong sub summary sup table tbody td tfoot th thead tr u ul`.split(/\s+/);
 const DROPPED_TAGS = 'body embed form head html iframe object script style svg'.split(' ');
 
+/** Pasted documents and clipboard contents open with these, ahead of their first real tag. */
+const PREAMBLE = /^\s*<(?:!doctype\s+html|!--\s*StartFragment|meta\s+[\w-]+\s*=)/i;
+
+/** Any other bare word after the tag's name makes it prose. */
+const BARE_ATTRIBUTES = 'border hidden nowrap open reversed'.split(' ');
+
 const LEADING_TAG = new RegExp(
-  `^\\s*<(?:${[...KEPT_TAGS, ...DROPPED_TAGS].join('|')})(?:\\s*/?>|[\\s/]+[\\w:-]+\\s*=)`,
+  `^\\s*<(?:${[...KEPT_TAGS, ...DROPPED_TAGS].join('|')})(?:\\s+(?:${BARE_ATTRIBUTES.join('|')}))*` +
+    '(?:\\s*/?>|[\\s/]+[\\w:-]+\\s*=)',
   'i',
 );
 
 /** `<p>` and `<a href=…>` open HTML; `<5 items`, `<Row>` and `<a few words>` are prose. */
 export function isHtml(text: string): boolean {
-  return LEADING_TAG.test(text);
+  return LEADING_TAG.test(text) || PREAMBLE.test(text);
 }
 
 function plainToHtml(text: string): string {

@@ -13,6 +13,8 @@ export function sanitize(html: string, allowedTags: string[]): string {
       td: ['colspan', 'rowspan', 'colwidth'],
       th: ['colspan', 'rowspan', 'colwidth'],
     },
+    // A document's title is no part of its text.
+    nonTextTags: ['script', 'style', 'textarea', 'option', 'xmp', 'title'],
     allowedSchemes: ['http', 'https', 'mailto', 'tel'],
     allowedSchemesByTag: { img: ['http', 'https', 'data'] },
     parseStyleAttributes: false,

@@ -13,6 +13,10 @@ test.each([
   ['<p>Hi <strong>all</strong></p>', '<p>Hi <strong>all</strong></p>'],
   ['<p onclick="x()">Hi<script>alert(1)</script></p>', '<p>Hi</p>'],
   ['<a href=" JaVa&#115;cript:alert(1)">x</a>', '<a>x</a>'],
+  ['<!DOCTYPE html><html><head><title>T</title></head><body><p>Hi</p></body></html>', '<p>Hi</p>'],
+  ['<meta charset="utf-8"><b>Hi</b>', '<b>Hi</b>'],
+  ['<details open>Hi</details>', '<details>Hi</details>'],
+  ['<a hidden cost> here', '<p>&lt;a hidden cost&gt; here</p>'],
   ['<IMG src="a.png" onerror=x()>', '<img src="a.png" />'],
   ['<p><span style="color: red">x</span></p>', '<p><span style="color: red">x</span></p>'],
   [
