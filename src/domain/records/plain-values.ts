@@ -42,7 +42,13 @@ function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): str
 
 async function toText(field: FieldSchema, given: Json): Promise<string> {
   if (typeof given !== 'string' && typeof given !== 'number') return mismatch(field, given, 'text');
-  return isHtmlText(field) && given !== '' ? toHtml(String(given)) : String(given);
+  if (!isHtmlText(field) || given === '') return String(given);
+  const html = await toHtml(String(given));
+  if (html.trim() !== '') return html;
+  throw invalidArgument(
+    `${field.name} is HTML that holds nothing once scripts and the like are removed.`,
+    'To store markup as text, start it with a word. null clears the field.',
+  );
 }
 
 function toJson(field: FieldSchema, given: Json, { current = null, merge }: Existing): Json {
