@@ -36,7 +36,7 @@ export const addComment = defineOperation({
       currentUser(context),
       mentionsHtml(context, args.mention_ids),
     ]);
-    const content = html.replace(/^(<p>)?/, (opening) => opening + mentions);
+    const content = html.replace(/^(\s*<p(?:\s[^>]*)?>)?/, (opening) => opening + mentions);
     const comment = { owner: { id: owner.id }, user: me.id, content };
     return {
       target: owner,

@@ -31,7 +31,8 @@ export async function mentionsHtml(context: CallContext, mentions: Mention[]): P
     filters: [where('id', 'in', ids)],
     defaults: PERSON,
   });
-  const anchors = mentions.map(({ id, name }) => {
+  const distinct = mentions.filter(({ id }, at) => ids.indexOf(id) === at);
+  const anchors = distinct.map(({ id, name }) => {
     const user = users.find((candidate) => candidate.id === id);
     if (!user) {
       throw new SuppaError('not_found', `No user has the id ${id}.`, 'search_users gives the ids.');

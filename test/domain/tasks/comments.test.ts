@@ -44,3 +44,10 @@ test.each([
   expect((await tenant.fails('add_comment', { content: 'x', ...args })).code).toBe(code);
   expect(tenant.writes()).toEqual([]);
 });
+
+test('a person is mentioned once, inside the first paragraph', async () => {
+  const args = { task_id: 1, content: '<p class="x">Hi</p>', mention_ids: '2,2' };
+  expect((await tenant.ok('add_comment', args)).content).toBe(
+    `<p class="x">${mention(2, 'Taras Shevchuk')}Hi</p>`,
+  );
+});
