@@ -19,6 +19,25 @@ function problem(path: string, cause: string, near: string | undefined): Resolve
   return { problem: { path, message, nearest: near ?? null } };
 }
 
+/** Each correction walks the path again. */
+const LONGEST_MENDED = 8;
+
+/** The path with one name corrected, and as much of its tail as then leads to a real field. */
+async function mended(
+  schemas: Schemas,
+  root: string,
+  names: string[],
+  at: number,
+  name: string,
+): Promise<string> {
+  const whole = names.with(at, name).join('.');
+  const head = [...names.slice(0, at), name].join('.');
+  if (at === names.length - 1 || names.length > LONGEST_MENDED) return head;
+  const resolved = await resolvePath(schemas, root, whole);
+  if (!('problem' in resolved)) return whole;
+  return resolved.problem.nearest ?? head;
+}
+
 /** Follows a dotted path from an entity through its relations. */
 export async function resolvePath(schemas: Schemas, root: string, path: string): Promise<Resolved> {
   const names = path.split('.');
@@ -30,7 +49,7 @@ export async function resolvePath(schemas: Schemas, root: string, path: string):
       const known = (await schemas.of(entity)).fields.map((real) => real.name);
       const near = nearest(name, known);
       const cause = `${entity} has no field ${quote(name)}`;
-      return problem(path, cause, near && [...names.slice(0, at), near].join('.'));
+      return problem(path, cause, near && (await mended(schemas, root, names, at, near)));
     }
     trail.push(field);
     if (at === names.length - 1) return { trail, field };

@@ -4,6 +4,7 @@ import { useTenant } from '../../support/harness.js';
 const tenant = useTenant();
 
 test.each([
+  [{ fields_json: ['stag.status.valeu'] }, 'stag.status.valeu', 'stage.status.value'],
   [
     { fields_json: { stage: { status: { valeu: true } } } },
     'stage.status.valeu',
