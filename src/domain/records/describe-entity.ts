@@ -40,7 +40,12 @@ export const describeEntity = defineOperation({
       names.map((name) => requirePath(context.schemas, entity_name, name)),
     );
     const schema = await context.schemas.of(entity_name);
-    const fields = names.length > 0 ? named.flatMap(({ field }) => field ?? []) : schema.fields;
+    // A related entity's field keeps its path, or it would pass for one of this entity's own.
+    const asked = named.flatMap(({ trail, field = trail.at(-1) }) => {
+      const name = trail.map((step) => step.name).join('.');
+      return field ? { ...field, name, raw: { ...field.raw, name } } : [];
+    });
+    const fields = names.length > 0 ? asked : schema.fields;
     if (full) return { ...schema.raw, fields: fields.map((field) => field.raw) };
     await noteEnumValues(context, fields);
     return compactSchema({ ...schema, fields });

@@ -20,6 +20,8 @@ export const validateSelect = defineOperation({
     order_by: orderArgument,
   },
   async run({ entity_name, fields_json: fields, filters_json: filters, order_by: order }, context) {
+    // With no path to follow, nothing else would notice a wrong entity.
+    await context.schemas.of(entity_name);
     const problems = await findPathProblems(context.schemas, entity_name, {
       fields,
       filters,

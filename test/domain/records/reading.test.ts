@@ -95,3 +95,14 @@ test('describe_entity narrows to the named fields, and tells enum values', async
     (await tenant.fails('describe_entity', { entity_name: 'Deals', fields: 'amout' })).message,
   ).toContain('"amount"');
 });
+
+test('describe_entity names a related field by its path', async () => {
+  const args = { entity_name: 'Deals', fields: 'title,owner.fullName,meta.source' };
+  const { fields } = await tenant.ok('describe_entity', args);
+  expect(fields.map(({ name }) => name)).toEqual(['title', 'owner.fullName', 'meta']);
+});
+
+test('validate_select does not pass an entity that does not exist', async () => {
+  const error = await tenant.fails('validate_select', { entity_name: 'Nope', order_by: ',' });
+  expect(error.code).toBe('unknown_entity');
+});
