@@ -1,7 +1,9 @@
 import type { Json } from '../json.js';
 
 export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
+  if (text.length <= length) return text;
+  // Half an emoji is not valid Unicode, and strict JSON readers refuse it.
+  return `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
 /** A value as it stands in a message: quoted, on one line, and never long. */

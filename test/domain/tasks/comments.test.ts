@@ -51,3 +51,11 @@ test('a person is mentioned once, inside the first paragraph', async () => {
     `<p class="x">${mention(2, 'Taras Shevchuk')}Hi</p>`,
   );
 });
+
+test("a mention's snippet is not cut inside an emoji", async () => {
+  tenant.clock.advance(1000);
+  const start = '@Олена Коваль ';
+  const filler = 'я'.repeat(299 - start.length);
+  await tenant.ok('add_comment', { task_id: 1, content: `${filler}👍`, mention_ids: '1' });
+  expect((await tenant.ok('my_work')).mentions[0].text).toBe(`${start}${filler}…`);
+});
