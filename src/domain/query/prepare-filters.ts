@@ -1,4 +1,4 @@
-import { invalidArgument, unlessRefused } from '../errors.js';
+import { hasCode, invalidArgument, unlessRefused } from '../errors.js';
 import { idOf, isJsonObject, type Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { FieldSchema } from '../ports/schema-api.js';
@@ -46,8 +46,15 @@ async function exactItem(
   const group = isEnum(field) ? (field.subType ?? field.relationTarget) : undefined;
   // One may be allowed to filter by an enum whose values one may not list.
   if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
-  const { id, value } = await findEnumValue(context, group, item, path);
-  return typeof value === 'string' ? value : id;
+  try {
+    const { id, value } = await findEnumValue(context, group, item, path);
+    return typeof value === 'string' ? value : id;
+  } catch (error) {
+    if (!hasCode(error, 'not_found')) throw error;
+    // Still compared, since old rows may hold a value that has been retired.
+    context.note(`${error.message} ${error.next}`);
+    return item;
+  }
 }
 
 /** Ids compare with the relation's id, and text with its title or, for an enum, its value. */

@@ -59,7 +59,9 @@ test('an empty search names the filter that removes the rows', async () => {
   expect(await tenant.call('search_records', { entity_name: 'Deals', filters_json })).toMatchObject(
     {
       value: [],
-      notes: 'No rows match. Without stage.value = "wno", 5 would match.',
+      notes: expect.stringMatching(
+        /^stage has no value "wno".*\nNo rows match. Without stage.value = "wno", 5 would match.$/,
+      ),
     },
   );
 });

@@ -137,9 +137,8 @@ test('a filter takes "me" and an enum in any spelling, as a write does', async (
 
 test('a filter on a value that the enum lacks lists the values', async () => {
   const filters_json = { field: 'stage', comparator: '!=', value: 'wonn' };
-  expect(
-    await tenant.fails('search_records', { entity_name: 'Deals', filters_json }),
-  ).toMatchObject({ code: 'not_found', next: expect.stringContaining('won (id') });
+  const { notes } = await tenant.call('search_records', { entity_name: 'Deals', filters_json });
+  expect(notes).toMatch(/stage has no value "wonn".*won \(id/);
 });
 
 test('null in a list stands for an empty field', async () => {
