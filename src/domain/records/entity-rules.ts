@@ -1,5 +1,6 @@
-import type { JsonObject } from '../json.js';
+import { idOf, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
+import { refuseParentLoop } from '../tasks/parent-rule.js';
 import { alignStage } from '../tasks/stage-rule.js';
 
 /**
@@ -12,5 +13,7 @@ export async function impliedValues(
   values: JsonObject,
   id?: number,
 ): Promise<JsonObject> {
-  return entity === 'Tasks' ? alignStage(context, values, id) : {};
+  if (entity !== 'Tasks') return {};
+  if (id !== undefined) await refuseParentLoop(context, id, idOf(values.parent));
+  return alignStage(context, values, id);
 }

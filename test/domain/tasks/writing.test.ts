@@ -238,3 +238,14 @@ test('a description that would be stripped to nothing does not wipe the old one'
   expect(error.message).toMatch(/htmlDescription is HTML that holds nothing/);
   expect(tenant.writes()).toEqual([]);
 });
+
+test('a task cannot become a subtask of itself or of its own subtasks', async () => {
+  const [top, other] = await tenant.insert('Tasks', { title: 'top' }, { title: 'other' });
+  const [child] = await tenant.insert('Tasks', { title: 'child', parent: { id: top } });
+  const under = (parent) => ({ task_id: top, fields_json: { parent }, confirm: true });
+  for (const parent of [top, child]) {
+    expect((await tenant.fails('update_task', under(parent))).code).toBe('conflict');
+  }
+  expect(tenant.writes()).toEqual([]);
+  expect((await tenant.ok('update_task', under(other))).parent.id).toBe(other);
+});
