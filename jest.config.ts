@@ -3,6 +3,8 @@ import type { Config } from 'jest';
 const config: Config = {
   roots: ['<rootDir>/test', '<rootDir>/contracts'],
   setupFiles: ['<rootDir>/test/support/environment.ts'],
+  // Most tests wait on a server or a child, so no core need be kept free.
+  maxWorkers: '100%',
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

@@ -7,6 +7,7 @@ import { answers, rewrites, useFaultProxy } from '../test/support/fault-proxy.js
 import { useTenant } from '../test/support/harness.js';
 import { bin, run, useFolders } from '../test/support/programs.js';
 import { moveRoute, renameBodyKey, renameKey, replaceInReplies } from './drift.js';
+import { writesOutsideScratch } from './outside-scratch.js';
 
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
@@ -39,9 +40,7 @@ test('every check holds on the sandbox, twice, and writes only in the scratch en
     const { code, named } = await verifyTenant(WRITE);
     expect([round, code, named('holds')]).toEqual([round, 0, names(CHECKS)]);
   }
-  expect(
-    tenant.writes().filter(({ path, body }) => !path.includes(SCRATCH) && body.name !== SCRATCH),
-  ).toEqual([]);
+  expect(await writesOutsideScratch(tenant)).toEqual([]);
   expect(await tenant.rows(SCRATCH)).toEqual([]);
 });
 

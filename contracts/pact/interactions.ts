@@ -11,6 +11,18 @@ import {
   startSignIn,
 } from '../../src/adapters/driven/suppa-http/checks/sign-in-checks.js';
 import { refresh } from '../../src/adapters/driven/suppa-http/entrance.js';
+import { PAGE_SPECS } from './page-interactions.js';
+import {
+  data,
+  everything,
+  ID,
+  ONE,
+  readBack,
+  scratchRow,
+  select,
+  withId,
+  withOptions,
+} from './spec-parts.js';
 import {
   BARE_SCRATCH,
   DELETED_ROW,
@@ -20,45 +32,7 @@ import {
   USERS_EXIST,
 } from './states.js';
 
-const { eachLike, fromProviderState, integer, like } = MatchersV3;
-
-/** Only ever an example: verification replaces it with the id of a row that its state made. */
-const ID = 990_001;
-const ONE = { limit: 1, offset: 0 };
-const data = (entity, verb) => `/api/core/data/${entity}/${verb}`;
-const withId = (verb, example) =>
-  fromProviderState(data(SCRATCH, `${verb}/\${id}`), data(SCRATCH, `${verb}/${example}`));
-const all = (...filters) => ({ operator: 'and', filters });
-const byId = (id) => all({ field: 'id', comparator: 'in', value: [id] });
-const scratchRow = byId(fromProviderState('${id}', ID));
-const everything = { conditions: all(), searchValue: '', getAccessByFields: false };
-const options = {
-  canGroup: true,
-  canSort: true,
-  canFilter: true,
-  showInTable: true,
-  editFromTable: true,
-};
-const withOptions = (fields) => fields.map((field) => ({ ...field, options }));
-
-const select = (entity, body) => ({
-  method: 'POST',
-  path: data(entity, 'select'),
-  query: { markAsView: 'false' },
-  body: { ...everything, orderBy: [], ...ONE, ...body },
-});
-
-/** What the adapter reads after a write whose request is a guess. */
-const readBack = (after) => ({
-  description: `reading a row back after ${after}`,
-  state: LIVE_ROW,
-  request: select(SCRATCH, {
-    conditions: scratchRow,
-    fields: { id: true },
-    orderBy: [{ field: 'id', order: 'asc' }],
-  }),
-  reply: [{ id: integer(ID) }],
-});
+const { eachLike, integer, like } = MatchersV3;
 
 /**
  * Each spec drives the real adapter through the exchanges that it lists. A reply names only what
@@ -281,4 +255,5 @@ export const SPECS = [
         id: ID,
       }),
   },
+  ...PAGE_SPECS,
 ];

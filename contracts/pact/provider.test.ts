@@ -6,6 +6,7 @@ import { useFaultProxy } from '../../test/support/fault-proxy.js';
 import { useTenant } from '../../test/support/harness.js';
 import { run } from '../../test/support/programs.js';
 import { moveRoute, renameKey } from '../drift.js';
+import { writesOutsideScratch } from '../outside-scratch.js';
 import { PACT_PATH } from './pact-file.js';
 import { maySend } from './write-guard.js';
 
@@ -33,9 +34,7 @@ test('the sandbox honours every interaction, and only scratch rows are touched',
   const { code, verdicts } = await staging(WRITE);
   expect(verdicts).toEqual(interactions.map(({ description }) => `${description}: holds`));
   expect(code).toBe(0);
-  expect(
-    tenant.writes().filter(({ path, body }) => !path.includes(SCRATCH) && body.name !== SCRATCH),
-  ).toEqual([]);
+  expect(await writesOutsideScratch(tenant)).toEqual([]);
   expect(JSON.stringify(tenant.requests)).not.toContain('99000');
   expect(await tenant.rows(SCRATCH)).toEqual([]);
 });

@@ -5,6 +5,8 @@ export const NO_SCRATCH = 'the scratch entity does not exist';
 export const BARE_SCRATCH = 'the scratch entity lacks its fields';
 export const SCRATCH_READY = 'the scratch entity exists';
 export const LIVE_ROW = 'a scratch row exists';
+export const SIBLING_ROWS = 'two scratch rows belong to a third';
+export const SCRATCH_FILE = 'a scratch row has a file';
 export const DELETED_ROW = 'a scratch row is deleted';
 
 /** Thrown by a state that cannot be brought about on this tenant. */
@@ -34,6 +36,15 @@ export function providerStates({ api, scratch }) {
     },
     [SCRATCH_READY]: async () => void (await scratch.prepare()),
     [LIVE_ROW]: async () => ({ id: await row() }),
+    [SIBLING_ROWS]: async () => {
+      const other = { id: await row() };
+      return {
+        within: other.id,
+        anchor: await scratch.row({ other }),
+        id: await scratch.row({ other }),
+      };
+    },
+    [SCRATCH_FILE]: async () => (await scratch.prepare()).file('scratch.txt', 'Pact'),
     [DELETED_ROW]: async () => {
       const id = await row();
       await api.records.remove(SCRATCH, [id]);

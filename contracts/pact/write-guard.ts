@@ -11,6 +11,9 @@ export function maySend({ method, path, body }, { write, ownIds }) {
   if (!route.writes) return true;
   if (!write || (route.entity ?? body?.name) !== SCRATCH) return false;
   if (route.id !== undefined) return ownIds.has(Number(route.id));
+  if (route.name === 'reorder') {
+    return [body.contextValue, ...body.instanceIds].every((id) => ownIds.has(Number(id)));
+  }
   if (body?.conditions === undefined)
     return ['createEntity', 'addFields', 'insert'].includes(route.name);
   const [filter, ...others] = body.conditions.filters ?? [];

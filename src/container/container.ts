@@ -13,7 +13,9 @@ import { NodeTransport, type Transport } from '../adapters/driven/suppa-http/tra
 import { systemClock } from '../adapters/driven/system-clock/system-clock.js';
 import { CATALOG } from '../domain/catalog.js';
 import type { Operation } from '../domain/operation/define-operation.js';
+import type { PipelineParts } from '../domain/operation/pipeline.js';
 import { Pipeline, type Core } from '../domain/operation/pipeline.js';
+import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
 import type { Locks } from '../domain/ports/locks.js';
@@ -26,6 +28,7 @@ import { SchemaCache } from '../domain/schema/schema-cache.js';
 import { TenantChoice } from '../domain/session/tenant-choice.js';
 import { configuredStore, underEnvironment } from './credential-stores.js';
 import { installationOf } from './installation.js';
+import { lazyBookshelf, lazyDisk } from './local-files.js';
 import { releasesFor } from './releases.js';
 import { coreSettings, homeFolder, type Settings } from './settings.js';
 
@@ -36,6 +39,8 @@ export interface Ports {
   locks: Locks;
   signInPage: SignInPage;
   releases: Releases;
+  disk: PipelineParts['disk'];
+  bookshelf: Bookshelf;
   clock: Clock;
   logger: Logger;
 }
@@ -82,6 +87,11 @@ function factories(
         opensBrowser: !settings.SUPPA_MCP_NO_BROWSER,
       }),
     releases: (get) => releasesFor(settings, get('clock')),
+    disk: () => ({
+      whole: lazyDisk(),
+      confined: lazyDisk({ roots: settings.SUPPA_FILE_ROOTS, ownHome: home }),
+    }),
+    bookshelf: () => lazyBookshelf(settings.SUPPA_DOCS_DIR),
     transport: () => new NodeTransport(),
     http: (get) =>
       new HttpConnector(
@@ -101,6 +111,8 @@ function factories(
         locks: get('locks'),
         signInPage: get('signInPage'),
         releases: get('releases'),
+        disk: get('disk'),
+        bookshelf: get('bookshelf'),
         installation: installationOf(settings),
         schemaCache: new SchemaCache(get('clock'), core.schemaTtlSeconds),
         clock: get('clock'),

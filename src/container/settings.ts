@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import * as z from 'zod';
 import { SuppaError } from '../domain/errors.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
@@ -75,6 +75,17 @@ export const VARIABLES = z.object({
     .describe('the IANA name of the zone whose days count, such as Europe/Kyiv'),
   SUPPA_MODE: oneOf(['readonly', 'admin']).default('admin').describe('readonly or admin'),
   SUPPA_ENABLE_DELETE: z.stringbool().default(true).describe('true, or false to forbid deletes'),
+  SUPPA_FILE_ROOTS: z
+    .string()
+    .transform((folders) =>
+      folders
+        .split(new RegExp(`[,;${delimiter}]`))
+        .map((folder) => folder.trim())
+        .filter(Boolean),
+    )
+    .optional()
+    .describe('the folders that MCP tools may read and write, separated by commas or as in PATH'),
+  SUPPA_DOCS_DIR: z.string().optional().describe('a folder of your own Markdown for search_docs'),
   SUPPA_MAX_RECORDS: whole(1)
     .optional()
     .describe('the most rows in one answer, from 1 (unset: 500 over MCP, no limit elsewhere)'),

@@ -1,3 +1,27 @@
+import { createBlocks } from './docs/create-blocks.js';
+import { createDoc } from './docs/create-doc.js';
+import { createPage } from './docs/create-page.js';
+import { deleteBlock } from './docs/delete-block.js';
+import { deleteDoc } from './docs/delete-doc.js';
+import { deletePage } from './docs/delete-page.js';
+import { getBlocks } from './docs/get-blocks.js';
+import { getDoc } from './docs/get-doc.js';
+import { getPage } from './docs/get-page.js';
+import { insertBlock } from './docs/insert-block.js';
+import { listDocs } from './docs/list-docs.js';
+import { listPages } from './docs/list-pages.js';
+import { readPage } from './docs/read-page.js';
+import { reorderBlocks } from './docs/reorder-blocks.js';
+import { searchDocs } from './docs/search-docs.js';
+import { updateBlock } from './docs/update-block.js';
+import { updateDoc } from './docs/update-doc.js';
+import { updatePage } from './docs/update-page.js';
+import { writePage } from './docs/write-page.js';
+import { attachFileToRecord } from './files/attach-file-to-record.js';
+import { downloadFile } from './files/download-file.js';
+import { downloadFilesZip } from './files/download-files-zip.js';
+import { listRecordFiles } from './files/list-record-files.js';
+import { moveAttachments } from './files/move-attachments.js';
 import { aggregateRecords } from './records/aggregate-records.js';
 import { copyRecord } from './records/copy-record.js';
 import { createRecord } from './records/create-record.js';
@@ -20,6 +44,7 @@ import { logout } from './session/logout.js';
 import { useTenant } from './session/use-tenant.js';
 import { version } from './session/version.js';
 import { addComment } from './tasks/add-comment.js';
+import { attachFile } from './tasks/attach-file.js';
 import { closeTask } from './tasks/close-task.js';
 import { countTasks } from './tasks/count-tasks.js';
 import { createTask } from './tasks/create-task.js';
@@ -57,6 +82,7 @@ export const CATALOG = [
   closeTask,
   addComment,
   getComments,
+  attachFile,
   listWorkflows,
   listStages,
   listTaskTypes,
@@ -75,4 +101,30 @@ export const CATALOG = [
   deleteRecord,
   restoreRecord,
   copyRecord,
+
+  listDocs,
+  getDoc,
+  createDoc,
+  updateDoc,
+  deleteDoc,
+  listPages,
+  getPage,
+  createPage,
+  updatePage,
+  deletePage,
+  readPage,
+  writePage,
+  searchDocs,
+  getBlocks,
+  createBlocks,
+  insertBlock,
+  updateBlock,
+  deleteBlock,
+  reorderBlocks,
+
+  attachFileToRecord,
+  listRecordFiles,
+  downloadFile,
+  downloadFilesZip,
+  moveAttachments,
 ] as const;

@@ -7,6 +7,7 @@ import { addAuthRoutes } from './routes/auth.js';
 import { addBuilderRoutes } from './routes/builder.js';
 import { addCustomOrderRoute } from './routes/custom-order.js';
 import { addDeletionRoutes } from './routes/deletion.js';
+import { addDownloadRoutes } from './routes/downloads.js';
 import { addEnumRoute } from './routes/enums.js';
 import { addFileRoutes } from './routes/files.js';
 import { addReadRoutes } from './routes/reads.js';
@@ -37,5 +38,6 @@ export function createApp(
   addBuilderRoutes(app);
   addEnumRoute(app);
   addFileRoutes(app);
+  addDownloadRoutes(app);
   return app;
 }

@@ -19,7 +19,7 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   test('answers compact JSON with no access keys and no token, and writes only if ungated', async () => {
     const { value, text, notes, isError } = await tenant.call(name, sample);
     expect(isError).toBe(false);
-    expect(text).toBe(JSON.stringify(value));
+    expect(text).toBe(name === 'read_page' ? value : JSON.stringify(value));
     expect(text + notes).not.toMatch(/\$(read|update|instance)Access/);
     expect(text + notes).not.toContain(tenant.sandbox.token);
     expect(tenant.writes().length > 0).toBe(!isRead(operation) && !operation.gate);
@@ -74,7 +74,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
       target: {
         tenant: expect.any(String),
         entity: expect.any(String),
-        id: expect.any(Number),
+        id: 'record_ids' in sample ? null : expect.any(Number),
         title: expect.any(String),
       },
       proposed_changes: expect.any(Object),
@@ -89,7 +89,8 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
     const stale = await tenant.fails(name, { ...sample, confirm: true, preview_id: 'another' });
     expect(stale.code).toBe('stale_preview');
     expect(tenant.writes()).toEqual([]);
-    expect(await tenant.ok(name, { ...sample, confirm: 'true', preview_id })).toHaveProperty('id');
+    const applied = await tenant.ok(name, { ...sample, confirm: 'true', preview_id });
+    expect(applied).toHaveProperty('record_ids' in sample ? 'records' : 'id');
     expect(tenant.writes().length).toBeGreaterThan(0);
   });
 });

@@ -13,7 +13,7 @@ const markKey = defineOperation({
     planUpdate(context, { entity: 'Deals', id: deal_id, values: { isKey: true } }),
 });
 
-const suppa = createSuppa({ operations: [markKey] });
+const suppa = createSuppa({ baseUrl: 'http://127.0.0.1:9', operations: [markKey] });
 
 export const count: number = (await suppa.call('count_tasks', { my: true })).value.count;
 export const ids: number[] = (await suppa.call('search_tasks', { task_ids: [1] })).value.map(

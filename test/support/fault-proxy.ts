@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+
+const parsed = (bytes, type) => (/json/.test(type) ? JSON.parse(bytes.toString()) : bytes);
 
 /**
  * A loopback proxy in front of the sandbox. `on(pattern, fault, times)` makes the next requests
@@ -19,25 +21,24 @@ export function useFaultProxy(tenant) {
   };
 
   const server = createServer(async (request, response) => {
-    const sent = await text(request);
+    const sent = await buffer(request);
     const { url: path, method, headers } = request;
-    const body = sent ? JSON.parse(sent) : undefined;
+    const body = sent.length > 0 ? parsed(sent, headers['content-type']) : undefined;
     proxy.seen.push({ path, method, headers, body });
     const { host, connection, 'content-length': length, ...passed } = headers;
     async function forward(changed = body, to = path) {
       const upstream = await fetch(tenant.sandbox.url + to, {
         method,
         headers: passed,
-        body: changed && JSON.stringify(changed),
+        body: Buffer.isBuffer(changed) ? changed : changed && JSON.stringify(changed),
         redirect: 'manual',
       });
-      const answer = await upstream.text();
-      const location = upstream.headers.get('location');
-      return {
-        status: upstream.status,
-        headers: location && { location },
-        body: answer ? JSON.parse(answer) : '',
-      };
+      const answer = Buffer.from(await upstream.arrayBuffer());
+      const kept = [...upstream.headers].filter(([name]) =>
+        ['location', 'content-type'].includes(name),
+      );
+      const content = answer.length > 0 ? parsed(answer, upstream.headers.get('content-type')) : '';
+      return { status: upstream.status, headers: Object.fromEntries(kept), body: content };
     }
     const rule = rules.find(({ pattern, times }) => times > 0 && pattern.test(path));
     if (rule) rule.times -= 1;

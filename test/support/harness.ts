@@ -37,7 +37,9 @@ export function agentOf(client) {
       options,
     );
     const [text, notes = ''] = result.content.map((block) => block.text);
-    return { value: JSON.parse(text), text, notes, isError: result.isError === true };
+    const isError = result.isError === true;
+    const value = name === 'read_page' && !isError ? text : JSON.parse(text);
+    return { value, text, notes, isError, content: result.content };
   }
   return {
     client,

@@ -1,3 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const SAMPLE_FILE = join(tmpdir(), 'suppa-test-sample.txt');
+writeFileSync(SAMPLE_FILE, 'Sample');
+const output = (name) => ({ output_path: join(tmpdir(), `suppa-test-${name}`), overwrite: true });
+const BLOCKS = '[{"type":"text","title":"Sample"}]';
+
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
 export const SAMPLE_CALLS = {
   get_me: {},
@@ -19,6 +28,7 @@ export const SAMPLE_CALLS = {
   close_task: { task_id: 1 },
   add_comment: { task_id: 1, content: 'Sample' },
   get_comments: { task_id: 1 },
+  attach_file: { task_id: 1, file_path: SAMPLE_FILE },
   list_workflows: {},
   list_stages: { workflow_id: 1 },
   list_task_types: {},
@@ -36,4 +46,33 @@ export const SAMPLE_CALLS = {
   delete_record: { entity_name: 'Deals', record_id: 1 },
   restore_record: { entity_name: 'Tasks', record_id: 15 },
   copy_record: { entity_name: 'Deals', record_id: 1 },
+  list_docs: {},
+  get_doc: { doc_id: 1 },
+  create_doc: { title: 'Sample' },
+  update_doc: { doc_id: 1, title: 'Renamed' },
+  delete_doc: { doc_id: 1 },
+  list_pages: { doc_id: 1 },
+  get_page: { page_id: 1 },
+  create_page: { doc_id: 1, title: 'Sample', markdown: '# Sample' },
+  update_page: { page_id: 1, title: 'Renamed' },
+  delete_page: { page_id: 1 },
+  read_page: { page_id: 1 },
+  write_page: { page_id: 1, markdown: 'Sample\n\n# Welcome', mode: 'replace' },
+  search_docs: { query: 'laptop', scope: 'pages' },
+  get_blocks: { page_id: 1 },
+  create_blocks: { page_id: 1, blocks_json: BLOCKS },
+  insert_block: { page_id: 1, blocks_json: BLOCKS, after_id: 1 },
+  update_block: { block_id: 1, title: 'Renamed' },
+  delete_block: { block_id: 1 },
+  reorder_blocks: { page_id: 1, block_ids: '2', before_id: 1 },
+  attach_file_to_record: { entity_name: 'Deals', record_id: 1, file_path: SAMPLE_FILE },
+  list_record_files: { entity_name: 'Deals', record_id: 1 },
+  download_file: { file_id: 2, ...output('download.md') },
+  download_files_zip: { file_ids: '2,3', ...output('files.zip') },
+  move_attachments: {
+    entity_name: 'Deals',
+    record_ids: '1',
+    from_field: 'attachments',
+    to_field: 'contract',
+  },
 };

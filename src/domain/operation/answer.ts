@@ -9,7 +9,11 @@ export interface Answer<Value = Json> {
   complete: boolean;
   /** Set when a list has more rows. */
   nextOffset?: number;
+  /** Pictures for an agent to look at. */
+  images?: Image[];
 }
+
+export type Image = { mimeType: string; base64: string };
 
 /** A stretch of a longer list. An operation returns one so that no list ends silently. */
 export interface Page<Item extends Json = Json> {

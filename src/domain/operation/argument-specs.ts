@@ -8,6 +8,8 @@ export interface ArgumentSpec {
   name: string;
   /** `json` and `list` are published as text, which every host and shell can carry. */
   form: 'scalar' | 'list' | 'json';
+  /** A list whose items may hold commas, so text is one item, and a flag is given again. */
+  repeatable: boolean;
   /** Of the value, or of each item of a list. */
   type: Scalar;
   required: boolean;
@@ -40,6 +42,7 @@ const property = z.object({
   type: z.string().optional().catch(undefined),
   items: z.object({ type: scalar }).optional().catch(undefined),
   description: z.string().optional(),
+  repeatable: z.boolean().default(false),
   enum: z.array(z.string()).optional().catch(undefined),
   default: z.union([z.string(), z.number(), z.boolean()]).optional().catch(undefined),
 });
@@ -56,6 +59,7 @@ function specOf(name: string, schema: z.core.$ZodType): ArgumentSpec {
   return {
     name,
     form,
+    repeatable: published.repeatable,
     type: type.data,
     required: schema._zod.optin === undefined,
     description: published.description,

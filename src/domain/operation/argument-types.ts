@@ -43,3 +43,13 @@ export function paging(defaultLimit = 20): Paging {
 }
 
 export const tenantName = shortText.describe('Alias, host or URL');
+
+export const localPath = someText.max(4096);
+
+export const localPaths = z
+  .array(localPath)
+  .min(1)
+  .max(100)
+  .meta({ repeatable: true, description: 'Path of a file on this machine' });
+
+export const overwrite = flag('Replace the file at output_path');

@@ -1,13 +1,17 @@
+import type { Bookshelf } from '../ports/bookshelf.js';
+import type { FileReader } from '../ports/files-api.js';
+import type { LocalFiles } from '../ports/local-files.js';
 import type { RecordReader } from '../ports/records-api.js';
 import type { Identity } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { Schemas } from '../schema/schemas.js';
 import type { Session } from '../session/session.js';
 import type { Calendar } from '../time/calendar.js';
+import type { Image } from './answer.js';
 
 export interface Progress {
   done: number;
-  total?: number;
+  total?: number | undefined;
   message: string;
 }
 
@@ -31,6 +35,10 @@ export interface CallContext {
   session: Session;
   records: RecordReader;
   schemas: Schemas;
+  files: FileReader;
+  /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
+  disk: LocalFiles;
+  bookshelf: Bookshelf;
   identify: () => Promise<Identity>;
   calendar: Calendar;
   language: string;
@@ -38,6 +46,7 @@ export interface CallContext {
   signal: AbortSignal | undefined;
   /** Adds a remark beside the answer. */
   note: (text: string) => void;
+  showImage: (image: Image) => void;
   progress: (progress: Progress) => void;
   /** Says that the answer reports a job not fully done, so that the command exits 1. */
   markIncomplete: () => void;

@@ -35,7 +35,7 @@ function proposalOf(plan: Plan, { tenant, args }: GatedCall): Proposal {
 }
 
 async function previewId(plan: Plan, { operation, tenant, args }: GatedCall): Promise<string> {
-  const facts = stringify([tenant.origin, operation.name, args, plan.current]);
+  const facts = stringify([tenant.origin, operation.name, args, plan.current, plan.basis]);
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(facts));
   return new DataView(digest).getBigUint64(0).toString(16).padStart(16, '0');
 }

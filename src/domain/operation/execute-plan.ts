@@ -1,7 +1,8 @@
 import { SuppaError, toSuppaError } from '../errors.js';
 import type { Json } from '../json.js';
 import type { RecordWriter, Row } from '../ports/records-api.js';
-import { listSome } from '../text/quote.js';
+import type { SuppaApi } from '../ports/suppa-api.js';
+import { idRanges, listSome } from '../text/quote.js';
 import type { WriteEffect } from './define-operation.js';
 import type { Plan, Step } from './plan.js';
 
@@ -16,10 +17,14 @@ export const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
   copy: 'create',
   update: 'change',
   restore: 'change',
+  move: 'change',
+  upload: 'create',
   remove: 'delete',
 };
 
-async function send(step: Step, writer: RecordWriter): Promise<Row[]> {
+export type Writers = Pick<SuppaApi, 'files'> & { records: RecordWriter };
+
+async function send(step: Step, { records: writer, files }: Writers): Promise<Row[]> {
   switch (step.kind) {
     case 'insert':
       return writer.insert(step.entity, step.rows, step.returning);
@@ -27,6 +32,12 @@ async function send(step: Step, writer: RecordWriter): Promise<Row[]> {
       return [await writer.copy(step.entity, step.id, step.options)];
     case 'update':
       await writer.update(step.entity, step.id, step.values);
+      return [];
+    case 'move':
+      await writer.move(step.entity, step.ids, step.place, step.within);
+      return [];
+    case 'upload':
+      await files.upload(step, step.file);
       return [];
     case 'remove':
     case 'restore':
@@ -38,11 +49,11 @@ async function send(step: Step, writer: RecordWriter): Promise<Row[]> {
 /** Names a step by entity and ids, never by field values, so that it can go into a log. */
 export function describeStep(step: Step, created: Row[] = []): string {
   const named = 'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
-  const made = created.length > 0 ? `(new id ${listSome(created.map((row) => `${row.id}`))})` : '';
-  return [step.kind, step.entity, listSome(named.map(String)), made].filter(Boolean).join(' ');
+  const made = created.length > 0 ? `(new id ${idRanges(created.map((row) => row.id))})` : '';
+  return [step.kind, step.entity, idRanges(named), made].filter(Boolean).join(' ');
 }
 
-async function perform(step: Step, writer: RecordWriter, watchers: StepWatcher[]): Promise<Row[]> {
+async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Promise<Row[]> {
   for (const watcher of watchers) await watcher.intent?.(step);
   const outcome = await send(step, writer).then(
     (created) => ({ created }),
@@ -60,7 +71,7 @@ function afterWrites(error: SuppaError, done: string[]): SuppaError {
     error.code === 'invalid_argument' || error.code === 'refused_by_policy'
       ? 'conflict'
       : error.code,
-    `Already applied: ${listSome(done)}. Then: ${error.message}`,
+    `Already applied: ${listSome(done, 100)}. Then: ${error.message}`,
     'Do not repeat the call: read the records to see what is left to do.',
     { cause: error },
   );
@@ -69,7 +80,7 @@ function afterWrites(error: SuppaError, done: string[]): SuppaError {
 /** The only code that writes to a tenant. */
 export async function executePlan(
   plan: Plan,
-  writer: RecordWriter,
+  writer: Writers,
   watchers: StepWatcher[],
 ): Promise<Json> {
   const steps = plan.steps();

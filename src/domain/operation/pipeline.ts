@@ -1,6 +1,8 @@
 import { SuppaError, toSuppaError } from '../errors.js';
 import { omitKeys, textAt } from '../json.js';
+import type { Bookshelf } from '../ports/bookshelf.js';
 import type { Clock } from '../ports/clock.js';
+import type { LocalFiles } from '../ports/local-files.js';
 import type { Logger } from '../ports/logger.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
 import { explainingReads, explainingWrites } from '../query/explain-refusals.js';
@@ -11,9 +13,9 @@ import { Session } from '../session/session.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
 import { Calendar } from '../time/calendar.js';
-import { fitAnswer } from '../trimming/fit-answer.js';
+import { fitAnswer, fitText } from '../trimming/fit-answer.js';
 import { WrittenValues } from '../trimming/long-values.js';
-import type { Answer, Output } from './answer.js';
+import type { Answer, Image, Output } from './answer.js';
 import { argumentSpecs, pipelineArguments } from './argument-specs.js';
 import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
 import { holdAtGate, type GatedCall } from './confirm-gate.js';
@@ -23,6 +25,7 @@ import type { Plan } from './plan.js';
 import { assertAllowed } from './policy.js';
 import { readArguments } from './read-arguments.js';
 import { enforcePolicy, logSteps, rememberValues } from './step-watchers.js';
+import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
   shell?: Shell | undefined;
@@ -39,6 +42,9 @@ export interface Core {
 
 export interface PipelineParts extends SessionParts {
   operations: readonly Operation[];
+  /** This machine's files: all of them, and those that an agent may reach. */
+  disk: { whole: LocalFiles; confined: LocalFiles };
+  bookshelf: Bookshelf;
   schemaCache: SchemaCache;
   clock: Clock;
   logger: Logger;
@@ -47,7 +53,7 @@ export interface PipelineParts extends SessionParts {
 interface OpenCall {
   api: SuppaApi;
   context: CallContext;
-  report: { notes: Set<string>; complete: boolean };
+  report: { notes: Set<string>; complete: boolean; images: Image[] };
 }
 
 /** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
@@ -95,8 +101,12 @@ export class Pipeline implements Core {
           )
         : outcome.result;
 
-    const { notes, complete } = open.report;
-    return { ...fitAnswer(output, [...notes], options.maxChars), complete };
+    const { notes, complete, images } = open.report;
+    const answer =
+      typeof output === 'string'
+        ? fitText(output, Number(args.offset ?? 0), [...notes], options.maxChars)
+        : fitAnswer(output, [...notes], options.maxChars);
+    return { ...answer, complete, ...(images.length > 0 && { images }) };
   }
 
   private find(name: string): Operation {
@@ -112,9 +122,9 @@ export class Pipeline implements Core {
   }
 
   private async open(options: CallOptions, named: string | undefined): Promise<OpenCall> {
-    const { settings, connector, schemaCache, clock } = this.parts;
+    const { settings, connector, schemaCache, clock, disk, bookshelf } = this.parts;
     const { signal, maxRecords, all } = options;
-    const report = { notes: new Set<string>(), complete: true };
+    const report: OpenCall['report'] = { notes: new Set(), complete: true, images: [] };
     const note = (text: string): void => void report.notes.add(text);
     const session = new Session(this.parts, options);
     const { tenant } = await session.choose(named);
@@ -126,26 +136,33 @@ export class Pipeline implements Core {
       session,
       records: explainingReads(api.records, schemas),
       schemas,
+      files: { download: (file, variant) => api.files.download(file, variant) },
+      disk: options.shell === 'mcp' ? disk.confined : disk.whole,
+      bookshelf,
       identify: () => api.identify(),
       calendar: new Calendar(clock.now(), settings.timeZone),
       language: settings.language,
       limits: { maxRecords, all },
       signal,
       note,
-      progress: (progress) => options.onProgress?.(progress),
+      showImage: (image) => void report.images.push(image),
+      progress: throttleProgress(options.onProgress),
       markIncomplete: () => void (report.complete = false),
     };
     return { api, context, report };
   }
 
   private async settle(plan: Plan, call: GatedCall, { api, context }: OpenCall): Promise<Output> {
+    if (plan.deletes)
+      assertAllowed(`the deletes in this ${call.operation.name}`, 'delete', this.parts.settings);
     const held = await holdAtGate(plan, call);
     if (held) {
       if ('confirmation_required' in held) context.markIncomplete();
       return held;
     }
     const written = new WrittenValues();
-    const result = await executePlan(plan, explainingWrites(api.records, context.schemas), [
+    const writers = { ...api, records: explainingWrites(api.records, context.schemas) };
+    const result = await executePlan(plan, writers, [
       enforcePolicy(this.parts.settings),
       logSteps(this.parts.logger, `${call.tenant.alias} ${call.operation.name}`),
       rememberValues(written),

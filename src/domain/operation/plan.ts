@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../json.js';
-import type { CopyOptions, Row } from '../ports/records-api.js';
+import type { FileSlot, Upload } from '../ports/files-api.js';
+import type { Arrangement, CopyOptions, Place, Row } from '../ports/records-api.js';
 import type { Projection } from '../query/projection.js';
 
 /** One write, as data, so that it can be checked and recorded before it is sent. */
@@ -8,7 +9,17 @@ export type Step =
   | { kind: 'update'; entity: string; id: number; values: JsonObject; before: JsonObject }
   | { kind: 'remove'; entity: string; ids: number[] }
   | { kind: 'restore'; entity: string; ids: number[] }
-  | { kind: 'copy'; entity: string; id: number; options: CopyOptions };
+  | { kind: 'copy'; entity: string; id: number; options: CopyOptions }
+  | {
+      kind: 'move';
+      entity: string;
+      ids: number[];
+      place: Place;
+      within: Arrangement;
+      /** The moved rows and their siblings, in the order they had. */
+      before: number[];
+    }
+  | ({ kind: 'upload'; file: Upload } & FileSlot);
 
 /**
  * Yields steps and returns the answer. Each `yield` gives back the rows that the step created, so
@@ -25,6 +36,10 @@ export interface Plan<Result extends Json = Json> {
   proposed: Json;
   /** The values that the write replaces. A preview's id depends on them. */
   current: Json;
+  /** What else a preview's id depends on, where that is too long to show. */
+  basis?: Json;
+  /** Whether a step deletes, so that a policy can refuse the plan before its first write. */
+  deletes?: boolean;
   /** What would be lost, in words. */
   warnings?: string[];
   steps(): Steps<Result>;

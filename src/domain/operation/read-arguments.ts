@@ -39,7 +39,7 @@ function readScalar(value: Json, { name, type, options }: ArgumentSpec): Json {
 }
 
 function readList(value: Json, spec: ArgumentSpec): Json[] {
-  const items = typeof value === 'string' ? value.split(',') : [value].flat();
+  const items = typeof value === 'string' && !spec.repeatable ? value.split(',') : [value].flat();
   return items
     .map((item) => (typeof item === 'string' ? item.trim() : item))
     .filter((item) => item !== '')

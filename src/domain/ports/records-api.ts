@@ -16,7 +16,15 @@ export interface Selection {
   deletedScope?: DeletedScope | undefined;
 }
 
+/** The record within which rows are arranged by hand, such as the page of some blocks. */
+export type Arrangement = { field: string; id: number };
+
+/** Right after, or right before, another row. */
+export type Place = { after: number } | { before: number };
+
 export interface Query extends Selection {
+  /** Sorts in the order that people gave the rows there, ahead of `order`. */
+  arranged?: Arrangement | undefined;
   /** `id` comes back whether or not it is named. */
   fields: Projection;
   order?: Order[] | undefined;
@@ -61,4 +69,6 @@ export interface RecordWriter {
   remove(entity: string, ids: number[]): Promise<void>;
   restore(entity: string, ids: number[]): Promise<void>;
   copy(entity: string, id: number, options: CopyOptions): Promise<Row>;
+  /** The rows end up at `place`, in the order of `ids`. */
+  move(entity: string, ids: number[], place: Place, within: Arrangement): Promise<void>;
 }

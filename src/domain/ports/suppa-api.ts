@@ -1,3 +1,4 @@
+import type { FileReader, FileWriter } from './files-api.js';
 import type { RecordReader, RecordWriter } from './records-api.js';
 import type { SchemaReader } from './schema-api.js';
 import type { Tenant } from './tenant-registry.js';
@@ -22,6 +23,7 @@ export interface SuppaApi {
   identify(): Promise<Identity>;
   records: RecordReader & RecordWriter;
   schema: SchemaReader;
+  files: FileReader & FileWriter;
   entrance: Entrance;
 }
 

@@ -51,5 +51,6 @@ export function explainingWrites(writer: RecordWriter, schemas: Schemas): Record
     remove: (entity, ids) => explain(schemas, entity, {}, writer.remove(entity, ids)),
     restore: (entity, ids) => writer.restore(entity, ids),
     copy: (entity, id, options) => writer.copy(entity, id, options),
+    move: (entity, ids, place, within) => writer.move(entity, ids, place, within),
   };
 }

@@ -110,6 +110,9 @@ export class Calendar {
     const date = isoDate([first, second, third], separator, what);
     if (date === undefined) return undefined;
     const clock = time?.toUpperCase().replace(/\s/g, '').replace(/^\d:/, '0$&');
+    // Luxon takes any year and any offset, but these are slips of the finger.
+    if (date.startsWith('0') || /[+-](1[5-9]|[2-9]\d)(:?\d\d)?$/.test(clock ?? ''))
+      return undefined;
     return { isDay: !clock, at: this.fromIso(clock ? `${date}T${clock}` : date) };
   }
 }

@@ -83,3 +83,30 @@ export function fitAnswer(
   notes.push(`More rows remain: continue with offset=${nextOffset}.`);
   return { value: rows, notes, nextOffset };
 }
+
+/** Between blocks if that wastes little room, else between lines, and never inside a character. */
+function cutPoint(text: string, room: number): number {
+  const ends = ['\n\n', '\n'].map((gap) => text.lastIndexOf(gap, room - gap.length) + gap.length);
+  return ends.find((end) => end > room / 2) ?? clip(text, room).length - 1;
+}
+
+/** A piece of a long text. `offset` counts characters, so the pieces join up to the whole. */
+export function fitText(
+  text: string,
+  offset: number,
+  ownNotes: string[],
+  maxChars = Infinity,
+): Omit<Answer, 'complete'> {
+  const notes = [...fitNotes(ownNotes, maxChars / 4)];
+  const room = maxChars - notes.join('\n').length - RESERVE;
+  const rest = text.slice(offset);
+  if (offset > 0 && rest === '')
+    notes.push(`offset ${offset} is past the end, which is at ${text.length}.`);
+  if (rest.length <= room) return { value: rest, notes };
+  const nextOffset = offset + cutPoint(rest, room);
+  notes.push(
+    `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
+      'Join every piece before you replace the whole.',
+  );
+  return { value: text.slice(offset, nextOffset), notes, nextOffset };
+}

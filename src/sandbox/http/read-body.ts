@@ -1,9 +1,10 @@
-import { bufferToFormData } from 'hono/utils/buffer';
+import busboy from 'busboy';
+import { pipeline } from 'node:stream/promises';
 import { badRequest, Refusal } from '../refusal.js';
 
 const MEGABYTE = 2 ** 20;
 const MAX_JSON_BYTES = 16 * MEGABYTE;
-const MAX_UPLOAD_BYTES = 128 * MEGABYTE;
+const MAX_UPLOAD_BYTES = 1024 * MEGABYTE;
 const MAX_JSON_DEPTH = 64;
 
 async function readBytes(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
@@ -34,14 +35,40 @@ export function parseJson(text: string): unknown {
   return value;
 }
 
+export class SentFile {
+  constructor(
+    readonly fileName: string,
+    readonly mimeType: string,
+    readonly content: Buffer,
+  ) {}
+}
+
+/** Assumed: names are read as Node's servers read them, as raw UTF-8 with escaped quotes. */
 async function parseMultipart(
   bytes: Buffer,
   contentType: string,
 ): Promise<Record<string, unknown[]>> {
-  const form = await bufferToFormData(new Uint8Array(bytes).buffer, contentType).catch(() => {
+  const parts = new Map<string, unknown[]>();
+  const add = (name: string, part: unknown): void =>
+    void parts.set(name, [...(parts.get(name) ?? []), part]);
+  try {
+    const parser = busboy({
+      headers: { 'content-type': contentType },
+      defParamCharset: 'utf8',
+      preservePath: true,
+    });
+    parser.on('field', add).on('file', (name, stream, { filename, mimeType }) => {
+      const chunks: Buffer[] = [];
+      stream.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', () => undefined);
+      stream.on('end', () =>
+        add(name, new SentFile(filename ?? '', mimeType, Buffer.concat(chunks))),
+      );
+    });
+    await pipeline([bytes], parser);
+  } catch {
     throw badRequest('Invalid multipart body');
-  });
-  return Object.fromEntries([...form.keys()].map((name) => [name, form.getAll(name)]));
+  }
+  return Object.fromEntries(parts);
 }
 
 export async function readBody(

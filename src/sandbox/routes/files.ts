@@ -2,27 +2,22 @@ import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
 import type { SandboxEnv } from '../http/env.js';
-import { parseJson } from '../http/read-body.js';
+import { parseJson, SentFile } from '../http/read-body.js';
 import { compileEcho } from '../query/projection.js';
 import { badRequest, parseOrRefuse, Refusal } from '../refusal.js';
 import { idShape } from '../scalars.js';
 import { isFile, isToMany } from '../schema/model.js';
-import { idsIn } from '../store/table.js';
 import type { Row } from '../store/table.js';
+import { idsIn } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
-import { storeFiles } from '../write/store-file.js';
 import type { Upload } from '../write/store-file.js';
+import { storeFiles } from '../write/store-file.js';
 
 const partsShape = z.object({
-  meta: z.tuple([z.union([z.string(), z.file()])]),
-  files: z.array(z.file()).min(1),
+  meta: z.tuple([z.union([z.string(), z.instanceof(SentFile)])]),
+  files: z.array(z.instanceof(SentFile)).min(1),
 });
 const metaShape = z.object({ entityId: idShape, recordId: idShape, entityFieldName: z.string() });
-
-async function readUpload(file: File): Promise<Upload> {
-  const content = new Uint8Array(await file.arrayBuffer());
-  return { fileName: file.name, mimeType: file.type, content };
-}
 
 function attach(session: Session, meta: z.infer<typeof metaShape>, uploads: Upload[]): Row[] {
   const { tenant } = session;
@@ -44,13 +39,13 @@ function attach(session: Session, meta: z.infer<typeof metaShape>, uploads: Uplo
 }
 
 export function addFileRoutes(app: Hono<SandboxEnv>): void {
-  app.post('/api/core/files/upload', async (c) => {
+  app.post('/api/core/files/upload', (c) => {
     const { session, body } = c.var;
     const parts = parseOrRefuse(partsShape, body);
     const [metaPart] = parts.meta;
-    const metaText = typeof metaPart === 'string' ? metaPart : await metaPart.text();
+    const metaText = typeof metaPart === 'string' ? metaPart : metaPart.content.toString();
     const meta = parseOrRefuse(metaShape, parseJson(metaText));
-    const files = attach(session, meta, await Promise.all(parts.files.map(readUpload)));
+    const files = attach(session, meta, parts.files);
     // Assumed: the reply is the new Files rows.
     return c.json(files.map(compileEcho(session, session.tenant.table('Files'))));
   });

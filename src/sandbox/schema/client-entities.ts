@@ -1,5 +1,6 @@
 import {
   date,
+  file,
   files,
   flag,
   html,
@@ -58,6 +59,7 @@ export const CLIENT_ENTITIES: EntitySpec[] = [
       html('notes', titled('Notes', 'Нотатки')),
       json('meta'),
       files('attachments', titled('Attachments', 'Вкладення')),
+      file('contract', titled('Contract', 'Договір')),
       { ...ownedRows('items', 'DealsItems', 'owner'), initiator: 'system' },
     ],
   },

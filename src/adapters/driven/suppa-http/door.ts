@@ -1,22 +1,16 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { hasCode, SuppaError } from '../../../domain/errors.js';
+import { hasCode } from '../../../domain/errors.js';
 import type { Json } from '../../../domain/json.js';
 import type { Clock } from '../../../domain/ports/clock.js';
+import type { Bytes, Download } from '../../../domain/ports/files-api.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import type { CallScope } from '../../../domain/ports/suppa-api.js';
-import { withoutAccessKeys } from '../../../domain/trimming/access-keys.js';
-import {
-  isPage,
-  outcomeUnknown,
-  setbackOfNetwork,
-  setbackOfReply,
-  unreadableReply,
-  type Attempted,
-  type Setback,
-} from './failures.js';
+import { outcomeUnknown, setbackOfReply, type Attempted, type Setback } from './failures.js';
 import { finalUrl } from './final-url.js';
-import { anyJson } from './replies.js';
+import { cancelled, Patience } from './patience.js';
+import type { Read } from './read-reply.js';
+import { downloadOf, parseReply } from './read-reply.js';
 import type { RouteName, Wire } from './routes.js';
 import type { Bearer } from './token-keeper.js';
 import { redact } from './tokens.js';
@@ -35,18 +29,35 @@ export interface Visit extends CallScope {
   wire: Wire;
 }
 
-export interface RouteRequest<Reply> {
+export interface StreamedBody {
+  type: string;
+  size: number;
+  read(): Bytes;
+}
+
+export interface Outgoing {
   route: RouteName;
-  params?: { entity?: string; id?: number };
+  params?: { entity?: string; id?: number; filePath?: string };
   query?: Record<string, string>;
   body?: Json;
-  reply: z.ZodType<Reply>;
-  /** Keep the access keys, for a check that looks at them. */
-  untrimmed?: boolean;
+  /** In place of `body`. */
+  stream?: StreamedBody;
   /** Send no token. */
   anonymous?: boolean;
   /** A secret in the body that may work only once, so the request is not repeated on a doubt. */
   spends?: string;
+}
+
+export interface RouteRequest<Reply> extends Outgoing {
+  reply: z.ZodType<Reply>;
+  /** Keep the access keys, for a check that looks at them. */
+  untrimmed?: boolean;
+}
+
+/** A request, with the way to read its successful reply. */
+interface Errand<Reply> extends Outgoing {
+  streams?: boolean;
+  read: (attempted: Attempted, reply: HttpReply) => Read<Reply>;
 }
 
 const MOST_IN_FLIGHT = 8;
@@ -54,29 +65,9 @@ const FIRST_BACKOFF_MS = 200;
 /** A host would give up on the call before a longer wait was over. */
 const LONGEST_WAIT_MS = 30_000;
 
-const cancelled = (): SuppaError =>
-  new SuppaError('cancelled', 'The call was cancelled.', 'Call again if it is still needed.');
-
-function parseReply<Reply>(
-  attempted: Attempted,
-  text: string,
-  { reply: schema, untrimmed }: RouteRequest<Reply>,
-): { value: Reply } | Setback {
-  if (isPage(text)) return unreadableReply(attempted, 'is an HTML page, not data');
-  let json: Json;
-  try {
-    json = text.trim() === '' ? null : anyJson.parse(JSON.parse(text));
-  } catch {
-    return { ...unreadableReply(attempted, 'is not whole JSON'), passing: true };
-  }
-  const parsed = schema.safeParse(untrimmed ? json : withoutAccessKeys(json));
-  if (parsed.success) return { value: parsed.data };
-  const [issue] = parsed.error.issues;
-  const place = z.core.toDotPath(issue?.path ?? []) || 'its root';
-  return unreadableReply(
-    attempted,
-    `has an unexpected shape at ${place} (${issue?.message ?? ''})`,
-  );
+function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
+  if (stream) return { 'Content-Type': stream.type, 'Content-Length': String(stream.size) };
+  return body === undefined ? {} : { 'Content-Type': 'application/json; charset=UTF-8' };
 }
 
 /** The one way to a tenant. It checks the URL, adds the token, and owns timeouts and retries. */
@@ -90,7 +81,20 @@ export class Door {
     private readonly logger: Logger,
   ) {}
 
-  async send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
+  send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
+    const read: Errand<Reply>['read'] = (attempted, { text }) =>
+      parseReply(attempted, text, request.reply, request.untrimmed);
+    return this.pass(visit, { ...request, read });
+  }
+
+  receive(visit: Visit, request: Outgoing): Promise<Download> {
+    const read: Errand<Download>['read'] = (attempted, reply) => ({
+      value: downloadOf(attempted, reply, new Patience(this.settings.timeoutSeconds, visit.signal)),
+    });
+    return this.pass(visit, { ...request, streams: true, read });
+  }
+
+  private async pass<Reply>(visit: Visit, request: Errand<Reply>): Promise<Reply> {
     const { wire, bearer } = visit;
     const route = wire.routes[request.route];
     const url = finalUrl(visit.tenant.origin, route.path, request.params ?? {}, request.query);
@@ -111,7 +115,7 @@ export class Door {
   private async persist<Reply>(
     visit: Visit,
     attempted: Attempted,
-    request: RouteRequest<Reply>,
+    request: Errand<Reply>,
     token: string | undefined,
   ): Promise<Reply> {
     const { route, url } = attempted;
@@ -134,15 +138,16 @@ export class Door {
   private async attempt<Reply>(
     visit: Visit,
     attempted: Attempted,
-    request: RouteRequest<Reply>,
+    request: Errand<Reply>,
     token: string | undefined,
-  ): Promise<{ value: Reply } | Setback> {
-    const reply = await this.exchange(visit, attempted, token, request.body);
+  ): Promise<Read<Reply>> {
+    const reply = await this.exchange(visit, attempted, token, request);
     if ('error' in reply) return reply;
     const { route, url } = attempted;
     this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
     const text = redact(reply.text, token);
-    if (reply.status >= 200 && reply.status < 300) return parseReply(attempted, text, request);
+    if (reply.status >= 200 && reply.status < 300)
+      return request.read(attempted, { ...reply, text });
     const headers = {
       ...reply.headers,
       location: reply.headers.location && redact(reply.headers.location, token),
@@ -158,43 +163,36 @@ export class Door {
     { signal }: Visit,
     attempted: Attempted,
     token: string | undefined,
-    body: Json | undefined,
+    request: Errand<unknown>,
   ): Promise<HttpReply | Setback> {
     if (signal?.aborted) return { error: cancelled() };
-    const { route, url } = attempted;
     const { language, timeZone, timeoutSeconds } = this.settings;
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, timeoutSeconds * 1000);
-    signal?.addEventListener('abort', abort);
+    const { body, stream, streams } = request;
+    const patience = new Patience(timeoutSeconds, signal);
     try {
       return await this.transport.exchange({
-        method: route.method,
-        url,
-        signal: controller.signal,
-        body: body === undefined ? undefined : JSON.stringify(body),
+        method: attempted.route.method,
+        url: attempted.url,
+        signal: patience.signal,
+        streams,
+        body: stream
+          ? patience.renewedBy(stream.read())
+          : body === undefined
+            ? undefined
+            : JSON.stringify(body),
         headers: {
           ...(token !== undefined && { Authorization: `Bearer ${token}` }),
           Accept: 'application/json, text/plain, */*',
           'x-current-language': language,
           'x-timezone': timeZone,
           'x-view-mode': 'view',
-          ...(body !== undefined && { 'Content-Type': 'application/json; charset=UTF-8' }),
+          ...bodyHeaders(request),
         },
       });
     } catch (cause) {
-      if (!controller.signal.aborted) return setbackOfNetwork(attempted, cause);
-      if (signal?.aborted) return { error: cancelled(), maybeApplied: true };
-      const message = `${url.host} did not answer within ${timeoutSeconds} seconds.`;
-      const error = new SuppaError(
-        'timeout',
-        message,
-        'Ask for less, or raise SUPPA_HTTP_TIMEOUT.',
-      );
-      return { error, passing: true, maybeApplied: true };
+      return patience.setback(attempted, cause);
     } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
+      patience.end();
     }
   }
 }
@@ -202,6 +200,7 @@ export class Door {
 /** The door, bound to one call. */
 export interface Channel {
   send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
+  receive: (request: Outgoing) => Promise<Download>;
   note: (text: string) => void;
   wire: Wire;
 }

@@ -17,6 +17,13 @@ export function erasesForGood(url: URL): boolean {
   return judged.split(/[^\p{L}\p{N}_]/u).includes('delete');
 }
 
+const asPath = (stored: string): string =>
+  stored
+    .split('/')
+    .filter(Boolean)
+    .map((part) => encodeURIComponent(unescape(part)))
+    .join('/');
+
 /** The URL that a request goes to, once it is known to be on the tenant and to erase nothing. */
 export function finalUrl(
   origin: string,
@@ -25,7 +32,9 @@ export function finalUrl(
   query: Record<string, string> = {},
 ): URL {
   const path = template.replace(/\{(\w+)\}/g, (_place, name: string) =>
-    encodeURIComponent(params[name] ?? ''),
+    name === 'filePath'
+      ? asPath(String(params[name] ?? ''))
+      : encodeURIComponent(params[name] ?? ''),
   );
   const url = new URL(path, origin);
   if (erasesForGood(url)) {

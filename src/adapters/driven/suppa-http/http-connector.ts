@@ -26,6 +26,7 @@ export class HttpConnector implements SuppaConnector {
     const wire = await this.profiles.wireFor(origin);
     const channelOf = (signal: AbortSignal | undefined): Channel => ({
       send: (request) => this.door.send({ ...scope, signal, bearer, wire }, request),
+      receive: (request) => this.door.receive({ ...scope, signal, bearer, wire }, request),
       note: scope.note,
       wire,
     });
@@ -40,6 +41,12 @@ export class HttpConnector implements SuppaConnector {
       identify: async () => identityOf(await bearer.token()),
       records: { ...reader, ...recordWrites(channel, reader) },
       schema: schemaReads(channel),
+      files: {
+        upload: async (slot, file) =>
+          (await import('./file-transfers.js')).upload(channel, slot, file),
+        download: async (file, variant) =>
+          (await import('./file-transfers.js')).download(channel, file, variant),
+      },
       entrance: entrance(channel, origin),
     };
     return { api, channel };

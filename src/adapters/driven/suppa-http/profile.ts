@@ -35,7 +35,9 @@ function routeFault(name: string, original: Route, changed: Route): string | und
   if (MAY_ERASE.test(path) || erasesForGood(new URL(path, 'http://localhost'))) {
     return 'could delete records permanently';
   }
-  if (placeholders(path) !== placeholders(original.path)) {
+  // A file may be found by its stored path instead of its id.
+  const named = name.startsWith('download') ? path.replace('{filePath}', '{id}') : path;
+  if (placeholders(named) !== placeholders(original.path)) {
     return `must have exactly these placeholders: ${placeholders(original.path) || 'none'}`;
   }
   if (!original.writes && method !== 'GET' && method !== 'POST')

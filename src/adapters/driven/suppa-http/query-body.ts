@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../domain/json.js';
-import type { Selection } from '../../../domain/ports/records-api.js';
+import type { Arrangement, Selection } from '../../../domain/ports/records-api.js';
 import { allOf, where } from '../../../domain/query/filters.js';
 import type { Wire } from './routes.js';
 
@@ -16,4 +16,9 @@ export function selectionBody(
     getAccessByFields: false,
     ...(deletedScope && deletedScope !== 'active' && { [keys.deletedScope]: deletedScope }),
   };
+}
+
+/** Descending is the reading order. */
+export function arrangedOrder({ field, id }: Arrangement): JsonObject {
+  return { field, order: 'desc', function: '#custom_order', args: [id] };
 }

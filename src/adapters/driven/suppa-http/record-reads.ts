@@ -4,7 +4,7 @@ import { omitKeys, type JsonObject } from '../../../domain/json.js';
 import type { Group, Query, RecordReader, Row, Window } from '../../../domain/ports/records-api.js';
 import { readDecimal } from '../../../domain/text/numbers.js';
 import type { Channel } from './door.js';
-import { selectionBody } from './query-body.js';
+import { arrangedOrder, selectionBody } from './query-body.js';
 import { anyObject, listOf, wireRows } from './replies.js';
 import { howToOverride, type Wire } from './routes.js';
 
@@ -39,7 +39,7 @@ export function recordReads({ send, note, wire }: Channel): RecordReader {
     const body = {
       ...selectionBody(query, wire),
       fields: { id: true, ...query.fields, ...(scope !== 'active' && { deletedAt: true }) },
-      orderBy: query.order ?? [],
+      orderBy: [...(query.arranged ? [arrangedOrder(query.arranged)] : []), ...(query.order ?? [])],
       includeDeletedRelations: query.includeDeletedRelations,
       ...window,
     };

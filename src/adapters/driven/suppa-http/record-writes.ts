@@ -78,6 +78,20 @@ export function recordWrites({ send, note, wire }: Channel, reader: RecordReader
       await readBack('restore', entity, ids);
     },
 
+    async move(entity, ids, place, { field, id }) {
+      // The platform places the rows in reverse, and names the anchor from the anchor's own side.
+      const body = {
+        instanceIds: ids.toReversed(),
+        ...('after' in place
+          ? { beforeInstanceId: place.after }
+          : { afterInstanceId: place.before }),
+        contextFieldName: field,
+        contextValue: id,
+        updates: {},
+      };
+      await send({ route: 'reorder', params: { entity }, body, reply: anyJson });
+    },
+
     async copy(entity, id, { files, relations }) {
       const body = { [wire.keys.copyFiles]: files, [wire.keys.copyRelations]: relations };
       const reply = oneRow.refine((row) => row.id !== id, 'the original, not a copy');

@@ -9,6 +9,7 @@ export interface Route {
 }
 
 const data = '/api/core/data/{entity}';
+const files = '/api/core/files';
 const builder = '/api/core/builder';
 
 export const ROUTES = {
@@ -32,6 +33,21 @@ export const ROUTES = {
   remove: { method: 'POST', path: `${data}/remove`, writes: true, evidence: 'documented' },
   restore: { method: 'POST', path: `${data}/restore`, writes: true, evidence: 'described' },
   copy: { method: 'POST', path: `${data}/copy/{id}`, writes: true, evidence: 'described' },
+  reorder: {
+    method: 'POST',
+    path: '/api/core/data/custom-order/{entity}',
+    writes: true,
+    evidence: 'documented',
+  },
+  upload: { method: 'POST', path: `${files}/upload`, writes: true, evidence: 'documented' },
+  download: { method: 'GET', path: `${files}/download/{id}`, writes: false, evidence: 'assumed' },
+  downloadPreview: {
+    method: 'GET',
+    path: `${files}/preview/{id}`,
+    writes: false,
+    evidence: 'assumed',
+  },
+  downloadPdf: { method: 'GET', path: `${files}/pdf/{id}`, writes: false, evidence: 'assumed' },
   createEntity: {
     method: 'POST',
     path: `${builder}/create-entity`,

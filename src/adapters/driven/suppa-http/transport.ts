@@ -1,6 +1,7 @@
 import http from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { getProxyForUrl } from 'proxy-from-env';
+import type { Bytes } from '../../../domain/ports/files-api.js';
 import { isLoopback } from '../../../domain/session/origins.js';
 import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
 import type { ProxyTunnel } from './proxy-tunnel.js';
@@ -11,7 +12,9 @@ export interface HttpRequest {
   method: string;
   url: URL;
   headers: Record<string, string>;
-  body: string | undefined;
+  body: string | Bytes | undefined;
+  /** Leave a successful reply's body unread, in `stream`. */
+  streams?: boolean | undefined;
   signal: AbortSignal;
 }
 
@@ -19,6 +22,7 @@ export interface HttpReply {
   status: number;
   headers: http.IncomingHttpHeaders;
   text: string;
+  stream?: Readable;
 }
 
 /** One HTTP exchange, with no redirect followed. */
@@ -29,11 +33,13 @@ export interface Transport {
 /** Servers close an idle connection after 5 seconds, and a write sent just then would be in doubt. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
-async function readText(reply: http.IncomingMessage): Promise<string> {
-  const body: Readable =
-    reply.headers['content-encoding'] === 'gzip'
-      ? pipeline(reply, (await import('node:zlib')).createGunzip(), () => undefined)
-      : reply;
+async function decoded(reply: http.IncomingMessage): Promise<Readable> {
+  return reply.headers['content-encoding'] === 'gzip'
+    ? pipeline(reply, (await import('node:zlib')).createGunzip(), () => undefined)
+    : reply;
+}
+
+async function readText(body: Readable): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   const bytes: AsyncIterable<Buffer> = body;
@@ -63,16 +69,25 @@ type Agent = http.Agent & Partial<Pick<ProxyTunnel, 'signals'>>;
 export class NodeTransport implements Transport {
   private readonly agents = new Map<string, Agent>();
 
-  async exchange({ method, url, headers, body, signal }: HttpRequest): Promise<HttpReply> {
+  async exchange({ method, url, headers, body, signal, streams }: HttpRequest): Promise<HttpReply> {
     const client = url.protocol === 'https:' ? (await import('node:https')).default : http;
     const agent = await this.agentFor(url, client);
-    const options = { method, agent, signal, headers: { ...headers, 'Accept-Encoding': 'gzip' } };
+    const options = {
+      method,
+      agent,
+      signal,
+      headers: { ...headers, 'Accept-Encoding': streams ? 'identity' : 'gzip' },
+    };
     const reply = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = client.request(url, options, resolve).on('error', reject);
       agent.signals?.set(request, signal);
-      request.end(body);
+      if (typeof body === 'object') pipeline(body, request, (error) => error && reject(error));
+      else request.end(body);
     });
-    return { status: reply.statusCode ?? 0, headers: reply.headers, text: await readText(reply) };
+    const head = { status: reply.statusCode ?? 0, headers: reply.headers };
+    const stream = await decoded(reply);
+    if (streams && head.status < 300) return { ...head, text: '', stream };
+    return { ...head, text: await readText(stream) };
   }
 
   private async agentFor(url: URL, client: Pick<typeof http, 'Agent'>): Promise<Agent> {

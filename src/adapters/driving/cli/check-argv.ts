@@ -23,7 +23,7 @@ function stray(word: string, flags: Interfaces.FlagInput, help: string): SuppaEr
   if (!word.startsWith('-')) {
     return invalidArgument(
       `${quote(word)} belongs to no flag.`,
-      `Quote a value that has spaces. A switch such as --confirm takes no value. ${help}`,
+      `Every value follows its flag, as in --${Object.keys(flags)[0] ?? 'tenant'} VALUE. Quote a value that has spaces. A switch such as --confirm takes no value. ${help}`,
     );
   }
   const near = nearest(word, Object.keys(flags));
@@ -59,6 +59,9 @@ export function checkArgv(argv: string[], flags: Interfaces.FlagInput, command: 
       );
     }
     checked.push(value);
+    // What a shell makes of a wildcard.
+    while (found.flag.multiple && words[0]?.startsWith('-') === false)
+      checked.push(...words.splice(0, 1));
   }
   return checked;
 }

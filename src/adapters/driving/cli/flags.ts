@@ -40,7 +40,7 @@ function summaryOf(spec: ArgumentSpec): string {
     spec.required && '(required)',
     spec.default !== undefined && `[default: ${spec.default}]`,
     spec.description,
-    spec.form === 'list' && '(comma-separated)',
+    spec.form === 'list' && (spec.repeatable ? '(one or more)' : '(comma-separated)'),
   ]
     .filter(Boolean)
     .join(' ');
@@ -57,7 +57,9 @@ export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
     const flag =
       spec.type === 'boolean'
         ? Flags.boolean({ ...common, allowNo: spec.default === true })
-        : Flags.string({ ...common, helpValue });
+        : spec.repeatable
+          ? Flags.string({ ...common, multiple: true })
+          : Flags.string({ ...common, helpValue });
     return [hyphenated(spec.name), flag] as const;
   });
   return Object.fromEntries(flags);

@@ -1,4 +1,5 @@
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/json.js';
+import { printable } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -33,12 +34,13 @@ async function toCsv(value: Json): Promise<string> {
 
 async function toTable(value: Json, width: number | undefined): Promise<string> {
   const { drawTable } = await import('./table.js');
-  const list = (rows: JsonObject[]): string => {
+  const list = (rows: JsonObject[], wraps = false): string => {
     const columns = columnsOf(rows);
     return drawTable(
       columns,
       rows.map((row) => columns.map((column) => cellText(row[column]))),
       width,
+      wraps,
     );
   };
   if (Array.isArray(value)) return value.length > 0 ? list(value.map(asRecord)) : '';
@@ -50,7 +52,7 @@ async function toTable(value: Json, width: number | undefined): Promise<string> 
   for (const [key, member] of entriesOf(record)) {
     const isSection = Array.isArray(member) && member.length > 0 && member.every(isJsonObject);
     if (isSection && ('_legend' in record || !('id' in record)))
-      sections.push(`${key}\n${list(member)}`);
+      sections.push(`${key}\n${list(member, key === 'checks')}`);
     else pairs.push([key, cellText(member)]);
   }
   return [...(pairs.length > 0 ? [drawTable([], pairs, width)] : []), ...sections].join('\n');
@@ -74,5 +76,12 @@ export function layoutOf(flags: { format?: string | undefined; pretty?: boolean 
   const { pretty = false } = flags;
   const format =
     FORMATS.find((known) => known === flags.format) ?? (isTTY && !pretty ? 'table' : 'json');
-  return { format, pretty, width: columns };
+  return { format, pretty, width: columns > 0 ? columns : undefined };
+}
+
+/** Text, such as a page's Markdown, is printed as it is unless JSON was asked for. */
+export async function printed(value: Json, flags: Parameters<typeof layoutOf>[0]): Promise<string> {
+  if (typeof value !== 'string' || flags.format === 'json')
+    return formatValue(value, layoutOf(flags));
+  return process.stdout.isTTY ? printable(value) : value;
 }

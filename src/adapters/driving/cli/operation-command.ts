@@ -7,8 +7,9 @@ import type { Operation } from '../../../domain/operation/define-operation.js';
 import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
 import { EXIT } from './exit-code.js';
 import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
-import { FORMATS, formatValue, layoutOf } from './formats.js';
+import { FORMATS, printed } from './formats.js';
 import { untilInterrupted } from './interruption.js';
+import { clearProgress, drawProgress } from './progress-bar.js';
 import { SuppaCommand, tell } from './suppa-command.js';
 
 /** Settings are read when a command runs, so that a wrong one does not break `suppa help`. */
@@ -25,7 +26,8 @@ const globalFlags = z.object({
 
 type Flags = Record<string, unknown>;
 
-const readToken = async (): Promise<string> => (await import('./read-token.js')).readToken();
+const readToken = async (signal: AbortSignal): Promise<string> =>
+  (await import('./read-token.js')).readToken(signal);
 
 function operationFlags(operation: Operation): Interfaces.FlagInput {
   const specs = argumentSpecs(operation);
@@ -74,12 +76,13 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Comm
           tenant,
           all,
           signal,
+          onProgress: drawProgress,
           onNotice: (text) => tell([text]),
-          readToken: flags['with-token'] ? readToken : undefined,
+          readToken: flags['with-token'] ? () => readToken(signal) : undefined,
         }),
-      );
+      ).finally(clearProgress);
 
-      process.stdout.write(await formatValue(answer.value, layoutOf({ format, pretty })));
+      process.stdout.write(await printed(answer.value, { format, pretty }));
       const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
       tell([
         ...answer.notes,

@@ -17,7 +17,12 @@ function fitWidths(natural: number[], width: number): number[] {
 /** Rows in one cli-table3 table, whose layout takes time by the square of their number. */
 const ROWS_AT_ONCE = 100;
 
-export function drawTable(head: string[], rows: string[][], width = 200): string {
+export function drawTable(
+  head: string[],
+  rows: string[][],
+  width = 200,
+  wraps = head.length === 0,
+): string {
   const [titles = [], ...body] = [head, ...rows].map((row) =>
     row.map((cell) => printable(cell).replace(/\s+/g, ' ')),
   );
@@ -32,7 +37,7 @@ export function drawTable(head: string[], rows: string[][], width = 200): string
       head: titles,
       colWidths,
       // A list cuts long cells to keep a row on one line; a single record shows everything.
-      wordWrap: head.length === 0,
+      wordWrap: wraps,
       wrapOnWordBoundary: false,
       style: { head: [], border: [], compact: true },
     });

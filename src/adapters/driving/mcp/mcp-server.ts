@@ -22,9 +22,15 @@ export interface McpServerParts {
   callOptions: CallOptions;
 }
 
-function resultOf({ value, notes }: Answer): CallToolResult {
-  const texts = [JSON.stringify(value), ...(notes.length > 0 ? [notes.join('\n')] : [])];
-  return { content: texts.map((text) => ({ type: 'text', text })) };
+function resultOf({ value, notes, images = [] }: Answer): CallToolResult {
+  const main = typeof value === 'string' ? value : JSON.stringify(value);
+  const texts = [main, ...(notes.length > 0 ? [notes.join('\n')] : [])];
+  return {
+    content: [
+      ...texts.map((text) => ({ type: 'text' as const, text })),
+      ...images.map(({ base64: data, mimeType }) => ({ type: 'image' as const, data, mimeType })),
+    ],
+  };
 }
 
 function failureOf(error: unknown): CallToolResult {

@@ -11,7 +11,7 @@ function annotationsOf({ effect, changesMachine }: Operation): Tool['annotations
 
 /** Only what every host accepts: one type name, and no unions, references or nulls. */
 function propertyOf(spec: ArgumentSpec): object {
-  const isList = spec.form === 'list';
+  const isList = spec.form === 'list' && !spec.repeatable;
   const description = [spec.description, isList && 'Comma-separated'].filter(Boolean).join('. ');
   return {
     type: spec.form === 'scalar' ? spec.type : 'string',

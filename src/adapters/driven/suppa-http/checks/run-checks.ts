@@ -4,6 +4,7 @@ import type { CheckResult, TenantVerifier } from '../../../../domain/ports/tenan
 import type { HttpConnector } from '../http-connector.js';
 import type { Check } from './check.js';
 import { CannotCheck, Differs } from './findings.js';
+import { PAGE_CHECKS } from './page-checks.js';
 import { Probe } from './probe.js';
 import { QUERY_CHECKS } from './query-checks.js';
 import { SCRATCH } from './scratch.js';
@@ -18,6 +19,7 @@ export const CHECKS = [
   ...TASK_CHECKS,
   ...SIGN_IN_CHECKS,
   ...WRITE_CHECKS,
+  ...PAGE_CHECKS,
 ];
 
 type Verdict = Pick<CheckResult, 'result' | 'detail' | 'affects'>;

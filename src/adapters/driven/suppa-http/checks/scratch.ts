@@ -1,10 +1,15 @@
+import { Readable } from 'node:stream';
 import { hasCode } from '../../../../domain/errors.js';
 import type { JsonObject } from '../../../../domain/json.js';
+import { idOf, textAt } from '../../../../domain/json.js';
 import { onlyRow } from '../../../../domain/operation/plan.js';
+import type { TenantFile } from '../../../../domain/ports/files-api.js';
+import type { Query } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
+import { where } from '../../../../domain/query/filters.js';
 import { addFields, createEntity, type NewEntity, type NewField } from '../builder-writes.js';
 import type { Channel } from '../door.js';
-import { CannotCheck } from './findings.js';
+import { CannotCheck, verify } from './findings.js';
 
 export const SCRATCH = 'SuppaMcpScratch';
 
@@ -25,6 +30,7 @@ export const SCRATCH_FIELDS: NewField[] = [
   { name: 'day', type: 'timestamp', subType: 'date' },
   { name: 'data', type: 'json' },
   { name: 'other', type: 'many-to-one', relationTarget: SCRATCH },
+  { name: 'files', type: 'multi-file', relationTarget: 'Files' },
   { name: 'others', type: 'many-to-many', relationTarget: SCRATCH },
 ];
 
@@ -64,6 +70,27 @@ export class Scratch {
     const { id } = onlyRow(rows);
     this.ids.add(id);
     return id;
+  }
+
+  /** Uploads a small text file to a new row. */
+  async file(name: string, content: string): Promise<TenantFile> {
+    const [id, { id: entityId }] = [await this.row(), await this.api.schema.describe(SCRATCH)];
+    const bytes = Buffer.from(content);
+    const upload = { name, size: bytes.length, read: () => Readable.from([bytes]) };
+    await this.api.files.upload({ entity: SCRATCH, entityId, id, field: 'files' }, upload);
+    const query: Query = {
+      filters: [where('id', '=', id)],
+      fields: { files: { id: true, fileName: true, filePath: true } },
+    };
+    const [row] = await this.api.records.search(SCRATCH, query, { limit: 1, offset: 0 });
+    const [file] = [row?.files ?? []].flat();
+    const fileId = idOf(file);
+    verify(fileId !== undefined, 'The uploaded file is not on its record.');
+    return {
+      id: fileId,
+      fileName: textAt(file, 'fileName') ?? '',
+      filePath: textAt(file, 'filePath'),
+    };
   }
 
   async cleanUp(): Promise<void> {

@@ -1,0 +1,63 @@
+import { addAbortSignal, Readable } from 'node:stream';
+import * as z from 'zod';
+import type { Json } from '../../../domain/json.js';
+import type { Bytes, Download } from '../../../domain/ports/files-api.js';
+import { readDecimal } from '../../../domain/text/numbers.js';
+import { withoutAccessKeys } from '../../../domain/trimming/access-keys.js';
+import type { Attempted, Setback } from './failures.js';
+import { isPage, unreadableReply } from './failures.js';
+import type { Patience } from './patience.js';
+import { anyJson } from './replies.js';
+import type { HttpReply } from './transport.js';
+
+export type Read<Value> = { value: Value } | Setback;
+
+export function parseReply<Reply>(
+  attempted: Attempted,
+  text: string,
+  schema: z.ZodType<Reply>,
+  untrimmed = false,
+): Read<Reply> {
+  if (isPage(text)) return unreadableReply(attempted, 'is an HTML page, not data');
+  let json: Json;
+  try {
+    json = text.trim() === '' ? null : anyJson.parse(JSON.parse(text));
+  } catch {
+    return { ...unreadableReply(attempted, 'is not whole JSON'), passing: true };
+  }
+  const parsed = schema.safeParse(untrimmed ? json : withoutAccessKeys(json));
+  if (parsed.success) return { value: parsed.data };
+  const [issue] = parsed.error.issues;
+  const place = z.core.toDotPath(issue?.path ?? []) || 'its root';
+  return unreadableReply(
+    attempted,
+    `has an unexpected shape at ${place} (${issue?.message ?? ''})`,
+  );
+}
+
+export function downloadOf(
+  attempted: Attempted,
+  { headers, stream = Readable.from([]) }: HttpReply,
+  patience: Patience,
+): Download {
+  // An error before the first read is thrown by that read.
+  addAbortSignal(patience.signal, stream).on('error', () => undefined);
+  async function* bytes(): Bytes {
+    try {
+      yield* patience.renewedBy(stream);
+    } catch (cause) {
+      throw patience.setback(attempted, cause).error;
+    } finally {
+      patience.end();
+    }
+  }
+  return {
+    size: headers['content-encoding'] ? undefined : readDecimal(headers['content-length'] ?? ''),
+    mimeType: headers['content-type']?.split(';')[0]?.trim().toLowerCase(),
+    bytes: bytes(),
+    close() {
+      patience.end();
+      stream.destroy();
+    },
+  };
+}

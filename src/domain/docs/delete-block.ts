@@ -1,0 +1,32 @@
+import { recordId } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { listSome } from '../text/quote.js';
+import { blockLabel } from './block-text.js';
+import { BLOCKS, withDescendants } from './blocks.js';
+import { readBlock } from './page-content.js';
+
+export const deleteBlock = defineOperation({
+  name: 'delete_block',
+  summary: 'Soft-delete a block, with the blocks nested in it.',
+  toolset: 'docs',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { block_id: recordId },
+  async plan({ block_id: id }, context) {
+    const block = await readBlock(context, id);
+    const nested = withDescendants(block.children);
+    return {
+      target: { entity: BLOCKS, id, title: blockLabel(block) },
+      proposed: { deleted: true },
+      current: { deleted: false },
+      basis: block,
+      warnings:
+        nested.length > 0 ? [`Nested blocks go with it: ${listSome(nested.map(blockLabel))}.`] : [],
+      async *steps() {
+        const ids = nested.map((child) => child.id);
+        yield { kind: 'remove', entity: BLOCKS, ids: [id, ...ids] };
+        return { id, deleted: true, ...(ids.length > 0 && { nested_ids: ids }) };
+      },
+    };
+  },
+});

@@ -1,0 +1,56 @@
+import type { JsonObject } from '../../json.js';
+import { entriesOf } from '../../json.js';
+import { commonPairs, gapsAround } from '../align.js';
+import type { Draft } from '../blocks.js';
+import type { Table } from '../tables.js';
+import { cellsOf, tableOf } from '../tables.js';
+import type { Seen } from './match-blocks.js';
+import { contentKey } from './match-blocks.js';
+
+/** For each new item, the old one that it is or replaces. */
+function sources(old: string[], next: string[]): (number | undefined)[] {
+  const pairs = commonPairs(old, next);
+  const found = new Map(pairs.map(([i, j]) => [j, i]));
+  for (const [from, to] of gapsAround(pairs, old.length, next.length)) {
+    from.slice(0, to.length).forEach((i, at) => found.set(to[at] ?? 0, i));
+  }
+  return next.map((_, j) => found.get(j));
+}
+
+/** The wanted table, with the ids, widths and untouched cells of the stored one. */
+function editTable(stored: Table, view: Table, wanted: Table): Table {
+  const [seen, cells] = [cellsOf(view), cellsOf(wanted)];
+  const columnSources = sources(seen[0] ?? [], cells[0] ?? []);
+  const rowSources = sources(seen.map(String), cells.map(String));
+  const columns = wanted.columns.map(
+    (column, x) => stored.columns[columnSources[x] ?? -1] ?? column,
+  );
+  const rows = wanted.rows.map((fresh, y) => {
+    const from = rowSources[y] ?? -1;
+    const row = stored.rows[from] ?? fresh;
+    const cellAt = (
+      { id: columnId }: { id: string },
+      x: number,
+    ): Table['rows'][number]['cells'][number] => {
+      const old = row.cells.find((cell) => cell.columnId === columnId);
+      const content = cells[y]?.[x] ?? '';
+      return old && seen[from]?.[columnSources[x] ?? -1] === content
+        ? old
+        : { ...old, columnId, content };
+    };
+    return { ...row, cells: columns.map(cellAt) };
+  });
+  return { ...stored, headerRow: wanted.headerRow, columns, rows };
+}
+
+/** The values that turn a stored block into its draft. What the draft leaves as read is not touched. */
+export function editOf({ block, view }: Seen, draft: Draft): JsonObject | undefined {
+  if (contentKey(view) === contentKey(draft)) return undefined;
+  const changed = entriesOf(draft.properties).filter(
+    ([key, value]) => JSON.stringify(value) !== JSON.stringify(view.properties[key]),
+  );
+  const properties = { ...block.properties, ...Object.fromEntries(changed) };
+  const [stored, seen, wanted] = [block, view, draft].map(tableOf);
+  if (stored && seen && wanted) properties.table = editTable(stored, seen, wanted);
+  return { ...(view.type !== draft.type && { type: draft.type }), properties };
+}

@@ -1,0 +1,172 @@
+import { escapeText } from 'entities';
+import type {
+  Blockquote,
+  ListItem,
+  Table as MarkdownTable,
+  Nodes,
+  Paragraph,
+  PhrasingContent,
+  RootContent,
+} from 'mdast';
+import { invalidArgument } from '../../errors.js';
+import type { JsonObject } from '../../json.js';
+import { idOf } from '../../json.js';
+import type { Draft } from '../blocks.js';
+import { assertFits, isWebAddress, textDraft, URL_PROPERTIES } from '../blocks.js';
+import { newTable, tableDraft } from '../tables.js';
+import type { Definitions } from './inline-to-html.js';
+import { cleanInline, inlineToHtml } from './inline-to-html.js';
+import { parseMarkdown } from './syntax.js';
+
+/** The parser's work grows faster than its nesting, so absurd depth is refused unread. */
+const ABSURDLY_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){60}/m;
+const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
+const STRUCTURE =
+  /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<div[^>]*>|<\/(?:details|div)>)/i;
+
+function definitionsIn(node: Nodes): [string, string][] {
+  if (node.type === 'definition') return [[node.identifier, node.url]];
+  return 'children' in node && node.type !== 'paragraph'
+    ? node.children.flatMap(definitionsIn)
+    : [];
+}
+
+const isNothing = (node: PhrasingContent): boolean =>
+  (node.type === 'text' && node.value.trim() === '') ||
+  (node.type === 'html' && node.value.startsWith('<!--'));
+
+class PageReader {
+  constructor(
+    private readonly source: string,
+    private readonly definitions: Definitions,
+  ) {}
+
+  /** `<details>` and `<div>` open a level that their closing tags end. */
+  flow(nodes: RootContent[]): Draft[] {
+    const top: Draft[] = [];
+    const open: Draft[][] = [];
+    const level = (): Draft[] => open.at(-1) ?? top;
+    for (const node of nodes) {
+      if (node.type !== 'html') level().push(...this.draftsOf(node));
+      else {
+        for (const part of node.value
+          .split(STRUCTURE)
+          .filter((text) => !/^\s*$|^<!--/.test(text))) {
+          if (/^<\/(details|div)>/i.test(part)) open.pop();
+          else if (/^<div/i.test(part)) open.push(level().at(-1)?.children ?? level());
+          else if (/^<details/i.test(part)) {
+            const toggle = textDraft(
+              'toggle',
+              cleanInline(
+                /<summary[^>]*>([^]*)<\/summary>/i.exec(part)?.[1]?.replace(/\s*\n\s*/g, ' ') ?? '',
+              ),
+            );
+            level().push(toggle);
+            open.push(toggle.children);
+          } else level().push(this.looseHtml(part));
+        }
+      }
+    }
+    return top;
+  }
+
+  /** Any other HTML block is read as a paragraph, in which unknown tags stay text. */
+  private looseHtml(html: string): Draft {
+    const asLine = html
+      .trim()
+      .replace(/<\/p>\s*<p>/gi, '<br>')
+      .replace(/<\/?p>/gi, '')
+      .replace(/\s*\n\s*/g, ' ');
+    const [paragraph] = parseMarkdown(`&nbsp;${asLine}`).children;
+    return textDraft(
+      'text',
+      paragraph?.type === 'paragraph' ? this.html(paragraph.children) : escapeText(html),
+    );
+  }
+
+  private html(nodes: PhrasingContent[]): string {
+    return inlineToHtml(nodes, this.definitions);
+  }
+
+  private draftsOf(node: RootContent): Draft[] {
+    switch (node.type) {
+      case 'paragraph':
+        return [this.linked(node) ?? textDraft('text', this.html(node.children))];
+      case 'heading':
+        return [textDraft(`head${Math.min(node.depth, 3)}`, this.html(node.children))];
+      case 'thematicBreak':
+        return [textDraft('divider', '')];
+      case 'code':
+        return [
+          textDraft('code', '', {
+            title: node.value.replaceAll('\r\n', '\n'),
+            language: node.lang ?? '',
+          }),
+        ];
+      case 'table':
+        return [this.table(node)];
+      case 'blockquote':
+        return [this.quote(node)];
+      case 'list':
+        return node.children.map((item) => this.item(item, node.ordered === true));
+      default:
+        return [];
+    }
+  }
+
+  /** A paragraph that is one picture, or one link that names a type of block. */
+  private linked({ children }: Paragraph): Draft | undefined {
+    const [node, ...others] = children.filter((child) => !isNothing(child));
+    if (others.length > 0 || (node?.type !== 'link' && node?.type !== 'image')) return undefined;
+    const label = node.type === 'link' ? this.html(node.children) : escapeText(node.alt ?? '');
+    const standsFor = idOf(/^block:(\d+)$/.exec(node.url)?.[1]);
+    if (standsFor !== undefined) return { ...textDraft('text', label), standsFor };
+    const type = node.type === 'image' ? 'embed' : (node.title ?? '');
+    const property = URL_PROPERTIES.get(type);
+    if (property === undefined || !isWebAddress(node.url)) return undefined;
+    return textDraft(type, label === type ? '' : label, { [property]: node.url });
+  }
+
+  private table({ children }: MarkdownTable): Draft {
+    const [header = [], ...body] = children.map((row) =>
+      row.children.map((cell) => `<p>${this.html(cell.children)}</p>`),
+    );
+    // Markdown cannot leave the header out, so an empty one means none.
+    const hasHeader = body.length === 0 || header.some((cell) => cell !== '<p></p>');
+    return tableDraft(newTable(hasHeader ? [header, ...body] : body, hasHeader));
+  }
+
+  /** The first paragraph is the block's own text, and the rest are its children. */
+  private container(type: string, nodes: RootContent[], properties: JsonObject = {}): Draft {
+    const [first, ...rest] = nodes;
+    const hasLine = first?.type === 'paragraph';
+    const draft = textDraft(type, hasLine ? this.html(first.children) : '', properties);
+    return { ...draft, children: this.flow(hasLine ? rest : nodes) };
+  }
+
+  private item({ checked, children }: ListItem, ordered: boolean): Draft {
+    if (typeof checked === 'boolean') return this.container('checkList', children, { checked });
+    return this.container(ordered ? 'numberedList' : 'bulletList', children);
+  }
+
+  private quote({ children }: Blockquote): Draft {
+    const [first] = children;
+    const opening = first?.type === 'paragraph' ? first.children[0] : undefined;
+    // In the source, since an escaped bracket reads the same in the tree.
+    const start = opening?.position?.start.offset ?? 0;
+    if (opening?.type !== 'text' || !ALERT.test(this.source.slice(start, start + 20)))
+      return this.container('quote', children);
+    opening.value = opening.value.replace(ALERT, '');
+    return this.container('callout', children);
+  }
+}
+
+export function markdownToBlocks(markdown: string): Draft[] {
+  if (ABSURDLY_DEEP.test(markdown))
+    throw invalidArgument('markdown nests far too deeply.', 'Flatten it.');
+  const source = markdown.replace(/^\uFEFF/, '');
+  const root = parseMarkdown(source);
+  const drafts = new PageReader(source, new Map(definitionsIn(root).reverse())).flow(root.children);
+  assertFits(drafts, 'markdown');
+  return drafts;
+}

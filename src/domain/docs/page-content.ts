@@ -1,0 +1,74 @@
+import { SuppaError } from '../errors.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Target } from '../operation/plan.js';
+import type { Arrangement, Window } from '../ports/records-api.js';
+import { where } from '../query/filters.js';
+import type { Projection } from '../query/projection.js';
+import { getRow, readRows } from '../query/read-rows.js';
+import { inLanguage } from '../schema/titles.js';
+import type { Block } from './blocks.js';
+import { BLOCKS, blockShape, blocksOf, MAX_DEPTH } from './blocks.js';
+
+const FIELDS: Projection = {
+  type: true,
+  properties: true,
+  format: true,
+  attachments: { id: true, fileName: true },
+  deletedAt: true,
+  children: `#expand_tree(${MAX_DEPTH})`,
+};
+
+export const onPage = (id: number): Arrangement => ({ field: 'page', id });
+
+export async function pageTarget(
+  context: CallContext,
+  id: number,
+): Promise<Target & { id: number }> {
+  const page = await getRow(context, 'Pages', id, { defaults: { title: true } });
+  return { entity: 'Pages', id, title: inLanguage(page.title, context.language) ?? null };
+}
+
+/** The top-level blocks in reading order, each with its descendants. All of them by default. */
+export async function readBlocks(
+  context: CallContext,
+  pageId: number,
+  window: Window = { limit: Infinity, offset: 0 },
+): Promise<Block[]> {
+  const query = {
+    filters: [where('page.id', '=', pageId), where('parent', '=', null)],
+    arranged: onPage(pageId),
+    includeDeletedRelations: true,
+    defaults: {},
+    fields: FIELDS,
+  };
+  return blocksOf(await readRows(context, BLOCKS, query, window));
+}
+
+export interface Position {
+  block: Block;
+  parent: number | null;
+  siblings: number[];
+}
+
+export function positionsOf(blocks: Block[], parent: number | null = null): Position[] {
+  const siblings = blocks.map(({ id }) => id);
+  return blocks.flatMap((block) => [
+    { block, parent, siblings },
+    ...positionsOf(block.children, block.id),
+  ]);
+}
+
+export function positionIn(positions: Position[], id: number, pageId: number): Position {
+  const position = positions.find(({ block }) => block.id === id);
+  if (position) return position;
+  throw new SuppaError(
+    'not_found',
+    `Block ${id} is not on page ${pageId}. Nothing was written.`,
+    'read_page with with_ids=true shows the ids of its blocks.',
+  );
+}
+
+/** A block with its descendants. */
+export async function readBlock(context: CallContext, id: number): Promise<Block> {
+  return blockShape.parse(await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS }));
+}

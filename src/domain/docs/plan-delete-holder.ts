@@ -1,0 +1,18 @@
+import type { CallContext } from '../operation/call-context.js';
+import type { Plan } from '../operation/plan.js';
+import type { Row } from '../ports/records-api.js';
+import { where } from '../query/filters.js';
+import { planDelete } from '../records/plan-delete.js';
+
+/** Only the one row is deleted, so that restoring it brings everything back as it was. */
+export async function planDeleteHolder(
+  context: CallContext,
+  entity: 'Docs' | 'Pages',
+  id: number,
+): Promise<Plan<Row>> {
+  const plan = await planDelete(context, entity, id);
+  const filters = [where(entity === 'Docs' ? 'doc.id' : 'parent.id', '=', id)];
+  const count = await context.records.count('Pages', { filters });
+  const warning = `It holds ${count} page${count === 1 ? '' : 's'}. They are not deleted, but may be hidden until it is restored.`;
+  return { ...plan, warnings: count > 0 ? [warning] : [] };
+}

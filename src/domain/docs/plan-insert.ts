@@ -1,0 +1,34 @@
+import type { CallContext } from '../operation/call-context.js';
+import type { Plan } from '../operation/plan.js';
+import type { Place } from '../ports/records-api.js';
+import { anchorOf } from './anchor.js';
+import type { BlockInput } from './block-input.js';
+import { draftsOfInput } from './block-input.js';
+import { insertDrafts, moveStep } from './block-steps.js';
+import { blockLabel } from './block-text.js';
+import { pageTarget, positionIn, positionsOf, readBlocks } from './page-content.js';
+
+/** At the end of the page, or beside an anchor and at its level. */
+export async function planInsert(
+  context: CallContext,
+  pageId: number,
+  blocks: BlockInput[],
+  place?: Place,
+): Promise<Plan<{ id: number; type: string }[]>> {
+  const drafts = await draftsOfInput(blocks);
+  const target = await pageTarget(context, pageId);
+  const anchor =
+    place && positionIn(positionsOf(await readBlocks(context, pageId)), anchorOf(place), pageId);
+  return {
+    target,
+    proposed: drafts.map(blockLabel),
+    current: null,
+    async *steps() {
+      const made = yield* insertDrafts(pageId, drafts, anchor?.parent);
+      const rows = drafts.map((draft) => ({ id: made.get(draft) ?? 0, type: draft.type }));
+      const ids = rows.map(({ id }) => id);
+      if (anchor) yield moveStep(pageId, ids, place, [...anchor.siblings, ...ids]);
+      return rows;
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { Bytes, Upload } from './files-api.js';
+
+export interface Destination {
+  /** A file or a folder. Unset: the user's Downloads folder. */
+  path?: string | undefined;
+  /** The file's name in a folder. It may be a stranger's, and never chooses the folder. */
+  name: string;
+  /** Without it, a taken name in a folder gets a number, and a taken path is an error. */
+  overwrite?: boolean | undefined;
+}
+
+export type SavedFile = { path: string; size: number };
+
+/** This machine's files, as far as the caller may reach them. */
+export interface LocalFiles {
+  open(path: string): Promise<Upload & { path: string }>;
+  /** The file appears whole or not at all. */
+  save(to: Destination, bytes: Bytes): Promise<SavedFile>;
+  /** Entries with the same name are kept apart. */
+  saveZip(
+    to: Destination,
+    entries: AsyncIterable<{ name: string; bytes: Bytes }>,
+  ): Promise<SavedFile>;
+}

@@ -1,0 +1,64 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { plainTextOf } from '../../../src/domain/docs/block-text.js';
+import { textDraft } from '../../../src/domain/docs/blocks.js';
+import { blocksToMarkdown } from '../../../src/domain/docs/markdown/blocks-to-markdown.js';
+import { markdownToBlocks } from '../../../src/domain/docs/markdown/markdown-to-blocks.js';
+import { asBlocks, randomDrafts } from '../../support/random-pages.js';
+import { holds } from '../../support/seeded.js';
+
+const write = (drafts, withIds = false) => blocksToMarkdown(asBlocks(drafts), withIds);
+const outline = (drafts) =>
+  drafts.map((draft) => [
+    draft.type,
+    plainTextOf(draft).replace(/\s/g, ''),
+    outline(draft.children),
+  ]);
+const titleOf = (markdown) => markdownToBlocks(markdown)[0].properties.title;
+
+test('blocks come back from their Markdown with the same types, text and nesting, ids or not', () =>
+  holds(
+    fc.property(randomDrafts, fc.boolean(), (drafts, withIds) => {
+      expect(outline(markdownToBlocks(write(drafts, withIds)))).toEqual(outline(drafts));
+    }),
+  ));
+
+test('Markdown to blocks to Markdown is stable', () =>
+  holds(
+    fc.property(randomDrafts, (drafts) => {
+      const markdown = write(markdownToBlocks(write(drafts)));
+      expect(write(markdownToBlocks(markdown))).toBe(markdown);
+    }),
+  ));
+
+test.each([
+  [
+    '**b** *i* ~~s~~ `c` <u>u</u>',
+    '<p><strong>b</strong> <em>i</em> <s>s</s> <code>c</code> <u>u</u></p>',
+  ],
+  [
+    'Hi [@Sean](mention:7) there',
+    '<p>Hi <a class="mention-user" id="mention-7" data-id="7">@Sean</a>&nbsp;there</p>',
+  ],
+  ['a < b, List<Row>, ~5 or ~6', '<p>a &lt; b, List&lt;Row&gt;, ~5 or ~6</p>'],
+  ['one\\\r\ntwo\r\nthree', '<p>one<br>two three</p>'],
+  ['[wiki][w]\n\n[w]: https://example.com', '<p><a href="https://example.com">wiki</a></p>'],
+  ['[x](javascript:alert(1)) <b onclick="x()">y</b>', '<p><a>x</a> <b>y</b></p>'],
+  ['<script>alert(1)</script>', '<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>'],
+  ['<details><summary><img src=x onerror=y>t</summary></details>', '<p>t</p>'],
+])('%j is stored as %s', (markdown, html) => {
+  expect(titleOf(markdown)).toBe(html);
+});
+
+test('a mark keeps clear of its spaces, and one that signs cannot spell is written as tags', () => {
+  expect(write([textDraft('text', '<strong>Note: </strong>go')])).toBe('**Note:** go\n');
+  expect(write([textDraft('text', 'a<s>.</s>b')])).toBe('a<s>.</s>b\n');
+});
+
+test.each([
+  ['> '.repeat(50_000), /too deeply/],
+  [`${'- '.repeat(13)}x`, /10 levels/],
+  ['x\n\n'.repeat(10_001), /10000 blocks/],
+])('too much is refused (%#)', (markdown, message) => {
+  expect(() => markdownToBlocks(markdown)).toThrow(message);
+});
