@@ -1,7 +1,12 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { Keychain } from '../../../src/adapters/driven/keychain/keychain.js';
 import { fakeKeyring } from '../../support/fake-keyring.js';
+import { useFolders } from '../../support/programs.js';
 
+const newFolder = useFolders();
 const ORIGIN = 'http://127.0.0.1:9';
 const long = (letter) => ({ accessToken: letter.repeat(3000), refreshToken: letter });
 
@@ -35,4 +40,28 @@ test('a keychain that never answers is an error', async () => {
     message: expect.stringContaining('no answer'),
     next: expect.stringContaining('SUPPA_CREDENTIAL_STORE=file'),
   });
+});
+
+test('the timeout holds although the native library takes over onabort', async () => {
+  const getPassword = (signal) => new Promise(() => (signal.onabort = () => undefined));
+  const keychain = new Keychain('test', async () => ({ getPassword }), 10);
+  await expect(keychain.read(ORIGIN)).rejects.toThrow('no answer in 0.01 seconds');
+});
+
+(process.platform === 'linux' ? test : test.skip)('a silent D-Bus is an error too', async () => {
+  const path = join(newFolder(), 'bus');
+  const bus = createServer((socket) => socket.resume()).listen(path);
+  const hungUp = once(bus, 'connection').then(([socket]) => once(socket, 'close'));
+  const environment = jest.replaceProperty(process, 'env', {
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${path}`,
+  });
+  try {
+    await expect(new Keychain('test', undefined, 2000).read(ORIGIN)).rejects.toThrow(
+      'no answer in 2 seconds',
+    );
+    await hungUp;
+  } finally {
+    environment.restore();
+    bus.close();
+  }
 });

@@ -4,12 +4,7 @@ import { messageOf, SuppaError } from '../../../domain/errors.js';
 import type { Credential, CredentialStore } from '../../../domain/ports/credential-store.js';
 import { credentialShape } from '../../../domain/ports/credential-store.js';
 import { clip } from '../../../domain/text/quote.js';
-
-export interface Entry {
-  getPassword(signal: AbortSignal): Promise<string | null>;
-  setPassword(secret: string, signal: AbortSignal): Promise<void>;
-  deleteCredential(signal: AbortSignal): Promise<boolean>;
-}
+import type { Entry } from './entry.js';
 
 export type OpenEntry = (service: string, account: string) => Promise<Entry>;
 
@@ -22,7 +17,9 @@ const indexShape = z.object({ version: z.literal(1), set: z.string(), parts: z.i
 type Index = z.output<typeof indexShape>;
 
 const openOsEntry: OpenEntry = async (service, account) =>
-  (await import('./os-keyring.js')).osEntry(service, account);
+  process.platform === 'linux'
+    ? (await import('./keyring-process.js')).secretServiceEntry(service, account)
+    : (await import('./os-keyring.js')).osEntry(service, account);
 
 function parseJson<Value>(shape: z.ZodType<Value>, text: string | null): Value | undefined {
   try {
@@ -93,10 +90,15 @@ export class Keychain implements CredentialStore {
     account: string,
     work: (entry: Entry, signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
-    const signal = AbortSignal.timeout(this.timeoutMs);
+    const controller = new AbortController();
+    const { signal } = controller;
+    const timer = setTimeout(() => controller.abort(), this.timeoutMs);
     // The signal alone cannot stop a call that the system has already begun.
     const late = new Promise<never>((_, reject) => {
-      signal.onabort = () => reject(new Error(`no answer in ${this.timeoutMs / 1000} seconds`));
+      // Not `onabort`, which the native library overwrites.
+      signal.addEventListener('abort', () =>
+        reject(new Error(`no answer in ${this.timeoutMs / 1000} seconds`)),
+      );
     });
     try {
       const working = this.openEntry(this.service, account).then((entry) => work(entry, signal));
@@ -107,6 +109,8 @@ export class Keychain implements CredentialStore {
         `The OS keychain cannot be used: ${clip(messageOf(error).split('\n')[0] ?? '', 200)}`,
         'Unlock it, or set SUPPA_CREDENTIAL_STORE=file and call login. For CI, set SUPPA_BASE_URL and SUPPA_API_KEY.',
       );
+    } finally {
+      clearTimeout(timer);
     }
   }
 }
