@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { SuppaError } from '../domain/errors.js';
+import { messageOf, SuppaError } from '../domain/errors.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
 
 export type Variables = Record<string, string | undefined>;
@@ -31,9 +31,17 @@ export function withoutKeys({
 
 async function readDotEnv(folder: string): Promise<Variables> {
   const path = join(folder, '.env');
-  // Python projects often have a folder of this name.
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-  return ourVariables((await import('./dot-env.js')).parseDotEnv(path));
+  try {
+    // Python projects often have a folder of this name.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
+    return ourVariables((await import('./dot-env.js')).parseDotEnv(path));
+  } catch (error) {
+    throw new SuppaError(
+      'invalid_setting',
+      `${path} cannot be read: ${messageOf(error)}`,
+      'Make that file readable, or start in another folder.',
+    );
+  }
 }
 
 /**
@@ -53,6 +61,11 @@ export async function readEnvironment(environment: Variables, folder: string): P
       'Set both in the same place.',
     );
   }
+  // The file's key belongs to the file's tenant.
+  const isElsewhere =
+    real.SUPPA_BASE_URL !== undefined &&
+    file.SUPPA_BASE_URL !== undefined &&
+    originOf(real.SUPPA_BASE_URL) !== originOf(file.SUPPA_BASE_URL);
   // The two tokens come from one place, or a renewal could switch to the file's account.
-  return { ...(holdsKey(real) ? withoutKeys(file) : file), ...real };
+  return { ...(holdsKey(real) || isElsewhere ? withoutKeys(file) : file), ...real };
 }

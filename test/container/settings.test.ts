@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { readEnvironment } from '../../src/container/environment.js';
@@ -70,4 +70,24 @@ test('a folder named .env is passed over', async () => {
   const folder = newFolder();
   mkdirSync(join(folder, '.env'));
   expect(await readEnvironment({}, folder)).toEqual({});
+});
+
+test("a .env's key does not follow the environment to another tenant", async () => {
+  const file = `SUPPA_BASE_URL=${THERE}\nSUPPA_API_KEY=key\nSUPPA_REFRESH_TOKEN=refresh`;
+  const keysAt = async (SUPPA_BASE_URL, dotEnv) => {
+    const settings = await settingsOf({ SUPPA_BASE_URL }, dotEnv);
+    return [settings.SUPPA_API_KEY, settings.SUPPA_REFRESH_TOKEN];
+  };
+  expect(await keysAt(HERE, file)).toEqual([undefined, undefined]);
+  expect(await keysAt(`${THERE}/`, file)).toEqual(['key', 'refresh']);
+  expect(await keysAt(HERE, 'SUPPA_API_KEY=key')).toEqual(['key', undefined]);
+});
+
+(process.platform === 'win32' ? test.skip : test)('an unreadable .env is named', async () => {
+  const folder = newFolder();
+  symlinkSync('.env', join(folder, '.env'));
+  await expect(readEnvironment({}, folder)).rejects.toMatchObject({
+    code: 'invalid_setting',
+    message: expect.stringContaining('.env cannot be read'),
+  });
 });
