@@ -21,3 +21,10 @@ export function aliasOf(origin: string): string {
   const { host } = new URL(origin);
   return host.endsWith(PLATFORM_DOMAIN) ? host.slice(0, -PLATFORM_DOMAIN.length) : host;
 }
+
+/** The usual alias, or a longer one if a known tenant has taken that. */
+export function freeAliasOf(origin: string, known: { alias: string }[]): string {
+  const isFree = (name: string): boolean =>
+    known.every(({ alias }) => alias.toLowerCase() !== name);
+  return [aliasOf(origin), new URL(origin).host].find(isFree) ?? origin;
+}

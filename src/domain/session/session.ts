@@ -6,7 +6,7 @@ import type { SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { CoreSettings } from '../settings.js';
 import type { Installation } from './installation.js';
-import { aliasOf } from './origins.js';
+import { freeAliasOf } from './origins.js';
 import type { Choice, TenantChoice } from './tenant-choice.js';
 import type { TokenFacts } from './token-facts.js';
 import { tokenFacts } from './token-facts.js';
@@ -74,7 +74,10 @@ export class Session {
     const unsaved = [...new Set(origins)].filter(
       (one) => !tenants.some(({ origin }) => origin === one),
     );
-    return [...tenants, ...unsaved.map((origin) => ({ alias: aliasOf(origin), origin }))];
+    return [
+      ...tenants,
+      ...unsaved.map((origin) => ({ alias: freeAliasOf(origin, tenants), origin })),
+    ];
   }
 
   hasEnvironmentKey({ origin }: Tenant): boolean {

@@ -1,7 +1,7 @@
 import { invalidArgument, SuppaError } from '../errors.js';
 import type { KnownTenants, Tenant, TenantRegistry } from '../ports/tenant-registry.js';
 import { quote } from '../text/quote.js';
-import { aliasOf, DEFAULT_ORIGIN, originOf, PLATFORM_DOMAIN } from './origins.js';
+import { DEFAULT_ORIGIN, freeAliasOf, originOf, PLATFORM_DOMAIN } from './origins.js';
 
 export type ChosenBy =
   '--tenant' | 'tenant' | 'use_tenant' | 'SUPPA_BASE_URL' | 'registry' | 'default';
@@ -28,7 +28,12 @@ function tenantNamed(name: string, tenants: Tenant[]): Tenant {
       'Give an alias from list_tenants, a host or an https URL. Plain http works on loopback only.',
     );
   }
-  return tenants.find((tenant) => tenant.origin === origin) ?? { alias: aliasOf(origin), origin };
+  return (
+    tenants.find((tenant) => tenant.origin === origin) ?? {
+      alias: freeAliasOf(origin, tenants),
+      origin,
+    }
+  );
 }
 
 /**

@@ -83,3 +83,16 @@ test.each([[['--tenant', 'second']], [['--sandbox']]])(
       expect(first.requests).toEqual([]);
     }),
 );
+
+test('a tenant whose usual alias is taken goes by its host', async () => {
+  await tenantFile(home).activate({ alias: 'Made-Up', origin: first.sandbox.url });
+  const agent = await open();
+  expect((await agent.ok('use_tenant', { tenant: 'made-up.suppa.me' })).tenant).toBe(
+    'made-up.suppa.me',
+  );
+  expect((await agent.ok('list_tenants')).map(({ alias }) => alias)).toEqual([
+    'second',
+    'Made-Up',
+    'made-up.suppa.me',
+  ]);
+});
