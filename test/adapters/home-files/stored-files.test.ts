@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { credentialFile } from '../../../src/adapters/driven/home-files/credential-file.js';
+import { sealedCredentials } from '../../../src/adapters/driven/home-files/sealed-credentials.js';
 import { tenantFile } from '../../../src/adapters/driven/home-files/tenant-file.js';
 import { Keychain } from '../../../src/adapters/driven/keychain/keychain.js';
 import { fakeKeyring } from '../../support/fake-keyring.js';
@@ -48,5 +49,23 @@ test.each([
     expect(
       [home, join(home, 'credentials.json')].map((path) => statSync(path).mode & 0o777),
     ).toEqual([0o700, 0o600]);
+  },
+);
+
+test.each(['iv', 'tag', 'data'])(
+  'a renewed token with a damaged %s names its file',
+  async (key) => {
+    const home = newFolder();
+    const store = sealedCredentials(home, 'secret');
+    await store.write(tenant.origin, { accessToken: 'a' });
+    const path = join(home, 'renewed', readdirSync(join(home, 'renewed'))[0]);
+    writeFileSync(
+      path,
+      JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), [key]: 'AAAA' }),
+    );
+    await expect(store.read(tenant.origin)).rejects.toMatchObject({
+      code: 'invalid_setting',
+      message: `${path} cannot be used: its content is damaged.`,
+    });
   },
 );

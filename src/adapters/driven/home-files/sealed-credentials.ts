@@ -23,12 +23,17 @@ export function sealedCredentials(home: string, secret: string): CredentialStore
   };
   return {
     async read(origin) {
-      const sealed = await fileOf(origin).read();
+      const file = fileOf(origin);
+      const sealed = await file.read();
       if (!sealed) return undefined;
-      const cipher = createDecipheriv(CIPHER, derive('key'), bytes(sealed.iv));
-      cipher.setAuthTag(bytes(sealed.tag));
-      const text = Buffer.concat([cipher.update(bytes(sealed.data)), cipher.final()]).toString();
-      return credentialShape.parse(JSON.parse(text));
+      try {
+        const cipher = createDecipheriv(CIPHER, derive('key'), bytes(sealed.iv));
+        cipher.setAuthTag(bytes(sealed.tag));
+        const text = Buffer.concat([cipher.update(bytes(sealed.data)), cipher.final()]).toString();
+        return credentialShape.parse(JSON.parse(text));
+      } catch {
+        throw file.unusable('its content is damaged');
+      }
     },
     async write(origin, credential) {
       const iv = randomBytes(12);

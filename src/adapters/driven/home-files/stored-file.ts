@@ -51,7 +51,7 @@ export class StoredFile<Content extends object> {
     });
   }
 
-  private unusable(fault: string): SuppaError {
+  unusable(fault: string): SuppaError {
     const next = 'Mend that file, or move it away to start afresh.';
     return new SuppaError('invalid_setting', `${this.path} cannot be used: ${fault}.`, next);
   }
