@@ -7,7 +7,8 @@ export function safeName(name: string): string {
   const safe = filenamify(name.replace(/[\u202A-\u202E\u2066-\u2069]/g, ''), {
     replacement: '_',
     maxLength: 100,
-  });
+    // The library splits й and ї into a letter and a mark.
+  }).normalize('NFC');
   return (
     safe.replace(/^\.|[. ]$/g, '_').replace(/^(con|prn|aux|nul|com\d|lpt\d)\./i, '$1_.') || 'file'
   );

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { hasCode } from '../../../domain/errors.js';
 import type { Json } from '../../../domain/json.js';
 import type { Clock } from '../../../domain/ports/clock.js';
