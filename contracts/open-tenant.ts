@@ -10,5 +10,5 @@ export async function openTenant(url, token, ports = {}) {
   const origin = settings.SUPPA_BASE_URL;
   const scope = { tenant: { alias: 'tenant', origin }, signal: undefined, note: () => undefined };
   const { api, channel } = await get('http').openWithChannel(scope);
-  return { origin, api, channel, core: get('core'), scratch: new Scratch(api, channel) };
+  return { origin, api, channel, core: get('core'), scratch: new Scratch(api) };
 }

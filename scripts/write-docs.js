@@ -1,22 +1,19 @@
-// Rewrites the generated parts of the docs from the sources. With --check, only compares.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Rewrites what is generated from the sources: parts of the docs, and the JSON Schema.
+// With --check, only compares.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import { referenceTables } from './reference-tables.js';
+import * as z from 'zod';
 import { sourceFacts } from './import-typescript.js';
+import { referenceTables } from './reference-tables.js';
 
 const GENERATED = /(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)/gs;
 
-const tables = referenceTables(await sourceFacts());
+const facts = await sourceFacts();
+const tables = referenceTables(facts);
 
-for (const path of readdirSync('docs').map((name) => `docs/${name}`)) {
-  if (!path.endsWith('.md')) continue;
-  const old = readFileSync(path, 'utf8');
-  const filled = old.replace(
-    GENERATED,
-    (_all, start, name, end) => `${start}\n${tables[name]()}\n\n${end}`,
-  );
-  const fresh = await format(filled, { ...(await resolveConfig(path)), filepath: path });
-  if (fresh === old) continue;
+async function update(path, text) {
+  const fresh = await format(text, { ...(await resolveConfig(path)), filepath: path });
+  if (existsSync(path) && fresh === readFileSync(path, 'utf8')) return;
   if (process.argv.includes('--check')) {
     console.error(`${path} is out of date: run npm run docs.`);
     process.exitCode = 1;
@@ -24,3 +21,15 @@ for (const path of readdirSync('docs').map((name) => `docs/${name}`)) {
     writeFileSync(path, fresh);
   }
 }
+
+for (const name of readdirSync('docs').filter((file) => file.endsWith('.md'))) {
+  const text = readFileSync(`docs/${name}`, 'utf8');
+  await update(
+    `docs/${name}`,
+    text.replace(GENERATED, (_all, start, table, end) => `${start}\n${tables[table]()}\n\n${end}`),
+  );
+}
+await update(
+  'docs/schema-file.schema.json',
+  JSON.stringify(z.toJSONSchema(facts.modelShape, { io: 'input' })),
+);

@@ -1,36 +1,16 @@
 import { expect } from '@jest/globals';
 import { MatchersV3 } from '@pact-foundation/pact';
-import { addFields, createEntity } from '../../src/adapters/driven/suppa-http/builder-writes.js';
-import {
-  SCRATCH,
-  SCRATCH_ENTITY,
-  SCRATCH_FIELDS,
-} from '../../src/adapters/driven/suppa-http/checks/scratch.js';
+import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import {
   MADE_UP_TOKEN,
   startSignIn,
 } from '../../src/adapters/driven/suppa-http/checks/sign-in-checks.js';
 import { refresh } from '../../src/adapters/driven/suppa-http/entrance.js';
+import { BUILDER_SPECS } from './builder-interactions.js';
+import { LEGACY_SPECS } from './legacy-interactions.js';
 import { PAGE_SPECS } from './page-interactions.js';
-import {
-  data,
-  everything,
-  ID,
-  ONE,
-  readBack,
-  scratchRow,
-  select,
-  withId,
-  withOptions,
-} from './spec-parts.js';
-import {
-  BARE_SCRATCH,
-  DELETED_ROW,
-  LIVE_ROW,
-  NO_SCRATCH,
-  SCRATCH_READY,
-  USERS_EXIST,
-} from './states.js';
+import { data, everything, ID, ONE, readBack, scratchRow, select, withId } from './spec-parts.js';
+import { DELETED_ROW, LIVE_ROW, SCRATCH_READY, USERS_EXIST } from './states.js';
 
 const { eachLike, integer, like } = MatchersV3;
 
@@ -145,35 +125,7 @@ export const SPECS = [
     ],
     drive: ({ channel }) => expect(refresh(channel, MADE_UP_TOKEN)).rejects.toThrow('answered 401'),
   },
-  {
-    exchanges: [
-      {
-        description: 'creating an entity',
-        state: NO_SCRATCH,
-        request: {
-          method: 'POST',
-          path: '/api/core/builder/create-entity',
-          body: { ...SCRATCH_ENTITY, fields: withOptions(SCRATCH_ENTITY.fields) },
-        },
-      },
-    ],
-    drive: ({ channel }) => expect(createEntity(channel, SCRATCH_ENTITY)).resolves.toBeUndefined(),
-  },
-  {
-    exchanges: [
-      {
-        description: 'adding fields',
-        state: BARE_SCRATCH,
-        request: {
-          method: 'POST',
-          path: `/api/core/builder/${SCRATCH}/add-fields`,
-          body: withOptions(SCRATCH_FIELDS),
-        },
-      },
-    ],
-    drive: ({ channel }) =>
-      expect(addFields(channel, SCRATCH, SCRATCH_FIELDS)).resolves.toBeUndefined(),
-  },
+  ...BUILDER_SPECS,
   {
     exchanges: [
       {
@@ -256,4 +208,5 @@ export const SPECS = [
       }),
   },
   ...PAGE_SPECS,
+  ...LEGACY_SPECS,
 ];

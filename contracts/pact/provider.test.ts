@@ -19,6 +19,8 @@ async function staging(args = [], variables = {}) {
   const env = {
     SUPPA_STAGING_URL: proxy.url,
     SUPPA_STAGING_TOKEN: tenant.sandbox.token,
+    SUPPA_STAGING_V1_URL: tenant.sandbox.v1Url,
+    SUPPA_STAGING_V1_TOKEN: tenant.sandbox.v1Token,
     ...variables,
   };
   const result = await run(resolve('scripts/run.js'), ['contracts/pact/staging.ts', ...args], {

@@ -21,7 +21,12 @@ export const options = {
   showInTable: true,
   editFromTable: true,
 };
-export const withOptions = (fields) => fields.map((field) => ({ ...field, options }));
+export const withOptions = (fields) =>
+  fields.map(({ target, ...field }) => ({
+    ...field,
+    relationTarget: field.type === 'multi-file' ? 'Files' : target,
+    options,
+  }));
 
 export const select = (entity, body) => ({
   method: 'POST',

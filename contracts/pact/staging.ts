@@ -10,7 +10,7 @@ import { where } from '../../src/domain/query/filters.js';
 import { openTenant } from '../open-tenant.js';
 import { routeOf } from '../route-of.js';
 import { PACT_PATH, PARTIES } from './pact-file.js';
-import { providerStates, Unreachable, USERS_EXIST } from './states.js';
+import { providerStates, Unreachable, USERS_EXIST, V1_ENUM, V1_TENANT } from './states.js';
 import { maySend } from './write-guard.js';
 
 const USAGE = `Set SUPPA_STAGING_URL and SUPPA_STAGING_TOKEN to the tenant to verify.
@@ -51,13 +51,15 @@ const uploadByAdapter = (_request, { tenant }) => tenant.scratch.file('scratch.t
 
 const OUTSIDE_THE_VERIFIER = { signIn: expectRedirect, upload: uploadByAdapter };
 
-async function verdictOf(pact, interaction, run) {
+async function verdictOf(pact, interaction, main) {
   const {
     request,
     providerStates: [{ name: state }],
   } = interaction;
   const route = routeOf(request.method, request.path);
-  if (!run.write && (route.writes || state !== USERS_EXIST))
+  const run = route.name.startsWith('v1') ? main.v1 : main;
+  if (!run) return 'not checked: it needs SUPPA_STAGING_V1_URL and SUPPA_STAGING_V1_TOKEN';
+  if (!run.write && (route.writes || ![USERS_EXIST, V1_TENANT, V1_ENUM].includes(state)))
     return 'not checked: it needs --write --confirm';
   let values;
   try {
@@ -100,10 +102,13 @@ export async function main(args) {
 
   const pact = JSON.parse(readFileSync(PACT_PATH, 'utf8'));
   const folder = mkdtempSync(join(tmpdir(), 'suppa-pact-'));
+  const { SUPPA_STAGING_V1_URL: v1Url, SUPPA_STAGING_V1_TOKEN: v1Token } = process.env;
+  const v1 = v1Url &&
+    v1Token && { tenant: await openTenant(v1Url, v1Token), token: v1Token, write: false, folder };
   const lines = [];
   try {
     for (const interaction of pact.interactions) {
-      const verdict = await verdictOf(pact, interaction, { tenant, token, write, folder });
+      const verdict = await verdictOf(pact, interaction, { tenant, token, write, folder, v1 });
       lines.push(`${interaction.description}: ${verdict}`);
     }
   } finally {

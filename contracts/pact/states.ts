@@ -1,4 +1,7 @@
+import { CustomScratch } from '../../src/adapters/driven/suppa-http/checks/custom-scratch.js';
 import { SCRATCH, SCRATCH_FIELDS } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
+import { legacyReads } from '../../src/adapters/driven/suppa-http/legacy-reads.js';
+import { where } from '../../src/domain/query/filters.js';
 
 export const USERS_EXIST = 'the caller can read users';
 export const NO_SCRATCH = 'the scratch entity does not exist';
@@ -7,6 +10,13 @@ export const SCRATCH_READY = 'the scratch entity exists';
 export const LIVE_ROW = 'a scratch row exists';
 export const SIBLING_ROWS = 'two scratch rows belong to a third';
 export const SCRATCH_FILE = 'a scratch row has a file';
+export const NO_SCRATCH_PART = 'the scratch entity has no tabular part';
+export const FREE_ENUM_VALUE = 'the scratch enum lacks a value';
+export const NO_CUSTOM_FIELD = 'the scratch entity lacks a custom field';
+export const CUSTOM_FIELD = 'the scratch entity has a custom field';
+export const REMOVED_CUSTOM_FIELD = 'a scratch custom field is removed';
+export const V1_TENANT = 'a 1.0 tenant can be read';
+export const V1_ENUM = 'a 1.0 entity has a custom enum';
 export const DELETED_ROW = 'a scratch row is deleted';
 
 /** Thrown by a state that cannot be brought about on this tenant. */
@@ -20,7 +30,8 @@ function demand(condition, otherwise) {
  * Provider states, set up through the API alone so that they work on any tenant. What one returns
  * is put into the request in place of the example's id.
  */
-export function providerStates({ api, scratch }) {
+export function providerStates({ api, channel, scratch }) {
+  const custom = async () => new CustomScratch(api, await scratch.prepare()).turnOn();
   const row = async () => (await scratch.prepare()).row({ title: 'Pact state' });
   return {
     [USERS_EXIST]: async () => ({}),
@@ -45,6 +56,37 @@ export function providerStates({ api, scratch }) {
       };
     },
     [SCRATCH_FILE]: async () => (await scratch.prepare()).file('scratch.txt', 'Pact'),
+    [NO_SCRATCH_PART]: async () => {
+      await scratch.prepare();
+      demand(
+        !(await api.schema.listEntities()).some(({ parent }) => parent === SCRATCH),
+        'a tabular part can be created only once',
+      );
+    },
+    [FREE_ENUM_VALUE]: async () => {
+      const filters = [where('name', '=', `${SCRATCH}.kind`), where('value', '=', 'pact')];
+      demand(
+        (await api.records.count('Enums', { filters })) === 0,
+        'a value can be added only once',
+      );
+      return { id: (await api.schema.describe(SCRATCH)).id };
+    },
+    [NO_CUSTOM_FIELD]: async () =>
+      demand(!(await (await custom()).offered('pact')), 'a custom field can be added only once'),
+    [CUSTOM_FIELD]: async () => void (await (await custom()).field('pact')),
+    [REMOVED_CUSTOM_FIELD]: async () => {
+      await (await custom()).field('pact');
+      await (await custom()).remove('pact');
+    },
+    [V1_TENANT]: async () => ({}),
+    [V1_ENUM]: async () => {
+      const v1 = legacyReads(channel);
+      for (const entity of await v1.entities()) {
+        const id = (await v1.props(entity.id)).find(({ enumId }) => enumId)?.enumId;
+        if (id) return { id };
+      }
+      throw new Unreachable('no entity has one');
+    },
     [DELETED_ROW]: async () => {
       const id = await row();
       await api.records.remove(SCRATCH, [id]);

@@ -9,13 +9,19 @@ export function maySend({ method, path, body }, { write, ownIds }) {
   const route = routeOf(method, path);
   if (!route) return false;
   if (!route.writes) return true;
-  if (!write || (route.entity ?? body?.name) !== SCRATCH) return false;
+  if (write && route.name === 'addEnumValues') {
+    return (
+      body.insert.every(({ name }) => name === `${SCRATCH}.kind`) &&
+      body.update.length + body.remove.length === 0
+    );
+  }
+  if (!write || ![SCRATCH, `${SCRATCH}CustomFields`].includes(route.entity ?? body?.name))
+    return false;
   if (route.id !== undefined) return ownIds.has(Number(route.id));
   if (route.name === 'reorder') {
     return [body.contextValue, ...body.instanceIds].every((id) => ownIds.has(Number(id)));
   }
-  if (body?.conditions === undefined)
-    return ['createEntity', 'addFields', 'insert'].includes(route.name);
+  if (body?.conditions === undefined) return !['remove', 'restore'].includes(route.name);
   const [filter, ...others] = body.conditions.filters ?? [];
   const isById =
     others.length === 0 && filter?.field === 'id' && filter.comparator === 'in' && !filter.disabled;

@@ -7,6 +7,7 @@ import { lineLogger } from '../adapters/driven/log/line-logger.js';
 import { LoopbackSignIn } from '../adapters/driven/sign-in-page/loopback-sign-in.js';
 import { Door } from '../adapters/driven/suppa-http/door.js';
 import { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
+import { legacyConnector } from '../adapters/driven/suppa-http/legacy-connector.js';
 import { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
 import { TokenKeeper } from '../adapters/driven/suppa-http/token-keeper.js';
 import { NodeTransport, type Transport } from '../adapters/driven/suppa-http/transport.js';
@@ -18,6 +19,7 @@ import { Pipeline, type Core } from '../domain/operation/pipeline.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { LegacyConnector } from '../domain/ports/legacy-api.js';
 import type { Locks } from '../domain/ports/locks.js';
 import type { Logger } from '../domain/ports/logger.js';
 import type { Releases } from '../domain/ports/releases.js';
@@ -41,6 +43,7 @@ export interface Ports {
   releases: Releases;
   disk: PipelineParts['disk'];
   bookshelf: Bookshelf;
+  legacy: LegacyConnector;
   clock: Clock;
   logger: Logger;
 }
@@ -99,6 +102,8 @@ function factories(
         new TokenKeeper(get('keys'), get('locks'), get('clock')),
         new ProfileFolder(join(home, 'profiles')),
       ),
+    legacy: (get) =>
+      legacyConnector(get('http'), settings.SUPPA_V1_BASE_URL, settings.SUPPA_V1_API_KEY),
     api: (get) => get('http'),
     core: (get) =>
       new Pipeline({
@@ -113,6 +118,7 @@ function factories(
         releases: get('releases'),
         disk: get('disk'),
         bookshelf: get('bookshelf'),
+        legacy: get('legacy'),
         installation: installationOf(settings),
         schemaCache: new SchemaCache(get('clock'), core.schemaTtlSeconds),
         clock: get('clock'),

@@ -61,6 +61,14 @@ export async function readEnvironment(environment: Variables, folder: string): P
       'Set both in the same place.',
     );
   }
+  const v1Sources = ['SUPPA_V1_BASE_URL', 'SUPPA_V1_API_KEY'].filter(
+    (name) => real[name] === undefined && file[name] !== undefined,
+  );
+  if (v1Sources.length === 1 && (real.SUPPA_V1_BASE_URL ?? real.SUPPA_V1_API_KEY) !== undefined) {
+    const message =
+      'One of SUPPA_V1_BASE_URL and SUPPA_V1_API_KEY comes from .env, and the other does not.';
+    throw new SuppaError('invalid_setting', message, 'Set both in the same place.');
+  }
   // The file's key belongs to the file's tenant.
   const isElsewhere =
     real.SUPPA_BASE_URL !== undefined &&

@@ -9,6 +9,7 @@ export function lazyDisk(limits?: DiskLimits): LocalFiles {
     new (await import('../adapters/driven/local-files/disk-files.js')).DiskFiles(limits);
   return {
     open: async (path) => (await disk()).open(path),
+    readText: async (path, maxBytes) => (await disk()).readText(path, maxBytes),
     save: async (to, bytes) => (await disk()).save(to, bytes),
     saveZip: async (to, entries) => (await disk()).saveZip(to, entries),
   };

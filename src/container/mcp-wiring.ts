@@ -6,6 +6,7 @@ import { outdatedNotice } from '../domain/session/outdated.js';
 import { clip } from '../domain/text/quote.js';
 import type { Wiring } from './container.js';
 import { PACKAGE } from './package-info.js';
+import type { SandboxKeys } from './sandbox-core.js';
 import { coreSettings, type Settings } from './settings.js';
 
 const DEFAULT_MAX_RECORDS = 500;
@@ -15,7 +16,7 @@ export interface McpLaunch {
   /** The tenant that `--tenant` pins. */
   tenant?: string | undefined;
   /** Starts an embedded tenant, whose address and token then replace those in the settings. */
-  sandbox?: (() => Promise<{ url: string; token: string }>) | undefined;
+  sandbox?: (() => Promise<SandboxKeys>) | undefined;
   /** The newest release that an earlier check found. */
   latest?: string | undefined;
   wiring?: Wiring;

@@ -5,16 +5,24 @@ import type { Core } from '../domain/operation/pipeline.js';
 import { wire } from './container.js';
 import type { Settings } from './settings.js';
 
+export type SandboxKeys = Record<'url' | 'token' | 'v1Url' | 'v1Token', string>;
+
 /** A core that reaches only this sandbox, and neither sees nor changes the user's sign-ins. */
-export function sandboxCore(
-  settings: Settings,
-  { url, token }: { url: string; token: string },
-): Core {
+export function sandboxCore(settings: Settings, { url, token, v1Url, v1Token }: SandboxKeys): Core {
   const ports = {
     tenants: memoryTenants(),
     credentials: memoryCredentials(),
     locks: memoryLocks(),
   };
-  const core = wire({ ...settings, SUPPA_BASE_URL: url, SUPPA_API_KEY: token }, { ports })('core');
+  const core = wire(
+    {
+      ...settings,
+      SUPPA_BASE_URL: url,
+      SUPPA_API_KEY: token,
+      SUPPA_V1_BASE_URL: v1Url,
+      SUPPA_V1_API_KEY: v1Token,
+    },
+    { ports },
+  )('core');
   return { call: (name, given, options) => core.call(name, given, { ...options, tenant: url }) };
 }

@@ -19,6 +19,7 @@ const whole = (least: number, most = 1e9): z.ZodType<number, string> =>
 const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Word, string> =>
   z.string().toLowerCase().pipe(z.enum(words));
 
+const origin = z.string().transform(originOf).pipe(z.string()).optional();
 const token = z.string().transform(bareToken).pipe(z.string()).optional();
 
 function isTimeZone(timeZone: string): boolean {
@@ -31,12 +32,7 @@ function isTimeZone(timeZone: string): boolean {
 
 /** Each description is what the variable takes: it serves both the error and the manual. */
 export const VARIABLES = z.object({
-  SUPPA_BASE_URL: z
-    .string()
-    .transform(originOf)
-    .pipe(z.string())
-    .optional()
-    .describe("the tenant's https address (http on loopback only)"),
+  SUPPA_BASE_URL: origin.describe("the tenant's https address (http on loopback only)"),
   SUPPA_API_KEY: token.describe(
     "a person's token or an integrator key for that tenant, on one line",
   ),
@@ -68,6 +64,13 @@ export const VARIABLES = z.object({
     .regex(/^[a-z]{2}$/)
     .default('en')
     .describe('a two-letter language code, such as en or uk'),
+  SUPPA_LANGS: z
+    .string()
+    .toLowerCase()
+    .transform((codes) => codes.split(/[\s,;]+/).filter(Boolean))
+    .pipe(z.array(z.string().regex(/^[a-z]{2}$/)).min(1))
+    .optional()
+    .describe("the languages of new titles, such as en,uk (unset: those of the tenant's entities)"),
   SUPPA_TZ: z
     .string()
     .refine(isTimeZone)
@@ -85,6 +88,8 @@ export const VARIABLES = z.object({
     )
     .optional()
     .describe('the folders that MCP tools may read and write, separated by commas or as in PATH'),
+  SUPPA_V1_BASE_URL: origin.describe('the https address of a Suppa 1.0 tenant to migrate from'),
+  SUPPA_V1_API_KEY: token.describe('the key of that 1.0 tenant, on one line'),
   SUPPA_DOCS_DIR: z.string().optional().describe('a folder of your own Markdown for search_docs'),
   SUPPA_MAX_RECORDS: whole(1)
     .optional()
@@ -151,6 +156,7 @@ export function coreSettings(settings: Settings): CoreSettings {
     baseUrl: settings.SUPPA_BASE_URL,
     keyOrigin: hasKey ? (settings.SUPPA_BASE_URL ?? DEFAULT_ORIGIN) : undefined,
     language: settings.SUPPA_LANG,
+    titleLanguages: settings.SUPPA_LANGS,
     timeZone: settings.SUPPA_TZ,
     schemaTtlSeconds: settings.SUPPA_SCHEMA_TTL,
     mode: settings.SUPPA_MODE,

@@ -1,3 +1,20 @@
+import { addEnumValues } from './builder/add-enum-values.js';
+import { addField } from './builder/add-field.js';
+import { addMenuItem } from './builder/add-menu-item.js';
+import { createEntity } from './builder/create-entity.js';
+import { createTabularPart } from './builder/create-tabular-part.js';
+import { createWorkspace } from './builder/create-workspace.js';
+import { listFieldTypes } from './builder/list-field-types.js';
+import { setTitleField } from './builder/set-title-field.js';
+import { updateEntityOptions } from './builder/update-entity-options.js';
+import { updateField } from './builder/update-field.js';
+import { addCustomField } from './custom-fields/add-custom-field.js';
+import { addCustomFieldsBatch } from './custom-fields/add-custom-fields-batch.js';
+import { applyCustomFields } from './custom-fields/apply-custom-fields.js';
+import { linkCustomField } from './custom-fields/link-custom-field.js';
+import { removeCustomField } from './custom-fields/remove-custom-field.js';
+import { resolveCustomFields } from './custom-fields/resolve-custom-fields.js';
+import { restoreCustomField } from './custom-fields/restore-custom-field.js';
 import { createBlocks } from './docs/create-blocks.js';
 import { createDoc } from './docs/create-doc.js';
 import { createPage } from './docs/create-page.js';
@@ -22,6 +39,10 @@ import { downloadFile } from './files/download-file.js';
 import { downloadFilesZip } from './files/download-files-zip.js';
 import { listRecordFiles } from './files/list-record-files.js';
 import { moveAttachments } from './files/move-attachments.js';
+import { migrateEntitiesFromV1 } from './migration/migrate-entities-from-v1.js';
+import { readV1Entities } from './migration/read-v1-entities.js';
+import { readV1EntityProps } from './migration/read-v1-entity-props.js';
+import { readV1Enum } from './migration/read-v1-enum.js';
 import { aggregateRecords } from './records/aggregate-records.js';
 import { copyRecord } from './records/copy-record.js';
 import { createRecord } from './records/create-record.js';
@@ -35,6 +56,9 @@ import { searchEntities } from './records/search-entities.js';
 import { searchRecords } from './records/search-records.js';
 import { updateRecord } from './records/update-record.js';
 import { validateSelect } from './records/validate-select.js';
+import { applySchema } from './schema-code/apply-schema.js';
+import { diffSchemas } from './schema-code/diff-schemas.js';
+import { exportSchema } from './schema-code/export-schema.js';
 import { diagnostics } from './session/diagnostics.js';
 import { getMe } from './session/get-me.js';
 import { healthCheck } from './session/health-check.js';
@@ -127,4 +151,31 @@ export const CATALOG = [
   downloadFile,
   downloadFilesZip,
   moveAttachments,
+
+  createEntity,
+  createTabularPart,
+  addField,
+  updateField,
+  updateEntityOptions,
+  setTitleField,
+  addEnumValues,
+  listFieldTypes,
+  createWorkspace,
+  addMenuItem,
+  exportSchema,
+  diffSchemas,
+  applySchema,
+
+  resolveCustomFields,
+  addCustomField,
+  addCustomFieldsBatch,
+  linkCustomField,
+  removeCustomField,
+  restoreCustomField,
+  applyCustomFields,
+
+  migrateEntitiesFromV1,
+  readV1Entities,
+  readV1EntityProps,
+  readV1Enum,
 ] as const;

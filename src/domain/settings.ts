@@ -5,6 +5,7 @@ export interface CoreSettings {
   /** The origin that SUPPA_API_KEY or SUPPA_REFRESH_TOKEN belongs to, when one is set. */
   keyOrigin: string | undefined;
   language: string;
+  titleLanguages: string[] | undefined;
   timeZone: string;
   schemaTtlSeconds: number;
   mode: 'readonly' | 'admin';

@@ -4,7 +4,9 @@ import type { TransportOptions } from './http/base-app.js';
 import { createBaseApp } from './http/base-app.js';
 import type { SandboxEnv } from './http/env.js';
 import { addAuthRoutes } from './routes/auth.js';
+import { addBuilderUpdateRoutes } from './routes/builder-updates.js';
 import { addBuilderRoutes } from './routes/builder.js';
+import { addCustomFieldRoutes } from './routes/custom-fields.js';
 import { addCustomOrderRoute } from './routes/custom-order.js';
 import { addDeletionRoutes } from './routes/deletion.js';
 import { addDownloadRoutes } from './routes/downloads.js';
@@ -36,6 +38,8 @@ export function createApp(
   addWriteRoutes(app);
   addDeletionRoutes(app);
   addBuilderRoutes(app);
+  addBuilderUpdateRoutes(app);
+  addCustomFieldRoutes(app);
   addEnumRoute(app);
   addFileRoutes(app);
   addDownloadRoutes(app);

@@ -15,6 +15,7 @@ export function useFaultProxy(tenant) {
     url: '',
     seen: [],
     on: (pattern, fault, times = Infinity) => rules.push({ pattern, fault, times }),
+    clear: () => void (rules = []),
     count: (pattern) => proxy.seen.filter(({ path }) => pattern.test(path)).length,
     connect: (variables = {}, wiring = {}) =>
       tenant.connect({ SUPPA_BASE_URL: proxy.url, ...variables }, wiring),

@@ -38,7 +38,8 @@ export function agentOf(client) {
     );
     const [text, notes = ''] = result.content.map((block) => block.text);
     const isError = result.isError === true;
-    const value = name === 'read_page' && !isError ? text : JSON.parse(text);
+    const isText = name === 'read_page' || /markdown|mermaid|yaml/.test(args.format);
+    const value = isText && !isError ? text : JSON.parse(text);
     return { value, text, notes, isError, content: result.content };
   }
   return {
@@ -60,7 +61,7 @@ export function agentOf(client) {
 }
 
 export const isWrite = ({ method, path }) =>
-  method !== 'GET' && !/\/(search|select|refresh)(\?|$)/.test(path);
+  method !== 'GET' && !/\/(search|select|refresh|resolve)(\?|$)/.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
 export function useTenant(options = {}) {
@@ -75,6 +76,8 @@ export function useTenant(options = {}) {
       SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME,
       SUPPA_BASE_URL: tenant.sandbox.url,
       SUPPA_API_KEY: tenant.sandbox.token,
+      SUPPA_V1_BASE_URL: tenant.sandbox.v1Url,
+      SUPPA_V1_API_KEY: tenant.sandbox.v1Token,
     }),
     connect: (variables = {}, wiring = {}) =>
       connect({ ...tenant.variables(), ...variables }, { clock: tenant.clock, ...wiring }),

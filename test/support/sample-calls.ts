@@ -5,6 +5,11 @@ import { join } from 'node:path';
 const SAMPLE_FILE = join(tmpdir(), 'suppa-test-sample.txt');
 writeFileSync(SAMPLE_FILE, 'Sample');
 const output = (name) => ({ output_path: join(tmpdir(), `suppa-test-${name}`), overwrite: true });
+const IN_KYIV = { entity_name: 'Companies', context_field: 'city', context_value: 'Київ' };
+const SCHEMA = `{version: 1, entities: [{name: Companies, fields: [{name: site, type: url}],
+  customFields: [{name: floor, type: integer, contexts: [{field: city, value: Київ}]}]}]}`;
+const SCHEMA_FILE = join(tmpdir(), `suppa-test-schema-${process.pid}.yaml`);
+writeFileSync(SCHEMA_FILE, SCHEMA);
 const BLOCKS = '[{"type":"text","title":"Sample"}]';
 
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
@@ -75,4 +80,32 @@ export const SAMPLE_CALLS = {
     from_field: 'attachments',
     to_field: 'contract',
   },
+  create_entity: {
+    name: 'Samples',
+    title: 'Samples',
+    fields_json: '{"name":"kind","type":"enum","values":"a"}',
+  },
+  create_tabular_part: { entity_name: 'Deals', name: 'DealsNotes', title: 'Notes' },
+  add_field: { entity_name: 'Deals', field_name: 'sample', field_type: 'text' },
+  update_field: { entity_name: 'Deals', field_name: 'code', title: 'Number' },
+  update_entity_options: { entity_name: 'Deals', options_json: '{"reminders":true}' },
+  set_title_field: { entity_name: 'Deals', field_name: 'code' },
+  add_enum_values: { entity_name: 'Deals', field_name: 'stage', values: 'paused' },
+  list_field_types: {},
+  create_workspace: { name: 'Sample' },
+  add_menu_item: { workspace_id: 1, title: 'Sample', entity_name: 'Deals' },
+  export_schema: { entity_names: 'Companies' },
+  diff_schemas: { source: SCHEMA_FILE, entity_names: 'Companies' },
+  apply_schema: { content: SCHEMA },
+  resolve_custom_fields: IN_KYIV,
+  add_custom_field: { ...IN_KYIV, field_name: 'floor', field_type: 'integer' },
+  add_custom_fields_batch: { ...IN_KYIV, fields_json: '[{"name":"floor","type":"integer"}]' },
+  link_custom_field: { ...IN_KYIV, context_value: 'Львів', field_name: 'district' },
+  remove_custom_field: { entity_name: 'Companies', field_names: 'district' },
+  restore_custom_field: { entity_name: 'Companies', field_name: 'metro' },
+  apply_custom_fields: { content: SCHEMA },
+  migrate_entities_from_v1: {},
+  read_v1_entities: {},
+  read_v1_entity_props: { entity_id: 'SmartUser' },
+  read_v1_enum: { enum_id: '9b2f4e68-d713-40c5-86ea-3c5d7f1a2b94' },
 };

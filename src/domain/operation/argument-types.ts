@@ -53,3 +53,7 @@ export const localPaths = z
   .meta({ repeatable: true, description: 'Path of a file on this machine' });
 
 export const overwrite = flag('Replace the file at output_path');
+
+export const entityNames = z.array(shortText).min(1).max(1000).optional();
+
+export const legacyId = z.string().regex(/^[\w-]{1,100}$/, 'must be a UUID or a name');

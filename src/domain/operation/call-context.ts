@@ -1,5 +1,6 @@
 import type { Bookshelf } from '../ports/bookshelf.js';
 import type { FileReader } from '../ports/files-api.js';
+import type { LegacyApi } from '../ports/legacy-api.js';
 import type { LocalFiles } from '../ports/local-files.js';
 import type { RecordReader } from '../ports/records-api.js';
 import type { Identity } from '../ports/suppa-api.js';
@@ -39,9 +40,14 @@ export interface CallContext {
   /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
   disk: LocalFiles;
   bookshelf: Bookshelf;
+  legacy: () => Promise<LegacyApi>;
+  /** For reading another tenant, by alias, host or URL. */
+  elsewhere: (tenant: string) => Promise<CallContext>;
   identify: () => Promise<Identity>;
   calendar: Calendar;
   language: string;
+  /** SUPPA_LANGS, if it is set. */
+  titleLanguages: string[] | undefined;
   limits: RowLimits;
   signal: AbortSignal | undefined;
   /** Adds a remark beside the answer. */

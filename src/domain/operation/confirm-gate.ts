@@ -2,6 +2,7 @@ import { stringify } from 'safe-stable-stringify';
 import { SuppaError } from '../errors.js';
 import type { Json, JsonObject } from '../json.js';
 import type { Tenant } from '../ports/tenant-registry.js';
+import { digestOf } from '../text/digest.js';
 import { markArgumentEchoes } from '../trimming/long-values.js';
 import type { Operation } from './define-operation.js';
 import type { Plan, Target } from './plan.js';
@@ -34,10 +35,8 @@ function proposalOf(plan: Plan, { tenant, args }: GatedCall): Proposal {
   };
 }
 
-async function previewId(plan: Plan, { operation, tenant, args }: GatedCall): Promise<string> {
-  const facts = stringify([tenant.origin, operation.name, args, plan.current, plan.basis]);
-  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(facts));
-  return new DataView(digest).getBigUint64(0).toString(16).padStart(16, '0');
+function previewId(plan: Plan, { operation, tenant, args }: GatedCall): Promise<string> {
+  return digestOf(stringify([tenant.origin, operation.name, args, plan.current, plan.basis]));
 }
 
 /** What to answer instead of applying the plan, or nothing when the caller has consented. */

@@ -12,19 +12,26 @@ export interface StepWatcher {
   outcome?(step: Step, outcome: { created: Row[] } | { error: SuppaError }): Promise<void> | void;
 }
 
-export const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
+const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
   insert: 'create',
   copy: 'create',
   update: 'change',
   restore: 'change',
   move: 'change',
   upload: 'create',
+  build: 'change',
   remove: 'delete',
 };
 
-export type Writers = Pick<SuppaApi, 'files'> & { records: RecordWriter };
+export function effectOf(step: Step): WriteEffect {
+  return step.kind === 'build' && step.action === 'remove custom fields'
+    ? 'delete'
+    : STEP_EFFECTS[step.kind];
+}
 
-async function send(step: Step, { records: writer, files }: Writers): Promise<Row[]> {
+export type Writers = Pick<SuppaApi, 'files' | 'builder'> & { records: RecordWriter };
+
+async function send(step: Step, { records: writer, files, builder }: Writers): Promise<Row[]> {
   switch (step.kind) {
     case 'insert':
       return writer.insert(step.entity, step.rows, step.returning);
@@ -35,6 +42,9 @@ async function send(step: Step, { records: writer, files }: Writers): Promise<Ro
       return [];
     case 'move':
       await writer.move(step.entity, step.ids, step.place, step.within);
+      return [];
+    case 'build':
+      await builder.apply(step);
       return [];
     case 'upload':
       await files.upload(step, step.file);
@@ -48,6 +58,7 @@ async function send(step: Step, { records: writer, files }: Writers): Promise<Ro
 
 /** Names a step by entity and ids, never by field values, so that it can go into a log. */
 export function describeStep(step: Step, created: Row[] = []): string {
+  if (step.kind === 'build') return `${step.action} (${step.entity})`;
   const named = 'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
   const made = created.length > 0 ? `(new id ${idRanges(created.map((row) => row.id))})` : '';
   return [step.kind, step.entity, idRanges(named), made].filter(Boolean).join(' ');
@@ -65,14 +76,16 @@ async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Pr
 }
 
 /** A caller who took a late failure for "nothing happened" would repeat the writes. */
-function afterWrites(error: SuppaError, done: string[]): SuppaError {
+function afterWrites(error: SuppaError, done: string[], resumable = false): SuppaError {
   if (done.length === 0) return error;
   return new SuppaError(
     error.code === 'invalid_argument' || error.code === 'refused_by_policy'
       ? 'conflict'
       : error.code,
     `Already applied: ${listSome(done, 100)}. Then: ${error.message}`,
-    'Do not repeat the call: read the records to see what is left to do.',
+    resumable
+      ? `${error.next} The same call then does what is left.`
+      : 'Do not repeat the call: read the records to see what is left to do.',
     { cause: error },
   );
 }
@@ -99,6 +112,6 @@ export async function executePlan(
     }
     return next.value;
   } catch (error) {
-    throw afterWrites(toSuppaError(error), done);
+    throw afterWrites(toSuppaError(error), done, plan.resumable);
   }
 }

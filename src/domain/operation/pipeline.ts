@@ -2,6 +2,7 @@ import { SuppaError, toSuppaError } from '../errors.js';
 import { omitKeys, textAt } from '../json.js';
 import type { Bookshelf } from '../ports/bookshelf.js';
 import type { Clock } from '../ports/clock.js';
+import type { LegacyConnector } from '../ports/legacy-api.js';
 import type { LocalFiles } from '../ports/local-files.js';
 import type { Logger } from '../ports/logger.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
@@ -24,7 +25,7 @@ import { executePlan } from './execute-plan.js';
 import type { Plan } from './plan.js';
 import { assertAllowed } from './policy.js';
 import { readArguments } from './read-arguments.js';
-import { enforcePolicy, logSteps, rememberValues } from './step-watchers.js';
+import { enforcePolicy, forgetSchemas, logSteps, rememberValues } from './step-watchers.js';
 import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
@@ -45,6 +46,7 @@ export interface PipelineParts extends SessionParts {
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
   bookshelf: Bookshelf;
+  legacy: LegacyConnector;
   schemaCache: SchemaCache;
   clock: Clock;
   logger: Logger;
@@ -139,9 +141,19 @@ export class Pipeline implements Core {
       files: { download: (file, variant) => api.files.download(file, variant) },
       disk: options.shell === 'mcp' ? disk.confined : disk.whole,
       bookshelf,
+      legacy: () => this.parts.legacy.open(signal),
+      // A server's --tenant is a fence, but the command's only says which tenant is the current one.
+      elsewhere: async (name) =>
+        (
+          await this.open(
+            { ...options, tenant: options.shell === 'mcp' ? options.tenant : undefined },
+            name,
+          )
+        ).context,
       identify: () => api.identify(),
       calendar: new Calendar(clock.now(), settings.timeZone),
       language: settings.language,
+      titleLanguages: settings.titleLanguages,
       limits: { maxRecords, all },
       signal,
       note,
@@ -166,6 +178,7 @@ export class Pipeline implements Core {
       enforcePolicy(this.parts.settings),
       logSteps(this.parts.logger, `${call.tenant.alias} ${call.operation.name}`),
       rememberValues(written),
+      forgetSchemas(context.schemas),
     ]);
     plan.warnings?.forEach(context.note);
     return written.markEchoes(result);

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../json.js';
+import type { SchemaWrite } from '../ports/builder-api.js';
 import type { FileSlot, Upload } from '../ports/files-api.js';
 import type { Arrangement, CopyOptions, Place, Row } from '../ports/records-api.js';
 import type { Projection } from '../query/projection.js';
@@ -19,7 +20,8 @@ export type Step =
       /** The moved rows and their siblings, in the order they had. */
       before: number[];
     }
-  | ({ kind: 'upload'; file: Upload } & FileSlot);
+  | ({ kind: 'upload'; file: Upload } & FileSlot)
+  | ({ kind: 'build' } & SchemaWrite);
 
 /**
  * Yields steps and returns the answer. Each `yield` gives back the rows that the step created, so
@@ -40,6 +42,8 @@ export interface Plan<Result extends Json = Json> {
   basis?: Json;
   /** Whether a step deletes, so that a policy can refuse the plan before its first write. */
   deletes?: boolean;
+  /** Whether the same call, made again after a failure, does just what is left. */
+  resumable?: boolean;
   /** What would be lost, in words. */
   warnings?: string[];
   steps(): Steps<Result>;

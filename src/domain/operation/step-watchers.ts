@@ -1,11 +1,12 @@
 import type { Logger } from '../ports/logger.js';
+import type { Schemas } from '../schema/schemas.js';
 import type { WrittenValues } from '../trimming/long-values.js';
-import { describeStep, STEP_EFFECTS, type StepWatcher } from './execute-plan.js';
+import { describeStep, effectOf, type StepWatcher } from './execute-plan.js';
 import { assertAllowed, type Policy } from './policy.js';
 
 /** Judges what a plan really does, whatever effect its operation declared. */
 export function enforcePolicy(policy: Policy): StepWatcher {
-  return { intent: (step) => assertAllowed(describeStep(step), STEP_EFFECTS[step.kind], policy) };
+  return { intent: (step) => assertAllowed(describeStep(step), effectOf(step), policy) };
 }
 
 export function logSteps(logger: Logger, label: string): StepWatcher {
@@ -28,4 +29,9 @@ export function rememberValues(written: WrittenValues): StepWatcher {
       if (step.kind === 'update') written.add(step.values);
     },
   };
+}
+
+/** After a failure too, since the builder has no transactions. */
+export function forgetSchemas(schemas: Schemas): StepWatcher {
+  return { outcome: (step) => (step.kind === 'build' ? schemas.forget() : undefined) };
 }

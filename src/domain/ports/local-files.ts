@@ -14,6 +14,8 @@ export type SavedFile = { path: string; size: number };
 /** This machine's files, as far as the caller may reach them. */
 export interface LocalFiles {
   open(path: string): Promise<Upload & { path: string }>;
+  /** As UTF-8, or as its byte-order mark says. Fails past `maxBytes`. */
+  readText(path: string, maxBytes: number): Promise<string>;
   /** The file appears whole or not at all. */
   save(to: Destination, bytes: Bytes): Promise<SavedFile>;
   /** Entries with the same name are kept apart. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { Json, JsonObject } from '../json.js';
 
 /** Text by language code. */
 export type Title = Record<string, string>;
@@ -7,12 +7,48 @@ export interface EntitySummary {
   id: number;
   name: string;
   title: Title;
+  /** Made by the tenant's people rather than by the platform. */
+  isClientEntity: boolean;
   isTabularPart: boolean;
   /** The entity that owns this tabular part. */
   parent: string | undefined;
   /** As the tenant sent it. */
   raw: JsonObject;
 }
+
+/** A field with no ids in it. Whatever is at the platform's default is left out. */
+export type FieldDefinition = {
+  name: string;
+  type: string;
+  /** For an enum, its group. */
+  subType?: string | undefined;
+  /** The entity that a relation points at. */
+  target?: string | undefined;
+  title?: Title | undefined;
+  required?: boolean | undefined;
+  unique?: boolean | undefined;
+  encrypted?: boolean | undefined;
+  isOnlyPositive?: boolean | undefined;
+  default?: Json | undefined;
+  minLength?: number | undefined;
+  maxLength?: number | undefined;
+  minValue?: number | undefined;
+  maxValue?: number | undefined;
+  decimalPlaces?: number | undefined;
+  options?: Record<string, boolean> | undefined;
+};
+
+/** Custom fields are offered on the records whose `field` has this value. */
+export type FieldContext = { field: string; value: string };
+
+export interface LiveCustomField {
+  id: number;
+  field: FieldSchema;
+  required: boolean;
+}
+
+/** Entities whose names the platform's notes do not give, and a profile may correct. */
+export type AssumedEntity = 'workspaces' | 'menuItems';
 
 export interface FieldSchema {
   name: string;
@@ -25,6 +61,7 @@ export interface FieldSchema {
   /** Made by the tenant's people rather than by the platform. */
   isClientField: boolean;
   isEncrypted: boolean;
+  definition: FieldDefinition;
   raw: JsonObject;
 }
 
@@ -33,6 +70,8 @@ export interface EntitySchema {
   name: string;
   title: Title;
   titleField: string | undefined;
+  /** Every feature that the tenant shows, on or off. */
+  options: Record<string, boolean>;
   fields: FieldSchema[];
   raw: JsonObject;
 }
@@ -43,4 +82,11 @@ export interface SchemaReader {
   describe(entity: string): Promise<EntitySchema>;
   /** The entity that holds the comments on this one's records. */
   commentsEntity(entity: string): Promise<string>;
+  /** Fails with `unconfirmed` where the tenant has no such entity. */
+  assumedEntity(role: AssumedEntity): Promise<string>;
+  /** Current at once, while `describe` may lag a minute behind a change to custom fields. */
+  customFields(
+    entity: string,
+    where: FieldContext | { recordId: number },
+  ): Promise<LiveCustomField[]>;
 }

@@ -1,3 +1,4 @@
+import type { Builder } from './builder-api.js';
 import type { FileReader, FileWriter } from './files-api.js';
 import type { RecordReader, RecordWriter } from './records-api.js';
 import type { SchemaReader } from './schema-api.js';
@@ -24,6 +25,7 @@ export interface SuppaApi {
   records: RecordReader & RecordWriter;
   schema: SchemaReader;
   files: FileReader & FileWriter;
+  builder: Builder;
   entrance: Entrance;
 }
 

@@ -1,7 +1,7 @@
 import type { CallContext } from '../operation/call-context.js';
 import type { EntitySchema, FieldSchema } from '../ports/schema-api.js';
 import type { Projection } from '../query/projection.js';
-import { isHtmlText, isOpaque, isToMany, isToOne } from '../schema/field-kinds.js';
+import { ENVELOPE, isHtmlText, isOpaque, isToMany, isToOne } from '../schema/field-kinds.js';
 import { readableProjection, titleProjection } from '../schema/titles.js';
 
 /** A row of a list is paid for many times over, so a wide entity shows only this many fields. */
@@ -16,7 +16,10 @@ function isPlain(field: FieldSchema): boolean {
 
 function showable({ fields }: EntitySchema): FieldSchema[] {
   return fields.filter(
-    (field) => !field.isEncrypted && field.name !== 'deletedAt' && field.type !== 'one-to-many',
+    (field) =>
+      !field.isEncrypted &&
+      field.name !== 'deletedAt' &&
+      !['one-to-many', ENVELOPE].includes(field.type),
   );
 }
 

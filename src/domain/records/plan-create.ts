@@ -4,7 +4,7 @@ import type { CallContext } from '../operation/call-context.js';
 import { onlyRow, type Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
 import { mergeProjections, type Projection } from '../query/projection.js';
-import { readableProjection, titleOf, titleProjection } from '../schema/titles.js';
+import { titleOf, titleProjection, writtenProjection } from '../schema/titles.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { impliedValues } from './entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
@@ -31,8 +31,10 @@ export async function planCreate(context: CallContext, creation: Creation): Prom
   const { entity, answer = {}, present = (row: Row): Row => row } = creation;
   const values = await newRow(context, entity, creation.values);
   const schema = await context.schemas.of(entity);
-  const fields = schema.fields.filter(({ name }) => name in values);
-  const written = await readableProjection(fields, context.schemas);
+  const written = await writtenProjection(
+    await assignmentsOf(context, entity, values),
+    context.schemas,
+  );
   const returning = [answer, written].reduce(mergeProjections, titleProjection(schema));
   return {
     target: { entity, id: null, title: titleOf(values, schema, context.language) },

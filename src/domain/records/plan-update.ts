@@ -1,11 +1,12 @@
 import { invalidArgument } from '../errors.js';
-import { mapValues, type JsonObject } from '../json.js';
+import { isJsonObject, mapValues, valueAt, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
 import { mergeProjections, type Projection } from '../query/projection.js';
 import { getRow } from '../query/read-rows.js';
-import { readableProjection, titleOf, titleProjection } from '../schema/titles.js';
+import { ENVELOPE } from '../schema/field-kinds.js';
+import { titleOf, titleProjection, writtenProjection } from '../schema/titles.js';
 import { describeChange } from './describe-change.js';
 import { impliedValues } from './entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
@@ -28,10 +29,7 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
     throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
   }
   const schema = await context.schemas.of(entity);
-  const written = await readableProjection(
-    assignments.map(({ field }) => field),
-    context.schemas,
-  );
+  const written = await writtenProjection(assignments, context.schemas);
   const defaults = { ...titleProjection(schema), ...written };
   // A link to a deleted record is still a link, and rewriting the list must not lose it unseen.
   const row = await getRow(context, entity, id, { defaults, includeDeletedRelations: true });
@@ -42,7 +40,11 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
     return planUpdate(context, { ...update, values: { ...update.values, ...implied } });
   }
 
-  const before = mapValues(values, (_value, name) => row[name] ?? null);
+  const before = mapValues(values, (value, name) =>
+    name === ENVELOPE && isJsonObject(value)
+      ? mapValues(value, (_custom, key) => valueAt(row, name, key) ?? null)
+      : (row[name] ?? null),
+  );
   return {
     target: { entity, id, title: titleOf(row, schema, context.language) },
     current: before,

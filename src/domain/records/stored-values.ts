@@ -1,9 +1,10 @@
+import { assertCustomFieldsOn, customFieldsNamed } from '../custom-fields/field-sets.js';
 import { invalidArgument } from '../errors.js';
-import { entriesOf, type Json, type JsonObject } from '../json.js';
+import { entriesOf, isJsonObject, valueAt, type Json, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { FieldSchema } from '../ports/schema-api.js';
 import { requirePath } from '../query/field-path.js';
-import { isToMany, isToOne } from '../schema/field-kinds.js';
+import { ENVELOPE, isToMany, isToOne } from '../schema/field-kinds.js';
 import { quote } from '../text/quote.js';
 import { holdsMarker } from '../trimming/long-values.js';
 import { plainValue, type Existing } from './plain-values.js';
@@ -13,6 +14,8 @@ import { toManyIds } from './to-many-change.js';
 export interface Assignment {
   field: FieldSchema;
   given: Json;
+  /** For the envelope of custom values, the fields that it names. */
+  inner?: FieldSchema[];
 }
 
 /** Writing `deletedAt` would be a delete or a restore that no gate or policy saw. */
@@ -28,6 +31,7 @@ async function assignment(
 ): Promise<Assignment> {
   const instead = NEVER_WRITTEN.get(name);
   if (instead) throw invalidArgument(`${name} cannot be written.`, instead);
+  if (name === ENVELOPE) await assertCustomFieldsOn(context, entity);
   const { field } = await requirePath(context.schemas, entity, name);
   if (field?.name !== name) {
     throw invalidArgument(
@@ -41,7 +45,14 @@ async function assignment(
       'Send the value itself, or leave the field out.',
     );
   }
-  return { field, given };
+  if (field.type !== ENVELOPE) return { field, given };
+  if (!isJsonObject(given) || Object.keys(given).length === 0) {
+    throw invalidArgument(
+      `${ENVELOPE} is ${quote(given)}.`,
+      'Give values by name, such as {"budget": 600}.',
+    );
+  }
+  return { field, given, inner: await customFieldsNamed(context, entity, Object.keys(given)) };
 }
 
 /** Pairs each given value with its field. */
@@ -55,9 +66,17 @@ export function assignmentsOf(
 
 async function storedValue(
   context: CallContext,
-  { field, given }: Assignment,
+  { field, given, inner }: Assignment,
   existing: Existing,
 ): Promise<Json> {
+  if (inner) {
+    const assignments = inner.map((custom) => ({
+      field: custom,
+      given: valueAt(given, custom.name) ?? null,
+    }));
+    const current = isJsonObject(existing.current) ? existing.current : {};
+    return storedValues(context, assignments, { current, merge: existing.merge });
+  }
   if (isToMany(field)) {
     return (await toManyIds(context, field, given, existing.current)).map((id) => ({ id }));
   }

@@ -3,13 +3,20 @@ import type { FieldSchema } from '../ports/schema-api.js';
 const TO_ONE = ['many-to-one', 'one-to-one', 'enum', 'file'];
 const TO_MANY = ['many-to-many', 'one-to-many', 'multi-enum', 'multi-file'];
 
+/** The reserved key under which a record holds its custom values, and that key's own type. */
+export const ENVELOPE = 'customFields';
+
+/** The table of an entity's custom values. */
+export const valuesTableOf = (entity: string): string => `${entity}CustomFields`;
+
 /** Fields whose inside no schema describes. */
-const OPAQUE = ['json', 'icon', 'multi-language'];
+const OPAQUE = ['json', 'icon', 'multi-language', ENVELOPE];
 
 export const isToOne = (field: FieldSchema): boolean => TO_ONE.includes(field.type);
 export const isToMany = (field: FieldSchema): boolean => TO_MANY.includes(field.type);
 export const isOpaque = (field: FieldSchema): boolean => OPAQUE.includes(field.type);
-export const isEnum = ({ type }: FieldSchema): boolean => type === 'enum' || type === 'multi-enum';
+export const isEnum = ({ type }: { type: string }): boolean =>
+  type === 'enum' || type === 'multi-enum';
 export const isNumber = ({ type }: FieldSchema): boolean =>
   type === 'integer' || type === 'numeric';
 export const isHtmlText = ({ subType }: FieldSchema): boolean => subType === 'html_text';

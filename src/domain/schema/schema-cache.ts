@@ -19,6 +19,10 @@ export class ExpiringCache<Value> {
     return entry && this.clock.now().getTime() < entry.expiresAt ? entry.value : undefined;
   }
 
+  clear(): void {
+    this.entries.clear();
+  }
+
   set(key: string, value: Value): void {
     const expiresAt = this.clock.now().getTime() + this.ttlSeconds * 1000;
     this.entries.set(key, { value, expiresAt });

@@ -1,5 +1,12 @@
 import { hasCode, SuppaError, unlessRefused } from '../errors.js';
-import type { EntitySchema, EntitySummary, FieldSchema } from '../ports/schema-api.js';
+import type {
+  AssumedEntity,
+  EntitySchema,
+  EntitySummary,
+  FieldSchema,
+  LiveCustomField,
+  SchemaReader,
+} from '../ports/schema-api.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import { nearestHint } from '../text/nearest.js';
@@ -15,6 +22,11 @@ class CallReads<Value> {
   private readonly fetched = new Map<string, Promise<Value>>();
 
   constructor(private readonly cache: ExpiringCache<Value>) {}
+
+  forget(): void {
+    this.fetched.clear();
+    this.cache.clear();
+  }
 
   async read(key: string, { fresh }: Freshness, fetch: () => Promise<Value>): Promise<Value> {
     const known = this.fetched.get(key) ?? (fresh ? undefined : this.cache.get(key));
@@ -63,6 +75,20 @@ export class Schemas {
 
   commentsEntity(entity: string): Promise<string> {
     return this.api.schema.commentsEntity(entity);
+  }
+
+  assumedEntity(role: AssumedEntity): Promise<string> {
+    return this.api.schema.assumedEntity(role);
+  }
+
+  customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {
+    return this.api.schema.customFields(...query);
+  }
+
+  /** A change to one entity shows in others too, such as those that point at it. */
+  forget(): void {
+    this.lists.forget();
+    this.schemas.forget();
   }
 
   /** A 404 means a wrong name, unless the tenant lists the entity: then it means a wrong route. */

@@ -2,7 +2,7 @@ import { unlessRefused } from '../errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../json.js';
 import type { EntitySchema, FieldSchema } from '../ports/schema-api.js';
 import type { Projection } from '../query/projection.js';
-import { isEnum, targetOf } from './field-kinds.js';
+import { ENVELOPE, isEnum, targetOf } from './field-kinds.js';
 import type { Schemas } from './schemas.js';
 
 const USUAL_TITLE_FIELDS = ['title', 'fullName', 'name', 'fileName'];
@@ -72,4 +72,19 @@ export async function readableProjection(
     targetOf(field) === undefined ? true : await labelProjection(field, schemas),
   ]);
   return Object.fromEntries(await Promise.all(entries));
+}
+
+/** The same for fields that are being written, custom ones among them. */
+export async function writtenProjection(
+  written: { field: FieldSchema; inner?: FieldSchema[] | undefined }[],
+  schemas: Schemas,
+): Promise<Projection> {
+  const custom = written.find(({ inner }) => inner)?.inner;
+  return {
+    ...(await readableProjection(
+      written.map(({ field }) => field),
+      schemas,
+    )),
+    ...(custom && { [ENVELOPE]: await readableProjection(custom, schemas) }),
+  };
 }

@@ -37,7 +37,7 @@ export class TenantVerification {
       checks.filter((check) => check.result === result).length;
     const warning =
       `--write creates the entity ${this.verifier.scratchEntity} on ${tenant.alias} if it is absent, ` +
-      'and works only on rows of its own there. The entity stays until an administrator removes it.';
+      'with a tabular part, an enum and custom fields, and touches nothing else. They stay until an administrator removes them.';
     return {
       tenant: tenant.alias,
       passed: count('differs') === 0 && count('holds') > 0,

@@ -1,11 +1,11 @@
 import { badRequest } from '../refusal.js';
 import { isObject } from '../scalars.js';
-import { isToMany } from '../schema/model.js';
 import type { Field } from '../schema/model.js';
+import { isToMany } from '../schema/model.js';
 import type { Row, Table, Values } from '../store/table.js';
 import { MAX_RELATION_DEPTH } from './path.js';
-import { relationOf } from './relations.js';
 import type { Reader, Relation } from './relations.js';
+import { relationOf } from './relations.js';
 import type { Projection } from './request.js';
 
 export type Projector = (row: Row) => Values;
@@ -95,7 +95,9 @@ export function compileProjection(
 ): Projector {
   if (projection && Object.keys(projection).length > 0)
     return compile(reader, table, projection, 0);
-  const whole = Object.fromEntries(table.storedFields.map(({ name }) => [name, true]));
+  const whole = Object.fromEntries(
+    table.storedFields.filter(({ isEnvelope }) => !isEnvelope).map(({ name }) => [name, true]),
+  );
   return compile(reader, table, whole, 0);
 }
 

@@ -1,11 +1,11 @@
-import { targetOf } from '../schema/model.js';
 import type { Field } from '../schema/model.js';
-import { idsIn } from '../store/table.js';
+import { targetOf } from '../schema/model.js';
 import type { Row, Table } from '../store/table.js';
+import { idsIn } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 
 export interface Reader extends Session {
-  includeDeletedRelations?: boolean;
+  includeDeletedRelations?: boolean | undefined;
 }
 
 export interface Relation {
@@ -20,8 +20,9 @@ export function relationOf(reader: Reader, field: Field): Relation | undefined {
   if (targetName === undefined) return undefined;
   const target = reader.tenant.table(targetName);
   const { name, inverse } = field;
+  // Described: deleted custom values still show, unless the flag is sent as false.
   const find = (id: unknown): Row | undefined =>
-    reader.includeDeletedRelations ? target.get(id) : target.getLive(id);
+    (reader.includeDeletedRelations ?? field.isEnvelope) ? target.get(id) : target.getLive(id);
   const ids = (row: Row): number[] =>
     inverse === undefined
       ? idsIn(row[name])

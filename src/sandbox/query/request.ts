@@ -51,7 +51,7 @@ export const selectShape = z.object({
   searchValue: z.string().default(''),
   groupBy: z.array(z.object({ field: z.string() })).default([]),
   getAccessByFields: z.boolean().default(true),
-  includeDeletedRelations: z.boolean().default(false),
+  includeDeletedRelations: z.boolean().optional(),
   // Assumed: the key that finds deleted rows.
   deletedScope: z.enum(['active', 'deleted', 'all']).default('active'),
 });

@@ -4,13 +4,14 @@ import type { SandboxEnv } from '../http/env.js';
 import { badRequest, parseOrRefuse } from '../refusal.js';
 import { commentEntityOf } from '../schema/comment-entity.js';
 import { describeEntity, describeField } from '../schema/describe.js';
-import { ENTITY_OPTIONS } from '../schema/model.js';
+import { ownedRows, toOne } from '../schema/field-specs.js';
 import type { Field } from '../schema/model.js';
-import { newFieldShape, readFieldSpec, titleShape } from '../schema/read-field-spec.js';
+import { ENTITY_OPTIONS } from '../schema/model.js';
 import type { NewField } from '../schema/read-field-spec.js';
+import { newFieldShape, readFieldSpec, titleShape } from '../schema/read-field-spec.js';
 import type { Table } from '../store/table.js';
-import { FIELDS_OF_EVERY_ENTITY } from '../store/tenant.js';
 import type { Tenant } from '../store/tenant.js';
+import { FIELDS_OF_EVERY_ENTITY } from '../store/tenant.js';
 
 const newEntityShape = z.object({
   name: z.string().regex(/^\w{1,30}$/, 'must be 1 to 30 letters, digits or underscores'),
@@ -23,21 +24,38 @@ function columnExists(name: string, entityName: string): Error {
   return badRequest(`column "${name}" of relation "${entityName}" already exists`);
 }
 
-function createEntity(tenant: Tenant, request: z.infer<typeof newEntityShape>): Table {
+function createEntity(
+  tenant: Tenant,
+  request: z.infer<typeof newEntityShape>,
+  parent?: Table,
+): Table {
   const { name, title } = request;
   const options = Object.fromEntries(
     ENTITY_OPTIONS.map((key) => [key, request.options[key] === true]),
   );
-  const tableNames = options.comments ? [name, commentEntityOf(name).name] : [name];
+  const tableNames = [
+    name,
+    ...(options.comments ? [commentEntityOf(name).name] : []),
+    ...(options.customFields ? [`${name}CustomFields`] : []),
+  ];
   const taken = tableNames.find((tableName) => tenant.has(tableName));
   if (taken !== undefined) throw badRequest(`Entity "${taken}" already exists`);
 
   const fields = request.fields.map((field) => readFieldSpec(tenant, name, field));
+  if (parent)
+    fields.unshift(toOne('owner', parent.entity.name, { notNull: true, initiator: 'system' }));
   const names = [...FIELDS_OF_EVERY_ENTITY, ...fields].map((field) => field.name);
   if (options.comments) names.push('comments');
   const repeated = names.find((fieldName, index) => names.indexOf(fieldName) < index);
   if (repeated !== undefined) throw columnExists(repeated, name);
-  return tenant.addEntity({ name, title, options, fields, initiator: 'client' });
+  return tenant.addEntity({
+    name,
+    title,
+    options,
+    fields,
+    initiator: 'client',
+    ...(parent && { parentEntity: parent.entity.name }),
+  });
 }
 
 function addField(tenant: Tenant, table: Table, field: NewField): Field {
@@ -56,6 +74,19 @@ export function addBuilderRoutes(app: Hono<SandboxEnv>): void {
     const { entity } = createEntity(tenant, parseOrRefuse(newEntityShape, c.var.body));
     // Documented: the echo may lack the title although it was saved.
     return c.json({ ...describeEntity(tenant, entity), title: null });
+  });
+
+  // Assumed: the route, and that the entity gains a field for its part's rows.
+  app.post('/api/core/builder/:entity/create-tabular-part', (c) => {
+    const { tenant } = c.var.session;
+    const parent = tenant.table(c.req.param('entity'));
+    const { entity } = createEntity(tenant, parseOrRefuse(newEntityShape, c.var.body), parent);
+    if (!parent.entity.fields.has(entity.name))
+      tenant.addField(parent, {
+        ...ownedRows(entity.name, entity.name, 'owner'),
+        initiator: 'system',
+      });
+    return c.json(describeEntity(tenant, entity));
   });
 
   app.post('/api/core/builder/:entity/add-fields', (c) => {

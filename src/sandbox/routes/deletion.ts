@@ -1,10 +1,11 @@
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
+import { deleteValuesOf } from '../custom-fields/envelope.js';
 import type { SandboxEnv } from '../http/env.js';
 import { compileMatcher } from '../query/match.js';
-import { conditionsShape } from '../query/request.js';
 import type { DeletedScope } from '../query/request.js';
+import { conditionsShape } from '../query/request.js';
 import { parseOrRefuse } from '../refusal.js';
 import type { Row, Table } from '../store/table.js';
 
@@ -39,6 +40,7 @@ export function addDeletionRoutes(app: Hono<SandboxEnv>): void {
       const { conditions } = parseOrRefuse(bodyShape, body);
       const rows = compileMatcher(session, table, { conditions, deletedScope })();
       apply(table, rows, session.tenant.timestamp());
+      if (verb === 'remove') deleteValuesOf(session.tenant, table, rows);
       return c.json({ affected: rows.length });
     });
   }

@@ -5,7 +5,11 @@ import { describeEntity, summarizeEntity } from '../schema/describe.js';
 export function addSchemaRoutes(app: Hono<SandboxEnv>): void {
   app.get('/api/core/schema', (c) => {
     const { tenant } = c.var.session;
-    return c.json(tenant.entities.map((entity) => summarizeEntity(tenant, entity)));
+    return c.json(
+      tenant.entities
+        .filter(({ valuesOf }) => !valuesOf)
+        .map((entity) => summarizeEntity(tenant, entity)),
+    );
   });
 
   app.get('/api/core/schema/:entity', (c) => {

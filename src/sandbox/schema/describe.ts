@@ -1,6 +1,6 @@
 import type { Tenant } from '../store/tenant.js';
-import { ENTITY_OPTIONS, isToMany, targetOf } from './model.js';
 import type { Entity, Field, Title } from './model.js';
+import { ENTITY_OPTIONS, isToMany, targetOf } from './model.js';
 
 type Description = Record<string, unknown>;
 
@@ -47,6 +47,8 @@ export function describeField(tenant: Tenant, entity: Entity, field: Field): Des
     minValue: field.minValue ?? null,
     maxValue: field.maxValue ?? null,
     decimalPlaces: field.decimalPlaces ?? null,
+    // Assumed: where the flag shows.
+    ...(field.encrypted && { encrypted: true }),
     isOnlyPositive: field.isOnlyPositive ?? false,
     options: { ...DEFAULT_FIELD_OPTIONS, readOnly: field.generated ?? false, ...field.options },
   };
@@ -74,12 +76,17 @@ export function summarizeEntity(tenant: Tenant, entity: Entity): Description {
   };
 }
 
+export function shownFields(tenant: Tenant, { fields, stale }: Entity): Field[] {
+  if (stale && tenant.now().getTime() < stale.until) return stale.fields;
+  return [...fields.values()].filter(({ isEnvelope }) => !isEnvelope);
+}
+
 export function describeEntity(tenant: Tenant, entity: Entity): Description {
   return {
     ...identify(entity),
     options: Object.fromEntries(
       ENTITY_OPTIONS.map((name) => [name, entity.options?.[name] ?? false]),
     ),
-    fields: [...entity.fields.values()].map((field) => describeField(tenant, entity, field)),
+    fields: shownFields(tenant, entity).map((field) => describeField(tenant, entity, field)),
   };
 }

@@ -63,6 +63,9 @@ export interface FieldSpec {
   generated?: boolean;
   /** A relation that also takes `5` in place of `{id: 5}`. */
   takesBareId?: boolean;
+  encrypted?: boolean;
+  /** The reserved key that leads to a record's custom values. No schema lists it. */
+  isEnvelope?: boolean;
 }
 
 export interface Field extends FieldSpec {
@@ -80,6 +83,8 @@ export interface EntitySpec {
   parentEntity?: string;
   titleField?: string;
   options?: Partial<Record<EntityOption, boolean>>;
+  /** Makes the entity the table of this one's custom values, which the list leaves out. */
+  valuesOf?: string;
   firstId?: number;
   uniqueIndex?: { name: string; fields: string[] };
 }
@@ -88,6 +93,8 @@ export interface Entity extends Omit<EntitySpec, 'fields'> {
   id: number;
   initiator: Initiator;
   fields: Map<string, Field>;
+  /** What the schema route goes on showing for a while after a change to custom fields. */
+  stale?: { fields: Field[]; until: number };
 }
 
 export function isEnum({ type }: FieldSpec): boolean {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { badRequest } from '../refusal.js';
 import type { Tenant } from '../store/tenant.js';
 import { readValue } from '../write/read-values.js';
-import { FIELD_TYPES, isEnum, isFile } from './model.js';
 import type { FieldSpec } from './model.js';
+import { FIELD_TYPES, isEnum, isFile } from './model.js';
 
 export const titleShape = z.record(z.string(), z.string());
 
@@ -19,6 +19,7 @@ export const newFieldShape = z.object({
   relationTarget: z.string().nullish(),
   notNull: z.boolean().optional(),
   unique: z.boolean().optional(),
+  encrypted: z.boolean().optional(),
   defaultValue: z.unknown().optional(),
   defaultValueIsNull: z.boolean().optional(),
   minLength: z.int().min(0).nullish(),

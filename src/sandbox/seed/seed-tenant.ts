@@ -1,8 +1,10 @@
 import { CLIENT_ENTITIES } from '../schema/client-entities.js';
 import { CORE_ENTITIES } from '../schema/core-entities.js';
+import { FEATURE_ENTITIES } from '../schema/feature-entities.js';
 import { PAGE_ENTITIES } from '../schema/page-entities.js';
 import { TASK_ENTITIES } from '../schema/task-entities.js';
 import { Tenant } from '../store/tenant.js';
+import { seedCustomFields } from './custom-fields.js';
 import { seedDeals } from './deals.js';
 import { seedFiles } from './files.js';
 import { seedForms } from './forms.js';
@@ -15,7 +17,13 @@ import { seedWorkflows } from './workflows.js';
 /** A small company, the same for the same `now`. */
 export function seedTenant(now: () => Date, dealCount: number): Tenant {
   const tenant = new Tenant(now);
-  for (const spec of [...CORE_ENTITIES, ...TASK_ENTITIES, ...PAGE_ENTITIES, ...CLIENT_ENTITIES]) {
+  for (const spec of [
+    ...CORE_ENTITIES,
+    ...TASK_ENTITIES,
+    ...PAGE_ENTITIES,
+    ...CLIENT_ENTITIES,
+    ...FEATURE_ENTITIES,
+  ]) {
     tenant.addEntity(spec);
   }
   const seeder = new Seeder(tenant);
@@ -26,6 +34,8 @@ export function seedTenant(now: () => Date, dealCount: number): Tenant {
   seedPages(seeder);
   seedDeals(seeder, dealCount);
   seedForms(seeder);
+  seedCustomFields(seeder);
+  seeder.add('Workspaces', { name: { en: 'Sales', uk: 'Продажі' } });
   seeder.add('DeleteRequests', { title: 'Former client data', reason: 'The contract has ended' });
   seeder.add('DeleteRequests', { title: 'Тестові контакти', reason: 'Створені помилково' });
   return tenant;

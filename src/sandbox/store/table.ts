@@ -1,6 +1,6 @@
 import { badRequest } from '../refusal.js';
-import { isToMany } from '../schema/model.js';
 import type { Entity, Field } from '../schema/model.js';
+import { isToMany } from '../schema/model.js';
 
 /** Stored form: a relation is an id or a list of ids, and a one-to-many is not stored at all. */
 export type Values = Record<string, unknown>;
@@ -74,6 +74,20 @@ export class Table {
   reorder(rows: Row[]): void {
     const ranks = rows.map((row) => this.rankOf(row)).sort((a, b) => a - b);
     rows.forEach((row, index) => this.ranks.set(row.id, ranks[index] ?? row.id));
+    this.changed();
+  }
+
+  /** Leaves a gap, so that the next row gets this id. */
+  skipTo(id: number): void {
+    this.lastId = Math.max(this.lastId, id - 1);
+  }
+
+  /** Moves a column's values under another key. */
+  renameColumn(from: string, to: string): void {
+    for (const row of this.ordered) {
+      row[to] = row[from];
+      Reflect.deleteProperty(row, from);
+    }
     this.changed();
   }
 

@@ -2,10 +2,10 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '../refusal.js';
 import { commentEntityOf } from '../schema/comment-entity.js';
 import { ENTITIES } from '../schema/core-entities.js';
-import { integer, ownedRows, timestamp, titled } from '../schema/field-specs.js';
+import { integer, ownedRows, timestamp, titled, toOne } from '../schema/field-specs.js';
 import type { Entity, EntitySpec, Field, FieldSpec } from '../schema/model.js';
-import { emptyValue, Table } from './table.js';
 import type { Row } from './table.js';
+import { emptyValue, Table } from './table.js';
 
 export const FIELDS_OF_EVERY_ENTITY: FieldSpec[] = [
   integer('id', { notNull: true, unique: true }),
@@ -28,6 +28,8 @@ export class Tenant {
   readonly fileContents = new Map<number, Uint8Array>();
   /** Sorted matches by query, so that paging sorts once. Any write empties it. */
   readonly sortedMatches = new LRUCache<string, Row[]>({ max: 16 });
+  /** Removed custom fields, by table and name. Their values stay in the rows under another key. */
+  readonly parkedFields = new Map<string, { field: Field; column: string }>();
   private readonly tables = new Map<string, Table>();
   private nextFieldId = 31_207;
 
@@ -60,8 +62,15 @@ export class Tenant {
     this.tables.set(spec.name, table);
     for (const field of [...FIELDS_OF_EVERY_ENTITY, ...spec.fields]) this.addField(table, field);
     this.register(entity);
-    if (spec.options?.comments) this.addComments(table);
+    this.addFeatureTables(table);
     return table;
+  }
+
+  /** Makes the tables that the entity's options call for, if they are not there yet. */
+  addFeatureTables(table: Table): void {
+    const { options, fields } = table.entity;
+    if (options?.comments && !fields.has('comments')) this.addComments(table);
+    if (options?.customFields && !fields.has('customFields')) this.addValuesTable(table);
   }
 
   addField(table: Table, spec: FieldSpec): Field {
@@ -69,6 +78,13 @@ export class Tenant {
     table.entity.fields.set(field.name, field);
     if (field.type !== 'one-to-many') table.patch(table.rows, { [field.name]: emptyValue(field) });
     return field;
+  }
+
+  private addValuesTable(owner: Table): void {
+    const valuesOf = owner.entity.name;
+    const name = `${valuesOf}CustomFields`;
+    this.addEntity({ name, title: null, valuesOf, fields: [toOne('owner', valuesOf)] });
+    this.addField(owner, toOne('customFields', name, { initiator: 'system', isEnvelope: true }));
   }
 
   private addComments(owner: Table): void {

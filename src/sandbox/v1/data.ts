@@ -4,6 +4,8 @@ const APP = '5d0c7a52-1b7e-4c39-9a41-0e6f2b8d3c10';
 const CONTRACTS = 'c1a4e7b0-3f52-4d86-8b19-7a2c5e9d0f31';
 const PAYMENTS = 'f83b6d21-9c04-47ae-b5d3-1e7a4c0b8f62';
 const PARTNERS = '27e9c5f3-6a81-4b0d-a2c7-d94f1b3e6a53';
+const ACTS = '6e1d8a47-52b9-4f03-9c68-b07e3a5d21f4';
+const OLD_TASKS = 'a40c92e5-7d16-4b8f-83a2-5f9e6c1d70b3';
 const CONTRACT_STATUS = '9b2f4e68-d713-40c5-86ea-3c5d7f1a2b94';
 
 function entity(id: string, name: string, alias: string, extra: V1Row = {}): V1Row {
@@ -80,6 +82,9 @@ export const V1_ENTITIES: V1Row[] = [
     allowed_in_relation: false,
   }),
   entity(PARTNERS, 'Partners', 'Partners'),
+  // No name that 2.0 takes: the first is Cyrillic and too long, and the second is the platform's.
+  entity(ACTS, 'Акти виконаних робіт за договорами підряду', ''),
+  entity(OLD_TASKS, 'Завдання', 'Tasks'),
 ];
 
 // Types come in any letter case, and `one-to-many` means a single relation.
@@ -106,6 +111,19 @@ export const V1_PROPS = new Map<string, V1Row[]>([
       relation('one-to-many', 'SmartUser', 'SmartUser', 'full_name'),
     ),
     prop('tags', 'Теги', 'relation', relation('many-to-many', 'Tags', 'Tags', 'name')),
+  ]),
+  propsOf(ACTS, [
+    prop('Номер акта', 'Номер', 'String'),
+    prop('createdAt', 'Складено', 'Date'),
+    prop('place', 'Місце', 'GeoPoint'),
+    prop('task', 'Завдання', 'relation', relation('one-to-many', OLD_TASKS, 'Tasks', 'name')),
+  ]),
+  propsOf(OLD_TASKS, [
+    prop('name', 'Назва', 'String'),
+    prop('act', 'Акт', 'relation', {
+      ...relation('one-to-many', ACTS, '', 'id'),
+      required: 'always',
+    }),
   ]),
   propsOf(PAYMENTS, [
     prop('due_on', 'Дата', 'Date', { required: 'always' }),

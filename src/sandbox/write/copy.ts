@@ -1,5 +1,5 @@
-import { isFile } from '../schema/model.js';
 import type { Field } from '../schema/model.js';
+import { isFile } from '../schema/model.js';
 import type { Row, Table, Values } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 import { storeRows } from './save.js';
@@ -10,7 +10,8 @@ export interface CopyOptions {
 }
 
 function isCopied(field: Field, { copyFiles, copyRelations }: CopyOptions): boolean {
-  if (field.generated || field.unique || field.name === 'createdBy') return false;
+  if (field.generated || field.isEnvelope || field.unique || field.name === 'createdBy')
+    return false;
   if (isFile(field)) return copyFiles;
   return field.type === 'many-to-many' ? copyRelations : true;
 }

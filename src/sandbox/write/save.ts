@@ -1,10 +1,10 @@
-import { emptyValue } from '../store/table.js';
+import { unwrap } from '../custom-fields/envelope.js';
 import type { Row, Table, Values } from '../store/table.js';
+import { emptyValue } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 import { assertConstraints } from './constraints.js';
 import { applyRules } from './entity-rules.js';
 import { splitOwnedRows } from './owned-rows.js';
-import { readValues } from './read-values.js';
 
 function blankRow({ tenant, userId }: Session, table: Table): Values {
   const blank = Object.fromEntries(
@@ -31,11 +31,14 @@ export function storeRows(session: Session, table: Table, rows: Values[]): Row[]
 }
 
 export function insertRows(session: Session, table: Table, written: Values[]): Row[] {
-  return storeRows(
+  const unwrapped = written.map((row) => unwrap(session, table, row));
+  const rows = storeRows(
     session,
     table,
-    written.map((row) => readValues(session.tenant, table, row)),
+    unwrapped.map(({ values }) => values),
   );
+  rows.forEach((row, at) => unwrapped[at]?.storeFor(row));
+  return rows;
 }
 
 /** Undefined when no live row has that id. */
@@ -48,13 +51,19 @@ export function updateRow(
   const { tenant } = session;
   // A client may send a row back with its own id in it.
   const { id: writtenId, ...withoutId } = written;
-  const values = readValues(tenant, table, Number(writtenId) === id ? withoutId : written);
   const row = table.getLive(id);
   if (!row) return undefined;
+  const { values, storeFor } = unwrap(
+    session,
+    table,
+    Number(writtenId) === id ? withoutId : written,
+    row,
+  );
   const { stored, relink } = splitOwnedRows(tenant, table, id, values);
   const draft = applyRules(session, table, { ...row, ...stored, updatedAt: tenant.timestamp() });
   assertConstraints(table, [draft]);
   table.patch([row], draft);
   relink();
+  storeFor(row);
   return row;
 }

@@ -24,7 +24,7 @@ test.each(listing.map((listed) => [listed.tool.name, listed]))(
       );
       expect(property.default).not.toBeNull();
     }
-    const changesMachine = /login|logout|use_tenant|download|export/.test(name);
+    const changesMachine = /login|logout|use_tenant|download|export|diff/.test(name);
     expect(annotations.readOnlyHint).toBe(/read|local/.test(effect) && !changesMachine);
     expect(annotations.destructiveHint === true).toBe(effect === 'change' || effect === 'delete');
   },

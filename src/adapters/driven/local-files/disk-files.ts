@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, lstatSync, statSync } from 'node:fs';
-import { access, constants, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import paths from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { decode } from 'whatwg-encoding';
 import { invalidArgument, messageOf, SuppaError } from '../../../domain/errors.js';
 import type { Bytes, Upload } from '../../../domain/ports/files-api.js';
 import type { Destination, LocalFiles, SavedFile } from '../../../domain/ports/local-files.js';
@@ -54,6 +55,13 @@ export class DiskFiles implements LocalFiles {
       throw invalidArgument(`${path} is not a file.`, 'Give the full path of a file.');
     const name = paths.basename(absolutePath(typed)).normalize('NFC');
     return { path, name, size: file.size, read: () => createReadStream(path) };
+  }
+
+  async readText(typed: string, maxBytes: number): Promise<string> {
+    const { path, size } = await this.open(typed);
+    if (size > maxBytes)
+      throw invalidArgument(`${path} is over the limit of ${maxBytes} bytes.`, 'Split it.');
+    return decode(await readFile(path), 'UTF-8');
   }
 
   async save(

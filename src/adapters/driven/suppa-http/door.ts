@@ -37,7 +37,7 @@ export interface StreamedBody {
 
 export interface Outgoing {
   route: RouteName;
-  params?: { entity?: string; id?: number; filePath?: string };
+  params?: { entity?: string; id?: number | string; filePath?: string };
   query?: Record<string, string>;
   body?: Json;
   /** In place of `body`. */

@@ -47,6 +47,10 @@ export class HttpConnector implements SuppaConnector {
         download: async (file, variant) =>
           (await import('./file-transfers.js')).download(channel, file, variant),
       },
+      builder: {
+        apply: async (write) =>
+          (await import('./builder-writes.js')).httpBuilder(channel, api.schema).apply(write),
+      },
       entrance: entrance(channel, origin),
     };
     return { api, channel };

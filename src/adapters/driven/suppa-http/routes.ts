@@ -10,6 +10,7 @@ export interface Route {
 
 const data = '/api/core/data/{entity}';
 const files = '/api/core/files';
+const custom = '/api/core/custom-fields/{entity}';
 const builder = '/api/core/builder';
 
 export const ROUTES = {
@@ -60,6 +61,58 @@ export const ROUTES = {
     writes: true,
     evidence: 'documented',
   },
+  addEnumValues: {
+    method: 'POST',
+    path: '/api/core/data-bulk/Enums',
+    writes: true,
+    evidence: 'documented',
+  },
+  createTabularPart: {
+    method: 'POST',
+    path: `${builder}/{entity}/create-tabular-part`,
+    writes: true,
+    evidence: 'assumed',
+  },
+  updateEntity: {
+    method: 'POST',
+    path: `${builder}/{entity}/update-entity`,
+    writes: true,
+    evidence: 'assumed',
+  },
+  updateField: {
+    method: 'POST',
+    path: `${builder}/{entity}/update-field`,
+    writes: true,
+    evidence: 'assumed',
+  },
+  removeFields: {
+    method: 'POST',
+    path: `${builder}/{entity}/remove-fields`,
+    writes: true,
+    evidence: 'described',
+  },
+  resolveCustomFields: {
+    method: 'POST',
+    path: `${custom}/resolve`,
+    writes: false,
+    evidence: 'assumed',
+  },
+  addCustomFields: { method: 'POST', path: `${custom}/add`, writes: true, evidence: 'assumed' },
+  restoreCustomField: {
+    method: 'POST',
+    path: `${custom}/restore`,
+    writes: true,
+    evidence: 'assumed',
+  },
+  // These three are on a Suppa 1.0 tenant.
+  v1Entities: { method: 'GET', path: '/api/all_entities', writes: false, evidence: 'documented' },
+  v1Props: { method: 'GET', path: '/api/entity_props/{id}', writes: false, evidence: 'documented' },
+  v1EnumValues: {
+    method: 'GET',
+    path: '/api/custom_enums/values/{id}',
+    writes: false,
+    evidence: 'documented',
+  },
   // A browser opens this one.
   signIn: { method: 'GET', path: '/api/auth/google', writes: false, evidence: 'assumed' },
   refresh: { method: 'POST', path: '/api/auth/refresh', writes: false, evidence: 'assumed' },
@@ -73,6 +126,13 @@ export const ASSUMED_KEYS = {
   restoreConditions: 'conditions',
   copyFiles: 'copyFiles',
   copyRelations: 'copyRelations',
+  titleField: 'representativeField',
+  fieldChanges: 'changes',
+  fieldNames: 'names',
+  contextField: 'contextField',
+  contextValue: 'contextValue',
+  setIds: 'setIds',
+  recordId: 'recordId',
   signInCallback: 'redirect_uri',
   signInState: 'state',
   refreshToken: 'refreshToken',
@@ -81,6 +141,8 @@ export const ASSUMED_KEYS = {
 /** Names of entities, all assumed. */
 export const ASSUMED_ENTITIES = {
   comments: '{entity}Comments',
+  workspaces: 'Workspaces',
+  menuItems: 'MenuItems',
 };
 
 /** The three tables as they hold on one tenant, after its profile. */

@@ -1,52 +1,60 @@
 import * as z from 'zod';
-import { idOf, textAt, valueAt, type Json } from '../../../domain/json.js';
+import { hasCode, SuppaError } from '../../../domain/errors.js';
+import type { JsonObject } from '../../../domain/json.js';
+import { idOf } from '../../../domain/json.js';
 import type {
   EntitySchema,
   EntitySummary,
-  FieldSchema,
+  FieldContext,
+  LiveCustomField,
   SchemaReader,
 } from '../../../domain/ports/schema-api.js';
+import { ENVELOPE } from '../../../domain/schema/field-kinds.js';
 import { languagesOf } from '../../../domain/schema/titles.js';
 import type { Channel } from './door.js';
 import { anyJson, listOf, wireId } from './replies.js';
-
-/** The notes name these keys without their shape, so a bare name and `{name}` are both read. */
-const nameIn = (value: Json | undefined): string | undefined =>
-  textAt(value) ?? textAt(value, 'name');
+import type { Wire } from './routes.js';
+import { howToOverride } from './routes.js';
+import { nameIn, switchesIn, toField, wireField } from './wire-fields.js';
 
 const named = z.object({ id: wireId, name: z.string() }).catchall(anyJson);
-const wireField = z.object({ name: z.string(), type: z.string() }).catchall(anyJson);
 
-function toField(raw: z.output<typeof wireField>): FieldSchema {
+const entitySchema = named.extend({ fields: z.array(wireField) }).transform((raw): EntitySchema => {
+  const options = switchesIn(raw.options);
+  // Whether a schema lists the reserved key is unknown, so it is given one shape here.
+  const fields = options.customFields
+    ? [...raw.fields.filter(({ name }) => name !== ENVELOPE), { name: ENVELOPE, type: ENVELOPE }]
+    : raw.fields;
   return {
-    name: raw.name,
-    type: raw.type,
-    subType: textAt(raw.subType),
-    relationTarget: nameIn(raw.relationTarget),
-    targetTitleField: nameIn(raw.representativeField),
-    title: languagesOf(raw.title),
-    isClientField: raw.initiator === 'client',
-    isEncrypted: raw.encrypted === true || valueAt(raw.options, 'encrypted') === true,
-    raw,
-  };
-}
-
-const entitySchema = named
-  .extend({ fields: z.array(wireField) })
-  .transform((raw): EntitySchema => ({
     id: raw.id,
     name: raw.name,
     title: languagesOf(raw.title),
     titleField: nameIn(raw.representativeField),
-    fields: raw.fields.map(toField),
+    options,
+    fields: fields.map(toField),
     raw,
-  }));
+  };
+});
+
+const liveFields = listOf(wireField.extend({ id: wireId })).transform((fields) =>
+  fields.map((raw): LiveCustomField => ({
+    id: raw.id,
+    field: toField(raw),
+    required: raw.required === true,
+  })),
+);
+
+export const contextBody = ({ keys }: Wire, { field, value }: FieldContext): JsonObject => ({
+  [keys.contextField]: field,
+  [keys.contextValue]: value,
+});
 
 const entityList = listOf(named).transform((entities) =>
   entities.map((raw): EntitySummary => ({
     id: raw.id,
     name: raw.name,
     title: languagesOf(raw.title),
+    isClientEntity: raw.initiator === 'client',
     isTabularPart: raw.type === 'tabular-part',
     parent:
       nameIn(raw.parentEntity) ?? entities.find(({ id }) => id === idOf(raw.parentEntity))?.name,
@@ -59,6 +67,27 @@ export function schemaReads({ send, note, wire }: Channel): SchemaReader {
     listEntities: () => send({ route: 'listEntities', reply: entityList }),
     describe: (entity) =>
       send({ route: 'describeEntity', params: { entity }, reply: entitySchema }),
+    async assumedEntity(role) {
+      const name = wire.entities[role];
+      await send({ route: 'describeEntity', params: { entity: name }, reply: anyJson }).catch(
+        (error: unknown) => {
+          if (!hasCode(error, 'unknown_entity')) throw error;
+          throw new SuppaError(
+            'unconfirmed',
+            `This tenant has no entity ${name}, which is an assumed name.`,
+            howToOverride(wire, `entities.${role}`),
+          );
+        },
+      );
+      note(`The entity ${name} and its fields are assumed.`);
+      return name;
+    },
+    customFields(entity, where) {
+      note('The routes for custom fields are assumed.');
+      const body =
+        'recordId' in where ? { [wire.keys.recordId]: where.recordId } : contextBody(wire, where);
+      return send({ route: 'resolveCustomFields', params: { entity }, body, reply: liveFields });
+    },
     async commentsEntity(entity) {
       if (entity === 'Tasks') return 'TasksComments';
       const name = wire.entities.comments.replace('{entity}', entity);

@@ -176,6 +176,7 @@ export async function planReplace(
       edits: shown.map(({ block }) => ({ id: block.id, text: text(block) })),
     },
     basis: blocks,
+    resumable: true,
     deletes: removed.length > 0,
     warnings: [...lossWarnings(edits, removed), ...strayWarnings(added)],
     async *steps() {

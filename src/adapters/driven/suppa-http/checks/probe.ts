@@ -20,7 +20,7 @@ export class Probe {
     readonly api: SuppaApi,
     readonly channel: Channel,
   ) {
-    this.space = new Scratch(api, channel);
+    this.space = new Scratch(api);
   }
 
   /** In the order of their ids. */

@@ -2,7 +2,9 @@ import { hasCode, messageOf, SuppaError, unlessRefused } from '../../../../domai
 import type { CallScope } from '../../../../domain/ports/suppa-api.js';
 import type { CheckResult, TenantVerifier } from '../../../../domain/ports/tenant-verifier.js';
 import type { HttpConnector } from '../http-connector.js';
+import { BUILDER_CHECKS } from './builder-checks.js';
 import type { Check } from './check.js';
+import { CUSTOM_FIELD_CHECKS } from './custom-field-checks.js';
 import { CannotCheck, Differs } from './findings.js';
 import { PAGE_CHECKS } from './page-checks.js';
 import { Probe } from './probe.js';
@@ -20,6 +22,8 @@ export const CHECKS = [
   ...SIGN_IN_CHECKS,
   ...WRITE_CHECKS,
   ...PAGE_CHECKS,
+  ...BUILDER_CHECKS,
+  ...CUSTOM_FIELD_CHECKS,
 ];
 
 type Verdict = Pick<CheckResult, 'result' | 'detail' | 'affects'>;

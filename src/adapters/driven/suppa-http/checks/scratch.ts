@@ -3,12 +3,12 @@ import { hasCode } from '../../../../domain/errors.js';
 import type { JsonObject } from '../../../../domain/json.js';
 import { idOf, textAt } from '../../../../domain/json.js';
 import { onlyRow } from '../../../../domain/operation/plan.js';
+import type { NewEntity } from '../../../../domain/ports/builder-api.js';
 import type { TenantFile } from '../../../../domain/ports/files-api.js';
 import type { Query } from '../../../../domain/ports/records-api.js';
+import type { FieldDefinition } from '../../../../domain/ports/schema-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
 import { where } from '../../../../domain/query/filters.js';
-import { addFields, createEntity, type NewEntity, type NewField } from '../builder-writes.js';
-import type { Channel } from '../door.js';
 import { CannotCheck, verify } from './findings.js';
 
 export const SCRATCH = 'SuppaMcpScratch';
@@ -17,7 +17,7 @@ export const SCRATCH = 'SuppaMcpScratch';
 const MARK = 'madeBySuppaMcp';
 
 export const SCRATCH_ENTITY: NewEntity = {
-  name: SCRATCH,
+  entity: SCRATCH,
   title: { en: 'suppa-mcp-2 scratch (safe to remove)' },
   options: { comments: true },
   fields: [
@@ -26,12 +26,12 @@ export const SCRATCH_ENTITY: NewEntity = {
   ],
 };
 
-export const SCRATCH_FIELDS: NewField[] = [
+export const SCRATCH_FIELDS: FieldDefinition[] = [
   { name: 'day', type: 'timestamp', subType: 'date' },
   { name: 'data', type: 'json' },
-  { name: 'other', type: 'many-to-one', relationTarget: SCRATCH },
-  { name: 'files', type: 'multi-file', relationTarget: 'Files' },
-  { name: 'others', type: 'many-to-many', relationTarget: SCRATCH },
+  { name: 'other', type: 'many-to-one', target: SCRATCH },
+  { name: 'files', type: 'multi-file' },
+  { name: 'others', type: 'many-to-many', target: SCRATCH },
 ];
 
 /** The only place where checks, pact states and recordings write on a tenant. */
@@ -39,10 +39,7 @@ export class Scratch {
   /** The rows that this run made. */
   readonly ids = new Set<number>();
 
-  constructor(
-    private readonly api: SuppaApi,
-    private readonly channel: Channel,
-  ) {}
+  constructor(private readonly api: SuppaApi) {}
 
   /** The names of its fields, or nothing if the entity does not exist. */
   async fields(): Promise<string[] | undefined> {
@@ -59,9 +56,10 @@ export class Scratch {
   /** An entity cannot be removed again, so every run shares one. */
   async prepare(): Promise<this> {
     const present = await this.fields();
-    if (!present) await createEntity(this.channel, SCRATCH_ENTITY);
+    if (!present) await this.api.builder.apply({ action: 'create entity', ...SCRATCH_ENTITY });
     const absent = SCRATCH_FIELDS.filter(({ name }) => !present?.includes(name));
-    if (absent.length > 0) await addFields(this.channel, SCRATCH, absent);
+    if (absent.length > 0)
+      await this.api.builder.apply({ action: 'add fields', entity: SCRATCH, fields: absent });
     return this;
   }
 

@@ -1,0 +1,78 @@
+import type { SchemaWrite } from '../../../domain/ports/builder-api.js';
+import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
+import type { Channel, Outgoing } from './door.js';
+import { anyJson } from './replies.js';
+import type { RouteName, Wire } from './routes.js';
+import { contextBody } from './schema-reads.js';
+import { changesBody, fieldBody } from './wire-fields.js';
+
+function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
+  const { keys } = wire;
+  const params = { entity: write.entity };
+  switch (write.action) {
+    case 'create entity': {
+      const body = {
+        name: write.entity,
+        title: write.title,
+        options: write.options,
+        fields: write.fields.map(fieldBody),
+      };
+      return write.parent === undefined
+        ? { route: 'createEntity', body }
+        : { route: 'createTabularPart', params: { entity: write.parent }, body };
+    }
+    case 'update entity': {
+      const { titleField, ...changes } = write.changes;
+      return { route: 'updateEntity', params, body: { ...changes, [keys.titleField]: titleField } };
+    }
+    case 'add fields':
+      return { route: 'addFields', params, body: write.fields.map(fieldBody) };
+    case 'update field':
+      return {
+        route: 'updateField',
+        params,
+        body: { name: write.from.name, [keys.fieldChanges]: changesBody(write.from, write.to) },
+      };
+    case 'add enum values': {
+      const insert = write.values.map(({ value, title }) => ({
+        name: write.group,
+        value,
+        icon: null,
+        title: title ?? null,
+        entity: { id: write.entityId },
+      }));
+      // Whether `remove` erases for good is unknown, so it is always empty.
+      return { route: 'addEnumValues', body: { insert, update: [], remove: [] } };
+    }
+    case 'add custom fields': {
+      const { membership } = write;
+      const sets =
+        'setIds' in membership
+          ? { [keys.setIds]: membership.setIds }
+          : contextBody(wire, membership);
+      return {
+        route: 'addCustomFields',
+        params,
+        body: { fields: write.fields.map(fieldBody), ...sets },
+      };
+    }
+    case 'remove custom fields':
+      return {
+        route: 'removeFields',
+        params: { entity: valuesTableOf(write.entity) },
+        body: { [keys.fieldNames]: write.names },
+      };
+    case 'restore custom field':
+      return { route: 'restoreCustomField', params, body: { name: write.name } };
+  }
+}
+
+/** Just the request, with no look at its effect. Gives the route that it took. */
+export async function sendSchemaWrite(
+  { send, wire }: Channel,
+  write: SchemaWrite,
+): Promise<RouteName> {
+  const request = requestOf(write, wire);
+  await send({ ...request, reply: anyJson });
+  return request.route;
+}

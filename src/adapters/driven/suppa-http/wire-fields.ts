@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { fieldDifferences } from '../../../domain/builder/field-differences.js';
+import { canonical } from '../../../domain/builder/field-types.js';
+import type { Json, JsonObject } from '../../../domain/json.js';
+import { entriesOf, isJsonObject, textAt } from '../../../domain/json.js';
+import type { FieldDefinition, FieldSchema } from '../../../domain/ports/schema-api.js';
+import { isEnum } from '../../../domain/schema/field-kinds.js';
+import { languagesOf } from '../../../domain/schema/titles.js';
+import { OPTIONS_ON_BY_DEFAULT } from '../../../domain/trimming/compact-schema.js';
+import { anyJson } from './replies.js';
+
+const flag = z.boolean().optional().catch(undefined);
+const number = z.number().optional().catch(undefined);
+
+const details = z.object({
+  notNull: flag,
+  unique: flag,
+  isOnlyPositive: flag,
+  minLength: number,
+  maxLength: number,
+  minValue: number,
+  maxValue: number,
+  decimalPlaces: number,
+});
+
+/** The notes name these keys without their shape, so a bare name and `{name}` are both read. */
+export const nameIn = (value: Json | undefined): string | undefined =>
+  textAt(value) ?? textAt(value, 'name');
+
+export function switchesIn(value: Json | undefined): Record<string, boolean> {
+  const entries = isJsonObject(value) ? entriesOf(value) : [];
+  return Object.fromEntries(
+    entries.flatMap(([name, on]) => (typeof on === 'boolean' ? [[name, on]] : [])),
+  );
+}
+
+export const wireField = z.object({ name: z.string(), type: z.string() }).catchall(anyJson);
+
+export function toField(raw: z.output<typeof wireField>): FieldSchema {
+  const { encrypted, ...options } = switchesIn(raw.options);
+  const { notNull: required, ...limits } = details.parse(raw);
+  const { name, type } = raw;
+  const [subType, target, title] = [
+    textAt(raw.subType),
+    nameIn(raw.relationTarget),
+    languagesOf(raw.title),
+  ];
+  const isEncrypted = raw.encrypted === true || encrypted === true;
+  return {
+    name,
+    type,
+    subType,
+    relationTarget: target,
+    targetTitleField: nameIn(raw.representativeField),
+    title,
+    isClientField: raw.initiator === 'client',
+    isEncrypted,
+    definition: canonical({
+      name,
+      type,
+      subType,
+      target,
+      title,
+      required,
+      encrypted: isEncrypted,
+      default: raw.defaultValue,
+      ...limits,
+      options,
+    }),
+    raw,
+  };
+}
+
+const DEFAULT_OPTIONS = Object.fromEntries(OPTIONS_ON_BY_DEFAULT.map((option) => [option, true]));
+
+export function fieldBody(field: FieldDefinition): JsonObject {
+  const { target, required, default: defaultValue, options, ...same } = canonical(field);
+  return {
+    ...same,
+    relationTarget: isEnum(field) ? field.subType : field.type.endsWith('file') ? 'Files' : target,
+    notNull: required,
+    defaultValue,
+    options: { ...DEFAULT_OPTIONS, ...options },
+  };
+}
+
+/** What differs, with each removed flag or limit spelt out. */
+export function changesBody(from: FieldDefinition, to: FieldDefinition): JsonObject {
+  const wireKeys = new Map([
+    ['required', 'notNull'],
+    ['default', 'defaultValue'],
+  ]);
+  const off = Object.fromEntries(Object.keys(from.options ?? {}).map((option) => [option, false]));
+  return Object.fromEntries(
+    fieldDifferences(from, to).map(({ key, to: value }) => [
+      wireKeys.get(key) ?? key,
+      key === 'options' ? { ...off, ...DEFAULT_OPTIONS, ...to.options } : value,
+    ]),
+  );
+}

@@ -1,0 +1,22 @@
+import { shortText } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { fieldName, fieldsArgument, newEntityName, switches } from './field-input.js';
+import { planEntity } from './plan-entity.js';
+
+export const createEntity = defineOperation({
+  name: 'create_entity',
+  summary: 'Create an entity with its fields and enum values in one call.',
+  toolset: 'schema',
+  effect: 'create',
+  input: {
+    name: newEntityName.describe('Up to 30 Latin letters, digits, _'),
+    title: shortText,
+    title_field_name: fieldName.default('title').describe('Added as text unless among the fields'),
+    fields_json: fieldsArgument.optional(),
+    options_json: switches.optional().describe('Such as {"comments":true}'),
+  },
+  plan: (
+    { name, title, title_field_name: titleField, fields_json: fields = [], options_json: options },
+    context,
+  ) => planEntity(context, { name, title, titleField, fields, options }),
+});

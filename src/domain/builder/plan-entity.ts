@@ -1,0 +1,104 @@
+import { hasCode, SuppaError } from '../errors.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Plan, Steps } from '../operation/plan.js';
+import { fold } from '../text/names.js';
+import {
+  assertBuildable,
+  assertNamesFree,
+  assertOptionsKnown,
+  ENTITY_OPTIONS,
+  FIELDS_OF_EVERY_RECORD,
+} from './builder-guards.js';
+import { addValuesOf } from './enum-steps.js';
+import type { ModelField } from './field-input.js';
+import { settled } from './field-input.js';
+import { localiser, plainTitle } from './titles-in-languages.js';
+
+export interface EntityRequest {
+  name: string;
+  title: string;
+  parent?: string;
+  titleField: string | undefined;
+  options?: Record<string, boolean> | undefined;
+  fields: ModelField[];
+}
+
+export type CreatedEntity = {
+  id: number;
+  name: string;
+  title_field: string | null;
+  fields: string[];
+};
+
+async function assertCanCreate(
+  context: CallContext,
+  request: EntityRequest,
+  fields: ModelField[],
+): Promise<void> {
+  const { name, parent } = request;
+  const twin = (await context.schemas.entities({ fresh: true })).find(
+    (entity) => fold(entity.name) === fold(name),
+  );
+  if (twin)
+    throw new SuppaError(
+      'conflict',
+      `The entity ${twin.name} exists already.`,
+      'Choose another name, or use add_field.',
+    );
+  assertNamesFree(name, fields, [...FIELDS_OF_EVERY_RECORD, ...(parent ? ['owner'] : [])]);
+  // Any entity shows which options this tenant knows.
+  const like = await context.schemas.of(parent ?? 'Users');
+  assertOptionsKnown(request.options, [
+    ...new Set([...ENTITY_OPTIONS, ...Object.keys(like.options)]),
+  ]);
+  await assertBuildable(context, name, fields, like);
+}
+
+/** The entity is usable without it, and the route is a guess, so a refusal only makes a note. */
+async function* chooseTitleField(
+  context: CallContext,
+  entity: string,
+  titleField: string,
+): Steps<void> {
+  if ((await context.schemas.of(entity)).titleField === titleField) return;
+  try {
+    yield { kind: 'build', action: 'update entity', entity, changes: { titleField } };
+  } catch (error) {
+    if (!hasCode(error, 'unconfirmed', 'tenant_refused')) throw error;
+    context.note(
+      `${entity} was created, but its title field is not set. ${error.message} ${error.next}`,
+    );
+    context.markIncomplete();
+  }
+}
+
+export async function planEntity(
+  context: CallContext,
+  request: EntityRequest,
+): Promise<Plan<CreatedEntity>> {
+  const { name: entity, parent, titleField, options = {} } = request;
+  const localise = await localiser(context);
+  const isGiven =
+    titleField === undefined || request.fields.some(({ name }) => name === titleField);
+  const given = isGiven ? request.fields : [{ name: titleField, type: 'text' }, ...request.fields];
+  const fields = given.map((field) => settled(entity, field, localise));
+  await assertCanCreate(context, request, fields);
+  const title = localise(plainTitle(request.title)) ?? {};
+  return {
+    target: { entity, id: null, title: request.title },
+    proposed: { title, parent, options, fields },
+    current: null,
+    async *steps() {
+      yield { kind: 'build', action: 'create entity', entity, parent, title, options, fields };
+      yield* addValuesOf(context, entity, fields);
+      if (titleField !== undefined) yield* chooseTitleField(context, entity, titleField);
+      const schema = await context.schemas.of(entity);
+      return {
+        id: schema.id,
+        name: entity,
+        title_field: schema.titleField ?? null,
+        fields: fields.map(({ name }) => name),
+      };
+    },
+  };
+}

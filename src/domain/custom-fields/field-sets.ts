@@ -1,0 +1,113 @@
+import { SuppaError, unlessRefused } from '../errors.js';
+import { idOf, textAt } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import { oncePerCall } from '../operation/call-context.js';
+import type { FieldContext, FieldSchema, LiveCustomField } from '../ports/schema-api.js';
+import { where } from '../query/filters.js';
+import { readRows } from '../query/read-rows.js';
+import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
+import { textsOf } from '../schema/titles.js';
+import { nearestHint } from '../text/nearest.js';
+import { quote } from '../text/quote.js';
+
+// The names of these two entities are described. The names of their fields are assumed.
+export const SETS = 'CustomFieldSets';
+export const LINKS = 'CustomFieldSetFields';
+
+export type FieldSet = FieldContext & { id: number };
+
+export async function assertCustomFieldsOn(
+  { schemas }: CallContext,
+  entity: string,
+): Promise<void> {
+  if ((await schemas.field(entity, ENVELOPE)) !== undefined) return;
+  throw new SuppaError(
+    'conflict',
+    `Custom fields are off on ${entity}.`,
+    'Turn them on: update_entity_options with {"customFields": true}.',
+  );
+}
+
+export async function setsOf(context: CallContext, entity: string): Promise<FieldSet[]> {
+  const filters = [where('entity.id', '=', (await context.schemas.of(entity)).id)];
+  const rows = await readRows(
+    context,
+    SETS,
+    { filters, defaults: { contextField: true, contextValue: true } },
+    { limit: Infinity, offset: 0 },
+  );
+  return rows.map((row) => ({
+    id: row.id,
+    field: textAt(row, 'contextField') ?? '',
+    value: textsOf(row.contextValue)[0] ?? '',
+  }));
+}
+
+export const isSameContext = (a: FieldContext, b: FieldContext): boolean =>
+  a.field === b.field && a.value === b.value;
+
+export interface PlacedField extends Omit<LiveCustomField, 'required'> {
+  sets: (FieldSet & { required: boolean })[];
+}
+
+/** Each custom field that is in some set, as it is right now. */
+export async function placedFields(context: CallContext, entity: string): Promise<PlacedField[]> {
+  const sets = await setsOf(context, entity);
+  const members = await Promise.all(sets.map((set) => context.schemas.customFields(entity, set)));
+  const placed = new Map<number, PlacedField>();
+  sets.forEach((set, at) => {
+    for (const { id, field, required } of members[at] ?? []) {
+      placed.set(id, { id, field, sets: [...(placed.get(id)?.sets ?? []), { ...set, required }] });
+    }
+  });
+  return [...placed.values()];
+}
+
+/** Those that only the values table shows are in no set, or were removed within the last minute. */
+export const everyCustomField = oncePerCall(
+  async (context, entity: string): Promise<PlacedField[]> => {
+    const [placed, table] = await Promise.all([
+      placedFields(context, entity),
+      unlessRefused(context.schemas.of(valuesTableOf(entity), { fresh: true })),
+    ]);
+    const loose = (table?.fields ?? []).filter(
+      (field) => field.isClientField && !placed.some((one) => one.field.name === field.name),
+    );
+    return [...placed, ...loose.map((field) => ({ id: idOf(field.raw) ?? 0, field, sets: [] }))];
+  },
+);
+
+export async function customFieldNamed(
+  context: CallContext,
+  entity: string,
+  name: string,
+): Promise<PlacedField> {
+  const all = await everyCustomField(context, entity);
+  const found = all.find(({ field }) => field.name === name);
+  if (found) return found;
+  const hint = nearestHint(
+    name,
+    all.map(({ field }) => field.name),
+  );
+  throw new SuppaError(
+    'unknown_field',
+    `${entity} has no custom field ${quote(name)}.${hint}`,
+    'resolve_custom_fields lists them.',
+  );
+}
+
+/** From the cached schema where it has them, which spares a request for each set. */
+export async function customFieldsNamed(
+  context: CallContext,
+  entity: string,
+  names: string[],
+): Promise<FieldSchema[]> {
+  const table = await unlessRefused(context.schemas.of(valuesTableOf(entity)));
+  const cached = (name: string): FieldSchema | undefined =>
+    table?.fields.find((field) => field.name === name && field.isClientField);
+  return Promise.all(
+    names.map(
+      async (name) => cached(name) ?? (await customFieldNamed(context, entity, name)).field,
+    ),
+  );
+}

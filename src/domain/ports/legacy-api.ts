@@ -1,0 +1,41 @@
+import type { Title } from './schema-api.js';
+
+export type LegacyEntity = {
+  id: string;
+  title: Title;
+  /** Its name in code, where it has one. */
+  alias: string | undefined;
+  isBuiltIn: boolean;
+  /** For a tabular part, the id of its entity. */
+  ownerId: string | undefined;
+};
+
+export type LegacyProp = {
+  name: string;
+  title: Title;
+  /** In lower case. */
+  type: string;
+  subType: string | undefined;
+  isSystem: boolean;
+  readOnly: boolean;
+  required: boolean;
+  multiple: boolean;
+  /** The values of an inline enum. */
+  items: string[] | undefined;
+  enumId: string | undefined;
+  relation: { type: string; targetId: string } | undefined;
+};
+
+export type LegacyEnumValue = { id: string; name: string; deleted: boolean };
+
+/** A Suppa 1.0 tenant. It can only be read. */
+export interface LegacyApi {
+  entities(): Promise<LegacyEntity[]>;
+  props(entityId: string): Promise<LegacyProp[]>;
+  enumValues(enumId: string): Promise<LegacyEnumValue[]>;
+}
+
+export interface LegacyConnector {
+  /** Fails with `invalid_setting` when no 1.0 tenant is configured. */
+  open(signal: AbortSignal | undefined): Promise<LegacyApi>;
+}

@@ -1,0 +1,148 @@
+import { RECORDS_MAY_BREAK_IT } from '../builder/field-differences.js';
+import { newEntityName } from '../builder/field-input.js';
+import { fieldTypeNamed } from '../builder/field-types.js';
+import { localiser } from '../builder/titles-in-languages.js';
+import type { CallContext } from '../operation/call-context.js';
+import { oncePerCall } from '../operation/call-context.js';
+import type { Plan } from '../operation/plan.js';
+import type { FieldContext } from '../ports/schema-api.js';
+import { listSome } from '../text/quote.js';
+import type { Change } from './diff-models.js';
+import { changeText, diffModels } from './diff-models.js';
+import type { Grounded } from './ground-contexts.js';
+import { groundContexts, placeKey } from './ground-contexts.js';
+import { settledModel } from './model-sources.js';
+import type { SchemaModel } from './model.js';
+import { contextLabel } from './model.js';
+import { readModel } from './read-model.js';
+import { SchemaSteps, wantedField } from './schema-steps.js';
+
+export interface SchemaPolicy {
+  /** The changes that are of interest at all. */
+  only?: (change: Change) => boolean;
+  /** Why a change that could be made is not. */
+  withholds?: (change: Change) => string | undefined;
+}
+
+export type Applied = { applied: string[]; left_alone: string[] };
+
+/** A new entity or custom field as its parts, so that each part can be judged and made by itself. */
+function withParts(changes: Change[], { entities }: SchemaModel): Change[] {
+  return changes.flatMap((change): Change[] => {
+    const entity = entities.find(({ name }) => name === change.entity);
+    if (change.op !== 'add' || !entity) return [change];
+    if (change.about === 'entity') {
+      const bare = { ...entity, fields: [], customFields: [] };
+      return [
+        change,
+        ...withParts(diffModels({ entities: [entity] }, { entities: [bare] }), { entities }),
+      ];
+    }
+    const contexts =
+      change.about === 'custom field'
+        ? entity.customFields.find(({ name }) => name === change.field)?.contexts
+        : [];
+    return [
+      change,
+      ...(contexts ?? []).map((one): Change => ({
+        op: 'add',
+        about: 'context',
+        entity: entity.name,
+        field: change.field,
+        key: contextLabel(one),
+      })),
+    ];
+  });
+}
+
+const isEmpty = oncePerCall(
+  async (context, entity: string) => (await context.records.count(entity, {})) === 0,
+);
+
+class Judge {
+  constructor(
+    private readonly context: CallContext,
+    private readonly wanted: Grounded,
+    private readonly existing: Set<string>,
+    private readonly policy: SchemaPolicy,
+  ) {}
+
+  /** Why the change is left alone, if it is. */
+  async objection(change: Change): Promise<string | undefined> {
+    if (change.op === 'remove') return 'nothing is ever removed';
+    const reason = this.policy.withholds?.(change) ?? this.obstacle(change);
+    if (reason !== undefined || change.risk === undefined) return reason;
+    const isHarmless =
+      change.risk === RECORDS_MAY_BREAK_IT &&
+      (!this.existing.has(change.entity) || (await isEmpty(this.context, change.entity)));
+    return isHarmless ? undefined : `risky: ${change.risk}`;
+  }
+
+  private willExist(name: string, depth = 0): boolean {
+    if (this.existing.has(name)) return true;
+    const entity = this.wanted.model.entities.find((one) => one.name === name);
+    if (!entity || entity.system || !newEntityName.safeParse(name).success || depth > 10)
+      return false;
+    return entity.parent === undefined || this.willExist(entity.parent, depth + 1);
+  }
+
+  private obstacle(change: Change): string | undefined {
+    const { about, entity, key = '' } = change;
+    if (!this.willExist(entity))
+      return `${entity} is not there, and cannot be made: check its name and its parent`;
+    const field = wantedField(this.wanted.model, change);
+    if (field && change.op === 'add' && !fieldTypeNamed(field.type))
+      return `the type ${field.type} is unknown`;
+    if (field?.target !== undefined && !this.willExist(field.target))
+      return `there is no entity ${field.target}`;
+    const placeOf = (label: string): FieldContext | string | undefined =>
+      this.wanted.places.get(placeKey(entity, label));
+    const place = about === 'context' ? placeOf(key) : undefined;
+    if (typeof place === 'string') return place;
+    const isPlaceless = field?.contexts?.every(
+      (one) => typeof placeOf(contextLabel(one)) === 'string',
+    );
+    return about === 'custom field' && isPlaceless ? 'none of its contexts is there' : undefined;
+  }
+}
+
+/** Brings the tenant towards a model. It is worked out from the tenant as it is, so it can be run again. */
+export async function planSchema(
+  context: CallContext,
+  model: SchemaModel,
+  policy: SchemaPolicy = {},
+): Promise<Plan<Applied>> {
+  const names = model.entities.map(({ name }) => name);
+  const present = {
+    entities: (await readModel(context, names)).entities.filter(({ name }) => names.includes(name)),
+  };
+  const wanted = await groundContexts(context, settledModel(model, await localiser(context)));
+  const existing = new Set((await context.schemas.entities()).map(({ name }) => name));
+  const judge = new Judge(context, wanted, existing, policy);
+
+  const changes = withParts(diffModels(wanted.model, present), wanted.model).filter(
+    policy.only ?? (() => true),
+  );
+  const judged = await Promise.all(
+    changes.map(async (change) => ({ change, objection: await judge.objection(change) })),
+  );
+  const accepted = judged
+    .filter(({ objection }) => objection === undefined)
+    .map(({ change }) => change);
+  const held = judged.filter(({ objection }) => objection !== undefined);
+  const [applied, left_alone] = [
+    accepted.map(changeText),
+    held.map(({ change, objection = '' }) => `${changeText(change)} — ${objection}`),
+  ];
+  return {
+    target: { entity: listSome(names), id: null, title: `${applied.length} changes` },
+    proposed: { apply: applied, left_alone },
+    current: null,
+    resumable: true,
+    async *steps() {
+      yield* new SchemaSteps(context, wanted, present, accepted).all();
+      if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
+      return { applied, left_alone };
+    },
+  };
+}

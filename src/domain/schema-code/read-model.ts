@@ -1,0 +1,142 @@
+import { inBatches } from '../batches.js';
+import { readEnumGroups } from '../builder/enum-steps.js';
+import type { ModelField } from '../builder/field-input.js';
+import { sortedTitle } from '../builder/field-types.js';
+import type { PlacedField } from '../custom-fields/field-sets.js';
+import { placedFields } from '../custom-fields/field-sets.js';
+import type { Json } from '../json.js';
+import { idOf } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import { oncePerCall } from '../operation/call-context.js';
+import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../ports/schema-api.js';
+import { where } from '../query/filters.js';
+import { findRow } from '../query/read-rows.js';
+import { ENVELOPE, isEnum, targetOf } from '../schema/field-kinds.js';
+import { inLanguage, labelField, languagesOf, textsOf } from '../schema/titles.js';
+import type { ModelContext, ModelCustomField, ModelEntity, SchemaModel } from './model.js';
+import { byName, contextLabel, emptyEntity, narrowed } from './model.js';
+
+/** A relation's default is an id, which means nothing on another tenant. */
+function portable(field: FieldSchema): ModelField {
+  return { ...field.definition, ...(targetOf(field) !== undefined && { default: undefined }) };
+}
+
+async function portableContext(
+  context: CallContext,
+  schema: EntitySchema,
+  set: PlacedField['sets'][number],
+): Promise<ModelContext[]> {
+  const required = set.required || undefined;
+  const field = schema.fields.find(({ name }) => name === set.field);
+  const [target, id] = [field && targetOf(field), idOf(set.value)];
+  if (!field || target === undefined || id === undefined)
+    return [{ field: set.field, value: set.value, required }];
+  const title = await titleById(
+    context,
+    target,
+    id,
+    (await labelField(field, context.schemas)) ?? 'id',
+  );
+  if (title === undefined)
+    context.note(
+      `The context ${set.field}=${set.value} of ${schema.name} is left out: no such record can be seen.`,
+    );
+  return title === undefined ? [] : [{ field: set.field, title, required }];
+}
+
+export const titleById = oncePerCall(
+  async (context, entity: string, id: number, label: string): Promise<string | undefined> => {
+    const row = await findRow(context, entity, {
+      filters: [where('id', '=', id)],
+      defaults: { [label]: true },
+    });
+    return inLanguage(row?.[label], 'en');
+  },
+);
+
+async function customFieldsOf(
+  context: CallContext,
+  schema: EntitySchema,
+): Promise<ModelCustomField[]> {
+  if (!schema.options.customFields) return [];
+  const fields = (await placedFields(context, schema.name)).map(async ({ field, sets }) => {
+    const contexts = (
+      await Promise.all(sets.map((set) => portableContext(context, schema, set)))
+    ).flat();
+    return {
+      ...portable(field),
+      contexts: byName(contexts.map((one) => ({ name: contextLabel(one), one }))).map(
+        ({ one }) => one,
+      ),
+    };
+  });
+  return byName(await Promise.all(fields)).filter(({ contexts }) => contexts.length > 0);
+}
+
+async function entityOf(
+  context: CallContext,
+  { name, isClientEntity, parent }: EntitySummary,
+): Promise<ModelEntity> {
+  const schema = await context.schemas.of(name, { fresh: true });
+  const options = Object.keys(schema.options)
+    .filter((option) => schema.options[option])
+    .sort();
+  const fields = byName(
+    schema.fields
+      .filter((field) => field.isClientField && field.type !== 'one-to-many')
+      .map(portable),
+  );
+  const customFields = await customFieldsOf(context, schema);
+  if (!isClientEntity)
+    return {
+      ...emptyEntity(name),
+      options: options.filter((option) => option === ENVELOPE),
+      fields,
+      customFields,
+    };
+  const title = sortedTitle(schema.title);
+  return {
+    name,
+    title,
+    parent,
+    titleField: schema.titleField,
+    options,
+    fields: fields.filter((field) => !parent || field.name !== 'owner'),
+    customFields,
+  };
+}
+
+async function addEnumValuesTo(context: CallContext, fields: ModelField[]): Promise<void> {
+  const enums = fields.filter(isEnum);
+  const groups = inBatches([...new Set(enums.flatMap(({ subType }) => subType ?? []))], 100);
+  const rows = (await Promise.all(groups.map((some) => readEnumGroups(context, some)))).flat();
+  for (const field of enums) {
+    field.values = rows
+      .filter(({ name }) => name === field.subType)
+      .map(({ value, title }) => ({ value: textsOf(value)[0] ?? '', title: titleOfValue(title) }));
+  }
+}
+
+function titleOfValue(title: Json | undefined): Title | undefined {
+  return sortedTitle(typeof title === 'string' ? { en: title } : languagesOf(title));
+}
+
+/** What the tenant's people built: their entities, and what they added to the platform's. */
+export async function readModel(
+  context: CallContext,
+  names: string[] | undefined,
+): Promise<SchemaModel> {
+  const listed = narrowed(await context.schemas.entities({ fresh: true }), names);
+  const all = await Promise.all(listed.map((summary) => entityOf(context, summary)));
+  const entities = all.filter(
+    (entity) =>
+      !entity.system ||
+      names?.includes(entity.name) === true ||
+      entity.fields.length + entity.options.length > 0,
+  );
+  await addEnumValuesTo(
+    context,
+    entities.flatMap(({ fields, customFields }) => [...fields, ...customFields]),
+  );
+  return { entities: byName(entities) };
+}

@@ -1,0 +1,131 @@
+import { beforeEach, expect, test } from '@jest/globals';
+import { strFromU8, unzipSync } from 'fflate';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { credentialFile } from '../../../src/adapters/driven/home-files/credential-file.js';
+import { useFaultProxy } from '../../support/fault-proxy.js';
+import { isWrite, useTenant } from '../../support/harness.js';
+import { bin, run, useFolders } from '../../support/programs.js';
+
+const [staging, production] = [useTenant({ rows: 3 }), useTenant({ rows: 3 })];
+const proxy = useFaultProxy(production);
+const newFolder = useFolders();
+const LIBRARY = readFileSync('test/stored/schema-v1.yaml', 'utf8');
+let folder, source;
+
+beforeEach(async () => {
+  folder = newFolder();
+  source = join(folder, 'schema.json');
+  await staging.ok('apply_schema', { content: LIBRARY, dry_run: false });
+  await staging.ok('export_schema', { output_path: source });
+});
+const apply = (args = {}, agent = production) =>
+  agent.call('apply_schema', { source, dry_run: false, ...args });
+
+test('version 1 of the format opens whole', async () => {
+  expect(
+    (
+      await staging.ok('diff_schemas', {
+        source: join(process.cwd(), 'test/stored/schema-v1.yaml'),
+        entity_names: 'Authors,Books,Tasks',
+      })
+    ).changes,
+  ).toEqual([]);
+});
+
+test('an export applied elsewhere diffs empty, exports the same bytes, and a second run writes nothing', async () => {
+  expect((await apply()).value.left_alone).toEqual([]);
+  expect(await production.ok('diff_schemas', { source })).toMatchObject({
+    identical: true,
+    changes: [],
+  });
+  const { path } = await production.ok('export_schema', {
+    output_path: join(folder, 'again.json'),
+  });
+  expect(readFileSync(path, 'utf8')).toBe(readFileSync(source, 'utf8'));
+  expect(readFileSync(path, 'utf8')).not.toMatch(/"id"|2556/);
+  production.requests.length = 0;
+  await apply();
+  expect(production.writes()).toEqual([]);
+});
+
+test('whichever write fails, running it again finishes the job', async () => {
+  await apply();
+  const total = production.writes().length;
+  for (let failing = 0; failing < total; failing += 1) {
+    production.sandbox.reset();
+    let seen = 0;
+    const fault = async ({ path, forward }) =>
+      isWrite({ method: 'POST', path }) && seen++ === failing ? { status: 403 } : forward();
+    const own = await proxy.connect();
+    proxy.clear();
+    proxy.on(/builder|insert|update|add|bulk/, fault);
+    expect((await apply({}, own)).isError).toBe(true);
+    await apply();
+    expect([failing, (await production.ok('diff_schemas', { source })).changes]).toEqual([
+      failing,
+      [],
+    ]);
+  }
+});
+
+test('risky changes and removals are reported and left alone, and the rest is applied', async () => {
+  const content = `{version: 1, entities: [{name: Companies, titleField: name, options: [customFields], fields: [
+    {name: name, type: text, required: true, maxLength: 10, title: Фірма}, {name: city, type: integer},
+    {name: code, type: text, required: true}, {name: shape, type: geometry}, {name: boss, type: relation, target: Nobody}]}]}`;
+  const { applied, left_alone } = await production.ok('apply_schema', { content, dry_run: false });
+  expect(applied).toEqual([expect.stringContaining('Companies.name title')]);
+  expect(left_alone.join('\n')).toMatch(
+    /maxLength.*risky[^]*city type.*risky[^]*code.*risky[^]*geometry is unknown[^]*no entity Nobody[^]*remove field Companies.email/,
+  );
+  const { fields } = await production.raw('schema/Companies');
+  expect(fields.find(({ name }) => name === 'name')).toMatchObject({
+    maxLength: 120,
+    title: { uk: 'Фірма' },
+  });
+});
+
+test('the command compares two tenants, and --check exits 1 until they agree', async () => {
+  for (const { sandbox } of [staging, production])
+    await credentialFile(folder).write(sandbox.url, { accessToken: sandbox.token });
+  const suppa = (...args) =>
+    run(
+      bin('suppa'),
+      [...args, '--tenant', production.sandbox.url, '--source', staging.sandbox.url],
+      { env: { SUPPA_MCP_HOME: folder }, cwd: folder },
+    );
+  const before = await suppa('diff-schemas', '--check');
+  expect([before.code, before.json().changes[0]]).toEqual([
+    1,
+    { op: 'add', about: 'entity', entity: 'Authors', safety: 'compatible' },
+  ]);
+  expect((await suppa('apply-schema', '--no-dry-run')).code).toBe(0);
+  expect((await suppa('diff-schemas', '--check')).code).toBe(0);
+});
+
+test('a report is Markdown or a spreadsheet, in which a title stays text', async () => {
+  const target = join(folder, 'other.yaml');
+  writeFileSync(
+    target,
+    (await staging.ok('export_schema', { format: 'yaml' })).replace('value: prose', 'value: =1|2'),
+  );
+  expect(await staging.ok('diff_schemas', { source, target, format: 'markdown' })).toMatch(
+    /\| remove \| enum value \| Books \| genre \| \\?=1\\\|2 \|.*risky/,
+  );
+  const { path } = await staging.ok('diff_schemas', {
+    source,
+    target,
+    output_path: join(folder, 'diff.xlsx'),
+  });
+  const parts = unzipSync(readFileSync(path));
+  expect([
+    strFromU8(parts['xl/sharedStrings.xml']),
+    strFromU8(parts['xl/worksheets/sheet1.xml']),
+  ]).toEqual([expect.stringContaining('=1|2'), expect.not.stringContaining('<f>')]);
+});
+
+test('a diagram shows relations and tabular parts', async () => {
+  expect(await staging.ok('export_schema', { entity_names: 'Books', format: 'mermaid' })).toMatch(
+    /^erDiagram[^]*"Books" \|\|--o\{ "BookChapters"[^]*"Books" \}o--\|\| "Authors" : "author"/,
+  );
+});
