@@ -178,3 +178,33 @@ test('create_page fills the page, and get_doc shows it in the tree', async () =>
     (await tenant.fails('create_page', { doc_id: 2, parent_id: 1, title: 'x' })).message,
   ).toContain('not in doc 2');
 });
+
+const oneCell = (content) => ({
+  title: '',
+  table: {
+    columns: [{ id: 'c' }],
+    headerRow: true,
+    rows: [{ id: 'r', cells: [{ columnId: 'c', content }] }],
+  },
+});
+
+test.each([
+  ['text', { title: '<p>today <a target="_blank" href="slack://today">chat</a></p>' }],
+  ['text', { title: '<p style="text-align:center">&nbsp;&nbsp;today</p><p>next</p>' }],
+  [
+    'text',
+    { title: '<p>today <img src="https://example.com/a.png"><span data-latex="x"></span></p>' },
+  ],
+  ['banner', { title: '<p><b>Sale</b> today</p>' }],
+  ['page', { title: 'For today' }],
+  ['table', oneCell('<p style="text-align:right">today</p>')],
+])('new words in a %s leave the rest of %j as stored', async (type, properties) => {
+  await tenant.insert('PageBlocks', { page: { id: EMPTY }, type, properties });
+  const before = JSON.stringify(await stored());
+  for (const [from, to] of [
+    ['today', 'this week'],
+    ['this week', 'this week or next'],
+  ])
+    await replace(EMPTY, (await read(EMPTY)).replace(from, to));
+  expect(JSON.stringify(await stored())).toBe(before.replace('today', 'this week or next'));
+});

@@ -2,10 +2,14 @@ import type { JsonObject } from '../../json.js';
 import { entriesOf } from '../../json.js';
 import { commonPairs, gapsAround } from '../align.js';
 import type { Draft } from '../blocks.js';
+import { titleHtml } from '../blocks.js';
 import type { Table } from '../tables.js';
 import { cellsOf, tableOf } from '../tables.js';
+import { editHtml } from './edit-html.js';
+import { htmlToInline } from './html-to-inline.js';
+import { inlineToHtml } from './inline-to-html.js';
 import type { Seen } from './match-blocks.js';
-import { contentKey } from './match-blocks.js';
+import { contentKey, viewOf } from './match-blocks.js';
 
 /** For each new item, the old one that it is or replaces. */
 function sources(old: string[], next: string[]): (number | undefined)[] {
@@ -15,6 +19,22 @@ function sources(old: string[], next: string[]): (number | undefined)[] {
     from.slice(0, to.length).forEach((i, at) => found.set(to[at] ?? 0, i));
   }
   return next.map((_, j) => found.get(j));
+}
+
+function editCell(stored: string, seen: string, wanted: string): string {
+  return editHtml(
+    { stored, seen, wanted },
+    (html) => `<p>${inlineToHtml(htmlToInline(html, true))}</p>` === wanted,
+  );
+}
+
+function editTitle({ block, view }: Seen, draft: Draft): string {
+  const wanted = titleHtml(draft);
+  return editHtml(
+    { stored: titleHtml(block), seen: titleHtml(view), wanted },
+    (title) =>
+      titleHtml(viewOf({ ...block, properties: { ...block.properties, title } })) === wanted,
+  );
 }
 
 /** The wanted table, with the ids, widths and untouched cells of the stored one. */
@@ -34,9 +54,9 @@ function editTable(stored: Table, view: Table, wanted: Table): Table {
     ): Table['rows'][number]['cells'][number] => {
       const old = row.cells.find((cell) => cell.columnId === columnId);
       const content = cells[y]?.[x] ?? '';
-      return old && seen[from]?.[columnSources[x] ?? -1] === content
-        ? old
-        : { ...old, columnId, content };
+      const shown = seen[from]?.[columnSources[x] ?? -1];
+      if (!old || shown === undefined) return { ...old, columnId, content };
+      return shown === content ? old : { ...old, content: editCell(old.content, shown, content) };
     };
     return { ...row, cells: columns.map(cellAt) };
   });
@@ -50,6 +70,8 @@ export function editOf({ block, view }: Seen, draft: Draft): JsonObject | undefi
     ([key, value]) => JSON.stringify(value) !== JSON.stringify(view.properties[key]),
   );
   const properties = { ...block.properties, ...Object.fromEntries(changed) };
+  if (block.type !== 'code' && titleHtml(view) !== titleHtml(draft))
+    properties.title = editTitle({ block, view }, draft);
   const [stored, seen, wanted] = [block, view, draft].map(tableOf);
   if (stored && seen && wanted) properties.table = editTable(stored, seen, wanted);
   return { ...(view.type !== draft.type && { type: draft.type }), properties };

@@ -17,7 +17,7 @@ export interface Seen {
   view: Draft;
 }
 
-function viewOf(block: Block): Draft {
+export function viewOf(block: Block): Draft {
   // A block with no text is shown only for the sake of what it holds, so it needs a stand-in here.
   const bare = { ...block, children: [] };
   const attachments = isBlank(bare) ? [{ id: 0, fileName: '' }] : block.attachments;
