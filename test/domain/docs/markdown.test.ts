@@ -62,3 +62,10 @@ test.each([
 ])('too much is refused (%#)', (markdown, message) => {
   expect(() => markdownToBlocks(markdown)).toThrow(message);
 });
+
+test('a div with attributes does not nest under the block before it', () => {
+  expect(outline(markdownToBlocks('Intro\n\n<div align="center">\n\nLogo\n\n</div>'))).toEqual([
+    ['text', 'Intro', []],
+    ['text', 'Logo', []],
+  ]);
+});

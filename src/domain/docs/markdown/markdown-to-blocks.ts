@@ -53,7 +53,9 @@ class PageReader {
           .split(STRUCTURE)
           .filter((text) => !/^\s*$|^<!--/.test(text))) {
           if (/^<\/(details|div)>/i.test(part)) open.pop();
-          else if (/^<div/i.test(part)) open.push(level().at(-1)?.children ?? level());
+          else if (/^<div>/i.test(part)) open.push(level().at(-1)?.children ?? level());
+          // With attributes it is someone's layout, and says nothing of the block before it.
+          else if (/^<div/i.test(part)) open.push(level());
           else if (/^<details/i.test(part)) {
             const toggle = textDraft(
               'toggle',
