@@ -69,3 +69,21 @@ test('a div with attributes does not nest under the block before it', () => {
     ['text', 'Logo', []],
   ]);
 });
+
+test.each([
+  '<details>\n<summary>Title</summary>\n- a\n- b\n```js\nc\n```\n</details>',
+  '<details>\n\n<summary>Title</summary>\n\n- a\n- b\n\n```js\nc\n```\n\n</details>',
+  '<details>\r\n    <summary>Title</summary>\r\n    - a\r\n    - b\r\n    ```\r\n    c\r\n    ```\r\n</details>',
+])('the toggle %j keeps its title and its blocks', (markdown) => {
+  expect(outline(markdownToBlocks(markdown))).toEqual([
+    [
+      'toggle',
+      'Title',
+      [
+        ['bulletList', 'a', []],
+        ['bulletList', 'b', []],
+        ['code', 'c', []],
+      ],
+    ],
+  ]);
+});

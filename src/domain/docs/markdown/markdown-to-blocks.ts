@@ -22,7 +22,7 @@ import { parseMarkdown } from './syntax.js';
 const ABSURDLY_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){60}/m;
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
 const STRUCTURE =
-  /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<div[^>]*>|<\/(?:details|div)>)/i;
+  /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<summary[^>]*>[^]*?<\/summary>|<div[^>]*>|<\/(?:details|div)>)/i;
 
 function definitionsIn(node: Nodes): [string, string][] {
   if (node.type === 'definition') return [[node.identifier, node.url]];
@@ -35,6 +35,13 @@ const isNothing = (node: PhrasingContent): boolean =>
   (node.type === 'text' && node.value.trim() === '') ||
   (node.type === 'html' && node.value.startsWith('<!--'));
 
+const onOneLine = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ');
+
 class PageReader {
   constructor(
     private readonly source: string,
@@ -46,6 +53,8 @@ class PageReader {
     const top: Draft[] = [];
     const open: Draft[][] = [];
     const level = (): Draft[] => open.at(-1) ?? top;
+    // A toggle whose summary may still follow, after an empty line.
+    let untitled: Draft | undefined;
     for (const node of nodes) {
       if (node.type !== 'html') level().push(...this.draftsOf(node));
       else {
@@ -57,28 +66,39 @@ class PageReader {
           // With attributes it is someone's layout, and says nothing of the block before it.
           else if (/^<div/i.test(part)) open.push(level());
           else if (/^<details/i.test(part)) {
-            const toggle = textDraft(
-              'toggle',
-              cleanInline(
-                /<summary[^>]*>([^]*)<\/summary>/i.exec(part)?.[1]?.replace(/\s*\n\s*/g, ' ') ?? '',
-              ),
-            );
+            const toggle = textDraft('toggle', this.summary(part));
             level().push(toggle);
             open.push(toggle.children);
-          } else level().push(this.looseHtml(part));
+            untitled = /<summary/i.test(part) ? undefined : toggle;
+          } else if (untitled?.children === level() && /^<summary/i.test(part)) {
+            untitled.properties.title = `<p>${this.summary(part)}</p>`;
+            untitled = undefined;
+          } else level().push(...this.looseText(part));
         }
       }
     }
     return top;
   }
 
+  private summary(html: string): string {
+    const inner = /<summary[^>]*>([^]*)<\/summary>/i.exec(html)?.[1] ?? '';
+    return cleanInline(onOneLine(inner));
+  }
+
+  /** Markdown that follows a tag with no empty line between them is still meant as Markdown. */
+  private looseText(text: string): Draft[] {
+    if (text.trimStart().startsWith('<')) return [this.looseHtml(text)];
+    // Indented under its tag, it is no code block.
+    const indent = /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? '';
+    const source = text.replaceAll(`\n${indent}`, '\n').trimStart();
+    return new PageReader(source, this.definitions).flow(parseMarkdown(source).children);
+  }
+
   /** Any other HTML block is read as a paragraph, in which unknown tags stay text. */
   private looseHtml(html: string): Draft {
-    const asLine = html
-      .trim()
+    const asLine = onOneLine(html)
       .replace(/<\/p>\s*<p>/gi, '<br>')
-      .replace(/<\/?p>/gi, '')
-      .replace(/\s*\n\s*/g, ' ');
+      .replace(/<\/?p>/gi, '');
     const [paragraph] = parseMarkdown(`&nbsp;${asLine}`).children;
     return textDraft(
       'text',
