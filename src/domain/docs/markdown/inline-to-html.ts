@@ -24,9 +24,12 @@ function rawHtml(value: string): string {
   return INLINE_TAGS.includes(name.toLowerCase()) ? value : escapeText(value);
 }
 
-function nodeHtml(node: PhrasingContent, definitions: Definitions): string {
+function nodeHtml(node: PhrasingContent, definitions: Definitions, inLink = false): string {
+  const linked = inLink || node.type === 'link' || node.type === 'linkReference';
   const inner =
-    'children' in node ? node.children.map((child) => nodeHtml(child, definitions)).join('') : '';
+    'children' in node
+      ? node.children.map((child) => nodeHtml(child, definitions, linked)).join('')
+      : '';
   const url =
     'url' in node ? node.url : 'identifier' in node ? definitions.get(node.identifier) : '';
   switch (node.type) {
@@ -43,9 +46,11 @@ function nodeHtml(node: PhrasingContent, definitions: Definitions): string {
     case 'delete':
       return `<${MARK_TAGS[node.type]}>${inner}</${MARK_TAGS[node.type]}>`;
     case 'image':
-    case 'imageReference':
-      // The platform's text has no pictures.
-      return anchor(url, escapeText(node.alt?.trim() ? node.alt : (url ?? '')));
+    case 'imageReference': {
+      // The platform's text has no pictures, and a link cannot hold another.
+      const label = escapeText(node.alt?.trim() ? node.alt : (url ?? ''));
+      return inLink ? label : anchor(url, label);
+    }
     default:
       return anchor(url, inner);
   }
