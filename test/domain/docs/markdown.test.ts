@@ -88,3 +88,12 @@ test.each([
     ],
   ]);
 });
+
+test.each([
+  'one<p>two</p>',
+  '<div>one</div>two',
+  '<p>one</p><ul><li>two</li></ul>',
+  '<p>one</p><p>two</p>',
+])('the stored %s reads as two lines', (title) => {
+  expect(write([textDraft('text', '', { title })])).toBe('one\\\ntwo\n');
+});

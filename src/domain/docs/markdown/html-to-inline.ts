@@ -53,18 +53,27 @@ function asTags({ name, attribs }: Element, children: PhrasingContent[]): Phrasi
   return [rawNode(`<${name}${attributes.join('')}>`), ...children, rawNode(`</${name}>`)];
 }
 
+const lineBreak = ({ tags, oneLine }: Spelling): PhrasingContent =>
+  tags || oneLine ? rawNode('<br>') : { type: 'break' };
+
+const isOwnLine = (node: HtmlNode): boolean =>
+  DomUtils.isTag(node) && /^(p|div|li|ul|ol|h\d|blockquote|pre|tr|td|th)$/.test(node.name);
+
+function startsLine(node: HtmlNode): boolean {
+  const isContent = (one: HtmlNode): boolean =>
+    DomUtils.isTag(one) || (DomUtils.isText(one) && one.data.trim() !== '');
+  if (!isContent(node)) return false;
+  let before = node.prev;
+  while (before && !isContent(before)) before = before.prev;
+  return before !== null && (isOwnLine(node) || isOwnLine(before));
+}
+
 function fromElement(element: Element, spelling: Spelling): PhrasingContent[] {
   const { name, attribs } = element;
-  const lineBreak: PhrasingContent =
-    spelling.tags || spelling.oneLine ? rawNode('<br>') : { type: 'break' };
-  if (name === 'br') return [lineBreak];
+  if (name === 'br') return [lineBreak(spelling)];
   if (name === 'img') return [{ type: 'image', url: attribs.src ?? '', alt: attribs.alt }];
   const children = fromNodes(element.children, spelling);
-  if (!INLINE_TAGS.includes(name)) {
-    return /^(p|div|li|h\d)$/.test(name) && DomUtils.prevElementSibling(element)
-      ? [lineBreak, ...children]
-      : children;
-  }
+  if (!INLINE_TAGS.includes(name)) return children;
   const isMention = attribs.class === 'mention-user' && /^\d+$/.test(attribs['data-id'] ?? '');
   const url = isMention ? `mention:${attribs['data-id'] ?? ''}` : attribs.href;
   const mark = MARKS.get(name);
@@ -85,13 +94,11 @@ function fromElement(element: Element, spelling: Spelling): PhrasingContent[] {
 
 function fromNodes(nodes: HtmlNode[], spelling: Spelling): PhrasingContent[] {
   const joined: PhrasingContent[] = [];
-  const parts = nodes.flatMap((node) =>
-    DomUtils.isTag(node)
-      ? fromElement(node, spelling)
-      : DomUtils.isText(node)
-        ? text(node.data.replace(/[\r\n]+/g, ' '))
-        : [],
-  );
+  const parts = nodes.flatMap((node) => [
+    ...(startsLine(node) ? [lineBreak(spelling)] : []),
+    ...(DomUtils.isTag(node) ? fromElement(node, spelling) : []),
+    ...(DomUtils.isText(node) ? text(node.data.replace(/[\r\n]+/g, ' ')) : []),
+  ]);
   for (const part of parts) {
     const last = joined.at(-1);
     if (part.type === 'text' && last?.type === 'text') last.value += part.value;
