@@ -63,9 +63,10 @@ export function withDescendants<Node extends { children: Node[] }>(nodes: Node[]
 }
 
 export function assertFits(drafts: Draft[], what: string): void {
-  const depthOf = (level: Draft[]): number =>
-    level.length === 0 ? -1 : 1 + depthOf(level.flatMap(({ children }) => children));
-  if (depthOf(drafts) > MAX_DEPTH) {
+  let level = drafts;
+  for (let depth = 0; depth <= MAX_DEPTH; depth += 1)
+    level = level.flatMap(({ children }) => children);
+  if (level.length > 0) {
     throw invalidArgument(
       `${what} nests more than ${MAX_DEPTH} levels below the top.`,
       'Flatten it.',

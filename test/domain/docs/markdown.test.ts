@@ -59,6 +59,7 @@ test('a mark keeps clear of its spaces, and one that signs cannot spell is writt
 test.each([
   ['> '.repeat(50_000), /too deeply/],
   [`${'- '.repeat(13)}x`, /10 levels/],
+  ['<details>'.repeat(20_000), /10 levels/],
   ['x\n\n'.repeat(10_001), /10000 blocks/],
 ])('too much is refused (%#)', (markdown, message) => {
   expect(() => markdownToBlocks(markdown)).toThrow(message);
