@@ -232,3 +232,8 @@ test('the command attaches several files, hidden ones too, and downloads to Down
   );
   expect((await suppa('read-page', '--page-id', '1')).stdout).toMatch(/^# Welcome\n/);
 });
+
+test('a malformed file URL is a wrong argument', async () => {
+  const args = { file_id: 3, output_path: 'file:///C:/100%.txt' };
+  expect((await tenant.fails('download_file', args)).code).toBe('invalid_argument');
+});

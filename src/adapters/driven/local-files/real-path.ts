@@ -2,12 +2,22 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { invalidArgument } from '../../../domain/errors.js';
+import { quote } from '../../../domain/text/quote.js';
+
+function pathOfUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    throw invalidArgument(`${quote(url)} is not the URL of a local file.`, 'Give a plain path.');
+  }
+}
 
 /** A path as people paste it: in Windows' quotes, as a file URL, or from the home folder. */
 export function absolutePath(typed: string): string {
   const bare = typed.trim().replace(/^"(.*)"$/s, '$1');
   return bare.startsWith('file://')
-    ? fileURLToPath(bare)
+    ? pathOfUrl(bare)
     : resolve(bare.replace(/^~(?=$|[\\/])/, homedir));
 }
 
