@@ -45,6 +45,7 @@ test.each([
   ['[wiki][w]\n\n[w]: https://example.com', '<p><a href="https://example.com">wiki</a></p>'],
   ['[x](javascript:alert(1)) <b onclick="x()">y</b>', '<p><a>x</a> <b>y</b></p>'],
   ['[![CI](https://a.test/ci.svg)](https://a.test)', '<p><a href="https://a.test">CI</a></p>'],
+  ['<details><summary><b>List<Row></b></summary></details>', '<p><b>List&lt;Row&gt;</b></p>'],
   ['<script>alert(1)</script>', '<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>'],
   ['<details><summary><img src=x onerror=y>t</summary></details>', '<p>t</p>'],
 ])('%j is stored as %s', (markdown, html) => {

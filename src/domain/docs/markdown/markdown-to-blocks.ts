@@ -11,6 +11,7 @@ import type {
 import { invalidArgument } from '../../errors.js';
 import type { JsonObject } from '../../json.js';
 import { idOf } from '../../json.js';
+import { isHtml } from '../../text/html.js';
 import type { Draft } from '../blocks.js';
 import { assertFits, isWebAddress, textDraft, URL_PROPERTIES } from '../blocks.js';
 import { newTable, tableDraft } from '../tables.js';
@@ -82,7 +83,10 @@ class PageReader {
 
   private summary(html: string): string {
     const inner = /<summary[^>]*>([^]*)<\/summary>/i.exec(html)?.[1] ?? '';
-    return cleanInline(onOneLine(inner));
+    // `List<Row>` is text here too.
+    const tagOrText = (tag: string): string =>
+      isHtml(tag.replace('</', '<')) ? tag : escapeText(tag);
+    return cleanInline(onOneLine(inner).replace(/<\/?\w+>/g, tagOrText));
   }
 
   /** Markdown that follows a tag with no empty line between them is still meant as Markdown. */
