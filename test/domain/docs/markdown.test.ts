@@ -99,3 +99,12 @@ test.each([
 ])('the stored %s reads as two lines', (title) => {
   expect(write([textDraft('text', '', { title })])).toBe('one\\\ntwo\n');
 });
+
+test('a heading and a paragraph in HTML are stored without their tags', () => {
+  expect(
+    outline(markdownToBlocks('<h1 align="center">Name</h1>\n\n<p align="center">\nSlogan\n</p>')),
+  ).toEqual([
+    ['head1', 'Name', []],
+    ['text', 'Slogan', []],
+  ]);
+});

@@ -24,6 +24,9 @@ const ABSURDLY_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){60}/m;
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
 const STRUCTURE =
   /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<summary[^>]*>[^]*?<\/summary>|<div[^>]*>|<\/(?:details|div)>)/i;
+const HTML_HEADING = /^<h([1-6])(?:\s[^<>]*)?>((?:(?!<\/h\d).)*)<\/h\1>$/i;
+
+const headingType = (depth: number): string => `head${Math.min(depth, 3)}`;
 
 function definitionsIn(node: Nodes): [string, string][] {
   if (node.type === 'definition') return [[node.identifier, node.url]];
@@ -100,12 +103,14 @@ class PageReader {
 
   /** Any other HTML block is read as a paragraph, in which unknown tags stay text. */
   private looseHtml(html: string): Draft {
-    const asLine = onOneLine(html)
-      .replace(/<\/p>\s*<p>/gi, '<br>')
-      .replace(/<\/?p>/gi, '');
+    const line = onOneLine(html);
+    const [, depth, heading] = HTML_HEADING.exec(line) ?? [];
+    const asLine = (heading ?? line)
+      .replace(/<\/p>\s*<p(?:\s[^<>]*)?>/gi, '<br>')
+      .replace(/<\/?p(?:\s[^<>]*)?>/gi, '');
     const [paragraph] = parseMarkdown(`&nbsp;${asLine}`).children;
     return textDraft(
-      'text',
+      depth ? headingType(Number(depth)) : 'text',
       paragraph?.type === 'paragraph' ? this.html(paragraph.children) : escapeText(html),
     );
   }
@@ -119,7 +124,7 @@ class PageReader {
       case 'paragraph':
         return [this.linked(node) ?? textDraft('text', this.html(node.children))];
       case 'heading':
-        return [textDraft(`head${Math.min(node.depth, 3)}`, this.html(node.children))];
+        return [textDraft(headingType(node.depth), this.html(node.children))];
       case 'thematicBreak':
         return [textDraft('divider', '')];
       case 'code':
