@@ -59,6 +59,7 @@ test('a mark keeps clear of its spaces, and one that signs cannot spell is writt
 
 test.each([
   ['> '.repeat(50_000), /too deeply/],
+  ['*a '.repeat(8000) + ' a*'.repeat(8000), /thousands of marks/],
   [`${'- '.repeat(13)}x`, /10 levels/],
   ['<details>'.repeat(20_000), /10 levels/],
   ['x\n\n'.repeat(10_001), /10000 blocks/],
@@ -107,4 +108,9 @@ test('a heading and a paragraph in HTML are stored without their tags', () => {
     ['head1', 'Name', []],
     ['text', 'Slogan', []],
   ]);
+});
+
+test('what is in a code block counts towards no limit', () => {
+  const code = `${'>'.repeat(80)}\n${'[*'.repeat(5000)}`;
+  expect(titleOf(`\`\`\`\n${code}\n\`\`\`\n`)).toBe(code);
 });

@@ -8,7 +8,6 @@ import type {
   PhrasingContent,
   RootContent,
 } from 'mdast';
-import { invalidArgument } from '../../errors.js';
 import type { JsonObject } from '../../json.js';
 import { idOf } from '../../json.js';
 import { isHtml } from '../../text/html.js';
@@ -17,10 +16,9 @@ import { assertFits, isWebAddress, textDraft, URL_PROPERTIES } from '../blocks.j
 import { newTable, tableDraft } from '../tables.js';
 import type { Definitions } from './inline-to-html.js';
 import { cleanInline, inlineToHtml } from './inline-to-html.js';
+import { assertParsable } from './parser-limits.js';
 import { parseMarkdown } from './syntax.js';
 
-/** The parser's work grows faster than its nesting, so absurd depth is refused unread. */
-const ABSURDLY_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){60}/m;
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
 const STRUCTURE =
   /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<summary[^>]*>[^]*?<\/summary>|<div[^>]*>|<\/(?:details|div)>)/i;
@@ -193,8 +191,7 @@ class PageReader {
 }
 
 export function markdownToBlocks(markdown: string): Draft[] {
-  if (ABSURDLY_DEEP.test(markdown))
-    throw invalidArgument('markdown nests far too deeply.', 'Flatten it.');
+  assertParsable(markdown);
   const source = markdown.replace(/^\uFEFF/, '');
   const root = parseMarkdown(source);
   const drafts = new PageReader(source, new Map(definitionsIn(root).reverse())).flow(root.children);
