@@ -113,7 +113,12 @@ test.each([
     ['access-flag'],
     'get_record',
   ],
-  ['a moved route', () => moveRoute(proxy, 'restore', 'undelete'), ['restore'], 'restore_record'],
+  [
+    'a moved route',
+    () => moveRoute(proxy, 'restore', 'undelete'),
+    ['restore', 'custom-values-row'],
+    'restore_record',
+  ],
   [
     'an update that always looks done',
     () =>

@@ -13,7 +13,7 @@ export function renameKey(proxy, where, from, to) {
 }
 
 export function moveRoute(proxy, from, to) {
-  proxy.on(new RegExp(`/${from}(/|$)`), answers(404, { message: 'Cannot POST' }));
+  proxy.on(new RegExp(`/data/.*/${from}(/|$)`), answers(404, { message: 'Cannot POST' }));
   proxy.on(new RegExp(`/${to}(/|$)`), ({ path, body, forward }) =>
     forward(body, path.replace(`/${to}`, `/${from}`)),
   );

@@ -95,8 +95,25 @@ function guesses({ ROUTES, ASSUMED_KEYS, ASSUMED_ENTITIES }) {
   return table(['Entry', 'Without a profile'], rows);
 }
 
+function formGate({ GATE_CODES, isWarning }) {
+  const rows = Object.entries(GATE_CODES).map(([name, texts]) => [
+    code(name),
+    isWarning(name) ? 'warning' : 'error',
+    ...texts,
+  ]);
+  return table(['Code', 'Level', 'Meaning', 'Fix'], rows);
+}
+
 /** Markdown for each `<!-- generated: name -->` in the docs. */
 export function referenceTables(facts) {
-  const makers = Object.entries({ operations, settings, errors, routes, checks, guesses });
+  const makers = Object.entries({
+    operations,
+    settings,
+    errors,
+    routes,
+    checks,
+    guesses,
+    formGate,
+  });
   return Object.fromEntries(makers.map(([name, make]) => [name, () => make(facts)]));
 }

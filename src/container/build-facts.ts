@@ -5,6 +5,7 @@ export { exitCodeOf } from '../adapters/driving/cli/exit-code.js';
 export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';
 export { ERROR_CODES } from '../domain/errors.js';
+export { GATE_CODES, isWarning } from '../domain/forms/gate-codes.js';
 export { argumentSpecs } from '../domain/operation/argument-specs.js';
 export { modelShape } from '../domain/schema-code/model-shape.js';
 export { VARIABLES } from './settings.js';

@@ -1,3 +1,14 @@
+import { createAutomation } from './automations/create-automation.js';
+import { deleteAutomation } from './automations/delete-automation.js';
+import { getAutomationNodeSchema } from './automations/get-automation-node-schema.js';
+import { getAutomationRun } from './automations/get-automation-run.js';
+import { getAutomation } from './automations/get-automation.js';
+import { listAutomationNodeTypes } from './automations/list-automation-node-types.js';
+import { listAutomationRuns } from './automations/list-automation-runs.js';
+import { listAutomations } from './automations/list-automations.js';
+import { publishAutomation } from './automations/publish-automation.js';
+import { unpublishAutomation } from './automations/unpublish-automation.js';
+import { updateAutomation } from './automations/update-automation.js';
 import { addEnumValues } from './builder/add-enum-values.js';
 import { addField } from './builder/add-field.js';
 import { addMenuItem } from './builder/add-menu-item.js';
@@ -39,6 +50,18 @@ import { downloadFile } from './files/download-file.js';
 import { downloadFilesZip } from './files/download-files-zip.js';
 import { listRecordFiles } from './files/list-record-files.js';
 import { moveAttachments } from './files/move-attachments.js';
+import { addFieldToForm } from './forms/add-field-to-form.js';
+import { createForm } from './forms/create-form.js';
+import { formKb } from './forms/form-kb.js';
+import { generateFormSchema } from './forms/generate-form-schema.js';
+import { getForm } from './forms/get-form.js';
+import { listFormFieldTypes } from './forms/list-form-field-types.js';
+import { listForms } from './forms/list-forms.js';
+import { submitForm } from './forms/submit-form.js';
+import { updateFormField } from './forms/update-form-field.js';
+import { updateForm } from './forms/update-form.js';
+import { validateFormSchema } from './forms/validate-form-schema.js';
+import { writeFormDraft } from './forms/write-form-draft.js';
 import { migrateEntitiesFromV1 } from './migration/migrate-entities-from-v1.js';
 import { readV1Entities } from './migration/read-v1-entities.js';
 import { readV1EntityProps } from './migration/read-v1-entity-props.js';
@@ -178,4 +201,29 @@ export const CATALOG = [
   readV1Entities,
   readV1EntityProps,
   readV1Enum,
+
+  listAutomations,
+  getAutomation,
+  listAutomationRuns,
+  getAutomationRun,
+  listAutomationNodeTypes,
+  getAutomationNodeSchema,
+  createAutomation,
+  updateAutomation,
+  deleteAutomation,
+  publishAutomation,
+  unpublishAutomation,
+
+  listForms,
+  getForm,
+  createForm,
+  updateForm,
+  generateFormSchema,
+  addFieldToForm,
+  updateFormField,
+  submitForm,
+  listFormFieldTypes,
+  formKb,
+  validateFormSchema,
+  writeFormDraft,
 ] as const;

@@ -41,3 +41,17 @@ export function idOf(value: Json | undefined): number | undefined {
   const id = typeof bare === 'string' && /^\d+$/.test(bare) ? Number(bare) : bare;
   return typeof id === 'number' && Number.isSafeInteger(id) && id > 0 ? id : undefined;
 }
+
+/** The objects in a list, and nothing for anything else. */
+export const objectsIn = (value: Json | undefined): JsonObject[] =>
+  Array.isArray(value) ? value.filter(isJsonObject) : [];
+
+export const objectOr = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
+
+/** One level deep. `null` removes a key. */
+export function patched(stored: JsonObject, patch: JsonObject): JsonObject {
+  const removed = entriesOf(patch).flatMap(([key, value]) =>
+    value === null && stored[key] !== null ? [key] : [],
+  );
+  return omitKeys({ ...stored, ...Object.fromEntries(entriesOf(patch)) }, removed);
+}

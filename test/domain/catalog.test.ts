@@ -55,9 +55,9 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   });
 
   test.each([null, ''])('takes %j for every optional argument as unset', async (blank) => {
-    // A sign-in link is new each time.
+    // A sign-in link and the ids of form elements are new each time.
     const answerTo = async (args) =>
-      (await tenant.call(name, args)).text.replace(/"url":".*?"/, '');
+      (await tenant.call(name, args)).text.replace(/"(url|id)":".*?"/g, '');
     const expected = await answerTo(sample);
     tenant.sandbox.reset();
     const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));

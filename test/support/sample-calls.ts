@@ -10,6 +10,8 @@ const SCHEMA = `{version: 1, entities: [{name: Companies, fields: [{name: site, 
   customFields: [{name: floor, type: integer, contexts: [{field: city, value: Київ}]}]}]}`;
 const SCHEMA_FILE = join(tmpdir(), `suppa-test-schema-${process.pid}.yaml`);
 writeFileSync(SCHEMA_FILE, SCHEMA);
+const ELEMENTS =
+  '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]';
 const BLOCKS = '[{"type":"text","title":"Sample"}]';
 
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
@@ -108,4 +110,27 @@ export const SAMPLE_CALLS = {
   read_v1_entities: {},
   read_v1_entity_props: { entity_id: 'SmartUser' },
   read_v1_enum: { enum_id: '9b2f4e68-d713-40c5-86ea-3c5d7f1a2b94' },
+  list_automations: {},
+  get_automation: { automation_id: 1 },
+  list_automation_runs: { automation_id: 1 },
+  get_automation_run: { run_id: 2 },
+  list_automation_node_types: {},
+  get_automation_node_schema: { node_type: 'action.createRecord' },
+  create_automation: { name: 'Sample', nodes_json: '[{"id":"a","type":"trigger.schedule"}]' },
+  update_automation: { automation_id: 1, name: 'Renamed' },
+  delete_automation: { automation_id: 3 },
+  publish_automation: { automation_id: 1 },
+  unpublish_automation: { automation_id: 1 },
+  list_forms: {},
+  get_form: { form_id: 1 },
+  create_form: { name: 'Sample', entity_name: 'Deals', generate_from_entity: true },
+  update_form: { form_id: 1, name: 'Renamed' },
+  generate_form_schema: { entity_name: 'Companies' },
+  add_field_to_form: { form_id: 1, field_name: 'owner' },
+  update_form_field: { form_id: 1, field_name: 'amount', props_json: '{"hidden":true}' },
+  submit_form: { form_id: 1, values_json: '{"title":"Sample"}' },
+  list_form_field_types: {},
+  form_kb: {},
+  validate_form_schema: { schema_json: ELEMENTS },
+  write_form_draft: { form_id: 3, schema_json: ELEMENTS },
 };

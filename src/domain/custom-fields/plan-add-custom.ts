@@ -10,7 +10,8 @@ import type { Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import { placedFields } from './field-sets.js';
-import { membershipArguments, membershipOf } from './membership.js';
+import type { membershipArguments } from './membership.js';
+import { membershipOf } from './membership.js';
 
 export const NEVER_REQUIRED = 'cannot be set on a custom field itself: it is required per context';
 

@@ -54,3 +54,12 @@ export function onlyRow([row]: Row[]): Row {
   if (!row) throw new TypeError('A step that creates a row gave none back.');
   return row;
 }
+
+/** A plan that writes nothing, for a call that turns out to be a question. */
+export function answering<Result extends Json>(target: Target, result: Result): Plan<Result> {
+  // eslint-disable-next-line require-yield -- it has no step
+  async function* steps(): Steps<Result> {
+    return result;
+  }
+  return { target, proposed: null, current: null, steps };
+}

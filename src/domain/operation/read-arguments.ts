@@ -35,7 +35,7 @@ function readScalar(value: Json, { name, type, options }: ArgumentSpec): Json {
       `Correct ${name} and call again.`,
     );
   }
-  return options?.find((option) => typeof read === 'string' && fold(read) === option) ?? read;
+  return options?.find((option) => typeof read === 'string' && fold(read) === fold(option)) ?? read;
 }
 
 function readList(value: Json, spec: ArgumentSpec): Json[] {

@@ -50,6 +50,11 @@ export interface LiveCustomField {
 /** Entities whose names the platform's notes do not give, and a profile may correct. */
 export type AssumedEntity = 'workspaces' | 'menuItems';
 
+export type AutomationEntity =
+  'automations' | 'automationRuns' | 'automationSteps' | 'automationNodeTypes';
+
+export type EntityGuess = { name: string; isFromProfile: boolean; howToCorrect: string };
+
 export interface FieldSchema {
   name: string;
   type: string;
@@ -84,6 +89,8 @@ export interface SchemaReader {
   commentsEntity(entity: string): Promise<string>;
   /** Fails with `unconfirmed` where the tenant has no such entity. */
   assumedEntity(role: AssumedEntity): Promise<string>;
+  /** Sends nothing: the name is only where a search of the schema starts. */
+  guessEntity(role: AutomationEntity): EntityGuess;
   /** Current at once, while `describe` may lag a minute behind a change to custom fields. */
   customFields(
     entity: string,

@@ -1,4 +1,4 @@
-import { idOf, isJsonObject, omitKeys, type Json, type JsonObject } from '../json.js';
+import { idOf, objectsIn, omitKeys, type Json, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import { isHtmlText, isToMany, targetOf } from '../schema/field-kinds.js';
 import { textsOf } from '../schema/titles.js';
@@ -7,9 +7,6 @@ import { listSome } from '../text/quote.js';
 import { labelRecords } from './related-records.js';
 import type { Assignment } from './stored-values.js';
 import { idsIn, isAddRemove } from './to-many-change.js';
-
-const itemsOf = (value: Json | undefined): JsonObject[] =>
-  Array.isArray(value) ? value.filter(isJsonObject) : [];
 
 /** A stored value as a person would judge it: records by title, and plain text as it was typed. */
 async function shownValue(
@@ -23,7 +20,7 @@ async function shownValue(
     return isHtmlText(field) && typeof given === 'string' && !isHtml(given) ? given : stored;
   }
   const ids = idsIn([stored].flat());
-  const kept = itemsOf([current ?? null].flat()).filter((row) => ids.includes(idOf(row) ?? 0));
+  const kept = objectsIn([current ?? null].flat()).filter((row) => ids.includes(idOf(row) ?? 0));
   const added = ids.filter((id) => !idsIn(kept).includes(id));
   const rows = [...kept, ...(await labelRecords(context, field, target, added))];
   return isToMany(field) ? rows : (rows[0] ?? stored);
@@ -40,7 +37,7 @@ function lossWarning(
   current: Json | undefined,
 ): string[] {
   if (!isToMany(field) || isAddRemove(given)) return [];
-  const dropped = itemsOf(current).filter((row) => !idsIn(stored).includes(idOf(row) ?? 0));
+  const dropped = objectsIn(current).filter((row) => !idsIn(stored).includes(idOf(row) ?? 0));
   if (dropped.length === 0) return [];
   return [
     `Replacing ${field.name} drops ${listSome(dropped.map(nameRecord), 25)}. ` +

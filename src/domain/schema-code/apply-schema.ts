@@ -2,7 +2,7 @@ import { invalidArgument } from '../errors.js';
 import { entityNames, someText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { modelOfFile, modelOfSource, sourceArgument } from './model-sources.js';
-import { assertAllNamed, narrowed } from './model.js';
+import { assertAllNamed, narrowedModel } from './model.js';
 import { planSchema } from './plan-schema.js';
 
 export const applySchema = defineOperation({
@@ -28,6 +28,6 @@ export const applySchema = defineOperation({
       names,
       model.entities.map(({ name }) => name),
     );
-    return planSchema(context, { entities: narrowed(model.entities, names) });
+    return planSchema(context, narrowedModel(model, names));
   },
 });

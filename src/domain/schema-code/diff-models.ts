@@ -7,17 +7,18 @@ import type { ModelField } from '../builder/field-input.js';
 import type { Json } from '../json.js';
 import type { EnumValue } from '../ports/builder-api.js';
 import { ENVELOPE } from '../schema/field-kinds.js';
-import { quote } from '../text/quote.js';
-import type { ModelContext, ModelEntity, SchemaModel } from './model.js';
+import { listSome, quote } from '../text/quote.js';
+import { formDifferences, formKey } from './model-forms.js';
+import type { ModelContext, ModelEntity, ModelForm, SchemaModel } from './model.js';
 import { contextLabel, emptyEntity } from './model.js';
 
 /** One thing that must change for the target to match the source. */
 export type Change = {
   op: 'add' | 'change' | 'remove';
-  about: 'entity' | 'option' | 'field' | 'custom field' | 'enum value' | 'context';
+  about: 'entity' | 'option' | 'field' | 'custom field' | 'enum value' | 'context' | 'form';
   entity: string;
   field?: string | undefined;
-  /** The option, the property, the enum value or the context. */
+  /** The option, the property, the enum value, the context or the form. */
   key?: string | undefined;
   from?: Json | undefined;
   to?: Json | undefined;
@@ -155,8 +156,31 @@ function entityChanges(to: ModelEntity, from: ModelEntity): Change[] {
   ];
 }
 
+function formChange([key, to, from]: [
+  string,
+  ModelForm | undefined,
+  ModelForm | undefined,
+]): Change[] {
+  const change = { about: 'form', entity: (to ?? from)?.entity ?? '', key } as const;
+  const exposes =
+    to?.isPublic === true && from?.isPublic !== true ? 'anyone could open it' : undefined;
+  if (!to) return [{ op: 'remove', ...change, risk: LOSES_DATA }];
+  if (!from) return [{ op: 'add', ...change, risk: exposes }];
+  const { columns, lost } = formDifferences(from, to);
+  const risk = lost.length > 0 ? `it would lose ${listSome(lost)}` : exposes;
+  return columns.length > 0 ? [{ op: 'change', ...change, to: columns.join(', '), risk }] : [];
+}
+
 /** Compares by name. A platform entity that one side leaves out is there, with nothing added to it. */
 export function diffModels(source: SchemaModel, target: SchemaModel): Change[] {
+  const forms =
+    source.forms && target.forms
+      ? paired(source.forms, target.forms, formKey).flatMap(formChange)
+      : [];
+  return [...diffEntities(source, target), ...forms];
+}
+
+function diffEntities(source: SchemaModel, target: SchemaModel): Change[] {
   return paired(source.entities, target.entities, ({ name }) => name).flatMap(
     ([entity, to, from]): Change[] => {
       if ((to && from) || (to ?? from)?.system)
@@ -172,6 +196,10 @@ export function diffModels(source: SchemaModel, target: SchemaModel): Change[] {
 
 export function changeText({ op, about, entity, field, key, from, to }: Change): string {
   const values =
-    op === 'change' ? `: ${quote(from)} → ${quote(to)}` : typeof to === 'string' ? ` (${to})` : '';
+    from !== undefined
+      ? `: ${quote(from)} → ${quote(to)}`
+      : typeof to === 'string'
+        ? ` (${to})`
+        : '';
   return `${op} ${about} ${[entity, field].filter(Boolean).join('.')}${key === undefined ? '' : ` ${key}`}${values}`;
 }

@@ -10,12 +10,12 @@ import type { SchemaModel } from './model.js';
 import { assertAllNamed } from './model.js';
 import { readModel } from './read-model.js';
 
-function fileOf({ entities }: SchemaModel): JsonObject {
+function fileOf({ entities, forms }: SchemaModel): JsonObject {
   const withoutEmptyLists = (entity: JsonObject): JsonObject =>
     Object.fromEntries(
       entriesOf(entity).filter(([, value]) => !Array.isArray(value) || value.length > 0),
     );
-  return { version: SCHEMA_VERSION, entities: entities.map(withoutEmptyLists) };
+  return { version: SCHEMA_VERSION, entities: entities.map(withoutEmptyLists), forms };
 }
 
 async function textOf(model: SchemaModel, format: string): Promise<string> {
@@ -28,7 +28,7 @@ async function textOf(model: SchemaModel, format: string): Promise<string> {
 export const exportSchema = defineOperation({
   name: 'export_schema',
   summary:
-    'Export what the tenant built (entities, fields, enums, custom fields) as a stable file with no ids, or as a Mermaid diagram.',
+    'Export what the tenant built (entities, fields, enums, custom fields, forms) as a stable file with no ids, or as a Mermaid diagram.',
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,

@@ -51,7 +51,7 @@ async function ground(
 /** Finds the record behind each context of a model's custom fields. */
 export async function groundContexts(
   context: CallContext,
-  { entities }: SchemaModel,
+  { entities, forms }: SchemaModel,
 ): Promise<Grounded> {
   const places = new Map<string, FieldContext | string>();
   const known = new Map<string, ReturnType<typeof ground>>();
@@ -72,5 +72,5 @@ export async function groundContexts(
       })),
     ),
   }));
-  return { model: { entities: await Promise.all(groundedEntities) }, places };
+  return { model: { forms, entities: await Promise.all(groundedEntities) }, places };
 }

@@ -41,6 +41,16 @@ const entityShape = z.strictObject({
   customFields: z.array(customFieldShape).superRefine(noRepeatedNames).default([]),
 });
 
+const formShape = z.strictObject({
+  name: z.string(),
+  alias: z.string().optional(),
+  type: z.string().optional(),
+  entity: z.string().optional(),
+  isPublic: z.boolean().optional(),
+  data: z.json().optional(),
+  schema: z.json().optional(),
+});
+
 /** A schema file, and a declaration of custom fields, which is one with less in it. */
 export const modelShape = z.strictObject({
   $schema: z.string().optional(),
@@ -49,4 +59,5 @@ export const modelShape = z.strictObject({
     `must be ${SCHEMA_VERSION}, the only one that this release reads`,
   ),
   entities: z.array(entityShape).max(2000).superRefine(noRepeatedNames),
+  forms: z.array(formShape).max(5000).optional(),
 });

@@ -4,7 +4,7 @@ import { localPath } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import type { SchemaModel } from './model.js';
-import { narrowed } from './model.js';
+import { narrowedModel } from './model.js';
 import { readModel } from './read-model.js';
 
 const MAX_FILE_BYTES = 5_000_000;
@@ -22,8 +22,9 @@ export async function modelOfFile(
 }
 
 /** With plain titles in the languages of the tenant that the model is compared with. */
-export function settledModel({ entities }: SchemaModel, localise: Localise): SchemaModel {
+export function settledModel({ entities, forms }: SchemaModel, localise: Localise): SchemaModel {
   return {
+    forms,
     entities: entities.map((entity) => ({
       ...entity,
       title: localise(entity.title),
@@ -45,5 +46,5 @@ export async function modelOfSource(
   names: string[] | undefined,
 ): Promise<SchemaModel> {
   if (!isFile(source)) return readModel(await context.elsewhere(source), names);
-  return { entities: narrowed((await modelOfFile(context, source)).entities, names) };
+  return narrowedModel(await modelOfFile(context, source), names);
 }

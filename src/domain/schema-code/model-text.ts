@@ -22,7 +22,10 @@ function keepTextAsTyped(document: Document): void {
     Scalar(key, node, path) {
       const owner = path.findLast((ancestor) => 'key' in ancestor);
       const name = owner && 'key' in owner && isScalar(owner.key) ? String(owner.key.value) : '';
-      const isText = key !== 'key' && /^(value|values|title|[a-z]{2})$/.test(name);
+      const isInForm = path.some(
+        (ancestor) => 'key' in ancestor && isScalar(ancestor.key) && ancestor.key.value === 'forms',
+      );
+      const isText = key !== 'key' && !isInForm && /^(value|values|title|[a-z]{2})$/.test(name);
       if (isText && node.value !== null) node.value = node.source ?? node.value;
     },
   });

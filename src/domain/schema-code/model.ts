@@ -1,5 +1,6 @@
 import type { ModelField } from '../builder/field-input.js';
 import { SuppaError } from '../errors.js';
+import type { Json } from '../json.js';
 import type { Title } from '../ports/schema-api.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
@@ -28,8 +29,22 @@ export type ModelEntity = {
   customFields: ModelCustomField[];
 };
 
+export type ModelForm = {
+  name: string;
+  alias?: string | undefined;
+  type?: string | undefined;
+  entity?: string | undefined;
+  isPublic?: boolean | undefined;
+  data?: Json | undefined;
+  schema?: Json | undefined;
+};
+
 /** A schema with no ids, whether it came from a tenant, a file or Suppa 1.0. */
-export type SchemaModel = { entities: ModelEntity[] };
+export type SchemaModel = {
+  entities: ModelEntity[];
+  /** A model without this key says nothing about forms. */
+  forms?: ModelForm[] | undefined;
+};
 
 export const emptyEntity = (name: string): ModelEntity => ({
   name,
@@ -64,4 +79,14 @@ export function assertAllNamed(names: string[] | undefined, known: string[]): vo
     `There is no entity ${quote(stranger)} there.${nearestHint(stranger, known)}`,
     'Correct entity_names.',
   );
+}
+
+export function narrowedModel(
+  { entities, forms }: SchemaModel,
+  names: string[] | undefined,
+): SchemaModel {
+  return {
+    entities: narrowed(entities, names),
+    forms: forms?.filter(({ entity = '' }) => names?.includes(entity) ?? true),
+  };
 }

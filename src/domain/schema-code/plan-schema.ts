@@ -11,10 +11,11 @@ import type { Change } from './diff-models.js';
 import { changeText, diffModels } from './diff-models.js';
 import type { Grounded } from './ground-contexts.js';
 import { groundContexts, placeKey } from './ground-contexts.js';
+import { formKey, readModelForms, writeModelForm } from './model-forms.js';
 import { settledModel } from './model-sources.js';
 import type { SchemaModel } from './model.js';
 import { contextLabel } from './model.js';
-import { readModel } from './read-model.js';
+import { readEntities } from './read-model.js';
 import { SchemaSteps, wantedField } from './schema-steps.js';
 
 export interface SchemaPolicy {
@@ -88,7 +89,7 @@ class Judge {
 
   private obstacle(change: Change): string | undefined {
     const { about, entity, key = '' } = change;
-    if (!this.willExist(entity))
+    if (entity !== '' && !this.willExist(entity))
       return `${entity} is not there, and cannot be made: check its name and its parent`;
     const field = wantedField(this.wanted.model, change);
     if (field && change.op === 'add' && !fieldTypeNamed(field.type))
@@ -113,9 +114,15 @@ export async function planSchema(
   policy: SchemaPolicy = {},
 ): Promise<Plan<Applied>> {
   const names = model.entities.map(({ name }) => name);
-  const present = {
-    entities: (await readModel(context, names)).entities.filter(({ name }) => names.includes(name)),
-  };
+  const entities = (await readEntities(context, names)).entities.filter(({ name }) =>
+    names.includes(name),
+  );
+  const keys = model.forms?.map(formKey) ?? [];
+  const forms =
+    keys.length > 0
+      ? (await readModelForms(context)).filter(({ form }) => keys.includes(formKey(form)))
+      : [];
+  const present = { entities, forms: forms.map(({ form }) => form) };
   const wanted = await groundContexts(context, settledModel(model, await localiser(context)));
   const existing = new Set((await context.schemas.entities()).map(({ name }) => name));
   const judge = new Judge(context, wanted, existing, policy);
@@ -141,6 +148,12 @@ export async function planSchema(
     resumable: true,
     async *steps() {
       yield* new SchemaSteps(context, wanted, present, accepted).all();
+      // Last, because a form may show any of the new fields.
+      for (const form of model.forms ?? []) {
+        const id = forms.find((stored) => formKey(stored.form) === formKey(form))?.id;
+        if (accepted.some(({ about, key }) => about === 'form' && key === formKey(form)))
+          yield* writeModelForm(context, form, id);
+      }
       if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
       return { applied, left_alone };
     },

@@ -13,8 +13,9 @@ import { where } from '../query/filters.js';
 import { findRow } from '../query/read-rows.js';
 import { ENVELOPE, isEnum, targetOf } from '../schema/field-kinds.js';
 import { inLanguage, labelField, languagesOf, textsOf } from '../schema/titles.js';
+import { readModelForms } from './model-forms.js';
 import type { ModelContext, ModelCustomField, ModelEntity, SchemaModel } from './model.js';
-import { byName, contextLabel, emptyEntity, narrowed } from './model.js';
+import { byName, contextLabel, emptyEntity, narrowed, narrowedModel } from './model.js';
 
 /** A relation's default is an id, which means nothing on another tenant. */
 function portable(field: FieldSchema): ModelField {
@@ -122,7 +123,7 @@ function titleOfValue(title: Json | undefined): Title | undefined {
 }
 
 /** What the tenant's people built: their entities, and what they added to the platform's. */
-export async function readModel(
+export async function readEntities(
   context: CallContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> {
@@ -139,4 +140,15 @@ export async function readModel(
     entities.flatMap(({ fields, customFields }) => [...fields, ...customFields]),
   );
   return { entities: byName(entities) };
+}
+
+export async function readModel(
+  context: CallContext,
+  names: string[] | undefined,
+): Promise<SchemaModel> {
+  const [{ entities }, stored] = await Promise.all([
+    readEntities(context, names),
+    readModelForms(context),
+  ]);
+  return narrowedModel({ entities, forms: stored.map(({ form }) => form) }, names);
 }

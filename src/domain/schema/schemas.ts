@@ -1,6 +1,8 @@
 import { hasCode, SuppaError, unlessRefused } from '../errors.js';
 import type {
   AssumedEntity,
+  AutomationEntity,
+  EntityGuess,
   EntitySchema,
   EntitySummary,
   FieldSchema,
@@ -79,6 +81,10 @@ export class Schemas {
 
   assumedEntity(role: AssumedEntity): Promise<string> {
     return this.api.schema.assumedEntity(role);
+  }
+
+  guessEntity(role: AutomationEntity): EntityGuess {
+    return this.api.schema.guessEntity(role);
   }
 
   customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {

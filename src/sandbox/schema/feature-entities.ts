@@ -1,4 +1,4 @@
-import { flag, icon, json, text, toOne, translated } from './field-specs.js';
+import { flag, icon, json, text, timestamp, toOne, translated } from './field-specs.js';
 import type { EntitySpec } from './model.js';
 
 /** Described: the names of the two custom-field entities. Assumed: everything else in this file. */
@@ -22,6 +22,39 @@ export const FEATURE_ENTITIES: EntitySpec[] = [
       flag('required'),
       flag('readOnly'),
       json('defaultValue'),
+    ],
+  },
+  {
+    name: 'Automations',
+    title: null,
+    titleField: 'name',
+    fields: [
+      text('name', { notNull: true }),
+      text('description'),
+      json('draft'),
+      json('published'),
+      flag('isActive'),
+    ],
+  },
+  {
+    name: 'AutomationRuns',
+    title: null,
+    fields: [
+      toOne('automation', 'Automations'),
+      text('status'),
+      json('triggerPayload'),
+      timestamp('finishedAt'),
+    ],
+  },
+  {
+    name: 'AutomationRunSteps',
+    title: null,
+    fields: [
+      toOne('run', 'AutomationRuns'),
+      text('nodeId'),
+      text('status'),
+      text('error'),
+      json('output'),
     ],
   },
   {

@@ -4,6 +4,7 @@ import { FEATURE_ENTITIES } from '../schema/feature-entities.js';
 import { PAGE_ENTITIES } from '../schema/page-entities.js';
 import { TASK_ENTITIES } from '../schema/task-entities.js';
 import { Tenant } from '../store/tenant.js';
+import { seedAutomations } from './automations.js';
 import { seedCustomFields } from './custom-fields.js';
 import { seedDeals } from './deals.js';
 import { seedFiles } from './files.js';
@@ -35,7 +36,13 @@ export function seedTenant(now: () => Date, dealCount: number): Tenant {
   seedDeals(seeder, dealCount);
   seedForms(seeder);
   seedCustomFields(seeder);
-  seeder.add('Workspaces', { name: { en: 'Sales', uk: 'Продажі' } });
+  seedAutomations(seeder);
+  const workspace = seeder.add('Workspaces', { name: { en: 'Sales', uk: 'Продажі' } });
+  seeder.add('MenuItems', {
+    workspace,
+    title: { en: 'Deals', uk: 'Угоди' },
+    entity: seeder.named('Entities', 'Deals'),
+  });
   seeder.add('DeleteRequests', { title: 'Former client data', reason: 'The contract has ended' });
   seeder.add('DeleteRequests', { title: 'Тестові контакти', reason: 'Створені помилково' });
   return tenant;

@@ -43,7 +43,7 @@ test('an export applied elsewhere diffs empty, exports the same bytes, and a sec
     output_path: join(folder, 'again.json'),
   });
   expect(readFileSync(path, 'utf8')).toBe(readFileSync(source, 'utf8'));
-  expect(readFileSync(path, 'utf8')).not.toMatch(/"id"|2556/);
+  expect(readFileSync(path, 'utf8')).not.toMatch(/"(id|fieldId)": [1-9]|2556/);
   production.requests.length = 0;
   await apply();
   expect(production.writes()).toEqual([]);

@@ -14,7 +14,10 @@ test("every entity's compact schema is at most 0.33 of its raw one", async () =>
     const { text, value } = await tenant.call('describe_entity', { entity_name: name });
     const raw = await tenant.raw(`schema/${name}`);
     expect(Object.keys(value)[0]).toBe('_legend');
-    expect(value.fields.map((field) => field.name)).toEqual(raw.fields.map((field) => field.name));
+    expect(value.fields.map((field) => field.name)).toEqual([
+      ...raw.fields.map((field) => field.name),
+      ...(raw.options.customFields ? ['customFields'] : []),
+    ]);
     expect([name, text.length / JSON.stringify(raw).length <= 0.33]).toEqual([name, true]);
   }
 });

@@ -143,6 +143,10 @@ export const ASSUMED_ENTITIES = {
   comments: '{entity}Comments',
   workspaces: 'Workspaces',
   menuItems: 'MenuItems',
+  automations: 'Automations',
+  automationRuns: 'AutomationRuns',
+  automationSteps: 'AutomationRunSteps',
+  automationNodeTypes: 'AutomationNodeTypes',
 };
 
 /** The three tables as they hold on one tenant, after its profile. */

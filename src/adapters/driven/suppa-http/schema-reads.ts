@@ -14,7 +14,7 @@ import { languagesOf } from '../../../domain/schema/titles.js';
 import type { Channel } from './door.js';
 import { anyJson, listOf, wireId } from './replies.js';
 import type { Wire } from './routes.js';
-import { howToOverride } from './routes.js';
+import { ASSUMED_ENTITIES, howToOverride } from './routes.js';
 import { nameIn, switchesIn, toField, wireField } from './wire-fields.js';
 
 const named = z.object({ id: wireId, name: z.string() }).catchall(anyJson);
@@ -82,6 +82,11 @@ export function schemaReads({ send, note, wire }: Channel): SchemaReader {
       note(`The entity ${name} and its fields are assumed.`);
       return name;
     },
+    guessEntity: (role) => ({
+      name: wire.entities[role],
+      isFromProfile: wire.entities[role] !== ASSUMED_ENTITIES[role],
+      howToCorrect: howToOverride(wire, `entities.${role}`),
+    }),
     customFields(entity, where) {
       note('The routes for custom fields are assumed.');
       const body =

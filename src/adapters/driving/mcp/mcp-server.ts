@@ -1,6 +1,8 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
   ListToolsRequestSchema,
   type CallToolResult,
   type ServerNotification,
@@ -11,6 +13,7 @@ import type { Answer } from '../../../domain/operation/answer.js';
 import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
 import { instructions } from './instructions.js';
 import { TOOL_PREFIX } from './listed-tool.js';
+import { promptNamed, PROMPTS } from './prompts.js';
 
 export interface McpServerParts {
   name: string;
@@ -56,10 +59,14 @@ export function createMcpServer(parts: McpServerParts): Server {
   const { name, version, tools } = parts;
   const server = new Server(
     { name, version },
-    { capabilities: { tools: {} }, instructions: instructions(parts.notices) },
+    { capabilities: { tools: {}, prompts: {} }, instructions: instructions(parts.notices) },
   );
   let core: Promise<Core> | undefined;
 
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
+    promptNamed(params.name, params.arguments),
+  );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     try {

@@ -6,6 +6,7 @@ import { BUILDER_CHECKS } from './builder-checks.js';
 import type { Check } from './check.js';
 import { CUSTOM_FIELD_CHECKS } from './custom-field-checks.js';
 import { CannotCheck, Differs } from './findings.js';
+import { FORM_CHECKS } from './form-checks.js';
 import { PAGE_CHECKS } from './page-checks.js';
 import { Probe } from './probe.js';
 import { QUERY_CHECKS } from './query-checks.js';
@@ -20,6 +21,7 @@ export const CHECKS = [
   ...QUERY_CHECKS,
   ...TASK_CHECKS,
   ...SIGN_IN_CHECKS,
+  ...FORM_CHECKS,
   ...WRITE_CHECKS,
   ...PAGE_CHECKS,
   ...BUILDER_CHECKS,

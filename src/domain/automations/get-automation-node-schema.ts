@@ -1,0 +1,29 @@
+import { SuppaError } from '../errors.js';
+import { shortText } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { fold } from '../text/names.js';
+import { nearestHint } from '../text/nearest.js';
+import { quote } from '../text/quote.js';
+import { nodeCatalogue } from './node-types.js';
+
+export const getAutomationNodeSchema = defineOperation({
+  name: 'get_automation_node_schema',
+  summary: 'Show the parameters of one node type.',
+  toolset: 'automations',
+  effect: 'read',
+  input: { node_type: shortText },
+  async run({ node_type }, context) {
+    const { source, types } = await nodeCatalogue(context);
+    const found = types.find(({ type }) => fold(type) === fold(node_type));
+    if (found) return { ...found, source };
+    const hint = nearestHint(
+      node_type,
+      types.map(({ type }) => type),
+    );
+    throw new SuppaError(
+      'not_found',
+      `No node type ${quote(node_type)} is known (source: ${source}).${hint}`,
+      'list_automation_node_types lists them.',
+    );
+  },
+});

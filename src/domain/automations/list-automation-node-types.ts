@@ -1,0 +1,19 @@
+import { shortText } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { holdsEveryWord } from '../text/names.js';
+import { nodeCatalogue } from './node-types.js';
+
+export const listAutomationNodeTypes = defineOperation({
+  name: 'list_automation_node_types',
+  summary:
+    "List node types: from the tenant's catalogue, else its automations, else a built-in guess.",
+  toolset: 'automations',
+  effect: 'read',
+  input: { search: shortText.optional() },
+  async run({ search = '' }, context) {
+    const { source, types } = await nodeCatalogue(context);
+    return types
+      .filter(({ type }) => holdsEveryWord(type, search))
+      .map(({ type, trigger }) => ({ type, trigger, source }));
+  },
+});

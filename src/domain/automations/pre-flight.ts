@@ -1,0 +1,117 @@
+import { invalidArgument } from '../errors.js';
+import type { Json } from '../json.js';
+import { objectOr } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import { resolvePath } from '../query/field-path.js';
+import { nearestHint } from '../text/nearest.js';
+import { listSome, quote } from '../text/quote.js';
+import type { Graph, GraphEdge, GraphNode } from './graph.js';
+import { edgeLabel } from './graph.js';
+import type { NodeCatalogue } from './node-types.js';
+import { looksLikeTrigger, nodeCatalogue } from './node-types.js';
+
+function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
+  const reached = new Set(starts);
+  for (const id of reached)
+    for (const { source, target } of edges) if (source === id) reached.add(target);
+  return reached;
+}
+
+function shapeFaults({ nodes, edges }: Graph, { types }: NodeCatalogue): string[] {
+  const ids = nodes.map(({ id }) => id);
+  const isTrigger = ({ type }: GraphNode): boolean =>
+    types.find((known) => known.type === type)?.trigger ?? looksLikeTrigger(type);
+  const triggers = nodes.filter(isTrigger).map(({ id }) => id);
+  const reached = reachedFrom(triggers, edges);
+  const circling = ids.filter((id) =>
+    reachedFrom(
+      edges.filter(({ source }) => source === id).map(({ target }) => target),
+      edges,
+    ).has(id),
+  );
+  return [
+    ...(triggers.length === 0 ? ['There is no trigger.'] : []),
+    ...ids.filter((id, at) => ids.indexOf(id) < at).map((id) => `The id ${id} is repeated.`),
+    ...edges
+      .filter(({ source, target }) => !ids.includes(source) || !ids.includes(target))
+      .map((edge) => `The edge ${edgeLabel(edge)} dangles.`),
+    ...(triggers.length === 0
+      ? []
+      : ids.filter((id) => !reached.has(id)).map((id) => `No trigger leads to ${id}.`)),
+    ...(circling.length > 0 ? [`There is a cycle through ${listSome(circling)}.`] : []),
+  ];
+}
+
+function typeFaults(
+  { id, type, parameters }: GraphNode,
+  { source, types }: NodeCatalogue,
+  { note }: CallContext,
+): string[] {
+  const known = types.find((one) => one.type === type);
+  if (known)
+    return known.required
+      .filter((key) => (parameters[key] ?? '') === '')
+      .map((key) => `${id} lacks the parameter ${key}.`);
+  const unknown = `${id} has the unknown type ${quote(type)}.${nearestHint(
+    type,
+    types.map((one) => one.type),
+  )}`;
+  if (source === 'catalogue') return [unknown];
+  note(`${unknown} Its parameters were not checked.`);
+  return [];
+}
+
+/** A value such as {{trigger.entity}} is known only when the automation runs. */
+const literals = (values: (Json | undefined)[]): string[] =>
+  values.flatMap((value) =>
+    typeof value === 'string' && value !== '' && !value.includes('{{') ? [value] : [],
+  );
+
+const entityIn = ({ parameters }: GraphNode): Json | undefined =>
+  parameters.entity ?? parameters.entityName;
+
+async function referenceFaults(
+  { schemas }: CallContext,
+  node: GraphNode,
+  inherited: Json | undefined,
+): Promise<string[]> {
+  const { field, fieldName, fields, values } = node.parameters;
+  const [entity] = literals([entityIn(node) ?? inherited]);
+  if (entity === undefined) return [];
+  const names = (await schemas.entities({ fresh: true })).map(({ name }) => name);
+  if (!names.includes(entity))
+    return entityIn(node)
+      ? [`${node.id}: there is no entity ${quote(entity)}.${nearestHint(entity, names)}`]
+      : [];
+  const paths = literals([
+    field,
+    fieldName,
+    ...(Array.isArray(fields) ? fields : []),
+    ...Object.keys({ ...objectOr(fields), ...objectOr(values) }),
+  ]);
+  const resolved = await Promise.all(paths.map((path) => resolvePath(schemas, entity, path)));
+  return resolved.flatMap((result) =>
+    'problem' in result ? `${node.id}: ${result.problem.message}` : [],
+  );
+}
+
+export async function preFlight(context: CallContext, graph: Graph): Promise<void> {
+  const catalogue = await nodeCatalogue(context);
+  // A node that names no entity is about the graph's, where the graph's starts agree on one.
+  const starts = graph.nodes
+    .filter(({ id }) => !graph.edges.some(({ target }) => target === id))
+    .map(entityIn);
+  const inherited = new Set(starts).size === 1 ? starts[0] : undefined;
+  const faults = [
+    ...shapeFaults(graph, catalogue),
+    ...graph.nodes.flatMap((node) => typeFaults(node, catalogue, context)),
+    ...(
+      await Promise.all(graph.nodes.map((node) => referenceFaults(context, node, inherited)))
+    ).flat(),
+  ];
+  if (faults.length === 0) return;
+  throw invalidArgument(
+    `Pre-flight failed, and nothing was written. ${faults.slice(0, 20).join(' ')}`,
+    'get_automation_node_schema shows what a node takes.',
+  );
+}

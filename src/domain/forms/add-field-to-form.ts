@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import { existingField } from '../builder/builder-guards.js';
+import { localiser, plainTitle } from '../builder/titles-in-languages.js';
+import type { JsonObject } from '../json.js';
+import { entriesOf, patched } from '../json.js';
+import { jsonObject, recordId, shortText } from '../operation/argument-types.js';
+import type { CallContext } from '../operation/call-context.js';
+import { defineOperation } from '../operation/define-operation.js';
+import { placedAt } from './edit-layout.js';
+import { isKnownProp, kindOf } from './element-types.js';
+import { elementFor } from './generate.js';
+import { allElements, nameOf } from './layout.js';
+import { planFormChange } from './plan-form-change.js';
+import { readUnlockedForm } from './stored-form.js';
+
+async function startingPoint(
+  context: CallContext,
+  entity: string | undefined,
+  name: string,
+  type: string | undefined,
+): Promise<JsonObject> {
+  const free = { name, type: type ?? 'text' };
+  const isField =
+    entity !== undefined &&
+    (type === undefined || (await context.schemas.field(entity, name)) !== undefined);
+  if (!isField) return kindOf(free) === 'container' ? { ...free, schema: [] } : free;
+  const element = await elementFor(context, await existingField(context, entity, name));
+  if (type === undefined || type === element.type) return element;
+  return Object.fromEntries(
+    entriesOf({ ...element, type }).filter(([prop]) => isKnownProp(free, prop)),
+  );
+}
+
+export const addFieldToForm = defineOperation({
+  name: 'add_field_to_form',
+  summary:
+    "Add an element at the end of a form. For a field of the form's entity, its type and rules are worked out.",
+  toolset: 'forms',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    form_id: recordId,
+    field_name: shortText,
+    field_type: shortText.optional().describe('An element type'),
+    label: shortText.optional(),
+    required: z.boolean().optional(),
+    extra_json: jsonObject.optional().describe('More props'),
+    container: shortText.optional().describe('A group or a tab'),
+  },
+  async plan(
+    { form_id, field_name: name, field_type: type, label, required, extra_json = {}, container },
+    context,
+  ) {
+    const form = await readUnlockedForm(context, form_id);
+    const base = await startingPoint(context, form.entity, name, type);
+    const rules = [base.rules ?? []]
+      .flat()
+      .filter((rule) => required === undefined || rule !== 'required');
+    const element = patched(base, {
+      label:
+        label === undefined && base.label
+          ? undefined
+          : (await localiser(context))(plainTitle(label ?? name)),
+      rules: required ? ['required', ...rules] : rules,
+      ...extra_json,
+    });
+    const formShema = placedAt(
+      form.elements,
+      form.columns,
+      { id: crypto.randomUUID(), ...element },
+      { container },
+    );
+    return planFormChange(context, form, {
+      data: { formShema },
+      proposed: { element },
+      current: { elements: allElements(form.elements).map(nameOf) },
+    });
+  },
+});

@@ -1,0 +1,192 @@
+import type { Json, JsonObject } from '../json.js';
+import {
+  entriesOf,
+  isJsonObject,
+  mapValues,
+  objectOr,
+  objectsIn,
+  patched,
+  textAt,
+  valueAt,
+} from '../json.js';
+import { isKnownProp, kindOf } from './element-types.js';
+
+export const MOST_COLUMNS = 12;
+
+const BREAKPOINTS = ['lg', 'sm', 'default'];
+const WHOLE_ROW = ['richtext', 'files', 'table', 'json'];
+
+export const nameOf = (element: JsonObject): string => textAt(element, 'name') ?? '';
+
+export const childrenOf = (element: JsonObject): JsonObject[] => objectsIn(element.schema);
+
+export const allElements = (elements: JsonObject[]): JsonObject[] =>
+  elements.flatMap((element) => [element, ...allElements(childrenOf(element))]);
+
+/** Changes each element of a tree, its children first. */
+export function mapElements(
+  elements: JsonObject[],
+  change: (element: JsonObject) => JsonObject,
+): JsonObject[] {
+  return elements.map((element) =>
+    change(
+      Array.isArray(element.schema)
+        ? { ...element, schema: mapElements(childrenOf(element), change) }
+        : element,
+    ),
+  );
+}
+
+const numberAt = (holder: Json | undefined, ...path: string[]): number | undefined => {
+  const value = valueAt(holder, ...path);
+  return typeof value === 'number' ? value : undefined;
+};
+
+export const columnsIn = (holder: Json | undefined): number | undefined =>
+  numberAt(holder, 'columnsNumber');
+
+export function boxOf(
+  element: JsonObject,
+  size = 'lg',
+): Record<'x' | 'y' | 'width' | 'height', number> {
+  return {
+    x: numberAt(element, 'position', size, 'x') ?? 0,
+    y: numberAt(element, 'position', size, 'y') ?? 0,
+    width: numberAt(element, 'columns', size, 'container') ?? 1,
+    height: numberAt(element, 'rows', size, 'container') ?? 1,
+  };
+}
+
+const rowAfter = (elements: JsonObject[], size: string): number =>
+  elements
+    .map((element) => boxOf(element, size))
+    .reduce((most, { y, height }) => Math.max(most, y + height), 1);
+
+function positioned(
+  element: JsonObject,
+  width: number,
+  placeAt: (size: string) => JsonObject,
+): JsonObject {
+  return {
+    ...element,
+    position: {
+      ...objectOr(element.position),
+      ...Object.fromEntries(BREAKPOINTS.map((size) => [size, placeAt(size)])),
+    },
+    columns: {
+      ...objectOr(element.columns),
+      lg: { ...objectOr(valueAt(element.columns, 'lg')), container: width },
+    },
+    rows: element.rows ?? { lg: { container: 1 } },
+  };
+}
+
+function widthIn(element: JsonObject, columns: number): number {
+  const isWide =
+    WHOLE_ROW.includes(textAt(element, 'type') ?? '') || kindOf(element) === 'container';
+  return Math.min(
+    numberAt(element, 'columns', 'lg', 'container') ?? (isWide ? columns : 1),
+    columns,
+  );
+}
+
+/** In the last row if it has room, else in a new one. No sibling moves. */
+export function appended(
+  siblings: JsonObject[],
+  element: JsonObject,
+  columns: number,
+): JsonObject[] {
+  const [width, lastRow] = [widthIn(element, columns), rowAfter(siblings, 'lg') - 1];
+  const inLastRow = siblings
+    .map((sibling) => boxOf(sibling))
+    .filter(({ y, height }) => y + height > lastRow);
+  const x = inLastRow.reduce((most, box) => Math.max(most, box.x + box.width), 1);
+  const fits = lastRow > 0 && x + width - 1 <= columns;
+  // Narrow screens show one element under another.
+  return [
+    ...siblings,
+    positioned(element, width, (size) =>
+      size === 'lg' && fits ? { x, y: lastRow } : { x: 1, y: rowAfter(siblings, size) },
+    ),
+  ];
+}
+
+/** In a row of its own under the anchor, with the rows below making way. */
+export function insertedAfter(
+  siblings: JsonObject[],
+  anchor: JsonObject,
+  element: JsonObject,
+  columns: number,
+): JsonObject[] {
+  const rowOf = (size: string): number =>
+    rowAfter(
+      siblings.filter((sibling) => boxOf(sibling, size).y <= boxOf(anchor, size).y),
+      size,
+    );
+  const lowered = siblings.map((sibling) => ({
+    ...sibling,
+    position: mapValues(objectOr(sibling.position), (place, size) => {
+      const { y } = boxOf(sibling, size);
+      return y > boxOf(anchor, size).y
+        ? { ...objectOr(place), y: y + boxOf(element, size).height }
+        : place;
+    }),
+  }));
+  const placed = positioned(element, widthIn(element, columns), (size) => ({
+    x: 1,
+    y: rowOf(size),
+  }));
+  return [
+    ...lowered.slice(0, siblings.indexOf(anchor) + 1),
+    placed,
+    ...lowered.slice(siblings.indexOf(anchor) + 1),
+  ];
+}
+
+/** Gives an id and a place to each element that has none. */
+export function laidOut(elements: JsonObject[], columns: number): JsonObject[] {
+  const whole = elements.map((element): JsonObject => ({
+    ...element,
+    id: element.id ?? crypto.randomUUID(),
+    ...(Array.isArray(element.schema) &&
+      element.schema.every(isJsonObject) && {
+        schema: laidOut(childrenOf(element), columnsIn(element) ?? columns),
+      }),
+  }));
+  let placed = whole.filter(({ position }) => position !== undefined);
+  return whole.map((element) =>
+    element.position === undefined
+      ? ((placed = appended(placed, element, columns)).at(-1) ?? element)
+      : element,
+  );
+}
+
+/** A layout is a list of elements, bare or under one of these keys. */
+const HOLDING_KEYS = ['schema', 'formShema', 'formSchema', 'elements', 'components', 'items'];
+
+export const holdingKey = (wrapper: Json | undefined): string | undefined =>
+  HOLDING_KEYS.find((key) => Array.isArray(valueAt(wrapper, key)));
+
+export const listIn = (layout: Json | undefined): Json | undefined =>
+  Array.isArray(layout) ? layout : valueAt(layout, holdingKey(layout) ?? '');
+
+export const gridOf = (layout: Json | undefined): number | undefined =>
+  columnsIn(layout) ??
+  columnsIn(valueAt(layout, 'formSettings')) ??
+  columnsIn(valueAt(layout, 'settings'));
+
+/** Each given element, with the props of its stored self that are not in our catalogue. */
+export function keepingUnknown(stored: JsonObject[], given: JsonObject[]): JsonObject[] {
+  const olds = allElements(stored);
+  return mapElements(given, (element) => {
+    const old = olds.find((one) =>
+      element.id === undefined ? nameOf(one) === nameOf(element) : one.id === element.id,
+    );
+    if (!old || old.type !== element.type) return element;
+    const kept = entriesOf(old).filter(
+      ([prop]) =>
+        ['id', 'fieldId'].includes(prop) || (prop !== 'schema' && !isKnownProp(old, prop)),
+    );
+    return patched(Object.fromEntries(kept), element);
+  });
+}

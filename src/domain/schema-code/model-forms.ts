@@ -1,0 +1,110 @@
+import { stringify } from 'safe-stable-stringify';
+import { allElements, holdingKey, listIn, mapElements, nameOf } from '../forms/layout.js';
+import { FORM_SUMMARY, formUpdate, layoutColumns, readUnlockedForm } from '../forms/stored-form.js';
+import type { Json, JsonObject } from '../json.js';
+import {
+  entriesOf,
+  isJsonObject,
+  objectOr,
+  objectsIn,
+  omitKeys,
+  textAt,
+  valueAt,
+} from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Steps } from '../operation/plan.js';
+import type { Row } from '../ports/records-api.js';
+import { readRows } from '../query/read-rows.js';
+import { inLanguage } from '../schema/titles.js';
+import { idRanges } from '../text/quote.js';
+import type { ModelForm } from './model.js';
+import { byName } from './model.js';
+
+/** A form is known by its alias, or else by its entity and name. */
+export const formKey = ({ alias, entity = '', name }: ModelForm): string =>
+  alias ?? `${entity}/${name}`;
+
+function mapLayout(
+  layout: Json | undefined,
+  change: (element: JsonObject) => JsonObject,
+): Json | undefined {
+  if (Array.isArray(layout)) return mapElements(objectsIn(layout), change);
+  const key = holdingKey(layout);
+  return key === undefined
+    ? (layout ?? undefined)
+    : { ...objectOr(layout), [key]: mapElements(objectsIn(listIn(layout)), change) };
+}
+
+function mapLayouts(form: ModelForm, change: (element: JsonObject) => JsonObject): ModelForm {
+  return { ...form, data: mapLayout(form.data, change), schema: mapLayout(form.schema, change) };
+}
+
+/** Without the ids of fields, which differ from tenant to tenant. */
+function modelForm(row: Row): ModelForm {
+  const settings = valueAt(row.data, 'formSettings');
+  const form = {
+    name: inLanguage(row.name, 'en') ?? '',
+    alias: [textAt(row, 'alias')].find(Boolean),
+    type: textAt(row, 'type'),
+    entity: textAt(row, 'entity', 'name'),
+    isPublic: row.isPublic === true || undefined,
+    data: isJsonObject(settings)
+      ? { ...objectOr(row.data), formSettings: { ...settings, id: 0 } }
+      : row.data,
+    schema: row.schema,
+  };
+  return mapLayouts(form, (element) => omitKeys(element, ['fieldId']));
+}
+
+/** Of several forms that are known alike, the oldest. */
+export async function readModelForms(
+  context: CallContext,
+): Promise<{ id: number; form: ModelForm }[]> {
+  const defaults = { ...FORM_SUMMARY, ...(await layoutColumns(context)) };
+  const rows = await readRows(context, 'Forms', { defaults }, { limit: Infinity, offset: 0 });
+  const all = rows
+    .map((row) => ({ id: row.id, form: modelForm(row) }))
+    .map((one) => ({ ...one, name: formKey(one.form) }));
+  const twins = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) < at);
+  if (twins.length > 0)
+    context.note(
+      `Forms ${idRanges(twins.map(({ id }) => id))} are left out: each is known like an older one. Give them aliases.`,
+    );
+  return byName(all.filter((one) => !twins.includes(one)));
+}
+
+/** The ids of elements are random, so they are no difference. */
+export function formDifferences(
+  from: ModelForm,
+  to: ModelForm,
+): { columns: string[]; lost: string[] } {
+  const [old, next] = [from, to].map((form): JsonObject => ({
+    ...mapLayouts(form, (element) => omitKeys(element, ['id', 'fieldId'])),
+    isPublic: form.isPublic === true,
+  }));
+  const names = ({ data, schema }: ModelForm): string[] =>
+    allElements([data, schema].flatMap((layout) => objectsIn(listIn(layout)))).map(nameOf);
+  return {
+    columns: entriesOf(next ?? {})
+      .filter(([column, value]) => stringify(value) !== stringify(old?.[column]))
+      .map(([column]) => column),
+    lost: names(from).filter((name) => !names(to).includes(name)),
+  };
+}
+
+/** Creates the form or updates it, with each element tied to this tenant's field of its name. */
+export async function* writeModelForm(
+  context: CallContext,
+  form: ModelForm,
+  id: number | undefined,
+): Steps<void> {
+  const schema = form.entity === undefined ? undefined : await context.schemas.of(form.entity);
+  const tied = mapLayouts(form, (element) => ({
+    ...element,
+    fieldId: schema?.fields.find(({ name }) => name === nameOf(element))?.raw.id,
+  }));
+  const values = { ...tied, isPublic: form.isPublic === true, entity: schema && { id: schema.id } };
+  yield id === undefined
+    ? { kind: 'insert', entity: 'Forms', rows: [values], returning: {} }
+    : formUpdate(await readUnlockedForm(context, id), values);
+}
