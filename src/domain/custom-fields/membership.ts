@@ -1,6 +1,5 @@
 import { existingField } from '../builder/builder-guards.js';
 import { invalidArgument, SuppaError } from '../errors.js';
-import { idOf } from '../json.js';
 import { recordIds, shortText } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Arguments } from '../operation/define-operation.js';
@@ -29,13 +28,11 @@ export async function checkedContext(
   context: CallContext,
   entity: string,
   given: FieldContext,
-  byTitle = false,
 ): Promise<FieldContext> {
   const field = await existingField(context, entity, given.field);
   const target = targetOf(field);
   if (target === undefined) return { field: field.name, value: given.value };
-  const id =
-    (byTitle ? undefined : idOf(given.value)) ?? (await relatedId(context, field, given.value));
+  const id = await relatedId(context, field, given.value);
   await getRow(context, target, id, { defaults: {} });
   return { field: field.name, value: String(id) };
 }

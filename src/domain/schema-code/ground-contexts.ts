@@ -1,50 +1,80 @@
 import { existingField } from '../builder/builder-guards.js';
-import { checkedContext } from '../custom-fields/membership.js';
 import { hasCode } from '../errors.js';
+import { idOf } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
-import type { FieldContext } from '../ports/schema-api.js';
-import { targetOf } from '../schema/field-kinds.js';
-import { labelField } from '../schema/titles.js';
-import type { ModelContext, SchemaModel } from './model.js';
+import type { FieldContext, FieldSchema } from '../ports/schema-api.js';
+import { relatedId } from '../records/related-records.js';
+import { isEnum, targetOf } from '../schema/field-kinds.js';
+import { contextTitle, idOfTitle } from './context-titles.js';
+import type { ModelContext, ModelEntity, SchemaModel } from './model.js';
 import { contextLabel } from './model.js';
-import { titleById } from './read-model.js';
+
+/** With `group`, the value is one of that enum group, and has no id until the plan has added it. */
+export type Place = FieldContext & { group?: string };
 
 export interface Grounded {
   /** With every context spelt as the tenant's own model spells it. */
   model: SchemaModel;
   /** What each context is on the tenant, or why it is nothing there. By entity and label. */
-  places: Map<string, FieldContext | string>;
+  places: Map<string, Place | string>;
 }
 
 export const placeKey = (entity: string, label: string): string => `${entity} ${label}`;
 
+/** The tenant's field, or else the one that the model is about to add. */
+async function contextField(
+  context: CallContext,
+  entity: ModelEntity,
+  name: string,
+): Promise<FieldSchema> {
+  try {
+    return await existingField(context, entity.name, name);
+  } catch (error) {
+    const definition = entity.fields.find((field) => field.name === name);
+    if (!definition || !hasCode(error, 'unknown_field', 'unknown_entity')) throw error;
+    return {
+      name,
+      type: definition.type,
+      subType: definition.subType,
+      relationTarget: definition.target,
+      targetTitleField: undefined,
+      title: definition.title ?? {},
+      isClientField: true,
+      isEncrypted: definition.encrypted === true,
+      definition,
+      raw: {},
+    };
+  }
+}
+
 async function ground(
   context: CallContext,
-  entity: string,
+  entity: ModelEntity,
   given: ModelContext,
-): Promise<[ModelContext, FieldContext | string]> {
+): Promise<[ModelContext, Place | string]> {
+  const [name, value] = [given.field, given.title ?? given.value ?? ''];
   try {
-    const place = await checkedContext(
-      context,
-      entity,
-      { field: given.field, value: given.title ?? given.value ?? '' },
-      given.title !== undefined,
-    );
-    const field = await existingField(context, entity, given.field);
+    const field = await contextField(context, entity, name);
     const target = targetOf(field);
-    if (target === undefined) return [given, place];
-    const title = await titleById(
-      context,
-      target,
-      Number(place.value),
-      (await labelField(field, context.schemas)) ?? 'id',
-    );
-    return [{ field: given.field, title, required: given.required }, place];
+    if (target === undefined) return [given, { field: name, value }];
+    const values = entity.fields.find((one) => one.name === name)?.values;
+    if (field.subType !== undefined && values?.some((one) => one.value === value))
+      return [given, { field: name, value, group: field.subType }];
+    const id = isEnum(field)
+      ? await relatedId(context, field, value)
+      : (idOf(given.value) ??
+        (given.title === undefined
+          ? await relatedId(context, field, value)
+          : await idOfTitle(context, field, target, value)));
+    const title = await contextTitle(context, field, target, id);
+    if (title === undefined) return [given, `${target} has no record ${id}, or it has no title.`];
+    return [
+      { field: name, title },
+      { field: name, value: String(id) },
+    ];
   } catch (error) {
     if (!hasCode(error, 'not_found', 'ambiguous', 'unknown_field', 'unknown_entity')) throw error;
-    // A plain value needs no record, so it can wait for a field that the plan itself adds.
-    const canWait = given.value !== undefined && hasCode(error, 'unknown_field', 'unknown_entity');
-    return [given, canWait ? { field: given.field, value: given.value ?? '' } : error.message];
+    return [given, error.message];
   }
 }
 
@@ -53,14 +83,14 @@ export async function groundContexts(
   context: CallContext,
   { entities, forms }: SchemaModel,
 ): Promise<Grounded> {
-  const places = new Map<string, FieldContext | string>();
+  const places = new Map<string, Place | string>();
   const known = new Map<string, ReturnType<typeof ground>>();
-  async function grounded(entity: string, given: ModelContext): Promise<ModelContext> {
-    const key = JSON.stringify([entity, given.field, given.value, given.title]);
+  async function grounded(entity: ModelEntity, given: ModelContext): Promise<ModelContext> {
+    const key = JSON.stringify([entity.name, given.field, given.value, given.title]);
     const finding = known.get(key) ?? ground(context, entity, given);
     known.set(key, finding);
     const [spelt, place] = await finding;
-    places.set(placeKey(entity, contextLabel(spelt)), place);
+    places.set(placeKey(entity.name, contextLabel(spelt)), place);
     return { ...spelt, required: given.required };
   }
   const groundedEntities = entities.map(async (entity) => ({
@@ -68,7 +98,7 @@ export async function groundContexts(
     customFields: await Promise.all(
       entity.customFields.map(async (field) => ({
         ...field,
-        contexts: await Promise.all(field.contexts.map((one) => grounded(entity.name, one))),
+        contexts: await Promise.all(field.contexts.map((one) => grounded(entity, one))),
       })),
     ),
   }));

@@ -7,12 +7,10 @@ import { placedFields } from '../custom-fields/field-sets.js';
 import type { Json } from '../json.js';
 import { idOf } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
-import { oncePerCall } from '../operation/call-context.js';
 import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../ports/schema-api.js';
-import { where } from '../query/filters.js';
-import { findRow } from '../query/read-rows.js';
 import { ENVELOPE, isEnum, targetOf } from '../schema/field-kinds.js';
-import { inLanguage, labelField, languagesOf, textsOf } from '../schema/titles.js';
+import { languagesOf, textsOf } from '../schema/titles.js';
+import { contextTitle } from './context-titles.js';
 import { readModelForms } from './model-forms.js';
 import type { ModelContext, ModelCustomField, ModelEntity, SchemaModel } from './model.js';
 import { byName, contextLabel, emptyEntity, narrowed, narrowedModel } from './model.js';
@@ -32,28 +30,13 @@ async function portableContext(
   const [target, id] = [field && targetOf(field), idOf(set.value)];
   if (!field || target === undefined || id === undefined)
     return [{ field: set.field, value: set.value, required }];
-  const title = await titleById(
-    context,
-    target,
-    id,
-    (await labelField(field, context.schemas)) ?? 'id',
-  );
+  const title = await contextTitle(context, field, target, id);
   if (title === undefined)
     context.note(
       `The context ${set.field}=${set.value} of ${schema.name} is left out: no such record can be seen.`,
     );
   return title === undefined ? [] : [{ field: set.field, title, required }];
 }
-
-export const titleById = oncePerCall(
-  async (context, entity: string, id: number, label: string): Promise<string | undefined> => {
-    const row = await findRow(context, entity, {
-      filters: [where('id', '=', id)],
-      defaults: { [label]: true },
-    });
-    return inLanguage(row?.[label], 'en');
-  },
-);
 
 async function customFieldsOf(
   context: CallContext,

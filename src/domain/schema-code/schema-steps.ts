@@ -51,10 +51,11 @@ export class SchemaSteps {
         yield { kind: 'build', action: 'add fields', entity: entity.name, fields: late };
       yield* this.updateEntity(entity);
       yield* this.updateFields(entity, 'field');
+      // Before the custom fields, since a context may be one of these values.
+      yield* this.enumValues(entity);
       yield* this.addCustomFields(entity);
       yield* this.linkContexts(entity);
       yield* this.updateFields(entity, 'custom field');
-      yield* this.enumValues(entity);
     }
   }
 
@@ -162,9 +163,13 @@ export class SchemaSteps {
     }
   }
 
-  private placeOf({ entity, key = '' }: Change): FieldContext | undefined {
+  private async placeOf({ entity, key = '' }: Change): Promise<FieldContext | undefined> {
     const place = this.wanted.places.get(placeKey(entity, key));
-    return typeof place === 'string' ? undefined : place;
+    if (typeof place === 'string') return undefined;
+    if (place?.group === undefined) return place;
+    const rows = await readEnumGroups(this.context, [place.group]);
+    const row = rows.find(({ value }) => value === place.value);
+    return row && { field: place.field, value: String(row.id) };
   }
 
   private async *addCustomFields(entity: ModelEntity): Steps<void> {
@@ -176,7 +181,7 @@ export class SchemaSteps {
     );
     for (const field of fields.filter(({ name }) => !known.includes(name))) {
       const first = this.of(entity, 'add', 'context').find((change) => change.field === field.name);
-      const membership = first && this.placeOf(first);
+      const membership = first && (await this.placeOf(first));
       if (membership)
         yield {
           kind: 'build',
@@ -198,7 +203,7 @@ export class SchemaSteps {
     for (const change of changes) {
       const [id, place] = [
         fields.find(({ field }) => field.name === change.field)?.id,
-        this.placeOf(change),
+        await this.placeOf(change),
       ];
       if (id === undefined || !place) {
         throw new SuppaError(

@@ -129,3 +129,63 @@ test('a diagram shows relations and tabular parts', async () => {
     /^erDiagram[^]*"Books" \|\|--o\{ "BookChapters"[^]*"Books" \}o--\|\| "Authors" : "author"/,
   );
 });
+
+const applyText = (entities, agent = production) =>
+  agent.ok('apply_schema', { content: `{version: 1, entities: [${entities}]}`, dry_run: false });
+const inContexts = (...contexts) =>
+  `{name: Tasks, system: true, customFields: [{name: cost, type: text, contexts: [${contexts}]}]}`;
+const setsOf = async (entity_name) =>
+  (await production.ok('resolve_custom_fields', { entity_name })).flatMap(({ sets }) =>
+    sets.map(({ value }) => value),
+  );
+
+test('a context may be on a relation or an enum value that the same run adds', async () => {
+  const cars = `{name: Cars, fields: [{name: driver, type: relation, target: Users}, {name: fuel, type: enum, values: [2, diesel]}],
+    customFields: [{name: cost, type: text, contexts: [{field: driver, title: Taras Shevchuk}, {field: fuel, value: diesel}]}]}`;
+  expect((await applyText(cars)).left_alone).toEqual([]);
+  const fields_json = { fuel: 'diesel' };
+  const { id, fuel } = await production.ok('create_record', { entity_name: 'Cars', fields_json });
+  expect(await setsOf('Cars')).toEqual(['2', String(fuel.id)]);
+  expect(
+    await production.ok('resolve_custom_fields', { entity_name: 'Cars', record_id: id }),
+  ).toMatchObject([{ name: 'cost' }]);
+  expect(await applyText(cars)).toEqual({ applied: [], left_alone: [] });
+  const context = { context_field: 'fuel', context_value: '2' };
+  await production.ok('link_custom_field', {
+    entity_name: 'Cars',
+    field_name: 'cost',
+    ...context,
+    confirm: true,
+  });
+  expect((await setsOf('Cars')).at(-1)).toBe(String(fuel.id - 1));
+});
+
+test('two records of one title are two contexts', async () => {
+  const { id } = await production.ok('create_record', {
+    entity_name: 'Projects',
+    fields_json: { title: 'Trade fair' },
+  });
+  const both = inContexts('{field: project, value: 2556}', `{field: project, value: ${id}}`);
+  await applyText(both);
+  expect(await setsOf('Tasks')).toEqual(['2556', String(id)]);
+  expect(await applyText(both)).toEqual({ applied: [], left_alone: [] });
+});
+
+test('the title of a context is neither an id nor a part of a title', async () => {
+  const { id } = await production.ok('create_record', {
+    entity_name: 'Projects',
+    fields_json: { title: '2556' },
+  });
+  const { left_alone } = await applyText(
+    inContexts(
+      '{field: project, title: 2556}',
+      '{field: project, title: Trade}',
+      '{field: projct, value: 1}',
+    ),
+  );
+  expect(await setsOf('Tasks')).toEqual([String(id)]);
+  expect(left_alone).toEqual([
+    expect.stringContaining('no record with the title "Trade"'),
+    expect.stringMatching(/projct.*"project"/),
+  ]);
+});
