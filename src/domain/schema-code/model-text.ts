@@ -1,5 +1,6 @@
 import {
   isNode,
+  isPair,
   isScalar,
   LineCounter,
   parseDocument,
@@ -8,6 +9,7 @@ import {
   type Document,
 } from 'yaml';
 import * as z from 'zod';
+import { fieldTypeNamed } from '../builder/field-types.js';
 import { invalidArgument, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
 import { assertJson } from '../operation/json-text.js';
@@ -16,16 +18,26 @@ import type { SchemaModel } from './model.js';
 
 const MENDS = 'Mend the file. docs/schema.md has its format.';
 
+const isUnder = (path: readonly unknown[], keys: string[]): boolean =>
+  path.some(
+    (above) => isPair(above) && isScalar(above.key) && keys.includes(String(above.key.value)),
+  );
+
 /** YAML would read the context 007 as the number 7, and the title 2027 as no text at all. */
 function keepTextAsTyped(document: Document): void {
   visit(document, {
+    Map(_, field, path) {
+      if (isUnder(path, ['forms', 'default'])) return;
+      const [type, given] = [field.get('type'), field.get('default', true)];
+      const holdsText = typeof type === 'string' && fieldTypeNamed(type)?.type === 'text';
+      if (holdsText && isScalar(given) && given.value !== null)
+        given.value = given.source ?? given.value;
+    },
     Scalar(key, node, path) {
       const owner = path.findLast((ancestor) => 'key' in ancestor);
       const name = owner && 'key' in owner && isScalar(owner.key) ? String(owner.key.value) : '';
-      const isInForm = path.some(
-        (ancestor) => 'key' in ancestor && isScalar(ancestor.key) && ancestor.key.value === 'forms',
-      );
-      const isText = key !== 'key' && !isInForm && /^(value|values|title|[a-z]{2})$/.test(name);
+      const isFreeForm = isUnder(path, ['forms', 'default']);
+      const isText = key !== 'key' && !isFreeForm && /^(value|values|title|[a-z]{2})$/.test(name);
       if (isText && node.value !== null) node.value = node.source ?? node.value;
     },
   });

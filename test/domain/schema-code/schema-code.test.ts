@@ -189,3 +189,10 @@ test('the title of a context is neither an id nor a part of a title', async () =
     expect.stringMatching(/projct.*"project"/),
   ]);
 });
+
+test('a default keeps its JSON types, and that of a text stays as typed', async () => {
+  await applyText(`{name: Cars, fields: [{name: code, type: text, default: 007},
+    {name: extra, type: json, default: {ok: true, value: 1}}]}`);
+  const { entities } = await production.ok('export_schema', { entity_names: 'Cars' });
+  expect(entities[0].fields.map((field) => field.default)).toEqual(['007', { ok: true, value: 1 }]);
+});
