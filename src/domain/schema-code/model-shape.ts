@@ -1,9 +1,40 @@
 import * as z from 'zod';
+import { ENTITY_OPTIONS } from '../builder/builder-guards.js';
+import type { ModelField } from '../builder/field-input.js';
 import { fieldName, fieldObject, noRepeatedNames, resolveType } from '../builder/field-input.js';
+import { FIELD_OPTIONS, isRelation } from '../builder/field-types.js';
 import { titleInput } from '../builder/titles-in-languages.js';
 import { NEVER_REQUIRED } from '../custom-fields/plan-add-custom.js';
+import { isEnum } from '../schema/field-kinds.js';
+import { nearest, unlikeness } from '../text/nearest.js';
 
 export const SCHEMA_VERSION = 1;
+
+const MOST_UNLIKE_A_SLIP = 0.2;
+
+/** A tenant may have options that we do not know, so only a near miss is refused. */
+function refuseSlip(
+  option: string,
+  known: string[],
+  path: PropertyKey[],
+  context: z.RefinementCtx,
+): void {
+  const meant = nearest(option, known);
+  if (meant !== undefined && meant !== option && unlikeness(option, meant) <= MOST_UNLIKE_A_SLIP)
+    context.addIssue({ code: 'custom', path, message: `is no option. The nearest is "${meant}"` });
+}
+
+function checked<Field extends ModelField>(field: Field, context: z.RefinementCtx): Field {
+  for (const option of Object.keys(field.options ?? {}))
+    refuseSlip(option, FIELD_OPTIONS, ['options', option], context);
+  if ((field.default ?? null) !== null && (isEnum(field) || isRelation(field)))
+    context.addIssue({
+      code: 'custom',
+      path: ['default'],
+      message: 'would be an id, which a schema file cannot hold. Set it with update_field',
+    });
+  return field;
+}
 
 const contextShape = z
   .strictObject({
@@ -25,7 +56,7 @@ const customFieldShape = fieldObject
     required: z.literal(false, NEVER_REQUIRED).optional(),
     contexts: z.array(contextShape).min(1),
   })
-  .transform((field, context) => resolveType(field, context));
+  .transform((field, context) => checked(resolveType(field, context), context));
 
 const entityShape = z.strictObject({
   name: z.string().regex(/^\w{1,100}$/, 'must be Latin letters, digits or underscores'),
@@ -33,9 +64,19 @@ const entityShape = z.strictObject({
   title: titleInput.optional(),
   parent: z.string().optional(),
   titleField: z.string().optional(),
-  options: z.array(z.string()).default([]),
+  options: z
+    .array(
+      z.string().superRefine((option, context) => {
+        refuseSlip(option, ENTITY_OPTIONS, [], context);
+      }),
+    )
+    .default([]),
   fields: z
-    .array(fieldObject.transform((field, context) => resolveType(field, context, true)))
+    .array(
+      fieldObject.transform((field, context) =>
+        checked(resolveType(field, context, true), context),
+      ),
+    )
     .superRefine(noRepeatedNames)
     .default([]),
   customFields: z.array(customFieldShape).superRefine(noRepeatedNames).default([]),

@@ -196,3 +196,12 @@ test('a default keeps its JSON types, and that of a text stays as typed', async 
   const { entities } = await production.ok('export_schema', { entity_names: 'Cars' });
   expect(entities[0].fields.map((field) => field.default)).toEqual(['007', { ok: true, value: 1 }]);
 });
+
+test.each([
+  ['options: [coments]', /column 48: entities\[0\]\.options\[0\].*"comments"/],
+  ['fields: [{name: a, type: text, options: {serchable: true}}]', /serchable.*"searchable"/],
+  ['fields: [{name: a, type: enum, values: [x], default: x}]', /default would be an id/],
+])('%s, which no run could make true, is refused', async (part, message) => {
+  const content = `{version: 1, entities: [{name: Cars, ${part}}]}`;
+  expect((await production.fails('apply_schema', { content })).message).toMatch(message);
+});
