@@ -1,3 +1,4 @@
+import { FIELDS_OF_EVERY_RECORD } from '../builder/builder-guards.js';
 import { RECORDS_MAY_BREAK_IT } from '../builder/field-differences.js';
 import { newEntityName } from '../builder/field-input.js';
 import { fieldTypeNamed } from '../builder/field-types.js';
@@ -6,6 +7,8 @@ import type { CallContext } from '../operation/call-context.js';
 import { oncePerCall } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import type { FieldContext } from '../ports/schema-api.js';
+import { ENVELOPE } from '../schema/field-kinds.js';
+import { fold } from '../text/names.js';
 import { listSome } from '../text/quote.js';
 import type { Change } from './diff-models.js';
 import { changeText, diffModels } from './diff-models.js';
@@ -33,7 +36,9 @@ function withParts(changes: Change[], { entities }: SchemaModel): Change[] {
     const entity = entities.find(({ name }) => name === change.entity);
     if (change.op !== 'add' || !entity) return [change];
     if (change.about === 'entity') {
-      const bare = { ...entity, fields: [], customFields: [] };
+      const hasTitleField = entity.fields.some(({ name }) => name === entity.titleField);
+      const titleField = hasTitleField ? entity.titleField : undefined;
+      const bare = { ...entity, titleField, fields: [], customFields: [] };
       return [
         change,
         ...withParts(diffModels({ entities: [entity] }, { entities: [bare] }), { entities }),
@@ -71,7 +76,8 @@ class Judge {
   /** Why the change is left alone, if it is. */
   async objection(change: Change): Promise<string | undefined> {
     if (change.op === 'remove') return 'nothing is ever removed';
-    const reason = this.policy.withholds?.(change) ?? this.obstacle(change);
+    const reason =
+      this.policy.withholds?.(change) ?? this.obstacle(change) ?? (await this.misnaming(change));
     if (reason !== undefined || change.risk === undefined) return reason;
     const isHarmless =
       change.risk === RECORDS_MAY_BREAK_IT &&
@@ -79,8 +85,30 @@ class Judge {
     return isHarmless ? undefined : `risky: ${change.risk}`;
   }
 
+  /** The platform's own fields are in no model, so only the tenant shows that a name is one of them. */
+  private async misnaming({
+    op,
+    about,
+    entity,
+    field = '',
+    key,
+    to,
+  }: Change): Promise<string | undefined> {
+    const addsField = op === 'add' && about === 'field';
+    if (!addsField && !(about === 'entity' && key === 'titleField')) return undefined;
+    const wanted = this.wanted.model.entities.find(({ name }) => name === entity);
+    const taken = this.existing.has(entity)
+      ? (await this.context.schemas.of(entity)).fields.map(({ name }) => name)
+      : [...FIELDS_OF_EVERY_RECORD, ...(wanted?.parent === undefined ? [] : ['owner'])];
+    if (addsField)
+      return [...taken, ENVELOPE].includes(field) ? 'the platform uses that name' : undefined;
+    const all = [...taken, ...(wanted?.fields ?? []).map(({ name }) => name)];
+    return all.some((name) => name === to) ? undefined : 'there is no such field';
+  }
+
   private willExist(name: string, depth = 0): boolean {
     if (this.existing.has(name)) return true;
+    if ([...this.existing].some((other) => fold(other) === fold(name))) return false;
     const entity = this.wanted.model.entities.find((one) => one.name === name);
     if (!entity || entity.system || !newEntityName.safeParse(name).success || depth > 10)
       return false;

@@ -205,3 +205,19 @@ test.each([
   const content = `{version: 1, entities: [{name: Cars, ${part}}]}`;
   expect((await production.fails('apply_schema', { content })).message).toMatch(message);
 });
+
+test('a name that is taken or names nothing is left alone, and the rest is applied', async () => {
+  const entities = `{name: Cars, titleField: plat, fields: [{name: id, type: integer}, {name: plate, type: text}]},
+    {name: Tasks, system: true, fields: [{name: title, type: text}, {name: note, type: text}]}, {name: deals}`;
+  const left_alone = [
+    expect.stringMatching(/Cars titleField.*no such field/),
+    expect.stringMatching(/Cars.id .*uses that name/),
+    expect.stringMatching(/Tasks.title .*uses that name/),
+    expect.stringMatching(/deals .*cannot be made/),
+  ];
+  expect(await applyText(entities)).toEqual({
+    applied: ['add entity Cars', 'add field Cars.plate (text)', 'add field Tasks.note (text)'],
+    left_alone,
+  });
+  expect(await applyText(entities)).toEqual({ applied: [], left_alone });
+});
