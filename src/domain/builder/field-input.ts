@@ -54,7 +54,12 @@ export const enumValuesInput = z
   .refine(
     (values) => values.length <= 5000 && values.every(({ value }) => value !== ''),
     'must be at most 5000 values, none of them blank',
-  );
+  )
+  .refine((values) => {
+    // 10:00,10:30 would otherwise become the one value 10.
+    const titles = new Map(values.map(({ value, title }) => [value, JSON.stringify(title)]));
+    return values.every(({ value, title }) => titles.get(value) === JSON.stringify(title));
+  }, 'give one value two titles. A colon starts the title: write a value that has one as {"value": "10:00"}');
 
 export const switches = z.record(z.string(), z.boolean());
 

@@ -221,3 +221,12 @@ test('a name that is taken or names nothing is left alone, and the rest is appli
   });
   expect(await applyText(entities)).toEqual({ applied: [], left_alone });
 });
+
+test('times are not folded into one enum value', async () => {
+  const slots = (values) => `{name: Slots, fields: [{name: at, type: enum, values: ${values}}]}`;
+  const content = `{version: 1, entities: [${slots('["10:00", "10:30"]')}]}`;
+  expect((await production.fails('apply_schema', { content })).message).toMatch(/two titles/);
+  await applyText(slots('[{value: "10:00"}, {value: "10:30"}]'));
+  const { entities } = await production.ok('export_schema', { entity_names: 'Slots' });
+  expect(entities[0].fields[0].values).toEqual([{ value: '10:00' }, { value: '10:30' }]);
+});
