@@ -58,15 +58,30 @@ export function graphOf(stored: Json | undefined): Graph {
   };
 }
 
+const isId = (value: Json | undefined): boolean => ['string', 'number'].includes(typeof value);
+
+const holdsList = (value: Json | undefined): boolean =>
+  Array.isArray(value) ? value.length > 0 : Object.values(objectOr(value)).some(holdsList);
+
+function isReadable(graph: JsonObject): boolean {
+  const keys = dialectOf(graph);
+  const isListOf = (value: Json | undefined, fits: (item: JsonObject) => boolean): boolean =>
+    value == null ||
+    (Array.isArray(value) && value.every((item) => isJsonObject(item) && fits(item)));
+  // With no nodes, any other list may be the nodes under a name that is not known here.
+  if (graph.nodes == null) return !holdsList(graph);
+  return (
+    isListOf(
+      graph.nodes,
+      (node) =>
+        isId(node.id) && typeof node.type === 'string' && isJsonObject(node[keys.parameters] ?? {}),
+    ) && isListOf(graph[keys.edges], (edge) => isId(edge[keys.source]) && isId(edge[keys.target]))
+  );
+}
+
 /** Writing over a graph that could not be read would destroy it. */
 export function assertUnderstood(stored: Json | undefined): void {
-  const isList = (value: Json | undefined): boolean =>
-    value === undefined || (Array.isArray(value) && value.every(isJsonObject));
-  if (
-    stored == null ||
-    (isJsonObject(stored) && isList(stored.nodes) && isList(stored[dialectOf(stored).edges]))
-  )
-    return;
+  if (stored == null || (isJsonObject(stored) && isReadable(stored))) return;
   throw new SuppaError(
     'unconfirmed',
     'This graph is not stored as lists of nodes and edges, as is assumed.',

@@ -167,3 +167,21 @@ test('a tenant with no such entity says so', async () => {
     next: expect.stringContaining('entities.automations'),
   });
 });
+
+test.each([
+  ['nodes under another key', { steps: [start] }],
+  ['parameters in a list', { nodes: [{ ...start, parameters: [{ name: 'entity' }] }] }],
+  [
+    'edges between ports',
+    {
+      nodes: [start, task],
+      edges: [edge({ id: 'start', port: 'out' }, { id: 'task', port: 'in' })],
+    },
+  ],
+])('a graph with %s is neither misread nor overwritten', async (_shape, draft) => {
+  await tenant.raw('data/Automations/update/3', { fields: { draft } });
+  const change = { automation_id: 3, nodes_json: [start], edges_json: [], confirm: true };
+  expect((await tenant.fails('get_automation', { automation_id: 3 })).code).toBe('unconfirmed');
+  expect((await tenant.fails('update_automation', change)).code).toBe('unconfirmed');
+  expect((await tenant.row('Automations', 3, { draft: true })).draft).toEqual(draft);
+});
