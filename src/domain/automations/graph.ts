@@ -124,7 +124,13 @@ export function mergedGraph(
   });
   const unused = [...stored.edges];
   const edges = given.edges?.map((edge): GraphEdge => {
-    const at = unused.findIndex((one) => edgeLabel(one) === edgeLabel(edge));
+    // Two edges may join the same nodes, as the branches of a condition do.
+    const joinsSame = (one: GraphEdge): boolean =>
+      one.source === edge.source && one.target === edge.target;
+    const agrees = (one: GraphEdge): boolean =>
+      joinsSame(one) &&
+      entriesOf(edge).every(([key, value]) => stringify(one[key]) === stringify(value));
+    const at = unused.findIndex(unused.some(agrees) ? agrees : joinsSame);
     return {
       ...patched((at < 0 ? undefined : unused.splice(at, 1)[0]) ?? {}, edge),
       source: edge.source,
@@ -148,7 +154,12 @@ export function graphDifferences(from: Graph, to: Graph): string[] {
   const partsOf = ({ nodes, edges }: Graph): Map<string, JsonObject> =>
     new Map([
       ...nodes.map((node) => [`node ${node.id}`, flat(node)] as const),
-      ...edges.map((edge) => [`edge ${edgeLabel(edge)}`, edge] as const),
+      ...edges.map((edge, at) => {
+        const twins = edges
+          .slice(0, at)
+          .filter(({ source, target }) => source === edge.source && target === edge.target).length;
+        return [`edge ${edgeLabel(edge)}${twins > 0 ? ` (${twins + 1})` : ''}`, edge] as const;
+      }),
     ]);
   const [before, after] = [partsOf(from), partsOf(to)];
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((label) => {

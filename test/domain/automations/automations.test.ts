@@ -185,3 +185,17 @@ test.each([
   expect((await tenant.fails('update_automation', change)).code).toBe('unconfirmed');
   expect((await tenant.row('Automations', 3, { draft: true })).draft).toEqual(draft);
 });
+
+test('two edges between the same nodes are told apart', async () => {
+  const yes = { ...edge('start', 'task'), branch: 'yes', delay: 5 };
+  const no = { ...edge('start', 'task'), branch: 'no' };
+  const graph = (...edges) => ({ nodes: [start, task], edges });
+  await tenant.raw('data/Automations/update/3', {
+    fields: { draft: graph(yes, no), published: graph({ ...yes, delay: 1 }, no) },
+  });
+  expect(
+    (await tenant.ok('publish_automation', { automation_id: 3 })).proposed_changes.differences,
+  ).toEqual(['change edge start → task delay: 1 → 5']);
+  await tenant.ok('update_automation', { automation_id: 3, edges_json: [no], confirm: true });
+  expect((await tenant.row('Automations', 3, { draft: true })).draft.edges).toEqual([no]);
+});
