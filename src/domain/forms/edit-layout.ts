@@ -2,7 +2,15 @@ import { invalidArgument, SuppaError } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
-import { allElements, appended, childrenOf, columnsIn, insertedAfter, nameOf } from './layout.js';
+import {
+  allElements,
+  appended,
+  childrenOf,
+  columnsIn,
+  insertedAfter,
+  nameOf,
+  withChildren,
+} from './layout.js';
 
 /** As a container's name, the form itself. */
 export const ROOT = 'root';
@@ -38,7 +46,10 @@ export function editLevel(
       Array.isArray(element.schema)
         ? {
             ...element,
-            schema: editLevel(childrenOf(element), columnsIn(element) ?? columns, edit, element),
+            schema: withChildren(
+              element.schema,
+              editLevel(childrenOf(element), columnsIn(element) ?? columns, edit, element),
+            ),
           }
         : element,
     )

@@ -23,6 +23,13 @@ export const childrenOf = (element: JsonObject): JsonObject[] => objectsIn(eleme
 export const allElements = (elements: JsonObject[]): JsonObject[] =>
   elements.flatMap((element) => [element, ...allElements(childrenOf(element))]);
 
+/** A list with other elements in it. Its entries that are no elements stay where they were. */
+export function withChildren(list: Json[], children: JsonObject[]): Json[] {
+  const next: Json[] = [...children];
+  for (const [at, entry] of list.entries()) if (!isJsonObject(entry)) next.splice(at, 0, entry);
+  return next;
+}
+
 /** Changes each element of a tree, its children first. */
 export function mapElements(
   elements: JsonObject[],
@@ -31,7 +38,10 @@ export function mapElements(
   return elements.map((element) =>
     change(
       Array.isArray(element.schema)
-        ? { ...element, schema: mapElements(childrenOf(element), change) }
+        ? {
+            ...element,
+            schema: withChildren(element.schema, mapElements(childrenOf(element), change)),
+          }
         : element,
     ),
   );
@@ -178,10 +188,14 @@ export const gridOf = (layout: Json | undefined): number | undefined =>
 /** Each given element, with the props of its stored self that are not in our catalogue. */
 export function keepingUnknown(stored: JsonObject[], given: JsonObject[]): JsonObject[] {
   const olds = allElements(stored);
+  const givenIds = new Set(allElements(given).map(({ id }) => id));
   return mapElements(given, (element) => {
-    const old = olds.find((one) =>
-      element.id === undefined ? nameOf(one) === nameOf(element) : one.id === element.id,
-    );
+    // A layout that was generated again has the same names under new ids.
+    const old =
+      olds.find(({ id }) => id !== undefined && id === element.id) ??
+      olds.find(
+        (one) => nameOf(one) === nameOf(element) && (one.id === undefined || !givenIds.has(one.id)),
+      );
     if (!old || old.type !== element.type) return element;
     const kept = entriesOf(old).filter(
       ([prop]) =>

@@ -213,3 +213,26 @@ test("forms travel with a schema, tied to the other tenant's fields, and lose no
     left_alone: [expect.stringContaining('would lose code')],
   });
 });
+
+test('an edit keeps the entries of a nested list that are no elements', async () => {
+  const data = await dataOf(1);
+  const grid = { id: 'g', name: 'grid', type: 'dataGrid', schema: ['title', null, 'amount'] };
+  const group = { id: 'm', name: 'main', type: 'group', schema: data.formShema };
+  await store(1, { data: { ...data, formShema: [group, grid] } });
+  await tenant.ok('update_form_field', {
+    form_id: 1,
+    field_name: 'title',
+    props_json: { hidden: true },
+    confirm: true,
+  });
+  expect((await dataOf(1)).formShema.at(-1)).toEqual(grid);
+});
+
+test('an element that comes back under a new id keeps its unknown props', async () => {
+  const [name] = (await tenant.row('Forms', 3, { schema: true })).schema;
+  await store(3, { schema: [{ ...name, mask: '##' }] });
+  await tenant.ok('write_form_draft', { form_id: 3, schema_json: [{ ...name, id: 'new' }] });
+  expect((await tenant.row('Forms', 3, { schema: true })).schema).toEqual([
+    { ...name, id: 'new', mask: '##' },
+  ]);
+});
