@@ -133,13 +133,24 @@ export function insertedAfter(
       siblings.filter((sibling) => boxOf(sibling, size).y <= boxOf(anchor, size).y),
       size,
     );
+  // Beside a tall element, the rows below the anchor start above the new row.
+  const dropAt = (size: string): number => {
+    const below = siblings
+      .map((sibling) => boxOf(sibling, size).y)
+      .filter((y) => y > boxOf(anchor, size).y);
+    return boxOf(element, size).height + Math.max(0, rowOf(size) - Math.min(...below));
+  };
+  const sizes = new Set(siblings.flatMap(({ position }) => Object.keys(objectOr(position))));
+  const drops = new Map([...sizes].map((size) => [size, dropAt(size)]));
   const lowered = siblings.map((sibling) => ({
     ...sibling,
-    position: mapValues(objectOr(sibling.position), (place, size) => {
-      const { y } = boxOf(sibling, size);
-      return y > boxOf(anchor, size).y
-        ? { ...objectOr(place), y: y + boxOf(element, size).height }
-        : place;
+    ...(isJsonObject(sibling.position) && {
+      position: mapValues(sibling.position, (place, size) => {
+        const { y } = boxOf(sibling, size);
+        return y > boxOf(anchor, size).y
+          ? { ...objectOr(place), y: y + (drops.get(size) ?? 0) }
+          : place;
+      }),
     }),
   }));
   const placed = positioned(element, widthIn(element, columns), (size) => ({

@@ -236,3 +236,25 @@ test('an element that comes back under a new id keeps its unknown props', async 
     { ...name, id: 'new', mask: '##' },
   ]);
 });
+
+const cell = (name, x, y, more = {}) => ({
+  id: name,
+  name,
+  type: 'text',
+  label: name,
+  position: { lg: { x, y } },
+  ...more,
+});
+
+test('an element moves under one that stands beside a tall one', async () => {
+  const tall = cell('tall', 1, 1, { rows: { lg: { container: 2 } } });
+  const wide = { columns: { lg: { container: 2 } } };
+  const { id: form_id } = await tenant.ok('create_form', {
+    name: 'x',
+    schema_json: [tall, cell('a', 2, 1), cell('b', 2, 2), cell('c', 1, 3, wide)],
+  });
+  await tenant.ok('update_form_field', { form_id, field_name: 'c', after: 'a', confirm: true });
+  expect(
+    (await dataOf(form_id)).formShema.map(({ name, position }) => `${name}@${position.lg.y}`),
+  ).toEqual(['tall@1', 'a@1', 'c@3', 'b@4']);
+});
