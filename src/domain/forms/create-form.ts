@@ -9,7 +9,13 @@ import { planCreate } from '../records/plan-create.js';
 import { assertSound } from './assert-sound.js';
 import { generateLayout } from './generate.js';
 import { allElements, boxOf, columnsIn, laidOut, listIn, MOST_COLUMNS, nameOf } from './layout.js';
-import { elementsArgument, fieldNames, formType, gridColumns } from './stored-form.js';
+import {
+  assertGridSize,
+  elementsArgument,
+  fieldNames,
+  formType,
+  gridColumns,
+} from './stored-form.js';
 
 const DEFAULT_SETTINGS = {
   id: 0,
@@ -59,6 +65,7 @@ export const createForm = defineOperation({
         'Generating takes entity_name, and no schema_json.',
         'Correct the arguments.',
       );
+    assertGridSize(args.settings_json);
     const columns = args.columns ?? columnsIn(args.settings_json) ?? (given ? widthOf(given) : 2);
     const elements =
       generates && entity !== undefined

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SuppaError, unlessRefused } from '../errors.js';
+import { invalidArgument, SuppaError, unlessRefused } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import { idOf, isJsonObject, mapValues, objectOr, objectsIn, textAt } from '../json.js';
 import { jsonObject, jsonValue, shortText } from '../operation/argument-types.js';
@@ -92,12 +92,22 @@ export function assertLaidOutInData({ row, data }: StoredForm): void {
   const isReadable =
     data.formShema === undefined
       ? row.schema == null
-      : Array.isArray(data.formShema) && data.formShema.every(isJsonObject);
+      : Array.isArray(data.formShema) &&
+        data.formShema.every(isJsonObject) &&
+        (data.formShema.length > 0 || objectsIn(listIn(row.schema)).length === 0);
   if (isReadable && (row.data == null || isJsonObject(row.data))) return;
   throw new SuppaError(
     'conflict',
     `Form ${row.id} keeps no list of elements in its data column.`,
     'Read it with get_form. write_form_draft edits the schema column.',
+  );
+}
+
+export function assertGridSize(settings: JsonObject | undefined): void {
+  if (gridColumns.nullish().safeParse(settings?.columnsNumber).success) return;
+  throw invalidArgument(
+    `columnsNumber must be a whole number from 1 to ${MOST_COLUMNS}.`,
+    'Correct settings_json.',
   );
 }
 

@@ -5,7 +5,7 @@ import { jsonObject, recordId, shortText } from '../operation/argument-types.js'
 import { defineOperation } from '../operation/define-operation.js';
 import { columnsIn, keepingUnknown, laidOut } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
-import { elementsArgument, readUnlockedForm } from './stored-form.js';
+import { assertGridSize, elementsArgument, readUnlockedForm } from './stored-form.js';
 
 export const updateForm = defineOperation({
   name: 'update_form',
@@ -27,6 +27,7 @@ export const updateForm = defineOperation({
   ) {
     if ((name ?? given ?? settings ?? code) === undefined)
       throw invalidArgument('The call changes nothing.', 'Give a value to change.');
+    assertGridSize(settings);
     const form = await readUnlockedForm(context, form_id);
     const stored = objectOr(form.data.formSettings);
     const formShema =

@@ -40,6 +40,8 @@ export const writeFormDraft = defineOperation({
     const before = objectsIn(listIn(form.row.schema));
     const elements = keepingUnknown(before, objectsIn(listIn(given)));
     const schema = wrapped(elements, form.row.schema, given);
+    // The stored wrapper may set a narrower grid than the given list was checked against.
+    await assertSound(context, { elements: schema }, { elements: given });
     const changes = elementChanges(before, elements);
     return {
       target: form.target,

@@ -258,3 +258,27 @@ test('an element moves under one that stands beside a tall one', async () => {
     (await dataOf(form_id)).formShema.map(({ name, position }) => `${name}@${position.lg.y}`),
   ).toEqual(['tall@1', 'a@1', 'c@3', 'b@4']);
 });
+
+test('a write fits the grid and the column that the form has', async () => {
+  await store(3, {
+    data: { formShema: [] },
+    schema: { columnsNumber: 2, schema: [cell('a', 1, 1)] },
+  });
+  const refusal = async (name, args) => (await tenant.fails(name, args)).message;
+  expect(
+    await refusal('write_form_draft', { form_id: 3, schema_json: [cell('a', 3, 1)] }),
+  ).toContain('out-of-grid');
+  expect(
+    await refusal('add_field_to_form', { form_id: 3, field_name: 'city', confirm: true }),
+  ).toContain('data column');
+  expect(
+    await refusal('create_form', { name: 'x', settings_json: { columnsNumber: 0 } }),
+  ).toContain('from 1 to 12');
+  expect(
+    await refusal('update_form', {
+      form_id: 1,
+      settings_json: { columnsNumber: 99 },
+      confirm: true,
+    }),
+  ).toContain('from 1 to 12');
+});
