@@ -31,6 +31,10 @@ const spellingsOf = (value: Json | undefined): string[] =>
         ? []
         : [String(value)];
 
+/** A number, or the instant of an ISO date. */
+const magnitudeOf = (text: string): number =>
+  readDecimal(text) ?? (/^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN);
+
 function conditionHolds(
   comparator: string,
   given: Json | undefined,
@@ -41,7 +45,7 @@ function conditionHolds(
       spellingsOf(wanted).includes(one),
     ) ||
     (isEmpty(given) && isEmpty(wanted));
-  const [a, b] = [given, wanted].map((value) => readDecimal(spellingsOf(value)[0] ?? '') ?? NaN);
+  const [a, b] = [given, wanted].map((value) => magnitudeOf(spellingsOf(value)[0] ?? ''));
   const order = Math.sign((a ?? NaN) - (b ?? NaN));
   const results = {
     '=': same,

@@ -27,11 +27,12 @@ const LIMITED = new Map<string, Test>([
 
 const REGEX_RULE = /^regex:\/(.+)\/([a-z]*)$/s;
 
+/** A pattern may hold bars of its own, so it runs to its last slash. */
+const RULE_IN_TEXT = /regex:.*\/[a-z]*(?=\||$)|regex:.*|[^|]+/gs;
+
 /** `rules` is a list, or one text with bars between the rules. */
 export function rulesOf({ rules }: JsonObject): Json[] {
-  return typeof rules === 'string'
-    ? rules.split(/(?<!regex:.*)\|/s).filter(Boolean)
-    : [rules ?? []].flat();
+  return typeof rules === 'string' ? (rules.match(RULE_IN_TEXT) ?? []) : [rules ?? []].flat();
 }
 
 export function isWellFormed(rule: Json): boolean {

@@ -282,3 +282,18 @@ test('a write fits the grid and the column that the form has', async () => {
     }),
   ).toContain('from 1 to 12');
 });
+
+test('submit_form orders dates in a condition, and reads the rules after a pattern', async () => {
+  const conditions = [{ field: 'title', comparator: '>', value: '2026-01-01', action: 'show' }];
+  const { id: form_id } = await tenant.ok('create_form', {
+    name: 'x',
+    entity_name: 'Deals',
+    schema_json: [
+      cell('title', 1, 1),
+      cell('code', 1, 2, { conditions, rules: 'regex:/^(a|b)$/|required' }),
+    ],
+  });
+  const submit = (title) => tenant.call('submit_form', { form_id, values_json: { title } });
+  expect((await submit('2026-02-01')).text).toContain('code is required');
+  expect((await submit('2025-02-01')).value).toEqual({ id: 4, title: '2025-02-01' });
+});
