@@ -5,7 +5,7 @@ import { sourceFacts } from './import-typescript.js';
 
 const common = { bundle: true, splitting: true, platform: 'node', format: 'esm', target: 'node20' };
 
-/** The two programs carry their dependencies: a few files load much faster than hundreds. */
+/** The programs carry their dependencies: a few files load much faster than hundreds. */
 function program(outdir, entryPoints) {
   return build({
     ...common,
@@ -14,7 +14,7 @@ function program(outdir, entryPoints) {
     minifyWhitespace: true,
     minifySyntax: true,
     mainFields: ['module', 'main'],
-    // The keyring is native. oclif would use the others to run commands from TypeScript sources.
+    // The keyring is native, and the compiler reads its own files. oclif would use the others to run commands from TypeScript sources.
     external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
     // Bundled CommonJS packages still expect __filename and require().
     define: { __filename: 'import.meta.url' },
@@ -53,6 +53,7 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   program('dist/mcp', ['src/container/mcp-main.ts']),
   program('dist/cli', ['src/container/cli-main.ts', 'src/container/cli-commands.ts']),
+  program('dist/guards', ['src/container/guards-main.ts']),
   library(),
 ]);
 await toolListing();

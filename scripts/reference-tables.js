@@ -104,6 +104,16 @@ function formGate({ GATE_CODES, isWarning }) {
   return table(['Code', 'Level', 'Meaning', 'Fix'], rows);
 }
 
+function codeRules({ RULES }) {
+  const rows = RULES.map((rule) => [
+    code(rule.code),
+    rule.severity,
+    rule.message.replace('*', '\\*'),
+    rule.fix,
+  ]);
+  return table(['Code', 'Level', 'Finds', 'Fix'], rows);
+}
+
 /** Markdown for each `<!-- generated: name -->` in the docs. */
 export function referenceTables(facts) {
   const makers = Object.entries({
@@ -114,6 +124,7 @@ export function referenceTables(facts) {
     checks,
     guesses,
     formGate,
+    codeRules,
   });
   return Object.fromEntries(makers.map(([name, make]) => [name, () => make(facts)]));
 }

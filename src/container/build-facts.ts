@@ -4,6 +4,7 @@ export { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES } from '../adapters/driven/suppa
 export { exitCodeOf } from '../adapters/driving/cli/exit-code.js';
 export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';
+export { RULES } from '../domain/entity-code/gate.js';
 export { ERROR_CODES } from '../domain/errors.js';
 export { GATE_CODES, isWarning } from '../domain/forms/gate-codes.js';
 export { argumentSpecs } from '../domain/operation/argument-specs.js';

@@ -24,13 +24,14 @@ import type { Locks } from '../domain/ports/locks.js';
 import type { Logger } from '../domain/ports/logger.js';
 import type { Releases } from '../domain/ports/releases.js';
 import type { SignInPage } from '../domain/ports/sign-in-page.js';
+import type { SourceReader } from '../domain/ports/source-reader.js';
 import type { SuppaConnector } from '../domain/ports/suppa-api.js';
 import type { KnownTenants, TenantRegistry } from '../domain/ports/tenant-registry.js';
 import { SchemaCache } from '../domain/schema/schema-cache.js';
 import { TenantChoice } from '../domain/session/tenant-choice.js';
 import { configuredStore, underEnvironment } from './credential-stores.js';
 import { installationOf } from './installation.js';
-import { lazyBookshelf, lazyDisk } from './local-files.js';
+import { lazyBookshelf, lazyDisk, lazySources } from './local-files.js';
 import { releasesFor } from './releases.js';
 import { coreSettings, homeFolder, type Settings } from './settings.js';
 
@@ -43,6 +44,7 @@ export interface Ports {
   releases: Releases;
   disk: PipelineParts['disk'];
   bookshelf: Bookshelf;
+  sources: SourceReader;
   legacy: LegacyConnector;
   clock: Clock;
   logger: Logger;
@@ -95,6 +97,7 @@ function factories(
       confined: lazyDisk({ roots: settings.SUPPA_FILE_ROOTS, ownHome: home }),
     }),
     bookshelf: () => lazyBookshelf(settings.SUPPA_DOCS_DIR),
+    sources: () => lazySources,
     transport: () => new NodeTransport(),
     http: (get) =>
       new HttpConnector(
@@ -119,6 +122,7 @@ function factories(
         disk: get('disk'),
         bookshelf: get('bookshelf'),
         legacy: get('legacy'),
+        sources: get('sources'),
         installation: installationOf(settings),
         schemaCache: new SchemaCache(get('clock'), core.schemaTtlSeconds),
         clock: get('clock'),

@@ -1,6 +1,7 @@
 import type { DiskLimits } from '../adapters/driven/local-files/disk-files.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
+import type { SourceReader } from '../domain/ports/source-reader.js';
 import { PACKAGE_ROOT } from './package-info.js';
 
 /** Loads the adapter at its first use: most calls touch no file. */
@@ -10,6 +11,7 @@ export function lazyDisk(limits?: DiskLimits): LocalFiles {
   return {
     open: async (path) => (await disk()).open(path),
     readText: async (path, maxBytes) => (await disk()).readText(path, maxBytes),
+    folder: async (path) => (await disk()).folder(path),
     save: async (to, bytes) => (await disk()).save(to, bytes),
     saveZip: async (to, entries) => (await disk()).saveZip(to, entries),
   };
@@ -25,3 +27,11 @@ export function lazyBookshelf(docsFolder: string | undefined): Bookshelf {
       ),
   };
 }
+
+/** The compiler takes longer to load than everything else together. */
+export const lazySources: SourceReader = {
+  read: async (root) =>
+    (await import('../adapters/driven/typescript-source/read-application.js')).readApplication(
+      root,
+    ),
+};

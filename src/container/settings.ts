@@ -90,6 +90,10 @@ export const VARIABLES = z.object({
     .describe('the folders that MCP tools may read and write, separated by commas or as in PATH'),
   SUPPA_V1_BASE_URL: origin.describe('the https address of a Suppa 1.0 tenant to migrate from'),
   SUPPA_V1_API_KEY: token.describe('the key of that 1.0 tenant, on one line'),
+  SUPPA_NO_GUARD_INSTALL: z
+    .string()
+    .optional()
+    .describe('1 to keep an install from adding the entity-code guards'),
   SUPPA_DOCS_DIR: z.string().optional().describe('a folder of your own Markdown for search_docs'),
   SUPPA_MAX_RECORDS: whole(1)
     .optional()

@@ -45,6 +45,7 @@ import { updateBlock } from './docs/update-block.js';
 import { updateDoc } from './docs/update-doc.js';
 import { updatePage } from './docs/update-page.js';
 import { writePage } from './docs/write-page.js';
+import { validateEntityCode } from './entity-code/validate-entity-code.js';
 import { attachFileToRecord } from './files/attach-file-to-record.js';
 import { downloadFile } from './files/download-file.js';
 import { downloadFilesZip } from './files/download-files-zip.js';
@@ -226,4 +227,6 @@ export const CATALOG = [
   formKb,
   validateFormSchema,
   writeFormDraft,
+
+  validateEntityCode,
 ] as const;

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -12,6 +12,8 @@ const SCHEMA_FILE = join(tmpdir(), `suppa-test-schema-${process.pid}.yaml`);
 writeFileSync(SCHEMA_FILE, SCHEMA);
 const ELEMENTS =
   '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]';
+const EMPTY_APP = join(tmpdir(), 'suppa-test-app');
+mkdirSync(EMPTY_APP, { recursive: true });
 const BLOCKS = '[{"type":"text","title":"Sample"}]';
 
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
@@ -131,6 +133,7 @@ export const SAMPLE_CALLS = {
   submit_form: { form_id: 1, values_json: '{"title":"Sample"}' },
   list_form_field_types: {},
   form_kb: {},
+  validate_entity_code: { app_root: EMPTY_APP },
   validate_form_schema: { schema_json: ELEMENTS },
   write_form_draft: { form_id: 3, schema_json: ELEMENTS },
 };

@@ -3,6 +3,7 @@ import type { FileReader } from '../ports/files-api.js';
 import type { LegacyApi } from '../ports/legacy-api.js';
 import type { LocalFiles } from '../ports/local-files.js';
 import type { RecordReader } from '../ports/records-api.js';
+import type { SourceReader } from '../ports/source-reader.js';
 import type { Identity } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { Schemas } from '../schema/schemas.js';
@@ -40,6 +41,7 @@ export interface CallContext {
   /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
   disk: LocalFiles;
   bookshelf: Bookshelf;
+  sources: SourceReader;
   legacy: () => Promise<LegacyApi>;
   /** For reading another tenant, by alias, host or URL. */
   elsewhere: (tenant: string) => Promise<CallContext>;

@@ -5,6 +5,7 @@ import type { Clock } from '../ports/clock.js';
 import type { LegacyConnector } from '../ports/legacy-api.js';
 import type { LocalFiles } from '../ports/local-files.js';
 import type { Logger } from '../ports/logger.js';
+import type { SourceReader } from '../ports/source-reader.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
 import { explainingReads, explainingWrites } from '../query/explain-refusals.js';
 import type { SchemaCache } from '../schema/schema-cache.js';
@@ -46,6 +47,7 @@ export interface PipelineParts extends SessionParts {
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
   bookshelf: Bookshelf;
+  sources: SourceReader;
   legacy: LegacyConnector;
   schemaCache: SchemaCache;
   clock: Clock;
@@ -141,6 +143,7 @@ export class Pipeline implements Core {
       files: { download: (file, variant) => api.files.download(file, variant) },
       disk: options.shell === 'mcp' ? disk.confined : disk.whole,
       bookshelf,
+      sources: this.parts.sources,
       legacy: () => this.parts.legacy.open(signal),
       // A server's --tenant is a fence, but the command's only says which tenant is the current one.
       elsewhere: async (name) =>

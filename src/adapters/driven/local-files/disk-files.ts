@@ -57,6 +57,12 @@ export class DiskFiles implements LocalFiles {
     return { path, name, size: file.size, read: () => createReadStream(path) };
   }
 
+  async folder(typed: string): Promise<string> {
+    const path = await this.allowed(typed);
+    if ((await stat(path).catch(() => undefined))?.isDirectory()) return path;
+    throw invalidArgument(`${path} is not a folder.`, 'Give the full path of a folder.');
+  }
+
   async readText(typed: string, maxBytes: number): Promise<string> {
     const { path, size } = await this.open(typed);
     if (size > maxBytes)

@@ -12,6 +12,7 @@ const USE = `Use
 - suppa_my_work shows the user's day. Task tools take people, projects and stages by name, or "me".
 - For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.
 - Pages are Markdown: suppa_search_docs, suppa_read_page, suppa_write_page.
+- After editing *.entity.ts or *.seed.ts, run suppa_validate_entity_code.
 - A second text block holds notes, such as the next offset. An error's "next" says how to mend it.
 - A value like <4231 chars — …> is a marker, not the stored text. Never write it back.`;
 

@@ -53,7 +53,7 @@ The entity class is the migration, so a slip alters a real table. Make no builde
 2. Give each relation a thunk and a matching TypeScript type. Write no option at its default, and make enum keys PascalCase.
 3. A target that another application owns is an empty class, alone in <name>.stub.entity.ts.
 4. Seeds need importKeyFields and no numeric ids. Register every entity, stub and seed in EntityModule.forFeature().
-5. Run the repository's checks, and show me the diff.`,
+5. Run suppa_validate_entity_code until it passes, and show me the diff. suppa_search_docs with scope=manual has examples.`,
   },
 ];
 

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { main } from '../../../dist/guards/guards-main.js';
+
+await main('gate');

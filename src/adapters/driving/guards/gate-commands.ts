@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { parseArgs } from 'node:util';
+import * as z from 'zod';
+import type { CodeVerdict } from '../../../domain/entity-code/gate.js';
+import { reportOf, REPORTS, textReport } from '../../../domain/entity-code/reports.js';
+import { invalidArgument } from '../../../domain/errors.js';
+import { git } from './git.js';
+import { AUTHORING_RULES } from './texts.js';
+
+export type RunGate = (root: string, strict: boolean) => Promise<CodeVerdict>;
+
+const SCHEMA_FILE = /\.(entity|seed|module)\.ts$/m;
+/** With this exit code, Claude Code shows the agent what went to stderr. */
+const BLOCK = 2;
+
+export async function gateCommand(args: string[], gate: RunGate): Promise<number> {
+  const {
+    values,
+    positionals: [root = '.'],
+  } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { 'no-strict': { type: 'boolean' }, report: { type: 'string', default: 'text' } },
+  });
+  const kind = REPORTS.find((known) => known === values.report);
+  if (!kind)
+    throw invalidArgument(
+      `There is no report ${values.report}.`,
+      `Use one of: ${REPORTS.join(', ')}.`,
+    );
+  const verdict = await gate(root, !values['no-strict']);
+  const report = await reportOf(verdict, kind);
+  process.stdout.write(typeof report === 'string' ? report : `${JSON.stringify(report)}\n`);
+  return verdict.passed ? 0 : 1;
+}
+
+function refuseUnless(verdict: CodeVerdict, code: number): number {
+  if (!verdict.passed) process.stderr.write(textReport(verdict));
+  return verdict.passed ? 0 : code;
+}
+
+/** Judges what is staged, not what lies in the folder. */
+async function beforeCommit(repo: string, gate: RunGate): Promise<number> {
+  const staged = git(repo, ['diff', '--cached', '--name-only', '-z'])?.split('\0') ?? [];
+  if (!staged.some((path) => /\.ts$|tsconfig/.test(path))) return 0;
+  // Under the repository, so that its packages are found from there. The gate skips hidden folders.
+  const copy = mkdtempSync(join(repo, '.suppa-staged-'));
+  try {
+    const files = git(repo, ['ls-files', '-z', '--', '*.ts', '*.json']);
+    if (
+      files === undefined ||
+      git(repo, ['checkout-index', '-z', '--stdin', `--prefix=${copy}/`], files) === undefined
+    ) {
+      throw new Error('The staged files could not be read, so the gate did not run.');
+    }
+    return refuseUnless(await gate(copy, true), 1);
+  } finally {
+    rmSync(copy, { recursive: true, force: true });
+  }
+}
+
+const eventShape = z.object({
+  tool_input: z.object({ file_path: z.string() }).optional().catch(undefined),
+  stop_hook_active: z.boolean().optional(),
+});
+
+/** `moment` is commit, or one of Claude Code's: before, after or stop. */
+export async function hookCommand([moment]: string[], gate: RunGate): Promise<number> {
+  if (moment === 'commit') return beforeCommit(process.cwd(), gate);
+  const repo = process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
+  const event = eventShape.parse(JSON.parse(await text(process.stdin)));
+  if (moment === 'stop') {
+    const changed =
+      git(repo, ['status', '--porcelain', '-z', '--untracked-files=all'])?.replaceAll('\0', '\n') ??
+      '';
+    // Refusing a second time would trap an agent that cannot mend it.
+    return event.stop_hook_active || !SCHEMA_FILE.test(changed)
+      ? 0
+      : refuseUnless(await gate(repo, true), BLOCK);
+  }
+  if (!SCHEMA_FILE.test(event.tool_input?.file_path ?? '')) return 0;
+  if (moment === 'after') return refuseUnless(await gate(repo, true), BLOCK);
+  process.stdout.write(
+    JSON.stringify({
+      hookSpecificOutput: { hookEventName: 'PreToolUse', additionalContext: AUTHORING_RULES },
+    }),
+  );
+  return 0;
+}

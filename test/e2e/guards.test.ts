@@ -1,0 +1,118 @@
+import { expect, test } from '@jest/globals';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { bin, childEnv, run, useFolders } from '../support/programs.js';
+import { SAMPLE_APP, writeTree } from '../support/sample-app.js';
+
+const newFolder = useFolders();
+const VENDOR = 'src/vendor.entity.ts';
+const BAD = { [VENDOR]: SAMPLE_APP[VENDOR].replace('nullable: false', 'nullable: true') };
+const SCRIPTS = 'node_modules/suppa-mcp-2/skills/suppa-entity-code/scripts';
+
+function repository(files = {}, { linked = true } = {}) {
+  const cwd = writeTree(newFolder(), { ...SAMPLE_APP, '.gitignore': 'node_modules\n', ...files });
+  const git = (...args) =>
+    spawnSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.invalid', ...args], {
+      cwd,
+      env: childEnv({}, cwd),
+      encoding: 'utf8',
+    });
+  git('init');
+  mkdirSync(join(cwd, 'node_modules'));
+  if (linked) symlinkSync(resolve('.'), join(cwd, 'node_modules/suppa-mcp-2'), 'junction');
+  const read = (path) => readFileSync(join(cwd, path), 'utf8');
+  return {
+    cwd,
+    git,
+    read,
+    install: (...flags) => run(bin('suppa-entity-guards'), ['.', ...flags], { cwd }),
+  };
+}
+
+test('the installed hook blocks a bad commit, even with the fix unstaged, and lets a good one through', async () => {
+  const { cwd, git, install } = repository(BAD);
+  await install();
+  git('add', '-A');
+  expect((await run(join(SCRIPTS, 'validate-suppa-schema.mjs'), ['.'], { cwd })).code).toBe(1);
+  writeTree(cwd, SAMPLE_APP);
+  expect(git('commit', '-m', 'bad')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('W612'),
+  });
+  expect(git('commit', '-am', 'good').status).toBe(0);
+  expect(git('status', '--porcelain').stdout).toBe('');
+});
+
+test('it keeps what the repository had, has a dry run, and changes nothing the second time', async () => {
+  const own = {
+    '.claude/settings.json': '{"model":"x","hooks":{"Stop":[{"hooks":[]}]}}',
+    '.gitlab-ci.yml': '# ours\ninclude: base.yml\n',
+    'CLAUDE.md': '# Ours\r\n',
+    'tools/hooks/pre-commit': '#!/usr/bin/env bash\nexit 0\n',
+  };
+  const { cwd, git, read, install } = repository(own);
+  git('config', 'core.hooksPath', 'tools/hooks');
+  expect((await install('--dry-run')).stdout).toContain('Would write CLAUDE.md');
+  expect(Object.keys(own).map(read)).toEqual(Object.values(own));
+  await install();
+  expect(JSON.parse(read('.claude/settings.json'))).toMatchObject({
+    model: 'x',
+    hooks: { Stop: [{ hooks: [] }, {}], PreToolUse: [{}], PostToolUse: [{}] },
+  });
+  expect(read('.gitlab-ci.yml')).toMatch(/# ours[^]*- base.yml[^]*suppa-schema-gate.yml/);
+  expect(read('tools/hooks/pre-commit')).toMatch(/^#!.*bash\n[^]*hook.mjs commit[^]*exit 0\n$/);
+  expect([
+    git('config', 'core.hooksPath').stdout,
+    existsSync(join(cwd, 'AGENTS.md')),
+    read('CLAUDE.md'),
+  ]).toEqual(['tools/hooks\n', false, expect.stringMatching(/^# Ours\r\n[^]*stub/)]);
+  expect((await install()).stdout).toBe('The guards are in place.\n');
+});
+
+test('a hook whose script is missing is refused, and nothing is written', async () => {
+  const { cwd, install } = repository({}, { linked: false });
+  expect(await install()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('devDependencies'),
+  });
+  expect(existsSync(join(cwd, '.claude'))).toBe(false);
+});
+
+test("Claude Code's hooks give the rules before a write, the findings after it, and refuse to stop once", async () => {
+  const { cwd } = repository(BAD);
+  const hook = (moment, event) =>
+    run(join(SCRIPTS, 'hook.mjs'), [moment], { cwd, input: JSON.stringify(event) });
+  const writing = { tool_input: { file_path: VENDOR } };
+  expect((await hook('before', writing)).json().hookSpecificOutput.additionalContext).toContain(
+    'stub',
+  );
+  expect(await hook('after', writing)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('W612'),
+  });
+  const others = [
+    hook('after', { tool_input: { file_path: 'README.md' } }),
+    hook('stop', {}),
+    hook('stop', { stop_hook_active: true }),
+  ];
+  expect((await Promise.all(others)).map(({ code }) => code)).toEqual([0, 2, 0]);
+});
+
+const USES_SUPPA = '{"dependencies":{"@suppa/sdk":"1"}}';
+
+test.each([
+  [USES_SUPPA, {}, true],
+  [USES_SUPPA, { CI: 'true' }, false],
+  [USES_SUPPA, { npm_config_global: 'true' }, false],
+  [USES_SUPPA, { SUPPA_NO_GUARD_INSTALL: '1' }, false],
+  ['{"dependencies":{"typeorm":"1"}}', {}, false],
+  ['{broken', {}, false],
+])('an install into %s with %j adds the guards: %s', async (manifest, env, adds) => {
+  const { cwd } = repository({ 'package.json': manifest });
+  const { code, stdout } = await run(bin('postinstall'), [], {
+    cwd,
+    env: { INIT_CWD: cwd, ...env },
+  });
+  expect([code, stdout, existsSync(join(cwd, '.githooks/pre-commit'))]).toEqual([0, '', adds]);
+});
