@@ -153,3 +153,9 @@ test('the built command reads a .env that Notepad saved', async () => {
   writeFileSync(join(folder, '.env'), `\uFEFF${lines.join('\r\n')}`);
   expect((await run(bin('suppa'), ['get-me'], { cwd: folder })).json().id).toBe(1);
 });
+
+test("an operation's own --format outranks the global one", async () => {
+  expect((await suppa('export-schema --entity-names Companies --format yaml')).stdout).toMatch(
+    /^version: 1\n/,
+  );
+});

@@ -53,6 +53,12 @@ export const updateAutomation = defineOperation({
       proposed: { name, description, graph: graphDifferences(draft, graph) },
       current: summaryOf(table, row),
       basis: row,
+      warnings:
+        table.published === undefined
+          ? [
+              'No separate published graph was found here, so an active automation may run this at once.',
+            ]
+          : [],
       steps: () => writeAutomation(context, automation, values),
     };
   },

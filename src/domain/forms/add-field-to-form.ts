@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { existingField } from '../builder/builder-guards.js';
 import { localiser, plainTitle } from '../builder/titles-in-languages.js';
+import { invalidArgument } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import { entriesOf, patched } from '../json.js';
 import { jsonObject, recordId, shortText } from '../operation/argument-types.js';
@@ -64,6 +65,12 @@ export const addFieldToForm = defineOperation({
       rules: required ? ['required', ...rules] : rules,
       ...extra_json,
     });
+    if (extra_json.position !== undefined) {
+      throw invalidArgument(
+        'A new element goes at the end, so it takes no position.',
+        'Add it, then move it with update_form_field.',
+      );
+    }
     const formShema = placedAt(
       form.elements,
       form.columns,

@@ -191,7 +191,7 @@ export function judgeLayout(layout: Json, columns = gridOf(layout) ?? MOST_COLUM
   const list = listIn(layout);
   if (!Array.isArray(list))
     return { passed: false, errors: [finding('$', '', ['bad-shape'])], warnings: [] };
-  if (allElements(objectsIn(list)).length + list.length > 2 * MOST_ELEMENTS)
+  if (Math.max(allElements(objectsIn(list)).length, list.length) > MOST_ELEMENTS)
     throw invalidArgument(`The layout has over ${MOST_ELEMENTS} elements.`, 'Split the form.');
   const key = holdingKey(layout);
   const placed = placedIn(

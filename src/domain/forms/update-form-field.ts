@@ -1,12 +1,22 @@
 import * as z from 'zod';
 import { invalidArgument } from '../errors.js';
-import { mapValues, patched, valueAt } from '../json.js';
+import type { JsonObject } from '../json.js';
+import { isJsonObject, mapValues, objectOr, patched, valueAt } from '../json.js';
 import { jsonObject, recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { elementNamed, placedAt, replaced } from './edit-layout.js';
 import { allElements, nameOf } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
 import { assertLaidOutInData, readUnlockedForm } from './stored-form.js';
+
+/** A label in one language, or a position on one screen, leaves the others as they are. */
+function withStoredParts(old: JsonObject, props: JsonObject): JsonObject {
+  return mapValues(props, (value, prop) =>
+    isJsonObject(value) && ['label', 'position', 'columns', 'rows'].includes(prop)
+      ? patched(objectOr(old[prop]), value)
+      : value,
+  );
+}
 
 export const updateFormField = defineOperation({
   name: 'update_form_field',
@@ -39,7 +49,7 @@ export const updateFormField = defineOperation({
         'Name another element.',
       );
     }
-    const element = patched(old, props ?? {});
+    const element = patched(old, withStoredParts(old, props ?? {}));
     const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
     return planFormChange(context, form, {
       data: { formShema: moves ? placedAt(rest, form.columns, element, spot) : rest },

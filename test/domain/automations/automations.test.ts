@@ -145,6 +145,9 @@ test("a profile names the entity, and the tenant's own spelling of a graph is ke
   const agent = await tenant.connect({ SUPPA_MCP_HOME: home });
   const read = await agent.ok('get_automation', { automation_id: 1 });
   expect(read.edges).toEqual([edge('1', '2')]);
+  expect(
+    (await agent.ok('update_automation', { automation_id: 1, name: 'x' })).warnings[0],
+  ).toContain('at once');
   await agent.ok('update_automation', {
     automation_id: 1,
     nodes_json: read.nodes,

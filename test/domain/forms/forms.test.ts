@@ -297,3 +297,17 @@ test('submit_form orders dates in a condition, and reads the rules after a patte
   expect((await submit('2026-02-01')).text).toContain('code is required');
   expect((await submit('2025-02-01')).value).toEqual({ id: 4, title: '2025-02-01' });
 });
+
+test('a label in one language keeps the other, and a position for a new element is refused', async () => {
+  await tenant.ok('update_form_field', {
+    form_id: 1,
+    field_name: 'title',
+    props_json: { label: { en: 'Name' } },
+    confirm: true,
+  });
+  expect((await dataOf(1)).formShema[0].label).toEqual({ en: 'Name', uk: 'Назва' });
+  const extra_json = { position: { lg: { x: 1, y: 40 } } };
+  expect(
+    (await tenant.fails('add_field_to_form', { form_id: 1, field_name: 'code', extra_json })).next,
+  ).toContain('update_form_field');
+});

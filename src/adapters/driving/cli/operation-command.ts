@@ -7,7 +7,7 @@ import type { Operation } from '../../../domain/operation/define-operation.js';
 import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
 import { EXIT } from './exit-code.js';
 import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
-import { FORMATS, printed } from './formats.js';
+import { printed } from './formats.js';
 import { untilInterrupted } from './interruption.js';
 import { clearProgress, drawProgress } from './progress-bar.js';
 import { SuppaCommand, tell } from './suppa-command.js';
@@ -19,7 +19,7 @@ const globalFlags = z.object({
   tenant: z.string().optional(),
   'args-file': z.string().optional(),
   'args-stdin': z.boolean().optional(),
-  format: z.enum(FORMATS).optional(),
+  format: z.string().optional(),
   pretty: z.boolean().default(false),
   all: z.boolean().optional(),
 });
@@ -37,6 +37,8 @@ function operationFlags(operation: Operation): Interfaces.FlagInput {
     ...(isList && ALL_FLAG),
     ...(operation.name === 'login' && TOKEN_FLAG),
     ...GLOBAL_FLAGS,
+    // An operation with formats of its own takes the flag over.
+    ...flagsOf(specs.filter(({ name }) => name === 'format')),
   };
 }
 
