@@ -9,7 +9,7 @@ import { planGuards, textOfFile } from './layers.js';
 
 const USAGE = 'Usage: suppa-entity-guards <repository> [--dry-run]';
 
-const dependencies = z.record(z.string(), z.unknown()).optional();
+const dependencies = z.record(z.string(), z.unknown()).default({});
 const manifestShape = z.object({
   dependencies,
   devDependencies: dependencies,
@@ -58,7 +58,7 @@ function usesSuppa(repo: string): boolean {
     JSON.parse(textOfFile(join(repo, 'package.json')).trim() || '{}'),
   );
   return Object.values(manifest).some((names) =>
-    Object.keys(names ?? {}).some((name) => name.startsWith('@suppa/')),
+    Object.keys(names).some((name) => name.startsWith('@suppa/')),
   );
 }
 
