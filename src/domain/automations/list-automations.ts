@@ -1,3 +1,4 @@
+import { pageOf } from '../operation/answer.js';
 import { paging, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { listRows } from '../query/read-rows.js';
@@ -18,6 +19,10 @@ export const listAutomations = defineOperation({
       { text: args.search, defaults: summaryFields(table) },
       args,
     );
-    return { ...page, rows: page.rows.map((row) => summaryOf(table, row)) };
+    return pageOf(
+      page.rows.map((row) => summaryOf(table, row)),
+      page.offset,
+      page.more,
+    );
   },
 });
