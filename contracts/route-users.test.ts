@@ -3,7 +3,7 @@ import { CHECKS } from '../src/adapters/driven/suppa-http/checks/run-checks.js';
 import { ROUTES } from '../src/adapters/driven/suppa-http/routes.js';
 import { CATALOG } from '../src/domain/catalog.js';
 import { useTenant } from '../test/support/harness.js';
-import { SAMPLE_CALLS } from '../test/support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS } from '../test/support/sample-calls.js';
 import { expectCommitted } from './committed.js';
 import { routeOf } from './route-of.js';
 
@@ -13,7 +13,7 @@ test('the table of which operations use which route is what they really send', a
   const users = Object.fromEntries(Object.keys(ROUTES).map((route) => [route, []]));
   for (const { name, gate } of CATALOG) {
     tenant.sandbox.reset();
-    tenant.requests.length = 0;
+    await prepareSample(tenant, name);
     const consent = { confirm: { confirm: true }, dry_run: { dry_run: false } }[gate];
     await (await tenant.connect()).ok(name, { ...SAMPLE_CALLS[name], ...consent });
     const routes = new Set(tenant.requests.map(({ method, path }) => routeOf(method, path).name));

@@ -19,7 +19,7 @@ export {
   type Gate,
   type Operation,
 } from './domain/operation/define-operation.js';
-export type { CallOptions } from './domain/operation/pipeline.js';
+export type { CallOptions } from './domain/operation/open-call.js';
 export type { Plan, Step, Steps } from './domain/operation/plan.js';
 export type { Filter, FilterInput } from './domain/query/filters.js';
 export type { Order } from './domain/query/order.js';
@@ -28,6 +28,9 @@ export { planCreate } from './domain/records/plan-create.js';
 export { planDelete } from './domain/records/plan-delete.js';
 export { planUpdate } from './domain/records/plan-update.js';
 
+export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
+export type { Journal } from './domain/ports/journal.js';
+export type { Person } from './domain/ports/person.js';
 export type { Clock } from './domain/ports/clock.js';
 export type { Credential, CredentialStore } from './domain/ports/credential-store.js';
 export type { Locks } from './domain/ports/locks.js';

@@ -1,9 +1,12 @@
 import { Container } from 'inversify';
 import { join } from 'node:path';
 import 'reflect-metadata';
+import { AuditFile } from '../adapters/driven/home-files/audit-file.js';
 import { fileLocks } from '../adapters/driven/home-files/file-locks.js';
+import { JournalFolder } from '../adapters/driven/home-files/journal-folder.js';
 import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
 import { lineLogger } from '../adapters/driven/log/line-logger.js';
+import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import { LoopbackSignIn } from '../adapters/driven/sign-in-page/loopback-sign-in.js';
 import { Door } from '../adapters/driven/suppa-http/door.js';
 import { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
@@ -16,9 +19,11 @@ import { CATALOG } from '../domain/catalog.js';
 import type { Operation } from '../domain/operation/define-operation.js';
 import type { PipelineParts } from '../domain/operation/pipeline.js';
 import { Pipeline, type Core } from '../domain/operation/pipeline.js';
+import type { AuditLog } from '../domain/ports/audit-log.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { Journal } from '../domain/ports/journal.js';
 import type { LegacyConnector } from '../domain/ports/legacy-api.js';
 import type { Locks } from '../domain/ports/locks.js';
 import type { Logger } from '../domain/ports/logger.js';
@@ -33,7 +38,7 @@ import { configuredStore, underEnvironment } from './credential-stores.js';
 import { installationOf } from './installation.js';
 import { lazyBookshelf, lazyDisk, lazySources } from './local-files.js';
 import { releasesFor } from './releases.js';
-import { coreSettings, homeFolder, type Settings } from './settings.js';
+import { auditPath, coreSettings, homeFolder, type Settings } from './settings.js';
 
 export interface Ports {
   api: SuppaConnector;
@@ -46,6 +51,8 @@ export interface Ports {
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
+  journal: Journal;
+  audit: AuditLog;
   clock: Clock;
   logger: Logger;
 }
@@ -98,6 +105,11 @@ function factories(
     }),
     bookshelf: () => lazyBookshelf(settings.SUPPA_DOCS_DIR),
     sources: () => lazySources,
+    journal: () => new JournalFolder(join(home, 'journal')),
+    audit(get) {
+      const path = auditPath(settings);
+      return path === undefined ? noAudit : new AuditFile(path, get('logger'));
+    },
     transport: () => new NodeTransport(),
     http: (get) =>
       new HttpConnector(
@@ -123,6 +135,8 @@ function factories(
         bookshelf: get('bookshelf'),
         legacy: get('legacy'),
         sources: get('sources'),
+        journal: settings.SUPPA_JOURNAL ? get('journal') : undefined,
+        audit: get('audit'),
         installation: installationOf(settings),
         schemaCache: new SchemaCache(get('clock'), core.schemaTtlSeconds),
         clock: get('clock'),

@@ -3,7 +3,7 @@ import { CATALOG } from '../domain/catalog.js';
 import type { Answer, ValueOf } from '../domain/operation/answer.js';
 import type { DryRun, Preview } from '../domain/operation/confirm-gate.js';
 import type { Operation } from '../domain/operation/define-operation.js';
-import type { CallOptions } from '../domain/operation/pipeline.js';
+import type { CallOptions } from '../domain/operation/open-call.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
 import { wire, type Ports } from './container.js';
 import { ourVariables, withoutKeys, type Variables } from './environment.js';

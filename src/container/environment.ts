@@ -44,13 +44,21 @@ async function readDotEnv(folder: string): Promise<Variables> {
   }
 }
 
+/** A folder must not silence the audit log, or change which tenants a list of aliases means. */
+function withoutLoopholes({ SUPPA_AUDIT_LOG, ...file }: Variables, real: Variables): Variables {
+  const { SUPPA_MCP_HOME, SUPPA_V1_BASE_URL, ...harmless } = file;
+  return (real.SUPPA_ALLOWED_TENANTS ?? real.SUPPA_READONLY_TENANTS) === undefined
+    ? file
+    : harmless;
+}
+
 /**
  * The real environment over the folder's `.env`. That file may come from a stranger's repository,
  * so it only fills gaps, and it cannot choose where a key from elsewhere is sent.
  */
 export async function readEnvironment(environment: Variables, folder: string): Promise<Variables> {
   const real = ourVariables(environment);
-  const file = await readDotEnv(folder);
+  const file = withoutLoopholes(await readDotEnv(folder), real);
   const fileChoosesHost =
     real.SUPPA_BASE_URL === undefined &&
     originOf(file.SUPPA_BASE_URL ?? DEFAULT_ORIGIN) !== DEFAULT_ORIGIN;
@@ -74,6 +82,7 @@ export async function readEnvironment(environment: Variables, folder: string): P
     real.SUPPA_BASE_URL !== undefined &&
     file.SUPPA_BASE_URL !== undefined &&
     originOf(real.SUPPA_BASE_URL) !== originOf(file.SUPPA_BASE_URL);
+
   // The two tokens come from one place, or a renewal could switch to the file's account.
   return { ...(holdsKey(real) || isElsewhere ? withoutKeys(file) : file), ...real };
 }

@@ -1,6 +1,8 @@
 import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
+import { memoryJournal } from '../adapters/driven/memory/memory-journal.js';
 import { memoryLocks } from '../adapters/driven/memory/memory-locks.js';
 import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
+import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import type { Core } from '../domain/operation/pipeline.js';
 import { wire } from './container.js';
 import type { Settings } from './settings.js';
@@ -13,10 +15,13 @@ export function sandboxCore(settings: Settings, { url, token, v1Url, v1Token }: 
     tenants: memoryTenants(),
     credentials: memoryCredentials(),
     locks: memoryLocks(),
+    journal: memoryJournal(),
+    audit: noAudit,
   };
   const core = wire(
     {
       ...settings,
+      SUPPA_ALLOWED_TENANTS: undefined,
       SUPPA_BASE_URL: url,
       SUPPA_API_KEY: token,
       SUPPA_V1_BASE_URL: v1Url,

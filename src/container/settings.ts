@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import { delimiter, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { SuppaError } from '../domain/errors.js';
+import { MODES, VERBS } from '../domain/governance/policy.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/session/origins.js';
 import { bareToken } from '../domain/session/token-facts.js';
@@ -21,6 +22,21 @@ const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Wor
 
 const origin = z.string().transform(originOf).pipe(z.string()).optional();
 const token = z.string().transform(bareToken).pipe(z.string()).optional();
+
+const list = <Item>(item: z.ZodType<Item, string>): z.ZodType<Item[], string> =>
+  z
+    .string()
+    .transform((text) => text.split(/[\s,;]+/).filter(Boolean))
+    .pipe(z.array(item).min(1));
+
+// A name that can match nothing, such as one in quotes, would silently protect nothing.
+const entities = list(z.string().regex(/^[\p{L}\p{N}_]+$/u)).optional();
+const tenants = list(z.string().regex(/^[\p{L}\p{N}_.:/[\]-]+$/u)).optional();
+
+const grant = z
+  .string()
+  .transform((text): unknown => /^(?<entity>[\p{L}\p{N}_]+)(\.(?<verb>\w+))?$/u.exec(text)?.groups)
+  .pipe(z.object({ entity: z.string(), verb: oneOf(VERBS).optional() }));
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -76,8 +92,42 @@ export const VARIABLES = z.object({
     .refine(isTimeZone)
     .default('Europe/Kyiv')
     .describe('the IANA name of the zone whose days count, such as Europe/Kyiv'),
-  SUPPA_MODE: oneOf(['readonly', 'admin']).default('admin').describe('readonly or admin'),
+  SUPPA_MODE: oneOf(MODES)
+    .default('admin')
+    .describe('readonly, readwrite (data, but no schema, forms or automations) or admin'),
   SUPPA_ENABLE_DELETE: z.stringbool().default(true).describe('true, or false to forbid deletes'),
+  SUPPA_ALLOWED_ENTITIES: entities.describe(
+    'the only entities that may be seen, separated by commas',
+  ),
+  SUPPA_DENIED_ENTITIES: entities.describe('entities that may not be seen, separated by commas'),
+  SUPPA_WRITABLE_ENTITIES: list(grant)
+    .optional()
+    .describe(
+      'the only entities that may be written, each perhaps with .create, .update or .delete: Tasks,Deals.create',
+    ),
+  SUPPA_ALLOWED_TENANTS: tenants.describe(
+    'the only tenants that may be reached: aliases or hosts, separated by commas',
+  ),
+  SUPPA_READONLY_TENANTS: tenants.describe(
+    'tenants that may not be written: aliases or hosts, separated by commas',
+  ),
+  SUPPA_CONFIRM: oneOf(['argument', 'person'])
+    .default('argument')
+    .describe('argument, or person to have a person approve every write'),
+  SUPPA_CONFIRM_TIMEOUT: number(0.01, 3600)
+    .default(300)
+    .describe('seconds that a person has to answer over MCP, up to 3600'),
+  SUPPA_MAX_BATCH_WRITES: whole(1)
+    .default(1000)
+    .describe('the most rows that one call may change or delete, from 1'),
+  SUPPA_JOURNAL: z
+    .stringbool()
+    .default(true)
+    .describe('true, or false to keep no old values and do without undo'),
+  SUPPA_AUDIT_LOG: z
+    .string()
+    .optional()
+    .describe('a file for the audit log, or off (unset: audit.jsonl in SUPPA_MCP_HOME)'),
   SUPPA_FILE_ROOTS: z
     .string()
     .transform((folders) =>
@@ -111,15 +161,6 @@ export const VARIABLES = z.object({
   SUPPA_MCP_DEBUG: z.stringbool().default(false).describe('1 to log each request, or 0'),
 });
 
-/** Whoever sets one of these expects a protection, so running on without it would be unsafe. */
-const NOT_ENFORCED = [
-  'SUPPA_ALLOWED_ENTITIES',
-  'SUPPA_DENIED_ENTITIES',
-  'SUPPA_WRITABLE_ENTITIES',
-  'SUPPA_ALLOWED_TENANTS',
-  'SUPPA_READONLY_TENANTS',
-];
-
 type Values = z.output<typeof VARIABLES>;
 
 export interface Settings extends Values {
@@ -138,15 +179,6 @@ function invalidSetting(name: keyof Values, value: string | undefined): SuppaErr
 }
 
 export function parseSettings(variables: Variables): Settings {
-  const wantsPerson = (variables.SUPPA_CONFIRM ?? 'argument').toLowerCase() !== 'argument';
-  const unenforced = wantsPerson ? 'SUPPA_CONFIRM' : NOT_ENFORCED.find((name) => variables[name]);
-  if (unenforced !== undefined) {
-    throw new SuppaError(
-      'invalid_setting',
-      `${unenforced} is set, but this version does not enforce it.`,
-      `Unset ${unenforced}. SUPPA_MODE=readonly and SUPPA_ENABLE_DELETE=false are enforced.`,
-    );
-  }
   const parsed = VARIABLES.safeParse(variables);
   const unknown = Object.keys(variables).filter((name) => !(name in VARIABLES.shape));
   if (parsed.success) return { ...parsed.data, unknown };
@@ -165,10 +197,24 @@ export function coreSettings(settings: Settings): CoreSettings {
     schemaTtlSeconds: settings.SUPPA_SCHEMA_TTL,
     mode: settings.SUPPA_MODE,
     enableDelete: settings.SUPPA_ENABLE_DELETE,
+    allowedEntities: settings.SUPPA_ALLOWED_ENTITIES,
+    deniedEntities: settings.SUPPA_DENIED_ENTITIES ?? [],
+    writableEntities: settings.SUPPA_WRITABLE_ENTITIES,
+    // The 1.0 tenant has a setting of its own, and is only ever read.
+    allowedTenants: settings.SUPPA_ALLOWED_TENANTS?.concat(settings.SUPPA_V1_BASE_URL ?? []),
+    readonlyTenants: settings.SUPPA_READONLY_TENANTS ?? [],
+    confirm: settings.SUPPA_CONFIRM,
+    maxBatchWrites: settings.SUPPA_MAX_BATCH_WRITES,
   };
 }
 
-export function homeFolder({ SUPPA_MCP_HOME: folder = '~/.suppa-mcp' }: Settings): string {
-  // A host's configuration passes through no shell that would expand the tilde.
-  return resolve(folder.replace(/^~(?=$|[\\/])/, homedir));
+/** A host's configuration passes through no shell that would expand the tilde. */
+const fullPath = (path: string): string => resolve(path.replace(/^~(?=$|[\\/])/, homedir));
+
+export const homeFolder = (settings: Settings): string =>
+  fullPath(settings.SUPPA_MCP_HOME ?? '~/.suppa-mcp');
+
+export function auditPath(settings: Settings): string | undefined {
+  const path = settings.SUPPA_AUDIT_LOG ?? join(homeFolder(settings), 'audit.jsonl');
+  return /^(off|false|no|0)$/i.test(path) ? undefined : fullPath(path);
 }

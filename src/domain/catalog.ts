@@ -107,6 +107,8 @@ import { myWork } from './tasks/my-work.js';
 import { searchTasks } from './tasks/search-tasks.js';
 import { searchUsers } from './tasks/search-users.js';
 import { updateTask } from './tasks/update-task.js';
+import { listChanges } from './undo/list-changes.js';
+import { undo } from './undo/undo.js';
 
 /** The one table. Tools, commands, the library's types and the reference all derive from it. */
 export const CATALOG = [
@@ -118,7 +120,8 @@ export const CATALOG = [
   healthCheck,
   diagnostics,
   version,
-
+  listChanges,
+  undo,
   myWork,
   searchTasks,
   countTasks,

@@ -11,6 +11,7 @@ export const ERROR_CODES = {
   unknown_field: 'data',
   conflict: 'data',
   stale_preview: 'data',
+  not_approved: 'person',
   unauthorized: 'tenant',
   forbidden: 'tenant',
   tenant_refused: 'tenant',

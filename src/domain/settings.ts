@@ -1,5 +1,7 @@
+import type { Policy } from './governance/policy.js';
+
 /** What the core needs to know of the user's configuration. */
-export interface CoreSettings {
+export interface CoreSettings extends Policy {
   /** Origin of the tenant that SUPPA_BASE_URL names, when it is set. */
   baseUrl: string | undefined;
   /** The origin that SUPPA_API_KEY or SUPPA_REFRESH_TOKEN belongs to, when one is set. */
@@ -8,6 +10,4 @@ export interface CoreSettings {
   titleLanguages: string[] | undefined;
   timeZone: string;
   schemaTtlSeconds: number;
-  mode: 'readonly' | 'admin';
-  enableDelete: boolean;
 }

@@ -1,6 +1,6 @@
+import { expect, test } from '@jest/globals';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
 import { readEnvironment } from '../../src/container/environment.js';
 import { parseSettings } from '../../src/container/settings.js';
 import { useFolders } from '../support/programs.js';
@@ -39,7 +39,7 @@ test.each([
   ['SUPPA_MODE', 'read-only'],
   ['SUPPA_MAX_RECORDS', '1e3'],
   ['SUPPA_ENABLE_DELETE', 'nope'],
-  ['SUPPA_DENIED_ENTITIES', 'Salaries'],
+  ['SUPPA_DENIED_ENTITIES', 'Pay*'],
 ])('%s=%s is an error that names the variable and no secret', async (name, value) => {
   const error = await settingsOf({ [name]: value }).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: 'invalid_setting', message: expect.stringContaining(name) });

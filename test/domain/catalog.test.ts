@@ -1,12 +1,17 @@
-import { describe, expect, test } from '@jest/globals';
+import { beforeEach, describe, expect, test } from '@jest/globals';
+import { join } from 'node:path';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { argumentSpecs } from '../../src/domain/operation/argument-specs.js';
-import { useTenant } from '../support/harness.js';
-import { SAMPLE_CALLS } from '../support/sample-calls.js';
+import { changeIdIn, useTenant } from '../support/harness.js';
+import { jsonLines, useFolders } from '../support/programs.js';
+import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
 const tenant = useTenant();
+const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
 const isRead = ({ effect }) => effect === 'read' || effect === 'local';
+
+const prepare = (name) => prepareSample(tenant, name);
 
 test('every operation has a sample call', () => {
   expect(Object.keys(SAMPLE_CALLS).sort()).toEqual(CATALOG.map(({ name }) => name).sort());
@@ -15,6 +20,7 @@ test('every operation has a sample call', () => {
 describe.each(named(CATALOG))('%s', (name, operation) => {
   const sample = SAMPLE_CALLS[name];
   const specs = argumentSpecs(operation);
+  beforeEach(() => prepare(name));
 
   test('answers compact JSON with no access keys and no token, and writes only if ungated', async () => {
     const { value, text, notes, isError } = await tenant.call(name, sample);
@@ -57,9 +63,10 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   test.each([null, ''])('takes %j for every optional argument as unset', async (blank) => {
     // A sign-in link and the ids of form elements are new each time.
     const answerTo = async (args) =>
-      (await tenant.call(name, args)).text.replace(/"(url|id)":".*?"/g, '');
+      (await tenant.call(name, args)).text.replace(/"(url|id|change_id|preview_id)":".*?"/g, '');
     const expected = await answerTo(sample);
     tenant.sandbox.reset();
+    await prepare(name);
     const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
     expect(await answerTo({ ...blanks, ...sample })).toEqual(expected);
   });
@@ -67,6 +74,7 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
 
 describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate of %s', (name) => {
   const sample = SAMPLE_CALLS[name];
+  beforeEach(() => prepare(name));
 
   test('previews with the target and both sides', async () => {
     expect(await tenant.ok(name, { ...sample, confirm: 'false' })).toMatchObject({
@@ -90,7 +98,9 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
     expect(stale.code).toBe('stale_preview');
     expect(tenant.writes()).toEqual([]);
     const applied = await tenant.ok(name, { ...sample, confirm: 'true', preview_id });
-    expect(applied).toHaveProperty('record_ids' in sample ? 'records' : 'id');
+    expect(applied).toHaveProperty(
+      'record_ids' in sample ? 'records' : name === 'undo' ? 'undone' : 'id',
+    );
     expect(tenant.writes().length).toBeGreaterThan(0);
   });
 });
@@ -104,5 +114,58 @@ test.each(named(CATALOG.filter((operation) => !isRead(operation))))(
     );
     expect((await agent.fails(name, SAMPLE_CALLS[name])).message).toContain('SUPPA_MODE');
     expect(tenant.requests).toEqual([]);
+  },
+);
+
+describe.each(named(CATALOG.filter((operation) => !isRead(operation))))(
+  'applying %s',
+  (name, { gate, structural }) => {
+    const applying = {
+      ...SAMPLE_CALLS[name],
+      ...{ confirm: { confirm: true }, dry_run: { dry_run: false } }[gate],
+    };
+    beforeEach(() => prepare(name));
+
+    test('writes nothing where a setting forbids it, and names the setting', async () => {
+      const forbidding = {
+        SUPPA_WRITABLE_ENTITIES: 'Nothing',
+        SUPPA_ALLOWED_ENTITIES: 'Nothing',
+        SUPPA_READONLY_TENANTS: '127.0.0.1',
+        SUPPA_ALLOWED_TENANTS: 'acme',
+        SUPPA_CONFIRM: 'person',
+        ...(structural && { SUPPA_MODE: 'readwrite' }),
+      };
+      for (const [setting, value] of Object.entries(forbidding)) {
+        const error = await (await tenant.connect({ [setting]: value })).fails(name, applying);
+        // Undo does not even see a change to a hidden entity.
+        if (setting !== 'SUPPA_ALLOWED_ENTITIES' || name !== 'undo')
+          expect(error.message).toContain(setting);
+      }
+      expect(tenant.writes()).toEqual([]);
+    });
+
+    test('asks the person once, before any write, then logs each write and gives a change_id', async () => {
+      const writesWhenAsked = [];
+      const person = () => {
+        writesWhenAsked.push(tenant.writes().length);
+        return { action: 'accept', content: { approve: true } };
+      };
+      const log = join(folder(), 'audit.jsonl');
+      const settings = {
+        SUPPA_CONFIRM: 'person',
+        SUPPA_DENIED_ENTITIES: 'Salaries',
+        SUPPA_AUDIT_LOG: log,
+        SUPPA_MODE: structural ? 'admin' : 'readwrite',
+      };
+      const { text, notes, isError } = await (
+        await tenant.connect(settings, { person })
+      ).call(name, applying);
+      expect(isError && text).toBe(false);
+      expect(writesWhenAsked).toEqual([0]);
+      expect(changeIdIn(notes)).toMatch(/^[0-9a-f]{10}$/);
+      expect(jsonLines(log)).toContainEqual(
+        expect.objectContaining({ operation: name, outcome: 'done' }),
+      );
+    });
   },
 );

@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { mcpParts } from '../../src/container/mcp-wiring.js';
@@ -14,7 +17,7 @@ import { ManualClock } from './manual-clock.js';
 export const NOW = '2027-01-20T10:00:00.000Z';
 
 /** A real MCP client on the real server, with helpers that read its answers. */
-export async function connect(variables, { clock = new ManualClock(NOW), ...wiring } = {}) {
+export async function connect(variables, { clock = new ManualClock(NOW), person, ...wiring } = {}) {
   const operations = wiring.operations ?? CATALOG;
   const parts = mcpParts(
     parseSettings({ ...ISOLATION, SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
@@ -24,7 +27,11 @@ export async function connect(variables, { clock = new ManualClock(NOW), ...wiri
     },
   );
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  const client = new Client({ name: 'test', version: '1' });
+  const client = new Client(
+    { name: 'test', version: '1' },
+    { capabilities: person && { elicitation: {} } },
+  );
+  if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params));
   await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
   return agentOf(client);
 }
@@ -81,6 +88,7 @@ export function useTenant(options = {}) {
     }),
     connect: (variables = {}, wiring = {}) =>
       connect({ ...tenant.variables(), ...variables }, { clock: tenant.clock, ...wiring }),
+
     call: (name, args) => tenant.agent.call(name, args),
     ok: (name, args) => tenant.agent.ok(name, args),
     fails: (name, args) => tenant.agent.fails(name, args),
@@ -138,12 +146,16 @@ export function useTenant(options = {}) {
   beforeEach(async () => {
     tenant.clock = new ManualClock(NOW);
     tenant.sandbox.reset();
+    for (const name of ['journal', 'audit.jsonl'])
+      rmSync(join(process.env.SUPPA_MCP_HOME, name), { recursive: true, force: true });
     tenant.requests.length = 0;
     tenant.agent = await tenant.connect();
   });
   afterAll(() => tenant.sandbox.close());
   return tenant;
 }
+
+export const changeIdIn = (text) => /change_id: (\w+)/.exec(text)?.[1];
 
 export const titles = (rows) => rows.map((row) => row.title);
 export const ids = (rows) => rows.map((row) => row.id);

@@ -26,6 +26,8 @@ export const SAMPLE_CALLS = {
   health_check: {},
   diagnostics: {},
   version: {},
+  list_changes: {},
+  undo: {},
   my_work: {},
   search_tasks: { my: true },
   count_tasks: { overdue: true },
@@ -137,3 +139,10 @@ export const SAMPLE_CALLS = {
   validate_form_schema: { schema_json: ELEMENTS },
   write_form_draft: { form_id: 3, schema_json: ELEMENTS },
 };
+
+/** Gives undo something to undo, and forgets the requests so far. */
+export async function prepareSample(tenant, name) {
+  if (name === 'undo')
+    await tenant.ok('update_record', { ...SAMPLE_CALLS.update_record, confirm: true });
+  tenant.requests.length = 0;
+}

@@ -12,6 +12,11 @@ const LIKELY_NAMES: Record<AutomationEntity, RegExp> = {
   automationNodeTypes: /^automation\w*nodetypes?$/,
 };
 
+const bare = (name: string): string => name.toLowerCase().replaceAll('_', '');
+
+export const isNamedLikeAutomations = (entity: string): boolean =>
+  Object.values(LIKELY_NAMES).some((pattern) => pattern.test(bare(entity)));
+
 /** The profile's name if it gives one, and otherwise the one entity that is named like this role. */
 export async function findTable(
   { schemas }: CallContext,
@@ -20,9 +25,7 @@ export async function findTable(
   const guess = schemas.guessEntity(role);
   const names = (await schemas.entities()).map(({ name }) => name);
   if (guess.isFromProfile || names.includes(guess.name)) return schemas.of(guess.name);
-  const [name, ...others] = names.filter((one) =>
-    LIKELY_NAMES[role].test(one.toLowerCase().replaceAll('_', '')),
-  );
+  const [name, ...others] = names.filter((one) => LIKELY_NAMES[role].test(bare(one)));
   if (others.length > 0)
     throw new SuppaError(
       'ambiguous',
@@ -38,6 +41,9 @@ export async function requireTable(
 ): Promise<EntitySchema> {
   const schema = await findTable(context, role);
   if (schema) return schema;
+  const { name } = context.schemas.guessEntity(role);
+  // Fails with the name of the setting that hides it.
+  if (!(await context.isVisible(name))) return context.schemas.of(name);
   const message = `The schema of ${context.tenant.alias} shows no entity for ${role}: it may have none, or hide them from you.`;
   throw new SuppaError('unconfirmed', message, context.schemas.guessEntity(role).howToCorrect);
 }

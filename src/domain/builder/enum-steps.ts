@@ -17,7 +17,7 @@ export function readEnumGroups(context: CallContext, groups: string[]): Promise<
     filters: [where('name', 'in', groups)],
     defaults: { name: true, value: true, title: true, entity: { id: true } },
   };
-  return readRows(context, 'Enums', query, { limit: Infinity, offset: 0 });
+  return readRows(context, 'Enums', { ...query, supporting: true }, { limit: Infinity, offset: 0 });
 }
 
 /** Adds the values that a group lacks. They belong to `entity` unless the group has an owner. */

@@ -33,7 +33,7 @@ export async function setsOf(context: CallContext, entity: string): Promise<Fiel
   const rows = await readRows(
     context,
     SETS,
-    { filters, defaults: { contextField: true, contextValue: true } },
+    { filters, defaults: { contextField: true, contextValue: true }, supporting: true },
     { limit: Infinity, offset: 0 },
   );
   return rows.map((row) => ({

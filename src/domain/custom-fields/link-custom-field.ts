@@ -37,6 +37,7 @@ export const linkCustomField = defineOperation({
       target: { entity, id, title: field_name },
       proposed: { [unlink ? 'unlink' : 'link']: membership, required },
       current: { sets },
+      touches: [{ entity: LINKS, verb: unlink ? 'delete' : 'create' }],
       warnings:
         unlink && affected.length === sets.length
           ? [`${field_name} is then offered nowhere. Its values stay.`]

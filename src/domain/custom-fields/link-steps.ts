@@ -10,7 +10,11 @@ import { isSameContext, LINKS, SETS, setsOf } from './field-sets.js';
 
 export function readLinks(context: CallContext, fieldId: number, setIds: number[]): Promise<Row[]> {
   const filters = [where('field.id', '=', fieldId), where('set.id', 'in', setIds)];
-  return readRows(context, LINKS, { filters, defaults: { required: true, set: { id: true } } });
+  return readRows(context, LINKS, {
+    filters,
+    supporting: true,
+    defaults: { required: true, set: { id: true } },
+  });
 }
 
 async function* setIdsOf(

@@ -1,7 +1,6 @@
 import { idOf, valueAt } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
-import type { RowQuery } from '../query/read-rows.js';
-import { getRow } from '../query/read-rows.js';
+import { rowsById } from '../query/read-rows.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
 
 /** The platform keeps its own values tables out of the list, so a listed one is the tenant's. */
@@ -13,26 +12,25 @@ export async function ownerOfValuesTable(
   return names.includes(table) ? undefined : names.find((name) => valuesTableOf(name) === table);
 }
 
-/** The platform deletes this row along with its record, but does not restore it. */
-export async function deletedValuesRow(
+/** The platform deletes these rows along with their records, but does not restore them. */
+export async function deletedValuesRows(
   context: CallContext,
   owner: string,
-  id: number,
-): Promise<{ entity: string; id: number } | undefined> {
+  recordIds: number[],
+): Promise<{ entity: string; ids: number[] } | undefined> {
   const entity = valuesTableOf(owner);
   if (
     !(await context.schemas.of(owner)).options.customFields ||
     (await ownerOfValuesTable(context, entity)) === undefined
   )
     return undefined;
-  const query: RowQuery = {
+  const records = await rowsById(context, owner, recordIds, {
     defaults: { [ENVELOPE]: { id: true, deletedAt: true } },
-    deletedScope: 'all',
+    deletedScope: 'deleted',
     includeDeletedRelations: true,
-  };
-  const values = (await getRow(context, owner, id, query))[ENVELOPE];
-  const rowId = idOf(values);
-  return rowId !== undefined && valueAt(values, 'deletedAt') != null
-    ? { entity, id: rowId }
-    : undefined;
+  });
+  const ids = [...records.values()].flatMap(({ [ENVELOPE]: values }) =>
+    valueAt(values, 'deletedAt') == null ? [] : (idOf(values) ?? []),
+  );
+  return ids.length > 0 ? { entity, ids } : undefined;
 }

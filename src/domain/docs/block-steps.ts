@@ -56,8 +56,8 @@ export function reparent(id: number, from: number | null, to: number | null): St
   };
 }
 
-export function moveStep(pageId: number, ids: number[], place: Place, before: number[]): Step {
-  return { kind: 'move', entity: BLOCKS, ids, place, within: onPage(pageId), before };
+export function moveStep(pageId: number, ids: number[], place: Place): Step {
+  return { kind: 'move', entity: BLOCKS, ids, place, within: onPage(pageId) };
 }
 
 /** The fewest runs to move so that the ids of `wanted` stand in that order. */

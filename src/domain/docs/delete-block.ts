@@ -1,9 +1,11 @@
+import { idOf } from '../json.js';
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
+import { getRow } from '../query/read-rows.js';
 import { listSome } from '../text/quote.js';
 import { blockLabel } from './block-text.js';
 import { BLOCKS, withDescendants } from './blocks.js';
-import { readBlock } from './page-content.js';
+import { onPage, readBlock } from './page-content.js';
 
 export const deleteBlock = defineOperation({
   name: 'delete_block',
@@ -24,7 +26,15 @@ export const deleteBlock = defineOperation({
         nested.length > 0 ? [`Nested blocks go with it: ${listSome(nested.map(blockLabel))}.`] : [],
       async *steps() {
         const ids = nested.map((child) => child.id);
-        yield { kind: 'remove', entity: BLOCKS, ids: [id, ...ids] };
+        const pageId = idOf(
+          (await getRow(context, BLOCKS, id, { defaults: { page: { id: true } } })).page,
+        );
+        yield {
+          kind: 'remove',
+          entity: BLOCKS,
+          ids: [id, ...ids],
+          ...(pageId !== undefined && { within: onPage(pageId) }),
+        };
         return { id, deleted: true, ...(ids.length > 0 && { nested_ids: ids }) };
       },
     };

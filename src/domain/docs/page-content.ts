@@ -40,6 +40,7 @@ export async function readBlocks(
     includeDeletedRelations: true,
     defaults: {},
     fields: FIELDS,
+    verbatim: false,
   };
   return blocksOf(await readRows(context, BLOCKS, query, window));
 }
@@ -70,5 +71,7 @@ export function positionIn(positions: Position[], id: number, pageId: number): P
 
 /** A block with its descendants. */
 export async function readBlock(context: CallContext, id: number): Promise<Block> {
-  return blockShape.parse(await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS }));
+  return blockShape.parse(
+    await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS, verbatim: false }),
+  );
 }

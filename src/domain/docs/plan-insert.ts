@@ -27,7 +27,7 @@ export async function planInsert(
       const made = yield* insertDrafts(pageId, drafts, anchor?.parent);
       const rows = drafts.map((draft) => ({ id: made.get(draft) ?? 0, type: draft.type }));
       const ids = rows.map(({ id }) => id);
-      if (anchor) yield moveStep(pageId, ids, place, [...anchor.siblings, ...ids]);
+      if (anchor) yield moveStep(pageId, ids, place);
       return rows;
     },
   };

@@ -54,7 +54,7 @@ export const reorderBlocks = defineOperation({
         for (const { block, parent } of moved)
           if (parent !== anchor.parent) yield reparent(block.id, parent, anchor.parent);
         for (const move of place ? [{ ids, place }] : gatherAround(topmost, ids)) {
-          yield moveStep(pageId, move.ids, move.place, anchor.siblings);
+          yield moveStep(pageId, move.ids, move.place);
         }
         return { id: pageId, moved: ids };
       },

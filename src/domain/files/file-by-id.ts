@@ -4,7 +4,10 @@ import type { TenantFile } from '../ports/files-api.js';
 import { getRow } from '../query/read-rows.js';
 
 export async function fileById(context: CallContext, id: number): Promise<TenantFile> {
-  const row = await getRow(context, 'Files', id, { defaults: { fileName: true, filePath: true } });
+  const row = await getRow(context, 'Files', id, {
+    defaults: { fileName: true, filePath: true },
+    supporting: true,
+  });
   return {
     id,
     fileName: textAt(row, 'fileName') ?? `file-${id}`,

@@ -40,6 +40,7 @@ export const submitForm = defineOperation({
     'Fill in a form: check its rules and create its record. With no values, list what to fill.',
   toolset: 'forms',
   effect: 'create',
+  structural: false,
   input: { form_id: recordId, values_json: jsonObject.optional() },
   async plan({ form_id, values_json: values }, context): Promise<Plan<Row | Blank[]>> {
     const [form, { blankOf, openInputs, ruleFaults }] = await Promise.all([

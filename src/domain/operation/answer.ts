@@ -9,6 +9,8 @@ export interface Answer<Value = Json> {
   complete: boolean;
   /** Set when a list has more rows. */
   nextOffset?: number;
+  /** Set after a write, for `undo`. */
+  changeId?: string;
   /** Pictures for an agent to look at. */
   images?: Image[];
 }

@@ -1,5 +1,6 @@
 import type { Bookshelf } from '../ports/bookshelf.js';
 import type { FileReader } from '../ports/files-api.js';
+import type { Journal } from '../ports/journal.js';
 import type { LegacyApi } from '../ports/legacy-api.js';
 import type { LocalFiles } from '../ports/local-files.js';
 import type { RecordReader } from '../ports/records-api.js';
@@ -46,6 +47,13 @@ export interface CallContext {
   /** For reading another tenant, by alias, host or URL. */
   elsewhere: (tenant: string) => Promise<CallContext>;
   identify: () => Promise<Identity>;
+  /** Missing where it is turned off. */
+  journal: Journal | undefined;
+  /** Whether the entity lists let the caller see this entity. */
+  isVisible: (entity: string) => Promise<boolean>;
+  maxBatchWrites: number;
+  /** The place of the option that a person picks, where one can be asked. */
+  choose: (question: string, options: string[]) => Promise<number | undefined>;
   calendar: Calendar;
   language: string;
   /** SUPPA_LANGS, if it is set. */

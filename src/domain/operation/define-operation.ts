@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../json.js';
 import type { Output } from './answer.js';
 import type { CallContext } from './call-context.js';
 import type { Plan } from './plan.js';
+import { STRUCTURE_TOOLSETS } from './toolsets.js';
 
 export type ReadEffect = 'read' | 'local';
 export type WriteEffect = 'create' | 'change' | 'delete';
@@ -18,6 +19,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   toolset: string;
   /** It saves a file or switches something here, so hosts are not told that it only reads. */
   changesMachine?: boolean | undefined;
+  /** It writes structure and not data, so SUPPA_MODE=readwrite leaves it out. Unset: by toolset. */
+  structural?: boolean | undefined;
   input: Shape;
 }
 
@@ -51,6 +54,7 @@ export interface Operation<
   Gated extends Gate | undefined = Gate | undefined,
 > extends Declaration<Name, Shape> {
   effect: Effect;
+  structural: boolean;
   gate: Gated;
   /** Checks the arguments, and gives the behaviour with them bound. */
   bind(args: JsonObject): (context: CallContext) => Promise<Outcome<Result>>;
@@ -91,6 +95,7 @@ export function defineOperation(
     toolset,
     effect,
     changesMachine,
+    structural: definition.structural ?? STRUCTURE_TOOLSETS.includes(toolset),
     input,
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {

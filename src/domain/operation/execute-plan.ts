@@ -6,10 +6,12 @@ import { idRanges, listSome } from '../text/quote.js';
 import type { WriteEffect } from './define-operation.js';
 import type { Plan, Step } from './plan.js';
 
-/** Sees every write. An `intent` that throws stops its step before it is sent. */
+export type StepOutcome = { created: Row[] } | { error: SuppaError };
+
+/** Sees every write. An `intent` that throws stops its step, and the earlier watchers learn that. */
 export interface StepWatcher {
   intent?(step: Step): Promise<void> | void;
-  outcome?(step: Step, outcome: { created: Row[] } | { error: SuppaError }): Promise<void> | void;
+  outcome?(step: Step, outcome: StepOutcome): Promise<void> | void;
 }
 
 const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
@@ -65,12 +67,18 @@ export function describeStep(step: Step, created: Row[] = []): string {
 }
 
 async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Promise<Row[]> {
-  for (const watcher of watchers) await watcher.intent?.(step);
-  const outcome = await send(step, writer).then(
-    (created) => ({ created }),
-    (error: unknown) => ({ error: toSuppaError(error) }),
-  );
-  for (const watcher of watchers) await watcher.outcome?.(step, outcome);
+  const told: StepWatcher[] = [];
+  let outcome: StepOutcome;
+  try {
+    for (const watcher of watchers) {
+      await watcher.intent?.(step);
+      told.push(watcher);
+    }
+    outcome = { created: await send(step, writer) };
+  } catch (error) {
+    outcome = { error: toSuppaError(error) };
+  }
+  for (const watcher of told) await watcher.outcome?.(step, outcome);
   if ('error' in outcome) throw outcome.error;
   return outcome.created;
 }

@@ -1,3 +1,4 @@
+import type { Verb } from '../governance/policy.js';
 import type { Json, JsonObject } from '../json.js';
 import type { SchemaWrite } from '../ports/builder-api.js';
 import type { FileSlot, Upload } from '../ports/files-api.js';
@@ -8,7 +9,8 @@ import type { Projection } from '../query/projection.js';
 export type Step =
   | { kind: 'insert'; entity: string; rows: JsonObject[]; returning: Projection }
   | { kind: 'update'; entity: string; id: number; values: JsonObject; before: JsonObject }
-  | { kind: 'remove'; entity: string; ids: number[] }
+  /** `within` lets undo put arranged rows back in their places. */
+  | { kind: 'remove'; entity: string; ids: number[]; within?: Arrangement }
   | { kind: 'restore'; entity: string; ids: number[] }
   | { kind: 'copy'; entity: string; id: number; options: CopyOptions }
   | {
@@ -17,8 +19,6 @@ export type Step =
       ids: number[];
       place: Place;
       within: Arrangement;
-      /** The moved rows and their siblings, in the order they had. */
-      before: number[];
     }
   | ({ kind: 'upload'; file: Upload } & FileSlot)
   | ({ kind: 'build' } & SchemaWrite);
@@ -32,6 +32,9 @@ export type Steps<Result> = AsyncGenerator<Step, Result, Row[]>;
 
 export type Target = { entity: string; id: number | null; title: string | null };
 
+/** A way in which a plan writes an entity. To `reshape` is to change its schema. */
+export type Touch = { entity: string; verb: Verb | 'reshape' };
+
 /** What a write would do, worked out by reading alone. */
 export interface Plan<Result extends Json = Json> {
   target: Target;
@@ -42,6 +45,14 @@ export interface Plan<Result extends Json = Json> {
   basis?: Json;
   /** Whether a step deletes, so that a policy can refuse the plan before its first write. */
   deletes?: boolean;
+  /** All that it writes, where that is more or other than its target, for the same reason. */
+  touches?: Touch[];
+  /** How many existing rows it changes or deletes, for the same reason. */
+  batch?: number;
+  /** The characters in its old and new values, where the preview shows only a sample of them. */
+  imageSize?: number;
+  /** The change that it reverses. */
+  undoes?: string;
   /** Whether the same call, made again after a failure, does just what is left. */
   resumable?: boolean;
   /** What would be lost, in words. */

@@ -1,13 +1,7 @@
 import type { Logger } from '../ports/logger.js';
 import type { Schemas } from '../schema/schemas.js';
 import type { WrittenValues } from '../trimming/long-values.js';
-import { describeStep, effectOf, type StepWatcher } from './execute-plan.js';
-import { assertAllowed, type Policy } from './policy.js';
-
-/** Judges what a plan really does, whatever effect its operation declared. */
-export function enforcePolicy(policy: Policy): StepWatcher {
-  return { intent: (step) => assertAllowed(describeStep(step), effectOf(step), policy) };
-}
+import { describeStep, type StepWatcher } from './execute-plan.js';
 
 export function logSteps(logger: Logger, label: string): StepWatcher {
   return {

@@ -29,6 +29,10 @@ export interface Query extends Selection {
   fields: Projection;
   order?: Order[] | undefined;
   includeDeletedRelations?: boolean | undefined;
+  /** The caller wrote `fields`, so a path into a hidden entity is refused rather than shrunk. */
+  verbatim?: boolean | undefined;
+  /** A look-up on behalf of another entity, so the allow list need not name this one. */
+  supporting?: boolean | undefined;
 }
 
 export interface Window {

@@ -53,6 +53,15 @@ export type AssumedEntity = 'workspaces' | 'menuItems';
 export type AutomationEntity =
   'automations' | 'automationRuns' | 'automationSteps' | 'automationNodeTypes';
 
+export const GUESSED_ENTITIES: (AssumedEntity | AutomationEntity)[] = [
+  'workspaces',
+  'menuItems',
+  'automations',
+  'automationRuns',
+  'automationSteps',
+  'automationNodeTypes',
+];
+
 export type EntityGuess = { name: string; isFromProfile: boolean; howToCorrect: string };
 
 export interface FieldSchema {
@@ -87,10 +96,12 @@ export interface SchemaReader {
   describe(entity: string): Promise<EntitySchema>;
   /** The entity that holds the comments on this one's records. */
   commentsEntity(entity: string): Promise<string>;
+  /** The same with no remark that it is assumed, for telling whose an entity is. */
+  commentsName(entity: string): string;
   /** Fails with `unconfirmed` where the tenant has no such entity. */
   assumedEntity(role: AssumedEntity): Promise<string>;
   /** Sends nothing: the name is only where a search of the schema starts. */
-  guessEntity(role: AutomationEntity): EntityGuess;
+  guessEntity(role: AssumedEntity | AutomationEntity): EntityGuess;
   /** Current at once, while `describe` may lag a minute behind a change to custom fields. */
   customFields(
     entity: string,

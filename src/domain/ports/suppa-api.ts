@@ -9,6 +9,8 @@ export interface Identity {
   kind: 'user' | 'integrator';
   /** Differs between callers and reveals no secret. */
   key: string;
+  /** The account that a person's token names. */
+  account?: string | undefined;
 }
 
 /** What works without a token. */

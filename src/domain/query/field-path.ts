@@ -1,4 +1,4 @@
-import { SuppaError, unlessRefused } from '../errors.js';
+import { hasCode, SuppaError } from '../errors.js';
 import type { FieldSchema } from '../ports/schema-api.js';
 import { isOpaque, targetOf } from '../schema/field-kinds.js';
 import type { Schemas } from '../schema/schemas.js';
@@ -38,6 +38,17 @@ async function mended(
   return resolved.problem.nearest ?? head;
 }
 
+/** Fails where the entity lists hide the target and the path asks for more than its id. */
+async function mayDescribe(schemas: Schemas, target: string, rest: string[]): Promise<boolean> {
+  try {
+    return Boolean(await schemas.of(target));
+  } catch (error) {
+    const isRefused = hasCode(error, 'refused_by_policy') && rest.join('.') !== 'id';
+    if (isRefused || !(error instanceof SuppaError) || error.code === 'cancelled') throw error;
+    return false;
+  }
+}
+
 /** Follows a dotted path from an entity through its relations. */
 export async function resolvePath(schemas: Schemas, root: string, path: string): Promise<Resolved> {
   const names = path.split('.');
@@ -60,7 +71,7 @@ export async function resolvePath(schemas: Schemas, root: string, path: string):
       return problem(path, cause, names.slice(0, at + 1).join('.'));
     }
     // The caller may follow a relation whose target's schema is hidden from them.
-    if (!(await unlessRefused(schemas.of(target)))) break;
+    if (!(await mayDescribe(schemas, target, names.slice(at + 1)))) break;
     entity = target;
   }
   return { trail };

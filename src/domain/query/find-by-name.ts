@@ -71,12 +71,13 @@ export async function searchByName(
 }
 
 /** The one row among these that the name means. `what` names the argument in an error. */
-export function pickByName(
+export async function pickByName(
+  context: CallContext,
   rows: Row[],
   kind: Nameable,
   typed: string,
   what: string,
-): Row | undefined {
+): Promise<Row | undefined> {
   const namesOf = (row: Row): string[] => textsOf(row[kind.nameField]);
   const matches = bestMatches(typed, rows, namesOf);
   if (matches.length <= 1) return matches[0];
@@ -84,6 +85,14 @@ export function pickByName(
     const details = [`id ${row.id}`, kind.detail?.(row)].filter(Boolean).join(', ');
     return `${clip(namesOf(row)[0] ?? '', 60)} (${clip(details, 60)})`;
   });
+  const chosen =
+    matches[(await context.choose(`Which ${what} is ${quote(typed)}?`, candidates)) ?? -1];
+  if (chosen) {
+    context.note(
+      `For ${what} ${quote(typed)} the person chose id ${chosen.id}. Give that id from now on.`,
+    );
+    return chosen;
+  }
   throw new SuppaError(
     'ambiguous',
     `${what} ${quote(typed)} matches ${matches.length} records: ${listSome(candidates)}.`,
@@ -97,7 +106,13 @@ export async function findByName(
   typed: string,
   what: string,
 ): Promise<Row> {
-  const found = pickByName((await searchByName(context, kind, typed)).rows, kind, typed, what);
+  const found = await pickByName(
+    context,
+    (await searchByName(context, kind, typed)).rows,
+    kind,
+    typed,
+    what,
+  );
   if (found) return found;
   const some = (await unlessRefused(reader(context, kind)({}))) ?? [];
   const names = some.flatMap((row) => textsOf(row[kind.nameField]));

@@ -1,3 +1,4 @@
+import { inBatches } from '../batches.js';
 import { SuppaError, unlessRefused } from '../errors.js';
 import type { Page } from '../operation/answer.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -22,7 +23,12 @@ export async function readRows(
   { defaults, fields, ...rest }: RowQuery,
   window: Window = { limit: PAGE_SIZE - 1, offset: 0 },
 ): Promise<Row[]> {
-  const query = { ...rest, fields: fields ?? defaults, order: withTieBreak(rest.order) };
+  const query = {
+    verbatim: fields !== undefined,
+    ...rest,
+    fields: fields ?? defaults,
+    order: withTieBreak(rest.order),
+  };
   const rows = await fillWindow((page) => context.records.search(entity, query, page), window);
   return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
 }
@@ -91,4 +97,22 @@ export async function getRow(
   const row = await findRow(context, entity, { ...query, filters: [where('id', '=', id)] });
   if (row) return row;
   throw await missingRow(context, entity, id);
+}
+
+/** The rows with these ids, however many. An id that brings no row is left out. */
+export async function rowsById(
+  context: CallContext,
+  entity: string,
+  ids: number[],
+  query: Omit<RowQuery, 'filters'>,
+): Promise<Map<number, Row>> {
+  const batches = inBatches([...new Set(ids)], PAGE_SIZE).map((some) =>
+    readRows(
+      context,
+      entity,
+      { ...query, filters: [where('id', 'in', some)] },
+      { limit: some.length, offset: 0 },
+    ),
+  );
+  return new Map((await Promise.all(batches)).flat().map((row) => [row.id, row]));
 }

@@ -14,7 +14,11 @@ export const enumValues = oncePerCall((context, group: string) =>
   readRows(
     context,
     'Enums',
-    { filters: [where('name', '=', group)], defaults: { value: true, title: true } },
+    {
+      filters: [where('name', '=', group)],
+      defaults: { value: true, title: true },
+      supporting: true,
+    },
     { limit: MOST_VALUES, offset: 0 },
   ),
 );

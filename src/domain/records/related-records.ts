@@ -55,11 +55,11 @@ export async function labelRecords(
 ): Promise<Row[]> {
   if (ids.length === 0) return [];
   const defaults = await labelProjection(field, context.schemas);
-  const query = { filters: [where('id', 'in', ids)], defaults };
+  const query = { filters: [where('id', 'in', ids)], defaults, supporting: isEnum(field) };
   const rows = await readRows(context, entity, query, { limit: ids.length, offset: 0 }).catch(
     (error: unknown) => {
       // One may be allowed to point at records that one may not read.
-      if (hasCode(error, 'forbidden')) return ids.map((id) => ({ id }));
+      if (hasCode(error, 'forbidden', 'refused_by_policy')) return ids.map((id) => ({ id }));
       throw error;
     },
   );

@@ -1,4 +1,4 @@
-import { deletedValuesRow } from '../custom-fields/values-table.js';
+import { deletedValuesRows } from '../custom-fields/values-table.js';
 import { hasCode, SuppaError } from '../errors.js';
 import { entityName, recordId } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -48,15 +48,18 @@ export const restoreRecord = defineOperation({
     if (row?.deletedAt === null) {
       throw new SuppaError('conflict', `${entity} ${id} is not deleted.`, 'get_record reads it.');
     }
-    const values = row && (await deletedValuesRow(context, entity, id));
+    const values = row && (await deletedValuesRows(context, entity, [id]));
     return {
       target: { entity, id, title: row ? titleOf(row, schema, context.language) : null },
-      proposed: { deleted: false, ...(values && { also_restores: values }) },
+      proposed: {
+        deleted: false,
+        ...(values && { also_restores: { entity: values.entity, id: values.ids[0] } }),
+      },
       current: { deleted: true, deletedAt: row?.deletedAt },
       warnings: row ? [] : [UNSEEN],
       async *steps() {
         yield { kind: 'restore', entity, ids: [id] };
-        if (values) yield { kind: 'restore', entity: values.entity, ids: [values.id] };
+        if (values) yield { kind: 'restore', ...values };
         return { ...(await getRow(context, entity, id, { defaults: named })), restored: true };
       },
     };

@@ -14,7 +14,7 @@ import type { Tenant } from '../ports/tenant-registry.js';
 import { nearestHint } from '../text/nearest.js';
 import type { ExpiringCache, SchemaCache } from './schema-cache.js';
 
-interface Freshness {
+export interface Freshness {
   /** Ask the tenant, unless this call already has. */
   fresh?: boolean | undefined;
 }
@@ -79,11 +79,15 @@ export class Schemas {
     return this.api.schema.commentsEntity(entity);
   }
 
+  commentsName(entity: string): string {
+    return this.api.schema.commentsName(entity);
+  }
+
   assumedEntity(role: AssumedEntity): Promise<string> {
     return this.api.schema.assumedEntity(role);
   }
 
-  guessEntity(role: AutomationEntity): EntityGuess {
+  guessEntity(role: AssumedEntity | AutomationEntity): EntityGuess {
     return this.api.schema.guessEntity(role);
   }
 

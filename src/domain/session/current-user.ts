@@ -25,11 +25,13 @@ export const currentUser = oncePerCall(async (context): Promise<Row> => {
   const isIntegrator = (await context.identify()).kind === 'integrator';
   // The tenant decides: a token that does not look like a person's may still be one.
   const filters = [where('id', '=', CURRENT_USER)];
-  const user = await findRow(context, 'Users', { filters, defaults: PROFILE }).catch(
-    (error: unknown) => {
-      throw isIntegrator && hasCode(error, 'tenant_refused', 'forbidden') ? noPerson() : error;
-    },
-  );
+  const user = await findRow(context, 'Users', {
+    filters,
+    defaults: PROFILE,
+    supporting: true,
+  }).catch((error: unknown) => {
+    throw isIntegrator && hasCode(error, 'tenant_refused', 'forbidden') ? noPerson() : error;
+  });
   if (user) return user;
   if (isIntegrator) throw noPerson();
   throw new SuppaError(

@@ -68,7 +68,9 @@ export const login = defineOperation({
   async run(args, context): Promise<SignIn> {
     const { session } = context;
     const { readToken, onNotice, signal } = session.options;
-    const tenant = await withAlias(session, (await session.choose(args.tenant)).tenant, args.alias);
+    const { tenant: chosen } = await session.choose(args.tenant);
+    session.assertMaySignIn(chosen, args.alias);
+    const tenant = await withAlias(session, chosen, args.alias);
     const named = { tenant: tenant.alias, origin: tenant.origin };
     // Better to learn now that a token cannot be kept than after the person has signed in.
     await session.hasStored(tenant);

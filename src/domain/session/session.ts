@@ -1,3 +1,8 @@
+import {
+  assertAliasKeepsRules,
+  assertTenantAllowed,
+  isTenantAllowed,
+} from '../governance/tenant-rules.js';
 import type { Credential, CredentialStore } from '../ports/credential-store.js';
 import type { Locks } from '../ports/locks.js';
 import type { Releases } from '../ports/releases.js';
@@ -60,8 +65,16 @@ export class Session {
     this.signInPage = parts.signInPage;
   }
 
-  choose(name?: string): Promise<Choice> {
-    return this.tenants.choose(name, this.options.tenant);
+  /** The current tenant may be one that is not allowed, or nobody could switch away from it. */
+  async choose(name?: string): Promise<Choice> {
+    const choice = await this.tenants.choose(name, this.options.tenant);
+    if (name !== undefined) assertTenantAllowed(choice.tenant, this.parts.settings);
+    return choice;
+  }
+
+  assertMaySignIn(tenant: Tenant, alias = tenant.alias): void {
+    assertTenantAllowed(tenant, this.parts.settings);
+    assertAliasKeepsRules(tenant, alias, this.parts.settings);
   }
 
   /** Those in the registry, the environment's and the current one. Under a pin, only that. */
@@ -77,7 +90,7 @@ export class Session {
     return [
       ...tenants,
       ...unsaved.map((origin) => ({ alias: freeAliasOf(origin, tenants), origin })),
-    ];
+    ].filter((one) => isTenantAllowed(one, this.parts.settings));
   }
 
   hasEnvironmentKey({ origin }: Tenant): boolean {

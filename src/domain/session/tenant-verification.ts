@@ -1,4 +1,5 @@
-import { assertAllowed } from '../operation/policy.js';
+import { assertAllowed, refusal } from '../governance/policy.js';
+import { assertTenantAllowed, assertTenantWritable } from '../governance/tenant-rules.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { CheckResult, TenantVerifier } from '../ports/tenant-verifier.js';
 import type { CoreSettings } from '../settings.js';
@@ -28,9 +29,9 @@ export class TenantVerification {
   ) {}
 
   async run({ write, confirm, signal, ...options }: VerifyOptions): Promise<Verification> {
-    // The checks that write also soft-delete, so they need every permission.
-    if (write) assertAllowed('verify-tenant --write', 'delete', this.settings);
     const { tenant } = await this.tenants.current(options.tenant);
+    assertTenantAllowed(tenant, this.settings);
+    this.assertUnrestricted(tenant, write);
     const scope = { tenant, signal, note: () => undefined };
     const checks = await this.verifier.verify(scope, { write: write && confirm });
     const count = (result: CheckResult['result']): number =>
@@ -47,5 +48,22 @@ export class TenantVerification {
       ...(write && !confirm && { confirmation_required: warning }),
       checks,
     };
+  }
+
+  /** The checks look at the wire itself, beneath the guards that other calls pass. */
+  private assertUnrestricted(tenant: Tenant, write: boolean): void {
+    const { allowedEntities, deniedEntities, writableEntities, confirm } = this.settings;
+    // The checks that write also soft-delete, so they need every permission.
+    if (write)
+      assertAllowed('verify-tenant --write', { effect: 'delete', structural: true }, this.settings);
+    if (write) assertTenantWritable(tenant, this.settings);
+    const setting = [
+      allowedEntities && 'SUPPA_ALLOWED_ENTITIES',
+      deniedEntities.length > 0 && 'SUPPA_DENIED_ENTITIES',
+      write && writableEntities && 'SUPPA_WRITABLE_ENTITIES',
+      write && confirm === 'person' && 'SUPPA_CONFIRM=person',
+    ].find((name) => typeof name === 'string');
+    if (setting !== undefined)
+      throw refusal(`verify-tenant cannot keep to ${setting}, so it does not run.`);
   }
 }

@@ -26,6 +26,9 @@ function claimsOf(token: string): z.output<typeof claimsShape> {
   }
 }
 
+export const accountOf = (token: string): string | undefined =>
+  claimsOf(token).accountId?.toString();
+
 export function tokenFacts(token: string): TokenFacts {
   const { accountId, exp, tenant } = claimsOf(token);
   return {

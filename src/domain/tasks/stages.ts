@@ -63,7 +63,7 @@ export async function findStage(
 ): Promise<Row> {
   if (workflowId === undefined) return findByName(context, STAGES, typed, 'stage');
   const stages = await stagesOf(context, workflowId);
-  const stage = pickByName(stages, STAGES, typed, 'stage');
+  const stage = await pickByName(context, stages, STAGES, typed, 'stage');
   if (stage) return stage;
   throw new SuppaError(
     'not_found',

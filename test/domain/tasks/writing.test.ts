@@ -138,7 +138,7 @@ describe('update_task', () => {
       confirm: true,
     });
     expect(value.watchers.map((user) => user.fullName)).toEqual(['Anna Miller', 'Sean McDonald']);
-    expect(notes).toBe('');
+    expect(notes).toMatch(/^change_id: \w+$/);
   });
 
   test('a plain array names what it drops, in the preview and when applied', async () => {

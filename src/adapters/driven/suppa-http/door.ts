@@ -1,6 +1,11 @@
 import pLimit from 'p-limit';
 import type * as z from 'zod';
 import { hasCode } from '../../../domain/errors.js';
+import type { Policy } from '../../../domain/governance/policy.js';
+import {
+  assertTenantAllowed,
+  assertTenantWritable,
+} from '../../../domain/governance/tenant-rules.js';
 import type { Json } from '../../../domain/json.js';
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
@@ -16,7 +21,7 @@ import type { Bearer } from './token-keeper.js';
 import { redact } from './tokens.js';
 import type { HttpReply, Transport } from './transport.js';
 
-export interface DoorSettings {
+export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | 'readonlyTenants'> {
   language: string;
   timeZone: string;
   timeoutSeconds: number;
@@ -70,7 +75,7 @@ function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
   return body === undefined ? {} : { 'Content-Type': 'application/json; charset=UTF-8' };
 }
 
-/** The one way to a tenant. It checks the URL, adds the token, and owns timeouts and retries. */
+/** The one way to a tenant. It checks the policy and the URL, adds the token, and owns retries. */
 export class Door {
   private readonly inFlight = pLimit(MOST_IN_FLIGHT);
 
@@ -97,6 +102,8 @@ export class Door {
   private async pass<Reply>(visit: Visit, request: Errand<Reply>): Promise<Reply> {
     const { wire, bearer } = visit;
     const route = wire.routes[request.route];
+    assertTenantAllowed(visit.tenant, this.settings);
+    if (route.writes) assertTenantWritable(visit.tenant, this.settings);
     const url = finalUrl(visit.tenant.origin, route.path, request.params ?? {}, request.query);
     const attempted = { name: request.route, route, url, wire };
     if (request.anonymous) return this.persist(visit, attempted, request, undefined);

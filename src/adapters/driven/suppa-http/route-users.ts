@@ -36,6 +36,7 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
     'create_form',
   ],
   describeEntity: [
+    'undo',
     'my_work',
     'create_task',
     'update_task',
@@ -61,6 +62,12 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
     'create_page',
     'update_page',
     'delete_page',
+    'write_page',
+    'create_blocks',
+    'insert_block',
+    'update_block',
+    'delete_block',
+    'reorder_blocks',
     'attach_file_to_record',
     'list_record_files',
     'move_attachments',
@@ -115,6 +122,7 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
   ],
   select: [
     'get_me',
+    'undo',
     'my_work',
     'search_tasks',
     'get_task',
@@ -204,6 +212,7 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
     'submit_form',
   ],
   update: [
+    'undo',
     'update_task',
     'move_task',
     'close_task',

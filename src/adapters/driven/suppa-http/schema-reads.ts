@@ -62,6 +62,9 @@ const entityList = listOf(named).transform((entities) =>
   })),
 );
 
+const commentsName = (wire: Wire, entity: string): string =>
+  entity === 'Tasks' ? 'TasksComments' : wire.entities.comments.replace('{entity}', entity);
+
 export function schemaReads({ send, note, wire }: Channel): SchemaReader {
   return {
     listEntities: () => send({ route: 'listEntities', reply: entityList }),
@@ -93,10 +96,11 @@ export function schemaReads({ send, note, wire }: Channel): SchemaReader {
         'recordId' in where ? { [wire.keys.recordId]: where.recordId } : contextBody(wire, where);
       return send({ route: 'resolveCustomFields', params: { entity }, body, reply: liveFields });
     },
+    commentsName: (entity) => commentsName(wire, entity),
+
     async commentsEntity(entity) {
-      if (entity === 'Tasks') return 'TasksComments';
-      const name = wire.entities.comments.replace('{entity}', entity);
-      note(`That ${name} holds the comments on ${entity} is assumed.`);
+      const name = commentsName(wire, entity);
+      if (entity !== 'Tasks') note(`That ${name} holds the comments on ${entity} is assumed.`);
       return name;
     },
   };

@@ -5,6 +5,7 @@ export const EXIT = { done: 0, notDone: 1, refusedUnsent: 2 } as const;
 const BY_MENDER: Record<Mender, number> = {
   caller: EXIT.refusedUnsent,
   operator: EXIT.refusedUnsent,
+  person: EXIT.notDone,
   data: EXIT.notDone,
   tenant: EXIT.notDone,
   network: EXIT.notDone,

@@ -4,13 +4,15 @@ import { invalidArgument } from '../../../domain/errors.js';
 import { valueAt } from '../../../domain/json.js';
 import { argumentSpecs } from '../../../domain/operation/argument-specs.js';
 import type { Operation } from '../../../domain/operation/define-operation.js';
-import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
+import type { CallOptions } from '../../../domain/operation/open-call.js';
+import type { Core } from '../../../domain/operation/pipeline.js';
 import { EXIT } from './exit-code.js';
 import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
 import { printed } from './formats.js';
 import { untilInterrupted } from './interruption.js';
 import { clearProgress, drawProgress } from './progress-bar.js';
 import { SuppaCommand, tell } from './suppa-command.js';
+import { personAtTerminal } from './terminal-person.js';
 
 /** Settings are read when a command runs, so that a wrong one does not break `suppa help`. */
 export type OpenCore = () => Promise<{ core: Core; callOptions: CallOptions }>;
@@ -78,6 +80,8 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Comm
           tenant,
           all,
           signal,
+          person: personAtTerminal(),
+          asksAtGate: process.stdout.isTTY && format === undefined,
           onProgress: drawProgress,
           onNotice: (text) => tell([text]),
           readToken: flags['with-token'] ? () => readToken(signal) : undefined,

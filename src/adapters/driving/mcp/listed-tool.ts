@@ -7,5 +7,6 @@ export const TOOL_PREFIX = 'suppa_';
 export interface ListedTool {
   toolset: string;
   effect: Effect;
+  structural: boolean;
   tool: Tool;
 }

@@ -10,7 +10,10 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { toSuppaError } from '../../../domain/errors.js';
 import type { Answer } from '../../../domain/operation/answer.js';
-import type { CallOptions, Core } from '../../../domain/operation/pipeline.js';
+import type { CallOptions } from '../../../domain/operation/open-call.js';
+import type { Core } from '../../../domain/operation/pipeline.js';
+import type { Person } from '../../../domain/ports/person.js';
+import { personBehind } from './elicitation.js';
 import { instructions } from './instructions.js';
 import { TOOL_PREFIX } from './listed-tool.js';
 import { promptNamed, PROMPTS } from './prompts.js';
@@ -23,6 +26,8 @@ export interface McpServerParts {
   /** Not called before the first tool call, so that start-up pays for none of the core. */
   loadCore: () => Promise<Core>;
   callOptions: CallOptions;
+  /** How long a person may take to answer. */
+  answerSeconds?: number;
 }
 
 function resultOf({ value, notes, images = [] }: Answer): CallToolResult {
@@ -63,6 +68,14 @@ export function createMcpServer(parts: McpServerParts): Server {
   );
   let core: Promise<Core> | undefined;
 
+  function personFor(relatedRequestId: string | number): Person | undefined {
+    if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
+    const timeout = parts.answerSeconds && parts.answerSeconds * 1000;
+    return personBehind((form, signal) =>
+      server.elicitInput(form, { signal, timeout, relatedRequestId }),
+    );
+  }
+
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
     promptNamed(params.name, params.arguments),
@@ -77,6 +90,7 @@ export function createMcpServer(parts: McpServerParts): Server {
         ...parts.callOptions,
         shell: 'mcp',
         signal: extra.signal,
+        person: personFor(extra.requestId),
         onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
       });
       return resultOf(answer);

@@ -40,6 +40,7 @@ export function listTools(operations: readonly Operation[]): ListedTool[] {
   return operations.map((operation) => ({
     toolset: operation.toolset,
     effect: operation.effect,
+    structural: operation.structural,
     tool: toolOf(operation),
   }));
 }

@@ -11,7 +11,7 @@ import type { Block, Draft } from '../blocks.js';
 import { BLOCKS, strayWarnings, withDescendants } from '../blocks.js';
 import { lostMarkup } from '../lost-markup.js';
 import type { Position } from '../page-content.js';
-import { pageTarget, positionsOf, readBlocks } from '../page-content.js';
+import { onPage, pageTarget, positionsOf, readBlocks } from '../page-content.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
 import { matchBlocks } from './match-blocks.js';
@@ -122,7 +122,12 @@ class Replacement {
     }
     if (this.added.length + this.counts.moved > 0) yield* this.arrange(context, ids);
     if (this.removed.length > 0)
-      yield { kind: 'remove', entity: BLOCKS, ids: this.removed.map(({ id }) => id) };
+      yield {
+        kind: 'remove',
+        entity: BLOCKS,
+        ids: this.removed.map(({ id }) => id),
+        within: onPage(this.pageId),
+      };
   }
 
   private async *arrange(context: CallContext, ids: Map<Draft, number>): Steps<void> {
@@ -146,7 +151,7 @@ class Replacement {
     for (const { parent, wanted } of levels) {
       const siblings = now.get(parent) ?? [];
       for (const move of movesBetween(siblings, wanted))
-        yield moveStep(this.pageId, move.ids, move.place, siblings);
+        yield moveStep(this.pageId, move.ids, move.place);
     }
   }
 }

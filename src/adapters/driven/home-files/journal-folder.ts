@@ -1,0 +1,119 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { SuppaError } from '../../../domain/errors.js';
+import type {
+  ChangeHeader,
+  Journal,
+  JournalEvent,
+  StoredChange,
+} from '../../../domain/ports/journal.js';
+import { JOURNAL_VERSION, readChange } from './journal-format.js';
+import { cannotWrite } from './stored-file.js';
+
+export const JOURNAL_LIMITS = { changes: 200, bytes: 100_000_000, days: 30 };
+
+const DAY_MS = 86_400_000;
+const FILE_NAME = /^\d{16}-\w+\.jsonl$/;
+
+/**
+ * A file for each change, which only grows, so that processes need no lock and a kill can cost
+ * no more than the line that was being written.
+ */
+export class JournalFolder implements Journal {
+  /** The change that is being written, whose file would otherwise be looked for at each step. */
+  private last = { id: '', path: '' };
+  private lastStamp = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly limits = JOURNAL_LIMITS,
+  ) {}
+
+  async begin(header: ChangeHeader): Promise<void> {
+    // Names sort by time, also within one millisecond.
+    this.lastStamp = Math.max(Date.now() * 1000, this.lastStamp + 1);
+    const path = join(this.folder, `${this.lastStamp}-${header.id}.jsonl`);
+    this.writing(() => {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      this.prune();
+      writeFileSync(path, JSON.stringify({ version: JOURNAL_VERSION, ...header }), { mode: 0o600 });
+    });
+    this.last = { id: header.id, path };
+  }
+
+  async append(id: string, event: JournalEvent): Promise<void> {
+    const path = this.pathOf(id);
+    // The line break comes first, so that a line that was cut short spoils no other.
+    if (path !== undefined)
+      this.writing(() => appendFileSync(path, `\n${JSON.stringify(event)}`, { mode: 0o600 }));
+  }
+
+  async read(id: string): Promise<StoredChange | undefined> {
+    const path = this.pathOf(id);
+    return path === undefined ? undefined : this.readAt(path);
+  }
+
+  async *changes(): AsyncGenerator<StoredChange> {
+    for (const name of this.names()) {
+      const change = await this.readAt(join(this.folder, name));
+      if (change) yield change;
+    }
+  }
+
+  /** Another process may have pruned the file since it was listed. */
+  private async readAt(path: string): Promise<StoredChange | undefined> {
+    return readFile(path, 'utf8').then(readChange, () => undefined);
+  }
+
+  /** The newest first. */
+  private names(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names
+      .filter((name) => FILE_NAME.test(name))
+      .sort()
+      .reverse();
+  }
+
+  private pathOf(id: string): string | undefined {
+    if (id === this.last.id) return this.last.path;
+    const name = this.names().find((one) => one.endsWith(`-${id}.jsonl`));
+    return name && join(this.folder, name);
+  }
+
+  private prune(): void {
+    let bytes = 0;
+    for (const [at, name] of this.names().entries()) {
+      const path = join(this.folder, name);
+      const { size, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {
+        size: 0,
+        mtimeMs: 0,
+      };
+      bytes += size;
+      const isOld = Date.now() - mtimeMs > this.limits.days * DAY_MS;
+      if (isOld || at + 1 >= this.limits.changes || bytes > this.limits.bytes)
+        rmSync(path, { force: true });
+    }
+  }
+
+  private writing(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      const { message, next } = cannotWrite(this.folder, error);
+      throw new SuppaError(
+        'invalid_setting',
+        message,
+        `${next} SUPPA_JOURNAL=false does without undo.`,
+      );
+    }
+  }
+}

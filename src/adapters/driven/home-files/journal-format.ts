@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { jsonObject } from '../../../domain/operation/argument-types.js';
+import type { BeforeImage, JournalEvent, StoredChange } from '../../../domain/ports/journal.js';
+
+export const JOURNAL_VERSION = 1;
+
+const entity = z.string();
+const ids = z.array(z.number());
+
+const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('create'), entity }),
+  z.object({
+    kind: z.literal('update'),
+    entity,
+    id: z.number(),
+    before: jsonObject,
+    after: jsonObject,
+  }),
+  z.object({ kind: z.enum(['remove', 'restore']), entity, ids }),
+  z.object({
+    kind: z.literal('move'),
+    entity,
+    ids,
+    within: z.object({ field: z.string(), id: z.number() }),
+    order: ids,
+  }),
+  z.object({ kind: z.literal('gap'), entity, reason: z.string() }),
+]);
+
+const event: z.ZodType<JournalEvent> = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('intent'), images: z.array(image) }),
+  z.object({ event: z.literal('done'), created: ids }),
+  z.object({ event: z.literal('failed') }),
+  z.object({ event: z.literal('final'), reason: z.string() }),
+  z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),
+]);
+
+const firstLine = z.object({
+  version: z.number(),
+  id: z.string(),
+  time: z.string(),
+  tenant: z.string(),
+  operation: z.string(),
+  target: z.object({ entity, id: z.number().nullable(), title: z.string().nullable() }),
+  undoes: z.string().optional(),
+});
+
+/** A kill can cut a line short. */
+function parsed(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Nothing, if even the first line is not whole. */
+export function readChange(text: string): StoredChange | undefined {
+  const [first, ...rest] = text.split('\n').filter(Boolean).map(parsed);
+  const head = firstLine.safeParse(first).data;
+  if (!head) return undefined;
+  const { version, ...header } = head;
+  if (version <= JOURNAL_VERSION)
+    return { header, events: rest.flatMap((line) => event.safeParse(line).data ?? []) };
+  const reason = `A newer release journalled it, in version ${version}.`;
+  return {
+    header,
+    events: [
+      { event: 'final', reason },
+      { event: 'intent', images: [] },
+      { event: 'done', created: [] },
+    ],
+  };
+}

@@ -1,0 +1,46 @@
+import type { ErrorCode } from '../errors.js';
+import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
+import type { Step } from '../operation/plan.js';
+import type { AuditEntry, AuditLog } from '../ports/audit-log.js';
+import type { Clock } from '../ports/clock.js';
+
+type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
+
+const idsOf = (step: Step): number[] => ('ids' in step ? step.ids : 'id' in step ? [step.id] : []);
+
+/** Writes one line for each step of a call, or one for the call if it is refused before any. */
+export class Audit implements StepWatcher {
+  private finish: Awaited<ReturnType<AuditLog['begin']>> | undefined;
+  private hasLine = false;
+
+  constructor(
+    private readonly log: AuditLog,
+    private readonly clock: Clock,
+    private readonly caller: () => Promise<Caller>,
+  ) {}
+
+  async intent(step: Step): Promise<void> {
+    const action = step.kind === 'build' ? step.action : step.kind;
+    await this.begin({ action, entity: step.entity, ids: idsOf(step) });
+  }
+
+  async outcome(step: Step, outcome: StepOutcome): Promise<void> {
+    if ('error' in outcome) await this.finish?.(outcome.error.code, idsOf(step));
+    else await this.finish?.('done', [...idsOf(step), ...outcome.created.map(({ id }) => id)]);
+  }
+
+  async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
+    if (this.hasLine) return;
+    await this.begin({ action: 'call', entity, ids });
+    await this.finish?.(code, ids);
+  }
+
+  private async begin(write: Pick<AuditEntry, 'action' | 'entity' | 'ids'>): Promise<void> {
+    this.hasLine = true;
+    this.finish = await this.log.begin({
+      time: this.clock.now().toISOString(),
+      ...(await this.caller()),
+      ...write,
+    });
+  }
+}

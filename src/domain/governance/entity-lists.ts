@@ -1,0 +1,79 @@
+import { LINKS, SETS } from '../custom-fields/field-sets.js';
+import type { EntitySummary } from '../ports/schema-api.js';
+import { valuesTableOf } from '../schema/field-kinds.js';
+import type { Schemas } from '../schema/schemas.js';
+import { refusal, type Policy } from './policy.js';
+
+/** Owners that no schema shows. */
+const OWNERS = new Map([
+  ['pageblocks', 'Pages'],
+  ['pages', 'Docs'],
+]);
+
+/** Tables of the platform that the fields of every entity lead into. */
+const SHARED = ['Enums', 'Files', SETS, LINKS];
+
+export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+export const includesName = (names: string[], name: string): boolean =>
+  names.some((one) => isSameName(one, name));
+
+export const isShared = (entity: string): boolean => includesName(SHARED, entity);
+
+/** Judges entities by the allow and deny lists. A part of an entity goes with its owner. */
+export class EntityLists {
+  constructor(
+    private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
+    /** Not the guarded ones: the judge has to see what it hides. */
+    readonly schemas: Schemas,
+  ) {}
+
+  get hidesAny(): boolean {
+    return this.policy.allowedEntities !== undefined || this.policy.deniedEntities.length > 0;
+  }
+
+  /** The entity, then its owner, then the owner of that. */
+  async lineOf(entity: string): Promise<string[]> {
+    const line: string[] = [];
+    let next: string | undefined = entity;
+    while (next !== undefined && !includesName(line, next)) {
+      line.push(next);
+      next = await this.ownerOf(next);
+    }
+    return line;
+  }
+
+  /** Why the entity is out of reach. The allow list need not name one that only `supports`. */
+  async whyHidden(entity: string, supports = false): Promise<string | undefined> {
+    const { allowedEntities, deniedEntities } = this.policy;
+    if (includesName(deniedEntities, entity)) return `SUPPA_DENIED_ENTITIES hides ${entity}`;
+    const line = this.hidesAny ? await this.lineOf(entity) : [];
+    const denied = line.find((name) => includesName(deniedEntities, name));
+    if (denied !== undefined)
+      return `SUPPA_DENIED_ENTITIES hides ${denied}, to which ${entity} belongs`;
+    const isAllowed =
+      supports || !allowedEntities || line.some((name) => includesName(allowedEntities, name));
+    return isAllowed ? undefined : `SUPPA_ALLOWED_ENTITIES does not include ${entity}`;
+  }
+
+  async assertVisible(entity: string, supports = false): Promise<void> {
+    const why = await this.whyHidden(entity, supports);
+    if (why !== undefined) throw refusal(`${why}.`);
+  }
+
+  private async ownerOf(entity: string): Promise<string | undefined> {
+    const find = (entities: EntitySummary[]): EntitySummary | undefined =>
+      entities.find(({ name }) => isSameName(name, entity));
+    const ownerIn = (entities: EntitySummary[]): string | undefined =>
+      find(entities)?.parent ??
+      entities.find(({ name }) =>
+        includesName([valuesTableOf(name), this.schemas.commentsName(name)], entity),
+      )?.name;
+    const cached = await this.schemas.entities();
+    const owner = OWNERS.get(entity.toLowerCase()) ?? ownerIn(cached);
+    // A part that is newer than the cache must not pass for an entity of its own.
+    return owner !== undefined || find(cached)
+      ? owner
+      : ownerIn(await this.schemas.entities({ fresh: true }));
+  }
+}

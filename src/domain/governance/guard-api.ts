@@ -1,0 +1,96 @@
+import { entriesOf, objectOr, type JsonObject } from '../json.js';
+import type { GroupQuery, Query, RecordReader, Selection } from '../ports/records-api.js';
+import type { SuppaApi } from '../ports/suppa-api.js';
+import { conditionsIn } from '../query/filters.js';
+import { idsIn } from '../records/to-many-change.js';
+import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
+import type { EntityLists} from './entity-lists.js';
+import { isSameName } from './entity-lists.js';
+import { FileGuard } from './guard-files.js';
+import { assertPathVisible, visibleProjection } from './guard-paths.js';
+import { refusal, type Policy } from './policy.js';
+
+type Paths = Selection &
+  Partial<Pick<Query, 'order' | 'arranged' | 'supporting'> & Pick<GroupQuery, 'groupBy'>>;
+
+function guardReads(
+  reader: RecordReader,
+  lists: EntityLists,
+  files: FileGuard,
+  policy: Policy,
+): RecordReader {
+  async function check(entity: string, query: Paths): Promise<void> {
+    const { filters = [], order = [], groupBy = [], supporting } = query;
+    await lists.assertVisible(entity, supporting);
+    const mayListFiles = policy.deniedEntities.length === 0 || supporting;
+    if (isSameName(entity, 'Files') && !mayListFiles) {
+      throw refusal(
+        'SUPPA_DENIED_ENTITIES hides the list of all files. list_record_files shows those of one record.',
+      );
+    }
+    const paths = [...[...conditionsIn(filters), ...order].map(({ field }) => field), ...groupBy];
+    await Promise.all(paths.map((path) => assertPathVisible(lists, entity, path)));
+  }
+
+  return {
+    async search(entity, query, window) {
+      await check(entity, query);
+      const fields = await visibleProjection(lists, entity, query.fields, query.verbatim);
+      const rows = await reader.search(entity, { ...query, fields }, window);
+      if (isSameName(entity, 'Files') && query.supporting)
+        for (const { id } of rows) await files.assertVisible(id);
+      return rows;
+    },
+    async count(entity, selection) {
+      await check(entity, selection);
+      return reader.count(entity, selection);
+    },
+    async countGroups(entity, query, window) {
+      await check(entity, query);
+      const fields = await visibleProjection(lists, entity, query.fields);
+      return reader.countGroups(entity, { ...query, fields }, window);
+    },
+  };
+}
+
+/** The port as the entity lists leave it. Whether a write may go out is for `WriteRules`. */
+export function guardApi(api: SuppaApi, lists: EntityLists, policy: Policy): SuppaApi {
+  const { records } = api;
+  const files = new FileGuard(lists, records, policy);
+
+  /** Attaching a hidden file to a visible record would make it visible. */
+  async function checkFiles(entity: string, row: JsonObject): Promise<void> {
+    for (const [name, value] of entriesOf(row)) {
+      if (name === ENVELOPE) await checkFiles(valuesTableOf(entity), objectOr(value));
+      const field = await lists.schemas.field(entity, name);
+      if (field && targetOf(field) === 'Files')
+        for (const id of idsIn([value].flat())) await files.assertVisible(id);
+    }
+  }
+
+  return {
+    ...api,
+    records: {
+      ...guardReads(records, lists, files, policy),
+      async insert(entity, rows, returning) {
+        for (const row of rows) await checkFiles(entity, row);
+        return records.insert(entity, rows, await visibleProjection(lists, entity, returning));
+      },
+      async update(entity, id, values) {
+        await checkFiles(entity, values);
+        return records.update(entity, id, values);
+      },
+      copy: async (...copy) => ({ id: (await records.copy(...copy)).id }),
+      remove: (...removal) => records.remove(...removal),
+      restore: (...restoral) => records.restore(...restoral),
+      move: (...move) => records.move(...move),
+    },
+    files: {
+      upload: (...upload) => api.files.upload(...upload),
+      async download(file, variant) {
+        await files.assertVisible(file.id);
+        return api.files.download(file, variant);
+      },
+    },
+  };
+}

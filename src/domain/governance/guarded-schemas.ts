@@ -1,0 +1,38 @@
+import type { EntitySchema, EntitySummary, LiveCustomField } from '../ports/schema-api.js';
+import { valuesTableOf } from '../schema/field-kinds.js';
+import { Schemas, type Freshness } from '../schema/schemas.js';
+import type { EntityLists} from './entity-lists.js';
+import { isShared } from './entity-lists.js';
+
+/** The schemas without the entities that the lists hide. */
+export class GuardedSchemas extends Schemas {
+  constructor(
+    private readonly guard: EntityLists,
+    ...source: ConstructorParameters<typeof Schemas>
+  ) {
+    super(...source);
+  }
+
+  override async entities(freshness?: Freshness): Promise<EntitySummary[]> {
+    const all = await this.guard.schemas.entities(freshness);
+    const reasons = await Promise.all(all.map(({ name }) => this.guard.whyHidden(name)));
+    return all.filter((_entity, at) => reasons[at] === undefined);
+  }
+
+  override async of(entity: string, freshness?: Freshness): Promise<EntitySchema> {
+    await this.guard.assertVisible(entity, isShared(entity));
+    return super.of(entity, freshness);
+  }
+
+  override async customFields(
+    ...query: Parameters<Schemas['customFields']>
+  ): Promise<LiveCustomField[]> {
+    await this.guard.assertVisible(valuesTableOf(query[0]));
+    return super.customFields(...query);
+  }
+
+  override forget(): void {
+    this.guard.schemas.forget();
+    super.forget();
+  }
+}

@@ -1,0 +1,120 @@
+import { Choices } from '../governance/approval.js';
+import { EntityLists } from '../governance/entity-lists.js';
+import { guardApi } from '../governance/guard-api.js';
+import { GuardedSchemas } from '../governance/guarded-schemas.js';
+import type { AuditLog } from '../ports/audit-log.js';
+import type { Bookshelf } from '../ports/bookshelf.js';
+import type { Clock } from '../ports/clock.js';
+import type { Journal } from '../ports/journal.js';
+import type { LegacyConnector } from '../ports/legacy-api.js';
+import type { LocalFiles } from '../ports/local-files.js';
+import type { Logger } from '../ports/logger.js';
+import type { Person } from '../ports/person.js';
+import type { SourceReader } from '../ports/source-reader.js';
+import type { SuppaApi } from '../ports/suppa-api.js';
+import type { Tenant } from '../ports/tenant-registry.js';
+import { explainingReads } from '../query/explain-refusals.js';
+import type { SchemaCache } from '../schema/schema-cache.js';
+import { Schemas } from '../schema/schemas.js';
+import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
+import { Calendar } from '../time/calendar.js';
+import type { Image } from './answer.js';
+import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
+import { throttleProgress } from './throttle-progress.js';
+
+export interface CallOptions extends RowLimits, SessionOptions {
+  shell?: Shell | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** The most characters in the answer's JSON and its notes together. */
+  maxChars?: number | undefined;
+  /** Who approves writes and settles ambiguous names, where somebody can be asked. */
+  person?: Person | undefined;
+  /** Put a preview to `person` at once, instead of answering with it. */
+  asksAtGate?: boolean | undefined;
+}
+
+export interface CallParts extends SessionParts {
+  /** This machine's files: all of them, and those that an agent may reach. */
+  disk: { whole: LocalFiles; confined: LocalFiles };
+  bookshelf: Bookshelf;
+  sources: SourceReader;
+  legacy: LegacyConnector;
+  schemaCache: SchemaCache;
+  journal: Journal | undefined;
+  audit: AuditLog;
+  clock: Clock;
+  logger: Logger;
+}
+
+export interface OpenCall {
+  /** As the entity lists leave it. */
+  api: SuppaApi;
+  context: CallContext;
+  lists: EntityLists;
+  choices: Choices;
+  report: { notes: Set<string>; complete: boolean; images: Image[]; changeId?: string };
+}
+
+function guarded(
+  api: SuppaApi,
+  tenant: Tenant,
+  { settings, schemaCache }: CallParts,
+): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
+  const lists = new EntityLists(settings, new Schemas(api, schemaCache, tenant));
+  if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
+  return {
+    api: guardApi(api, lists, settings),
+    lists,
+    schemas: new GuardedSchemas(lists, api, schemaCache, tenant),
+  };
+}
+
+/** Makes all that one call needs, and sends nothing. `named` is the call's `tenant` argument. */
+export async function openCall(
+  parts: CallParts,
+  options: CallOptions,
+  named: string | undefined,
+): Promise<OpenCall> {
+  const { settings, connector, clock, disk } = parts;
+  const { signal, maxRecords, all, shell = 'library' } = options;
+  const report: OpenCall['report'] = { notes: new Set(), complete: true, images: [] };
+  const note = (text: string): void => void report.notes.add(text);
+  const session = new Session(parts, options);
+  const { tenant } = await session.choose(named);
+  const { api, lists, schemas } = guarded(
+    await connector.open({ tenant, signal, note }),
+    tenant,
+    parts,
+  );
+  const choices = new Choices(options.person, signal);
+  // A server's --tenant is a fence, but the command's only says which tenant is the current one.
+  const fence = shell === 'mcp' ? options.tenant : undefined;
+  const context: CallContext = {
+    tenant,
+    shell,
+    session,
+    records: explainingReads(api.records, schemas),
+    schemas,
+    files: { download: (file, variant) => api.files.download(file, variant) },
+    disk: shell === 'mcp' ? disk.confined : disk.whole,
+    bookshelf: parts.bookshelf,
+    sources: parts.sources,
+    legacy: () => parts.legacy.open(signal),
+    elsewhere: async (name) => (await openCall(parts, { ...options, tenant: fence }, name)).context,
+    identify: () => api.identify(),
+    journal: parts.journal,
+    isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,
+    maxBatchWrites: settings.maxBatchWrites,
+    choose: (question, candidates) => choices.ask(question, candidates),
+    calendar: new Calendar(clock.now(), settings.timeZone),
+    language: settings.language,
+    titleLanguages: settings.titleLanguages,
+    limits: { maxRecords, all },
+    signal,
+    note,
+    showImage: (image) => void report.images.push(image),
+    progress: throttleProgress(options.onProgress),
+    markIncomplete: () => void (report.complete = false),
+  };
+  return { api, context, lists, choices, report };
+}

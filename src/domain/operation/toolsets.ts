@@ -1,0 +1,4 @@
+export const SCHEMA_TOOLSETS = ['schema', 'custom-fields', 'migration'];
+
+/** Their writes shape the tenant, while those of the others fill it. */
+export const STRUCTURE_TOOLSETS = [...SCHEMA_TOOLSETS, 'forms', 'automations'];

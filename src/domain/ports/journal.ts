@@ -1,0 +1,48 @@
+import type { JsonObject } from '../json.js';
+import type { Arrangement } from './records-api.js';
+
+/** What it takes to reverse one write. Relations are ids, and encrypted fields are left out. */
+export type BeforeImage =
+  | { kind: 'create'; entity: string }
+  | { kind: 'update'; entity: string; id: number; before: JsonObject; after: JsonObject }
+  | { kind: 'remove' | 'restore'; entity: string; ids: number[] }
+  /** `order` is that of all the rows `within`, before `ids` were moved or removed. */
+  | { kind: 'move'; entity: string; ids: number[]; within: Arrangement; order: number[] }
+  /** A part of the change that undo leaves as it is. */
+  | { kind: 'gap'; entity: string; reason: string };
+
+export type JournalEvent =
+  /** Written before a request. */
+  | { event: 'intent'; images: BeforeImage[] }
+  /** The last intent took effect, and made these rows. */
+  | { event: 'done'; created: number[] }
+  /** The last intent surely had no effect. With neither of the two, nobody knows. */
+  | { event: 'failed' }
+  /** No part of the change can be undone. */
+  | { event: 'final'; reason: string }
+  | { event: 'marked'; state: 'applied' | 'undone' | 'partly_undone' };
+
+export interface ChangeHeader {
+  id: string;
+  time: string;
+  /** The origin. */
+  tenant: string;
+  operation: string;
+  target: { entity: string; id: number | null; title: string | null };
+  /** The change that this one reversed. */
+  undoes?: string | undefined;
+}
+
+export interface StoredChange {
+  header: ChangeHeader;
+  events: JournalEvent[];
+}
+
+/** Keeps recent changes, and forgets the oldest by itself. */
+export interface Journal {
+  begin(header: ChangeHeader): Promise<void>;
+  append(id: string, event: JournalEvent): Promise<void>;
+  read(id: string): Promise<StoredChange | undefined>;
+  /** The newest first. */
+  changes(): AsyncIterable<StoredChange>;
+}

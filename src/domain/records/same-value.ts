@@ -1,0 +1,33 @@
+import { stringify } from 'safe-stable-stringify';
+import { idOf, isJsonObject, type Json } from '../json.js';
+import type { FieldSchema } from '../ports/schema-api.js';
+import { isDateOnly, isNumber, isTime, isToMany, isToOne } from '../schema/field-kinds.js';
+import { languagesOf } from '../schema/titles.js';
+import { readDecimal } from '../text/numbers.js';
+import { idsIn } from './to-many-change.js';
+
+/** A value as it was read, in the form that writes it back. */
+export function writableValue(field: FieldSchema, value: Json | undefined = null): Json {
+  if (isToMany(field)) return idsIn(value).map((id) => ({ id }));
+  if (value === null) return null;
+  if (isToOne(field)) return { id: idOf(value) };
+  return field.type === 'multi-language' && isJsonObject(value) ? languagesOf(value) : value;
+}
+
+function comparable(field: FieldSchema, value: Json | undefined = null): Json {
+  if (isToMany(field)) return idsIn(value).sort((a, b) => a - b);
+  if (typeof value === 'string' && isTime(field))
+    return isDateOnly(field) ? value.slice(0, 10) : Date.parse(value);
+  return typeof value === 'string' && isNumber(field)
+    ? (readDecimal(value) ?? value)
+    : writableValue(field, value);
+}
+
+/** Whether the tenant would store both alike: it rounds, and spells times and numbers its own way. */
+export function isSameValue(field: FieldSchema, a: Json | undefined, b: Json | undefined): boolean {
+  const [first, second] = [comparable(field, a), comparable(field, b)];
+  if (field.type !== 'numeric' || typeof first !== 'number' || typeof second !== 'number')
+    return stringify(first) === stringify(second);
+  // A hair over half of the last place, since a half may be rounded either way.
+  return Math.abs(first - second) < 0.5001 * 10 ** -(field.definition.decimalPlaces ?? 2);
+}

@@ -1,0 +1,130 @@
+import { hasCode } from '../errors.js';
+import { objectOr, valueAt, type Json, type JsonObject } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { BeforeImage } from '../ports/journal.js';
+import type { Row } from '../ports/records-api.js';
+import { projectionOfPath } from '../query/projection.js';
+import { rowsById } from '../query/read-rows.js';
+import { isSameValue } from '../records/same-value.js';
+import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../records/slots.js';
+import { ENVELOPE } from '../schema/field-kinds.js';
+
+type Update = Extract<BeforeImage, { kind: 'update' }>;
+
+export type Conflict = { entity: string; id: number; field?: string; reason: string; now?: Json };
+
+/** What one record gets back. */
+export type Reversion = { entity: string; id: number; values: JsonObject; before: JsonObject };
+
+/** One image for each record: its earliest old values, and its latest new ones. */
+function merged(updates: Update[]): Update[] {
+  const join = (under: JsonObject, over: JsonObject): JsonObject => ({
+    ...under,
+    ...over,
+    ...(ENVELOPE in under && {
+      [ENVELOPE]: { ...objectOr(under[ENVELOPE]), ...objectOr(over[ENVELOPE]) },
+    }),
+  });
+  const byId = new Map<number, Update>();
+  for (const update of updates) {
+    const { before, after } = byId.get(update.id) ?? update;
+    byId.set(update.id, {
+      ...update,
+      before: join(update.before, before),
+      after: join(after, update.after),
+    });
+  }
+  // A later write may rest on an earlier one, as a block's new parent does.
+  return [...byId.values()].reverse();
+}
+
+function compare(
+  { entity, id, before, after }: Update,
+  slots: Slot[],
+  row: Row,
+): { reversion: Reversion; conflicts: Conflict[] } {
+  const isAs = (image: JsonObject, slot: Slot): boolean =>
+    isSameValue(slot.field, valueIn(row, slot), valueIn(image, slot));
+  const changed = slots.filter(
+    (slot) => valueAt(before, ...slot.path) !== undefined && !isAs(before, slot),
+  );
+  const ours = changed.filter((slot) => isAs(after, slot));
+  return {
+    reversion: {
+      entity,
+      id,
+      values: rowOf(ours, (slot) => valueIn(before, slot)),
+      before: rowOf(ours, (slot) => valueIn(row, slot)),
+    },
+    conflicts: changed
+      .filter((slot) => !ours.includes(slot))
+      .map((slot) => ({
+        entity,
+        id,
+        field: slot.name,
+        reason: 'changed since',
+        now: valueIn(row, slot),
+      })),
+  };
+}
+
+/** The slots of these images that the schema still has, and a conflict for each of the others. */
+async function survivingSlots(
+  context: CallContext,
+  entity: string,
+  images: Update[],
+): Promise<{ slots: Slot[]; gone: Conflict[] }> {
+  const holders = new Map<string, number>();
+  for (const {
+    id,
+    before: { [ENVELOPE]: custom, ...own },
+  } of images) {
+    for (const name of [
+      ...Object.keys(own),
+      ...Object.keys(objectOr(custom)).map((key) => `${ENVELOPE}.${key}`),
+    ])
+      holders.set(name, id);
+  }
+  const [slots, gone]: [Slot[], Conflict[]] = [[], []];
+  for (const [field, id] of holders) {
+    try {
+      slots.push(...(await slotsOf(context, entity, projectionOfPath(field))));
+    } catch (error) {
+      if (!hasCode(error, 'unknown_field')) throw error;
+      gone.push({ entity, id, field, reason: 'the field is gone' });
+    }
+  }
+  return { slots, gone };
+}
+
+/** Old values for the fields that still hold what the change wrote. `restored` are about to be. */
+export async function revertValues(
+  context: CallContext,
+  entity: string,
+  updates: Update[],
+  restored: number[],
+): Promise<{ reversions: Reversion[]; conflicts: Conflict[] }> {
+  const images = merged(updates);
+  const { slots, gone } = await survivingSlots(context, entity, images);
+  const query = { defaults: await slotProjection(context, slots), includeDeletedRelations: true };
+  const ids = images.map(({ id }) => id);
+  const live = await rowsById(context, entity, ids, query);
+  const deleted = await rowsById(
+    context,
+    entity,
+    ids.filter((id) => restored.includes(id)),
+    { ...query, deletedScope: 'deleted' },
+  );
+  const compared = images.map((image) => {
+    const row = live.get(image.id) ?? deleted.get(image.id);
+    return row
+      ? compare(image, slots, row)
+      : { reversion: undefined, conflicts: [{ entity, id: image.id, reason: 'deleted since' }] };
+  });
+  return {
+    reversions: compared.flatMap(({ reversion }) =>
+      reversion && Object.keys(reversion.values).length > 0 ? reversion : [],
+    ),
+    conflicts: [...gone, ...compared.flatMap(({ conflicts }) => conflicts)],
+  };
+}
