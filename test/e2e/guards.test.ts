@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseAllDocuments } from 'yaml';
 import { bin, childEnv, run, useFolders } from '../support/programs.js';
 import { SAMPLE_APP, writeTree } from '../support/sample-app.js';
 
@@ -115,4 +116,63 @@ test.each([
     env: { INIT_CWD: cwd, ...env },
   });
   expect([code, stdout, existsSync(join(cwd, '.githooks/pre-commit'))]).toEqual([0, '', adds]);
+});
+
+test.each([
+  ['AGENTS.md', '<!-- suppa-entity-guards: start -->\nOur own notes\n'],
+  ['AGENTS.md', 'Our own notes\n<!-- suppa-entity-guards: end -->\n'],
+  ['.githooks/pre-commit', '#!/bin/sh\n# suppa-entity-guards: start\nnpm test\n'],
+])('%s with half of a managed section is refused and left as it was', async (path, text) => {
+  const { read, install } = repository({ [path]: text });
+  expect([(await install()).code, (await install()).code, read(path)]).toEqual([2, 2, text]);
+});
+
+test('a hook that lost its executable bit gets it back', async () => {
+  const { cwd, git, install } = repository(BAD);
+  await install();
+  chmodSync(join(cwd, '.githooks/pre-commit'), 0o644);
+  await install();
+  git('add', '-A');
+  expect(git('commit', '-m', 'bad').status).toBe(1);
+});
+
+test.each([
+  ['', 'test'],
+  ['stages: [build, test]\n', 'test'],
+  ['stages: [.pre, build, deploy]\n', 'build'],
+  ['include: stages.yml\n', '.pre'],
+  ['include:\n', 'test'],
+  ['# include: .gitlab/suppa-schema-gate.yml\n', 'test'],
+  ['spec:\n  inputs: {}\n---\nstages: [check]\n', 'check'],
+])('the pipeline %j stays valid, with the job in the stage %s', async (pipeline, stage) => {
+  const { read, install } = repository({ '.gitlab-ci.yml': pipeline });
+  await install();
+  const documents = parseAllDocuments(read('.gitlab-ci.yml'));
+  const { include } = documents.at(-1).toJS();
+  expect(documents).toHaveLength(pipeline.split('---').length);
+  expect(include).toContainEqual({ local: '.gitlab/suppa-schema-gate.yml' });
+  expect(include).not.toContain(null);
+  expect(read('.gitlab/suppa-schema-gate.yml')).toContain(`stage: ${stage}\n`);
+  expect((await install()).stdout).toBe('The guards are in place.\n');
+});
+
+test.each([
+  ['package-lock.json', 'npm ci'],
+  ['pnpm-lock.yaml', 'pnpm install'],
+  ['yarn.lock', 'yarn install'],
+  ['README.md', 'npm install'],
+])('beside %s, the GitLab job runs %s', async (lockfile, command) => {
+  const { read, install } = repository({ [lockfile]: '' });
+  await install();
+  expect(read('.gitlab/suppa-schema-gate.yml')).toContain(` ${command} `);
+});
+
+test('the script has help, and refuses a second folder that it would not check', async () => {
+  const { cwd } = repository(BAD);
+  const gate = (...args) => run(join(SCRIPTS, 'validate-suppa-schema.mjs'), args, { cwd });
+  expect(await gate('--help')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('--no-strict'),
+  });
+  expect((await gate('node_modules', 'src')).code).toBe(2);
 });

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { parseArgs } from 'node:util';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
 import * as z from 'zod';
 import type { CodeVerdict } from '../../../domain/entity-code/gate.js';
 import { reportOf, REPORTS, textReport } from '../../../domain/entity-code/reports.js';
@@ -15,15 +15,25 @@ const SCHEMA_FILE = /\.(entity|seed|module)\.ts$/m;
 /** With this exit code, Claude Code shows the agent what went to stderr. */
 const BLOCK = 2;
 
+const USAGE = `Usage: validate-suppa-schema.mjs [app root] [--no-strict] [--report ${REPORTS.join('|')}]`;
+const GATE_OPTIONS = {
+  'no-strict': { type: 'boolean' },
+  report: { type: 'string', default: 'text' },
+  help: { type: 'boolean', short: 'h' },
+} satisfies ParseArgsConfig['options'];
+
 export async function gateCommand(args: string[], gate: RunGate): Promise<number> {
-  const {
-    values,
-    positionals: [root = '.'],
-  } = parseArgs({
+  const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { 'no-strict': { type: 'boolean' }, report: { type: 'string', default: 'text' } },
+    options: GATE_OPTIONS,
   });
+  if (values.help) {
+    process.stdout.write(`${USAGE}\n`);
+    return 0;
+  }
+  const [root = '.', ...others] = positionals;
+  if (others.length > 0) throw invalidArgument('The gate checks one folder at a time.', USAGE);
   const kind = REPORTS.find((known) => known === values.report);
   if (!kind)
     throw invalidArgument(

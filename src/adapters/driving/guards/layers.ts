@@ -1,11 +1,11 @@
 import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { isSeq, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { SuppaError } from '../../../domain/errors.js';
 import { git } from './git.js';
-import { AUTHORING_RULES, GATE_SCRIPT, GITLAB_JOB, GITLAB_JOB_FILE, HOOK_SCRIPT } from './texts.js';
+import { jobFor, withInclude } from './gitlab.js';
+import { refusal } from './refusal.js';
+import { AUTHORING_RULES, GATE_SCRIPT, GITLAB_JOB_FILE, HOOK_SCRIPT } from './texts.js';
 
 /** What installing would do: a file's new text, or a setting of git's. */
 export type GuardEdit =
@@ -14,23 +14,23 @@ export type GuardEdit =
 export const textOfFile = (path: string): string =>
   existsSync(path) ? readFileSync(path, 'utf8') : '';
 
-const refusal = (message: string): SuppaError =>
-  new SuppaError('conflict', message, 'Nothing was written. Mend that, and run it again.');
-
 /** The text with our section renewed, or else put where `place` says. */
 function withSection(
-  text: string,
+  path: string,
   [open, close]: [string, string],
   body: string,
   place: (section: string) => string,
 ): string {
+  const text = textOfFile(path);
   const section = [open, body, close]
     .join('\n')
     .replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
   const [start, end] = [text.indexOf(open), text.indexOf(close)];
-  return start >= 0 && end > start
-    ? text.slice(0, start) + section + text.slice(end + close.length)
-    : place(section);
+  if (start < 0 && end < 0) return place(section);
+  // With a marker astray, what lies between two of them may be the repository's own text.
+  if (start < 0 || end < start || text.lastIndexOf(open, end) !== start)
+    throw refusal(`In ${path}, "${open}" and "${close}" are not a pair.`);
+  return text.slice(0, start) + section + text.slice(end + close.length);
 }
 
 const HOOK_EVENTS = { PreToolUse: 'before', PostToolUse: 'after', Stop: 'stop' };
@@ -86,7 +86,7 @@ function preCommit(repo: string): GuardEdit[] {
   const place = (section: string): string =>
     `${shebang || '#!/bin/sh\n'}${section}\n${old.slice(shebang.length)}`;
   const text = withSection(
-    old,
+    path,
     ['# suppa-entity-guards: start', '# suppa-entity-guards: end'],
     `node ${HOOK_SCRIPT} commit || exit 1`,
     place,
@@ -94,22 +94,10 @@ function preCommit(repo: string): GuardEdit[] {
   return [{ path, text, isExecutable: true }, ...(isNew ? [{ hooksPath: '.githooks' }] : [])];
 }
 
-function withInclude(text: string, path: string): string {
-  if (text.includes(GITLAB_JOB_FILE)) return text;
-  const document = parseDocument(text);
-  if (document.errors.length > 0) throw refusal(`${path} is not one valid YAML document.`);
-  const [present, ours] = [document.get('include', true), { local: GITLAB_JOB_FILE }];
-  if (present === undefined)
-    return `${text}${text === '' ? '' : '\n'}include:\n  - local: ${GITLAB_JOB_FILE}\n`;
-  if (isSeq(present)) present.add(ours);
-  else document.set('include', document.createNode([present, ours]));
-  return document.toString({ lineWidth: 0 });
-}
-
 function gitlabJob(repo: string): GuardEdit[] {
   const [job, pipeline] = [join(repo, GITLAB_JOB_FILE), join(repo, '.gitlab-ci.yml')];
   return [
-    { path: job, text: textOfFile(job) || GITLAB_JOB },
+    { path: job, text: textOfFile(job) || jobFor(repo, textOfFile(pipeline)) },
     { path: pipeline, text: withInclude(textOfFile(pipeline), pipeline) },
   ];
 }
@@ -124,13 +112,20 @@ function agentNotes(repo: string): GuardEdit[] {
     return {
       path,
       text: withSection(
-        old,
+        path,
         ['<!-- suppa-entity-guards: start -->', '<!-- suppa-entity-guards: end -->'],
         `\n${AUTHORING_RULES}\n`,
         place,
       ),
     };
   });
+}
+
+function isNeeded(edit: GuardEdit): boolean {
+  if (!('path' in edit) || edit.text !== textOfFile(edit.path)) return true;
+  // Git skips a hook that is not executable. Windows has no such bit.
+  const needsBit = edit.isExecutable === true && process.platform !== 'win32';
+  return needsBit && (statSync(edit.path).mode & 0o100) === 0;
 }
 
 /** Only what differs from the repository as it is. Any refusal comes before the first write. */
@@ -142,7 +137,7 @@ export function planGuards(repo: string): GuardEdit[] {
     );
   const edits = [claudeHooks, preCommit, gitlabJob, agentNotes]
     .flatMap((layer) => layer(repo))
-    .filter((edit) => !('path' in edit) || edit.text !== textOfFile(edit.path));
+    .filter(isNeeded);
   const damaged = edits.find((edit) => 'path' in edit && edit.text.includes('\uFFFD'));
   if (damaged && 'path' in damaged)
     throw refusal(`${damaged.path} is not UTF-8, and rewriting it would damage it.`);

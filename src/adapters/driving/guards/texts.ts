@@ -15,11 +15,12 @@ An entity class is a migration: a slip that compiles alters a real table. Read \
 
 export const GITLAB_JOB_FILE = '.gitlab/suppa-schema-gate.yml';
 
-export const GITLAB_JOB = `suppa-schema-gate:
+export const gitlabJobText = (stage: string, install: string): string => `suppa-schema-gate:
   image: node:22
+  stage: ${stage}
   needs: []
   script:
-    - npm ci --ignore-scripts
+    - ${install}
     - node ${GATE_SCRIPT} . --report gitlab > gl-code-quality-report.json || true
     - node ${GATE_SCRIPT} .
   artifacts:
