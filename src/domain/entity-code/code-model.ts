@@ -7,7 +7,15 @@ import type {
   SourceClass,
   SourceSeed,
 } from '../ports/source-reader.js';
-import { declarationOf, literalIn, optionsIn, partsOf, propsOf, stringsOf } from './expressions.js';
+import {
+  declarationOf,
+  isIndirect,
+  literalIn,
+  optionsIn,
+  partsOf,
+  propsOf,
+  stringsOf,
+} from './expressions.js';
 import { FIELD_DECORATORS } from './sdk-table.js';
 
 export interface CodeField extends Property {
@@ -31,7 +39,18 @@ export interface CodeEntity {
 export interface CodeSeed extends SourceSeed {
   entity: CodeEntity | undefined;
   records: Expression | undefined;
-  keyFields: string[];
+  /** Missing when they cannot be seen. */
+  keyFields: string[] | undefined;
+}
+
+/** The arguments that may hold options. A relation's or an enum's first one is its target. */
+export const optionArguments = ({ decorator }: CodeEntity | CodeField): Expression[] =>
+  decorator.args.slice(['Entity', 'Column'].includes(decorator.name) ? 0 : 1);
+
+/** Whether an option's value, or even its presence, cannot be seen. No rule may then accuse it. */
+export function isHidden(holder: CodeEntity | CodeField, option: string): boolean {
+  const value = holder.options.get(option);
+  return (value ? partsOf(value) : optionArguments(holder)).some(isIndirect);
 }
 
 /** An application's classes and constants as entities, fields and seeds. */
@@ -98,9 +117,13 @@ export class CodeModel {
     const args = seed.value.kind === 'call' ? seed.value.args : [seed.value];
     const props = propsOf(args.find(({ kind }) => kind === 'object'));
     const entity = this.entityAt(props.get('entity') ?? args[0]);
-    const keyFields = stringsOf(
-      props.get('importKeyFields') ?? entity?.options.get('importKeyFields'),
-    );
+    const own = props.get('importKeyFields');
+    const areHidden = own
+      ? partsOf(own).some(isIndirect)
+      : entity && isHidden(entity, 'importKeyFields');
+    const keyFields = areHidden
+      ? undefined
+      : stringsOf(own ?? entity?.options.get('importKeyFields'));
     return { ...seed, entity, records: props.get('records') ?? args[1], keyFields };
   }
 }

@@ -33,5 +33,9 @@ export function partsOf(expression: Expression | undefined): Expression[] {
 export const isSpread = (expression: Expression): boolean =>
   'open' in expression && expression.open;
 
+/** Its value shows only when the code runs. */
+export const isIndirect = (expression: Expression): boolean =>
+  isSpread(expression) || ['reference', 'call', 'unknown'].includes(expression.kind);
+
 export const optionsIn = (decorator: Decorator): Map<string, Expression> =>
   propsOf(decorator.args.find(({ kind }) => kind === 'object'));

@@ -1,30 +1,34 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { invalidArgument } from '../../../domain/errors.js';
-import type { Application, SourceClass, SourceSeed } from '../../../domain/ports/source-reader.js';
+import type {
+  Application,
+  Expression,
+  SourceClass,
+  SourceSeed,
+} from '../../../domain/ports/source-reader.js';
 import { sdkNames } from './sdk-names.js';
 import { keyOf, SyntaxReader } from './syntax-reader.js';
+import { Tsconfigs } from './tsconfigs.js';
 
 const MOST_FILES = 20_000;
-const DECORATOR_FLAGS = ['experimentalDecorators', 'emitDecoratorMetadata'];
-const SKIPPED = ['**/node_modules', '**/dist', '**/*.d.ts', '**/*.spec.ts', '**/*.test.ts'];
-
-function configOf(root: string): ts.CompilerOptions | undefined {
-  const host = {
-    ...ts.sys,
-    readDirectory: () => [],
-    onUnRecoverableConfigFileDiagnostic: () => undefined,
-  };
-  return ts.getParsedCommandLineOfConfigFile(join(root, 'tsconfig.json'), {}, host)?.options;
-}
+const SKIPPED = [
+  '**/node_modules',
+  '**/dist',
+  '**/*.d.ts',
+  '**/*.spec.ts',
+  '**/*.e2e-spec.ts',
+  '**/*.test.ts',
+];
 
 /** Packages stay unread: loading their typings would cost seconds, and no rule needs them. */
-function programOf(files: string[], options: ts.CompilerOptions): ts.Program {
+function programOf(files: string[], configs: Tsconfigs, root: string): ts.Program {
+  const { options } = configs.of(root);
   const host = ts.createCompilerHost(options, true);
-  const cache = ts.createModuleResolutionCache(host.getCurrentDirectory(), (name) => name, options);
   host.resolveModuleNameLiterals = (literals, file) =>
     literals.map(({ text }) => {
-      const { resolvedModule } = ts.resolveModuleName(text, file, options, host, cache);
+      const near = configs.of(dirname(file));
+      const { resolvedModule } = ts.resolveModuleName(text, file, near.options, host, near.cache);
       return {
         resolvedModule: resolvedModule?.isExternalLibraryImport ? undefined : resolvedModule,
       };
@@ -53,28 +57,27 @@ function classOf(node: ts.ClassDeclaration, reader: SyntaxReader): SourceClass {
 }
 
 function seedsOf(file: ts.SourceFile, reader: SyntaxReader): SourceSeed[] {
-  return file.statements.flatMap((statement): SourceSeed[] => {
-    const seed = (node: ts.Node, name: string, value: ts.Expression | undefined): SourceSeed => {
-      const at = reader.spot(node);
-      return {
-        id: reader.idOf(node),
-        name,
-        at,
-        value: value ? reader.expression(value) : { kind: 'unknown', at },
-      };
+  const seed = (node: ts.Node, name: string, value?: ts.Expression): SourceSeed => {
+    const at = reader.spot(node);
+    return {
+      id: reader.idOf(node),
+      name,
+      at,
+      value: value ? reader.expression(value) : { kind: 'unknown', at },
     };
-    if (ts.isExportAssignment(statement) && !ts.isIdentifier(statement.expression))
-      return [seed(statement, 'default', statement.expression)];
-    const isExported =
-      ts.canHaveModifiers(statement) &&
-      ts.getModifiers(statement)?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword);
-    if (isExported && ts.isClassDeclaration(statement))
-      return [seed(statement, statement.name?.text ?? 'default', undefined)];
-    if (!isExported || !ts.isVariableStatement(statement)) return [];
-    return statement.declarationList.declarations.map((declaration) =>
-      seed(declaration, declaration.name.getText(), declaration.initializer),
-    );
+  };
+  return reader.exportsOf(file).flatMap((node) => {
+    if (ts.isExportAssignment(node)) return seed(node, 'default', node.expression);
+    if (ts.isClassDeclaration(node)) return seed(node, node.name?.text ?? 'default');
+    return ts.isVariableDeclaration(node) ? seed(node, node.name.getText(), node.initializer) : [];
   });
+}
+
+/** `forRoot` also takes settings, whose URLs would pass for autoload paths and switch checks off. */
+function withoutSettings(argument: Expression): Expression {
+  if (argument.kind !== 'object') return argument;
+  const props = [...argument.props].filter(([key]) => /entit|seed|autoload/i.test(key));
+  return { ...argument, props: new Map(props) };
 }
 
 function collect(node: ts.Node, reader: SyntaxReader, into: Application): void {
@@ -94,13 +97,32 @@ function collect(node: ts.Node, reader: SyntaxReader, into: Application): void {
     /^for(Feature|Root)$/.test(node.expression.name.text)
   ) {
     const isOurs = reader.trace(node.expression.expression).name === 'EntityModule';
-    if (isOurs)
+    const isRoot = node.expression.name.text === 'forRoot';
+    if (isOurs) {
+      const args = node.arguments.map((argument) => reader.expression(argument));
       into.registrations.push({
-        args: node.arguments.map((argument) => reader.expression(argument)),
+        args: isRoot ? args.map(withoutSettings) : args,
         at: reader.spot(node),
       });
+    }
   }
   node.forEachChild((child) => collect(child, reader, into));
+}
+
+/** The flags and the SDK that count are those where the entities lie. */
+function surroundingsOf(
+  classes: SourceClass[],
+  configs: Tsconfigs,
+  root: string,
+): Pick<Application, 'missingFlags' | 'sdk'> {
+  const files = classes
+    .filter(({ decorators }) => decorators.some(({ name }) => name === 'Entity'))
+    .map(({ at }) => join(root, at.file));
+  const folder = files[0] === undefined ? root : dirname(files[0]);
+  return {
+    missingFlags: configs.missingFlags(files),
+    sdk: sdkNames(folder, configs.of(folder).options),
+  };
 }
 
 export function readApplication(root: string): Application {
@@ -110,16 +132,8 @@ export function readApplication(root: string): Application {
       `${root} has over ${MOST_FILES} TypeScript files.`,
       "Give one application's folder.",
     );
-  const config = configOf(root);
-  // The most forgiving resolution, so that an import is followed whichever way it is written.
-  const options = {
-    ...config,
-    noLib: true,
-    types: [],
-    module: ts.ModuleKind.Preserve,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-  };
-  const program = programOf(files, options);
+  const configs = new Tsconfigs(root);
+  const program = programOf(files, configs, root);
   const reader = new SyntaxReader(root, program.getTypeChecker());
   const application: Application = {
     classes: [],
@@ -127,8 +141,8 @@ export function readApplication(root: string): Application {
     seeds: [],
     registrations: [],
     syntaxErrors: [],
-    missingFlags: config && DECORATOR_FLAGS.filter((flag) => config[flag] !== true),
-    sdk: sdkNames(root, options),
+    missingFlags: undefined,
+    sdk: undefined,
   };
   for (const file of files.flatMap((path) => program.getSourceFile(path) ?? [])) {
     collect(file, reader, application);
@@ -142,5 +156,5 @@ export function readApplication(root: string): Application {
         at: reader.spotIn(file, broken.start),
       });
   }
-  return application;
+  return { ...application, ...surroundingsOf(application.classes, configs, root) };
 }

@@ -3,8 +3,8 @@ import ts from 'typescript';
 import type { SdkNames } from '../../../domain/ports/source-reader.js';
 
 /** The names that the installed SDK's `Entity` and `Column` take. */
-export function sdkNames(root: string, options: ts.CompilerOptions): SdkNames | undefined {
-  const path = ts.resolveModuleName('@suppa/sdk', join(root, 'index.ts'), options, ts.sys)
+export function sdkNames(folder: string, options: ts.CompilerOptions): SdkNames | undefined {
+  const path = ts.resolveModuleName('@suppa/sdk', join(folder, 'index.ts'), options, ts.sys)
     .resolvedModule?.resolvedFileName;
   if (path === undefined) return undefined;
   const program = ts.createProgram([path], { ...options, noLib: false, lib: ['lib.es5.d.ts'] });

@@ -9,6 +9,12 @@ import type {
 
 type Reference = Extract<Expression, { kind: 'reference' }>;
 
+/** What the type parameters of the aliases followed so far stand for. */
+type Aliases = { depth: number; bound: Map<ts.Node, ts.TypeNode | undefined> };
+
+/** An alias may name itself. */
+const MOST_ALIASES = 16;
+
 const isPackage = (specifier: string): boolean => !/^[./#~]|^@\/|^src\//.test(specifier);
 
 function unwrapped(node: ts.Expression): ts.Expression {
@@ -83,6 +89,15 @@ export class SyntaxReader {
     return { name, module, declaration: isResolved ? symbol?.declarations?.[0] : undefined };
   }
 
+  /** The values that a file both declares and exports, in whichever way. */
+  exportsOf(file: ts.SourceFile): ts.Declaration[] {
+    const module = this.checker.getSymbolAtLocation(file);
+    const declarations = (module ? this.checker.getExportsOfModule(module) : [])
+      .map((one) => (one.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(one) : one))
+      .flatMap(({ valueDeclaration }) => valueDeclaration ?? []);
+    return [...new Set(declarations)].filter((one) => one.getSourceFile() === file);
+  }
+
   reference(node: ts.Node): Reference {
     const { name, module, declaration } = this.trace(node);
     const from = declaration
@@ -142,35 +157,71 @@ export class SyntaxReader {
         at,
       };
     return ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)
-      ? this.reference(node)
+      ? this.named(node)
       : { kind: 'unknown', at };
   }
 
-  propertyType(node: ts.TypeNode, isArray = false): PropertyType {
+  propertyType(
+    node: ts.TypeNode,
+    isArray = false,
+    aliases: Aliases = { depth: 0, bound: new Map() },
+  ): PropertyType {
     if (ts.isParenthesizedTypeNode(node) || ts.isTypeOperatorNode(node))
-      return this.propertyType(node.type, isArray);
-    if (ts.isArrayTypeNode(node)) return this.propertyType(node.elementType, true);
+      return this.propertyType(node.type, isArray, aliases);
+    if (ts.isArrayTypeNode(node)) return this.propertyType(node.elementType, true, aliases);
     if (ts.isUnionTypeNode(node)) {
       const [only, ...others] = node.types.filter(
         (type) => !/^(null|undefined)$/.test(type.getText()),
       );
-      if (only && others.length === 0) return this.propertyType(only, isArray);
+      if (only && others.length === 0) return this.propertyType(only, isArray, aliases);
     }
-    if (!ts.isTypeReferenceNode(node))
-      return { kind: ts.isTypeLiteralNode(node) ? 'shape' : 'other', id: undefined, isArray };
-    const { name, declaration } = this.trace(node.typeName);
+    if (ts.isTypeReferenceNode(node) && aliases.depth < MOST_ALIASES)
+      return this.namedType(node, isArray, aliases);
+    const isShape = ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node);
+    return { kind: isShape ? 'shape' : 'other', id: undefined, isArray };
+  }
+
+  private namedType(node: ts.TypeReferenceNode, isArray: boolean, aliases: Aliases): PropertyType {
+    const { name, module, declaration } = this.trace(node.typeName);
     const [inner] = node.typeArguments ?? [];
-    if (inner && /^(Array|ReadonlyArray|Relation|Promise)$/.test(name))
-      return this.propertyType(inner, isArray || name.endsWith('Array'));
-    if (declaration && !ts.isClassDeclaration(declaration))
-      return { kind: 'shape', id: undefined, isArray };
-    return { kind: 'class', id: declaration && this.idOf(declaration), isArray };
+    if (inner && /^(Array|ReadonlyArray|Readonly|NonNullable|Relation|Promise)$/.test(name))
+      return this.propertyType(inner, isArray || name.endsWith('Array'), aliases);
+    if (!declaration) {
+      const isGlobal = module === undefined && ts.isIdentifier(node.typeName);
+      const globalKind = /^(Partial|Required|Pick|Omit)$/.test(name) ? 'shape' : 'other';
+      return { kind: isGlobal ? globalKind : 'class', id: undefined, isArray };
+    }
+    if (ts.isClassDeclaration(declaration))
+      return { kind: 'class', id: this.idOf(declaration), isArray };
+    const meant = ts.isTypeAliasDeclaration(declaration)
+      ? declaration.type
+      : aliases.bound.get(declaration);
+    return meant
+      ? this.propertyType(meant, isArray, entered(aliases, declaration, node))
+      : { kind: 'shape', id: undefined, isArray };
+  }
+
+  /** A constant or an enum member that holds a literal is as good as that literal. */
+  private named(node: ts.Node): Expression {
+    const value = constantIn(this.trace(node).declaration);
+    return value === undefined
+      ? this.reference(node)
+      : { kind: 'literal', value, at: this.spot(node) };
+  }
+
+  /** Only the platform's packages are trusted to export entities: any other target went unread. */
+  private target(node: ts.Expression): Expression {
+    const target = this.expression(node);
+    const isUnread =
+      target.kind === 'reference' &&
+      target.from === 'package' &&
+      !this.trace(node).module?.startsWith('@suppa/');
+    return isUnread ? { ...target, from: 'nowhere' } : target;
   }
 
   private object(node: ts.ObjectLiteralExpression): Expression {
     const props = node.properties.flatMap((member): [string, Expression][] => {
-      if (ts.isShorthandPropertyAssignment(member))
-        return [[member.name.text, this.reference(member)]];
+      if (ts.isShorthandPropertyAssignment(member)) return [[member.name.text, this.named(member)]];
       if (!ts.isPropertyAssignment(member) || ts.isComputedPropertyName(member.name)) return [];
       return [
         [keyOf(member.name), { ...this.expression(member.initializer), at: this.spot(member) }],
@@ -197,8 +248,26 @@ export class SyntaxReader {
       body.expression.getText() === node.parameters[0]?.name.getText();
     return isSelector
       ? { kind: 'selector', property: body.name.text, at }
-      : { kind: 'thunk', body: this.expression(body), at };
+      : { kind: 'thunk', body: this.target(body), at };
   }
+}
+
+function entered({ depth, bound }: Aliases, alias: ts.Node, use: ts.TypeReferenceNode): Aliases {
+  const parameters = ts.isTypeAliasDeclaration(alias) ? (alias.typeParameters ?? []) : [];
+  const inner = new Map(bound);
+  parameters.forEach((one, at) => inner.set(one, use.typeArguments?.[at] ?? one.default));
+  return { depth: depth + 1, bound: inner };
+}
+
+function constantIn(declaration: ts.Declaration | undefined): ReturnType<typeof literalOf> {
+  const isConstant =
+    declaration &&
+    (ts.isEnumMember(declaration) ||
+      (ts.isVariableDeclaration(declaration) &&
+        (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const) !== 0));
+  return isConstant && declaration.initializer
+    ? literalOf(unwrapped(declaration.initializer))
+    : undefined;
 }
 
 function literalOf(node: ts.Expression): string | number | boolean | null | undefined {

@@ -1,8 +1,17 @@
 import { textAt } from '../../json.js';
 import type { Expression, Spot } from '../../ports/source-reader.js';
 import type { CodeModel } from '../code-model.js';
-import { declarationOf, isSpread, itemsOf, literalIn, stringsOf } from '../expressions.js';
-import { ENUM_DECORATORS, RELATION_DECORATORS } from '../sdk-table.js';
+import { optionArguments } from '../code-model.js';
+import {
+  declarationOf,
+  isIndirect,
+  isSpread,
+  itemsOf,
+  literalIn,
+  partsOf,
+  stringsOf,
+} from '../expressions.js';
+import { RELATION_DECORATORS } from '../sdk-table.js';
 import type { Hit } from './rule.js';
 import { advisoryRule, errorRule } from './rule.js';
 
@@ -38,16 +47,19 @@ function unregistered(model: CodeModel, items: { id: string; name: string; at: S
     .map(({ at, name }) => [at, `${name} (edit ${moduleFor(at.file)})`]);
 }
 
+/** The options whose values some rule judges. */
+const JUDGED = {
+  entities: ['name', 'type', 'relationEntityName', 'importKeyFields'],
+  fields: ['default', 'nullable', 'primary', 'inverse'],
+};
+
 function hiddenParts(model: CodeModel): Hit[] {
-  const isIndirect = (part: Expression): boolean =>
-    isSpread(part) || ['reference', 'call', 'unknown'].includes(part.kind);
   const options = [
-    ...[...model.entities, ...model.decoratedAs('Column')].flatMap(
-      ({ decorator }) => decorator.args,
+    ...[...model.entities, ...model.fields].flatMap(optionArguments),
+    ...model.entities.flatMap((one) =>
+      JUDGED.entities.flatMap((key) => partsOf(one.options.get(key))),
     ),
-    ...model
-      .decoratedAs(...ENUM_DECORATORS, ...RELATION_DECORATORS)
-      .flatMap(({ decorator }) => decorator.args.slice(1)),
+    ...model.fields.flatMap((one) => JUDGED.fields.flatMap((key) => one.options.get(key) ?? [])),
   ];
   const records = model.seeds.flatMap(({ records: list }) =>
     list ? [list, ...itemsOf(list)] : [],
@@ -80,8 +92,16 @@ function notChecked(model: CodeModel): Hit[] {
       : []),
     ...(model.application.missingFlags || model.entities.length === 0
       ? []
-      : [[TSCONFIG, 'the decorator flags, as there is no tsconfig.json'] satisfies Hit]),
-    ...lost.map(({ at, name }): Hit => [at, `the target of ${name}, which was not found`]),
+      : [
+          [
+            TSCONFIG,
+            'the decorator flags, as tsconfig.json or its base was not found',
+          ] satisfies Hit,
+        ]),
+    ...lost.map(({ at, name }): Hit => [
+      at,
+      `the target of ${name}, which was not found among the sources`,
+    ]),
     ...model.seeds
       .filter(({ entity, records }) => !entity || !records)
       .map(({ at, name }): Hit => [at, `the records of ${name}, whose entity or shape is unknown`]),

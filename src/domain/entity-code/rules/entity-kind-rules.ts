@@ -1,6 +1,7 @@
 import type { Decorator } from '../../ports/source-reader.js';
 import type { CodeEntity, CodeField, CodeModel } from '../code-model.js';
-import { isSpread, literalIn, optionsIn, partsOf, stringsOf } from '../expressions.js';
+import { isHidden } from '../code-model.js';
+import { literalIn, optionsIn, partsOf, stringsOf } from '../expressions.js';
 import { IDENTITY_OPTIONS, REVERSE_DECORATORS } from '../sdk-table.js';
 import type { Hit, Rule } from './rule.js';
 import { atEntity, atField, errorRule, violationRule } from './rule.js';
@@ -64,7 +65,8 @@ export const ENTITY_KIND_RULES = [
         .withRole('own')
         .filter(
           (entity) =>
-            !entity.decorator.args.some(isSpread) &&
+            !isHidden(entity, 'type') &&
+            (entity.options.has('relationEntityName') || !isHidden(entity, 'relationEntityName')) &&
             isPart(entity) !== entity.options.has('relationEntityName'),
         )
         .map(atEntity),
@@ -81,10 +83,12 @@ export const ENTITY_KIND_RULES = [
     'Make them the same.',
     parts((part, model) => {
       const [owner, named] = [ownerOf(part), literalIn(part.options.get('relationEntityName'))];
+      const parent = owner && model.targetOf(owner);
       return (
-        owner !== undefined &&
+        parent !== undefined &&
         named !== undefined &&
-        (model.targetOf(owner)?.name ?? named) !== named
+        !isHidden(parent, 'name') &&
+        parent.name !== named
       );
     }),
   ),
@@ -92,7 +96,11 @@ export const ENTITY_KIND_RULES = [
     'W607',
     "A tabular part's importKeyFields do not start with owner",
     'Put owner first.',
-    parts(({ options }) => (stringsOf(options.get('importKeyFields'))[0] ?? 'owner') !== 'owner'),
+    parts(
+      (part) =>
+        !isHidden(part, 'importKeyFields') &&
+        (stringsOf(part.options.get('importKeyFields'))[0] ?? 'owner') !== 'owner',
+    ),
   ),
   errorRule(
     'E117',
@@ -129,9 +137,9 @@ export const ENTITY_KIND_RULES = [
       model
         .withRole('stub')
         .filter(
-          ({ source, options }) =>
-            source.base !== 'SystemBaseEntity' ||
-            !IDENTITY_OPTIONS.every((key) => options.has(key)),
+          (stub) =>
+            stub.source.base !== 'SystemBaseEntity' ||
+            !IDENTITY_OPTIONS.every((key) => stub.options.has(key) || isHidden(stub, key)),
         )
         .map(atEntity),
   ),
@@ -165,7 +173,10 @@ export const ENTITY_KIND_RULES = [
     "An extension's column is nullable: false with no default",
     'Give it a default: the table already has rows.',
     extensionFields(
-      ({ options }) => literalIn(options.get('nullable')) === false && !options.has('default'),
+      (field) =>
+        literalIn(field.options.get('nullable')) === false &&
+        !field.options.has('default') &&
+        !isHidden(field, 'default'),
     ),
   ),
   errorRule(

@@ -4,12 +4,14 @@ import { nearest } from '../../text/nearest.js';
 import type { CodeField, CodeModel } from '../code-model.js';
 import { declarationOf, literalIn, propsOf } from '../expressions.js';
 import { ENUM_DECORATORS, FIELD_DECORATORS, OPTION_DEFAULTS, SDK_TABLE } from '../sdk-table.js';
+import { isSqlValue } from '../sql-value.js';
 import type { Hit, Rule } from './rule.js';
 import { advisoryRule, atField, errorRule, violationRule } from './rule.js';
 
-/** A quoted text, a number, a keyword, a call or an array, perhaps with a cast. */
-const SQL_VALUE =
-  /^(?:'(?:[^']|'')*'|-?\d+(?:\.\d+)?|true|false|null|current_\w+|\w+\(.*\)|array\[.*\])(?:::[\w[\] ]+)?$/is;
+function isNoSql(value: Expression | undefined): boolean {
+  if (value?.kind !== 'literal') return ['object', 'array', 'thunk'].includes(value?.kind ?? '');
+  return value.value !== null && !(typeof value.value === 'string' && isSqlValue(value.value));
+}
 
 const keysIn = (holders: { options: Map<string, Expression> }[]): Hit[] =>
   holders.flatMap(({ options }) => [...options].map(([key, { at }]): Hit => [at, key]));
@@ -94,14 +96,7 @@ export const OPTION_RULES = [
     (model) =>
       model
         .decoratedAs('Column')
-        .filter(({ options }) => {
-          const value = options.get('default');
-          if (value?.kind !== 'literal') return value?.kind === 'object' || value?.kind === 'array';
-          return (
-            value.value !== null &&
-            !(typeof value.value === 'string' && SQL_VALUE.test(value.value.trim()))
-          );
-        })
+        .filter(({ options }) => isNoSql(options.get('default')))
         .map(atField),
   ),
   errorRule(

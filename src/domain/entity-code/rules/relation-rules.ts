@@ -2,13 +2,17 @@ import { FIELDS_OF_EVERY_RECORD } from '../../builder/builder-guards.js';
 import { textAt } from '../../json.js';
 import type { Expression } from '../../ports/source-reader.js';
 import type { CodeField, CodeModel } from '../code-model.js';
+import { isHidden } from '../code-model.js';
 import { declarationOf, literalIn } from '../expressions.js';
 import { RELATION_DECORATORS, REVERSE_DECORATORS } from '../sdk-table.js';
 import type { Rule } from './rule.js';
 import { atField, errorRule, violationRule } from './rule.js';
 
 const inverseOf = ({ decorator, options }: CodeField): Expression | undefined =>
-  options.get('inverse') ?? decorator.args.find(({ kind }) => kind === 'selector');
+  options.get('inverse') ??
+  decorator.args
+    .slice(1)
+    .find((part) => part.kind === 'selector' || typeof literalIn(part) === 'string');
 
 function inverseName(field: CodeField): string | undefined {
   const inverse = inverseOf(field);
@@ -54,11 +58,12 @@ export const RELATION_RULES = [
     "Select the target's @ManyToOne to this entity (for a back reference, its @ManyToMany).",
     relations((field, model) => {
       const far = farEnd(field, model);
-      if (!far) return inverseOf(field) === undefined;
+      if (!far) return inverseOf(field) === undefined && !isHidden(field, 'inverse');
       const expected = field.decorator.name === 'OneToMany' ? 'ManyToOne' : 'ManyToMany';
+      const back = model.targetOf(far) ?? field.owner;
       return (
         far.decorator.name !== expected ||
-        (model.targetOf(far) ?? field.owner).name !== field.owner.name
+        (back.name !== field.owner.name && !isHidden(back, 'name'))
       );
     }, REVERSE_DECORATORS),
   ),

@@ -31,6 +31,7 @@ function isNumericId(value: Expression): boolean {
 function isUnkeyed(record: Expression, { keyFields }: CodeSeed): boolean {
   const props = propsOf(record);
   return (
+    keyFields !== undefined &&
     !isSpread(record) &&
     !props.has('$key') &&
     (keyFields.length === 0 || !keyFields.every((name) => props.has(name)))
