@@ -13,12 +13,8 @@ export type { Json, JsonObject } from './domain/json.js';
 export { pageOf, type Answer, type Page } from './domain/operation/answer.js';
 export type { CallContext, Progress } from './domain/operation/call-context.js';
 export type { DryRun, Preview } from './domain/operation/confirm-gate.js';
-export {
-  defineOperation,
-  type Effect,
-  type Gate,
-  type Operation,
-} from './domain/operation/define-operation.js';
+export { defineOperation, type Gate, type Operation } from './domain/operation/define-operation.js';
+export type { Effect } from './domain/operation/effects.js';
 export type { CallOptions } from './domain/operation/open-call.js';
 export type { Plan, Step, Steps } from './domain/operation/plan.js';
 export type { Filter, FilterInput } from './domain/query/filters.js';

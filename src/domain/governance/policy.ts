@@ -1,5 +1,5 @@
 import { SuppaError } from '../errors.js';
-import type { Effect } from '../operation/define-operation.js';
+import type { Effect } from '../operation/effects.js';
 
 export const MODES = ['readonly', 'readwrite', 'admin'] as const;
 

@@ -2,12 +2,13 @@ import { isNamedLikeAutomations } from '../automations/find-tables.js';
 import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import { BLOCKS } from '../docs/blocks.js';
 import type { JsonObject } from '../json.js';
-import type { Operation, WriteEffect } from '../operation/define-operation.js';
+import type { Operation } from '../operation/define-operation.js';
+import type { WriteEffect } from '../operation/effects.js';
 import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
 import type { Plan, Step, Touch } from '../operation/plan.js';
 import { GUESSED_ENTITIES } from '../ports/schema-api.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
-import type { EntityLists} from './entity-lists.js';
+import type { EntityLists } from './entity-lists.js';
 import { includesName, isSameName } from './entity-lists.js';
 import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
 

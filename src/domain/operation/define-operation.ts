@@ -3,12 +3,10 @@ import { invalidArgument } from '../errors.js';
 import type { Json, JsonObject } from '../json.js';
 import type { Output } from './answer.js';
 import type { CallContext } from './call-context.js';
+import type { Effect, ReadEffect, WriteEffect } from './effects.js';
 import type { Plan } from './plan.js';
 import { STRUCTURE_TOOLSETS } from './toolsets.js';
 
-export type ReadEffect = 'read' | 'local';
-export type WriteEffect = 'create' | 'change' | 'delete';
-export type Effect = ReadEffect | WriteEffect;
 export type Gate = 'confirm' | 'dry_run';
 
 interface Declaration<Name extends string, Shape extends z.ZodRawShape> {

@@ -3,7 +3,7 @@ import type { Json } from '../json.js';
 import type { RecordWriter, Row } from '../ports/records-api.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
 import { idRanges, listSome } from '../text/quote.js';
-import type { WriteEffect } from './define-operation.js';
+import type { WriteEffect } from './effects.js';
 import type { Plan, Step } from './plan.js';
 
 export type StepOutcome = { created: Row[] } | { error: SuppaError };

@@ -123,7 +123,7 @@ test('a custom field leads nowhere that a plain one would not', async () => {
     context_value: 'Київ',
     field_name: 'best',
     field_type: 'many-to-one',
-    target_entity: 'Deals',
+    relation_entity: 'Deals',
   });
   await tenant.clock.sleep(120_000);
   await tenant.ok('update_record', {

@@ -1,0 +1,3 @@
+export type ReadEffect = 'read' | 'local';
+export type WriteEffect = 'create' | 'change' | 'delete';
+export type Effect = ReadEffect | WriteEffect;
