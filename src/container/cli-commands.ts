@@ -11,6 +11,7 @@ import {
 } from '../domain/session/tenant-verification.js';
 import { wire } from './container.js';
 import { readEnvironment } from './environment.js';
+import { frugalTables } from './frugal-tables.js';
 import { coreSettings, parseSettings, type Settings } from './settings.js';
 
 const readSettings = async (): Promise<Settings> =>
@@ -18,7 +19,10 @@ const readSettings = async (): Promise<Settings> =>
 
 const openCore: OpenCore = async () => {
   const settings = await readSettings();
-  return { core: wire(settings)('core'), callOptions: { maxRecords: settings.SUPPA_MAX_RECORDS } };
+  return {
+    core: wire(settings, { ports: { tables: frugalTables } })('core'),
+    callOptions: { maxRecords: settings.SUPPA_MAX_RECORDS },
+  };
 };
 
 async function verifyTenant(options: VerifyOptions): Promise<Verification> {

@@ -15,6 +15,7 @@ import { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
 import { TokenKeeper } from '../adapters/driven/suppa-http/token-keeper.js';
 import { NodeTransport, type Transport } from '../adapters/driven/suppa-http/transport.js';
 import { systemClock } from '../adapters/driven/system-clock/system-clock.js';
+import { tables } from '../adapters/driven/tables/tables.js';
 import { CATALOG } from '../domain/catalog.js';
 import type { Operation } from '../domain/operation/define-operation.js';
 import type { PipelineParts } from '../domain/operation/pipeline.js';
@@ -31,6 +32,7 @@ import type { Releases } from '../domain/ports/releases.js';
 import type { SignInPage } from '../domain/ports/sign-in-page.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
 import type { SuppaConnector } from '../domain/ports/suppa-api.js';
+import type { Tables } from '../domain/ports/tables.js';
 import type { KnownTenants, TenantRegistry } from '../domain/ports/tenant-registry.js';
 import { SchemaCache } from '../domain/schema/schema-cache.js';
 import { TenantChoice } from '../domain/session/tenant-choice.js';
@@ -48,6 +50,7 @@ export interface Ports {
   signInPage: SignInPage;
   releases: Releases;
   disk: PipelineParts['disk'];
+  tables: Tables;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -104,6 +107,7 @@ function factories(
       confined: lazyDisk({ roots: settings.SUPPA_FILE_ROOTS, ownHome: home }),
     }),
     bookshelf: () => lazyBookshelf(settings.SUPPA_DOCS_DIR),
+    tables: () => tables,
     sources: () => lazySources,
     journal: () => new JournalFolder(join(home, 'journal')),
     audit(get) {
@@ -132,6 +136,7 @@ function factories(
         signInPage: get('signInPage'),
         releases: get('releases'),
         disk: get('disk'),
+        tables: get('tables'),
         bookshelf: get('bookshelf'),
         legacy: get('legacy'),
         sources: get('sources'),

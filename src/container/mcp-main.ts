@@ -5,6 +5,7 @@ import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import { createMcpServer, type McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import { messageOf, toSuppaError } from '../domain/errors.js';
 import { readEnvironment, withoutKeys, type Variables } from './environment.js';
+import { frugalTables } from './frugal-tables.js';
 import type { McpLaunch } from './mcp-wiring.js';
 import { mcpParts, misconfiguredParts } from './mcp-wiring.js';
 import { PACKAGE } from './package-info.js';
@@ -52,7 +53,7 @@ async function tenantLaunch(settings: Settings): Promise<Partial<McpLaunch>> {
     releases.lastKnown(),
     tenantFile(homeFolder(settings)).read(),
   ]);
-  return { latest, wiring: { tenantsAtStart } };
+  return { latest, wiring: { tenantsAtStart, ports: { tables: frugalTables } } };
 }
 
 async function partsFor(

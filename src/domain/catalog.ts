@@ -19,6 +19,10 @@ import { listFieldTypes } from './builder/list-field-types.js';
 import { setTitleField } from './builder/set-title-field.js';
 import { updateEntityOptions } from './builder/update-entity-options.js';
 import { updateField } from './builder/update-field.js';
+import { deleteRecords } from './bulk/delete-records.js';
+import { exportRecords } from './bulk/export-records.js';
+import { importRecords } from './bulk/import-records.js';
+import { updateRecords } from './bulk/update-records.js';
 import { addCustomField } from './custom-fields/add-custom-field.js';
 import { addCustomFieldsBatch } from './custom-fields/add-custom-fields-batch.js';
 import { applyCustomFields } from './custom-fields/apply-custom-fields.js';
@@ -152,7 +156,10 @@ export const CATALOG = [
   deleteRecord,
   restoreRecord,
   copyRecord,
-
+  importRecords,
+  exportRecords,
+  updateRecords,
+  deleteRecords,
   listDocs,
   getDoc,
   createDoc,

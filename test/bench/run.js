@@ -1,7 +1,7 @@
 // Runs the named benchmarks, or all of them: `npm run bench -- files`.
 import { cpus } from 'node:os';
 
-const BENCHMARKS = ['files', 'entity-code'];
+const BENCHMARKS = ['files', 'entity-code', 'bulk'];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);

@@ -6,6 +6,7 @@ import type { LocalFiles } from '../ports/local-files.js';
 import type { RecordReader } from '../ports/records-api.js';
 import type { SourceReader } from '../ports/source-reader.js';
 import type { Identity } from '../ports/suppa-api.js';
+import type { Tables } from '../ports/tables.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { Schemas } from '../schema/schemas.js';
 import type { Session } from '../session/session.js';
@@ -41,6 +42,7 @@ export interface CallContext {
   files: FileReader;
   /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
   disk: LocalFiles;
+  tables: Tables;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: () => Promise<LegacyApi>;

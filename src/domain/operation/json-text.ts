@@ -38,8 +38,8 @@ function brokenJson(text: string, what: string): SuppaError {
   );
 }
 
-export function parseJsonText(text: string, what: string): unknown {
-  checkLength(text, what);
+export function parseJsonText(text: string, what: string, longest = MAX_ARGUMENT_CHARS): unknown {
+  if (text.length > longest) throw tooLong(what);
   try {
     return JSON.parse(text);
   } catch {

@@ -12,6 +12,7 @@ import type { Logger } from '../ports/logger.js';
 import type { Person } from '../ports/person.js';
 import type { SourceReader } from '../ports/source-reader.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
+import type { Tables } from '../ports/tables.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import { explainingReads } from '../query/explain-refusals.js';
 import type { SchemaCache } from '../schema/schema-cache.js';
@@ -36,6 +37,7 @@ export interface CallOptions extends RowLimits, SessionOptions {
 export interface CallParts extends SessionParts {
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
+  tables: Tables;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -49,6 +51,8 @@ export interface CallParts extends SessionParts {
 export interface OpenCall {
   /** As the entity lists leave it. */
   api: SuppaApi;
+  /** The same, deaf to the call's signal: a write that is cut off has an unknown outcome. */
+  steadyApi: () => Promise<SuppaApi>;
   context: CallContext;
   lists: EntityLists;
   choices: Choices;
@@ -97,6 +101,7 @@ export async function openCall(
     schemas,
     files: { download: (file, variant) => api.files.download(file, variant) },
     disk: shell === 'mcp' ? disk.confined : disk.whole,
+    tables: parts.tables,
     bookshelf: parts.bookshelf,
     sources: parts.sources,
     legacy: () => parts.legacy.open(signal),
@@ -116,5 +121,7 @@ export async function openCall(
     progress: throttleProgress(options.onProgress),
     markIncomplete: () => void (report.complete = false),
   };
-  return { api, context, lists, choices, report };
+  const steadyApi = async (): Promise<SuppaApi> =>
+    guarded(await connector.open({ tenant, signal: undefined, note }), tenant, parts).api;
+  return { api, steadyApi, context, lists, choices, report };
 }

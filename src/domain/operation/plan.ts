@@ -47,10 +47,10 @@ export interface Plan<Result extends Json = Json> {
   deletes?: boolean;
   /** All that it writes, where that is more or other than its target, for the same reason. */
   touches?: Touch[];
-  /** How many existing rows it changes or deletes, for the same reason. */
+  /** Set for a batch: how many existing rows it changes or deletes. It cancels between its writes. */
   batch?: number;
-  /** The characters in its old and new values, where the preview shows only a sample of them. */
-  imageSize?: number;
+  /** Its updates, where the preview shows only a sample, so that it can say whether undo will work. */
+  overwrites?: { values: JsonObject; before: JsonObject }[];
   /** The change that it reverses. */
   undoes?: string;
   /** Whether the same call, made again after a failure, does just what is left. */

@@ -62,7 +62,8 @@ async function apply(
   parts: CallParts,
   guards: StepWatcher[],
 ): Promise<Json> {
-  const { api, context, operation, report } = call;
+  const { context, operation, report } = call;
+  const api = plan.batch === undefined ? call.api : await call.steadyApi();
   const written = new WrittenValues();
   const recorder = recorderFor(plan, call, parts.clock);
   const writers = { ...api, records: explainingWrites(api.records, context.schemas) };

@@ -14,7 +14,7 @@ export function writableValue(field: FieldSchema, value: Json | undefined = null
   return field.type === 'multi-language' && isJsonObject(value) ? languagesOf(value) : value;
 }
 
-function comparable(field: FieldSchema, value: Json | undefined = null): Json {
+export function comparable(field: FieldSchema, value: Json | undefined = null): Json {
   if (isToMany(field)) return idsIn(value).sort((a, b) => a - b);
   if (typeof value === 'string' && isTime(field))
     return isDateOnly(field) ? value.slice(0, 10) : Date.parse(value);

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../errors.js';
-import { entriesOf, isJsonObject } from '../json.js';
+import { entriesOf, objectOr } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Operation } from '../operation/define-operation.js';
 import type { Plan } from '../operation/plan.js';
@@ -12,10 +12,12 @@ export const JOURNAL_IS_OFF = 'The journal is off (SUPPA_JOURNAL).';
 
 async function encryptedIn(
   context: CallContext,
-  { target, proposed, current }: Plan,
+  { target, proposed, current, overwrites }: Plan,
 ): Promise<string[]> {
-  if (current === null || !isJsonObject(proposed)) return [];
-  const values = isJsonObject(proposed.set) ? proposed.set : proposed;
+  if (current === null) return [];
+  const values = overwrites
+    ? Object.fromEntries(overwrites.flatMap((one) => entriesOf(one.values)))
+    : objectOr(proposed);
   const fields = (await unlessRefused(context.schemas.of(target.entity)))?.fields ?? [];
   const written = Object.fromEntries(
     entriesOf(values).filter(([name]) => fields.some((field) => field.name === name)),
@@ -33,7 +35,7 @@ export async function undoOutlook(
   const cannot = (reason: string): string => `This change cannot be undone. ${reason}`;
   if (!context.journal) return cannot(JOURNAL_IS_OFF);
   if (SCHEMA_TOOLSETS.includes(toolset) && !plan.touches) return cannot(ON_SCHEMA);
-  const size = plan.imageSize ?? JSON.stringify([plan.proposed, plan.current, plan.basis]).length;
+  const size = JSON.stringify(plan.overwrites ?? [plan.proposed, plan.current, plan.basis]).length;
   if (size > LARGEST_CHANGE) return cannot(TOO_LARGE);
   const encrypted = await encryptedIn(context, plan);
   return encrypted.length > 0 ? encryptedGap(encrypted) : undefined;

@@ -119,7 +119,7 @@ export const undo = defineOperation({
         ...(isWhole ? [] : ['What is listed under conflicts is left alone.']),
       ],
       touches: touchesOf(reversal),
-      imageSize: 0,
+      overwrites: [],
       undoes: change.id,
       resumable: true,
       async *steps() {

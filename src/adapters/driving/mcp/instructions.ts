@@ -10,7 +10,7 @@ Safety
 const USE = `Use
 - On not_signed_in, call suppa_login and show the user its link. suppa_use_tenant switches tenant.
 - suppa_my_work shows the user's day. Task tools take people, projects and stages by name, or "me".
-- For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.
+- For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records, and for files of rows suppa_import_records and suppa_export_records.
 - Pages are Markdown: suppa_search_docs, suppa_read_page, suppa_write_page.
 - After editing *.entity.ts or *.seed.ts, run suppa_validate_entity_code.
 - A second text block holds notes, such as the next offset. An error's "next" says how to mend it.

@@ -1,0 +1,76 @@
+import { CsvError, parse } from 'csv-parse';
+import { stringify } from 'csv-stringify/sync';
+import { pipeline } from 'node:stream';
+import { invalidArgument } from '../../../domain/errors.js';
+import type {
+  Cell,
+  Line,
+  TableLayout,
+  TableReading,
+  TableSource,
+} from '../../../domain/ports/tables.js';
+import { clip } from '../../../domain/text/quote.js';
+import { decodeText } from './decode-text.js';
+
+/** Where two split a header equally well, the first wins: a tab is the least likely in a value. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+const LONGEST_ROW = 5_000_000;
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** With its own leading apostrophes too, so that taking one off gives the text back. */
+const LIKE_A_FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
+
+const escaped = (text: string): string => (LIKE_A_FORMULA.test(text) ? `'${text}` : text);
+const unescaped = (text: string): string =>
+  text.startsWith("'") && LIKE_A_FORMULA.test(text) ? text.slice(1) : text;
+
+async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator<Line> {
+  const parser = parse({
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    max_record_size: LONGEST_ROW,
+  });
+  // A failure on the way reaches the loop below through the parser.
+  const records: AsyncIterable<string[]> = pipeline(decodeText(source), parser, () => undefined);
+  let number = 0;
+  try {
+    for await (const cells of records) yield { number: (number += 1), cells: cells.map(unescaped) };
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const message = `Row ${parser.info.records + 1} is not valid CSV: ${clip(error.message, 200)}.`;
+    throw invalidArgument(
+      message,
+      'A value with a quote in it goes in quotes, with that quote doubled.',
+    );
+  }
+}
+
+export function readCsv(source: TableSource): TableReading[] {
+  const delimiters = source.delimiter === undefined ? DELIMITERS : [source.delimiter];
+  return delimiters.map((name) => ({ name, lines: () => csvLines(source, name) }));
+}
+
+export async function* writeCsv(
+  { columns, delimiter }: TableLayout,
+  pages: AsyncIterable<Cell[][]>,
+): AsyncGenerator<Uint8Array> {
+  const text = (rows: Cell[][]): string =>
+    stringify(rows, {
+      delimiter,
+      record_delimiter: 'windows',
+      quoted_match: /^\s|\s$|[\r\n]/,
+      cast: {
+        string: escaped,
+        boolean: String,
+        date: (day) => day.toISOString().slice(0, 10),
+        // Where Excel expects semicolons, it expects decimal commas.
+        number: (number) => String(number).replace('.', delimiter === ';' ? ',' : '.'),
+      },
+    });
+  // Without the mark, Excel reads UTF-8 in the system's code page.
+  yield Buffer.from(BYTE_ORDER_MARK + text([columns]));
+  for await (const rows of pages) yield Buffer.from(text(rows));
+}

@@ -1,0 +1,87 @@
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import * as z from 'zod';
+import { invalidArgument } from '../../../domain/errors.js';
+import { entriesOf, isJsonObject, objectOr, type Json } from '../../../domain/json.js';
+import { assertJson, parseJsonText } from '../../../domain/operation/json-text.js';
+import type {
+  Cell,
+  Line,
+  TableLayout,
+  TableReading,
+  TableSource,
+} from '../../../domain/ports/tables.js';
+import { ENVELOPE } from '../../../domain/schema/field-kinds.js';
+import { quote } from '../../../domain/text/quote.js';
+import { decodeText } from './decode-text.js';
+
+function lineOf(record: unknown, number: number): Line {
+  assertJson(record, `Row ${number}`);
+  if (!isJsonObject(record)) {
+    throw invalidArgument(
+      `Row ${number} is ${quote(record)}, not an object.`,
+      'Write each record as {"field": value}.',
+    );
+  }
+  const { [ENVELOPE]: custom, ...own } = record;
+  const entries = [
+    ...entriesOf(own),
+    ...entriesOf(objectOr(custom)).map(([key, value]) => [`${ENVELOPE}.${key}`, value] as const),
+  ];
+  return { number, keys: entries.map(([key]) => key), cells: entries.map(([, value]) => value) };
+}
+
+async function* jsonLines(source: TableSource): AsyncGenerator<Line> {
+  const input = Readable.from(decodeText(source));
+  let number = 0;
+  try {
+    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+      number += 1;
+      if (line.trim() !== '') yield lineOf(parseJsonText(line, `Row ${number}`), number);
+    }
+  } finally {
+    input.destroy();
+  }
+}
+
+/** Other programs wrap their list, as in `{"data": […], "total": 2}`. */
+const wrapped = z
+  .looseObject({ data: z.array(z.unknown()) })
+  .transform(({ data }) => data)
+  .or(z.looseObject({ rows: z.array(z.unknown()) }).transform(({ rows }) => rows))
+  .or(z.looseObject({ records: z.array(z.unknown()) }).transform(({ records }) => records));
+
+async function* jsonDocument(source: TableSource): AsyncGenerator<Line> {
+  const whole = await text(decodeText(source));
+  if (/^\s*\{.*\}\s*\n\s*\{/.test(whole)) {
+    yield* jsonLines(source);
+    return;
+  }
+  const value = parseJsonText(whole, source.file.name, Infinity);
+  for (const [at, record] of (wrapped.safeParse(value).data ?? [value].flat()).entries())
+    yield lineOf(record, at + 1);
+}
+
+export function readJson(source: TableSource): TableReading[] {
+  return [
+    {
+      name: source.format,
+      lines: () => (source.format === 'jsonl' ? jsonLines : jsonDocument)(source),
+    },
+  ];
+}
+
+export async function* writeJsonLines(
+  { columns }: TableLayout,
+  pages: AsyncIterable<Cell[][]>,
+): AsyncGenerator<Uint8Array> {
+  const plain = (cell: Cell | undefined): Json | undefined =>
+    cell instanceof Date ? cell.toISOString().slice(0, 10) : cell;
+  for await (const rows of pages) {
+    const records = rows.map((cells) =>
+      Object.fromEntries(columns.map((name, at) => [name, plain(cells[at])])),
+    );
+    yield Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  }
+}

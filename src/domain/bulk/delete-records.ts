@@ -1,0 +1,71 @@
+import { inBatches } from '../batches.js';
+import { entityName } from '../operation/argument-types.js';
+import { defineOperation } from '../operation/define-operation.js';
+import type { Plan } from '../operation/plan.js';
+import { rowsById } from '../query/read-rows.js';
+import { BatchRun } from './batch-run.js';
+import { ROWS_AT_ONCE } from './new-rows.js';
+import {
+  accountFor,
+  assertSelects,
+  SAMPLE_SIZE,
+  selectionArguments,
+  selectRows,
+  type Accounted,
+} from './select-rows.js';
+
+export const deleteRecords = defineOperation({
+  name: 'delete_records',
+  summary:
+    'Soft-delete many records, chosen by ids or by a filter. The preview has their count and a sample.',
+  toolset: 'bulk',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { entity_name: entityName, ...selectionArguments },
+  async plan(
+    { entity_name: entity, ...selection },
+    context,
+  ): Promise<Plan<Accounted & { deleted: number }>> {
+    assertSelects(selection);
+    const selected = await selectRows(context, entity, selection, { updatedAt: true });
+    const ids = selected.rows.map(({ id }) => id);
+    return {
+      target: { entity, id: null, title: `${ids.length} records` },
+      proposed: { delete: ids.length, ...accountFor(selected, []) },
+      current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
+      basis: selected.rows,
+      batch: ids.length,
+      overwrites: [],
+      resumable: true,
+      async *steps() {
+        const run = new BatchRun(context, ids.length);
+        try {
+          for (const some of inBatches(
+            ids.map((number) => ({ number })),
+            ROWS_AT_ONCE,
+          )) {
+            yield* run.send(some, (rows) => ({
+              kind: 'remove',
+              entity,
+              ids: rows.map(({ number }) => number),
+            }));
+          }
+        } catch (error) {
+          throw run.stoppedBy(error);
+        }
+        // The tenant answers 200 however many rows it really deleted.
+        const left = [...(await rowsById(context, entity, ids, { defaults: {} })).keys()];
+        const refused = left.map(
+          (id) =>
+            run.refused.find(({ row }) => row === id) ?? {
+              row: id,
+              reason: 'The tenant left it in place.',
+            },
+        );
+        const account = accountFor(selected, refused);
+        if (account.failed > 0) context.markIncomplete();
+        return { deleted: ids.length - left.length, ...account };
+      },
+    };
+  },
+});

@@ -1,0 +1,24 @@
+import { everyCustomField } from '../custom-fields/field-sets.js';
+import { valueAt } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import { customSlot, ownSlot, type Slot } from '../records/slots.js';
+import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
+
+const GENERATED = ['id', 'createdAt', 'updatedAt', 'deletedAt', 'createdBy', 'updatedBy'];
+
+/** Every value that a record of this entity can hold, custom ones included. */
+export async function entitySlots(context: CallContext, entity: string): Promise<Slot[]> {
+  const { fields } = await context.schemas.of(entity, { fresh: true });
+  const own = fields.filter(({ name, type }) => name !== ENVELOPE && type !== 'one-to-many');
+  const hasCustom =
+    fields.some(({ name }) => name === ENVELOPE) &&
+    (await context.isVisible(valuesTableOf(entity)));
+  const custom = hasCustom ? await everyCustomField(context, entity) : [];
+  return [...own.map(ownSlot), ...custom.map(({ field }) => customSlot(field))];
+}
+
+export function whyNotImported({ name, field }: Slot): string | undefined {
+  if (GENERATED.includes(name) || valueAt(field.raw, 'options', 'readOnly') === true)
+    return 'the tenant sets it';
+  return targetOf(field) === 'Files' ? 'files are attached, not imported' : undefined;
+}

@@ -1,0 +1,97 @@
+import { invalidArgument } from '../errors.js';
+import type { Json } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Row } from '../ports/records-api.js';
+import { where } from '../query/filters.js';
+import { scanRows } from '../query/read-rows.js';
+import { comparable } from '../records/same-value.js';
+import { slotProjection, valueIn, type Slot } from '../records/slots.js';
+import { idsIn } from '../records/to-many-change.js';
+import { isOpaque, isToMany, isToOne } from '../schema/field-kinds.js';
+import { listSome } from '../text/quote.js';
+import { whyNotImported } from './entity-slots.js';
+import type { FileRow } from './row-reader.js';
+
+/** Finds the record, if there is one, that each row's `key_fields` stand for. */
+export class KeyMatcher {
+  /** The row that first had each key. */
+  private readonly seen = new Map<string, number>();
+  private found = new Map<string, Row[]>();
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly entity: string,
+    private readonly keys: Slot[],
+  ) {
+    const unfit = keys.find(({ field }) => isToMany(field) || isOpaque(field) || field.isEncrypted);
+    if (unfit)
+      throw invalidArgument(
+        `key_fields: ${unfit.name} cannot be compared.`,
+        'Choose fields with one plain value, such as a code.',
+      );
+  }
+
+  /** Reads the records that these rows may match, with the values of `slots`. */
+  async load(rows: FileRow[], slots: Slot[]): Promise<void> {
+    this.found = new Map();
+    const keyed = rows.filter((row) => this.emptyKey(row) === undefined);
+    if (this.keys.length === 0 || keyed.length === 0) return;
+    const filters = this.keys.map((slot) => {
+      const values = keyed.map((row) => row.values.get(slot) ?? null);
+      return isToOne(slot.field)
+        ? where(`${slot.name}.id`, 'in', [...new Set(idsIn(values))])
+        : where(slot.name, 'in', [...new Set(values)]);
+    });
+    const fields = await slotProjection(this.context, slots);
+    for await (const records of scanRows(this.context, this.entity, {
+      filters,
+      fields,
+      includeDeletedRelations: true,
+    })) {
+      for (const record of records) {
+        const key = this.keyOf((slot) => valueIn(record, slot));
+        this.found.set(key, [...(this.found.get(key) ?? []).slice(0, 10), record]);
+      }
+    }
+  }
+
+  /** Nothing, for a row that is new. Fails for one that cannot be told. */
+  match(row: FileRow): Row | undefined {
+    const empty = this.emptyKey(row);
+    if (empty)
+      throw invalidArgument(
+        `Its key ${empty.name} is empty.`,
+        'Fill it in, or import that row without key_fields.',
+      );
+    if (this.keys.length === 0) return undefined;
+    const key = this.keyOf((slot) => row.values.get(slot) ?? null);
+    const first = this.seen.get(key);
+    if (first !== undefined)
+      throw invalidArgument(
+        `It has the same key as row ${first}.`,
+        'Keep one of them, or add a field to key_fields.',
+      );
+    this.seen.set(key, row.number);
+    const [record, ...others] = this.found.get(key) ?? [];
+    if (record && others.length > 0) {
+      throw invalidArgument(
+        `Its key matches the records ${listSome([record, ...others].map(({ id }) => String(id)))}.`,
+        'Add a field to key_fields.',
+      );
+    }
+    const generated = record ? undefined : this.keys.find(whyNotImported);
+    if (!generated) return record;
+    throw invalidArgument(
+      `No record has this ${generated.name}, and a new one cannot be given it.`,
+      'Import that row without key_fields.',
+    );
+  }
+
+  private emptyKey({ values }: FileRow): Slot | undefined {
+    return this.keys.find((slot) => values.get(slot) == null);
+  }
+
+  private keyOf(valueOf: (slot: Slot) => Json): string {
+    return JSON.stringify(this.keys.map((slot) => comparable(slot.field, valueOf(slot))));
+  }
+}

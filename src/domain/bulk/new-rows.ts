@@ -1,0 +1,49 @@
+import { deflateSync, inflateSync } from 'fflate';
+import * as z from 'zod';
+import type { JsonObject } from '../json.js';
+import { jsonObject } from '../operation/argument-types.js';
+import { digestOf } from '../text/digest.js';
+
+export const ROWS_AT_ONCE = 500;
+/** So that a batch of long rows still makes a request that a tenant takes. */
+const CHARS_AT_ONCE = 500_000;
+
+export type NewRow = { number: number; values: JsonObject };
+
+const batchShape = z.array(z.object({ number: z.number(), values: jsonObject }));
+
+/**
+ * The checked rows that wait to be created, compressed. Reading the file again instead would
+ * write whatever it held by then.
+ */
+export class NewRows {
+  count = 0;
+  first: JsonObject | undefined;
+  /** Stands for all of the rows. */
+  digest = '';
+  private readonly sealed: Uint8Array[] = [];
+  private open: string[] = [];
+  private openChars = 0;
+
+  async add(number: number, values: JsonObject): Promise<void> {
+    const text = JSON.stringify({ number, values });
+    this.count += 1;
+    this.first ??= values;
+    this.openChars += text.length;
+    if (this.open.push(text) >= ROWS_AT_ONCE || this.openChars >= CHARS_AT_ONCE) await this.seal();
+  }
+
+  async seal(): Promise<void> {
+    if (this.open.length === 0) return;
+    const text = `[${this.open.join(',')}]`;
+    this.sealed.push(deflateSync(new TextEncoder().encode(text), { level: 1 }));
+    this.digest = await digestOf(this.digest + text);
+    [this.open, this.openChars] = [[], 0];
+  }
+
+  /** One request's worth at a time. */
+  *batches(): Generator<NewRow[]> {
+    for (const bytes of this.sealed)
+      yield batchShape.parse(JSON.parse(new TextDecoder().decode(inflateSync(bytes))));
+  }
+}

@@ -1,0 +1,47 @@
+import { valueAt, type Json } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Step } from '../operation/plan.js';
+import type { Row } from '../ports/records-api.js';
+import { impliedValues } from '../records/entity-rules.js';
+import { isSameValue } from '../records/same-value.js';
+import { rowOf, valueIn, type Slot } from '../records/slots.js';
+import { targetOf } from '../schema/field-kinds.js';
+
+export type UpdateStep = Extract<Step, { kind: 'update' }>;
+
+/** A link to a deleted record is in no export, so its absence is no change. */
+function withoutDeleted({ field }: Slot, value: Json): Json {
+  const isLive = (related: Json): boolean => valueAt(related, 'deletedAt') == null;
+  if (targetOf(field) === undefined) return value;
+  return Array.isArray(value) ? value.filter(isLive) : isLive(value) ? value : null;
+}
+
+function isUnchanged(slot: Slot, value: Json, current: Json): boolean {
+  return (
+    isSameValue(slot.field, value, current) ||
+    isSameValue(slot.field, value, withoutDeleted(slot, current))
+  );
+}
+
+export const changesIn = (record: Row, wanted: Map<Slot, Json>): [Slot, Json][] =>
+  [...wanted].filter(([slot, value]) => !isUnchanged(slot, value, valueIn(record, slot)));
+
+/** The write that gives a record these values, or nothing if it has them all. */
+export async function updateOf(
+  context: CallContext,
+  entity: string,
+  record: Row,
+  wanted: Map<Slot, Json>,
+): Promise<UpdateStep | undefined> {
+  const changed = changesIn(record, wanted).map(([slot]) => slot);
+  if (changed.length === 0) return undefined;
+  const values = rowOf(changed, (slot) => wanted.get(slot) ?? null);
+  const implied = await impliedValues(context, entity, values, record.id);
+  return {
+    kind: 'update',
+    entity,
+    id: record.id,
+    values: { ...values, ...implied },
+    before: rowOf(changed, (slot) => valueIn(record, slot)),
+  };
+}

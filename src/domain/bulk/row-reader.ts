@@ -1,0 +1,105 @@
+import type { Json } from '../json.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Line } from '../ports/tables.js';
+import { writableValue } from '../records/same-value.js';
+import type { Slot } from '../records/slots.js';
+import { isHtmlText, targetOf } from '../schema/field-kinds.js';
+import { CellValues, type Habits } from './cell-values.js';
+import type { Columns } from './columns.js';
+import { isBlank } from './open-table.js';
+import { isAboutRow, type Refusal } from './refusals.js';
+import { RelatedIds } from './related-ids.js';
+
+/** One row of a file, with its values as the tenant stores them. */
+export interface FileRow {
+  number: number;
+  values: Map<Slot, Json>;
+  /** HTML as it stood in the file, before it was cleaned. */
+  typed?: Map<Slot, Json>;
+}
+
+export interface ReadOptions extends Habits {
+  keys: Slot[];
+  /** An empty cell clears its field, where it would otherwise leave it alone. */
+  clearEmpty?: boolean | undefined;
+}
+
+/** Turns a file's lines into values, a batch at a time. */
+export class RowReader {
+  private readonly cells: CellValues;
+  private readonly related = new Map<Slot, RelatedIds>();
+  private last: { keys: string[]; slots: (Slot | undefined)[] } | undefined;
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly columns: Columns,
+    private readonly options: ReadOptions,
+  ) {
+    this.cells = new CellValues(context, options);
+  }
+
+  async read(lines: Required<Line>[]): Promise<(FileRow | Refusal)[]> {
+    await this.loadRelations(lines);
+    const rows: (FileRow | Refusal)[] = [];
+    for (const line of lines) rows.push(await this.readLine(line));
+    return rows;
+  }
+
+  private slotsOf({ keys }: Required<Line>): (Slot | undefined)[] {
+    const isAsLast = this.last?.keys === keys || this.last?.keys.join('\n') === keys.join('\n');
+    if (!this.last || !isAsLast)
+      this.last = { keys, slots: this.columns.match(keys, this.options.keys) };
+    return this.last.slots;
+  }
+
+  private async loadRelations(lines: Required<Line>[]): Promise<void> {
+    const cells = new Map<Slot, Set<Json>>();
+    for (const line of lines) {
+      this.slotsOf(line).forEach((slot, at) => {
+        if (slot && targetOf(slot.field))
+          cells.set(slot, (cells.get(slot) ?? new Set()).add(line.cells[at] ?? null));
+      });
+    }
+    const loading = [...cells].map(([slot, some]) => {
+      const related = this.related.get(slot) ?? new RelatedIds(this.context, slot.field);
+      this.related.set(slot, related);
+      return related.load([...some]);
+    });
+    await Promise.all(loading);
+  }
+
+  private async readLine(line: Required<Line>): Promise<FileRow | Refusal> {
+    const { number, cells, keys } = line;
+    if (!cells.slice(keys.length).every(isBlank)) {
+      return {
+        row: number,
+        reason: `It has more cells than the ${keys.length} of the header. Put a value that holds the delimiter in quotes.`,
+      };
+    }
+    const row: FileRow = { number, values: new Map() };
+    for (const [at, slot] of this.slotsOf(line).entries()) {
+      try {
+        if (slot) await this.readCell(row, slot, cells[at]);
+      } catch (error) {
+        if (!isAboutRow(error)) throw error;
+        const reason = `${error.message.replace(`${slot?.field.name ?? ''}: `, '')} ${error.next.replace('Nothing was written. ', '')}`;
+        return { row: number, column: keys[at], reason };
+      }
+    }
+    return row;
+  }
+
+  private async readCell(row: FileRow, slot: Slot, cell: Json | undefined = ''): Promise<void> {
+    if (isBlank(cell)) {
+      if (cell === null || this.options.clearEmpty)
+        row.values.set(slot, writableValue(slot.field, null));
+      return;
+    }
+    this.cells.assertDecoded(cell);
+    row.values.set(
+      slot,
+      await (this.related.get(slot)?.read(cell) ?? this.cells.read(slot.field, cell)),
+    );
+    if (isHtmlText(slot.field)) (row.typed ??= new Map()).set(slot, cell);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Json } from '../json.js';
+import type { Bytes, Upload } from './files-api.js';
+
+export type TableFormat = 'csv' | 'xlsx' | 'json' | 'jsonl';
+
+export interface TableSource {
+  format: TableFormat;
+  file: Upload;
+  delimiter?: string | undefined;
+  encoding?: string | undefined;
+}
+
+export interface Line {
+  /** As a spreadsheet numbers its rows; in JSON, the place of the record. */
+  number: number;
+  /** A spreadsheet's date is text here, with the year first. */
+  cells: Json[];
+  /** In JSON each record names its own cells. */
+  keys?: string[];
+}
+
+/** One way to read a file: a sheet of a workbook, or text split at one delimiter. */
+export interface TableReading {
+  /** The sheet's name or the delimiter. */
+  name: string;
+  /** From the start each time. */
+  lines(): AsyncIterable<Line>;
+}
+
+export interface TableLayout {
+  format: Exclude<TableFormat, 'json'>;
+  columns: string[];
+  delimiter: string;
+}
+
+/** A `Date` stands for a day with no time. */
+export type Cell = Json | Date;
+
+export interface Tables {
+  /** With no `delimiter`, text has a reading for each usual one. */
+  read(source: TableSource): Promise<TableReading[]>;
+  /** Text stays text, whatever it starts with. */
+  write(layout: TableLayout, pages: AsyncIterable<Cell[][]>): Bytes;
+}
