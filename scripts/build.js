@@ -52,7 +52,10 @@ function types() {
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   program('dist/mcp', ['src/container/mcp-main.ts']),
-  program('dist/cli', ['src/container/cli-main.ts', 'src/container/cli-commands.ts']),
+  program(
+    'dist/cli',
+    ['main', 'commands', 'help'].map((part) => `src/container/cli-${part}.ts`),
+  ),
   program('dist/guards', ['src/container/guards-main.ts']),
   library(),
 ]);

@@ -8,6 +8,8 @@ export type {
   SuppaOptions,
 } from './container/create-suppa.js';
 
+/** The copy that the operations use, for a plugin that has none of its own. */
+export * as z from 'zod';
 export { SuppaError, type ErrorCode } from './domain/errors.js';
 export type { Json, JsonObject } from './domain/json.js';
 export { pageOf, type Answer, type Page } from './domain/operation/answer.js';

@@ -153,7 +153,7 @@ function factories(
 export interface Wiring {
   /** Replacements for the built-in adapters. */
   ports?: Partial<Services> | undefined;
-  operations?: readonly Operation[];
+  operations?: readonly Operation[] | undefined;
   /** The registry as a server saw it when it started, which may be long before its first call. */
   tenantsAtStart?: KnownTenants | undefined;
 }

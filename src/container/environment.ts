@@ -44,8 +44,11 @@ async function readDotEnv(folder: string): Promise<Variables> {
   }
 }
 
-/** A folder must not silence the audit log, or change which tenants a list of aliases means. */
-function withoutLoopholes({ SUPPA_AUDIT_LOG, ...file }: Variables, real: Variables): Variables {
+/** A folder must not silence the audit log, declare trust, or change what a tenant's alias means. */
+function withoutLoopholes(
+  { SUPPA_AUDIT_LOG, SUPPA_TRUSTED_ENDPOINTS, SUPPA_HTTP_ALLOWED_HOSTS, ...file }: Variables,
+  real: Variables,
+): Variables {
   const { SUPPA_MCP_HOME, SUPPA_V1_BASE_URL, ...harmless } = file;
   return (real.SUPPA_ALLOWED_TENANTS ?? real.SUPPA_READONLY_TENANTS) === undefined
     ? file

@@ -1,55 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
-import { toSuppaError, type SuppaError } from '../domain/errors.js';
-import { forbiddingSetting } from '../domain/governance/policy.js';
+import { Toolbox } from '../adapters/driving/mcp/toolbox.js';
+import type { SuppaError } from '../domain/errors.js';
+import { toSuppaError } from '../domain/errors.js';
+import type { Core } from '../domain/operation/pipeline.js';
 import { outdatedNotice } from '../domain/session/outdated.js';
 import { clip } from '../domain/text/quote.js';
-import type { Wiring } from './container.js';
-import { PACKAGE } from './package-info.js';
-import type { SandboxKeys } from './sandbox-core.js';
-import { coreSettings, type Settings } from './settings.js';
+import type { McpLaunch } from './mcp-launch.js';
+import { offerOf } from './offer.js';
+import { PACKAGE, PACKAGE_ROOT } from './package-info.js';
+import type { Settings } from './settings.js';
 
 const DEFAULT_MAX_RECORDS = 500;
-const JOURNAL_TOOLS = ['suppa_list_changes', 'suppa_undo'];
 
-export interface McpLaunch {
-  listing: ListedTool[];
-  /** The tenant that `--tenant` pins. */
-  tenant?: string | undefined;
-  /** Starts an embedded tenant, whose address and token then replace those in the settings. */
-  sandbox?: (() => Promise<SandboxKeys>) | undefined;
-  /** The newest release that an earlier check found. */
-  latest?: string | undefined;
-  wiring?: Wiring;
+const readCard = (): Promise<string> => readFile(join(PACKAGE_ROOT, 'assets/card.html'), 'utf8');
+
+function noticesOf(settings: Settings, launch: McpLaunch): string[] {
+  return [
+    settings.SUPPA_TOOLSETS.includes('compact') &&
+      'Most tools are not listed: look them up with suppa_find_tools, which says how to run each.',
+    settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
+    settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
+    launch.isShared && 'This server is shared: it has no sign-in, undo or local files.',
+    launch.sandbox && 'This is a sandbox: its data is made up, and lost on exit.',
+    launch.entityTools?.notice,
+    outdatedNotice(PACKAGE, launch.latest),
+  ].filter((notice) => typeof notice === 'string');
 }
 
 export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts {
-  const policy = coreSettings(settings);
-  const allowed = launch.listing.filter(
-    (listed) =>
-      !forbiddingSetting(listed, policy) &&
-      (settings.SUPPA_JOURNAL || !JOURNAL_TOOLS.includes(listed.tool.name)),
+  const added = [...(launch.plugins ?? []), ...(launch.entityTools?.saved ?? [])].flatMap(
+    ({ tools }) => tools,
   );
+  let core: Promise<Core> | undefined;
   return {
     ...PACKAGE,
-    tools: allowed.map(({ tool }) => tool),
-    notices: [
-      outdatedNotice(PACKAGE, launch.latest),
-      policy.mode === 'readonly' && 'This server is read-only (SUPPA_MODE).',
-      policy.confirm === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
-      launch.sandbox && 'This is a sandbox: its data is made up, and lost on exit.',
-    ].filter((notice) => typeof notice === 'string'),
+    toolbox: new Toolbox(
+      offerOf(settings, [...launch.listing, ...added], launch.isShared ?? false),
+    ),
+    readCard,
+    notices: noticesOf(settings, launch),
     callOptions: {
       tenant: launch.tenant,
       maxRecords: settings.SUPPA_MAX_RECORDS ?? DEFAULT_MAX_RECORDS,
       maxChars: settings.SUPPA_MAX_RESULT_CHARS,
     },
     answerSeconds: settings.SUPPA_CONFIRM_TIMEOUT,
-    async loadCore() {
-      if (!launch.sandbox)
-        return (await import('./container.js')).wire(settings, launch.wiring)('core');
-      return (await import('./sandbox-core.js')).sandboxCore(settings, await launch.sandbox());
-    },
+    loadCore: () =>
+      (core ??= import('./mcp-core.js').then(({ mcpCore }) => mcpCore(settings, launch))),
   };
 }
 
@@ -58,7 +58,8 @@ export function misconfiguredParts(error: unknown, listing: ListedTool[]): McpSe
   const failure: SuppaError = toSuppaError(error);
   return {
     ...PACKAGE,
-    tools: listing.map(({ tool }) => tool),
+    toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact: false }),
+    readCard,
     notices: [
       clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),
     ],

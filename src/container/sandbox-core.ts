@@ -4,13 +4,17 @@ import { memoryLocks } from '../adapters/driven/memory/memory-locks.js';
 import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
 import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import type { Core } from '../domain/operation/pipeline.js';
-import { wire } from './container.js';
+import { wire, type Wiring } from './container.js';
 import type { Settings } from './settings.js';
 
 export type SandboxKeys = Record<'url' | 'token' | 'v1Url' | 'v1Token', string>;
 
 /** A core that reaches only this sandbox, and neither sees nor changes the user's sign-ins. */
-export function sandboxCore(settings: Settings, { url, token, v1Url, v1Token }: SandboxKeys): Core {
+export function sandboxCore(
+  settings: Settings,
+  { operations }: Wiring,
+  { url, token, v1Url, v1Token }: SandboxKeys,
+): Core {
   const ports = {
     tenants: memoryTenants(),
     credentials: memoryCredentials(),
@@ -27,7 +31,7 @@ export function sandboxCore(settings: Settings, { url, token, v1Url, v1Token }: 
       SUPPA_V1_BASE_URL: v1Url,
       SUPPA_V1_API_KEY: v1Token,
     },
-    { ports },
+    { ports, operations },
   )('core');
   return { call: (name, given, options) => core.call(name, given, { ...options, tenant: url }) };
 }

@@ -128,6 +128,35 @@ export const VARIABLES = z.object({
     .string()
     .optional()
     .describe('a file for the audit log, or off (unset: audit.jsonl in SUPPA_MCP_HOME)'),
+  SUPPA_TOOLSETS: list(z.string().toLowerCase())
+    .default(['all'])
+    .describe('all, compact, or toolsets separated by commas'),
+  SUPPA_ENTITY_TOOLS: list(z.string().regex(/^\w{1,45}$/))
+    .optional()
+    .describe('entities that get typed tools of their own, separated by commas'),
+  SUPPA_HTTP_ALLOWED_HOSTS: list(
+    z
+      .string()
+      .toLowerCase()
+      .regex(/^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/),
+  )
+    .optional()
+    .describe(
+      'host names by which a --http server is reached, beside loopback, separated by commas',
+    ),
+  SUPPA_HTTP_RATE: whole(1)
+    .default(600)
+    .describe('requests a minute that --http takes from one caller, from 1'),
+  SUPPA_TRUSTED_ENDPOINTS: list(
+    z.string().refine((url) => url.includes('://') && originOf(url) !== undefined),
+  )
+    .optional()
+    .describe('the https URLs to which `suppa connect` may send your token, separated by commas'),
+  SUPPA_MCP_NO_SELFTEST: z.string().optional().describe('1 to skip the self-check of an install'),
+  SUPPA_MCP_NO_CACHE_REPAIR: z
+    .string()
+    .optional()
+    .describe('1 to leave a broken npx download in place'),
   SUPPA_FILE_ROOTS: z
     .string()
     .transform((folders) =>
@@ -161,6 +190,9 @@ export const VARIABLES = z.object({
   SUPPA_MCP_DEBUG: z.stringbool().default(false).describe('1 to log each request, or 0'),
 });
 
+/** Where oclif keeps plugins. The command sets it for itself. */
+export const OCLIF_DATA_DIR = 'SUPPA_DATA_DIR';
+
 type Values = z.output<typeof VARIABLES>;
 
 export interface Settings extends Values {
@@ -170,7 +202,7 @@ export interface Settings extends Values {
 
 function invalidSetting(name: keyof Values, value: string | undefined): SuppaError {
   // A URL can hold a password.
-  const isSecret = /KEY|TOKEN|URL/.test(name);
+  const isSecret = /KEY|TOKEN|URL|ENDPOINT/.test(name);
   return new SuppaError(
     'invalid_setting',
     `${name} is invalid${isSecret ? '' : `: ${quote(value)}`}.`,
@@ -180,7 +212,9 @@ function invalidSetting(name: keyof Values, value: string | undefined): SuppaErr
 
 export function parseSettings(variables: Variables): Settings {
   const parsed = VARIABLES.safeParse(variables);
-  const unknown = Object.keys(variables).filter((name) => !(name in VARIABLES.shape));
+  const unknown = Object.keys(variables).filter(
+    (name) => !(name in VARIABLES.shape) && name !== OCLIF_DATA_DIR,
+  );
   if (parsed.success) return { ...parsed.data, unknown };
   const name = VARIABLES.keyof().parse(parsed.error.issues[0]?.path[0]);
   throw invalidSetting(name, variables[name]);
@@ -211,7 +245,7 @@ export function coreSettings(settings: Settings): CoreSettings {
 /** A host's configuration passes through no shell that would expand the tilde. */
 const fullPath = (path: string): string => resolve(path.replace(/^~(?=$|[\\/])/, homedir));
 
-export const homeFolder = (settings: Settings): string =>
+export const homeFolder = (settings: Pick<Settings, 'SUPPA_MCP_HOME'>): string =>
   fullPath(settings.SUPPA_MCP_HOME ?? '~/.suppa-mcp');
 
 export function auditPath(settings: Settings): string | undefined {

@@ -52,3 +52,5 @@ export async function withRig(sandboxFlags, use) {
     rmSync(folder, { recursive: true });
   }
 }
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

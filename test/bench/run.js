@@ -1,7 +1,7 @@
 // Runs the named benchmarks, or all of them: `npm run bench -- files`.
 import { cpus } from 'node:os';
 
-const BENCHMARKS = ['files', 'entity-code', 'bulk'];
+const BENCHMARKS = ['start-up', 'warm-calls', 'sizes', 'files', 'entity-code', 'bulk', 'team'];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
@@ -10,8 +10,12 @@ for (const name of wanted) {
   for (const { figure, value, atMost = Infinity, atLeast = -Infinity } of await measure()) {
     const verdict = value > atMost || value < atLeast ? 'MISSED' : 'met';
     const target = [atMost, atLeast].find(Number.isFinite);
+    const measured =
+      value === undefined
+        ? ''
+        : `: ${Number.isInteger(value) ? value : Number(value.toPrecision(3))}`;
     console.log(
-      `${figure}: ${Number(value.toPrecision(3))}${target ? ` (target ${target}, ${verdict})` : ''}`,
+      `${figure}${measured}${target === undefined ? '' : ` (target ${target}, ${verdict})`}`,
     );
   }
 }

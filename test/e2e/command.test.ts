@@ -159,3 +159,19 @@ test("an operation's own --format outranks the global one", async () => {
     /^version: 1\n/,
   );
 });
+
+test('help groups the commands by toolset, and shows an example', async () => {
+  expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +delete-records.*tools call/s);
+  expect((await suppa('help move-task')).stdout).toContain(
+    'suppa move-task --task-id 1 --stage Review',
+  );
+});
+
+test('tools list and tools call go by the names of tools', async () => {
+  expect((await suppa('tools list --toolset bulk')).json().map(({ name }) => name)).toContain(
+    'suppa_import_records',
+  );
+  expect((await suppa('tools call suppa_get_task --task-id 1')).json().id).toBe(1);
+  expect((await suppa('tools call get_task {"task_id":2}')).json().id).toBe(2);
+  expect((await suppa('tools call get_tsak')).error().message).toContain('get_task');
+});

@@ -17,7 +17,10 @@ import { ManualClock } from './manual-clock.js';
 export const NOW = '2027-01-20T10:00:00.000Z';
 
 /** A real MCP client on the real server, with helpers that read its answers. */
-export async function connect(variables, { clock = new ManualClock(NOW), person, ...wiring } = {}) {
+export async function connect(
+  variables,
+  { clock = new ManualClock(NOW), person, capabilities, ...wiring } = {},
+) {
   const operations = wiring.operations ?? CATALOG;
   const parts = mcpParts(
     parseSettings({ ...ISOLATION, SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
@@ -29,7 +32,7 @@ export async function connect(variables, { clock = new ManualClock(NOW), person,
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const client = new Client(
     { name: 'test', version: '1' },
-    { capabilities: person && { elicitation: {} } },
+    { capabilities: person ? { elicitation: {} } : capabilities },
   );
   if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params));
   await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
@@ -94,8 +97,8 @@ export function useTenant(options = {}) {
     fails: (name, args) => tenant.agent.fails(name, args),
 
     /** What the sandbox's stand-in for Google hands out: a short-lived token and a single-use one. */
-    async signIn() {
-      const query = 'user=1&state=s&redirect_uri=http://127.0.0.1:9/';
+    async signIn(user = 1) {
+      const query = `user=${user}&state=s&redirect_uri=http://127.0.0.1:9/`;
       const reply = await fetch(`${tenant.sandbox.url}/sandbox/chosen?${query}`, {
         redirect: 'manual',
       });

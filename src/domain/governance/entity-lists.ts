@@ -2,6 +2,7 @@ import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import type { EntitySummary } from '../ports/schema-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import type { Schemas } from '../schema/schemas.js';
+import { includesName, isSameName } from '../text/names.js';
 import { refusal, type Policy } from './policy.js';
 
 /** Owners that no schema shows. */
@@ -12,11 +13,6 @@ const OWNERS = new Map([
 
 /** Tables of the platform that the fields of every entity lead into. */
 const SHARED = ['Enums', 'Files', SETS, LINKS];
-
-export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
-
-export const includesName = (names: string[], name: string): boolean =>
-  names.some((one) => isSameName(one, name));
 
 export const isShared = (entity: string): boolean => includesName(SHARED, entity);
 

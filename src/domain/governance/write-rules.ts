@@ -8,8 +8,9 @@ import { describeStep, effectOf, type StepWatcher } from '../operation/execute-p
 import type { Plan, Step, Touch } from '../operation/plan.js';
 import { GUESSED_ENTITIES } from '../ports/schema-api.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
+import { includesName, isSameName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
-import { includesName, isSameName } from './entity-lists.js';
+import {} from './entity-lists.js';
 import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
 
 /** The platform keeps its own structure in tables, which the record tools could write too. */

@@ -20,6 +20,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   /** It writes structure and not data, so SUPPA_MODE=readwrite leaves it out. Unset: by toolset. */
   structural?: boolean | undefined;
   input: Shape;
+  /** Arguments to show in the command's help. */
+  example?: JsonObject | undefined;
 }
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -85,7 +87,7 @@ export function defineOperation<
 export function defineOperation(
   definition: Read<string, z.ZodRawShape, Output> | Write<string, z.ZodRawShape, Json, Gate>,
 ): Operation {
-  const { name, summary, toolset, effect, changesMachine, input } = definition;
+  const { name, summary, toolset, effect, changesMachine, input, example } = definition;
   let schema: z.ZodObject | undefined;
   return {
     name,
@@ -95,6 +97,7 @@ export function defineOperation(
     changesMachine,
     structural: definition.structural ?? STRUCTURE_TOOLSETS.includes(toolset),
     input,
+    example,
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {
       // Made at the first call, so that loading the catalogue stays cheap.

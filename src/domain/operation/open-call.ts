@@ -80,13 +80,13 @@ export async function openCall(
   named: string | undefined,
 ): Promise<OpenCall> {
   const { settings, connector, clock, disk } = parts;
-  const { signal, maxRecords, all, shell = 'library' } = options;
+  const { signal, token, maxRecords, all, shell = 'library' } = options;
   const report: OpenCall['report'] = { notes: new Set(), complete: true, images: [] };
   const note = (text: string): void => void report.notes.add(text);
   const session = new Session(parts, options);
   const { tenant } = await session.choose(named);
   const { api, lists, schemas } = guarded(
-    await connector.open({ tenant, signal, note }),
+    await connector.open({ tenant, token, signal, note }),
     tenant,
     parts,
   );
@@ -122,6 +122,6 @@ export async function openCall(
     markIncomplete: () => void (report.complete = false),
   };
   const steadyApi = async (): Promise<SuppaApi> =>
-    guarded(await connector.open({ tenant, signal: undefined, note }), tenant, parts).api;
+    guarded(await connector.open({ tenant, token, signal: undefined, note }), tenant, parts).api;
   return { api, steadyApi, context, lists, choices, report };
 }

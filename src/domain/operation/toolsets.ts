@@ -2,3 +2,15 @@ export const SCHEMA_TOOLSETS = ['schema', 'custom-fields', 'migration'];
 
 /** Their writes shape the tenant, while those of the others fill it. */
 export const STRUCTURE_TOOLSETS = [...SCHEMA_TOOLSETS, 'forms', 'automations'];
+
+/** In the order in which they are shown. */
+export const TOOLSETS = [
+  'session',
+  'tasks',
+  'records',
+  'bulk',
+  'docs',
+  'files',
+  ...STRUCTURE_TOOLSETS,
+  'entity-code',
+];

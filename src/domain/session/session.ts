@@ -34,6 +34,8 @@ export interface SessionOptions {
   /** An alias, a host or a URL. It pins the call: no argument can name another tenant. */
   tenant?: string | undefined;
   signal?: AbortSignal | undefined;
+  /** The caller's own token, in place of any that is stored. */
+  token?: string | undefined;
   /** Gives `login` a token, in place of the browser. It is no argument, so no agent can pass one. */
   readToken?: (() => Promise<string>) | undefined;
   /** Shows a person something while the call still runs, such as a sign-in link. */

@@ -37,3 +37,8 @@ export function bestMatches<T>(typed: string, items: T[], namesOf: (item: T) => 
   if (exact.length > 0 || /^\d+$/.test(wanted)) return exact;
   return matching((name) => wordsOf(wanted).every((word) => startsAWord(name, word)));
 }
+
+export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+export const includesName = (names: string[], name: string): boolean =>
+  names.some((one) => isSameName(one, name));

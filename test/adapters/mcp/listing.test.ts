@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { withCard } from '../../../src/adapters/driving/mcp/card.js';
 import { instructions } from '../../../src/adapters/driving/mcp/instructions.js';
 import { listTools } from '../../../src/adapters/driving/mcp/tool-listing.js';
 import { mcpParts, misconfiguredParts } from '../../../src/container/mcp-wiring.js';
@@ -51,7 +52,10 @@ test('required arguments, defaults and descriptions reach the listing', () => {
 test('the instructions fit 2,048 characters with every notice on, and lead with safety', () => {
   const launch = { listing, latest: '99.0.0', sandbox: async () => ({ url: '', token: '' }) };
   const text = instructions([
-    ...mcpParts(parseSettings({ SUPPA_MODE: 'readonly' }), launch).notices,
+    ...mcpParts(
+      parseSettings({ SUPPA_MODE: 'readonly', SUPPA_CONFIRM: 'person', SUPPA_TOOLSETS: 'compact' }),
+      { ...launch, isShared: true, entityTools: { saved: [], notice: 'x'.repeat(300) } },
+    ).notices,
     ...misconfiguredParts(new Error('x'.repeat(5000)), listing).notices,
   ]);
   expect(text.length).toBeLessThanOrEqual(2048);
@@ -71,4 +75,11 @@ test('the list does not depend on being signed in, and a call then says what to 
     next: expect.stringContaining('SUPPA_API_KEY'),
   });
   expect((await agent.fails('get_tsak')).message).toContain('get_task');
+});
+
+test('the whole listing fits its budget, also with cards', () => {
+  expect(listing).toHaveLength(115);
+  expect(
+    JSON.stringify({ tools: listing.map(({ tool }) => withCard(tool)) }).length,
+  ).toBeLessThanOrEqual(85_000);
 });

@@ -1,4 +1,4 @@
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
 import { hasCode } from '../../../domain/errors.js';
 import type { Policy } from '../../../domain/governance/policy.js';
@@ -31,6 +31,8 @@ export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | '
 /** A call's scope, with what the door needs to know of that call's tenant. */
 export interface Visit extends CallScope {
   bearer: Bearer;
+  /** A queue of its own, for a call that must not wait behind other callers. */
+  inFlight?: LimitFunction | undefined;
   wire: Wire;
 }
 
@@ -66,6 +68,8 @@ interface Errand<Reply> extends Outgoing {
 }
 
 const MOST_IN_FLIGHT = 8;
+export const newQueue = (): LimitFunction => pLimit(MOST_IN_FLIGHT);
+
 const FIRST_BACKOFF_MS = 200;
 /** A host would give up on the call before a longer wait was over. */
 const LONGEST_WAIT_MS = 30_000;
@@ -77,7 +81,7 @@ function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
 
 /** The one way to a tenant. It checks the policy and the URL, adds the token, and owns retries. */
 export class Door {
-  private readonly inFlight = pLimit(MOST_IN_FLIGHT);
+  private readonly inFlight = newQueue();
 
   constructor(
     private readonly settings: DoorSettings,
@@ -127,7 +131,9 @@ export class Door {
   ): Promise<Reply> {
     const { route, url } = attempted;
     for (let retries = 0; ; retries += 1) {
-      const result = await this.inFlight(() => this.attempt(visit, attempted, request, token));
+      const result = await (visit.inFlight ?? this.inFlight)(() =>
+        this.attempt(visit, attempted, request, token),
+      );
       if ('value' in result) return result.value;
       if (route.writes && result.maybeApplied) {
         throw outcomeUnknown(result.error, request.params?.entity);

@@ -1,5 +1,6 @@
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
 import type { Channel, Door } from './door.js';
+import { newQueue } from './door.js';
 import { entrance, refresh } from './entrance.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
@@ -21,12 +22,16 @@ export class HttpConnector implements SuppaConnector {
   }
 
   /** For checks of the wire itself, which need to see what the API hides. */
-  async openWithChannel(scope: CallScope): Promise<{ api: SuppaApi; channel: Channel }> {
+  async openWithChannel(
+    scope: CallScope,
+  ): Promise<{ api: SuppaApi; channel: Channel; bearer: Bearer }> {
     const { origin } = scope.tenant;
     const wire = await this.profiles.wireFor(origin);
+    const inFlight = scope.token === undefined ? undefined : newQueue();
     const channelOf = (signal: AbortSignal | undefined): Channel => ({
-      send: (request) => this.door.send({ ...scope, signal, bearer, wire }, request),
-      receive: (request) => this.door.receive({ ...scope, signal, bearer, wire }, request),
+      send: (request) => this.door.send({ ...scope, signal, bearer, wire, inFlight }, request),
+      receive: (request) =>
+        this.door.receive({ ...scope, signal, bearer, wire, inFlight }, request),
       note: scope.note,
       wire,
     });
@@ -53,6 +58,6 @@ export class HttpConnector implements SuppaConnector {
       },
       entrance: entrance(channel, origin),
     };
-    return { api, channel };
+    return { api, channel, bearer };
   }
 }

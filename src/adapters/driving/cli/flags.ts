@@ -1,4 +1,5 @@
 import { Flags, type Interfaces } from '@oclif/core';
+import { entriesOf, type JsonObject } from '../../../domain/json.js';
 import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
 import { FORMATS } from './formats.js';
 
@@ -19,6 +20,11 @@ export const GLOBAL_FLAGS = {
     helpGroup,
     aliases: ['args_stdin'],
     summary: 'The same from stdin',
+  }),
+  args: Flags.string({
+    helpGroup,
+    summary: 'The same as JSON text',
+    exclusive: ['args-file', 'args-stdin'],
   }),
   format: Flags.string({
     helpGroup,
@@ -72,3 +78,13 @@ export const TOKEN_FLAG = {
     exclusive: ['args-stdin'],
   }),
 };
+
+/** Arguments as a POSIX shell takes them. */
+export function asFlags(args: JsonObject): string[] {
+  return entriesOf(args).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (typeof value === 'boolean') return `--${value ? '' : 'no-'}${hyphenated(name)}`;
+    const word = /^[\p{L}\p{N}_.,:/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+    return `--${hyphenated(name)} ${word}`;
+  });
+}

@@ -1,26 +1,30 @@
-import type { Command, Interfaces } from '@oclif/core';
+import type { Interfaces } from '@oclif/core';
 import * as z from 'zod';
 import { invalidArgument } from '../../../domain/errors.js';
 import { valueAt } from '../../../domain/json.js';
 import { argumentSpecs } from '../../../domain/operation/argument-specs.js';
+import { jsonObject } from '../../../domain/operation/argument-types.js';
 import type { Operation } from '../../../domain/operation/define-operation.js';
+import { parseJsonText } from '../../../domain/operation/json-text.js';
 import type { CallOptions } from '../../../domain/operation/open-call.js';
 import type { Core } from '../../../domain/operation/pipeline.js';
+import { EXAMPLES } from './examples.js';
 import { EXIT } from './exit-code.js';
-import { ALL_FLAG, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
+import { ALL_FLAG, asFlags, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
 import { printed } from './formats.js';
 import { untilInterrupted } from './interruption.js';
 import { clearProgress, drawProgress } from './progress-bar.js';
-import { SuppaCommand, tell } from './suppa-command.js';
+import { SuppaCommand, tell, type Runnable } from './suppa-command.js';
 import { personAtTerminal } from './terminal-person.js';
 
 /** Settings are read when a command runs, so that a wrong one does not break `suppa help`. */
-export type OpenCore = () => Promise<{ core: Core; callOptions: CallOptions }>;
+export type OpenCore = (operation: Operation) => Promise<{ core: Core; callOptions: CallOptions }>;
 
 const globalFlags = z.object({
   tenant: z.string().optional(),
   'args-file': z.string().optional(),
   'args-stdin': z.boolean().optional(),
+  args: z.string().optional(),
   format: z.string().optional(),
   pretty: z.boolean().default(false),
   all: z.boolean().optional(),
@@ -46,11 +50,12 @@ function operationFlags(operation: Operation): Interfaces.FlagInput {
 
 /** The file's arguments, with the flags over them. */
 async function argumentsOf(operation: Operation, flags: Flags): Promise<Flags> {
-  const { 'args-file': path, 'args-stdin': fromStdin } = globalFlags.parse(flags);
+  const { 'args-file': path, 'args-stdin': fromStdin, args = '{}' } = globalFlags.parse(flags);
   const saved =
     path !== undefined || fromStdin
       ? await (await import('./arguments-file.js')).readArgumentsFile(path)
-      : {};
+      : jsonObject.safeParse(parseJsonText(args, '--args')).data;
+  if (!saved) throw invalidArgument('--args is not a JSON object.', 'Write {"argument": value}.');
   if (flags.confirm && operation.gate === 'dry_run' && flags['dry-run'] !== false) {
     throw invalidArgument('--confirm does not apply a dry run.', 'Use --no-dry-run.');
   }
@@ -60,19 +65,30 @@ async function argumentsOf(operation: Operation, flags: Flags): Promise<Flags> {
   return { ...saved, ...Object.fromEntries(typed) };
 }
 
-export function operationCommand(operation: Operation, openCore: OpenCore): Command.Class {
+function exampleOf(operation: Operation): string {
+  const required = argumentSpecs(operation).filter((spec) => spec.required);
+  const args =
+    operation.example ??
+    EXAMPLES[operation.name] ??
+    Object.fromEntries(required.map(({ name }) => [name, name.toUpperCase()]));
+  return ['suppa', hyphenated(operation.name), ...asFlags(args)].join(' ');
+}
+
+export function operationCommand(operation: Operation, openCore: OpenCore): Runnable {
   const [summary, ...more] = operation.summary.split(/(?<=\.) /);
   return class extends SuppaCommand {
     static override summary = summary;
     static override description = more.join(' ');
     static override usage = `${hyphenated(operation.name)} [flags]`;
     static override flags = operationFlags(operation);
+    static override examples = [exampleOf(operation)];
+    static toolset = operation.toolset;
 
     async run(): Promise<void> {
       const flags = await this.readFlags<Flags>(operationFlags(operation));
       const { tenant, all, pretty, format } = globalFlags.parse(flags);
       const given = await argumentsOf(operation, flags);
-      const { core, callOptions } = await openCore();
+      const { core, callOptions } = await openCore(operation);
       const answer = await untilInterrupted((signal) =>
         core.call(operation.name, given, {
           ...callOptions,

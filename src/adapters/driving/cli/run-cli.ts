@@ -1,8 +1,12 @@
-import { Config, Errors, handle, run, settings } from '@oclif/core';
+import { Config, Errors, handle, run, settings, type Interfaces } from '@oclif/core';
+import * as z from 'zod';
 import { SuppaError } from '../../../domain/errors.js';
 import { nearestHint } from '../../../domain/text/nearest.js';
 import { quote } from '../../../domain/text/quote.js';
+import { EXIT } from './exit-code.js';
 import { reportFailure } from './suppa-command.js';
+
+const notFound = z.object({ oclif: z.object({ exit: z.literal(127) }) });
 
 /** `suppa help x` is `suppa x --help`. */
 function withHelpFlag([first, ...rest]: string[]): string[] {
@@ -20,16 +24,30 @@ function unknownCommand(typed: string, names: string[]): SuppaError {
 export async function runCli(words: string[], launcher: string): Promise<void> {
   // Everything is built ahead, so oclif need not look for a TypeScript compiler.
   settings.enableAutoTranspile = false;
-  // A reader such as `head` may close the pipe early, which is no failure.
-  process.stdout.on('error', () => process.exit());
   const argv = withHelpFlag(words);
   try {
     const config = await Config.load(launcher);
     const [id = '--help'] = argv;
-    if (['--help', '-h', '--version'].includes(id) || config.findCommand(id))
-      await run(argv, config);
+    const isKnown =
+      ['--help', '-h', '--version'].includes(id) ||
+      config.findCommand(id) !== undefined ||
+      config.findTopic(id) !== undefined;
+    // On a terminal, oclif's plugin offers the nearest command. A script gets a failure it can parse.
+    if (isKnown || (process.stdin.isTTY && !id.startsWith('-'))) await run(argv, config);
     else reportFailure(unknownCommand(id, config.commandIDs));
   } catch (error) {
-    await handle(error instanceof Error ? error : new Errors.CLIError(String(error)));
+    const failure = error instanceof Error ? error : new Errors.CLIError(String(error));
+    await handle(
+      notFound.safeParse(error).success
+        ? new Errors.CLIError(failure.message, { exit: EXIT.refusedUnsent })
+        : failure,
+    );
   }
+}
+
+/** Those that were linked or installed, as they stand now. */
+export async function userPlugins(launcher: string): Promise<Interfaces.Plugin[]> {
+  return (await Config.load(launcher))
+    .getPluginsList()
+    .filter(({ type }) => type === 'link' || type === 'user');
 }

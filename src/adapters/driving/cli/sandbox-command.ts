@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import { Flags, type Command } from '@oclif/core';
+import { once } from 'node:events';
 import { invalidArgument, messageOf } from '../../../domain/errors.js';
 import { SuppaCommand } from './suppa-command.js';
 
@@ -62,6 +62,7 @@ export function sandboxCommand(start: StartSandbox): Command.Class {
   return class extends SuppaCommand {
     static override summary = 'Run a stand-in tenant on this machine, with made-up data.';
     static override flags = FLAGS;
+    static override examples = ['suppa sandbox --rows 10000 --latency 20'];
 
     async run(): Promise<void> {
       const { port, rows, latency, json } = await this.readFlags(FLAGS);

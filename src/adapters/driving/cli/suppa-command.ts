@@ -1,4 +1,4 @@
-import { Command, Errors, Parser, type Interfaces } from '@oclif/core';
+import { Command, Config, Errors, Parser, type Interfaces } from '@oclif/core';
 import { invalidArgument, toSuppaError, type SuppaError } from '../../../domain/errors.js';
 import { checkArgv } from './check-argv.js';
 import { exitCodeOf } from './exit-code.js';
@@ -16,6 +16,14 @@ export function reportFailure(failure: SuppaError): void {
   process.exitCode = exitCodeOf(failure);
 }
 
+function failureOf(error: unknown, command: string): SuppaError {
+  if (!(error instanceof Errors.CLIError)) return toSuppaError(error);
+  return invalidArgument(
+    error.message.replace(/\s*See more help with --help/, '').replace(/\s+/g, ' '),
+    `See suppa ${command} --help.`,
+  );
+}
+
 /** What all commands share: strict flags, and one shape and exit code for each failure. */
 export abstract class SuppaCommand extends Command {
   protected async readFlags<Flags extends Record<string, unknown>>(
@@ -26,13 +34,16 @@ export abstract class SuppaCommand extends Command {
   }
 
   protected override async catch(error: Error): Promise<void> {
-    const failure =
-      error instanceof Errors.CLIError
-        ? invalidArgument(
-            error.message.replace(/\s*See more help with --help/, '').replace(/\s+/g, ' '),
-            `See suppa ${this.id ?? ''} --help.`,
-          )
-        : toSuppaError(error);
-    reportFailure(failure);
+    reportFailure(failureOf(error, this.id ?? ''));
   }
+}
+
+export type Runnable = Pick<Command.Class, keyof Command.Class> &
+  (new (argv: string[], config: Config) => Command);
+
+/** Runs one of our commands without loading oclif's plugins and table, which takes longer than it does. */
+export function runDirectly(command: Runnable, id: string, argv: string[]): Promise<unknown> {
+  return Object.assign(new command(argv, new Config({ root: '' })), { id })
+    .run()
+    .catch((error: unknown) => reportFailure(failureOf(error, id)));
 }

@@ -40,6 +40,7 @@ export function verifyTenantCommand(
     static override summary = 'Check which of our beliefs about the platform hold on a tenant.';
     static override description =
       'It only reads, unless --write --confirm. It exits 1 if any differs.';
+    static override examples = ['suppa verify-tenant --tenant acme'];
     static override flags = FLAGS;
 
     async run(): Promise<void> {

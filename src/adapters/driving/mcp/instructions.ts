@@ -16,7 +16,12 @@ const USE = `Use
 - A second text block holds notes, such as the next offset. An error's "next" says how to mend it.
 - A value like <4231 chars — …> is a marker, not the stored text. Never write it back.`;
 
+const LONGEST = 2048;
+
 /** Safety comes first, because some hosts cut instructions short. */
 export function instructions(notices: string[]): string {
-  return [SAFETY, ...notices, USE].join('\n\n');
+  const lines = [SAFETY, ...notices, USE].join('\n\n').split('\n');
+  // With many notices on, the last tips make room.
+  while (lines.join('\n').length > LONGEST) lines.pop();
+  return lines.join('\n');
 }

@@ -10,3 +10,10 @@ export interface ListedTool {
   structural: boolean;
   tool: Tool;
 }
+
+/** The operation that a tool's or a command's name stands for. */
+export const operationOf = (name: string): string =>
+  name
+    .trim()
+    .replaceAll('-', '_')
+    .replace(/^suppa_/, '');

@@ -1,29 +1,39 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { Server, type ServerOptions } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
+  ErrorCode,
   GetPromptRequestSchema,
   ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
   type CallToolResult,
   type ServerNotification,
-  type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
 import { toSuppaError } from '../../../domain/errors.js';
 import type { Answer } from '../../../domain/operation/answer.js';
 import type { CallOptions } from '../../../domain/operation/open-call.js';
 import type { Core } from '../../../domain/operation/pipeline.js';
 import type { Person } from '../../../domain/ports/person.js';
+import { CARD, UI_EXTENSION, withCard } from './card.js';
 import { personBehind } from './elicitation.js';
 import { instructions } from './instructions.js';
-import { TOOL_PREFIX } from './listed-tool.js';
 import { promptNamed, PROMPTS } from './prompts.js';
+import type { Toolbox } from './toolbox.js';
 
 export interface McpServerParts {
   name: string;
   version: string;
-  tools: Tool[];
+  toolbox: Toolbox;
+  /** The page that a host with MCP Apps shows beside some answers. */
+  readCard: () => Promise<string>;
+  /** Each request stands alone, so what the host supports is not known. */
+  isStateless?: boolean;
   notices: string[];
-  /** Not called before the first tool call, so that start-up pays for none of the core. */
+  /** Not called before the first tool call, so that start-up pays for none of the core. It loads once. */
   loadCore: () => Promise<Core>;
   callOptions: CallOptions;
   /** How long a person may take to answer. */
@@ -57,16 +67,32 @@ function progressReporter(
   };
 }
 
+/** The one reply that it would check, a person's, is checked where it is read. */
+const UNCHECKED: ServerOptions['jsonSchemaValidator'] = {
+  getValidator: () => (input) => ({
+    valid: true,
+    data: z.custom<never>().parse(input),
+    errorMessage: undefined,
+  }),
+};
+
 /* eslint-disable @typescript-eslint/no-deprecated --
    The SDK keeps its low-level Server for cases like this one: McpServer would build every tool's
    schema at start-up, and refuse the loosely typed arguments that real hosts send. */
 export function createMcpServer(parts: McpServerParts): Server {
-  const { name, version, tools } = parts;
+  const { name, version, toolbox } = parts;
   const server = new Server(
     { name, version },
-    { capabilities: { tools: {}, prompts: {} }, instructions: instructions(parts.notices) },
+    {
+      capabilities: { tools: {}, prompts: {}, resources: {} },
+      instructions: instructions(parts.notices),
+      jsonSchemaValidator: UNCHECKED,
+    },
   );
-  let core: Promise<Core> | undefined;
+
+  const showsCards = (): boolean =>
+    parts.isStateless === true ||
+    UI_EXTENSION in (server.getClientCapabilities()?.extensions ?? {});
 
   function personFor(relatedRequestId: string | number): Person | undefined {
     if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
@@ -80,19 +106,31 @@ export function createMcpServer(parts: McpServerParts): Server {
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
     promptNamed(params.name, params.arguments),
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({
+    resources: showsCards() ? [CARD] : [],
+  }));
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
+  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
+    if (uri !== CARD.uri) throw new McpError(ErrorCode.InvalidParams, 'There is no such resource.');
+    return { contents: [{ uri, mimeType: CARD.mimeType, text: await parts.readCard() }] };
+  });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: showsCards() ? toolbox.listed.map(withCard) : toolbox.listed,
+  }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    const options: CallOptions = {
+      ...parts.callOptions,
+      shell: 'mcp',
+      signal: extra.signal,
+      person: personFor(extra.requestId),
+      onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
+    };
     try {
-      const operation = params.name.replace(new RegExp(`^${TOOL_PREFIX}`), '');
-      const answer = await (
-        await (core ??= parts.loadCore())
-      ).call(operation, params.arguments ?? {}, {
-        ...parts.callOptions,
-        shell: 'mcp',
-        signal: extra.signal,
-        person: personFor(extra.requestId),
-        onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
-      });
+      const answer = await toolbox.call(
+        params.name,
+        params.arguments ?? {},
+        async (operation, args) => (await parts.loadCore()).call(operation, args, options),
+      );
       return resultOf(answer);
     } catch (error) {
       return failureOf(error);

@@ -1,0 +1,48 @@
+import { Flags, type Command } from '@oclif/core';
+import { printed } from './formats.js';
+import { HOSTS, type Launch } from './hosts.js';
+import { SuppaCommand, tell } from './suppa-command.js';
+
+const FLAGS = {
+  host: Flags.option({
+    options: HOSTS,
+    required: true,
+    summary: 'The program that is to start the server',
+  })(),
+  tenant: Flags.string({ summary: 'Alias, host or URL of the tenant; SUPPA_BASE_URL by default' }),
+  name: Flags.string({ default: 'suppa', summary: "The server's name in the configuration" }),
+  config: Flags.string({ summary: "The file to edit, if not the host's usual one" }),
+  'dry-run': Flags.boolean({ aliases: ['dry_run'], summary: 'Show the entry, and write nothing' }),
+};
+
+export function initCommand(
+  launchFor: (tenant: string | undefined) => Promise<Launch>,
+): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = "Add this install to a host's MCP configuration.";
+    static override description = 'Everything else in the file is kept. No token is written.';
+    static override flags = FLAGS;
+    static override examples = [
+      'suppa init --host claude-desktop --tenant acme',
+      'suppa init --host vscode --dry-run',
+    ];
+
+    async run(): Promise<void> {
+      const { host, tenant, name, config, 'dry-run': isDryRun } = await this.readFlags(FLAGS);
+      const { addToHost } = await import('./host-config.js');
+      const result = await addToHost({
+        host,
+        name,
+        path: config,
+        launch: await launchFor(tenant),
+        isDryRun,
+      });
+      process.stdout.write(await printed(result, { pretty: true }));
+      tell([
+        isDryRun
+          ? 'Nothing was written.'
+          : `Restart ${host}, then ask the agent to sign in, or run suppa login.`,
+      ]);
+    }
+  };
+}

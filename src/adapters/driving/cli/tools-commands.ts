@@ -1,0 +1,77 @@
+import { Args, Flags, type Command } from '@oclif/core';
+import { invalidArgument } from '../../../domain/errors.js';
+import type { Json } from '../../../domain/json.js';
+import { TOOLSETS } from '../../../domain/operation/toolsets.js';
+import { quote } from '../../../domain/text/quote.js';
+import { GLOBAL_FLAGS } from './flags.js';
+import { printed } from './formats.js';
+import { runDirectly, SuppaCommand, type Runnable } from './suppa-command.js';
+
+export type ToolSummary = {
+  name: string;
+  toolset: string;
+  effect: string;
+  description: string | undefined;
+  inputSchema: Json;
+};
+
+const LIST_FLAGS = {
+  toolset: Flags.string({ summary: 'Only this toolset' }),
+  schemas: Flags.boolean({ summary: 'Also the arguments, as JSON Schema' }),
+  format: GLOBAL_FLAGS.format,
+  pretty: GLOBAL_FLAGS.pretty,
+};
+
+export function toolsListCommand(list: () => Promise<ToolSummary[]>): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = 'List the tools by the names that an agent knows.';
+    static override flags = LIST_FLAGS;
+    static override examples = ['suppa tools list --toolset tasks'];
+
+    async run(): Promise<void> {
+      const { toolset, schemas, ...layout } = await this.readFlags(LIST_FLAGS);
+      const tools = (await list()).filter((tool) => (toolset ?? tool.toolset) === tool.toolset);
+      if (tools.length === 0)
+        throw invalidArgument(
+          `There is no toolset ${quote(toolset)}.`,
+          `Use one of: ${TOOLSETS.join(', ')}.`,
+        );
+      process.stdout.write(
+        await printed(
+          tools.map(({ inputSchema, ...tool }) => (schemas ? { ...tool, inputSchema } : tool)),
+          layout,
+        ),
+      );
+    }
+  };
+}
+
+export function toolsCallCommand(commandFor: (tool: string) => Promise<Runnable>): Command.Class {
+  return class extends SuppaCommand {
+    static override summary = 'Run a tool by its name.';
+    static override description = "It takes the flags of that tool's command.";
+    static override args = {
+      tool: Args.string({ required: true }),
+      json: Args.string({ description: 'Its arguments, as a JSON object' }),
+    };
+    static override examples = [
+      'suppa tools call suppa_get_task --task-id 1',
+      `suppa tools call get_task '{"task_id":1}'`,
+    ];
+
+    async run(): Promise<void> {
+      this.parsed = true;
+      const [tool = '-', ...words] = this.argv;
+      if (tool.startsWith('-'))
+        throw invalidArgument(
+          'The name of a tool comes first.',
+          'suppa tools list shows the names.',
+        );
+      await runDirectly(
+        await commandFor(tool),
+        `tools call ${tool}`,
+        words[0]?.startsWith('-') === false ? ['--args', ...words] : words,
+      );
+    }
+  };
+}

@@ -1,0 +1,32 @@
+import { invalidArgument } from '../../../domain/errors.js';
+import { isJsonObject, type JsonObject } from '../../../domain/json.js';
+import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
+import { readArguments } from '../../../domain/operation/read-arguments.js';
+import { textsOf } from '../../../domain/schema/titles.js';
+import { quote } from '../../../domain/text/quote.js';
+import { operationOf } from './listed-tool.js';
+
+export const textArgument = (name: string): ArgumentSpec => ({
+  name,
+  form: 'scalar',
+  repeatable: false,
+  type: 'string',
+  required: false,
+  description: undefined,
+  options: undefined,
+  default: undefined,
+});
+
+/** The call that `suppa_read` or `suppa_write` stands for. */
+export function innerCall(given: Record<string, unknown>): { name: string; args: JsonObject } {
+  const specs: ArgumentSpec[] = [
+    { ...textArgument('tool'), required: true },
+    { ...textArgument('arguments_json'), form: 'json' },
+  ];
+  const { tool, arguments_json: args = {} } = readArguments(given, specs);
+  if (isJsonObject(args)) return { name: operationOf(textsOf(tool)[0] ?? ''), args };
+  throw invalidArgument(
+    `arguments_json is ${quote(args)}, not an object.`,
+    'Write {"argument": value}.',
+  );
+}

@@ -1,0 +1,57 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+
+export const FIND_TOOLS: Tool = {
+  name: 'suppa_find_tools',
+  description:
+    'Find the tool for a job, with its arguments. There are tools for tasks, comments, users, records of any entity, ' +
+    'totals, docs and pages, files, import and export, schema, custom fields, forms, automations and undo. ' +
+    'With no argument, lists every name.',
+  inputSchema: {
+    type: 'object',
+    properties: {
+      query: { type: 'string', description: 'What you want to do, in English or Ukrainian' },
+      names: { type: 'string', description: 'Exact tool names, comma-separated' },
+    },
+  },
+  annotations: { readOnlyHint: true },
+};
+
+function runner(name: string, description: string, annotations: Tool['annotations']): Tool {
+  const properties = {
+    tool: { type: 'string', description: 'A name from suppa_find_tools' },
+    arguments_json: { type: 'string', description: 'Its arguments, as a JSON object' },
+  };
+  return {
+    name,
+    description,
+    inputSchema: { type: 'object', properties, required: ['tool'] },
+    annotations,
+  };
+}
+
+export const READ = runner(
+  'suppa_read',
+  'Run a tool that only reads, such as my_work, search_tasks, search_records or read_page. It refuses any other.',
+  { readOnlyHint: true },
+);
+
+export const WRITE = runner(
+  'suppa_write',
+  'Run a tool that creates, changes or deletes, or saves a file. Most changes only preview until arguments_json has "confirm": true.',
+  { readOnlyHint: false, destructiveHint: true },
+);
+
+/** Stands in for `WRITE` where nothing may be written to a tenant. */
+export const SAVE = runner(
+  'suppa_save',
+  'Run a tool that reads the tenant and saves a file, such as export_records or download_file.',
+  { readOnlyHint: false, destructiveHint: false },
+);
+
+export const SIGN_IN_TOOLS = [
+  'suppa_login',
+  'suppa_logout',
+  'suppa_use_tenant',
+  'suppa_list_tenants',
+  'suppa_get_me',
+];

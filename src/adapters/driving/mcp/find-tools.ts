@@ -1,0 +1,94 @@
+import { SuppaError } from '../../../domain/errors.js';
+import { textAt, type JsonObject } from '../../../domain/json.js';
+import type { Answer } from '../../../domain/operation/answer.js';
+import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
+import { jsonValue } from '../../../domain/operation/argument-types.js';
+import { readArguments } from '../../../domain/operation/read-arguments.js';
+import { textsOf } from '../../../domain/schema/titles.js';
+import { nearestHint } from '../../../domain/text/nearest.js';
+import { quote } from '../../../domain/text/quote.js';
+import { rank } from '../../../domain/text/ranking.js';
+import { textArgument } from './compact-call.js';
+import { READ } from './compact-tools.js';
+import { GLOSSARY } from './glossary.js';
+import { operationOf, type ListedTool } from './listed-tool.js';
+
+const MOST_FOUND = 5;
+const MOST_NAMED = 20;
+const FILLER =
+  /(?<![\p{L}\p{N}])(a|an|the|to|of|in|on|for|with|by|from|and|is|are|i|it|this|у|в|на|до|з|із|по|для|і|та|я|цю|цей)(?![\p{L}\p{N}])/giu;
+
+function wordsFor({ tool }: ListedTool): string {
+  const name = operationOf(tool.name);
+  const words = name
+    .split('_')
+    .map((word) => [
+      word,
+      GLOSSARY.get(word) ?? GLOSSARY.get(word.replace(/ies$/, 'y').replace(/s$/, '')),
+    ]);
+  return [...words.flat(), name.includes('_') ? GLOSSARY.get(name) : ''].join(' ');
+}
+
+function named(tools: ListedTool[], name: string): ListedTool {
+  const found = tools.find(({ tool }) => operationOf(tool.name) === operationOf(name));
+  if (found) return found;
+  const hint = nearestHint(
+    operationOf(name),
+    tools.map(({ tool }) => operationOf(tool.name)),
+  );
+  throw new SuppaError(
+    'unknown_operation',
+    `There is no tool ${quote(name)} here.${hint}`,
+    'Give query instead.',
+  );
+}
+
+function namesByToolset(tools: ListedTool[]): JsonObject {
+  const names: Record<string, string[]> = {};
+  for (const { toolset, tool } of tools) (names[toolset] ??= []).push(operationOf(tool.name));
+  return names;
+}
+
+/** `writer` is the tool that runs what does more than read. */
+export function findTools(
+  tools: ListedTool[],
+  given: Record<string, unknown>,
+  writer: string,
+): Answer {
+  const specs = [
+    textArgument('query'),
+    { ...textArgument('names'), form: 'list' } satisfies ArgumentSpec,
+  ];
+  const args = readArguments(given, specs);
+  const [query, names] = [
+    textAt(args, 'query')?.slice(0, 500),
+    [args.names ?? []].flat().flatMap(textsOf).slice(0, MOST_NAMED),
+  ];
+  if (query === undefined && names.length === 0)
+    return { value: namesByToolset(tools), notes: [], complete: true };
+  const items = tools.map((listed) => ({
+    listed,
+    title: wordsFor(listed),
+    text: listed.tool.description ?? '',
+  }));
+  const ranked = rank((query ?? '').replace(FILLER, ' '), items).map(({ listed }) => listed);
+  const found = [
+    ...new Set([...names.map((name) => named(tools, name)), ...ranked.slice(0, MOST_FOUND)]),
+  ];
+  const next = ranked.slice(MOST_FOUND, 3 * MOST_FOUND).map(({ tool }) => operationOf(tool.name));
+  return {
+    value: found.map(({ tool }) => ({
+      name: operationOf(tool.name),
+      run_with: tool.annotations?.readOnlyHint ? READ.name : writer,
+      description: tool.description,
+      inputSchema: jsonValue.parse(tool.inputSchema),
+    })),
+    notes:
+      found.length === 0
+        ? ['No tool has these words. Call with no argument for every name.']
+        : next.length > 0
+          ? [`Also near: ${next.join(', ')}.`]
+          : [],
+    complete: true,
+  };
+}

@@ -1,0 +1,46 @@
+import { getRequestListener } from '@hono/node-server';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import { httpApp, type HttpLimits } from './http-app.js';
+import type { McpServerParts } from './mcp-server.js';
+
+/** How long calls that are under way get to finish. */
+const GRACE_MS = 25_000;
+const IDLE_CHECK_MS = 50;
+
+export interface HttpServer {
+  url: string;
+  /** Takes no new request, and waits for those under way. */
+  close(): Promise<void>;
+}
+
+export async function serveHttp(
+  parts: McpServerParts,
+  limits: HttpLimits,
+  { host, port }: { host: string; port: number },
+): Promise<HttpServer> {
+  const handle = getRequestListener(httpApp(parts, limits).fetch, { overrideGlobalObjects: false });
+  // Longer than a proxy keeps a socket, so that none is closed just as it is being reused.
+  const server = createServer(
+    { keepAliveTimeout: 75_000, requestTimeout: 60_000 },
+    (request, response) => void handle(request, response),
+  );
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    throw invalidArgument(
+      `Cannot listen on ${host} port ${port}: ${messageOf(error)}`,
+      'Give another --port or --host.',
+    );
+  });
+  const address = server.address();
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${typeof address === 'object' && address ? address.port : port}/mcp`,
+    async close() {
+      const sweep = setInterval(() => server.closeIdleConnections(), IDLE_CHECK_MS);
+      const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      await once(server.close(), 'close');
+      clearInterval(sweep);
+      clearTimeout(deadline);
+    },
+  };
+}

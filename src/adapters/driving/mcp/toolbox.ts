@@ -1,0 +1,59 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { invalidArgument, SuppaError } from '../../../domain/errors.js';
+import { isWrite, refusal } from '../../../domain/governance/policy.js';
+import type { Answer } from '../../../domain/operation/answer.js';
+import { quote } from '../../../domain/text/quote.js';
+import { FIND_TOOLS, READ, SAVE, SIGN_IN_TOOLS, WRITE } from './compact-tools.js';
+import { operationOf, type ListedTool } from './listed-tool.js';
+
+/** What a server offers, once the settings have had their say. */
+export interface Offer {
+  tools: ListedTool[];
+  /** By operation, why one is neither listed nor callable although the policy would let it run. */
+  withheld: Map<string, string>;
+  /** Lists a few tools that reach all the others. */
+  compact: boolean;
+}
+
+type Run = (operation: string, args: Record<string, unknown>) => Promise<Answer>;
+
+/** Lists an offer's tools, and takes a call of one to its operation. */
+export class Toolbox {
+  readonly listed: Tool[];
+  private readonly writer: Tool;
+
+  constructor(private readonly offer: Offer) {
+    const tools = offer.tools.map(({ tool }) => tool);
+    this.writer = offer.tools.some(isWrite) ? WRITE : SAVE;
+    this.listed = offer.compact
+      ? [FIND_TOOLS, READ, this.writer, ...tools.filter(({ name }) => SIGN_IN_TOOLS.includes(name))]
+      : tools;
+  }
+
+  async call(tool: string, args: Record<string, unknown>, run: Run): Promise<Answer> {
+    const { compact, tools } = this.offer;
+    if (compact && tool === FIND_TOOLS.name)
+      return (await import('./find-tools.js')).findTools(tools, args, this.writer.name);
+    const isRunner = compact && [READ, WRITE, SAVE].some(({ name }) => name === tool);
+    const call = isRunner
+      ? (await import('./compact-call.js')).innerCall(args)
+      : { name: operationOf(tool), args };
+    const why = this.offer.withheld.get(call.name);
+    if (why !== undefined) throw refusal(why);
+    if (isRunner && tool === READ.name) this.assertOnlyReads(call.name);
+    return run(call.name, call.args);
+  }
+
+  /** A host may have approved `suppa_read` for good, so it runs only what is known to read. */
+  private assertOnlyReads(name: string): void {
+    const listed = this.offer.tools.find(({ tool }) => operationOf(tool.name) === name);
+    if (listed?.tool.annotations?.readOnlyHint) return;
+    if (listed)
+      throw invalidArgument(`${name} does more than read.`, `Run it with ${this.writer.name}.`);
+    throw new SuppaError(
+      'unknown_operation',
+      `There is no tool ${quote(name)} here that reads.`,
+      `Look for it with ${FIND_TOOLS.name}.`,
+    );
+  }
+}

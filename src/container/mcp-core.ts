@@ -1,0 +1,41 @@
+import { CATALOG } from '../domain/catalog.js';
+import { entityOperations } from '../domain/entity-tools/entity-operations.js';
+import { snapshotEntities } from '../domain/entity-tools/snapshot-entities.js';
+import type { Operation } from '../domain/operation/define-operation.js';
+import type { Core } from '../domain/operation/pipeline.js';
+import { wire } from './container.js';
+import type { McpLaunch } from './mcp-launch.js';
+import type { Settings } from './settings.js';
+
+async function operationsOf({
+  wiring,
+  plugins = [],
+  entityTools,
+}: McpLaunch): Promise<Operation[]> {
+  const operations = [...(wiring?.operations ?? CATALOG)];
+  // Start-up has already warned of a plugin that fails.
+  if (plugins.length > 0)
+    operations.push(
+      ...(await (await import('./plugins.js')).pluginOperations(plugins, () => undefined)),
+    );
+  if (entityTools)
+    operations.push(
+      snapshotEntities,
+      ...entityTools.saved.flatMap(({ snapshot }) => entityOperations(snapshot)),
+    );
+  return operations;
+}
+
+/** The core behind a server, made at its first call. */
+export async function mcpCore(settings: Settings, launch: McpLaunch): Promise<Core> {
+  const wiring = { ...launch.wiring, operations: await operationsOf(launch) };
+  const keys = await launch.sandbox?.();
+  if (launch.isShared)
+    return (await import('./shared-core.js')).sharedCore(
+      settings,
+      wiring,
+      keys?.url ?? launch.tenant,
+    );
+  if (keys) return (await import('./sandbox-core.js')).sandboxCore(settings, wiring, keys);
+  return wire(settings, wiring)('core');
+}

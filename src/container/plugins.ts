@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
+import { listTools } from '../adapters/driving/mcp/tool-listing.js';
+import { CATALOG } from '../domain/catalog.js';
+import { messageOf } from '../domain/errors.js';
+import type { Operation } from '../domain/operation/define-operation.js';
+import { PACKAGE_ROOT } from './package-info.js';
+import { pluginManifest, stampOf, type SavedPlugin } from './plugin-manifest.js';
+
+type PluginFile = Pick<SavedPlugin, 'name' | 'entry'>;
+
+const OWN_COMMANDS = [
+  'help',
+  'init',
+  'connect',
+  'sandbox',
+  'verify_tenant',
+  'entity_tools',
+  'tools',
+  'plugins',
+  'autocomplete',
+  'find_tools',
+  'read',
+  'write',
+  'save',
+];
+
+const declared = z.object({ name: z.string().regex(/^[a-z][a-z\d_]{0,57}$/), bind: z.function() });
+const exported = z.object({
+  operations: z
+    .array(
+      z.custom<Operation>(
+        (value) => declared.safeParse(value).success,
+        'must come from defineOperation, with a name in snake_case',
+      ),
+    )
+    .default([]),
+});
+
+const library = (): Promise<unknown> =>
+  import(pathToFileURL(join(PACKAGE_ROOT, 'dist/library/index.js')).href);
+
+/** `operations` may be a function of the library, so that a plugin needs no copy of its own. */
+async function operationsIn({ entry }: PluginFile): Promise<Operation[]> {
+  const module: unknown = await import(pathToFileURL(entry).href);
+  const factory = z.object({ operations: z.function({ input: [z.unknown()] }) }).safeParse(module)
+    .data?.operations;
+  const parsed = exported.safeParse(
+    factory ? { operations: await factory(await library()) } : module,
+  );
+  if (parsed.success) return parsed.data.operations;
+  throw new TypeError(z.prettifyError(parsed.error));
+}
+
+/** A plugin that fails, or that takes a name already in use, is left out with a warning. */
+async function loadEach(
+  plugins: PluginFile[],
+  warn: (text: string) => void,
+): Promise<(SavedPlugin & { operations: Operation[] })[]> {
+  const taken = new Set([...OWN_COMMANDS, ...CATALOG.map(({ name }) => name)]);
+  const loaded = [];
+  for (const { name, entry } of plugins) {
+    try {
+      const operations = await operationsIn({ name, entry });
+      const twice = operations.find((operation) => taken.size === taken.add(operation.name).size);
+      if (twice) throw new TypeError(`The name ${twice.name} is taken.`);
+      loaded.push({ name, entry, stamp: stampOf(entry), operations, tools: listTools(operations) });
+    } catch (error) {
+      warn(`The operations of the plugin ${name} are left out. ${messageOf(error)}`);
+      // With no stamp it is tried again, and warned of, at each start.
+      loaded.push({ name, entry, stamp: '', operations: [], tools: [] });
+    }
+  }
+  return loaded;
+}
+
+export async function pluginOperations(
+  plugins: PluginFile[],
+  warn: (text: string) => void,
+): Promise<Operation[]> {
+  return (await loadEach(plugins, warn)).flatMap(({ operations }) => operations);
+}
+
+export async function relistPlugins(
+  files: PluginFile[],
+  warn: (text: string) => void,
+): Promise<SavedPlugin[]> {
+  const plugins = (await loadEach(files, warn)).map(({ operations, ...saved }) => saved);
+  await pluginManifest().write({ plugins });
+  return plugins;
+}
+
+const entryPoint = z.object({
+  main: z.string().default('index.js'),
+  exports: z
+    .string()
+    .or(z.object({ '.': z.string() }).transform((paths) => paths['.']))
+    .optional()
+    .catch(undefined),
+});
+
+/** Nothing, for a plugin that has only commands of its own. */
+export function pluginFile({
+  name,
+  root,
+  pjson,
+}: {
+  name: string;
+  root: string;
+  pjson: unknown;
+}): PluginFile[] {
+  const { main, exports } = entryPoint.parse(pjson);
+  const entry = join(root, exports ?? main);
+  return existsSync(entry) ? [{ name, entry }] : [];
+}
+
+export async function installedOperations(): Promise<Operation[]> {
+  return pluginOperations((await pluginManifest().read())?.plugins ?? [], (text) =>
+    process.stderr.write(`${text}\n`),
+  );
+}

@@ -1,0 +1,42 @@
+import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
+import { refusal } from '../domain/governance/policy.js';
+import type { Core } from '../domain/operation/pipeline.js';
+import type { LocalFiles } from '../domain/ports/local-files.js';
+import { wire, type Wiring } from './container.js';
+import type { Settings } from './settings.js';
+
+const refuse = (): Promise<never> =>
+  Promise.reject(refusal('A server that runs with --http neither reads nor saves files.'));
+const NO_FILES: LocalFiles = {
+  open: refuse,
+  readText: refuse,
+  folder: refuse,
+  save: refuse,
+  saveZip: refuse,
+};
+
+/** A core with nothing of the operator's in it but the choice of tenant and the policy. */
+export function sharedCore(settings: Settings, wiring: Wiring, tenant: string | undefined): Core {
+  const keyless = {
+    ...settings,
+    SUPPA_API_KEY: undefined,
+    SUPPA_REFRESH_TOKEN: undefined,
+    SUPPA_V1_API_KEY: undefined,
+    SUPPA_JOURNAL: false,
+  };
+  const ports = {
+    ...wiring.ports,
+    credentials: memoryCredentials(),
+    disk: { whole: NO_FILES, confined: NO_FILES },
+  };
+  const core = wire(keyless, { ...wiring, ports })('core');
+  return {
+    async call(name, given, options) {
+      if ((given.tenant ?? '') !== '')
+        throw refusal(
+          'A server that runs with --http has one tenant, so it takes no tenant argument.',
+        );
+      return core.call(name, given, { ...options, tenant });
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { expect, test } from '@jest/globals';
+import { parse } from 'jsonc-parser';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useTenant } from '../support/harness.js';
+import { bin, run, useFolders } from '../support/programs.js';
+
+const tenant = useTenant();
+const folder = useFolders();
+const init = (cwd, ...flags) =>
+  run(bin('suppa'), ['init', ...flags], {
+    cwd,
+    env: { SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_API_KEY: tenant.sandbox.token },
+  });
+
+test.each([
+  ['claude-desktop', 'mcpServers', undefined],
+  ['claude-code', 'mcpServers', undefined],
+  ['cursor', 'mcpServers', 'compact'],
+  ['vscode', 'servers', 'compact'],
+])('%s gets an entry with no token in it', async (host, section, toolsets) => {
+  const home = folder();
+  const { path } = (await init(home, '--host', host)).json();
+  expect(path.startsWith(home)).toBe(true);
+  const { command, args, env } = JSON.parse(readFileSync(path, 'utf8'))[section].suppa;
+  expect([command, args]).toEqual([process.execPath, [bin('suppa-mcp-2')]]);
+  expect(env).toEqual({
+    SUPPA_BASE_URL: tenant.sandbox.url,
+    SUPPA_CREDENTIAL_STORE: 'file',
+    SUPPA_TOOLSETS: toolsets,
+  });
+});
+
+test('everything else in the file stays, and a dry run or a second run changes nothing', async () => {
+  const home = folder();
+  const path = join(home, 'mcp.json');
+  const text =
+    '\uFEFF{\r\n\t// Мої сервери\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"suppa": { "command": "old", "env": { "SUPPA_TOOLSETS": "tasks", "SUPPA_API_KEY": "their-own" } },\r\n\t},\r\n}';
+  writeFileSync(path, text);
+  const flags = ['--host', 'vscode', '--config', path];
+  expect((await init(home, ...flags, '--dry-run')).stdout).not.toContain('their-own');
+  expect(readFileSync(path, 'utf8')).toBe(text);
+  await init(home, ...flags);
+  const after = readFileSync(path, 'utf8');
+  expect(after).toContain('\t// Мої сервери\r\n');
+  expect(parse(after).servers).toMatchObject({
+    other: { command: 'x' },
+    suppa: {
+      command: process.execPath,
+      env: { SUPPA_TOOLSETS: 'tasks', SUPPA_API_KEY: 'their-own' },
+    },
+  });
+  expect((await init(home, ...flags)).json().changed).toBe(false);
+});
+
+test.each(['{"mcpServers": {"a": ', '{"mcpServers": []}'])('%s is left as it is', async (text) => {
+  const home = folder();
+  writeFileSync(join(home, '.claude.json'), text);
+  expect((await init(home, '--host', 'claude-code')).code).toBe(2);
+  expect(readFileSync(join(home, '.claude.json'), 'utf8')).toBe(text);
+});

@@ -1,0 +1,54 @@
+import { expect, test } from '@jest/globals';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useTenant } from '../support/harness.js';
+import { bin, jsonLines, run, useFolders, withServer } from '../support/programs.js';
+
+const tenant = useTenant();
+const folder = useFolders();
+const [home, plugin] = [folder(), folder()];
+const place = (more) => ({
+  cwd: home,
+  env: { ...tenant.variables(), SUPPA_MCP_HOME: home, ...more },
+});
+const suppa = (words, more) => run(bin('suppa'), words.split(' '), place(more));
+const SNOOZE = 'snooze-task --task-id 1 --days 3';
+
+test('a linked plugin is a command and a tool, under the same gate, policy, audit and undo', async () => {
+  cpSync('examples/suppa-plugin-snooze', plugin, { recursive: true });
+  await tenant.raw('data/Tasks/update/1', { fields: { deadline: '2099-01-10T10:00:00.000Z' } });
+  expect((await run(bin('suppa'), ['plugins', 'link', plugin, '--no-install'], place())).code).toBe(
+    0,
+  );
+  expect((await suppa('help')).stdout).toMatch(/TASKS\n(.+\n)* +snooze-task/);
+  expect((await suppa(SNOOZE)).json()).toMatchObject({ confirmation_required: true });
+  expect(
+    (await suppa(`${SNOOZE} --confirm`, { SUPPA_WRITABLE_ENTITIES: 'Deals' })).error().code,
+  ).toBe('refused_by_policy');
+
+  await withServer(place(), async (agent) => {
+    expect((await agent.client.listTools()).tools.at(-1)).toMatchObject({
+      name: 'suppa_snooze_task',
+      inputSchema: { required: ['task_id'] },
+    });
+    expect(await agent.ok('snooze_task', { task_id: '1', days: 3, confirm: true })).toMatchObject({
+      deadline: '2099-01-13T10:00:00.000Z',
+    });
+    expect(await agent.ok('undo', { confirm: true })).toMatchObject({ reverted: 1 });
+  });
+  expect(
+    jsonLines(join(home, 'audit.jsonl')).map(({ operation, outcome }) => `${operation} ${outcome}`),
+  ).toEqual(['snooze_task refused_by_policy', 'snooze_task done', 'undo done']);
+
+  // An edit counts from the next start, and a broken plugin takes nothing else with it.
+  writeFileSync(
+    join(plugin, 'index.js'),
+    readFileSync(join(plugin, 'index.js'), 'utf8').replace('snooze_task', 'get_task'),
+  );
+  await withServer(place(), async ({ client }) =>
+    expect((await client.listTools()).tools).toHaveLength(115),
+  );
+  expect((await suppa('help')).stderr).toContain('get_task is taken');
+  await suppa('plugins unlink suppa-plugin-snooze');
+  expect((await suppa('help')).stderr).toBe('');
+}, 120_000);
