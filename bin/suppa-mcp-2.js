@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import listing from '../dist/tool-listing.js';
-import { main } from '../dist/mcp/mcp-main.js';
+import { createRequire } from 'node:module';
 
-await main(listing);
+const { loadProgram, toolListing } = createRequire(import.meta.url)('./lib/load.cjs');
+await loadProgram('mcp-main').main(toolListing());

@@ -1,4 +1,11 @@
 #!/usr/bin/env node
-import { main } from '../dist/cli/cli-main.js';
+import { createRequire } from 'node:module';
 
-await main(import.meta.url);
+const require = createRequire(import.meta.url);
+// oclif's plugins and help need ES modules. An operation needs neither, and starts faster without.
+if (!(await require('./lib/load.cjs').loadProgram('cli-main').runOperation())) {
+  const oclif = await import('../dist/cli/cli-oclif.js').catch((error) =>
+    require('./lib/repair.cjs').giveUp(error),
+  );
+  await oclif.main(import.meta.url);
+}

@@ -1,27 +1,83 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build, transform } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
+import { warmUp } from './warm-up.js';
 
 const common = { bundle: true, splitting: true, platform: 'node', format: 'esm', target: 'node20' };
+const inContainer = (...names) => names.map((name) => `src/container/${name}.ts`);
 
 /** The programs carry their dependencies: a few files load much faster than hundreds. */
-function program(outdir, entryPoints) {
+const bundled = {
+  ...common,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  mainFields: ['module', 'main'],
+  // The keyring is native, and the compiler reads its own files. oclif would use the others to run commands from TypeScript sources.
+  external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
+  // The server checks no JSON Schema, and the SDK would load a whole validator to do so.
+  plugins: [withoutAjv()],
+};
+
+function withoutAjv() {
+  return {
+    name: 'without-ajv',
+    setup({ onLoad }) {
+      onLoad({ filter: /ajv-provider\.js$/ }, () => ({
+        contents: 'export class AjvJsonSchemaValidator {}',
+      }));
+    },
+  };
+}
+
+function esModules(outdir, entryPoints) {
   return build({
-    ...common,
+    ...bundled,
     outdir,
     entryPoints,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    mainFields: ['module', 'main'],
-    // The keyring is native, and the compiler reads its own files. oclif would use the others to run commands from TypeScript sources.
-    external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
     // Bundled CommonJS packages still expect __filename and require().
     define: { __filename: 'import.meta.url' },
     banner: {
       js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);",
     },
   });
+}
+
+/** esbuild splits only ES modules, and only a script can have a bytecode cache: see bin/lib/load.cjs. */
+async function asScript(text) {
+  const { code } = await transform(text, {
+    format: 'cjs',
+    minifyWhitespace: true,
+    legalComments: 'eof',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+  });
+  // As ASCII, the source takes one byte a character in memory. Only patterns and comments are not.
+  const ascii = code.replace(
+    /[^\0-\x7f]/g,
+    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return `(function(module,require,__filename){"use strict";${ascii}\n})`;
+}
+
+async function programs() {
+  const outdir = 'dist/programs';
+  const { outputFiles } = await build({
+    ...bundled,
+    outdir,
+    entryPoints: inContainer('mcp-main', 'cli-main'),
+    write: false,
+  });
+  mkdirSync(outdir, { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, await asScript(text));
+  // Computed now, so that the server can list its tools without loading any of them.
+  const { listTools, CATALOG } = await sourceFacts();
+  writeFileSync(`${outdir}/tools.json`, JSON.stringify(listTools(CATALOG)));
+  writeFileSync(
+    `${outdir}/files.json`,
+    JSON.stringify(['tools.json', ...outputFiles.map(({ path }) => basename(path))]),
+  );
 }
 
 /** The library leaves its dependencies outside, so that it shares one zod with its user. */
@@ -34,13 +90,6 @@ function library() {
   });
 }
 
-/** Computed now, so that the server can list its tools without loading any of them. */
-async function toolListing() {
-  const { listTools, CATALOG } = await sourceFacts();
-  const json = JSON.stringify(listTools(CATALOG));
-  writeFileSync('dist/tool-listing.js', `export default JSON.parse(${JSON.stringify(json)});\n`);
-}
-
 function types() {
   const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
   // To stderr: under npx, an install shares its stdout with JSON-RPC.
@@ -51,13 +100,10 @@ function types() {
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  program('dist/mcp', ['src/container/mcp-main.ts']),
-  program(
-    'dist/cli',
-    ['main', 'commands', 'help'].map((part) => `src/container/cli-${part}.ts`),
-  ),
-  program('dist/guards', ['src/container/guards-main.ts']),
+  programs(),
+  esModules('dist/cli', inContainer('cli-oclif', 'cli-commands', 'cli-help')),
+  esModules('dist/guards', inContainer('guards-main')),
   library(),
 ]);
-await toolListing();
+await warmUp();
 if (!process.argv.includes('--no-types')) types();

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
@@ -39,12 +40,20 @@ const exported = z.object({
     .default([]),
 });
 
-const library = (): Promise<unknown> =>
-  import(pathToFileURL(join(PACKAGE_ROOT, 'dist/library/index.js')).href);
+function importFile(path: string): Promise<unknown> {
+  const helper: unknown = createRequire(import.meta.url)(
+    join(PACKAGE_ROOT, 'bin/lib/import-file.cjs'),
+  );
+  return Promise.resolve(
+    z.function({ input: [z.string()] }).parse(helper)(pathToFileURL(path).href),
+  );
+}
+
+const library = (): Promise<unknown> => importFile(join(PACKAGE_ROOT, 'dist/library/index.js'));
 
 /** `operations` may be a function of the library, so that a plugin needs no copy of its own. */
 async function operationsIn({ entry }: PluginFile): Promise<Operation[]> {
-  const module: unknown = await import(pathToFileURL(entry).href);
+  const module: unknown = await importFile(entry);
   const factory = z.object({ operations: z.function({ input: [z.unknown()] }) }).safeParse(module)
     .data?.operations;
   const parsed = exported.safeParse(

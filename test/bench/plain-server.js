@@ -3,11 +3,11 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createSuppa } from 'suppa-mcp-2';
 import * as z from 'zod';
-import listing from '../../dist/tool-listing.js';
+import { toolListing } from '../../bin/lib/load.cjs';
 
 const suppa = createSuppa();
 const server = new McpServer({ name: 'plain', version: '1' });
-for (const { tool } of listing) {
+for (const { tool } of toolListing()) {
   const { name, description, annotations } = tool;
   server.registerTool(
     name,
