@@ -17,6 +17,11 @@ const bare = (name: string): string => name.toLowerCase().replaceAll('_', '');
 export const isNamedLikeAutomations = (entity: string): boolean =>
   Object.values(LIKELY_NAMES).some((pattern) => pattern.test(bare(entity)));
 
+export const isNamedLikeRuns = (entity: string): boolean =>
+  [LIKELY_NAMES.automationRuns, LIKELY_NAMES.automationSteps].some((pattern) =>
+    pattern.test(bare(entity)),
+  );
+
 /** The profile's name if it gives one, and otherwise the one entity that is named like this role. */
 export async function findTable(
   { schemas }: CallContext,

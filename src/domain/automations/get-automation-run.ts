@@ -19,6 +19,8 @@ export const getAutomationRun = defineOperation({
       defaults: { ...summary, ...json, [automation]: { id: true } },
     });
     const steps = await stepsOfRun(context, run, schema);
+    if (payload !== undefined && !(payload in run))
+      context.note('Payloads are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.');
     return {
       ...omitKeys(run, Object.keys(json)),
       id: run.id,

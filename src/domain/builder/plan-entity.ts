@@ -47,11 +47,17 @@ async function assertCanCreate(
     );
   assertNamesFree(name, fields, [...FIELDS_OF_EVERY_RECORD, ...(parent ? ['owner'] : [])]);
   // Any entity shows which options this tenant knows.
-  const like = await context.schemas.of(parent ?? 'Users');
+  const like = await context.schemas.of(parent ?? (await someEntity(context)));
   assertOptionsKnown(request.options, [
     ...new Set([...ENTITY_OPTIONS, ...Object.keys(like.options)]),
   ]);
   await assertBuildable(context, name, fields, like);
+}
+
+async function someEntity(context: CallContext): Promise<string> {
+  if (await context.isVisible('Users')) return 'Users';
+  // The schema of Enums needs no place on an allow list.
+  return (await context.schemas.entities())[0]?.name ?? 'Enums';
 }
 
 /** The entity is usable without it, and the route is a guess, so a refusal only makes a note. */

@@ -1,3 +1,4 @@
+import { isNamedLikeRuns } from '../automations/find-tables.js';
 import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import type { EntitySummary } from '../ports/schema-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
@@ -13,6 +14,16 @@ const OWNERS = new Map([
 
 /** Tables of the platform that the fields of every entity lead into. */
 const SHARED = ['Enums', 'Files', SETS, LINKS];
+
+/** A task means little without these, so an allow list that names `Tasks` lets them be read. */
+const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
+
+const RUN_TABLES = ['automationRuns', 'automationSteps'] as const;
+
+export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+export const includesName = (names: string[], name: string): boolean =>
+  names.some((one) => isSameName(one, name));
 
 export const isShared = (entity: string): boolean => includesName(SHARED, entity);
 
@@ -47,14 +58,41 @@ export class EntityLists {
     const denied = line.find((name) => includesName(deniedEntities, name));
     if (denied !== undefined)
       return `SUPPA_DENIED_ENTITIES hides ${denied}, to which ${entity} belongs`;
-    const isAllowed =
-      supports || !allowedEntities || line.some((name) => includesName(allowedEntities, name));
-    return isAllowed ? undefined : `SUPPA_ALLOWED_ENTITIES does not include ${entity}`;
+    const readers = includesName(TASK_VOCABULARY, entity) ? [...line, 'Tasks'] : line;
+    return supports || this.allows(readers)
+      ? undefined
+      : `SUPPA_ALLOWED_ENTITIES does not include ${entity}`;
+  }
+
+  /** An automation's run keeps whole records in its json fields, and does not say whose. */
+  async whyWithheld(entity: string, name: string): Promise<string | undefined> {
+    if (this.policy.deniedEntities.length === 0) return undefined;
+    const guessed = RUN_TABLES.map((role) => this.schemas.guessEntity(role).name);
+    if (!isNamedLikeRuns(entity) && !includesName(guessed, entity)) return undefined;
+    return (await this.schemas.field(entity, name))?.type === 'json'
+      ? `SUPPA_DENIED_ENTITIES hides ${entity}.${name}, which can hold a copy of any record.`
+      : undefined;
+  }
+
+  async assertNotWithheld(entity: string, name: string): Promise<void> {
+    const why = await this.whyWithheld(entity, name);
+    if (why !== undefined) throw refusal(why);
+  }
+
+  async assertWritable(entity: string): Promise<void> {
+    await this.assertVisible(entity);
+    if (includesName(TASK_VOCABULARY, entity) && !this.allows([entity]))
+      throw refusal(`SUPPA_ALLOWED_ENTITIES does not include ${entity}, so it can only be read.`);
   }
 
   async assertVisible(entity: string, supports = false): Promise<void> {
     const why = await this.whyHidden(entity, supports);
     if (why !== undefined) throw refusal(`${why}.`);
+  }
+
+  private allows(names: string[]): boolean {
+    const { allowedEntities } = this.policy;
+    return !allowedEntities || names.some((name) => includesName(allowedEntities, name));
   }
 
   private async ownerOf(entity: string): Promise<string | undefined> {

@@ -1,18 +1,24 @@
+import { stringify } from 'safe-stable-stringify';
 import { entriesOf, objectOr, type JsonObject } from '../json.js';
 import type { GroupQuery, Query, RecordReader, Selection } from '../ports/records-api.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
-import { conditionsIn } from '../query/filters.js';
+import { conditionsIn, CURRENT_USER, where } from '../query/filters.js';
 import { idsIn } from '../records/to-many-change.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
-import { isSameName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
-import {} from './entity-lists.js';
+import { isSameName } from './entity-lists.js';
 import { FileGuard } from './guard-files.js';
 import { assertPathVisible, visibleProjection } from './guard-paths.js';
 import { refusal, type Policy } from './policy.js';
 
 type Paths = Selection &
   Partial<Pick<Query, 'order' | 'arranged' | 'supporting'> & Pick<GroupQuery, 'groupBy'>>;
+
+/** Whose token it is cannot be a secret from its holder, and "my" tasks depend on it. */
+function asksOwnId(entity: string, { fields, filters = [], supporting }: Query): boolean {
+  const isMe = stringify(filters) === stringify([where('id', '=', CURRENT_USER)]);
+  return supporting === true && entity === 'Users' && isMe && Object.keys(fields).length === 0;
+}
 
 function guardReads(
   reader: RecordReader,
@@ -35,6 +41,7 @@ function guardReads(
 
   return {
     async search(entity, query, window) {
+      if (asksOwnId(entity, query)) return reader.search(entity, query, window);
       await check(entity, query);
       const fields = await visibleProjection(lists, entity, query.fields, query.verbatim);
       const rows = await reader.search(entity, { ...query, fields }, window);
@@ -78,6 +85,7 @@ export function guardApi(api: SuppaApi, lists: EntityLists, policy: Policy): Sup
         return records.insert(entity, rows, await visibleProjection(lists, entity, returning));
       },
       async update(entity, id, values) {
+        for (const name of Object.keys(values)) await lists.assertNotWithheld(entity, name);
         await checkFiles(entity, values);
         return records.update(entity, id, values);
       },

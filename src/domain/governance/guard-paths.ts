@@ -2,7 +2,7 @@ import { requirePath } from '../query/field-path.js';
 import type { Projection } from '../query/projection.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
 import { quote } from '../text/quote.js';
-import type { EntityLists} from './entity-lists.js';
+import type { EntityLists } from './entity-lists.js';
 import { isShared } from './entity-lists.js';
 import { refusal } from './policy.js';
 
@@ -31,7 +31,9 @@ export async function assertPathVisible(
 ): Promise<void> {
   const names = path.split('.');
   let entity = root;
-  for (const [at, name] of names.slice(0, -1).entries()) {
+  for (const [at, name] of names.entries()) {
+    await lists.assertNotWithheld(entity, name);
+    if (at === names.length - 1) return;
     const lead = await leadOf(lists, entity, name);
     if (!lead || names.slice(at + 1).join('.') === 'id') return;
     if (lead.whyHidden !== undefined)
@@ -52,7 +54,9 @@ export async function visibleProjection(
   verbatim = false,
 ): Promise<Projection> {
   const entries = Object.entries(fields).map(
-    async ([name, asked]): Promise<[string, Projection[string]]> => {
+    async ([name, asked]): Promise<[string, Projection[string]] | undefined> => {
+      if (verbatim) await lists.assertNotWithheld(entity, name);
+      if ((await lists.whyWithheld(entity, name)) !== undefined) return undefined;
       // The schema may lag behind a new custom field, which asked for like this brings one value.
       if (asked === true && !(await lists.schemas.field(entity, name)) && /^\w+$/.test(name))
         return [name, asked];
@@ -67,5 +71,5 @@ export async function visibleProjection(
       return [name, await visibleProjection(lists, lead.entity, asked, verbatim)];
     },
   );
-  return Object.fromEntries(await Promise.all(entries));
+  return Object.fromEntries((await Promise.all(entries)).filter((entry) => entry !== undefined));
 }

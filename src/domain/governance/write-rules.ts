@@ -71,7 +71,7 @@ export class WriteRules implements StepWatcher {
     const { entity, verb } = touch;
     const structural = this.policy.mode === 'readwrite' && (await this.isStructure(entity));
     assertAllowed(`writing to ${entity}`, { effect: EFFECT_OF[verb], structural }, this.policy);
-    await this.lists.assertVisible(entity);
+    await this.lists.assertWritable(entity);
     if (!(await this.isGranted(touch)))
       throw refusal(`SUPPA_WRITABLE_ENTITIES does not let anyone ${verb} ${entity}.`);
   }

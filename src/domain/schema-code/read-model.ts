@@ -129,9 +129,11 @@ export async function readModel(
   context: CallContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> {
+  const hasForms = await context.isVisible('Forms');
+  if (!hasForms) context.note('Forms are left out: the entity lists hide them.');
   const [{ entities }, stored] = await Promise.all([
     readEntities(context, names),
-    readModelForms(context),
+    hasForms ? readModelForms(context) : [],
   ]);
   return narrowedModel({ entities, forms: stored.map(({ form }) => form) }, names);
 }

@@ -25,13 +25,17 @@ export const currentUser = oncePerCall(async (context): Promise<Row> => {
   const isIntegrator = (await context.identify()).kind === 'integrator';
   // The tenant decides: a token that does not look like a person's may still be one.
   const filters = [where('id', '=', CURRENT_USER)];
-  const user = await findRow(context, 'Users', {
-    filters,
-    defaults: PROFILE,
-    supporting: true,
-  }).catch((error: unknown) => {
-    throw isIntegrator && hasCode(error, 'tenant_refused', 'forbidden') ? noPerson() : error;
-  });
+  const read = (defaults: Projection): Promise<Row | undefined> =>
+    findRow(context, 'Users', { filters, defaults, supporting: true });
+  const user = await read(PROFILE)
+    .catch((error: unknown) => {
+      // A deny list that hides the users still gives the id.
+      if (hasCode(error, 'refused_by_policy')) return read({});
+      throw error;
+    })
+    .catch((error: unknown) => {
+      throw isIntegrator && hasCode(error, 'tenant_refused', 'forbidden') ? noPerson() : error;
+    });
   if (user) return user;
   if (isIntegrator) throw noPerson();
   throw new SuppaError(

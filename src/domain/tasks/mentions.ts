@@ -27,10 +27,10 @@ export function readMention(text: string): Mention {
 export async function mentionsHtml(context: CallContext, mentions: Mention[]): Promise<string> {
   if (mentions.length === 0) return '';
   const ids = mentions.map(({ id }) => id);
-  const users = await readRows(context, 'Users', {
-    filters: [where('id', 'in', ids)],
-    defaults: PERSON,
-  });
+  // Hidden users can be pointed at by id, as in any relation.
+  const users = (await context.isVisible('Users'))
+    ? await readRows(context, 'Users', { filters: [where('id', 'in', ids)], defaults: PERSON })
+    : ids.map((id) => ({ id }));
   const distinct = mentions.filter(({ id }, at) => ids.indexOf(id) === at);
   const anchors = distinct.map(({ id, name }) => {
     const user = users.find((candidate) => candidate.id === id);

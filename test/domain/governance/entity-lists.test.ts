@@ -232,3 +232,59 @@ test('the journal shows nothing of a hidden entity', async () => {
     refusedBy('Deals'),
   );
 });
+
+test.each([{ SUPPA_ALLOWED_ENTITIES: 'Tasks' }, { SUPPA_DENIED_ENTITIES: 'Users' }])(
+  'the everyday task tools work under %j, and name nobody else',
+  async (setting) => {
+    const agent = await tenant.connect(setting);
+    const { fullName } = await tenant.row('Users', 2, { fullName: true });
+    for (const [name, args] of [
+      ['get_me', {}],
+      ['my_work', {}],
+      ['search_tasks', { my: true, active: true }],
+      ['list_workflows', {}],
+      ['list_task_types', {}],
+      ['create_task', { title: 'x', assignee: 'me' }],
+      ['add_comment', { task_id: 1, content: 'x', mention_ids: '2' }],
+      ['move_task', { task_id: 1, stage: 'Review', confirm: true }],
+      ['close_task', { task_id: 1, confirm: true }],
+      ['undo', { confirm: true }],
+      ['export_schema', {}],
+    ])
+      expect(JSON.stringify(await agent.ok(name, args))).not.toContain(fullName);
+    expect((await agent.fails('search_users', { name: 'a' })).code).toBe('refused_by_policy');
+  },
+);
+
+test('stages can be read for the tasks, but not written, and denying them wins', async () => {
+  const allowed = { SUPPA_ALLOWED_ENTITIES: 'Tasks' };
+  const stage = { entity_name: 'StageWorkflows', record_id: 3 };
+  expect(await (await tenant.connect(allowed)).fails('delete_record', stage)).toMatchObject(
+    refusedBy('can only be read'),
+  );
+  const agent = await tenant.connect({ ...allowed, SUPPA_DENIED_ENTITIES: 'StageWorkflows' });
+  expect(await agent.fails('get_record', stage)).toMatchObject(refusedBy('SUPPA_DENIED_ENTITIES'));
+});
+
+test('an entity can be made while the users are hidden', async () => {
+  await (await denying('Users')).ok('create_entity', { name: 'Samples', title: 'Samples' });
+});
+
+test("an automation's run does not show the records that it copied", async () => {
+  const agent = await denying('Deals');
+  const runs = { entity_name: 'AutomationRuns' };
+  const { text, notes } = await agent.call('get_automation_run', { run_id: 2 });
+  expect(text).not.toContain('150000');
+  expect(notes).toContain('SUPPA_DENIED_ENTITIES');
+  expect(await agent.ok('get_record', { ...runs, record_id: 2 })).not.toHaveProperty(
+    'triggerPayload',
+  );
+  for (const args of [
+    { fields_json: ['triggerPayload'] },
+    { filters_json: { field: 'triggerPayload.amount', value: 150_000 } },
+    { order_by: 'triggerPayload' },
+  ])
+    expect(await agent.fails('search_records', { ...runs, ...args })).toMatchObject(
+      refusedBy('SUPPA_DENIED_ENTITIES'),
+    );
+});
