@@ -58,6 +58,7 @@ export const addMenuItem = defineOperation({
       parent,
       icon,
     };
-    return planCreate(context, { entity: items, values });
+    const plan = await planCreate(context, { entity: items, values });
+    return { ...plan, touches: [{ entity: items, verb: 'create' }] };
   },
 });

@@ -21,6 +21,10 @@ export const createWorkspace = defineOperation({
     const title = await titleValue(context, items, 'title', name);
     return {
       ...plan,
+      touches: [
+        { entity, verb: 'create' },
+        { entity: items, verb: 'create' },
+      ],
       async *steps() {
         const workspace = yield* plan.steps();
         const item = await planCreate(context, {

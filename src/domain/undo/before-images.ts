@@ -10,6 +10,7 @@ import { getRow, readRows } from '../query/read-rows.js';
 import { writableValue } from '../records/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn } from '../records/slots.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
+import { formerHolders } from './former-holders.js';
 
 type StepOf<Kind> = Extract<Step, { kind: Kind }>;
 
@@ -76,10 +77,18 @@ export class BeforeImages {
     const { entity } = step;
     switch (step.kind) {
       case 'insert':
+        return [
+          { kind: 'create', entity },
+          ...(await formerHolders(this.context, entity, step.rows)),
+        ];
       case 'copy':
         return [{ kind: 'create', entity }];
       case 'update':
-        return updateImages(this.context, step);
+        // Undo goes backwards, so rows are taken back before they could be left with no holder.
+        return [
+          ...(await updateImages(this.context, step)),
+          ...(await formerHolders(this.context, entity, [step.values], step.id)),
+        ];
       case 'move':
         return this.placesOf(step);
       case 'remove':

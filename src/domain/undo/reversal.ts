@@ -6,10 +6,9 @@ import type { Projection } from '../query/projection.js';
 import { rowsById } from '../query/read-rows.js';
 import { idRanges } from '../text/quote.js';
 import type { Applied, Change } from './change.js';
+import { strandedWarnings, type Rows } from './hierarchy.js';
 import { mergedMoves, moveBack, type Moves } from './revert-order.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
-
-type Rows = { entity: string; ids: number[] };
 
 /** What it takes, as the tenant stands now, to reverse a change. */
 export interface Reversal {
@@ -89,13 +88,19 @@ export async function reversalOf(context: CallContext, { writes }: Change): Prom
       ),
     ),
   );
+  const revert = parts.flatMap((part) => part.revert);
+  const remove = parts.flatMap((part) => part.remove);
   return {
     restore: parts.flatMap(({ restore }) => restore),
-    revert: parts.flatMap(({ revert }) => revert),
+    revert,
     moves: mergedMoves(writes.filter((write) => write.kind === 'move')),
-    remove: parts.flatMap(({ remove }) => remove),
+    remove,
     conflicts: parts.flatMap(({ conflicts }) => conflicts),
-    warnings: [...new Set(writes.flatMap(gapIn)), ...parts.flatMap(({ warnings }) => warnings)],
+    warnings: [
+      ...new Set(writes.flatMap(gapIn)),
+      ...parts.flatMap(({ warnings }) => warnings),
+      ...(await strandedWarnings(context, remove, revert)),
+    ],
   };
 }
 

@@ -1,5 +1,6 @@
+import { BLOCKS } from '../docs/blocks.js';
 import { hasCode } from '../errors.js';
-import { objectOr, valueAt, type Json, type JsonObject } from '../json.js';
+import { objectOr, omitKeys, valueAt, type Json, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { BeforeImage } from '../ports/journal.js';
 import type { Row } from '../ports/records-api.js';
@@ -7,7 +8,8 @@ import { projectionOfPath } from '../query/projection.js';
 import { rowsById } from '../query/read-rows.js';
 import { isSameValue } from '../records/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../records/slots.js';
-import { ENVELOPE } from '../schema/field-kinds.js';
+import { ENVELOPE, targetOf } from '../schema/field-kinds.js';
+import { loopingIds } from './hierarchy.js';
 
 type Update = Extract<BeforeImage, { kind: 'update' }>;
 
@@ -38,6 +40,19 @@ function merged(updates: Update[]): Update[] {
   return [...byId.values()].reverse();
 }
 
+const PAIRS = new Map([
+  ['Tasks', ['stage', 'workflow']],
+  [BLOCKS, ['type', 'properties']],
+]);
+
+/** Whether one is wrong without the other. A moved file that went halfway back would be lost. */
+function goTogether(entity: string, ...slots: Slot[]): boolean {
+  return (
+    slots.every(({ name }) => PAIRS.get(entity)?.includes(name)) ||
+    slots.every(({ field }) => targetOf(field) === 'Files')
+  );
+}
+
 function compare(
   { entity, id, before, after }: Update,
   slots: Slot[],
@@ -48,7 +63,13 @@ function compare(
   const changed = slots.filter(
     (slot) => valueAt(before, ...slot.path) !== undefined && !isAs(before, slot),
   );
-  const ours = changed.filter((slot) => isAs(after, slot));
+  const theirs = changed.filter((slot) => !isAs(after, slot));
+  const whyLeft = (slot: Slot): string | undefined => {
+    if (theirs.includes(slot)) return 'changed since';
+    const partner = theirs.find((other) => goTogether(entity, slot, other));
+    return partner && `goes with ${partner.name}, which changed since`;
+  };
+  const ours = changed.filter((slot) => whyLeft(slot) === undefined);
   return {
     reversion: {
       entity,
@@ -56,15 +77,12 @@ function compare(
       values: rowOf(ours, (slot) => valueIn(before, slot)),
       before: rowOf(ours, (slot) => valueIn(row, slot)),
     },
-    conflicts: changed
-      .filter((slot) => !ours.includes(slot))
-      .map((slot) => ({
-        entity,
-        id,
-        field: slot.name,
-        reason: 'changed since',
-        now: valueIn(row, slot),
-      })),
+    conflicts: changed.flatMap((slot) => {
+      const reason = whyLeft(slot);
+      return reason === undefined
+        ? []
+        : { entity, id, field: slot.name, reason, now: valueIn(row, slot) };
+    }),
   };
 }
 
@@ -97,13 +115,38 @@ async function survivingSlots(
   return { slots, gone };
 }
 
+type Reversions = { reversions: Reversion[]; conflicts: Conflict[] };
+
+async function withoutLoops(
+  context: CallContext,
+  entity: string,
+  { reversions, conflicts }: Reversions,
+): Promise<Reversions> {
+  const looping = await loopingIds(context, entity, reversions);
+  const reason = 'its old parent is now inside it';
+  return {
+    reversions: reversions
+      .map((one) =>
+        looping.includes(one.id)
+          ? {
+              ...one,
+              values: omitKeys(one.values, ['parent']),
+              before: omitKeys(one.before, ['parent']),
+            }
+          : one,
+      )
+      .filter(({ values }) => Object.keys(values).length > 0),
+    conflicts: [...conflicts, ...looping.map((id) => ({ entity, id, field: 'parent', reason }))],
+  };
+}
+
 /** Old values for the fields that still hold what the change wrote. `restored` are about to be. */
 export async function revertValues(
   context: CallContext,
   entity: string,
   updates: Update[],
   restored: number[],
-): Promise<{ reversions: Reversion[]; conflicts: Conflict[] }> {
+): Promise<Reversions> {
   const images = merged(updates);
   const { slots, gone } = await survivingSlots(context, entity, images);
   const query = { defaults: await slotProjection(context, slots), includeDeletedRelations: true };
@@ -121,10 +164,8 @@ export async function revertValues(
       ? compare(image, slots, row)
       : { reversion: undefined, conflicts: [{ entity, id: image.id, reason: 'deleted since' }] };
   });
-  return {
-    reversions: compared.flatMap(({ reversion }) =>
-      reversion && Object.keys(reversion.values).length > 0 ? reversion : [],
-    ),
+  return withoutLoops(context, entity, {
+    reversions: compared.flatMap(({ reversion }) => reversion ?? []),
     conflicts: [...gone, ...compared.flatMap(({ conflicts }) => conflicts)],
-  };
+  });
 }

@@ -156,3 +156,58 @@ test('with the journal off nothing is kept, and previews say so', async () => {
   expect(existsSync(join(home, 'journal'))).toBe(false);
   expect((await agent.fails('undo')).message).toContain('SUPPA_JOURNAL');
 });
+
+test('rows that a record took from another go back to it, and can be taken again', async () => {
+  const [old, taker] = await tenant.insert('Tasks', { title: 'Old' }, { title: 'Taker' });
+  const [child] = await tenant.insert('Tasks', { title: 'Child', parent: { id: old } });
+  const parent = async () =>
+    (await tenant.row('Tasks', child, { parent: { id: true } })).parent?.id;
+  const fields_json = { children: [child] };
+  await tenant.ok('update_task', { task_id: taker, fields_json, confirm: true });
+  const undone = await change('undo', { confirm: true });
+  expect(await parent()).toBe(old);
+  await undoIt(undone);
+  expect(await parent()).toBe(taker);
+  await tenant.ok('create_task', { title: 'New', fields_json });
+  await undoIt();
+  expect(await parent()).toBe(taker);
+});
+
+test('a block is not put back inside a block that it now holds', async () => {
+  const move = (block_ids, after_id) =>
+    change('reorder_blocks', { page_id: 1, block_ids, after_id });
+  await tenant.raw('data/PageBlocks/update/6', { fields: { parent: { id: 5 } } });
+  const [inner] = await tenant.insert('PageBlocks', {
+    page: { id: 1 },
+    parent: { id: 6 },
+    type: 'text',
+    externalId: crypto.randomUUID(),
+  });
+  const out = await move([6], 1);
+  await move([5], inner);
+  expect((await undoIt(out)).conflicts).toMatchObject([{ id: 6, field: 'parent' }]);
+  expect(await tenant.ok('read_page', { page_id: 1 })).toContain('Laptop');
+});
+
+test('a moved file stays attached when it cannot go all the way back', async () => {
+  const id = await change('move_attachments', { ...SAMPLE_CALLS.move_attachments, confirm: true });
+  await tenant.ok('attach_file_to_record', {
+    ...SAMPLE_CALLS.attach_file_to_record,
+    field_name: 'attachments',
+  });
+  expect(await undoIt(id)).toMatchObject({ undone: false, reverted: 0 });
+  expect((await tenant.row('Deals', 1, { contract: { id: true } })).contract.id).toBe(3);
+});
+
+test('undoing the making of a page warns of what has been written on it since', async () => {
+  const { value, notes } = await tenant.call('create_page', SAMPLE_CALLS.create_page);
+  const change_id = changeIdIn(notes);
+  expect((await tenant.ok('undo', { change_id })).warnings).toBeUndefined();
+  const [block] = await tenant.ok('create_blocks', {
+    ...SAMPLE_CALLS.create_blocks,
+    page_id: value.id,
+  });
+  expect((await tenant.ok('undo', { change_id })).warnings.join()).toContain(
+    `PageBlocks ${block.id}`,
+  );
+});
