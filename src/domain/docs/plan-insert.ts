@@ -21,7 +21,10 @@ export async function planInsert(
     place && positionIn(positionsOf(await readBlocks(context, pageId)), anchorOf(place), pageId);
   return {
     target,
-    proposed: drafts.map(blockLabel),
+    proposed: {
+      new_blocks: drafts.map(blockLabel),
+      ...(place && anchor && { ['after' in place ? 'after' : 'before']: blockLabel(anchor.block) }),
+    },
     current: null,
     async *steps() {
       const made = yield* insertDrafts(pageId, drafts, anchor?.parent);

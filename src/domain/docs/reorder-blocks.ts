@@ -4,6 +4,7 @@ import { defineOperation } from '../operation/define-operation.js';
 import type { Place } from '../ports/records-api.js';
 import { anchorArguments, anchorOf, placeOf } from './anchor.js';
 import { moveStep, reparent } from './block-steps.js';
+import { blockLabel } from './block-text.js';
 import { withDescendants } from './blocks.js';
 import { pageTarget, positionIn, positionsOf, readBlocks } from './page-content.js';
 
@@ -48,8 +49,12 @@ export const reorderBlocks = defineOperation({
     }
     return {
       target,
-      proposed: { block_ids: ids, ...place },
-      current: { order: anchor.siblings },
+      proposed: {
+        move: moved.map(({ block }) => blockLabel(block)),
+        [place ? Object.keys(place).join() : 'around']: blockLabel(anchor.block),
+      },
+      current: {},
+      basis: [anchor.siblings, moved.map(({ parent }) => parent)],
       async *steps() {
         for (const { block, parent } of moved)
           if (parent !== anchor.parent) yield reparent(block.id, parent, anchor.parent);

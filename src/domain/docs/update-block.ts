@@ -33,6 +33,8 @@ export const updateBlock = defineOperation({
       target: { entity: BLOCKS, id, title: blockLabel(block) },
       proposed,
       current: mapValues(proposed, (_value, key) => block.properties[key] ?? null),
+      // All of them are written back, so an edit to any would be lost.
+      basis: block.properties,
       warnings: lost.length > 0 ? [`The block loses ${lost.join(', ')}.`] : [],
       async *steps() {
         yield {

@@ -47,6 +47,7 @@ export const writeFormDraft = defineOperation({
       target: form.target,
       proposed: changes,
       current: { elements: allElements(before).map(nameOf) },
+      basis: form.row,
       async *steps() {
         yield formUpdate(form, { schema });
         context.note(

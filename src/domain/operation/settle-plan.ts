@@ -3,9 +3,10 @@ import { approval } from '../governance/approval.js';
 import type { Audit } from '../governance/audit.js';
 import { previewText } from '../governance/preview-text.js';
 import { WriteRules } from '../governance/write-rules.js';
-import type { Json } from '../json.js';
+import { isJsonObject, type Json } from '../json.js';
 import type { Clock } from '../ports/clock.js';
 import { explainingWrites } from '../query/explain-refusals.js';
+import { withTitles } from '../records/with-titles.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import { Recorder } from '../undo/recorder.js';
 import {
@@ -27,11 +28,23 @@ export interface WriteCall extends GatedCall, OpenCall {
   replan: () => Promise<Plan>;
 }
 
+/** A new record is planned by ids, and their titles are worth a request only for a person. */
+async function forPerson(plan: Plan, { context }: WriteCall): Promise<Plan> {
+  const { target, current, proposed } = plan;
+  return current === null && isJsonObject(proposed)
+    ? { ...plan, proposed: await withTitles(context, target.entity, proposed) }
+    : plan;
+}
+
 async function askPerson(plan: Plan, call: WriteCall): Promise<StepWatcher> {
   const { person, signal } = call.options;
   const seen = await previewId(plan, call);
   return approval(person, {
-    text: previewText(call.operation.name, await proposalOf(plan, call)),
+    text: previewText(
+      call.operation.name,
+      await proposalOf(await forPerson(plan, call), call),
+      call.args,
+    ),
     signal,
     assertUnchanged: async () => assertAsPreviewed(await call.replan(), call, seen),
   });

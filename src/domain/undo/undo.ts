@@ -5,6 +5,7 @@ import type { JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import { defineOperation } from '../operation/define-operation.js';
 import type { Plan, Touch } from '../operation/plan.js';
+import { withTitles } from '../records/with-titles.js';
 import { idRanges } from '../text/quote.js';
 import { changeNamed, journalOf, latestChange, type Change } from './change.js';
 import { reversalOf, reversingSteps, type Reversal } from './reversal.js';
@@ -68,6 +69,13 @@ function shown(
   };
 }
 
+async function titled(context: CallContext, reversal: Reversal): Promise<Reversal> {
+  const revert = reversal.revert.map(async (one, at) =>
+    at < MOST_SHOWN ? { ...one, values: await withTitles(context, one.entity, one.values) } : one,
+  );
+  return { ...reversal, revert: await Promise.all(revert) };
+}
+
 function touchesOf({ restore, revert, moves, remove }: Reversal): Touch[] {
   const touching = (groups: { entity: string }[], verb: Verb): Touch[] =>
     [...new Set(groups.map(({ entity }) => entity))].map((entity) => ({ entity, verb }));
@@ -109,7 +117,7 @@ export const undo = defineOperation({
       proposed: {
         undo: `${change.operation} at ${change.time}`,
         change_id: change.id,
-        ...shown(reversal, 'values'),
+        ...shown(await titled(context, reversal), 'values'),
         ...conflictReport(reversal),
       },
       current: shown(reversal, 'before'),
