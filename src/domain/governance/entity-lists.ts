@@ -52,7 +52,7 @@ export class EntityLists {
 
   /** Why the entity is out of reach. The allow list need not name one that only `supports`. */
   async whyHidden(entity: string, supports = false): Promise<string | undefined> {
-    const { allowedEntities, deniedEntities } = this.policy;
+    const { deniedEntities } = this.policy;
     if (includesName(deniedEntities, entity)) return `SUPPA_DENIED_ENTITIES hides ${entity}`;
     const line = this.hidesAny ? await this.lineOf(entity) : [];
     const denied = line.find((name) => includesName(deniedEntities, name));
