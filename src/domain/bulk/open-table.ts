@@ -1,5 +1,4 @@
-import type { SuppaError} from '../errors.js';
-import { invalidArgument, toSuppaError } from '../errors.js';
+import { invalidArgument, toSuppaError, type SuppaError } from '../errors.js';
 import type { Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Bytes } from '../ports/files-api.js';
@@ -158,6 +157,15 @@ function isTotal({ cells }: Line): boolean {
   );
 }
 
+/** Tells a header met again, or the lower half of one whose cells are merged over two rows. */
+function repeatOf(names: string[], columns: Columns): (cells: Json[]) => boolean {
+  const known = [...names.entries()].filter(([, name]) => columns.isKnown(name));
+  const telling = known.length > 1 ? known : [...names.entries()];
+  return (cells) =>
+    telling.length > 1 &&
+    telling.every(([at, name]) => name === (textsOf(cells[at])[0] ?? '').trim());
+}
+
 /** Finds the sheet or the delimiter, and the header, by how well they fit the entity. */
 export async function openTable(
   context: CallContext,
@@ -172,8 +180,7 @@ export async function openTable(
   if (isWorkbook && readings.length > 1)
     context.note(`The sheet ${quote(reading.name)} was read. sheet chooses another.`);
   if (above > 0) context.note(`The header is row ${start}. What stands above it was skipped.`);
-  const repeatsHeader = (cells: Json[]): boolean =>
-    names.length > 1 && names.every((name, at) => name === cells[at]);
+  const repeatsHeader = repeatOf(names, columns);
   return {
     name: source.file.name,
     path: source.path,

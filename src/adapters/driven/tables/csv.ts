@@ -21,8 +21,11 @@ const BYTE_ORDER_MARK = '\uFEFF';
 const LIKE_A_FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
 
 const escaped = (text: string): string => (LIKE_A_FORMULA.test(text) ? `'${text}` : text);
+/** Other programs write `="007"` to keep Excel from dropping the zeros. */
 const unescaped = (text: string): string =>
-  text.startsWith("'") && LIKE_A_FORMULA.test(text) ? text.slice(1) : text;
+  text.startsWith("'") && LIKE_A_FORMULA.test(text)
+    ? text.slice(1)
+    : (/^="([^"]*)"$/.exec(text)?.[1] ?? text);
 
 async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator<Line> {
   const parser = parse({

@@ -4,12 +4,23 @@ import { invalidArgument } from '../../../domain/errors.js';
 import type { TableSource } from '../../../domain/ports/tables.js';
 import { quote } from '../../../domain/text/quote.js';
 
-/** A byte that the encoding lacks becomes U+FFFD, so that an error can name its row and column. */
-export async function* decodeText({
-  file,
-  encoding = 'utf-8',
-}: TableSource): AsyncGenerator<string> {
-  if (labelToName(encoding) === null) {
+function decoded(decoder: TextDecoder, name: string, bytes?: Uint8Array): string {
+  try {
+    return decoder.decode(bytes, { stream: bytes !== undefined });
+  } catch {
+    throw invalidArgument(
+      `${name} has bytes that are not ${decoder.encoding}.`,
+      'Give another encoding, such as windows-1251, or leave encoding out to see the row and the column.',
+    );
+  }
+}
+
+/**
+ * With no `encoding`, a wrong byte becomes U+FFFD, so that an error can name its row and column.
+ * With one it fails here, so that a U+FFFD which the file really holds can be imported.
+ */
+export async function* decodeText({ file, encoding }: TableSource): AsyncGenerator<string> {
+  if (encoding !== undefined && labelToName(encoding) === null) {
     throw invalidArgument(
       `There is no encoding ${quote(encoding)}.`,
       'Give a name such as utf-8, windows-1251 or koi8-u.',
@@ -17,8 +28,10 @@ export async function* decodeText({
   }
   let decoder: TextDecoder | undefined;
   for await (const bytes of file.read()) {
-    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? encoding);
-    yield decoder.decode(bytes, { stream: true });
+    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? encoding, {
+      fatal: encoding !== undefined,
+    });
+    yield decoded(decoder, file.name, bytes);
   }
-  yield decoder?.decode() ?? '';
+  if (decoder) yield decoded(decoder, file.name);
 }

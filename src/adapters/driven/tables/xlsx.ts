@@ -1,27 +1,15 @@
 import { unzipSync } from 'fflate';
-import { writeXlsxStream } from 'hucre/xlsx';
+import { readXlsx as readWorkbook, writeXlsxStream, type Workbook } from 'hucre/xlsx';
 import { buffer } from 'node:stream/consumers';
-import readXlsxFile from 'read-excel-file/node';
 import { invalidArgument, messageOf } from '../../../domain/errors.js';
-import type { Json } from '../../../domain/json.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
 import type { Cell, TableLayout, TableReading, TableSource } from '../../../domain/ports/tables.js';
+import { sheetLines } from './sheet-lines.js';
 
 const LARGEST_UNPACKED = 100_000_000;
 const LONGEST_CELL = 32_767;
-
-/** A sheet's times have no zone. They come as UTC, and a hair off, since they are kept as fractions. */
-function jsonOf(cell: unknown): Json {
-  if (cell instanceof Date) {
-    return new Date(Math.round(cell.getTime() / 1000) * 1000)
-      .toISOString()
-      .slice(0, 19)
-      .replace('T00:00:00', '');
-  }
-  return typeof cell === 'string' || typeof cell === 'number' || typeof cell === 'boolean'
-    ? cell
-    : '';
-}
+/** More than an import takes. */
+const ROWS_OF_A_STRETCHED_SHEET = 250_000;
 
 /** Reads only the archive's list of contents. */
 function assertUnpacksSmall(bytes: Uint8Array): void {
@@ -30,17 +18,20 @@ function assertUnpacksSmall(bytes: Uint8Array): void {
   if (size > LARGEST_UNPACKED) throw new Error(`it unpacks to over ${LARGEST_UNPACKED / 1e6} MB`);
 }
 
+/** One formatted cell in the last row stretches a sheet past what the library will hold. */
+function workbookIn(bytes: Uint8Array): Promise<Workbook> {
+  return readWorkbook(bytes, { readStyles: true }).catch((error: unknown) => {
+    if (!/ spans \d+ rows /.test(messageOf(error))) throw error;
+    return readWorkbook(bytes, { readStyles: true, range: `A1:XFD${ROWS_OF_A_STRETCHED_SHEET}` });
+  });
+}
+
 export async function readXlsx({ file }: TableSource): Promise<TableReading[]> {
   const bytes = await buffer(file.read());
   try {
     assertUnpacksSmall(bytes);
-    return (await readXlsxFile(bytes, { trim: false })).map(({ sheet, data }) => ({
-      name: sheet,
-      async *lines() {
-        for (const [at, cells] of data.entries())
-          yield { number: at + 1, cells: cells.map(jsonOf) };
-      },
-    }));
+    const { sheets } = await workbookIn(bytes);
+    return sheets.map((sheet) => ({ name: sheet.name, lines: () => sheetLines(sheet) }));
   } catch (error) {
     throw invalidArgument(
       `${file.name} cannot be read as XLSX: ${messageOf(error)}.`,
