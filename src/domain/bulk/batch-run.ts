@@ -15,6 +15,7 @@ export class BatchRun {
   /** Of the rows that it has made. */
   newestId = 0;
   private refusedInARow = 0;
+  private lastWritten: number | undefined;
 
   constructor(
     private readonly context: CallContext,
@@ -33,6 +34,7 @@ export class BatchRun {
     try {
       const created = yield stepOf(items);
       this.written += items.length;
+      this.lastWritten = items.at(-1)?.number;
       this.newestId = Math.max(this.newestId, ...created.map(({ id }) => id));
       this.refusedInARow = 0;
       return;
@@ -52,14 +54,18 @@ export class BatchRun {
       yield* this.send(half, stepOf, afterRefusal);
   }
 
-  /** The failure, with how far the batch got. */
-  stoppedBy(error: unknown, rejectsFile?: string): SuppaError {
+  /** The failure, with how far the batch got. `isInOrder`: the rows went out in the file's order. */
+  stoppedBy(error: unknown, rejectsFile?: string, isInOrder = false): SuppaError {
     const { code, message, next } = toSuppaError(error);
     const refused = this.refused.length > 0 ? `, and ${this.refused.length} refused` : '';
     const saved = rejectsFile === undefined ? '' : ` (see ${rejectsFile})`;
+    const last =
+      isInOrder && this.lastWritten
+        ? ` The last one written is row ${this.lastWritten} of the file.`
+        : '';
     return new SuppaError(
       code,
-      `Stopped with ${this.written} of ${this.total} rows written${refused}${saved}.  ${message}`,
+      `Stopped with ${this.written} of ${this.total} rows written${refused}${saved}.${last} ${message}`,
       next,
       { cause: error },
     );

@@ -24,7 +24,7 @@ import { delimiterArgument } from './file-formats.js';
 import { importSteps } from './import-steps.js';
 import { openTable, type Table } from './open-table.js';
 import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
-import { saveRejects } from './rejects-file.js';
+import { saveRejects, type RejectsArguments } from './rejects-file.js';
 import { Survey } from './survey.js';
 
 type Imported = {
@@ -94,12 +94,12 @@ async function reportRefused(
   context: CallContext,
   table: Table,
   refusals: Refusal[],
-  path: string | undefined,
+  args: RejectsArguments,
 ): Promise<Pick<Imported, 'failed' | 'refusals' | 'rejects_file'>> {
   if (refusals.length === 0) return { failed: 0 };
   context.markIncomplete();
   // The rows are written by now, so a file that cannot be saved must not fail the call.
-  const saved = await saveRejects(context, table, refusals, path).catch((error: unknown) => {
+  const saved = await saveRejects(context, table, refusals, args).catch((error: unknown) => {
     context.note(
       `No rejects file was saved. ${messageOf(error)} The refused rows are ${idRanges(refusals.map(({ row }) => row))}.`,
     );
@@ -176,7 +176,7 @@ export const importRecords = defineOperation({
         if (refusals.length > 0 && !args.skip_invalid) throw invalidRows(survey);
         const run = new BatchRun(context, creates + updateCount, rows);
         const report = (): ReturnType<typeof reportRefused> =>
-          reportRefused(context, table, [...refusals, ...run.refused], args.rejects_path);
+          reportRefused(context, table, [...refusals, ...run.refused], args);
         try {
           return {
             ...(yield* importSteps(context, schema, survey, run)),
@@ -185,7 +185,7 @@ export const importRecords = defineOperation({
             ...columnReport(columns),
           };
         } catch (error) {
-          throw run.stoppedBy(error, (await report()).rejects_file);
+          throw run.stoppedBy(error, (await report()).rejects_file, keys.length === 0);
         }
       },
     };
