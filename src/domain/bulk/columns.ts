@@ -18,7 +18,7 @@ export class Columns {
   private readonly mapping = new Map<string, { header: string; slot: Slot | null }>();
 
   constructor(
-    private readonly entity: string,
+    readonly entity: string,
     private readonly slots: Slot[],
     mapping: JsonObject,
   ) {

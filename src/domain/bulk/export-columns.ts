@@ -9,6 +9,7 @@ import { writableValue } from '../records/same-value.js';
 import { isDateOnly, isEnum, isNumber, isOpaque, targetOf } from '../schema/field-kinds.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../schema/titles.js';
 import { isUnsafeNumber } from '../text/numbers.js';
+import { isJsonWord } from './cell-values.js';
 import { entitySlots, whyNotImported } from './entity-slots.js';
 import { referenceTo } from './related-ids.js';
 import { titleIndexFor } from './title-index.js';
@@ -39,7 +40,8 @@ function plainCell(field: FieldSchema | undefined, value: Json, isJson: boolean)
   if (isDateOnly(field)) return new Date(value.slice(0, 10));
   if (isNumber(field)) return isUnsafeNumber(Number(value)) ? value : Number(value);
   // In quotes, text that a JSON field holds cannot be taken for JSON on its way back.
-  return isOpaque(field) && /^\s*["[{]/.test(value) ? JSON.stringify(value) : value;
+  const isLikeJson = /^\s*["[{]/.test(value) || (!isJson && isJsonWord(value));
+  return isOpaque(field) && isLikeJson ? JSON.stringify(value) : value;
 }
 
 async function relationColumn(

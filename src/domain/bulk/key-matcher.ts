@@ -12,6 +12,23 @@ import { listSome } from '../text/quote.js';
 import { whyNotImported } from './entity-slots.js';
 import type { FileRow } from './row-reader.js';
 
+/** A record may hold a text key with the spaces that the file has around it. */
+function spellingsOf(slot: Slot, { values, typed }: FileRow): Json[] {
+  const asTyped = slot.field.type === 'text' ? typed?.get(slot) : undefined;
+  return [values.get(slot) ?? null, ...(asTyped === undefined ? [] : [asTyped])];
+}
+
+/** A key that the tenant rounds would never be found again, so each run would add a record. */
+function assertKeptWhole({ name, field }: Slot, value: Json | undefined): void {
+  const places = field.definition.decimalPlaces ?? 2;
+  if (field.type !== 'numeric' || typeof value !== 'number') return;
+  if (Number(value.toFixed(places)) === value) return;
+  throw invalidArgument(
+    `Its key ${name} is ${value}, but the field keeps ${places} decimal places.`,
+    'Round it.',
+  );
+}
+
 /** Finds the record, if there is one, that each row's `key_fields` stand for. */
 export class KeyMatcher {
   /** The row that first had each key. */
@@ -37,7 +54,7 @@ export class KeyMatcher {
     const keyed = rows.filter((row) => this.emptyKey(row) === undefined);
     if (this.keys.length === 0 || keyed.length === 0) return;
     const filters = this.keys.map((slot) => {
-      const values = keyed.map((row) => row.values.get(slot) ?? null);
+      const values = keyed.flatMap((row) => spellingsOf(slot, row));
       return isToOne(slot.field)
         ? where(`${slot.name}.id`, 'in', [...new Set(idsIn(values))])
         : where(slot.name, 'in', [...new Set(values)]);
@@ -64,6 +81,7 @@ export class KeyMatcher {
         'Fill it in, or import that row without key_fields.',
       );
     if (this.keys.length === 0) return undefined;
+    for (const slot of this.keys) assertKeptWhole(slot, row.values.get(slot));
     const key = this.keyOf((slot) => row.values.get(slot) ?? null);
     const first = this.seen.get(key);
     if (first !== undefined)
@@ -92,6 +110,7 @@ export class KeyMatcher {
   }
 
   private keyOf(valueOf: (slot: Slot) => Json): string {
-    return JSON.stringify(this.keys.map((slot) => comparable(slot.field, valueOf(slot))));
+    const parts = this.keys.map((slot) => comparable(slot.field, valueOf(slot)));
+    return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part.trim() : part)));
   }
 }

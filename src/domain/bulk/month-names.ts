@@ -4,7 +4,7 @@ const MONTHS = [
   'січ лют бер кві тра чер лип сер вер жов лис гру',
 ].flatMap((names) => names.split(' '));
 
-const DAY_FIRST = /^(?<day>\d{1,2})[\s-](?<month>\p{L}{3,9})\.?[\s,-]+(?<year>\d{4})(?:\s*р\.?)?/u;
+const DAY_FIRST = /^(?<day>\d{1,2})[\s-](?<month>\p{L}{3,9})\.?[\s,-]+(?<year>\d{4})/u;
 const MONTH_FIRST = /^(?<month>\p{L}{3,9})\.?\s(?<day>\d{1,2}),?\s(?<year>\d{4})/u;
 
 /** `25 січня 2027` and `Jan 25, 2027` as `2027-1-25`. Any other text stays as it is. */

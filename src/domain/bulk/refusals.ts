@@ -1,5 +1,6 @@
 import type { SuppaError } from '../errors.js';
 import { hasCode } from '../errors.js';
+import type { Slot } from '../records/slots.js';
 import { quote } from '../text/quote.js';
 
 const MOST_SHOWN = 10;
@@ -28,4 +29,17 @@ export const someRefusals = (refusals: Refusal[]): Refusal[] =>
 export function refusalOf(row: number, error: unknown): Refusal {
   if (!isAboutRow(error)) throw error;
   return { row, reason: `${error.message} ${error.next}` };
+}
+
+/** The same for one cell. The column takes the place of the field's name. */
+export function cellRefusal(
+  row: number,
+  column: string | undefined,
+  slot: Slot | undefined,
+  error: unknown,
+): Refusal {
+  const reason = refusalOf(row, error)
+    .reason.replace(`${slot?.field.name ?? ''}: `, '')
+    .replace('Nothing was written. ', '');
+  return { row, column, reason };
 }

@@ -7,8 +7,7 @@ import { isEnum, isToMany } from '../schema/field-kinds.js';
 import { fold } from '../text/names.js';
 import { listSome, quote } from '../text/quote.js';
 import { isBlank } from './open-table.js';
-import type { TitleIndex} from './title-index.js';
-import { titleIndexFor } from './title-index.js';
+import { titleIndexFor, type TitleIndex } from './title-index.js';
 
 /** `Title (#5)`, which an export writes where the title alone would not do, and `#5`. */
 const TITLE_AND_ID = /^(?:(.*) \(#(\d+)\)|#(\d+))$/s;
@@ -86,7 +85,9 @@ export class RelatedIds {
 
   private idIn(item: Json): number | undefined {
     const [, , titled, alone] = (typeof item === 'string' ? TITLE_AND_ID.exec(item) : null) ?? [];
-    return idOf(titled ?? alone ?? item);
+    // Digits that start with a zero are a code, and no id.
+    const isCode = typeof item === 'string' && item.startsWith('0');
+    return idOf(titled ?? alone ?? (isCode ? null : item));
   }
 
   /** A list may be separated by commas, which a title may hold too. */

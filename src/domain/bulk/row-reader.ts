@@ -7,15 +7,17 @@ import { isHtmlText, targetOf } from '../schema/field-kinds.js';
 import { CellValues, type Habits } from './cell-values.js';
 import type { Columns } from './columns.js';
 import { isBlank } from './open-table.js';
-import { isAboutRow, type Refusal } from './refusals.js';
+import { cellRefusal, type Refusal } from './refusals.js';
 import { RelatedIds } from './related-ids.js';
+import { isOpenStage, type OpenStage } from './task-stages.js';
 
 /** One row of a file, with its values as the tenant stores them. */
 export interface FileRow {
   number: number;
   values: Map<Slot, Json>;
-  /** HTML as it stood in the file, before it was cleaned. */
+  /** As they stood in the file: HTML before it was cleaned, and a key before it was trimmed. */
   typed?: Map<Slot, Json>;
+  openStage?: OpenStage;
 }
 
 export interface ReadOptions extends Habits {
@@ -40,6 +42,10 @@ export class RowReader {
 
   async read(lines: Required<Line>[]): Promise<(FileRow | Refusal)[]> {
     await this.loadRelations(lines);
+    for (const line of lines)
+      this.slotsOf(line).forEach((slot, at) => {
+        if (slot) this.cells.learn(slot.field, line.cells[at]);
+      });
     const rows: (FileRow | Refusal)[] = [];
     for (const line of lines) rows.push(await this.readLine(line));
     return rows;
@@ -81,9 +87,7 @@ export class RowReader {
       try {
         if (slot) await this.readCell(row, slot, cells[at]);
       } catch (error) {
-        if (!isAboutRow(error)) throw error;
-        const reason = `${error.message.replace(`${slot?.field.name ?? ''}: `, '')} ${error.next.replace('Nothing was written. ', '')}`;
-        return { row: number, column: keys[at], reason };
+        return cellRefusal(number, keys[at], slot, error);
       }
     }
     return row;
@@ -96,10 +100,19 @@ export class RowReader {
       return;
     }
     this.cells.assertDecoded(cell);
-    row.values.set(
-      slot,
-      await (this.related.get(slot)?.read(cell) ?? this.cells.read(slot.field, cell)),
-    );
-    if (isHtmlText(slot.field)) (row.typed ??= new Map()).set(slot, cell);
+    const isKey = this.options.keys.includes(slot);
+    // A space after a key cannot be seen in a sheet, and would make a second record.
+    const meant = isKey && typeof cell === 'string' ? cell.trim() : cell;
+    if (isHtmlText(slot.field) || meant !== cell) (row.typed ??= new Map()).set(slot, cell);
+    try {
+      row.values.set(
+        slot,
+        await (this.related.get(slot)?.read(meant) ?? this.cells.read(slot.field, meant)),
+      );
+    } catch (error) {
+      if (isKey || typeof cell !== 'string' || !isOpenStage(this.columns.entity, slot, error))
+        throw error;
+      row.openStage = { slot, name: cell };
+    }
   }
 }

@@ -12,9 +12,10 @@ import { breachOf } from './field-limits.js';
 import { KeyMatcher } from './key-matcher.js';
 import { NewRows, ROWS_AT_ONCE } from './new-rows.js';
 import { MOST_ROWS, type Table } from './open-table.js';
-import { refusalOf, type Refusal } from './refusals.js';
+import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
+import { settledStage, type OpenStage } from './task-stages.js';
 
 /** All that an import would do, worked out from one reading of the file. */
 export class Survey {
@@ -76,6 +77,8 @@ export class Survey {
 
   private async sort(row: FileRow): Promise<Refusal | undefined> {
     const record = this.matcher.match(row);
+    const unsettled = row.openStage && (await this.settleStage(row, row.openStage, record));
+    if (unsettled) return unsettled;
     const wanted = record
       ? valuesOver(record, row)
       : new Map([...row.values].filter(([, value]) => value !== null));
@@ -90,6 +93,19 @@ export class Survey {
       );
     else this.update(row.number, await updateOf(this.context, this.schema.name, record, wanted));
     return undefined;
+  }
+
+  private async settleStage(
+    row: FileRow,
+    stage: OpenStage,
+    task: Row | undefined,
+  ): Promise<Refusal | undefined> {
+    try {
+      row.values.set(stage.slot, await settledStage(this.context, stage, row.values, task));
+      return undefined;
+    } catch (error) {
+      return cellRefusal(row.number, this.headerOf(stage.slot.name), stage.slot, error);
+    }
   }
 
   private breachIn(row: number, values: [Slot, Json][]): Refusal | undefined {
@@ -132,7 +148,7 @@ export class Survey {
   }
 }
 
-/** Text in one language keeps the others, and HTML that is already stored is not cleaned again. */
+/** Text in one language keeps the others, and what is stored as typed is not cleaned or trimmed. */
 function valuesOver(record: Row, { values, typed }: FileRow): Map<Slot, Json> {
   const over = (slot: Slot, value: Json, current: Json): Json => {
     if (typed?.get(slot) === current) return current;

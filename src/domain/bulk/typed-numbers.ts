@@ -8,18 +8,30 @@ export interface NumberHabits {
   decimal?: keyof typeof DECIMAL_SIGNS | undefined;
   /** The file's delimiter, which hints at it. */
   delimiter?: string | undefined;
+  /** Signs that may group thousands here, whatever the delimiter hints. */
+  doubted?: ReadonlySet<string> | undefined;
 }
 
-const GROUPED = /^\d{1,3}(?:([.,])\d{3}(?:\1\d{3})*)?$/;
+const GROUPED = /^[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*)?$/;
 const EITHER = /^[1-9]\d{0,2}[.,]\d{3}$/;
 
+/** The sign that this number shows to be no decimal one: the comma, for `1,234.50` and for `2.5`. */
+export function groupingSignIn(text: string): string | undefined {
+  const decimal = /\d([.,])\d{1,2}\)?\s*$/.exec(text)?.[1];
+  return decimal && (decimal === '.' ? ',' : '.');
+}
+
+/** A spreadsheet shows 15 digits, and its sums leave noise past them. */
+export const asShown = (number: number): number =>
+  Number.isInteger(number) ? number : Number(number.toPrecision(15));
+
 /** `1,234` is a thousand to some and a fraction to others. */
-function decimalSign(digits: string, { decimal, delimiter }: NumberHabits): string {
+function decimalSign(digits: string, { decimal, delimiter, doubted }: NumberHabits): string {
   if (decimal) return DECIMAL_SIGNS[decimal];
   const last = /[.,](?=\d*$)/.exec(digits)?.[0] ?? '.';
   if (!EITHER.test(digits))
     return digits.indexOf(last) === digits.lastIndexOf(last) ? last : last === '.' ? ',' : '.';
-  if (last === (delimiter === ';' ? ',' : '.')) return last;
+  if (last === (delimiter === ';' ? ',' : '.') && !doubted?.has(last)) return last;
   throw invalidArgument(
     `${quote(digits)} can mean ${digits.replace(last, '')} or ${digits.replace(last, '.')} with a fraction.`,
     'Give decimal=point or decimal=comma.',
