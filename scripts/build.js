@@ -8,6 +8,16 @@ import { warmUp } from './warm-up.js';
 const common = { bundle: true, splitting: true, platform: 'node', format: 'esm', target: 'node20' };
 const inContainer = (...names) => names.map((name) => `src/container/${name}.ts`);
 
+/** What the libraries would load at every start, and the programs never use. */
+function leaveOut({ onLoad }) {
+  onLoad({ filter: /ajv-provider\.js$/ }, () => ({
+    contents: 'export class AjvJsonSchemaValidator {}',
+  }));
+  onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+    contents: "export { default as en } from './en.js';",
+  }));
+}
+
 /** The programs carry their dependencies: a few files load much faster than hundreds. */
 const bundled = {
   ...common,
@@ -16,20 +26,8 @@ const bundled = {
   mainFields: ['module', 'main'],
   // The keyring is native, and the compiler reads its own files. oclif would use the others to run commands from TypeScript sources.
   external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
-  // The server checks no JSON Schema, and the SDK would load a whole validator to do so.
-  plugins: [withoutAjv()],
+  plugins: [{ name: 'leave-out', setup: leaveOut }],
 };
-
-function withoutAjv() {
-  return {
-    name: 'without-ajv',
-    setup({ onLoad }) {
-      onLoad({ filter: /ajv-provider\.js$/ }, () => ({
-        contents: 'export class AjvJsonSchemaValidator {}',
-      }));
-    },
-  };
-}
 
 function esModules(outdir, entryPoints) {
   return build({
@@ -91,7 +89,8 @@ function library() {
 }
 
 function types() {
-  const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
+  // `npm run check` does the checking.
+  const flags = ['--noCheck', '--emitDeclarationOnly', '--outDir', 'dist/types'];
   // To stderr: under npx, an install shares its stdout with JSON-RPC.
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], {
     stdio: [0, 2, 2],

@@ -1,8 +1,9 @@
-// Rewrites what is generated from the sources: parts of the docs, and the JSON Schema.
+// Rewrites what is generated from the sources: parts of the docs, the JSON Schema and server.json.
 // With --check, only compares.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
+import { serverJson } from './descriptors.js';
 import { sourceFacts } from './import-typescript.js';
 import { referenceTables } from './reference-tables.js';
 
@@ -33,3 +34,4 @@ await update(
   'docs/schema-file.schema.json',
   JSON.stringify(z.toJSONSchema(facts.modelShape, { io: 'input' })),
 );
+await update('server.json', JSON.stringify(serverJson));

@@ -12,8 +12,12 @@ const SAVE_AFTER_MS = 3000;
 const modules = new Map();
 const unsaved = new Set();
 
+/** Bytecode suits one build of V8 under one set of flags, which the header of any cache states. */
+const engineTag = () => new Script('').createCachedData().toString('hex', 4, 16);
+const TAG_AT_START = engineTag();
+
 /** Beside the code, so that whoever can change a cache could change the code too. */
-const cachePath = (name) => join(FOLDER, `${name}.${process.versions.v8}-${process.arch}.cache`);
+const cachePath = (name) => join(FOLDER, `${name}.${process.arch}-${TAG_AT_START}.cache`);
 
 /** Its first byte counts the runs that went into it. */
 function readCache(name) {
@@ -25,6 +29,8 @@ function readCache(name) {
 }
 
 function saveCaches() {
+  // The program has set a flag since, so what V8 gives now would not suit a start.
+  if (unsaved.size > 0 && engineTag() !== TAG_AT_START) unsaved.clear();
   for (const { name, script, runs } of unsaved) {
     const partial = `${cachePath(name)}.${process.pid}`;
     try {
@@ -41,9 +47,8 @@ function compile(name) {
   const source = readFileSync(join(FOLDER, name), 'latin1');
   const cache = readCache(name);
   const script = new Script(source, { filename: name, cachedData: cache?.subarray(1) });
-  // V8 rejects a cache that was made under other flags. That one is right for the usual start.
-  const runs = cache?.[0] ?? 0;
-  if (runs < RUNS_CACHED && !script.cachedDataRejected) {
+  const runs = script.cachedDataRejected ? 0 : (cache?.[0] ?? 0);
+  if (runs < RUNS_CACHED) {
     if (unsaved.size === 0) setTimeout(saveCaches, SAVE_AFTER_MS).unref();
     unsaved.add({ name, script, runs });
   }

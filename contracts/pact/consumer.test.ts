@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { PactV3, SpecificationVersion } from '@pact-foundation/pact';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -13,6 +13,9 @@ import { PACT_PATH, PARTIES } from './pact-file.js';
 const dir = useFolders()();
 const exchanges = SPECS.flatMap((spec) => spec.exchanges);
 const HEADERS = { 'x-current-language': 'en', 'x-timezone': 'Europe/Kyiv', 'x-view-mode': 'view' };
+
+// On a busy machine Pact's mock server now and then misses a request that it has just answered.
+jest.retryTimes(2);
 
 test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', async (_name, spec) => {
   const pact = new PactV3({

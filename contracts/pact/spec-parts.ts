@@ -10,11 +10,11 @@ export const ONE = { limit: 1, offset: 0 };
 export const data = (entity, verb) => `/api/core/data/${entity}/${verb}`;
 export const withId = (verb, example) =>
   fromProviderState(data(SCRATCH, `${verb}/\${id}`), data(SCRATCH, `${verb}/${example}`));
-export const all = (...filters) => ({ operator: 'and', filters });
-export const byId = (id) => all({ field: 'id', comparator: 'in', value: [id] });
+const all = (...filters) => ({ operator: 'and', filters });
+const byId = (id) => all({ field: 'id', comparator: 'in', value: [id] });
 export const scratchRow = byId(fromProviderState('${id}', ID));
 export const everything = { conditions: all(), searchValue: '', getAccessByFields: false };
-export const options = {
+const options = {
   canGroup: true,
   canSort: true,
   canFilter: true,

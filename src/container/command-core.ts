@@ -1,7 +1,7 @@
 import type { OpenCore } from '../adapters/driving/cli/operation-command.js';
 import { wire } from './container.js';
 import { readEnvironment } from './environment.js';
-import { frugalTables } from './frugal-tables.js';
+import { frugalTables } from './frugal-heap.js';
 import { parseSettings, type Settings } from './settings.js';
 
 export const commandSettings = async (): Promise<Settings> =>

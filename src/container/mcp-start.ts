@@ -2,9 +2,10 @@ import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
 import { messageOf, toSuppaError } from '../domain/errors.js';
+import type { Core } from '../domain/operation/pipeline.js';
 import type { Choice } from '../domain/session/tenant-choice.js';
 import { readEnvironment, withoutKeys, type Variables } from './environment.js';
-import { frugalTables } from './frugal-tables.js';
+import { frugalCore, frugalTables } from './frugal-heap.js';
 import type { McpLaunch } from './mcp-launch.js';
 import { mcpParts, misconfiguredParts } from './mcp-wiring.js';
 import { PACKAGE } from './package-info.js';
@@ -120,7 +121,8 @@ export async function stdioParts(
         ),
       );
     }
-    return parts;
+    let core: Promise<Core> | undefined;
+    return { ...parts, loadCore: () => (core ??= parts.loadCore().then(frugalCore)) };
   } catch (error) {
     const { message, next } = toSuppaError(error);
     warn(`${message} ${next}`);

@@ -29,13 +29,14 @@ async function requestOfCall(env) {
   return recorder.take().at(-1);
 }
 
+/** Resident size rises and falls with each collection, so each half of the run gives its median. */
 async function memoryOverCalls(server) {
   const readings = [];
-  for (let thousands = 0; thousands < 10; thousands += 1) {
-    for (let at = 0; at < 1000; at += 1) await server.call(...CALL);
+  for (let hundreds = 0; hundreds < 100; hundreds += 1) {
+    for (let at = 0; at < 100; at += 1) await server.call(...CALL);
     readings.push(residentMb(server));
   }
-  return readings;
+  return [readings.slice(0, 50), readings.slice(50)].map(median);
 }
 
 export const measure = () =>
@@ -67,7 +68,11 @@ export const measure = () =>
       { figure: 'MB when idle, after tools/list', value: idle[0], atMost: 70 },
       { figure: '  a plain McpServer', value: idle[1] },
       { figure: 'MB when idle, after a call', value: afterCall, atMost: 70 },
-      { figure: `MB after ${ROUNDS + 1000} calls`, value: readings[0] },
-      { figure: 'MB gained over 9,000 more', value: readings.at(-1) - readings[0], atMost: 5 },
+      { figure: 'MB during the first half of 10,000 more calls', value: readings[0] },
+      {
+        figure: '  the second half, as a multiple',
+        value: readings[1] / readings[0],
+        atMost: 1.05,
+      },
     ];
   });

@@ -34,7 +34,7 @@ export async function send(url: string, token: string, body?: unknown): Promise<
 }
 
 /** Plain HTTP calls to one sandbox. */
-export class TenantClient {
+class TenantClient {
   sandbox!: Sandbox;
 
   call(path: string, body?: unknown, token = this.sandbox.token): Promise<Reply> {

@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -48,11 +48,11 @@ export async function run(program, args, { env = {}, cwd, input = '' }) {
 }
 
 /** The built server behind a real client, for as long as `use` runs. */
-export async function withServer({ args = [], env = {}, cwd }, use) {
+export async function withServer({ program = bin('suppa-mcp-2'), args = [], env = {}, cwd }, use) {
   const client = new Client({ name: 'test', version: '1' });
   const launch = {
     command: process.execPath,
-    args: [bin('suppa-mcp-2'), ...args],
+    args: [program, ...args],
     cwd,
     stderr: 'ignore',
   };
@@ -69,3 +69,18 @@ export const jsonLines = (path) =>
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line));
+
+/** Copies what the package ships, with no dependencies. */
+export function copyPackage(to) {
+  const { files } = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const path of ['package.json', ...files]) cpSync(path, join(to, path), { recursive: true });
+  return to;
+}
+
+/** The main job, as an agent does it. Gives the task as it ends. */
+export async function doMainJob(agent) {
+  const { id } = await agent.ok('create_task', { title: 'Підготувати звіт', assignee: 'me' });
+  const { preview_id } = await agent.ok('update_task', { task_id: id, priority: 'high' });
+  await agent.ok('update_task', { task_id: id, priority: 'high', confirm: true, preview_id });
+  return agent.ok('get_task', { task_id: id });
+}

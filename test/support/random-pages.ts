@@ -32,9 +32,7 @@ const piece = fc.constantFrom(
     '---',
   ],
 );
-export const plainText = fc
-  .array(piece, { minLength: 1, maxLength: 5 })
-  .map((pieces) => pieces.join(''));
+const plainText = fc.array(piece, { minLength: 1, maxLength: 5 }).map((pieces) => pieces.join(''));
 const escaped = plainText.map(escapeText);
 
 const { inline } = fc.letrec((tie) => ({
@@ -52,7 +50,7 @@ const { inline } = fc.letrec((tie) => ({
   ),
 }));
 
-export const richText = inline
+const richText = inline
   .map((html) => `<p>x${html}</p>`)
   .chain((html) => fc.constantFrom(html, html.replace('x', '').replace('</p>', 'x</p>')));
 

@@ -31,7 +31,7 @@ export const fieldName = z
   );
 
 /** `high:High` or `low`. */
-export function enumValueOf(text: string): EnumValue {
+function enumValueOf(text: string): EnumValue {
   const [value = '', ...rest] = text.split(':');
   return { value: value.trim(), title: plainTitle(rest.join(':').trim() || value.trim()) };
 }
@@ -101,7 +101,7 @@ const ALIASES = new Map(
   }),
 );
 
-export function withMainKeys(given: Json): Json {
+function withMainKeys(given: Json): Json {
   if (!isJsonObject(given)) return given;
   return Object.fromEntries(
     entriesOf(given).flatMap(([key, value]) =>

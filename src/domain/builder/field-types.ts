@@ -45,7 +45,7 @@ export const isRelation = ({ type }: { type: string }): boolean =>
 export const FIELD_OPTIONS = [...OPTIONS_ON_BY_DEFAULT, 'readOnly', 'searchable'];
 
 /** Without the options that are at their default. */
-export function departingOptions(
+function departingOptions(
   options: Record<string, boolean> = {},
 ): Record<string, boolean> | undefined {
   const departing = Object.entries(options).filter(

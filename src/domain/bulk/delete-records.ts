@@ -1,10 +1,10 @@
-import { inBatches } from '../batches.js';
+import { inBatches, ROWS_AT_ONCE } from '../batches.js';
 import { entityName } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import type { Plan } from '../operation/plan.js';
 import { rowsById } from '../query/read-rows.js';
 import { BatchRun } from './batch-run.js';
-import { ROWS_AT_ONCE } from './new-rows.js';
+
 import {
   accountFor,
   assertSelects,

@@ -25,7 +25,7 @@ import { importSteps } from './import-steps.js';
 import { openTable, type Table } from './open-table.js';
 import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
 import { saveRejects, type RejectsArguments } from './rejects-file.js';
-import { Survey } from './survey.js';
+import type { Survey } from './survey.js';
 
 type Imported = {
   created: number;
@@ -135,7 +135,8 @@ export const importRecords = defineOperation({
       await context.schemas.of(entity),
       await openTable(context, args, columns),
     ];
-    const survey = new Survey(context, schema, columns, {
+    // It brings a compressor, which no other call needs.
+    const survey = new (await import('./survey.js')).Survey(context, schema, columns, {
       keys,
       dateOrder,
       decimal,

@@ -1,10 +1,10 @@
 import { deflateSync, inflateSync } from 'fflate';
 import * as z from 'zod';
+import { ROWS_AT_ONCE } from '../batches.js';
 import type { JsonObject } from '../json.js';
 import { jsonObject } from '../operation/argument-types.js';
 import { digestOf } from '../text/digest.js';
 
-export const ROWS_AT_ONCE = 500;
 /** So that a batch of long rows still makes a request that a tenant takes. */
 const CHARS_AT_ONCE = 500_000;
 

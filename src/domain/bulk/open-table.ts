@@ -1,7 +1,7 @@
 import { invalidArgument, toSuppaError, type SuppaError } from '../errors.js';
+import { bytesOf } from '../files/count-bytes.js';
 import type { Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
-import type { Bytes } from '../ports/files-api.js';
 import type { Line, TableFormat, TableReading, TableSource } from '../ports/tables.js';
 import { textsOf } from '../schema/titles.js';
 import { fold } from '../text/names.js';
@@ -42,13 +42,9 @@ async function sourceOf(
   { file_path, content, delimiter, encoding }: TableArguments,
 ): Promise<TableSource & { path?: string }> {
   if (content !== undefined && file_path === undefined) {
-    const bytes = new TextEncoder().encode(content);
-    async function* read(): Bytes {
-      yield bytes;
-    }
     return {
       format: /^\s*[[{]\s*["{\]]/.test(content) ? 'json' : 'csv',
-      file: { name: 'content', size: bytes.length, read },
+      file: { name: 'content', size: content.length, read: () => bytesOf(content) },
       delimiter,
     };
   }

@@ -5,7 +5,7 @@ import { extensionOf } from './file-formats.js';
 import type { Table } from './open-table.js';
 import { describeRefusal, type Refusal } from './refusals.js';
 
-export const REASON_COLUMN = 'import_error';
+const REASON_COLUMN = 'import_error';
 
 export interface RejectsArguments {
   rejects_path?: string | undefined;

@@ -1,3 +1,4 @@
+import { ROWS_AT_ONCE } from '../batches.js';
 import { invalidArgument, SuppaError } from '../errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -10,7 +11,7 @@ import { languagesOf } from '../schema/titles.js';
 import type { Columns } from './columns.js';
 import { breachOf } from './field-limits.js';
 import { KeyMatcher } from './key-matcher.js';
-import { NewRows, ROWS_AT_ONCE } from './new-rows.js';
+import { NewRows } from './new-rows.js';
 import { MOST_ROWS, type Table } from './open-table.js';
 import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';

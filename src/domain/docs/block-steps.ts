@@ -1,4 +1,4 @@
-import { inBatches } from '../batches.js';
+import { inBatches, ROWS_AT_ONCE } from '../batches.js';
 import type { JsonObject } from '../json.js';
 import type { Step, Steps } from '../operation/plan.js';
 import type { Place } from '../ports/records-api.js';
@@ -7,9 +7,7 @@ import type { Draft } from './blocks.js';
 import { BLOCKS } from './blocks.js';
 import { onPage } from './page-content.js';
 
-const ROWS_AT_ONCE = 500;
-
-export const reference = (id: number | null): JsonObject | null => (id === null ? null : { id });
+const reference = (id: number | null): JsonObject | null => (id === null ? null : { id });
 
 /**
  * Inserts the drafts that have no id yet, one level of the tree at a time, and gives every id.

@@ -3,7 +3,7 @@ import { someText } from '../operation/argument-types.js';
 import { holdsMarker } from '../trimming/long-values.js';
 import type { Draft } from './blocks.js';
 
-export const MAX_MARKDOWN_CHARS = 1_000_000;
+const MAX_MARKDOWN_CHARS = 1_000_000;
 
 export const markdownArgument = someText
   .max(MAX_MARKDOWN_CHARS)

@@ -32,7 +32,7 @@ export function cellsOf({ columns, rows }: Table): string[][] {
   );
 }
 
-export const newTableId = (): string => crypto.randomUUID().slice(0, 8);
+const newTableId = (): string => crypto.randomUUID().slice(0, 8);
 
 export function newTable(cells: string[][], headerRow: boolean): Table {
   const width = cells.reduce((most, row) => Math.max(most, row.length), 1);

@@ -14,7 +14,7 @@ export function textReport({ findings, summary }: CodeVerdict): string {
 }
 
 /** GitLab's code-quality report. A fingerprint leaves the line out, so that moved code is no new finding. */
-export function gitlabReport({ findings }: CodeVerdict): Promise<JsonObject[]> {
+function gitlabReport({ findings }: CodeVerdict): Promise<JsonObject[]> {
   const seen = new Map<string, number>();
   return Promise.all(
     findings.map(async ({ file, line, code, blocks, message, fix }) => {

@@ -11,7 +11,7 @@ import { planUpdate } from '../records/plan-update.js';
 import { fieldArguments, valuesOf, type FieldArgument } from './field-arguments.js';
 import type { EntitySnapshot, FieldSnapshot } from './snapshot.js';
 
-export const ENTITY_TOOLSET = 'entities';
+const ENTITY_TOOLSET = 'entities';
 
 type Criterion = FieldArgument & { comparator: Comparator };
 

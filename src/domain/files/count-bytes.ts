@@ -20,6 +20,6 @@ export async function bytesUpTo(bytes: Bytes, limit: number): Promise<Uint8Array
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
-export async function* bytesOf(content: string | Uint8Array): Bytes {
-  yield typeof content === 'string' ? new TextEncoder().encode(content) : content;
+export async function* bytesOf(text: string): Bytes {
+  yield new TextEncoder().encode(text);
 }

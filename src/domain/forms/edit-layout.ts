@@ -13,7 +13,7 @@ import {
 } from './layout.js';
 
 /** As a container's name, the form itself. */
-export const ROOT = 'root';
+const ROOT = 'root';
 
 export function elementNamed(elements: JsonObject[], name: string): JsonObject {
   const all = allElements(elements);
@@ -34,7 +34,7 @@ type Edit = (
 ) => JsonObject[] | undefined;
 
 /** Applies an edit to the list of siblings that it answers for. */
-export function editLevel(
+function editLevel(
   elements: JsonObject[],
   columns: number,
   edit: Edit,

@@ -12,13 +12,7 @@ import { inLanguage } from '../schema/titles.js';
 import { currentUser } from '../session/current-user.js';
 import { gridOf, listIn, MOST_COLUMNS } from './layout.js';
 
-export const FORM_TYPES = [
-  'elementForm',
-  'listForm',
-  'customForm',
-  'dashboard',
-  'webform',
-] as const;
+const FORM_TYPES = ['elementForm', 'listForm', 'customForm', 'dashboard', 'webform'] as const;
 
 export const formType = z.enum(FORM_TYPES);
 export const gridColumns = z.int().min(1).max(MOST_COLUMNS);

@@ -20,11 +20,6 @@ const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
 
 const RUN_TABLES = ['automationRuns', 'automationSteps'] as const;
 
-export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
-
-export const includesName = (names: string[], name: string): boolean =>
-  names.some((one) => isSameName(one, name));
-
 export const isShared = (entity: string): boolean => includesName(SHARED, entity);
 
 /** Judges entities by the allow and deny lists. A part of an entity goes with its owner. */

@@ -3,7 +3,6 @@ import { anyOf, where } from '../query/filters.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
 import { includesName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
-import {} from './entity-lists.js';
 import { refusal, type Policy } from './policy.js';
 
 /** A file does not say whose it is, so the records that could hold it are asked. */

@@ -1,7 +1,7 @@
 import type { EntitySchema, EntitySummary, LiveCustomField } from '../ports/schema-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import { Schemas, type Freshness } from '../schema/schemas.js';
-import type { EntityLists} from './entity-lists.js';
+import type { EntityLists } from './entity-lists.js';
 import { isShared } from './entity-lists.js';
 
 /** The schemas without the entities that the lists hide. */

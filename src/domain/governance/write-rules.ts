@@ -10,7 +10,6 @@ import { GUESSED_ENTITIES } from '../ports/schema-api.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
 import { includesName, isSameName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
-import {} from './entity-lists.js';
 import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
 
 /** The platform keeps its own structure in tables, which the record tools could write too. */

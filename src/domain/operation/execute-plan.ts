@@ -90,7 +90,7 @@ function afterWrites(error: SuppaError, done: string[], resumable = false): Supp
     error.code === 'invalid_argument' || error.code === 'refused_by_policy'
       ? 'conflict'
       : error.code,
-    `Already applied: ${listSome(done, done.length > 100 ? 10 : 100)}. Then: ${error.message}`,
+    `Already applied: ${listSome(done, 20)}. Then: ${error.message}`,
     resumable
       ? `${error.next} The same call then does what is left.`
       : 'Do not repeat the call: read the records to see what is left to do.',

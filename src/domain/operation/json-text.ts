@@ -6,11 +6,6 @@ import { isUnsafeNumber } from '../text/numbers.js';
 export const MAX_ARGUMENT_CHARS = 5_000_000;
 export const MAX_NESTING = 40;
 
-export function checkLength(text: string, what: string): void {
-  if (text.length <= MAX_ARGUMENT_CHARS) return;
-  throw tooLong(what);
-}
-
 function tooLong(what: string): SuppaError {
   return invalidArgument(
     `${what} is longer than the limit of ${MAX_ARGUMENT_CHARS} characters.`,

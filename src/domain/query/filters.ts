@@ -12,7 +12,7 @@ export type Comparator = (typeof COMPARATORS)[number];
 
 /** As a value, the caller's id. */
 export const CURRENT_USER = '$current-user';
-export const MAX_CONDITIONS = 200;
+const MAX_CONDITIONS = 200;
 
 export type Condition = { field: string; comparator: Comparator; value?: Json };
 export type FilterGroup = { operator: 'and' | 'or'; filters: Filter[] };

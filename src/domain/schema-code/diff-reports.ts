@@ -1,8 +1,14 @@
-import writeExcelFile from 'write-excel-file/universal';
+import type { Bytes } from '../ports/files-api.js';
+import type { Tables } from '../ports/tables.js';
+import { clip } from '../text/quote.js';
+
 import { writeMarkdown } from '../docs/markdown/syntax.js';
 import type { Json, JsonObject } from '../json.js';
 
 const COLUMNS = ['op', 'about', 'entity', 'field', 'key', 'from', 'to', 'safety', 'risk'];
+
+/** A little under what a sheet's cell holds. */
+const LONGEST_CELL = 32_000;
 
 function cellsIn(changes: JsonObject[]): string[][] {
   const text = (value: Json | undefined): string =>
@@ -22,8 +28,11 @@ export function markdownReport(changes: JsonObject[]): string {
   return writeMarkdown([{ type: 'table', children: rows }]);
 }
 
-export async function xlsxReport(changes: JsonObject[]): Promise<Uint8Array> {
-  // Typed as text, so that a title which starts with = is no formula.
-  const rows = cellsIn(changes).map((row) => row.map((value) => ({ type: String, value })));
-  return new Uint8Array(await (await writeExcelFile(rows).toBlob()).arrayBuffer());
+export function xlsxReport(tables: Tables, changes: JsonObject[]): Bytes {
+  async function* pages(): AsyncGenerator<string[][]> {
+    yield cellsIn(changes)
+      .slice(1)
+      .map((row) => row.map((text) => clip(text, LONGEST_CELL)));
+  }
+  return tables.write({ format: 'xlsx', columns: COLUMNS, delimiter: '' }, pages());
 }

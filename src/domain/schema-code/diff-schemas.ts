@@ -101,7 +101,7 @@ export const diffSchemas = defineOperation({
     if (path === undefined) return markdownReport(changes);
     const report =
       format === 'xlsx'
-        ? await xlsxReport(changes)
+        ? xlsxReport(context.tables, changes)
         : format === 'markdown'
           ? markdownReport(changes)
           : JSON.stringify({ ...summary, changes }, undefined, 2);
@@ -110,6 +110,9 @@ export const diffSchemas = defineOperation({
       name: `schema-diff.${format === 'markdown' ? 'md' : format}`,
       overwrite: args.overwrite,
     };
-    return { ...summary, ...(await context.disk.save(to, bytesOf(report))) };
+    return {
+      ...summary,
+      ...(await context.disk.save(to, typeof report === 'string' ? bytesOf(report) : report)),
+    };
   },
 });

@@ -13,7 +13,7 @@ const PROFILE: Projection = {
   roles: { id: true, name: true },
 };
 
-export function noPerson(): SuppaError {
+function noPerson(): SuppaError {
   return new SuppaError(
     'forbidden',
     'The token is an integrator key, which stands for no person, so there is no "me".',

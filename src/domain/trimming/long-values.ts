@@ -1,7 +1,7 @@
 import { entriesOf, isJsonObject, mapValues, type Json, type JsonObject } from '../json.js';
 
 /** A shorter value costs little more than its marker, and reads better. */
-export const LONG_VALUE_CHARS = 200;
+const LONG_VALUE_CHARS = 200;
 
 const MARKER = /^<\d+ (?:chars|more items) — [^<>]*>$/;
 

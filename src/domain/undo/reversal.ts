@@ -1,4 +1,4 @@
-import { inBatches } from '../batches.js';
+import { inBatches, ROWS_AT_ONCE } from '../batches.js';
 import { deletedValuesRows } from '../custom-fields/values-table.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Steps } from '../operation/plan.js';
@@ -20,7 +20,6 @@ export interface Reversal {
   warnings: string[];
 }
 
-const ROWS_AT_ONCE = 500;
 const STAMPS: Projection = { createdAt: true, updatedAt: true };
 
 /** Whether each row was there before the change, for the rows that it made, deleted or restored. */

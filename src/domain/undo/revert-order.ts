@@ -7,7 +7,7 @@ import { arrangedIds } from './before-images.js';
 export type Moves = Extract<BeforeImage, { kind: 'move' }>;
 
 /** `current`, with each moved row back behind the one that it used to follow. */
-export function orderPutBack(current: number[], old: number[], moved: number[]): number[] {
+function orderPutBack(current: number[], old: number[], moved: number[]): number[] {
   const [present, wasMoved, isOld] = [new Set(current), new Set(moved), new Set(old)];
   const followers = new Map<number | undefined, number[]>([[undefined, []]]);
   let leader: number | undefined;

@@ -7,6 +7,9 @@ import { storeFiles } from '../write/store-file.js';
 export const CALLER_ID = 1;
 const HOUR = 3_600_000;
 
+/** Time zones are slow, and would be most of the time that a reset takes. */
+const knownTimes = new Map<string, string>();
+
 export interface Reference {
   id: number;
 }
@@ -21,7 +24,12 @@ export class Seeder {
 
   /** A time of day at the company's office, some days from today. */
   day(days: number, hour = 18, minute = 0, second = 0): string {
-    return this.today.plus({ days }).set({ hour, minute, second }).toJSDate().toISOString();
+    const key = [this.today.toMillis(), days, hour, minute, second].join();
+    const time =
+      knownTimes.get(key) ??
+      this.today.plus({ days }).set({ hour, minute, second }).toJSDate().toISOString();
+    knownTimes.set(key, time);
+    return time;
   }
 
   add(entity: string, written: Values, { by = CALLER_ID, daysAgo = 90 } = {}): Reference {

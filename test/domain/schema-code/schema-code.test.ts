@@ -118,10 +118,9 @@ test('a report is Markdown or a spreadsheet, in which a title stays text', async
     output_path: join(folder, 'diff.xlsx'),
   });
   const parts = unzipSync(readFileSync(path));
-  expect([
-    strFromU8(parts['xl/sharedStrings.xml']),
-    strFromU8(parts['xl/worksheets/sheet1.xml']),
-  ]).toEqual([expect.stringContaining('=1|2'), expect.not.stringContaining('<f>')]);
+  const sheet = strFromU8(parts['xl/worksheets/sheet1.xml']);
+  expect(sheet).toContain('=1|2');
+  expect(sheet).not.toContain('<f>');
 });
 
 test('a diagram shows relations and tabular parts', async () => {

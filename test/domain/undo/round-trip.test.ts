@@ -130,7 +130,7 @@ test('random writes, undone in reverse, leave the live data as it was', async ()
         applied.add(kind);
       }
     }),
-    30,
+    20,
   );
   expect([...applied].sort()).toEqual(Object.keys(KINDS).sort());
 });

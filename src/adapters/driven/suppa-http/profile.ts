@@ -3,7 +3,7 @@ import { nearestHint } from '../../../domain/text/nearest.js';
 import { erasesForGood } from './final-url.js';
 import { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES, type Route, type Wire } from './routes.js';
 
-export const PROFILE_VERSION = 1;
+const PROFILE_VERSION = 1;
 
 /** An optional method, then a plain path: no host, no dots, no encoding to hide behind. */
 const REQUEST_LINE = /^(?:(GET|POST|PUT|PATCH) )?((?:\/[\w{}-]+)+(?:\?[\w{}=&-]+)?)$/;

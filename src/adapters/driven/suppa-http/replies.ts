@@ -10,7 +10,7 @@ export const anyObject = z.object({}).catchall(anyJson);
 /** An id may arrive as text. */
 export const wireId = z.preprocess((id) => idOf(anyJson.parse(id)) ?? id, z.int());
 
-export const wireRow = z.object({ id: wireId }).catchall(anyJson);
+const wireRow = z.object({ id: wireId }).catchall(anyJson);
 
 const ENVELOPE_KEYS = ['data', 'rows', 'items', 'result'];
 

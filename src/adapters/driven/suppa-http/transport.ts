@@ -51,7 +51,7 @@ async function readText(body: Readable): Promise<string> {
 }
 
 /** Plain http to this machine goes direct: a proxy would read the token, and has another loopback. */
-export function proxyFor(url: URL): URL | undefined {
+function proxyFor(url: URL): URL | undefined {
   const address = url.protocol === 'http:' && isLoopback(url) ? '' : getProxyForUrl(url.href);
   if (address === '') return undefined;
   if (!URL.canParse(address)) throw new ProxyFailure('HTTPS_PROXY is not a URL.');

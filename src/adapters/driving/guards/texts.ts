@@ -1,5 +1,5 @@
 /** Where the hooks look for the package, from the root of a repository. */
-export const SKILL = 'node_modules/suppa-mcp-2/skills/suppa-entity-code';
+const SKILL = 'node_modules/suppa-mcp-2/skills/suppa-entity-code';
 export const GATE_SCRIPT = `${SKILL}/scripts/validate-suppa-schema.mjs`;
 export const HOOK_SCRIPT = `${SKILL}/scripts/hook.mjs`;
 

@@ -8,7 +8,7 @@ import { scanRows } from '../../query/read-rows.js';
 import type { Grouping } from './groupings.js';
 import { Tally, type Metric } from './metrics.js';
 
-export const MAX_GROUPS = 10_000;
+const MAX_GROUPS = 10_000;
 
 /** The tenant answers a count under one of these keys, so a group's own value may not use them. */
 const COUNT_KEYS = ['id', 'count', 'value'];
