@@ -9,7 +9,7 @@ RUN npm ci --ignore-scripts && node scripts/build.js --no-types && npm prune --o
 
 FROM node:22-slim
 WORKDIR /app
-COPY --from=build /app/package.json ./
+COPY --from=build /app/package.json /app/README.md ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/assets assets
 COPY --from=build /app/bin bin

@@ -9,7 +9,7 @@ import { bundleManifest } from './descriptors.js';
 
 /** The server carries its other dependencies inside it. */
 const CONTENTS =
-  `LICENSE package.json assets bin dist/programs dist/guards docs skills node_modules/@napi-rs
+  `LICENSE README.md package.json assets bin dist/programs dist/guards docs skills node_modules/@napi-rs
   node_modules/typescript/package.json node_modules/typescript/LICENSE.txt node_modules/typescript/lib/typescript.js`.split(
     /\s+/,
   );

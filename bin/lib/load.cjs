@@ -1,6 +1,6 @@
 // Loads the programs in dist/programs, each file with the bytecode that V8 made of it before.
 // Parsing and compiling would be most of a start, and Node 20 keeps no such cache by itself.
-const { readdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
+const { readdirSync, readFileSync, renameSync, statSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
@@ -12,12 +12,16 @@ const SAVE_AFTER_MS = 3000;
 const modules = new Map();
 const unsaved = new Set();
 
-/** Bytecode suits one build of V8 under one set of flags, which the header of any cache states. */
+/** The version and the flags of V8, as the header of any cache states them. */
 const engineTag = () => new Script('').createCachedData().toString('hex', 4, 16);
 const TAG_AT_START = engineTag();
 
+/** V8 checks only those, yet crashes on bytecode from another build, such as that for another system. */
+const { size, mtimeMs } = statSync(process.execPath);
+const ENGINE = [process.platform, process.arch, size, Math.trunc(mtimeMs), TAG_AT_START].join('-');
+
 /** Beside the code, so that whoever can change a cache could change the code too. */
-const cachePath = (name) => join(FOLDER, `${name}.${process.arch}-${TAG_AT_START}.cache`);
+const cachePath = (name) => join(FOLDER, `${name}.${ENGINE}.cache`);
 
 /** Its first byte counts the runs that went into it. */
 function readCache(name) {

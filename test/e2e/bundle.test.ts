@@ -32,6 +32,7 @@ test('the bundle for Claude Desktop runs as its manifest says', async () => {
   });
   await withServer({ program, env, cwd: folder() }, async (agent) => {
     expect(await doMainJob(agent)).toMatchObject({ priority: { value: 'high' } });
+    expect(await agent.ok('search_docs', { query: 'undo', scope: 'manual' })).not.toEqual([]);
     expect(await agent.ok('validate_entity_code', { app_root: folder() })).toMatchObject({
       passed: true,
     });

@@ -1,5 +1,13 @@
 import { expect, test } from '@jest/globals';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { copyPackage, run, useFolders } from '../support/programs.js';
 
@@ -84,5 +92,13 @@ test('a bytecode cache that is cut short only slows a start', async () => {
     writeFileSync(join(programs, name), readFileSync(join(programs, name)).subarray(0, 200));
   expect((await launch(join(programs, '../..'), 'postinstall.js')).stderr).toContain(
     'self-check ok',
+  );
+});
+
+test('bytecode is kept under the name of the very executable that made it', () => {
+  const { size, mtimeMs } = statSync(process.execPath);
+  const engine = [process.platform, process.arch, size, Math.trunc(mtimeMs)].join('-');
+  expect(readdirSync('dist/programs')).toContainEqual(
+    expect.stringContaining(`mcp-main.js.${engine}-`),
   );
 });
