@@ -6,7 +6,7 @@ import { changeIdIn, useTenant } from '../support/harness.js';
 import { jsonLines, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
-const tenant = useTenant();
+const tenant = useTenant({ rows: 30 });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
 const isRead = ({ effect }) => effect === 'read' || effect === 'local';
@@ -65,7 +65,7 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
     const answerTo = async (args) =>
       (await tenant.call(name, args)).text.replace(/"(url|id|change_id|preview_id)":".*?"/g, '');
     const expected = await answerTo(sample);
-    tenant.sandbox.reset();
+    if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
     await prepare(name);
     const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
     expect(await answerTo({ ...blanks, ...sample })).toEqual(expected);

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
@@ -15,6 +16,8 @@ import { ManualClock } from './manual-clock.js';
 
 /** Noon in Kyiv. */
 export const NOW = '2027-01-20T10:00:00.000Z';
+
+const VALIDATOR = new AjvJsonSchemaValidator();
 
 /** A real MCP client on the real server, with helpers that read its answers. */
 export async function connect(
@@ -32,7 +35,7 @@ export async function connect(
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const client = new Client(
     { name: 'test', version: '1' },
-    { capabilities: person ? { elicitation: {} } : capabilities },
+    { jsonSchemaValidator: VALIDATOR, capabilities: person ? { elicitation: {} } : capabilities },
   );
   if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params));
   await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
@@ -138,17 +141,24 @@ export function useTenant(options = {}) {
     insert: async (entity, ...rows) =>
       (await tenant.raw(`data/${entity}/insert`, { fields: rows })).map((row) => row.id),
   };
+  let isWrittenTo = false;
   beforeAll(async () => {
     tenant.clock = new ManualClock(NOW);
     tenant.sandbox = await startSandbox({
       now: () => tenant.clock.now(),
-      onRequest: (request) => tenant.requests.push(request),
+      onRequest(request) {
+        tenant.requests.push(request);
+        isWrittenTo ||= isWrite(request) || !/core\/(data|schema|custom-fields)/.test(request.path);
+      },
       ...options,
     });
   });
   beforeEach(async () => {
+    // Seeding takes longer than most tests do.
+    const isAsSeeded = !isWrittenTo && tenant.clock.now().toISOString() === NOW;
     tenant.clock = new ManualClock(NOW);
-    tenant.sandbox.reset();
+    if (!isAsSeeded) tenant.sandbox.reset();
+    isWrittenTo = false;
     for (const name of ['journal', 'audit.jsonl'])
       rmSync(join(process.env.SUPPA_MCP_HOME, name), { recursive: true, force: true });
     tenant.requests.length = 0;
