@@ -1,9 +1,8 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { requireColumn } from './find-tables.js';
 import { assertUnderstood, graphDifferences } from './graph.js';
 import { preFlight } from './pre-flight.js';
-import { readAutomation, writeAutomation } from './stored-automation.js';
+import { activeColumnOf, readAutomation, writeAutomation } from './stored-automation.js';
 
 export const publishAutomation = defineOperation({
   name: 'publish_automation',
@@ -16,7 +15,7 @@ export const publishAutomation = defineOperation({
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);
     const { table, row, draft, published } = automation;
-    const active = requireColumn(table.schema, table.active, 'whether it runs');
+    const active = activeColumnOf(automation);
     assertUnderstood(row[table.graph]);
     await preFlight(context, draft);
     const values = {

@@ -9,7 +9,7 @@ import type { Projection } from '../query/projection.js';
 import { getRow } from '../query/read-rows.js';
 import { titleOf } from '../schema/titles.js';
 import type { AutomationTable } from './find-tables.js';
-import { automationTable, projectionOfColumns } from './find-tables.js';
+import { automationTable, projectionOfColumns, requireColumn } from './find-tables.js';
 import type { Graph } from './graph.js';
 import { graphOf } from './graph.js';
 
@@ -20,6 +20,9 @@ export interface StoredAutomation {
   published: Graph;
   target: Target;
 }
+
+export const activeColumnOf = ({ table }: StoredAutomation): string =>
+  requireColumn(table.schema, table.active, 'whether it runs');
 
 export function summaryOf(table: AutomationTable, row: Row): Row {
   const { name, description = '', active = '' } = table;

@@ -1,7 +1,6 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { requireColumn } from './find-tables.js';
-import { readAutomation, writeAutomation } from './stored-automation.js';
+import { activeColumnOf, readAutomation, writeAutomation } from './stored-automation.js';
 
 export const unpublishAutomation = defineOperation({
   name: 'unpublish_automation',
@@ -12,11 +11,7 @@ export const unpublishAutomation = defineOperation({
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);
-    const active = requireColumn(
-      automation.table.schema,
-      automation.table.active,
-      'whether it runs',
-    );
+    const active = activeColumnOf(automation);
     return {
       target: automation.target,
       proposed: { active: false },

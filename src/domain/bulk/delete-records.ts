@@ -4,7 +4,6 @@ import { defineOperation } from '../operation/define-operation.js';
 import type { Plan } from '../operation/plan.js';
 import { rowsById } from '../query/read-rows.js';
 import { BatchRun } from './batch-run.js';
-
 import {
   accountFor,
   assertSelects,

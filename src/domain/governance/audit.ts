@@ -1,12 +1,10 @@
 import type { ErrorCode } from '../errors.js';
 import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
-import type { Step } from '../operation/plan.js';
+import { idsNamedBy, type Step } from '../operation/plan.js';
 import type { AuditEntry, AuditLog } from '../ports/audit-log.js';
 import type { Clock } from '../ports/clock.js';
 
 type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
-
-const idsOf = (step: Step): number[] => ('ids' in step ? step.ids : 'id' in step ? [step.id] : []);
 
 /** Writes one line for each step of a call, or one for the call if it is refused before any. */
 export class Audit implements StepWatcher {
@@ -21,12 +19,12 @@ export class Audit implements StepWatcher {
 
   async intent(step: Step): Promise<void> {
     const action = step.kind === 'build' ? step.action : step.kind;
-    await this.begin({ action, entity: step.entity, ids: idsOf(step) });
+    await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) });
   }
 
   async outcome(step: Step, outcome: StepOutcome): Promise<void> {
-    if ('error' in outcome) await this.finish?.(outcome.error.code, idsOf(step));
-    else await this.finish?.('done', [...idsOf(step), ...outcome.created.map(({ id }) => id)]);
+    if ('error' in outcome) await this.finish?.(outcome.error.code, idsNamedBy(step));
+    else await this.finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
   }
 
   async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {

@@ -4,7 +4,7 @@ import type { RecordWriter, Row } from '../ports/records-api.js';
 import type { SuppaApi } from '../ports/suppa-api.js';
 import { idRanges, listSome } from '../text/quote.js';
 import type { WriteEffect } from './effects.js';
-import type { Plan, Step } from './plan.js';
+import { idsNamedBy, type Plan, type Step } from './plan.js';
 
 export type StepOutcome = { created: Row[] } | { error: SuppaError };
 
@@ -61,9 +61,8 @@ async function send(step: Step, { records: writer, files, builder }: Writers): P
 /** Names a step by entity and ids, never by field values, so that it can go into a log. */
 export function describeStep(step: Step, created: Row[] = []): string {
   if (step.kind === 'build') return `${step.action} (${step.entity})`;
-  const named = 'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
   const made = created.length > 0 ? `(new id ${idRanges(created.map((row) => row.id))})` : '';
-  return [step.kind, step.entity, idRanges(named), made].filter(Boolean).join(' ');
+  return [step.kind, step.entity, idRanges(idsNamedBy(step)), made].filter(Boolean).join(' ');
 }
 
 async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Promise<Row[]> {

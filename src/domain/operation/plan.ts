@@ -23,6 +23,10 @@ export type Step =
   | ({ kind: 'upload'; file: Upload } & FileSlot)
   | ({ kind: 'build' } & SchemaWrite);
 
+/** An insert names none: its ids come only with its outcome. */
+export const idsNamedBy = (step: Step): number[] =>
+  'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
+
 /**
  * Yields steps and returns the answer. Each `yield` gives back the rows that the step created, so
  * a later step can use their ids, and throws if the step failed. Steps are made one at a time, so

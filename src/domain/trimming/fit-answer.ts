@@ -56,14 +56,19 @@ function fitNotes(notes: string[], room: number): string[] {
   return joined.length > room ? [clip(joined, room)] : notes;
 }
 
+/** Notes get a quarter at most, so that they cannot crowd out the value. */
+function shareRoom(ownNotes: string[], maxChars: number): { notes: string[]; room: number } {
+  const notes = [...fitNotes(ownNotes, maxChars / 4)];
+  return { notes, room: maxChars - notes.join('\n').length - RESERVE };
+}
+
 /** Turns an operation's output into an answer that, with its notes, is under `maxChars`. */
 export function fitAnswer(
   output: Output,
   ownNotes: string[],
   maxChars = Infinity,
 ): Omit<Answer, 'complete'> {
-  const notes = [...fitNotes(ownNotes, maxChars / 4)];
-  const room = maxChars - notes.join('\n').length - RESERVE;
+  const { notes, room } = shareRoom(ownNotes, maxChars);
   const value = isPage(output) ? output.rows : output;
 
   if (!Array.isArray(value)) {
@@ -97,8 +102,7 @@ export function fitText(
   ownNotes: string[],
   maxChars = Infinity,
 ): Omit<Answer, 'complete'> {
-  const notes = [...fitNotes(ownNotes, maxChars / 4)];
-  const room = maxChars - notes.join('\n').length - RESERVE;
+  const { notes, room } = shareRoom(ownNotes, maxChars);
   const rest = text.slice(offset);
   if (offset > 0 && rest === '')
     notes.push(`offset ${offset} is past the end, which is at ${text.length}.`);
