@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { useFaultProxy } from '../support/fault-proxy.js';
@@ -169,6 +169,20 @@ describe('suppa connect', () => {
     ).toBe(false);
     expect(await agentOf(client).ok('get_me')).toMatchObject({ id: 1 });
     await client.close();
+  });
+
+  test('answers a call whose stream ends early, or whose server is down', async () => {
+    const mock = createServer((_request, reply) => {
+      reply.writeHead(200, { 'content-type': 'text/event-stream' }).end(': working\n\n');
+    });
+    await once(mock.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${mock.address().port}/mcp`;
+    const env = { ...tenant.variables(), SUPPA_TRUSTED_ENDPOINTS: url };
+    const failure = async () =>
+      (await run(bin('suppa'), ['connect', url], { env, cwd: folder(), input: `${LIST}\n` }))
+        .stdout;
+    expect(await failure().finally(() => mock.close())).toContain('read before you repeat it');
+    expect(await failure()).toContain('nothing was sent');
   });
 
   test('sends nothing to an endpoint that only a .env file trusts', async () => {

@@ -4,11 +4,12 @@ import {
   ErrorCode,
   isJSONRPCRequest,
   type JSONRPCMessage,
+  type JSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
-import { clip } from '../../../domain/text/quote.js';
+import { whyNotPassed } from './bridge-failure.js';
 
 const agreed = z.object({ result: z.object({ protocolVersion: z.string() }) });
 const cancellation = z.object({
@@ -16,49 +17,73 @@ const cancellation = z.object({
   params: z.object({ requestId: z.string().or(z.number()) }),
 });
 
+interface Delivery {
+  token: string;
+  protocolVersion: string | undefined;
+  signal: AbortSignal | undefined;
+  onReply: (reply: JSONRPCMessage) => void;
+}
+
+/** Settles once the reply has ended, which the SDK does not report for a stream. */
+async function post(url: URL, message: JSONRPCMessage, delivery: Delivery): Promise<void> {
+  const { token, protocolVersion, signal, onReply } = delivery;
+  let ended: Promise<unknown> | undefined;
+  const remote = new StreamableHTTPClientTransport(url, {
+    requestInit: { headers: { Authorization: `Bearer ${token}` } },
+    async fetch(to, init) {
+      // A redirect could take the token to an address that nobody declared trusted.
+      const response = await fetch(to, { ...init, signal, redirect: 'error' });
+      ended ??= response
+        .clone()
+        .arrayBuffer()
+        .catch(() => undefined);
+      return response;
+    },
+  });
+  if (protocolVersion !== undefined) remote.setProtocolVersion(protocolVersion);
+  remote.onmessage = onReply;
+  await remote.start();
+  await remote.send(message);
+  await ended;
+  // The SDK has yet to parse the last event in its own copy.
+  await setImmediate();
+}
+
 /** Passes a host's messages on stdio to a shared server, until stdin closes. */
 export async function bridge(url: URL, token: () => Promise<string>): Promise<void> {
   const host = new StdioServerTransport();
-  const underWay = new Map<string | number, StreamableHTTPClientTransport>();
+  const underWay = new Map<string | number, AbortController>();
   let protocolVersion: string | undefined;
 
-  async function pass(message: JSONRPCMessage): Promise<void> {
-    const headers = { Authorization: `Bearer ${await token()}` };
-    // A redirect could take the token to an address that nobody declared trusted.
-    const remote = new StreamableHTTPClientTransport(url, {
-      requestInit: { headers },
-      fetch: (to, init) => fetch(to, { ...init, redirect: 'error' }),
-    });
-    if (protocolVersion !== undefined) remote.setProtocolVersion(protocolVersion);
-    remote.onmessage = (reply) => {
-      protocolVersion = agreed.safeParse(reply).data?.result.protocolVersion ?? protocolVersion;
-      if ('id' in reply && reply.id !== undefined) underWay.delete(reply.id);
-      void host.send(reply);
-    };
-    if (isJSONRPCRequest(message)) underWay.set(message.id, remote);
-    await remote.start();
-    await remote.send(message);
+  function onReply(reply: JSONRPCMessage): void {
+    protocolVersion = agreed.safeParse(reply).data?.result.protocolVersion ?? protocolVersion;
+    if (!('method' in reply) && reply.id !== undefined) underWay.delete(reply.id);
+    void host.send(reply);
   }
 
-  function fail(message: JSONRPCMessage, error: unknown): void {
-    if (!isJSONRPCRequest(message)) return;
-    underWay.delete(message.id);
-    const why =
-      error instanceof SuppaError
-        ? `${error.message} Run suppa login.`
-        : `${url.host}: ${clip(messageOf(error), 300)}. If this was a write, read before you repeat it.`;
-    void host.send({
-      jsonrpc: '2.0',
-      id: message.id,
-      error: { code: ErrorCode.InternalError, message: why },
-    });
+  const pass = async (message: JSONRPCMessage, signal?: AbortSignal): Promise<void> =>
+    post(url, message, { token: await token(), protocolVersion, signal, onReply });
+
+  /** A request that is not cancelled always gets an answer, so that the host never waits in vain. */
+  async function ask(request: JSONRPCRequest): Promise<void> {
+    const { id } = request;
+    const cancel = new AbortController();
+    underWay.set(id, cancel);
+    const failure = await pass(request, cancel.signal).then(
+      () => new Error('the connection ended before the answer'),
+      (error: unknown) => error,
+    );
+    if (!underWay.delete(id) || cancel.signal.aborted) return;
+    const error = { code: ErrorCode.InternalError, message: whyNotPassed(url, failure) };
+    await host.send({ jsonrpc: '2.0', id, error });
   }
 
   host.onmessage = (message) => {
     const cancelled = cancellation.safeParse(message).data?.params.requestId;
     // The server keeps no session, so a call is cancelled by closing its connection.
-    if (cancelled !== undefined) void underWay.get(cancelled)?.close();
-    else pass(message).catch((error: unknown) => fail(message, error));
+    if (cancelled !== undefined) underWay.get(cancelled)?.abort();
+    else if (isJSONRPCRequest(message)) void ask(message);
+    else pass(message).catch(() => undefined);
   };
   await host.start();
   await once(process.stdin, 'end');
