@@ -53,7 +53,11 @@ test('everything else in the file stays, and a dry run or a second run changes n
   expect((await init(home, ...flags)).json().changed).toBe(false);
 });
 
-test.each(['{"mcpServers": {"a": ', '{"mcpServers": []}'])('%s is left as it is', async (text) => {
+test.each([
+  '{"mcpServers": {"a": ',
+  '{"mcpServers": []}',
+  '{"mcpServers": {"suppa": {"url": "x"}}}',
+])('%s is left as it is', async (text) => {
   const home = folder();
   writeFileSync(join(home, '.claude.json'), text);
   expect((await init(home, '--host', 'claude-code')).code).toBe(2);
