@@ -10,7 +10,7 @@ const notFound = z.object({ oclif: z.object({ exit: z.literal(127) }) });
 
 /** `suppa help x` is `suppa x --help`. */
 function withHelpFlag([first, ...rest]: string[]): string[] {
-  if (first === 'help') return [...rest, '--help'];
+  if (first === 'help') return [...rest.filter((word) => word !== 'help'), '--help'];
   return first === undefined ? [] : [first, ...rest];
 }
 
@@ -21,20 +21,33 @@ function unknownCommand(typed: string, names: string[]): SuppaError {
   return new SuppaError('unknown_operation', message, 'Run `suppa help` for the list.');
 }
 
+/** The words that were meant as a command, if they are none. */
+function strangerIn([id = '--help', next = '-']: string[], config: Config): string | undefined {
+  if (['--help', '-h', '--version'].includes(id) || config.findCommand(id)) return undefined;
+  if (!config.findTopic(id)) return id;
+  const inner = `${id}:${next}`;
+  return next.startsWith('-') || config.findCommand(inner) || config.findTopic(inner)
+    ? undefined
+    : `${id} ${next}`;
+}
+
 export async function runCli(words: string[], launcher: string): Promise<void> {
   // Everything is built ahead, so oclif need not look for a TypeScript compiler.
   settings.enableAutoTranspile = false;
   const argv = withHelpFlag(words);
   try {
     const config = await Config.load(launcher);
-    const [id = '--help'] = argv;
-    const isKnown =
-      ['--help', '-h', '--version'].includes(id) ||
-      config.findCommand(id) !== undefined ||
-      config.findTopic(id) !== undefined;
+    const stranger = strangerIn(argv, config);
     // On a terminal, oclif's plugin offers the nearest command. A script gets a failure it can parse.
-    if (isKnown || (process.stdin.isTTY && !id.startsWith('-'))) await run(argv, config);
-    else reportFailure(unknownCommand(id, config.commandIDs));
+    if (stranger === undefined || (process.stdin.isTTY && !stranger.startsWith('-')))
+      await run(argv, config);
+    else
+      reportFailure(
+        unknownCommand(
+          stranger,
+          config.commandIDs.map((id) => id.replaceAll(':', ' ')),
+        ),
+      );
   } catch (error) {
     const failure = error instanceof Error ? error : new Errors.CLIError(String(error));
     await handle(
