@@ -10,13 +10,16 @@ import { quote } from '../../../domain/text/quote.js';
 import { rank } from '../../../domain/text/ranking.js';
 import { textArgument } from './compact-call.js';
 import { READ } from './compact-tools.js';
-import { GLOSSARY } from './glossary.js';
+import { GLOSSARY, PHRASES } from './glossary.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
 const MOST_FOUND = 5;
 const MOST_NAMED = 20;
 const FILLER =
-  /(?<![\p{L}\p{N}])(a|an|the|to|of|in|on|for|with|by|from|and|is|are|i|it|this|у|в|на|до|з|із|по|для|і|та|я|цю|цей)(?![\p{L}\p{N}])/giu;
+  /(?<![\p{L}\p{N}])(a|an|the|to|of|in|on|for|with|by|from|and|is|are|i|we|it|this|what|did|as|у|в|на|до|з|із|по|для|і|та|я|цю|цей)(?![\p{L}\p{N}])/giu;
+
+const meaningOf = (query: string): string =>
+  PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), query).replace(FILLER, ' ');
 
 function wordsFor({ tool }: ListedTool): string {
   const name = operationOf(tool.name);
@@ -71,7 +74,7 @@ export function findTools(
     title: wordsFor(listed),
     text: listed.tool.description ?? '',
   }));
-  const ranked = rank((query ?? '').replace(FILLER, ' '), items).map(({ listed }) => listed);
+  const ranked = rank(meaningOf(query ?? ''), items).map(({ listed }) => listed);
   const found = [
     ...new Set([...names.map((name) => named(tools, name)), ...ranked.slice(0, MOST_FOUND)]),
   ];
