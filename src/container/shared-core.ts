@@ -1,4 +1,5 @@
 import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
+import { hasCode, SuppaError } from '../domain/errors.js';
 import { refusal } from '../domain/governance/policy.js';
 import type { Core } from '../domain/operation/pipeline.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
@@ -14,6 +15,16 @@ const NO_FILES: LocalFiles = {
   save: refuse,
   saveZip: refuse,
 };
+
+/** The usual remedies, signing in or a new key in the settings, are not a caller's to use. */
+function withCallersRemedy(error: unknown): never {
+  if (!hasCode(error, 'unauthorized', 'not_signed_in')) throw error;
+  throw new SuppaError(
+    error.code,
+    error.message,
+    'Your token is expired or wrong. Renew the one that your host sends, or run suppa login if it uses suppa connect.',
+  );
+}
 
 /** A core with nothing of the operator's in it but the choice of tenant and the policy. */
 export function sharedCore(settings: Settings, wiring: Wiring, tenant: string | undefined): Core {
@@ -36,7 +47,7 @@ export function sharedCore(settings: Settings, wiring: Wiring, tenant: string | 
         throw refusal(
           'A server that runs with --http has one tenant, so it takes no tenant argument.',
         );
-      return core.call(name, given, { ...options, tenant });
+      return core.call(name, given, { ...options, tenant }).catch(withCallersRemedy);
     },
   };
 }

@@ -83,3 +83,10 @@ test('the whole listing fits its budget, also with cards', () => {
     JSON.stringify({ tools: listing.map(({ tool }) => withCard(tool)) }).length,
   ).toBeLessThanOrEqual(85_000);
 });
+
+test('the instructions of a shared server name no tool that is off', () => {
+  const { toolbox } = mcpParts(parseSettings({}), { listing, isShared: true });
+  expect(toolbox.listed.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(instructions([], toolbox.withheld).match(/suppa_\w+/g)),
+  );
+});

@@ -85,7 +85,7 @@ export function createMcpServer(parts: McpServerParts): Server {
     { name, version },
     {
       capabilities: { tools: {}, prompts: {}, resources: {} },
-      instructions: instructions(parts.notices),
+      instructions: instructions(parts.notices, toolbox.withheld),
       jsonSchemaValidator: UNCHECKED,
     },
   );

@@ -20,10 +20,13 @@ type Run = (operation: string, args: Record<string, unknown>) => Promise<Answer>
 /** Lists an offer's tools, and takes a call of one to its operation. */
 export class Toolbox {
   readonly listed: Tool[];
+  /** The operations that are turned off. */
+  readonly withheld: string[];
   private readonly writer: Tool;
 
   constructor(private readonly offer: Offer) {
     const tools = offer.tools.map(({ tool }) => tool);
+    this.withheld = [...offer.withheld.keys()];
     this.writer = offer.tools.some(isWrite) ? WRITE : SAVE;
     this.listed = offer.compact
       ? [FIND_TOOLS, READ, this.writer, ...tools.filter(({ name }) => SIGN_IN_TOOLS.includes(name))]
