@@ -41,7 +41,7 @@ export interface EntityTools {
 
 function noticeFor(missing: string[], stale: string[]): string | undefined {
   const mend =
-    'They are rebuilt in the background for the next start; `suppa entity-tools` does it now.';
+    '`suppa entity-tools` rebuilds them for the next start, as a server on stdio does by itself.';
   if (missing.length > 0)
     return `The typed tools for ${listSome(missing, 3)} are missing: use the record tools. ${mend}`;
   return stale.length > 0

@@ -1,7 +1,7 @@
 import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../adapters/driving/mcp/mcp-server.js';
-import { messageOf, toSuppaError } from '../domain/errors.js';
+import { hasCode, messageOf, toSuppaError } from '../domain/errors.js';
 import type { Core } from '../domain/operation/pipeline.js';
 import type { Choice } from '../domain/session/tenant-choice.js';
 import { readEnvironment, withoutKeys, type Variables } from './environment.js';
@@ -97,12 +97,15 @@ async function refresh(
   ]);
   // Pinned, since an agent may have switched tenant by now.
   const tenant = flags.sandbox ? undefined : (await choiceAtStart(settings, flags)).tenant.origin;
-  await refreshEntityTools(
-    await parts.loadCore(),
-    entityManifest(settings, await hostOf(settings, flags)),
-    settings.SUPPA_ENTITY_TOOLS ?? [],
-    { tenant },
-  );
+  const core = await parts.loadCore();
+  const manifest = entityManifest(settings, await hostOf(settings, flags));
+  // One at a time, so that a name that is misspelt or denied does not hold up the others.
+  for (const name of settings.SUPPA_ENTITY_TOOLS ?? []) {
+    await refreshEntityTools(core, manifest, [name], { tenant }).catch((error: unknown) => {
+      if (!hasCode(error, 'unknown_entity', 'refused_by_policy', 'forbidden')) throw error;
+      warn(`The typed tools for ${name} were not refreshed. ${error.message}`);
+    });
+  }
 }
 
 /** Never fails, and waits for no network and no keychain. */

@@ -63,14 +63,15 @@ test('typed tools come from the saved manifest, and query, create and update', a
 
 test('a manifest that is missing or stale is named, and refreshed in the background', async () => {
   const place = setting(folder());
+  const withTypo = setting(place.cwd, { SUPPA_ENTITY_TOOLS: 'Daels,deals,Companies' });
   const path = join(
     place.cwd,
     'entity-tools',
     `${new URL(tenant.sandbox.url).host.replace(':', '_')}.json`,
   );
-  await withServer(place, async (agent) => {
+  await withServer(withTypo, async (agent) => {
     expect(agent.client.getInstructions()).toContain('are missing');
-    await until(() => existsSync(path));
+    await until(() => existsSync(path) && readFileSync(path, 'utf8').includes('companies_query'));
   });
   writeFileSync(
     path,

@@ -13,6 +13,7 @@ export interface FieldArgument {
   type: z.ZodType;
 }
 
+/** The tools' own arguments, the command's flags, and what a shared server hides as local. */
 const TAKEN = [
   'record_id',
   'clear',
@@ -26,6 +27,15 @@ const TAKEN = [
   'filters_json',
   'format',
   'all',
+  'args',
+  'args_file',
+  'args_stdin',
+  'pretty',
+  'yes',
+  'help',
+  'file_path',
+  'output_path',
+  'overwrite',
 ];
 
 const TYPES: Record<FieldSnapshot['kind'], () => z.ZodType> = {
