@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -101,13 +101,18 @@ export async function relistPlugins(
   return plugins;
 }
 
+const CONDITIONS = ['.', 'node', 'import', 'default', 'require'];
+
+/** The file that `exports` gives for the package itself, however deep its conditions go. */
+function exportedFile(exports: unknown): string | undefined {
+  if (typeof exports === 'string') return exports;
+  const branches = z.record(z.string(), z.unknown()).safeParse(exports).data;
+  return branches && CONDITIONS.map((key) => exportedFile(branches[key])).find(Boolean);
+}
+
 const entryPoint = z.object({
   main: z.string().default('index.js'),
-  exports: z
-    .string()
-    .or(z.object({ '.': z.string() }).transform((paths) => paths['.']))
-    .optional()
-    .catch(undefined),
+  exports: z.unknown().optional(),
 });
 
 /** Nothing, for a plugin that has only commands of its own. */
@@ -121,8 +126,11 @@ export function pluginFile({
   pjson: unknown;
 }): PluginFile[] {
   const { main, exports } = entryPoint.parse(pjson);
-  const entry = join(root, exports ?? main);
-  return existsSync(entry) ? [{ name, entry }] : [];
+  const path = join(root, exportedFile(exports) ?? main);
+  const entry = [path, `${path}.js`, join(path, 'index.js')].find(
+    (file) => existsSync(file) && statSync(file).isFile(),
+  );
+  return entry === undefined ? [] : [{ name, entry }];
 }
 
 export async function installedOperations(): Promise<Operation[]> {
