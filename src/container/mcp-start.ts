@@ -129,6 +129,7 @@ export async function stdioParts(
   } catch (error) {
     const { message, next } = toSuppaError(error);
     warn(`${message} ${next}`);
-    return misconfiguredParts(error, listing);
+    // A host that caps its tools would refuse the whole listing, and hide the reason with it.
+    return misconfiguredParts(error, listing, /compact/i.test(process.env.SUPPA_TOOLSETS ?? ''));
   }
 }

@@ -54,11 +54,15 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
 }
 
 /** A host shows a server that exits only as "disconnected", so it stays up and says what is wrong. */
-export function misconfiguredParts(error: unknown, listing: ListedTool[]): McpServerParts {
+export function misconfiguredParts(
+  error: unknown,
+  listing: ListedTool[],
+  compact = false,
+): McpServerParts {
   const failure: SuppaError = toSuppaError(error);
   return {
     ...PACKAGE,
-    toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact: false }),
+    toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact }),
     readCard,
     notices: [
       clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),

@@ -77,7 +77,7 @@ export const isWrite = ({ method, path }) =>
   method !== 'GET' && !/\/(search|select|refresh|resolve)(\?|$)/.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
-export function useTenant(options = {}) {
+export function useTenant({ onRequest, ...options } = {}) {
   const tenant = {
     sandbox: undefined,
     clock: undefined,
@@ -148,6 +148,7 @@ export function useTenant(options = {}) {
       now: () => tenant.clock.now(),
       onRequest(request) {
         tenant.requests.push(request);
+        onRequest?.(request);
         isWrittenTo ||= isWrite(request) || !/core\/(data|schema|custom-fields)/.test(request.path);
       },
       ...options,
