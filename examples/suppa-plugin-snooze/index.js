@@ -1,5 +1,3 @@
-const DAY_MS = 86_400_000;
-
 /** @param {typeof import('suppa-mcp-2')} suppa */
 export const operations = ({ defineOperation, planUpdate, z }) => [
   defineOperation({
@@ -16,9 +14,9 @@ export const operations = ({ defineOperation, planUpdate, z }) => [
         filters: [{ field: 'id', comparator: '=', value: id }],
       };
       const [task] = await context.records.search('Tasks', query, { limit: 1, offset: 0 });
-      const due = Date.parse(task?.deadline);
-      const isAhead = due > context.calendar.now.getTime();
-      const deadline = isAhead ? new Date(due + days * DAY_MS).toISOString() : `+${days}d`;
+      const { calendar } = context;
+      const due = task?.deadline && calendar.read(task.deadline, 'deadline').start;
+      const deadline = due > calendar.now ? due.plus({ days }).toISO() : `+${days}d`;
       return planUpdate(context, { entity: 'Tasks', id, values: { deadline } });
     },
   }),
