@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, expect } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -173,3 +173,8 @@ export const changeIdIn = (text) => /change_id: (\w+)/.exec(text)?.[1];
 
 export const titles = (rows) => rows.map((row) => row.title);
 export const ids = (rows) => rows.map((row) => row.id);
+
+export const refusedBy = (setting) => ({
+  code: 'refused_by_policy',
+  message: expect.stringContaining(setting),
+});

@@ -16,6 +16,15 @@ export const SAMPLE_APP = {
   ...Object.fromEntries(examples.map(([, heading, code]) => [heading.slice(3), code])),
 };
 
+const entityFile = (name) => `src/${name}.entity.ts`;
+export const ORDER = entityFile('order');
+export const LINE = entityFile('order-line');
+export const VENDOR = entityFile('vendor');
+export const STUB = entityFile('user.stub');
+export const EXTENSION = entityFile('tasks.extension');
+export const SEEDS = 'src/orders.seed.ts';
+export const MODULE = 'src/orders.module.ts';
+
 export function writeTree(folder, files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

@@ -1,29 +1,25 @@
 import { describe, expect, test } from '@jest/globals';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { writeXlsx } from 'hucre/xlsx';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import readExcelFile from 'read-excel-file/node';
 import writeExcelFile from 'write-excel-file/node';
 import { answers, useFaultProxy } from '../../support/fault-proxy.js';
 import { useTenant } from '../../support/harness.js';
+import { saverIn } from '../../support/imported-deals.js';
 import { useFolders } from '../../support/programs.js';
 
 const tenant = useTenant({ rows: 5 });
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();
+const saved = saverIn(folder);
 const APPLY = { entity_name: 'Deals', dry_run: false };
 
 const planned = async (args) =>
   (await tenant.ok('import_records', { entity_name: 'Deals', ...args })).proposed_changes;
 const added = (fields) =>
   tenant.rows('Deals', fields, [{ field: 'id', comparator: '>', value: 5 }]);
-
-function saved(name, content) {
-  const path = join(folder(), name);
-  writeFileSync(path, content);
-  return path;
-}
 
 async function workbook(data) {
   const path = join(folder(), 'a.xlsx');

@@ -2,17 +2,19 @@ import { expect, test } from '@jest/globals';
 import { readApplication } from '../../../src/adapters/driven/typescript-source/read-application.js';
 import { judgeCode } from '../../../src/domain/entity-code/gate.js';
 import { useFolders } from '../../support/programs.js';
-import { SAMPLE_APP, writeTree } from '../../support/sample-app.js';
+import {
+  EXTENSION,
+  LINE,
+  MODULE,
+  ORDER,
+  SAMPLE_APP,
+  SEEDS,
+  STUB,
+  VENDOR,
+  writeTree,
+} from '../../support/sample-app.js';
 
 const newFolder = useFolders();
-const [ORDER, LINE, VENDOR, STUB, EXTENSION] = [
-  'order',
-  'order-line',
-  'vendor',
-  'user.stub',
-  'tasks.extension',
-].map((name) => `src/${name}.entity.ts`);
-const [SEEDS, MODULE] = ['src/orders.seed.ts', 'src/orders.module.ts'];
 
 const findingsIn = (files) =>
   judgeCode(readApplication(writeTree(newFolder(), files)), true).findings;

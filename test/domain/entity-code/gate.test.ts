@@ -4,17 +4,19 @@ import { RULES } from '../../../src/domain/entity-code/gate.js';
 import { V1_RELATIONS, V1_TYPES } from '../../../src/domain/migration/type-map.js';
 import { connect } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
-import { SAMPLE_APP, writeTree } from '../../support/sample-app.js';
+import {
+  EXTENSION,
+  LINE,
+  MODULE,
+  ORDER,
+  SAMPLE_APP,
+  SEEDS,
+  STUB,
+  VENDOR,
+  writeTree,
+} from '../../support/sample-app.js';
 
 const newFolder = useFolders();
-const [ORDER, LINE, VENDOR, STUB, EXTENSION] = [
-  'order',
-  'order-line',
-  'vendor',
-  'user.stub',
-  'tasks.extension',
-].map((name) => `src/${name}.entity.ts`);
-const [SEEDS, MODULE] = ['src/orders.seed.ts', 'src/orders.module.ts'];
 
 const TYPINGS = {
   'node_modules/@suppa/sdk/index.d.ts': `

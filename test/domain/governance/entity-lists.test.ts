@@ -1,16 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { changeIdIn, ids, useTenant } from '../../support/harness.js';
+import { changeIdIn, ids, refusedBy, useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
 
 const tenant = useTenant();
 const denying = (names) => tenant.connect({ SUPPA_DENIED_ENTITIES: names });
 const DEALS = { entity_name: 'Deals' };
-const refusedBy = (setting) => ({
-  code: 'refused_by_policy',
-  message: expect.stringContaining(setting),
-});
 
 test.each([
   ['search_records', { entity_name: 'Companies' }],

@@ -6,15 +6,11 @@ import { wire } from '../../../src/container/container.js';
 import { readEnvironment } from '../../../src/container/environment.js';
 import { parseSettings } from '../../../src/container/settings.js';
 import { defineOperation } from '../../../src/domain/operation/define-operation.js';
-import { useTenant } from '../../support/harness.js';
+import { refusedBy, useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
 
 const tenant = useTenant();
 const folder = useFolders();
-const refusedBy = (setting) => ({
-  code: 'refused_by_policy',
-  message: expect.stringContaining(setting),
-});
 
 test('readwrite lists no tool that writes structure', async () => {
   const { tools } = await (await tenant.connect({ SUPPA_MODE: 'readwrite' })).client.listTools();
