@@ -59,8 +59,15 @@ export async function choiceAtStart(settings: Settings, { tenant }: LaunchFlags)
   );
 }
 
-const hostOf = async (settings: Settings, flags: LaunchFlags): Promise<string> =>
-  flags.sandbox ? 'sandbox' : new URL((await choiceAtStart(settings, flags)).tenant.origin).host;
+/** Nothing, for a sandbox, whose address is new each time. */
+const originAtStart = async (
+  settings: Settings,
+  flags: LaunchFlags,
+): Promise<string | undefined> =>
+  flags.sandbox ? undefined : (await choiceAtStart(settings, flags)).tenant.origin;
+
+const hostOf = (origin: string | undefined): string =>
+  origin === undefined ? 'sandbox' : new URL(origin).host;
 
 /** The plugins with their tools. None is loaded, unless it has been edited since it was listed. */
 async function savedPlugins(): Promise<SavedPlugin[]> {
@@ -82,7 +89,7 @@ export async function launchOf(
     settings.SUPPA_ENTITY_TOOLS &&
     (await (
       await import('./entity-manifest.js')
-    ).savedEntityTools(settings, await hostOf(settings, flags)));
+    ).savedEntityTools(settings, hostOf(await originAtStart(settings, flags))));
   return { listing, tenant: flags.tenant, plugins, entityTools, ...own };
 }
 
@@ -96,9 +103,9 @@ async function refresh(
     import('./refresh-entity-tools.js'),
   ]);
   // Pinned, since an agent may have switched tenant by now.
-  const tenant = flags.sandbox ? undefined : (await choiceAtStart(settings, flags)).tenant.origin;
+  const tenant = await originAtStart(settings, flags);
   const core = await parts.loadCore();
-  const manifest = entityManifest(settings, await hostOf(settings, flags));
+  const manifest = entityManifest(settings, hostOf(tenant));
   // One at a time, so that a name that is misspelt or denied does not hold up the others.
   for (const name of settings.SUPPA_ENTITY_TOOLS ?? []) {
     await refreshEntityTools(core, manifest, [name], { tenant }).catch((error: unknown) => {

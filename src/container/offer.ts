@@ -2,6 +2,7 @@ import { operationOf, type ListedTool } from '../adapters/driving/mcp/listed-too
 import type { Offer } from '../adapters/driving/mcp/toolbox.js';
 import { SuppaError } from '../domain/errors.js';
 import { forbiddingSetting } from '../domain/governance/policy.js';
+import { ENTITY_TOOLSET } from '../domain/operation/toolsets.js';
 import { nearestHint } from '../domain/text/nearest.js';
 import { quote } from '../domain/text/quote.js';
 import { coreSettings, type Settings } from './settings.js';
@@ -30,7 +31,7 @@ function chosenToolsets({ SUPPA_TOOLSETS: names }: Settings, listing: ListedTool
   }
   // Typed tools have a setting of their own.
   return new Set(
-    chosen.length === 0 || chosen.includes('all') ? known : ['session', 'entities', ...chosen],
+    chosen.length === 0 || chosen.includes('all') ? known : ['session', ENTITY_TOOLSET, ...chosen],
   );
 }
 

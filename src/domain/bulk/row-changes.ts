@@ -23,19 +23,19 @@ function isUnchanged(slot: Slot, value: Json, current: Json): boolean {
   );
 }
 
-export const changesIn = (record: Row, wanted: Map<Slot, Json>): [Slot, Json][] =>
-  [...wanted].filter(([slot, value]) => !isUnchanged(slot, value, valueIn(record, slot)));
+export const changesIn = (record: Row, wanted: Map<Slot, Json>): Map<Slot, Json> =>
+  new Map([...wanted].filter(([slot, value]) => !isUnchanged(slot, value, valueIn(record, slot))));
 
-/** The write that gives a record these values, or nothing if it has them all. */
+/** The write that makes these changes, or nothing if there are none. */
 export async function updateOf(
   context: CallContext,
   entity: string,
   record: Row,
-  wanted: Map<Slot, Json>,
+  changes: Map<Slot, Json>,
 ): Promise<UpdateStep | undefined> {
-  const changed = changesIn(record, wanted).map(([slot]) => slot);
+  const changed = [...changes.keys()];
   if (changed.length === 0) return undefined;
-  const values = rowOf(changed, (slot) => wanted.get(slot) ?? null);
+  const values = rowOf(changed, (slot) => changes.get(slot) ?? null);
   const implied = await impliedValues(context, entity, values, record.id);
   return {
     kind: 'update',

@@ -54,9 +54,9 @@ export async function selectRows(
     ids.length > 0
       ? inBatches(ids, PAGE_SIZE).map((some) => [where('id', 'in', some), ...filters])
       : [filters];
+  const fields = mergeProjections(titleProjection(await context.schemas.of(entity)), defaults);
   const rows: Row[] = [];
   for (const part of parts) {
-    const fields = mergeProjections(titleProjection(await context.schemas.of(entity)), defaults);
     // The filter is judged as a search judges it, and the values are then read with their deleted links.
     for await (const page of scanRows(context, entity, { filters: part, fields: {} })) {
       rows.push(

@@ -81,10 +81,10 @@ export class Survey {
     const unsettled = row.openStage && (await this.settleStage(row, row.openStage, record));
     if (unsettled) return unsettled;
     const wanted = record
-      ? valuesOver(record, row)
+      ? changesIn(record, valuesOver(record, row))
       : new Map([...row.values].filter(([, value]) => value !== null));
     const refusal =
-      this.breachIn(row.number, record ? changesIn(record, wanted) : [...wanted]) ??
+      this.breachIn(row.number, wanted) ??
       (record ? undefined : this.missingIn(row.number, wanted));
     if (refusal) return refusal;
     if (!record)
@@ -109,7 +109,7 @@ export class Survey {
     }
   }
 
-  private breachIn(row: number, values: [Slot, Json][]): Refusal | undefined {
+  private breachIn(row: number, values: Map<Slot, Json>): Refusal | undefined {
     for (const [slot, value] of values) {
       const reason = breachOf(slot.field, value);
       if (reason !== undefined) return { row, column: this.headerOf(slot.name), reason };

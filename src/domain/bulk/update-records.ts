@@ -13,7 +13,7 @@ import { isToMany } from '../schema/field-kinds.js';
 import { writtenProjection } from '../schema/titles.js';
 import { BatchRun } from './batch-run.js';
 import { refusalOf, type Refusal } from './refusals.js';
-import { updateOf, type UpdateStep } from './row-changes.js';
+import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import {
   accountFor,
   assertSelects,
@@ -37,12 +37,8 @@ async function updatesOf(
   for (const row of rows) {
     const values = await storedValues(context, assignments, { current: row });
     try {
-      const step = await updateOf(
-        context,
-        entity,
-        row,
-        new Map(slots.map((slot) => [slot, valueIn(values, slot)])),
-      );
+      const wanted = new Map(slots.map((slot) => [slot, valueIn(values, slot)]));
+      const step = await updateOf(context, entity, row, changesIn(row, wanted));
       if (step) steps.push(step);
     } catch (error) {
       refused.push(refusalOf(row.id, error));

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { jsonValue, paging, recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation, type Operation } from '../operation/define-operation.js';
+import { ENTITY_TOOLSET } from '../operation/toolsets.js';
 import { filtersArgument, where, type Comparator } from '../query/filters.js';
 import { orderArgument } from '../query/order.js';
 import { prepareFilters } from '../query/prepare-filters.js';
@@ -10,8 +11,6 @@ import { planCreate } from '../records/plan-create.js';
 import { planUpdate } from '../records/plan-update.js';
 import { fieldArguments, valuesOf, type FieldArgument } from './field-arguments.js';
 import type { EntitySnapshot, FieldSnapshot } from './snapshot.js';
-
-const ENTITY_TOOLSET = 'entities';
 
 type Criterion = FieldArgument & { comparator: Comparator };
 

@@ -4,6 +4,7 @@ import { unlessRefused } from '../errors.js';
 import { entityName } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import { defineOperation } from '../operation/define-operation.js';
+import { ENTITY_TOOLSET } from '../operation/toolsets.js';
 import type { FieldSchema, Title } from '../ports/schema-api.js';
 import { enumValues } from '../records/enum-values.js';
 import type { Slot } from '../records/slots.js';
@@ -62,7 +63,7 @@ async function snapshotOf(context: CallContext, slot: Slot): Promise<FieldSnapsh
 export const snapshotEntities = defineOperation({
   name: 'snapshot_entities',
   summary: 'Read what typed tools are made from.',
-  toolset: 'entities',
+  toolset: ENTITY_TOOLSET,
   effect: 'read',
   input: { entity_names: z.array(entityName) },
   async run({ entity_names: names }, context): Promise<EntitySnapshot[]> {

@@ -9,7 +9,6 @@ type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
 /** Writes one line for each step of a call, or one for the call if it is refused before any. */
 export class Audit implements StepWatcher {
   private finish: Awaited<ReturnType<AuditLog['begin']>> | undefined;
-  private hasLine = false;
 
   constructor(
     private readonly log: AuditLog,
@@ -28,13 +27,12 @@ export class Audit implements StepWatcher {
   }
 
   async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
-    if (this.hasLine) return;
+    if (this.finish) return;
     await this.begin({ action: 'call', entity, ids });
     await this.finish?.(code, ids);
   }
 
   private async begin(write: Pick<AuditEntry, 'action' | 'entity' | 'ids'>): Promise<void> {
-    this.hasLine = true;
     this.finish = await this.log.begin({
       time: this.clock.now().toISOString(),
       ...(await this.caller()),

@@ -11,8 +11,7 @@ import { FileGuard } from './guard-files.js';
 import { assertPathVisible, visibleProjection } from './guard-paths.js';
 import { refusal, type Policy } from './policy.js';
 
-type Paths = Selection &
-  Partial<Pick<Query, 'order' | 'arranged' | 'supporting'> & Pick<GroupQuery, 'groupBy'>>;
+type Paths = Selection & Partial<Pick<Query, 'order' | 'supporting'> & Pick<GroupQuery, 'groupBy'>>;
 
 /** Whose token it is cannot be a secret from its holder, and "my" tasks depend on it. */
 function asksOwnId(entity: string, { fields, filters = [], supporting }: Query): boolean {

@@ -14,3 +14,6 @@ export const TOOLSETS = [
   ...STRUCTURE_TOOLSETS,
   'entity-code',
 ];
+
+/** That of the typed tools. */
+export const ENTITY_TOOLSET = 'entities';

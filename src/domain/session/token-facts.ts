@@ -12,6 +12,7 @@ const claimsShape = z.object({
 /** What a token says of itself. Only the tenant can verify it. */
 export interface TokenFacts {
   kind: 'user' | 'integrator';
+  account: string | undefined;
   expiresAt: Date | undefined;
   clientUrl: string | undefined;
 }
@@ -26,13 +27,11 @@ function claimsOf(token: string): z.output<typeof claimsShape> {
   }
 }
 
-export const accountOf = (token: string): string | undefined =>
-  claimsOf(token).accountId?.toString();
-
 export function tokenFacts(token: string): TokenFacts {
   const { accountId, exp, tenant } = claimsOf(token);
   return {
     kind: accountId === undefined ? 'integrator' : 'user',
+    account: accountId?.toString(),
     expiresAt: exp === undefined ? undefined : new Date(exp * 1000),
     clientUrl: tenant?.clientUrl,
   };

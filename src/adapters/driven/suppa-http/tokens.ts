@@ -1,16 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Identity } from '../../../domain/ports/suppa-api.js';
-import { accountOf, tokenFacts } from '../../../domain/session/token-facts.js';
+import { tokenFacts } from '../../../domain/session/token-facts.js';
 
 /** Anything shorter is no secret, and replacing it would damage ordinary text. */
 const SHORTEST_SECRET = 8;
 
 export function identityOf(token: string): Identity {
-  return {
-    kind: tokenFacts(token).kind,
-    account: accountOf(token),
-    key: createHash('sha256').update(token).digest('base64url'),
-  };
+  const { kind, account } = tokenFacts(token);
+  return { kind, account, key: createHash('sha256').update(token).digest('base64url') };
 }
 
 /** A tenant or a proxy may echo the request back in an error. */
