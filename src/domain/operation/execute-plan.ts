@@ -83,13 +83,15 @@ async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Pr
 }
 
 /** A caller who took a late failure for "nothing happened" would repeat the writes. */
-function afterWrites(error: SuppaError, done: string[], resumable = false): SuppaError {
+function afterWrites(error: SuppaError, done: string[], { resumable, batch }: Plan): SuppaError {
   if (done.length === 0) return error;
+  // A batch counts its own rows in the message, which a long list would bury.
+  const mostListed = batch === undefined ? 100 : 20;
   return new SuppaError(
     error.code === 'invalid_argument' || error.code === 'refused_by_policy'
       ? 'conflict'
       : error.code,
-    `Already applied: ${listSome(done, 20)}. Then: ${error.message}`,
+    `Already applied: ${listSome(done, mostListed)}. Then: ${error.message}`,
     resumable
       ? `${error.next} The same call then does what is left.`
       : 'Do not repeat the call: read the records to see what is left to do.',
@@ -119,6 +121,6 @@ export async function executePlan(
     }
     return next.value;
   } catch (error) {
-    throw afterWrites(toSuppaError(error), done, plan.resumable);
+    throw afterWrites(toSuppaError(error), done, plan);
   }
 }
