@@ -6,9 +6,11 @@ import type { Clock } from '../ports/clock.js';
 
 type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
 
+type Finish = Awaited<ReturnType<AuditLog['begin']>>;
+
 /** Writes one line for each step of a call, or one for the call if it is refused before any. */
 export class Audit implements StepWatcher {
-  private finish: Awaited<ReturnType<AuditLog['begin']>> | undefined;
+  private finish: Finish | undefined;
 
   constructor(
     private readonly log: AuditLog,
@@ -18,7 +20,7 @@ export class Audit implements StepWatcher {
 
   async intent(step: Step): Promise<void> {
     const action = step.kind === 'build' ? step.action : step.kind;
-    await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) });
+    this.finish = await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) });
   }
 
   async outcome(step: Step, outcome: StepOutcome): Promise<void> {
@@ -28,12 +30,12 @@ export class Audit implements StepWatcher {
 
   async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
     if (this.finish) return;
-    await this.begin({ action: 'call', entity, ids });
-    await this.finish?.(code, ids);
+    const finish = await this.begin({ action: 'call', entity, ids });
+    await finish(code, ids);
   }
 
-  private async begin(write: Pick<AuditEntry, 'action' | 'entity' | 'ids'>): Promise<void> {
-    this.finish = await this.log.begin({
+  private async begin(write: Pick<AuditEntry, 'action' | 'entity' | 'ids'>): Promise<Finish> {
+    return this.log.begin({
       time: this.clock.now().toISOString(),
       ...(await this.caller()),
       ...write,
