@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKS } from '../src/adapters/driven/suppa-http/checks/run-checks.js';
 import { SCRATCH } from '../src/adapters/driven/suppa-http/checks/scratch.js';
@@ -52,6 +52,30 @@ test.each([
   const { code, named } = await verifyTenant(args);
   expect([code, tenant.writes()]).toEqual([exit, []]);
   expect(named('not_checked')).toEqual(names(CHECKS.filter(({ writes }) => writes)));
+});
+
+test('--report saves every result, and nothing of the tenant', async () => {
+  replaceInReplies(proxy, /StageWorkflows/, '"completed"', '"secret-status"');
+  proxy.on(/TasksComments/, answers(404, { message: 'Acme has no comments' }));
+  const path = join(newFolder(), 'report.json');
+  const { stdout } = await verifyTenant(['--report', path]);
+  const saved = readFileSync(path, 'utf8');
+  expect(stdout).toMatch(/secret-status/);
+  expect(saved).not.toMatch(/secret-status|Acme|127\.0\.0\.1/);
+  const { checks, ...totals } = JSON.parse(saved);
+  expect(totals).toMatchObject({
+    version: 1,
+    release: expect.stringMatching(/^2\./),
+    passed: false,
+    differs: 2,
+  });
+  expect(checks.map(({ check }) => check)).toEqual(names(CHECKS));
+  expect(checks).toContainEqual({
+    check: 'comment-search',
+    evidence: 'assumed',
+    result: 'differs',
+    code: 'unknown_entity',
+  });
 });
 
 test('readonly refuses --write', async () => {

@@ -1,14 +1,17 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { replay } from '../fixtures/replay.js';
 import { LONG_TEXT, SCENARIOS } from '../fixtures/scenario.js';
 import { scrub, scrubText } from '../fixtures/scrub.js';
+import { CUSTOM_FIELD_CHECKS } from '../src/adapters/driven/suppa-http/checks/custom-field-checks.js';
 import { rewrites, useFaultProxy } from '../test/support/fault-proxy.js';
 import { useTenant } from '../test/support/harness.js';
 import { run, useFolders } from '../test/support/programs.js';
 import { holds, json } from '../test/support/seeded.js';
+
+const newFolder = useFolders();
 
 const replyTo = ({ exchanges }, pattern) =>
   exchanges.find(({ request }) => pattern.test(request.path)).reply.body;
@@ -22,7 +25,7 @@ async function expectReadingTrimmed(folder) {
   const { projected, schema, entities, ...own } = answers;
   expect(unused).toEqual([]);
   expect(answers.tasks.map(({ id }) => id)).toEqual(
-    replyTo(recording, /Tasks\/select/)
+    replyTo(recording, /Tasks\/search/)
       .slice(0, 5)
       .map(({ id }) => Number(id)),
   );
@@ -59,6 +62,25 @@ describe('the committed recordings', () => {
   test('writing replays through the adapter, trimmed', () =>
     expectWritingTrimmed('fixtures/recorded'));
 
+  test('every custom-field rule holds against the replay', async () => {
+    const { answers, unused } = await replay(
+      'fixtures/recorded/custom-fields.json',
+      SCENARIOS['custom-fields'],
+    );
+    expect([answers, unused]).toEqual([CUSTOM_FIELD_CHECKS.map(({ name }) => name), []]);
+  });
+
+  test('a recording in which the tenant takes a NOT NULL custom field breaks that rule', async () => {
+    const recording = JSON.parse(readFileSync('fixtures/recorded/custom-fields.json', 'utf8'));
+    recording.exchanges.find(({ request }) => request.body?.fields?.[0]?.notNull).reply = {
+      status: 200,
+      body: [],
+    };
+    const path = join(newFolder(), 'changed.json');
+    writeFileSync(path, JSON.stringify(recording));
+    await expect(replay(path, SCENARIOS['custom-fields'])).rejects.toThrow('One was created.');
+  });
+
   test('a request that was not recorded fails the replay, even if the caller swallows the error', async () => {
     const stray = ({ api }) => api.schema.describe('Deals').catch(() => undefined);
     await expect(replay('fixtures/recorded/reading.json', stray)).rejects.toThrow(
@@ -70,7 +92,7 @@ describe('the committed recordings', () => {
 describe('recording', () => {
   const tenant = useTenant();
   const proxy = useFaultProxy(tenant);
-  const newFolder = useFolders();
+
   const record = (args, env = { ...tenant.variables(), SUPPA_BASE_URL: proxy.url }) =>
     run(resolve('scripts/run.js'), ['fixtures/record.ts', ...args], { env, cwd: resolve('.') });
 

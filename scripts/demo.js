@@ -1,7 +1,9 @@
 // The main job, end to end: a real MCP client drives the real server against the sandbox tenant.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -38,7 +40,7 @@ async function walkThrough(client) {
     console.log(`\n${(number += 1)}. ${heading}\n   > ${tool} ${JSON.stringify(args)}`);
     const { isError, content } = await client.callTool({ name: tool, arguments: args });
     if (isError) throw new Error(content[0].text);
-    const value = JSON.parse(content[0].text);
+    const value = tool === 'suppa_read_page' ? content[0].text : JSON.parse(content[0].text);
     const notes = content.slice(1).map(({ text }) => `Note: ${text}`);
     for (const line of [describe(value), notes].flat()) console.log(`   ${line}`);
     return value;
@@ -59,6 +61,29 @@ async function walkThrough(client) {
   const { preview_id } = await step('Preview a change', 'suppa_update_task', change, previewLines);
   await step('Apply it', 'suppa_update_task', { ...change, confirm: true, preview_id }, taskLine);
 
+  const comment = { task_id: id, content: 'Чекаю до завтра' };
+  await step(
+    'Comment on it',
+    'suppa_add_comment',
+    comment,
+    ({ user, content }) => `${show(user)}: ${content}`,
+  );
+
+  const page = {
+    doc_id: 1,
+    title: 'Звіт',
+    markdown: '## План\n\n- Зібрати цифри\n  - Продажі\n- Надіслати',
+  };
+  const made = await step(
+    'Write a page',
+    'suppa_create_page',
+    page,
+    ({ id, blocks }) => `Page ${id} has ${blocks} blocks`,
+  );
+  await step('Read the page', 'suppa_read_page', { page_id: made.id }, (text) =>
+    text.trim().split('\n'),
+  );
+
   const deletion = { task_id: id, confirm: true };
   await step('Delete the task', 'suppa_delete_task', deletion, (task) => `#${task.id} is deleted`);
   const record = { entity_name: 'Tasks', record_id: id, confirm: true };
@@ -66,7 +91,11 @@ async function walkThrough(client) {
   await step('Read it again', 'suppa_get_task', { task_id: id }, taskLine);
 }
 
-const sandbox = spawn(process.execPath, [bin('suppa'), 'sandbox', '--port', '0', '--json'], {
+// Its own home, so that the demo's changes stay out of the user's journal and audit log.
+const home = mkdtempSync(join(tmpdir(), 'suppa-demo-'));
+// Arguments such as `--dialect all` are for the sandbox.
+const flags = ['--port', '0', '--json', ...process.argv.slice(2)];
+const sandbox = spawn(process.execPath, [bin('suppa'), 'sandbox', ...flags], {
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 const client = new Client({ name: 'demo', version: '1' });
@@ -77,8 +106,13 @@ try {
     new StdioClientTransport({
       command: process.execPath,
       args: [bin('suppa-mcp-2')],
-      env: { SUPPA_BASE_URL: url, SUPPA_API_KEY: token, SUPPA_MCP_NO_UPDATE_CHECK: '1' },
-      cwd: tmpdir(),
+      env: {
+        SUPPA_BASE_URL: url,
+        SUPPA_API_KEY: token,
+        SUPPA_MCP_HOME: home,
+        SUPPA_MCP_NO_UPDATE_CHECK: '1',
+      },
+      cwd: home,
     }),
   );
   const { tools } = await client.listTools();
@@ -87,4 +121,5 @@ try {
 } finally {
   await client.close();
   sandbox.kill();
+  rmSync(home, { recursive: true, force: true });
 }

@@ -80,7 +80,7 @@ function checks({ CHECKS }) {
   return table(['Check', 'Belief', 'Evidence', 'Writes'], rows);
 }
 
-function guesses({ ROUTES, ASSUMED_KEYS, ASSUMED_ENTITIES }) {
+function guesses({ ROUTES, ASSUMED_KEYS, ASSUMED_ENTITIES, ASSUMED_COLUMNS }) {
   const paths = Object.entries(ROUTES)
     .filter(([, { evidence }]) => evidence !== 'documented')
     .map(([name, { path }]) => [name, path]);
@@ -88,11 +88,17 @@ function guesses({ ROUTES, ASSUMED_KEYS, ASSUMED_ENTITIES }) {
     routes: Object.fromEntries(paths),
     keys: ASSUMED_KEYS,
     entities: ASSUMED_ENTITIES,
+    columns: ASSUMED_COLUMNS,
   };
   const rows = Object.entries(sections).flatMap(([section, entries]) =>
     Object.entries(entries).map(([name, value]) => [code(`${section}.${name}`), code(value)]),
   );
   return table(['Entry', 'Without a profile'], rows);
+}
+
+function dialects({ DIALECTS }) {
+  const rows = Object.entries(DIALECTS).map(([name, meaning]) => [code(name), meaning]);
+  return table(['Dialect', 'The tenant differs so'], rows);
 }
 
 function formGate({ GATE_CODES, isWarning }) {
@@ -123,6 +129,7 @@ export function referenceTables(facts) {
     routes,
     checks,
     guesses,
+    dialects,
     formGate,
     codeRules,
   });

@@ -5,9 +5,24 @@ import { CATALOG } from '../src/domain/catalog.js';
 import { ERROR_CODES } from '../src/domain/errors.js';
 import { argumentSpecs } from '../src/domain/operation/argument-specs.js';
 
-// A line that changes or goes in these snapshots is a break for somebody's program.
 import ts from 'typescript';
 import { COMMANDS } from '../src/container/cli-commands.js';
+
+// The snapshots show a reviewer what a change adds. What was released may never go: that file is not rewritten.
+const released = JSON.parse(readFileSync('test/stored/surface-2.0.0.json', 'utf8'));
+
+const partsOf = (table, separator) =>
+  Object.entries(table).flatMap(([owner, text]) => [
+    owner,
+    ...text
+      .split(separator)
+      .filter(Boolean)
+      .map((part) => `${owner} ${part}`),
+  ]);
+
+/** An argument that was required may have become optional. */
+const lostFrom = (old, now) =>
+  old.filter((part) => !now.includes(part) && !now.includes(part.replace('*', '')));
 
 test('the tools and their arguments', () => {
   const argumentOf = ({ name, required, form, type, options, default: usual }) =>
@@ -17,15 +32,22 @@ test('the tools and their arguments', () => {
     argumentSpecs(one).map(argumentOf).join(', '),
   ]);
   expect(Object.fromEntries(tools)).toMatchSnapshot();
+  const [old, now] = [released.tools, Object.fromEntries(tools)].map((table) =>
+    partsOf(table, ', '),
+  );
+  expect(lostFrom(old, now)).toEqual([]);
+  const isNewDemand = (part) =>
+    part.includes('*') && !old.includes(part) && old.includes(part.replace(/\) .*/, ')'));
+  expect(now.filter(isNewDemand)).toEqual([]);
 });
 
 test('the commands and their flags', () => {
   const flagsOfCommand = ({ flags = {} }) => Object.keys(flags).sort().join(' ');
-  expect(
-    Object.fromEntries(
-      Object.entries(COMMANDS).map(([id, command]) => [id, flagsOfCommand(command)]),
-    ),
-  ).toMatchSnapshot();
+  const commands = Object.fromEntries(
+    Object.entries(COMMANDS).map(([id, command]) => [id, flagsOfCommand(command)]),
+  );
+  expect(commands).toMatchSnapshot();
+  expect(lostFrom(partsOf(released.commands, ' '), partsOf(commands, ' '))).toEqual([]);
 });
 
 test("the library's exports, types included", () => {
@@ -34,15 +56,17 @@ test("the library's exports, types included", () => {
     readFileSync('src/index.ts', 'utf8'),
     ts.ScriptTarget.Latest,
   );
-  expect(
-    statements
-      .flatMap(({ exportClause }) => exportClause.elements ?? exportClause)
-      .map(({ name }) => name.text)
-      .sort(),
-  ).toMatchSnapshot();
+  const names = statements
+    .flatMap(({ exportClause }) => exportClause.elements ?? exportClause)
+    .map(({ name }) => name.text)
+    .sort();
+  expect(names).toMatchSnapshot();
+  expect(lostFrom(released.exports, names)).toEqual([]);
 });
 
 test('the bins, settings and error codes', () => {
   const { bin: bins } = JSON.parse(readFileSync('package.json', 'utf8'));
-  expect([bins, VARIABLES.shape, ERROR_CODES].flatMap(Object.keys)).toMatchSnapshot();
+  const names = [bins, VARIABLES.shape, ERROR_CODES].flatMap(Object.keys);
+  expect(names).toMatchSnapshot();
+  expect(lostFrom(released.names, names)).toEqual([]);
 });

@@ -43,10 +43,23 @@ const spec = (description, state, path, body, write) => ({
     ),
 });
 
+const OPTIONS_OFF = {
+  comments: false,
+  favorites: false,
+  approvals: false,
+  timeTracking: false,
+  browsingHistory: false,
+  trackChangeHistory: false,
+  globalSearch: false,
+  notificationMutes: false,
+  reminders: false,
+  reactions: false,
+};
+
 const entityBody = ({ entity: name, title, options, fields }) => ({
   name,
   title,
-  options,
+  options: { ...OPTIONS_OFF, ...options },
   fields: withOptions(fields),
 });
 
@@ -99,7 +112,7 @@ export const BUILDER_SPECS = [
         {
           name: `${SCRATCH}.kind`,
           value: 'pact',
-          icon: null,
+          icon: '',
           title: null,
           entity: { id: fromProviderState('${id}', ID) },
         },

@@ -9,10 +9,12 @@ import { refresh } from '../../src/adapters/driven/suppa-http/entrance.js';
 import { BUILDER_SPECS } from './builder-interactions.js';
 import { LEGACY_SPECS } from './legacy-interactions.js';
 import { PAGE_SPECS } from './page-interactions.js';
-import { data, everything, ID, ONE, readBack, scratchRow, select, withId } from './spec-parts.js';
-import { DELETED_ROW, LIVE_ROW, SCRATCH_READY, USERS_EXIST } from './states.js';
+import { data, ID, ONE, readBack, scratchRow, search, select, withId } from './spec-parts.js';
+import { DELETED_ROW, LIVE_ROW, ROW_AND_USER, SCRATCH_READY, USERS_EXIST } from './states.js';
 
-const { eachLike, integer, like } = MatchersV3;
+const { eachLike, fromProviderState, integer, like } = MatchersV3;
+
+const ME = { field: 'id', comparator: '=', value: '$current-user' };
 
 /**
  * Each spec drives the real adapter through the exchanges that it lists. A reply names only what
@@ -59,9 +61,26 @@ export const SPECS = [
   {
     exchanges: [
       {
-        description: 'selecting rows',
+        description: 'selecting the caller',
         state: USERS_EXIST,
-        request: select('Users', { fields: { id: true, createdAt: true } }),
+        request: select('Users', {
+          conditions: { operator: 'and', filters: [ME] },
+          fields: { id: true },
+        }),
+        reply: [{ id: integer(1) }],
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.records.search('Users', { fields: {}, filters: [ME] }, ONE)).toEqual([
+        { id: 1 },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'listing rows',
+        state: USERS_EXIST,
+        request: search('Users', { fields: { id: true, createdAt: true } }),
         reply: [{ id: integer(1), createdAt: like('2027-01-25T10:00:00.000Z') }],
       },
     ],
@@ -75,17 +94,7 @@ export const SPECS = [
       {
         description: 'searching for text that no row holds',
         state: USERS_EXIST,
-        request: {
-          method: 'POST',
-          path: data('Users', 'search'),
-          body: {
-            ...everything,
-            searchValue: 'zzqxj0nobody',
-            fields: { id: true },
-            orderBy: [],
-            ...ONE,
-          },
-        },
+        request: search('Users', { searchValue: 'zzqxj0nobody', fields: { id: true } }),
         reply: [],
       },
     ],
@@ -147,6 +156,35 @@ export const SPECS = [
   {
     exchanges: [
       {
+        description: 'commenting on a row',
+        state: ROW_AND_USER,
+        request: {
+          method: 'POST',
+          path: data(`${SCRATCH}Comments`, 'insert'),
+          body: {
+            fields: [
+              {
+                owner: { id: fromProviderState('${id}', ID) },
+                user: { id: fromProviderState('${user}', ID + 1) },
+                content: '<p>Pact</p>',
+              },
+            ],
+            returning: { id: true, user: { id: true } },
+          },
+        },
+        reply: [{ id: integer(ID), user: { id: integer(ID + 1) } }],
+      },
+    ],
+    async drive({ api }) {
+      const comment = { owner: { id: ID }, user: { id: ID + 1 }, content: '<p>Pact</p>' };
+      expect(
+        await api.records.insert(`${SCRATCH}Comments`, [comment], { user: { id: true } }),
+      ).toEqual([{ id: ID, user: comment.user }]);
+    },
+  },
+  {
+    exchanges: [
+      {
         description: 'updating a row',
         state: LIVE_ROW,
         request: {
@@ -170,6 +208,7 @@ export const SPECS = [
           body: { conditions: scratchRow },
         },
       },
+      readBack('a delete', false),
     ],
     drive: ({ api }) => expect(api.records.remove(SCRATCH, [ID])).resolves.toBeUndefined(),
   },

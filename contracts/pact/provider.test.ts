@@ -46,7 +46,7 @@ test('without the opt-in nothing is written, and writes are reported as not chec
   expect([code, tenant.writes()]).toEqual([0, []]);
   expect(verdicts).toEqual(
     expect.arrayContaining([
-      'selecting rows: holds',
+      'listing rows: holds',
       expect.stringMatching(/^updating a row: not checked/),
     ]),
   );
@@ -90,7 +90,7 @@ test.each([
   [`/api/core/data/${SCRATCH}/remove`, { conditions: { filters: [] } }, false],
   [
     `/api/core/data/${SCRATCH}/remove`,
-    { conditions: { filters: [{ field: 'id', comparator: 'in', value: [7, 8] }] } },
+    { conditions: { filters: [7, 8].map((value) => ({ field: 'id', comparator: '=', value })) } },
     false,
   ],
 ])('the guard on %s %j says %s', (path, body, allowed) => {

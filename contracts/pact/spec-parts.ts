@@ -1,6 +1,6 @@
 import { MatchersV3 } from '@pact-foundation/pact';
 import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
-import { LIVE_ROW } from './states.js';
+import { DELETED_ROW, LIVE_ROW } from './states.js';
 
 const { fromProviderState, integer } = MatchersV3;
 
@@ -11,9 +11,14 @@ export const data = (entity, verb) => `/api/core/data/${entity}/${verb}`;
 export const withId = (verb, example) =>
   fromProviderState(data(SCRATCH, `${verb}/\${id}`), data(SCRATCH, `${verb}/${example}`));
 const all = (...filters) => ({ operator: 'and', filters });
-const byId = (id) => all({ field: 'id', comparator: 'in', value: [id] });
-export const scratchRow = byId(fromProviderState('${id}', ID));
-export const everything = { conditions: all(), searchValue: '', getAccessByFields: false };
+const stateId = fromProviderState('${id}', ID);
+export const scratchRow = all({ field: 'id', comparator: '=', value: stateId });
+export const everything = {
+  conditions: all(),
+  searchValue: '',
+  getAccessByFields: false,
+  includeDeletedRelations: false,
+};
 const options = {
   canGroup: true,
   canSort: true,
@@ -28,21 +33,26 @@ export const withOptions = (fields) =>
     options,
   }));
 
-export const select = (entity, body) => ({
+export const search = (entity, body) => ({
   method: 'POST',
-  path: data(entity, 'select'),
-  query: { markAsView: 'false' },
+  path: data(entity, 'search'),
   body: { ...everything, orderBy: [], ...ONE, ...body },
 });
 
-/** What the adapter reads after a write whose request is a guess. */
-export const readBack = (after) => ({
+export const select = (entity, body) => ({
+  ...search(entity, body),
+  path: data(entity, 'select'),
+  query: { markAsView: 'false' },
+});
+
+/** What the adapter reads after a write whose reply does not show its effect. */
+export const readBack = (after, isLive = true) => ({
   description: `reading a row back after ${after}`,
-  state: LIVE_ROW,
-  request: select(SCRATCH, {
-    conditions: scratchRow,
+  state: isLive ? LIVE_ROW : DELETED_ROW,
+  request: search(SCRATCH, {
+    conditions: all({ field: 'id', comparator: 'in', value: [stateId] }),
     fields: { id: true },
     orderBy: [{ field: 'id', order: 'asc' }],
   }),
-  reply: [{ id: integer(ID) }],
+  reply: isLive ? [{ id: integer(ID) }] : [],
 });

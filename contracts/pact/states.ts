@@ -1,4 +1,5 @@
 import { CustomScratch } from '../../src/adapters/driven/suppa-http/checks/custom-scratch.js';
+import { Probe } from '../../src/adapters/driven/suppa-http/checks/probe.js';
 import { SCRATCH, SCRATCH_FIELDS } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import { legacyReads } from '../../src/adapters/driven/suppa-http/legacy-reads.js';
 import { where } from '../../src/domain/query/filters.js';
@@ -8,6 +9,7 @@ export const NO_SCRATCH = 'the scratch entity does not exist';
 export const BARE_SCRATCH = 'the scratch entity lacks its fields';
 export const SCRATCH_READY = 'the scratch entity exists';
 export const LIVE_ROW = 'a scratch row exists';
+export const ROW_AND_USER = 'a scratch row and a user exist';
 export const SIBLING_ROWS = 'two scratch rows belong to a third';
 export const SCRATCH_FILE = 'a scratch row has a file';
 export const NO_SCRATCH_PART = 'the scratch entity has no tabular part';
@@ -47,6 +49,10 @@ export function providerStates({ api, channel, scratch }) {
     },
     [SCRATCH_READY]: async () => void (await scratch.prepare()),
     [LIVE_ROW]: async () => ({ id: await row() }),
+    [ROW_AND_USER]: async () => ({
+      id: await row(),
+      user: (await new Probe(api, channel).user()).id,
+    }),
     [SIBLING_ROWS]: async () => {
       const other = { id: await row() };
       return {

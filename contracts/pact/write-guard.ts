@@ -15,6 +15,8 @@ export function maySend({ method, path, body }, { write, ownIds }) {
       body.update.length + body.remove.length === 0
     );
   }
+  if (write && route.name === 'insert' && route.entity === `${SCRATCH}Comments`)
+    return body.fields.every(({ owner }) => ownIds.has(Number(owner?.id)));
   if (!write || ![SCRATCH, `${SCRATCH}CustomFields`].includes(route.entity ?? body?.name))
     return false;
   if (route.id !== undefined) return ownIds.has(Number(route.id));
@@ -22,8 +24,8 @@ export function maySend({ method, path, body }, { write, ownIds }) {
     return [body.contextValue, ...body.instanceIds].every((id) => ownIds.has(Number(id)));
   }
   if (body?.conditions === undefined) return !['remove', 'restore'].includes(route.name);
-  const [filter, ...others] = body.conditions.filters ?? [];
-  const isById =
-    others.length === 0 && filter?.field === 'id' && filter.comparator === 'in' && !filter.disabled;
-  return isById && filter.value.length > 0 && filter.value.every((id) => ownIds.has(Number(id)));
+  const { filters = [] } = body.conditions;
+  const isOurs = ({ field, comparator, value, disabled }) =>
+    field === 'id' && comparator === '=' && !disabled && ownIds.has(Number(value));
+  return filters.length > 0 && filters.every(isOurs);
 }

@@ -1,6 +1,11 @@
 // What the build and the reference pages compute from the sources.
 export { CHECKS } from '../adapters/driven/suppa-http/checks/run-checks.js';
-export { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES } from '../adapters/driven/suppa-http/routes.js';
+export {
+  ASSUMED_COLUMNS,
+  ASSUMED_ENTITIES,
+  ASSUMED_KEYS,
+  ROUTES,
+} from '../adapters/driven/suppa-http/routes.js';
 export { exitCodeOf } from '../adapters/driving/cli/exit-code.js';
 export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';
@@ -9,4 +14,5 @@ export { ERROR_CODES } from '../domain/errors.js';
 export { GATE_CODES, isWarning } from '../domain/forms/gate-codes.js';
 export { argumentSpecs } from '../domain/operation/argument-specs.js';
 export { modelShape } from '../domain/schema-code/model-shape.js';
+export { DIALECTS } from '../sandbox/dialects.js';
 export { VARIABLES } from './settings.js';

@@ -23,12 +23,18 @@ export interface AppOptions extends TransportOptions {
   maxPageSize?: number;
 }
 
+/** The default of Express, the commonest server of its kind. */
+const CAPPED_JSON_BYTES = 100 * 1024;
+
 export function createApp(
   credentials: Credentials,
   currentTenant: () => Tenant,
   options: AppOptions,
 ): Hono<SandboxEnv> {
-  const app = createBaseApp(options);
+  const app = createBaseApp(
+    options,
+    currentTenant().speaks('body-cap') ? CAPPED_JSON_BYTES : undefined,
+  );
   // First, because it gives the routes below their session.
   addAuthRoutes(app, credentials, currentTenant);
   addSignInRoutes(app, credentials, currentTenant);

@@ -1,6 +1,7 @@
 import { createApp } from './app.js';
 import type { AppOptions } from './app.js';
 import { Credentials } from './credentials.js';
+import { dialectsNamed } from './dialects.js';
 import { listen } from './http/listen.js';
 import { seedTenant } from './seed/seed-tenant.js';
 import { CALLER_ID } from './seed/seeder.js';
@@ -14,6 +15,8 @@ export interface SandboxOptions extends AppOptions {
   /** The size of the Deals entity. */
   rows?: number;
   now?: () => Date;
+  /** Names from `DIALECTS`, or `all`. */
+  dialects?: readonly string[];
 }
 
 export interface Sandbox {
@@ -32,7 +35,8 @@ export interface Sandbox {
 /** Starts a 2.0 tenant and a 1.0 tenant on loopback. Both live in memory only. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const { port = 0, rows = 200, now = () => new Date() } = options;
-  let tenant = seedTenant(now, rows);
+  const dialects = dialectsNamed(options.dialects ?? []);
+  let tenant = seedTenant(now, rows, dialects);
   const main = await listen(port, (url) => createApp(new Credentials(url), () => tenant, options));
   const credentials = new Credentials(main.url);
   const v1 = await listen(0, () => createV1App(credentials.v1Token, options)).catch(
@@ -49,7 +53,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     v1Token: credentials.v1Token,
     tokenFor: (userId, expiresAt) => credentials.tokenFor(userId, expiresAt),
     reset: () => {
-      tenant = seedTenant(now, rows);
+      tenant = seedTenant(now, rows, dialects);
     },
     close: async () => {
       await Promise.all([main.close(), v1.close()]);

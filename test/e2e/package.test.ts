@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { run } from '../support/programs.js';
@@ -16,11 +16,12 @@ test('the library is typed for its users', async () => {
   expect([stdout, code]).toEqual(['', 0]);
 });
 
-test('the demo does the main job', async () => {
-  const { code, stdout } = await inRepository('scripts/demo.js');
+test.each([[[]], [['--dialect', 'all']]])('the demo does the main job with %j', async (flags) => {
+  const { code, stdout } = await inRepository('scripts/demo.js', ...flags);
+  expect(existsSync('.suppa-mcp')).toBe(false);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Fix the login redirect loop.*priority: low → high.*is deleted.*is restored/s,
+    /Fix the login redirect loop.*priority: low → high.*Олена Коваль: <p>Чекаю.*- Зібрати цифри\n +- Продажі.*is deleted.*is restored/s,
   );
 });
 

@@ -35,9 +35,9 @@ describe('insert', () => {
     ['Deals', { title: 'a', probability: 1.5 }, 'integer'],
     ['Deals', { title: 'a', probability: 101 }, 'at most 100'],
     ['Deals', { title: 'a', expectedClose: '2026-02-30' }, 'ISO 8601'],
-    ['Deals', { title: 'a', owner: 1 }, 'written as'],
+    ['Deals', { title: 'a', owner: { id: 'one' } }, 'written as'],
     ['Deals', { title: 'a', owner: { id: 999 } }, 'does not exist'],
-    ['Deals', { title: 'a', tags: { id: 1 } }, 'an array'],
+    ['Forms', { name: 'Deal card' }, 'must be unique'],
     ['Companies', { name: 'a', taxId: '04127700' }, 'unique'],
     ['Companies', { name: 'a', taxId: '1' }, 'at least 8'],
     ['Companies', { name: 'a', email: 'nobody' }, 'email'],
@@ -60,9 +60,12 @@ describe('insert', () => {
     expect(await tenant.column('Companies', 'name')).not.toContain('Twin');
   });
 
-  it('takes a bare id for the author of a comment', async () => {
+  it('accepts a bare id or value for a relation, and stores nothing', async () => {
     const comment = { owner: { id: 1 }, user: 2, content: '<p>Hi</p>' };
-    expect(await tenant.insert('TasksComments', comment)).toMatchObject([{ user: { id: 2 } }]);
+    expect(await tenant.insert('TasksComments', comment)).toMatchObject([{ user: null }]);
+    expect(await tenant.insert('Deals', { title: 'a', stage: 'won', tags: [1] })).toMatchObject([
+      { stage: null, tags: [] },
+    ]);
   });
 });
 

@@ -10,10 +10,11 @@ import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
 import { FIELD_OPTIONS } from './field-types.js';
 
+export const DOCUMENTED_OPTIONS = `comments favorites approvals timeTracking browsingHistory
+trackChangeHistory globalSearch notificationMutes reminders reactions`.split(/\s+/);
+
 /** Four more exist whose names are unknown, so the tenant's own schema has the last word. */
-export const ENTITY_OPTIONS =
-  `comments favorites approvals timeTracking browsingHistory trackChangeHistory
-  globalSearch notificationMutes reminders reactions hierarchy customFields`.split(/\s+/);
+export const ENTITY_OPTIONS = [...DOCUMENTED_OPTIONS, 'hierarchy', 'customFields'];
 
 export const FIELDS_OF_EVERY_RECORD = ['id', 'createdAt', 'updatedAt', 'deletedAt'];
 

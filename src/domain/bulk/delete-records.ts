@@ -1,8 +1,10 @@
 import { inBatches, ROWS_AT_ONCE } from '../batches.js';
+import { hasCode } from '../errors.js';
 import { entityName } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import type { Plan } from '../operation/plan.js';
 import { rowsById } from '../query/read-rows.js';
+import { undeletable } from '../records/entity-rules.js';
 import { BatchRun } from './batch-run.js';
 import {
   accountFor,
@@ -27,10 +29,15 @@ export const deleteRecords = defineOperation({
   ): Promise<Plan<Accounted & { deleted: number }>> {
     assertSelects(selection);
     const selected = await selectRows(context, entity, selection, { updatedAt: true });
-    const ids = selected.rows.map(({ id }) => id);
+    const chosen = selected.rows.map(({ id }) => id);
+    const staying = (await undeletable(context, entity, chosen)).map(({ id, reason }) => ({
+      row: id,
+      reason: `It stays: ${reason}.`,
+    }));
+    const ids = chosen.filter((id) => !staying.some(({ row }) => row === id));
     return {
       target: { entity, id: null, title: `${ids.length} records` },
-      proposed: { delete: ids.length, ...accountFor(selected, []) },
+      proposed: { delete: ids.length, ...accountFor(selected, staying) },
       current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
       basis: selected.rows,
       batch: ids.length,
@@ -38,21 +45,21 @@ export const deleteRecords = defineOperation({
       resumable: true,
       async *steps() {
         const run = new BatchRun(context, ids.length);
-        try {
-          for (const some of inBatches(
-            ids.map((number) => ({ number })),
-            ROWS_AT_ONCE,
-          )) {
+        for (const some of inBatches(
+          ids.map((number) => ({ number })),
+          ROWS_AT_ONCE,
+        )) {
+          try {
             yield* run.send(some, (rows) => ({
               kind: 'remove',
               entity,
               ids: rows.map(({ number }) => number),
             }));
+          } catch (error) {
+            // The tenant deleted some of these and not others, which the read below tells apart.
+            if (!hasCode(error, 'unconfirmed')) throw run.stoppedBy(error);
           }
-        } catch (error) {
-          throw run.stoppedBy(error);
         }
-        // The tenant answers 200 however many rows it really deleted.
         const left = [...(await rowsById(context, entity, ids, { defaults: {} })).keys()];
         const refused = left.map(
           (id) =>
@@ -61,7 +68,7 @@ export const deleteRecords = defineOperation({
               reason: 'The tenant left it in place.',
             },
         );
-        const account = accountFor(selected, refused);
+        const account = accountFor(selected, [...staying, ...refused]);
         if (account.failed > 0) context.markIncomplete();
         return { deleted: ids.length - left.length, ...account };
       },

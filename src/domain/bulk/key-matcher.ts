@@ -1,8 +1,10 @@
+import { inRequests } from '../batches.js';
 import { invalidArgument } from '../errors.js';
 import type { Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Row } from '../ports/records-api.js';
 import { where } from '../query/filters.js';
+import type { Filter } from '../query/filters.js';
 import { scanRows } from '../query/read-rows.js';
 import { comparable } from '../records/same-value.js';
 import { slotProjection, valueIn, type Slot } from '../records/slots.js';
@@ -53,21 +55,18 @@ export class KeyMatcher {
     this.found = new Map();
     const keyed = rows.filter((row) => this.emptyKey(row) === undefined);
     if (this.keys.length === 0 || keyed.length === 0) return;
-    const filters = this.keys.map((slot) => {
-      const values = keyed.flatMap((row) => spellingsOf(slot, row));
-      return isToOne(slot.field)
-        ? where(`${slot.name}.id`, 'in', [...new Set(idsIn(values))])
-        : where(slot.name, 'in', [...new Set(values)]);
-    });
     const fields = await slotProjection(this.context, slots);
-    for await (const records of scanRows(this.context, this.entity, {
-      filters,
-      fields,
-      includeDeletedRelations: true,
-    })) {
-      for (const record of records) {
-        const key = this.keyOf((slot) => valueIn(record, slot));
-        this.found.set(key, [...(this.found.get(key) ?? []).slice(0, 10), record]);
+    const seen = new Set<number>();
+    for (const some of inRequests(keyed, (row) =>
+      this.keys.map((slot) => spellingsOf(slot, row)),
+    )) {
+      const query = { filters: this.filtersFor(some), fields, includeDeletedRelations: true };
+      for await (const records of scanRows(this.context, this.entity, query)) {
+        for (const record of records.filter(({ id }) => !seen.has(id))) {
+          const key = this.keyOf((slot) => valueIn(record, slot));
+          this.found.set(key, [...(this.found.get(key) ?? []).slice(0, 10), record]);
+          seen.add(record.id);
+        }
       }
     }
   }
@@ -103,6 +102,15 @@ export class KeyMatcher {
       `No record has this ${generated.name}, and a new one cannot be given it.`,
       'Import that row without key_fields.',
     );
+  }
+
+  private filtersFor(rows: FileRow[]): Filter[] {
+    return this.keys.map((slot) => {
+      const values = rows.flatMap((row) => spellingsOf(slot, row));
+      return isToOne(slot.field)
+        ? where(`${slot.name}.id`, 'in', [...new Set(idsIn(values))])
+        : where(slot.name, 'in', [...new Set(values)]);
+    });
   }
 
   private emptyKey({ values }: FileRow): Slot | undefined {

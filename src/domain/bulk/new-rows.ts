@@ -1,12 +1,9 @@
 import { deflateSync, inflateSync } from 'fflate';
 import * as z from 'zod';
-import { ROWS_AT_ONCE } from '../batches.js';
+import { BYTES_AT_ONCE, bytesIn, ROWS_AT_ONCE } from '../batches.js';
 import type { JsonObject } from '../json.js';
 import { jsonObject } from '../operation/argument-types.js';
 import { digestOf } from '../text/digest.js';
-
-/** So that a batch of long rows still makes a request that a tenant takes. */
-const CHARS_AT_ONCE = 500_000;
 
 export type NewRow = { number: number; values: JsonObject };
 
@@ -23,14 +20,17 @@ export class NewRows {
   digest = '';
   private readonly sealed: Uint8Array[] = [];
   private open: string[] = [];
-  private openChars = 0;
+  private openBytes = 0;
 
   async add(number: number, values: JsonObject): Promise<void> {
     const text = JSON.stringify({ number, values });
     this.count += 1;
     this.first ??= values;
-    this.openChars += text.length;
-    if (this.open.push(text) >= ROWS_AT_ONCE || this.openChars >= CHARS_AT_ONCE) await this.seal();
+    const bytes = bytesIn(text);
+    if (this.open.length === ROWS_AT_ONCE || this.openBytes + bytes > BYTES_AT_ONCE)
+      await this.seal();
+    this.open.push(text);
+    this.openBytes += bytes;
   }
 
   async seal(): Promise<void> {
@@ -38,7 +38,7 @@ export class NewRows {
     const text = `[${this.open.join(',')}]`;
     this.sealed.push(deflateSync(new TextEncoder().encode(text), { level: 1 }));
     this.digest = await digestOf(this.digest + text);
-    [this.open, this.openChars] = [[], 0];
+    [this.open, this.openBytes] = [[], 0];
   }
 
   /** One request's worth at a time. */

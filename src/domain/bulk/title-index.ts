@@ -1,4 +1,4 @@
-import { inBatches } from '../batches.js';
+import { inBatches, inRequests } from '../batches.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { FieldSchema } from '../ports/schema-api.js';
 import { where, type Filter } from '../query/filters.js';
@@ -8,7 +8,6 @@ import { targetOf } from '../schema/field-kinds.js';
 import { labelField, textsOf } from '../schema/titles.js';
 import { fold } from '../text/names.js';
 
-const NAMES_AT_ONCE = 150;
 /** A table this small is read whole, which also finds a title typed in any letter case. */
 const SMALL_TABLE = 1500;
 
@@ -51,7 +50,7 @@ export class TitleIndex {
       ...inBatches(newIds, PAGE_SIZE).map((some) => this.read([where('id', 'in', some)])),
       ...(label === undefined
         ? []
-        : inBatches(newTitles, NAMES_AT_ONCE).map((some) =>
+        : inRequests(newTitles, spellings).map((some) =>
             this.read([where(label, 'in', [...new Set(some.flatMap(spellings))])]),
           )),
     ]);

@@ -1,20 +1,17 @@
-import { SuppaError, unlessRefused } from '../errors.js';
-import { idOf, textAt } from '../json.js';
+import { hasCode, SuppaError, unlessRefused } from '../errors.js';
+import { idOf } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import { oncePerCall } from '../operation/call-context.js';
+import type { FieldSet, Listing } from '../ports/codecs.js';
 import type { FieldContext, FieldSchema, LiveCustomField } from '../ports/schema-api.js';
-import { where } from '../query/filters.js';
 import { readRows } from '../query/read-rows.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
-import { textsOf } from '../schema/titles.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
 
-// The names of these two entities are described. The names of their fields are assumed.
+// The names of these two entities are described.
 export const SETS = 'CustomFieldSets';
 export const LINKS = 'CustomFieldSetFields';
-
-export type FieldSet = FieldContext & { id: number };
 
 export async function assertCustomFieldsOn(
   { schemas }: CallContext,
@@ -28,19 +25,22 @@ export async function assertCustomFieldsOn(
   );
 }
 
+export async function readListing<Item>(
+  context: CallContext,
+  { entity, filters, fields, decode }: Listing<Item>,
+): Promise<Item[]> {
+  try {
+    const query = { filters, defaults: fields, supporting: true };
+    return (await readRows(context, entity, query, { limit: Infinity, offset: 0 })).map(decode);
+  } catch (error) {
+    if (!hasCode(error, 'unknown_field')) throw error;
+    const message = `${error.message} The columns of ${entity} are assumed.`;
+    throw new SuppaError('unconfirmed', message, context.codecs.fieldSets.howToCorrect);
+  }
+}
+
 export async function setsOf(context: CallContext, entity: string): Promise<FieldSet[]> {
-  const filters = [where('entity.id', '=', (await context.schemas.of(entity)).id)];
-  const rows = await readRows(
-    context,
-    SETS,
-    { filters, defaults: { contextField: true, contextValue: true }, supporting: true },
-    { limit: Infinity, offset: 0 },
-  );
-  return rows.map((row) => ({
-    id: row.id,
-    field: textAt(row, 'contextField') ?? '',
-    value: textsOf(row.contextValue)[0] ?? '',
-  }));
+  return readListing(context, context.codecs.fieldSets.sets((await context.schemas.of(entity)).id));
 }
 
 export const isSameContext = (a: FieldContext, b: FieldContext): boolean =>

@@ -1,20 +1,16 @@
-import { idOf } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Steps } from '../operation/plan.js';
 import { onlyRow } from '../operation/plan.js';
 import type { Membership } from '../ports/builder-api.js';
-import type { Row } from '../ports/records-api.js';
-import { where } from '../query/filters.js';
-import { readRows } from '../query/read-rows.js';
-import { isSameContext, LINKS, SETS, setsOf } from './field-sets.js';
+import type { FieldLink } from '../ports/codecs.js';
+import { isSameContext, LINKS, readListing, SETS, setsOf } from './field-sets.js';
 
-export function readLinks(context: CallContext, fieldId: number, setIds: number[]): Promise<Row[]> {
-  const filters = [where('field.id', '=', fieldId), where('set.id', 'in', setIds)];
-  return readRows(context, LINKS, {
-    filters,
-    supporting: true,
-    defaults: { required: true, set: { id: true } },
-  });
+export function readLinks(
+  context: CallContext,
+  fieldId: number,
+  setIds: number[],
+): Promise<FieldLink[]> {
+  return readListing(context, context.codecs.fieldSets.links(fieldId, setIds));
 }
 
 async function* setIdsOf(
@@ -25,11 +21,7 @@ async function* setIdsOf(
   if ('setIds' in membership) return membership.setIds;
   const known = (await setsOf(context, entity)).find((set) => isSameContext(set, membership));
   if (known) return [known.id];
-  const row = {
-    entity: { id: (await context.schemas.of(entity)).id },
-    contextField: membership.field,
-    contextValue: membership.value,
-  };
+  const row = context.codecs.fieldSets.setRow((await context.schemas.of(entity)).id, membership);
   return [onlyRow(yield { kind: 'insert', entity: SETS, rows: [row], returning: {} }).id];
 }
 
@@ -43,13 +35,20 @@ export async function* link(
 ): Steps<number[]> {
   const setIds = yield* setIdsOf(context, entity, membership);
   const links = await readLinks(context, fieldId, setIds);
+  const codec = context.codecs.fieldSets;
   const rows = setIds
-    .filter((id) => !links.some(({ set }) => idOf(set) === id))
-    .map((id) => ({ set: { id }, field: { id: fieldId }, required: required ?? false }));
+    .filter((setId) => !links.some((one) => one.setId === setId))
+    .map((setId) => codec.linkRow({ setId, fieldId, required: required ?? false }));
   if (rows.length > 0) yield { kind: 'insert', entity: LINKS, rows, returning: {} };
   for (const { id, required: was } of links) {
     if (required !== undefined && required !== was)
-      yield { kind: 'update', entity: LINKS, id, values: { required }, before: { required: was } };
+      yield {
+        kind: 'update',
+        entity: LINKS,
+        id,
+        values: codec.linkRow({ required }),
+        before: codec.linkRow({ required: was }),
+      };
   }
   return setIds;
 }

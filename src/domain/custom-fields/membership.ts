@@ -4,11 +4,11 @@ import { recordIds, shortText } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Arguments } from '../operation/define-operation.js';
 import type { Membership } from '../ports/builder-api.js';
+import type { FieldSet } from '../ports/codecs.js';
 import type { FieldContext } from '../ports/schema-api.js';
 import { getRow } from '../query/read-rows.js';
 import { relatedId } from '../records/related-records.js';
 import { targetOf } from '../schema/field-kinds.js';
-import type { FieldSet } from './field-sets.js';
 import { assertCustomFieldsOn, isSameContext, setsOf } from './field-sets.js';
 
 export const contextArguments = {

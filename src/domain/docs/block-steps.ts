@@ -1,13 +1,40 @@
-import { inBatches, ROWS_AT_ONCE } from '../batches.js';
+import { inBatches, inRequests, ROWS_AT_ONCE } from '../batches.js';
+import { SuppaError } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import type { Step, Steps } from '../operation/plan.js';
-import type { Place } from '../ports/records-api.js';
+import type { Place, Row } from '../ports/records-api.js';
 import { commonPairs, gapsAround } from './align.js';
-import type { Draft } from './blocks.js';
+import type { Block, Draft } from './blocks.js';
 import { BLOCKS } from './blocks.js';
 import { onPage } from './page-content.js';
 
 const reference = (id: number | null): JsonObject | null => (id === null ? null : { id });
+
+function blockRow(
+  pageId: number,
+  parent: number | null,
+  { type, properties, format }: Draft,
+): JsonObject {
+  return {
+    page: { id: pageId },
+    parent: reference(parent),
+    externalId: crypto.randomUUID(),
+    type,
+    properties,
+    format: { block_color: '', ...format },
+  };
+}
+
+/** By our own key, since a reply need not list the rows in the order that they were sent. */
+function idGivenTo({ externalId }: JsonObject, created: Row[]): number {
+  const row = created.find((made) => made.externalId === externalId);
+  if (row) return row.id;
+  throw new SuppaError(
+    'bad_reply',
+    'The tenant made the blocks, but its reply does not say which is which.',
+    'Run `suppa verify-tenant`.',
+  );
+}
 
 /**
  * Inserts the drafts that have no id yet, one level of the tree at a time, and gives every id.
@@ -22,26 +49,33 @@ export async function* insertDrafts(
   const ids = new Map(known);
   let level = drafts.map((draft) => ({ draft, parent }));
   while (level.length > 0) {
-    for (const batch of inBatches(
-      level.filter(({ draft }) => !ids.has(draft)),
-      ROWS_AT_ONCE,
-    )) {
-      const rows = batch.map(({ draft: { type, properties, format }, parent: holder }) => ({
-        page: { id: pageId },
-        parent: reference(holder),
-        externalId: crypto.randomUUID(),
-        type,
-        properties,
-        format: { block_color: 'default', ...format },
-      }));
-      const created = yield { kind: 'insert', entity: BLOCKS, rows, returning: {} };
-      batch.forEach(({ draft }, at) => ids.set(draft, created[at]?.id ?? 0));
+    const fresh = level
+      .filter(({ draft }) => !ids.has(draft))
+      .map(({ draft, parent: holder }) => ({ draft, row: blockRow(pageId, holder, draft) }));
+    for (const batch of inRequests(fresh, ({ row }) => row)) {
+      const rows = batch.map(({ row }) => row);
+      const created = yield {
+        kind: 'insert',
+        entity: BLOCKS,
+        rows,
+        returning: { externalId: true },
+      };
+      for (const { draft, row } of batch) ids.set(draft, idGivenTo(row, created));
     }
     level = level.flatMap(({ draft }) =>
       draft.children.map((child) => ({ draft: child, parent: ids.get(draft) ?? null })),
     );
   }
   return ids;
+}
+
+export async function* removeSteps(blocks: Block[], pageId: number | undefined): Steps<void> {
+  const place = pageId !== undefined && { within: onPage(pageId) };
+  for (const ids of inBatches(
+    blocks.map(({ id }) => id),
+    ROWS_AT_ONCE,
+  ))
+    yield { kind: 'remove', entity: BLOCKS, ids, ...place };
 }
 
 export function reparent(id: number, from: number | null, to: number | null): Step {

@@ -5,6 +5,9 @@ import { textAt, valueAt } from '../json.js';
 import { jsonObject } from '../operation/argument-types.js';
 import type { Row } from '../ports/records-api.js';
 import { listSome } from '../text/quote.js';
+import { mendedProperties } from './loose-blocks.js';
+import type { Table } from './tables.js';
+import { tableProperties } from './tables.js';
 
 export const BLOCKS = 'PageBlocks';
 /** The platform's own editor reads this many levels below the top. */
@@ -42,6 +45,8 @@ export type Block = {
   id: number;
   type: string;
   properties: JsonObject;
+  /** The properties as the tenant has them, where those above had to be mended. */
+  stored?: JsonObject;
   format: JsonObject;
   attachments: { id: number; fileName: string }[];
   children: Block[];
@@ -57,6 +62,12 @@ export function textDraft(type: string, html: string, properties: JsonObject = {
     children: [],
   };
 }
+
+export const tableDraft = (table: Table): Draft => ({
+  type: 'table',
+  properties: tableProperties(table),
+  children: [],
+});
 
 export function withDescendants<Node extends { children: Node[] }>(nodes: Node[]): Node[] {
   return nodes.flatMap((node) => [node, ...withDescendants(node.children)]);
@@ -87,14 +98,23 @@ const live = <Item extends object>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
     z.array(item),
   );
 
-export const blockShape: z.ZodType<Block> = z.object({
-  id: z.coerce.number(),
-  type: z.string().catch(''),
-  properties: jsonObject.catch({}),
-  format: jsonObject.catch({}),
-  attachments: live(z.object({ id: z.coerce.number(), fileName: z.string().catch('') })).catch([]),
-  children: z.lazy(() => live(blockShape)).default([]),
-});
+export const blockShape: z.ZodType<Block> = z
+  .object({
+    id: z.coerce.number(),
+    type: z.string().catch(''),
+    properties: jsonObject.catch({}),
+    format: jsonObject.catch({}),
+    attachments: live(z.object({ id: z.coerce.number(), fileName: z.string().catch('') })).catch(
+      [],
+    ),
+    children: z.lazy(() => live(blockShape)).default([]),
+  })
+  .transform((block) => {
+    const properties = mendedProperties(block.type, block.properties);
+    return properties ? { ...block, properties, stored: block.properties } : block;
+  });
+
+export const storedProperties = ({ stored, properties }: Block): JsonObject => stored ?? properties;
 
 /** Stored rows as blocks, without the deleted ones that a tree brings along. */
 export const blocksOf = (rows: Row[]): Block[] => live(blockShape).parse(rows);

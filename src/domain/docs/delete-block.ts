@@ -3,9 +3,10 @@ import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { getRow } from '../query/read-rows.js';
 import { listSome } from '../text/quote.js';
+import { removeSteps } from './block-steps.js';
 import { blockLabel } from './block-text.js';
 import { BLOCKS, withDescendants } from './blocks.js';
-import { onPage, readBlock } from './page-content.js';
+import { readBlock } from './page-content.js';
 
 export const deleteBlock = defineOperation({
   name: 'delete_block',
@@ -29,12 +30,7 @@ export const deleteBlock = defineOperation({
         const pageId = idOf(
           (await getRow(context, BLOCKS, id, { defaults: { page: { id: true } } })).page,
         );
-        yield {
-          kind: 'remove',
-          entity: BLOCKS,
-          ids: [id, ...ids],
-          ...(pageId !== undefined && { within: onPage(pageId) }),
-        };
+        yield* removeSteps([block, ...nested], pageId);
         return { id, deleted: true, ...(ids.length > 0 && { nested_ids: ids }) };
       },
     };

@@ -5,9 +5,10 @@ import { readPage } from '../query/paging.js';
 import type { Block } from './blocks.js';
 import { pageTarget, readBlocks } from './page-content.js';
 
-function compact({ attachments, children, ...block }: Block): JsonObject {
+function compact({ attachments, children, stored, ...block }: Block): JsonObject {
   return {
     ...block,
+    ...(stored && { properties: stored }),
     ...(attachments.length > 0 && { attachments }),
     ...(children.length > 0 && { children: children.map(compact) }),
   };

@@ -1,7 +1,7 @@
 import { SuppaError } from '../errors.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Target } from '../operation/plan.js';
-import type { Arrangement, Window } from '../ports/records-api.js';
+import type { Arrangement, Query, Window } from '../ports/records-api.js';
 import { where } from '../query/filters.js';
 import type { Projection } from '../query/projection.js';
 import { getRow, readRows } from '../query/read-rows.js';
@@ -28,20 +28,20 @@ export async function pageTarget(
   return { entity: 'Pages', id, title: inLanguage(page.title, context.language) ?? null };
 }
 
+export const topLevelOf = (pageId: number): Query => ({
+  filters: [where('page.id', '=', pageId), where('parent', '=', null)],
+  arranged: onPage(pageId),
+  includeDeletedRelations: true,
+  fields: FIELDS,
+});
+
 /** The top-level blocks in reading order, each with its descendants. All of them by default. */
 export async function readBlocks(
   context: CallContext,
   pageId: number,
   window: Window = { limit: Infinity, offset: 0 },
 ): Promise<Block[]> {
-  const query = {
-    filters: [where('page.id', '=', pageId), where('parent', '=', null)],
-    arranged: onPage(pageId),
-    includeDeletedRelations: true,
-    defaults: {},
-    fields: FIELDS,
-    verbatim: false,
-  };
+  const query = { ...topLevelOf(pageId), defaults: {}, verbatim: false };
   return blocksOf(await readRows(context, BLOCKS, query, window));
 }
 

@@ -4,7 +4,12 @@ import type { Row } from '../ports/records-api.js';
 import { where } from '../query/filters.js';
 import { planDelete } from '../records/plan-delete.js';
 
-/** Only the one row is deleted, so that restoring it brings everything back as it was. */
+const FATE = {
+  Docs: 'The tenant may delete them with it. Restoring the doc brings them back.',
+  Pages: 'They are not deleted, but may be hidden until it is restored.',
+};
+
+/** Only the one row is sent for deletion, so that restoring it brings everything back as it was. */
 export async function planDeleteHolder(
   context: CallContext,
   entity: 'Docs' | 'Pages',
@@ -13,6 +18,6 @@ export async function planDeleteHolder(
   const plan = await planDelete(context, entity, id);
   const filters = [where(entity === 'Docs' ? 'doc.id' : 'parent.id', '=', id)];
   const count = await context.records.count('Pages', { filters });
-  const warning = `It holds ${count} page${count === 1 ? '' : 's'}. They are not deleted, but may be hidden until it is restored.`;
+  const warning = `It holds ${count} page${count === 1 ? '' : 's'}. ${FATE[entity]}`;
   return { ...plan, warnings: count > 0 ? [warning] : [] };
 }

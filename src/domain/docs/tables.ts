@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { JsonObject } from '../json.js';
 import { jsonValue } from '../operation/argument-types.js';
-import type { Draft } from './blocks.js';
 
 const COLUMN_WIDTH = 180;
 const EMPTY_CELL = '<p></p>';
@@ -34,16 +33,14 @@ export function cellsOf({ columns, rows }: Table): string[][] {
 
 const newTableId = (): string => crypto.randomUUID().slice(0, 8);
 
-export function newTable(cells: string[][], headerRow: boolean): Table {
+export function newTable(cells: string[][], headerRow: boolean, newId = newTableId): Table {
   const width = cells.reduce((most, row) => Math.max(most, row.length), 1);
-  const columns = Array.from({ length: width }, () => ({ id: newTableId(), width: COLUMN_WIDTH }));
+  const columns = Array.from({ length: width }, () => ({ id: newId(), width: COLUMN_WIDTH }));
   const rows = cells.map((row) => ({
-    id: newTableId(),
+    id: newId(),
     cells: columns.map(({ id }, at) => ({ columnId: id, content: row[at] ?? EMPTY_CELL })),
   }));
   return { columns, headerRow, rows };
 }
 
-export function tableDraft(table: Table): Draft {
-  return { type: 'table', properties: { title: '', content: [], table }, children: [] };
-}
+export const tableProperties = (table: Table): JsonObject => ({ title: '', content: [], table });

@@ -6,7 +6,7 @@ import { defineOperation } from '../operation/define-operation.js';
 import { getRow } from '../query/read-rows.js';
 import { safeProperties } from './block-input.js';
 import { blockLabel } from './block-text.js';
-import { BLOCKS } from './blocks.js';
+import { BLOCKS, storedProperties } from './blocks.js';
 import { lostMarkup } from './lost-markup.js';
 import { readBlock } from './page-content.js';
 
@@ -42,7 +42,7 @@ export const updateBlock = defineOperation({
           entity: BLOCKS,
           id,
           values: { properties },
-          before: { properties: block.properties },
+          before: { properties: storedProperties(block) },
         };
         return getRow(context, BLOCKS, id, { defaults: { type: true, properties: true } });
       },

@@ -10,7 +10,7 @@ import { defineOperation } from '../operation/define-operation.js';
 import { placedAt } from './edit-layout.js';
 import { isKnownProp, kindOf } from './element-types.js';
 import { elementFor } from './generate.js';
-import { allElements, nameOf } from './layout.js';
+import { allElements, asStored, nameOf } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
 import { readUnlockedForm } from './stored-form.js';
 
@@ -74,7 +74,7 @@ export const addFieldToForm = defineOperation({
     const formShema = placedAt(
       form.elements,
       form.columns,
-      { id: crypto.randomUUID(), ...element },
+      asStored({ id: crypto.randomUUID(), ...element }),
       { container },
     );
     return planFormChange(context, form, {

@@ -14,7 +14,7 @@ export const COMMON_PROPS: Props = {
   id: 'A UUID, unique in the form',
   name: "Unique in the form; for an input, its field's name",
   type: 'An element type',
-  fieldId: "The id of the entity's field",
+  fieldId: "The name of the entity's field; the element's own name by default",
   label: '{en, uk}',
   position: '{lg, sm, default}, each {x, y} from 1',
   columns: '{lg: {container: columns spanned}}',
@@ -44,11 +44,16 @@ export const ELEMENT_TYPES = new Map<string, ElementType>([
   ],
   ['date', { kind: 'input', props: { typeDate: ['date', 'dateTime', 'time'] } }],
   ['checkbox', { kind: 'input', props: { mode: 'How it is shown' } }],
-  ...each('textarea richtext toogle files signature json icon ucidPrefix table', {
+  ...each('textarea richtext toogle signature json icon ucidPrefix table', {
     kind: 'input',
     props: {},
   }),
-  ...each('select userSelect radio', { kind: 'input', props: CHOICES }),
+  ...each('select radio', { kind: 'input', props: CHOICES }),
+  [
+    'userSelect',
+    { kind: 'input', props: { ...CHOICES, additionalRequestFields: 'More fields of each person' } },
+  ],
+  ['files', { kind: 'input', props: { options: '{multiple}' } }],
   ['static', { kind: 'display', props: { content: 'Its text', tag: 'An HTML tag, such as h2' } }],
   [
     'button',

@@ -81,15 +81,19 @@ function isOpen(element: JsonObject, values: JsonObject | undefined): boolean {
   });
 }
 
+/** Every element has a `fieldId`, so it tells only of a type that we do not know. */
+function isInput(element: JsonObject): boolean {
+  const kind = kindOf(element);
+  return kind === undefined
+    ? element.fieldId != null && element.schema === undefined
+    : kind === 'input';
+}
+
 /** The inputs that a person could fill, given what is filled so far. */
 export function openInputs(elements: JsonObject[], values?: JsonObject): JsonObject[] {
   return elements
     .filter((element) => isOpen(element, values))
-    .flatMap((element) =>
-      kindOf(element) === 'input' || element.fieldId != null
-        ? [element]
-        : openInputs(childrenOf(element), values),
-    );
+    .flatMap((element) => (isInput(element) ? [element] : openInputs(childrenOf(element), values)));
 }
 
 export function blankOf(element: JsonObject, language: string): Blank {

@@ -19,9 +19,11 @@ import { laidOut } from './layout.js';
 
 const SELECT_OPTIONS = { valueIsObject: true, usePreLoadItemsFunction: true };
 
+const PERSON_FIELDS = ['firstName', 'lastName', 'fullName', 'avatar', 'position'];
+
 const SIMPLE_ELEMENTS = new Map(
   Object.entries({
-    boolean: 'checkbox',
+    boolean: 'toogle',
     json: 'json',
     icon: 'icon',
     file: 'files',
@@ -49,18 +51,18 @@ async function selectFor(
         targetEntityName: target,
         targetValueField: 'id',
         targetLabelField: (await labelField(field, schemas)) ?? 'id',
-        additionalRequestFields:
-          target === 'Users' ? ['firstName', 'lastName', 'avatar'] : undefined,
       };
   return {
     type: target === 'Users' ? 'userSelect' : 'select',
     items,
     options: { ...SELECT_OPTIONS, multiple: isToMany(field) },
+    ...(target === 'Users' && { additionalRequestFields: PERSON_FIELDS }),
   };
 }
 
 async function controlFor(context: CallContext, field: FieldSchema): Promise<JsonObject> {
   const [simple, target] = [SIMPLE_ELEMENTS.get(field.type), targetOf(field)];
+  if (simple === 'files') return { type: simple, options: { multiple: isToMany(field) } };
   if (simple !== undefined) return { type: simple };
   if (target !== undefined) return selectFor(context, field, target);
   if (isTime(field)) return { type: 'date', typeDate: isDateOnly(field) ? 'date' : 'dateTime' };
@@ -108,7 +110,7 @@ export async function elementFor(context: CallContext, field: FieldSchema): Prom
   const label = sortedTitle(field.title) ?? (await localiser(context))(plainTitle(field.name));
   const rules = rulesFor(field);
   return {
-    fieldId: field.raw.id,
+    fieldId: field.name,
     name: field.name,
     label,
     ...(await controlFor(context, field)),

@@ -5,6 +5,7 @@ import {
   mapValues,
   objectOr,
   objectsIn,
+  omitKeys,
   patched,
   textAt,
   valueAt,
@@ -164,10 +165,29 @@ export function insertedAfter(
   ];
 }
 
+/**
+ * An element as the platform's own clients store it. Version 2.0.0 wrote a field's number as
+ * `fieldId`, and `additionalRequestFields` inside `items`: its files and forms are read as meant.
+ */
+export function asStored(element: JsonObject): JsonObject {
+  const { additionalRequestFields, ...items } = objectOr(element.items);
+  return {
+    ...(additionalRequestFields !== undefined && { additionalRequestFields }),
+    ...element,
+    fieldId: textAt(element, 'fieldId') ?? textAt(element, 'name'),
+    ...(additionalRequestFields !== undefined && { items }),
+  };
+}
+
+/** A `fieldId` that only repeats the name follows it, so it is left for `asStored` to fill in. */
+export function withoutOwnFieldId(element: JsonObject): JsonObject {
+  return asStored(element).fieldId === element.name ? omitKeys(element, ['fieldId']) : element;
+}
+
 /** Gives an id and a place to each element that has none. */
 export function laidOut(elements: JsonObject[], columns: number): JsonObject[] {
   const whole = elements.map((element): JsonObject => ({
-    ...element,
+    ...asStored(element),
     id: element.id ?? crypto.randomUUID(),
     ...(Array.isArray(element.schema) &&
       element.schema.every(isJsonObject) && {
@@ -208,7 +228,7 @@ export function keepingUnknown(stored: JsonObject[], given: JsonObject[]): JsonO
         (one) => nameOf(one) === nameOf(element) && (one.id === undefined || !givenIds.has(one.id)),
       );
     if (!old || old.type !== element.type) return element;
-    const kept = entriesOf(old).filter(
+    const kept = entriesOf(withoutOwnFieldId(old)).filter(
       ([prop]) =>
         ['id', 'fieldId'].includes(prop) || (prop !== 'schema' && !isKnownProp(old, prop)),
     );

@@ -4,6 +4,7 @@ import { entriesOf, objectsIn, patched } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
+import { assertNameFree } from '../records/form-rules.js';
 import { listSome } from '../text/quote.js';
 import { assertSound } from './assert-sound.js';
 import { allElements, childrenOf, gridOf, nameOf } from './layout.js';
@@ -42,6 +43,7 @@ export async function planFormChange(
   form: StoredForm,
   change: FormChange,
 ): Promise<Plan<Row>> {
+  await assertNameFree(context, change.name, form.row.id);
   const touchesData = entriesOf(change.data ?? {}).length > 0;
   const data = patched(form.data, change.data ?? {});
   const elements = objectsIn(data.formShema);

@@ -5,7 +5,7 @@ import { isJsonObject, mapValues, objectOr, patched, valueAt } from '../json.js'
 import { jsonObject, recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { elementNamed, placedAt, replaced } from './edit-layout.js';
-import { allElements, nameOf } from './layout.js';
+import { allElements, asStored, nameOf, withoutOwnFieldId } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
 import { assertLaidOutInData, readUnlockedForm } from './stored-form.js';
 
@@ -49,7 +49,7 @@ export const updateFormField = defineOperation({
         'Name another element.',
       );
     }
-    const element = patched(old, withStoredParts(old, props ?? {}));
+    const element = asStored(patched(withoutOwnFieldId(old), withStoredParts(old, props ?? {})));
     const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
     return planFormChange(context, form, {
       data: { formShema: moves ? placedAt(rest, form.columns, element, spot) : rest },

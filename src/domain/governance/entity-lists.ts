@@ -1,5 +1,6 @@
 import { isNamedLikeRuns } from '../automations/find-tables.js';
 import { LINKS, SETS } from '../custom-fields/field-sets.js';
+import { unlessRefused } from '../errors.js';
 import type { EntitySummary } from '../ports/schema-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import type { Schemas } from '../schema/schemas.js';
@@ -17,6 +18,9 @@ const SHARED = ['Enums', 'Files', SETS, LINKS];
 
 /** A task means little without these, so an allow list that names `Tasks` lets them be read. */
 const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
+
+/** Relations of Tasks whose rows belong to a task. Only a tenant's schema says where they lead. */
+const TASK_PARTS = ['checklists', 'approves', 'timeTracking'];
 
 const RUN_TABLES = ['automationRuns', 'automationSteps'] as const;
 
@@ -90,6 +94,14 @@ export class EntityLists {
     return !allowedEntities || names.some((name) => includesName(allowedEntities, name));
   }
 
+  private async taskOwning(entity: string): Promise<string | undefined> {
+    const fields = (await unlessRefused(this.schemas.of('Tasks')))?.fields ?? [];
+    const parts = fields.flatMap(({ name, relationTarget = '' }) =>
+      TASK_PARTS.includes(name) ? relationTarget : [],
+    );
+    return includesName(parts, entity) ? 'Tasks' : undefined;
+  }
+
   private async ownerOf(entity: string): Promise<string | undefined> {
     const find = (entities: EntitySummary[]): EntitySummary | undefined =>
       entities.find(({ name }) => isSameName(name, entity));
@@ -99,7 +111,8 @@ export class EntityLists {
         includesName([valuesTableOf(name), this.schemas.commentsName(name)], entity),
       )?.name;
     const cached = await this.schemas.entities();
-    const owner = OWNERS.get(entity.toLowerCase()) ?? ownerIn(cached);
+    const owner =
+      OWNERS.get(entity.toLowerCase()) ?? ownerIn(cached) ?? (await this.taskOwning(entity));
     // A part that is newer than the cache must not pass for an entity of its own.
     return owner !== undefined || find(cached)
       ? owner

@@ -1,5 +1,5 @@
 import type { RecordReader, Selection } from '../ports/records-api.js';
-import { anyOf, where } from '../query/filters.js';
+import { where } from '../query/filters.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
 import { includesName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
@@ -37,9 +37,14 @@ export class FileGuard {
     const { schemas } = this.lists;
     for (const { name } of names.length > 0 ? await schemas.entities() : []) {
       if (!(await this.lists.lineOf(name)).some((one) => includesName(names, one))) continue;
-      const filters = (await this.filePaths(name)).map((path) => where(`${path}.id`, '=', id));
-      const selection: Selection = { filters: [anyOf(...filters)], deletedScope: 'all' };
-      if (filters.length > 0 && (await this.records.count(name, selection)) > 0) return true;
+      // One at a time, since a tenant may drop the rows in which any one of the paths is empty.
+      for (const path of await this.filePaths(name)) {
+        const selection: Selection = {
+          filters: [where(`${path}.id`, '=', id)],
+          deletedScope: 'all',
+        };
+        if ((await this.records.count(name, selection)) > 0) return true;
+      }
     }
     return false;
   }

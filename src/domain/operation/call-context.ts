@@ -1,4 +1,5 @@
 import type { Bookshelf } from '../ports/bookshelf.js';
+import type { Codecs } from '../ports/codecs.js';
 import type { FileReader } from '../ports/files-api.js';
 import type { Journal } from '../ports/journal.js';
 import type { LegacyApi } from '../ports/legacy-api.js';
@@ -39,6 +40,7 @@ export interface CallContext {
   session: Session;
   records: RecordReader;
   schemas: Schemas;
+  codecs: Codecs;
   files: FileReader;
   /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
   disk: LocalFiles;

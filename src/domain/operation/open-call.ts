@@ -11,10 +11,11 @@ import type { LocalFiles } from '../ports/local-files.js';
 import type { Logger } from '../ports/logger.js';
 import type { Person } from '../ports/person.js';
 import type { SourceReader } from '../ports/source-reader.js';
-import type { SuppaApi } from '../ports/suppa-api.js';
+import type { CallScope, SuppaApi } from '../ports/suppa-api.js';
 import type { Tables } from '../ports/tables.js';
-import type { Tenant } from '../ports/tenant-registry.js';
 import { explainingReads } from '../query/explain-refusals.js';
+import { withNumbers } from '../query/with-numbers.js';
+import { withoutJoins } from '../query/without-joins.js';
 import type { SchemaCache } from '../schema/schema-cache.js';
 import { Schemas } from '../schema/schemas.js';
 import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
@@ -60,11 +61,14 @@ export interface OpenCall {
 }
 
 function guarded(
-  api: SuppaApi,
-  tenant: Tenant,
+  raw: SuppaApi,
+  { tenant, note }: Pick<CallScope, 'tenant' | 'note'>,
   { settings, schemaCache }: CallParts,
 ): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
-  const lists = new EntityLists(settings, new Schemas(api, schemaCache, tenant));
+  const lists = new EntityLists(settings, new Schemas(raw, schemaCache, tenant));
+  // Beneath the entity lists, which judge what the caller asked and not how it is sent.
+  const reader = withoutJoins(raw.records, lists.schemas, note);
+  const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
   if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
   return {
     api: guardApi(api, lists, settings),
@@ -87,7 +91,7 @@ export async function openCall(
   const { tenant } = await session.choose(named);
   const { api, lists, schemas } = guarded(
     await connector.open({ tenant, token, signal, note }),
-    tenant,
+    { tenant, note },
     parts,
   );
   const choices = new Choices(options.person, signal);
@@ -99,6 +103,7 @@ export async function openCall(
     session,
     records: explainingReads(api.records, schemas),
     schemas,
+    codecs: api.codecs,
     files: { download: (file, variant) => api.files.download(file, variant) },
     disk: shell === 'mcp' ? disk.confined : disk.whole,
     tables: parts.tables,
@@ -122,6 +127,10 @@ export async function openCall(
     markIncomplete: () => void (report.complete = false),
   };
   const steadyApi = async (): Promise<SuppaApi> =>
-    guarded(await connector.open({ tenant, token, signal: undefined, note }), tenant, parts).api;
+    guarded(
+      await connector.open({ tenant, token, signal: undefined, note }),
+      { tenant, note },
+      parts,
+    ).api;
   return { api, steadyApi, context, lists, choices, report };
 }

@@ -6,6 +6,7 @@ import { WriteRules } from '../governance/write-rules.js';
 import { isJsonObject, type Json } from '../json.js';
 import type { Clock } from '../ports/clock.js';
 import { explainingWrites } from '../query/explain-refusals.js';
+import { acceptingUnchanged } from '../records/unchanged-updates.js';
 import { withTitles } from '../records/with-titles.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import { Recorder } from '../undo/recorder.js';
@@ -79,7 +80,10 @@ async function apply(
   const api = plan.batch === undefined ? call.api : await call.steadyApi();
   const written = new WrittenValues();
   const recorder = recorderFor(plan, call, parts.clock);
-  const writers = { ...api, records: explainingWrites(api.records, context.schemas) };
+  const writers = {
+    ...api,
+    records: acceptingUnchanged(explainingWrites(api.records, context.schemas), context),
+  };
   const result = await executePlan(plan, writers, [
     call.audit,
     ...guards,

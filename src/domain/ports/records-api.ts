@@ -53,7 +53,7 @@ export interface Group {
 }
 
 export interface RecordReader {
-  /** One page, which the tenant may cut shorter than `window.limit`. */
+  /** One page, which the tenant may cut shorter than `window.limit`. An arranged read is never cut. */
   search(entity: string, query: Query, window: Window): Promise<Row[]>;
   count(entity: string, selection: Selection): Promise<number>;
   countGroups(entity: string, query: GroupQuery, window: Window): Promise<Group[]>;
@@ -66,10 +66,11 @@ export interface CopyOptions {
 
 /** Rows are named by id alone: no filter of a caller's ever selects what is written. */
 export interface RecordWriter {
+  /** The rows come back in the order of their ids, which is not known to be the order given. */
   insert(entity: string, rows: JsonObject[], returning: Projection): Promise<Row[]>;
-  /** Fails with `not_found` when no live row has this id. */
+  /** Fails with `not_found` when the tenant changed no row: a missing one, or one that has these values. */
   update(entity: string, id: number, values: JsonObject): Promise<void>;
-  /** A soft delete. There is no other kind. */
+  /** A soft delete. There is no other kind. Fails if any of the rows is still live afterwards. */
   remove(entity: string, ids: number[]): Promise<void>;
   restore(entity: string, ids: number[]): Promise<void>;
   copy(entity: string, id: number, options: CopyOptions): Promise<Row>;

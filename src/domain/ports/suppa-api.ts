@@ -1,4 +1,5 @@
 import type { Builder } from './builder-api.js';
+import type { Codecs } from './codecs.js';
 import type { FileReader, FileWriter } from './files-api.js';
 import type { RecordReader, RecordWriter } from './records-api.js';
 import type { SchemaReader } from './schema-api.js';
@@ -28,6 +29,7 @@ export interface SuppaApi {
   schema: SchemaReader;
   files: FileReader & FileWriter;
   builder: Builder;
+  codecs: Codecs;
   entrance: Entrance;
 }
 

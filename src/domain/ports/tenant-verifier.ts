@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../errors.js';
 import type { CallScope } from './suppa-api.js';
 
 /**
@@ -13,6 +14,8 @@ export type CheckResult = {
   result: 'holds' | 'differs' | 'not_checked';
   /** What was seen instead, or why nothing could be seen. */
   detail?: string;
+  /** Set where a request failed, rather than answered with something else. */
+  code?: ErrorCode;
   /** The operations that rely on a belief that does not hold. */
   affects?: string[];
 };

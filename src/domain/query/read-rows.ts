@@ -7,7 +7,7 @@ import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { explainEmpty, hiddenFromKey } from './explain-empty.js';
 import { where } from './filters.js';
 import { withTieBreak } from './order.js';
-import { fillWindow, PAGE_SIZE, readPage } from './paging.js';
+import { PAGE_SIZE, readPage, searchWindow } from './paging.js';
 import type { Projection } from './projection.js';
 
 export interface RowQuery extends Omit<Query, 'fields'> {
@@ -29,7 +29,7 @@ export async function readRows(
     fields: fields ?? defaults,
     order: withTieBreak(rest.order),
   };
-  const rows = await fillWindow((page) => context.records.search(entity, query, page), window);
+  const rows = await searchWindow(context.records, entity, query, window);
   return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
 }
 

@@ -1,8 +1,10 @@
+import { SuppaError } from '../errors.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
 import { getRow } from '../query/read-rows.js';
 import { titleOf, titleProjection } from '../schema/titles.js';
+import { undeletable } from './entity-rules.js';
 
 export async function planDelete(
   context: CallContext,
@@ -14,6 +16,13 @@ export async function planDelete(
   // With updatedAt among the current values, any edit makes an earlier preview stale.
   const row = await getRow(context, entity, id, { defaults: { ...named, updatedAt: true } });
   const { updatedAt, ...record } = row;
+  const [obstacle] = await undeletable(context, entity, [id]);
+  if (obstacle)
+    throw new SuppaError(
+      'conflict',
+      `${entity} ${id} cannot be deleted: ${obstacle.reason}.`,
+      'Add another page first, or use delete_doc.',
+    );
   return {
     target: { entity, id, title: titleOf(row, schema, context.language) },
     proposed: { deleted: true },

@@ -1,4 +1,3 @@
-import { deletedValuesRows } from '../custom-fields/values-table.js';
 import { hasCode, SuppaError } from '../errors.js';
 import { entityName, recordId } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -7,6 +6,7 @@ import type { Row } from '../ports/records-api.js';
 import type { Projection } from '../query/projection.js';
 import { findRow, getRow } from '../query/read-rows.js';
 import { titleOf, titleProjection } from '../schema/titles.js';
+import { deletedAlong, unrestorable } from './entity-rules.js';
 
 const UNSEEN =
   'This tenant did not show deleted rows, so the record could not be read before its restore.';
@@ -48,18 +48,25 @@ export const restoreRecord = defineOperation({
     if (row?.deletedAt === null) {
       throw new SuppaError('conflict', `${entity} ${id} is not deleted.`, 'get_record reads it.');
     }
-    const values = row && (await deletedValuesRows(context, entity, [id]));
+    const [obstacle] = await unrestorable(context, entity, [id]);
+    if (obstacle)
+      throw new SuppaError(
+        'conflict',
+        `${entity} ${id} cannot be restored: ${obstacle.reason}.`,
+        'Rename the other one first.',
+      );
+    const along = row ? await deletedAlong(context, entity, [id]) : [];
     return {
       target: { entity, id, title: row ? titleOf(row, schema, context.language) : null },
       proposed: {
         deleted: false,
-        ...(values && { also_restores: { entity: values.entity, id: values.ids[0] } }),
+        ...(along[0] && { also_restores: { ...along[0], id: along[0].ids[0] } }),
       },
       current: { deleted: true, deletedAt: row?.deletedAt },
       warnings: row ? [] : [UNSEEN],
       async *steps() {
         yield { kind: 'restore', entity, ids: [id] };
-        if (values) yield { kind: 'restore', ...values };
+        for (const rows of along) yield { kind: 'restore', ...rows };
         return { ...(await getRow(context, entity, id, { defaults: named })), restored: true };
       },
     };

@@ -1,6 +1,7 @@
 import { stringify } from 'safe-stable-stringify';
 import { idOf, isJsonObject, type Json } from '../json.js';
 import type { FieldSchema } from '../ports/schema-api.js';
+import { exactNumber } from '../query/with-numbers.js';
 import { isDateOnly, isNumber, isTime, isToMany, isToOne } from '../schema/field-kinds.js';
 import { languagesOf } from '../schema/titles.js';
 import { readDecimal } from '../text/numbers.js';
@@ -11,6 +12,7 @@ export function writableValue(field: FieldSchema, value: Json | undefined = null
   if (isToMany(field)) return idsIn(value).map((id) => ({ id }));
   if (value === null) return null;
   if (isToOne(field)) return { id: idOf(value) };
+  if (isNumber(field)) return exactNumber(value);
   return field.type === 'multi-language' && isJsonObject(value) ? languagesOf(value) : value;
 }
 

@@ -1,5 +1,13 @@
 import { stringify } from 'safe-stable-stringify';
-import { allElements, holdingKey, listIn, mapElements, nameOf } from '../forms/layout.js';
+import {
+  allElements,
+  asStored,
+  holdingKey,
+  listIn,
+  mapElements,
+  nameOf,
+  withoutOwnFieldId,
+} from '../forms/layout.js';
 import { FORM_SUMMARY, formUpdate, layoutColumns, readUnlockedForm } from '../forms/stored-form.js';
 import type { Json, JsonObject } from '../json.js';
 import {
@@ -39,7 +47,6 @@ function mapLayouts(form: ModelForm, change: (element: JsonObject) => JsonObject
   return { ...form, data: mapLayout(form.data, change), schema: mapLayout(form.schema, change) };
 }
 
-/** Without the ids of fields, which differ from tenant to tenant. */
 function modelForm(row: Row): ModelForm {
   const settings = valueAt(row.data, 'formSettings');
   const form = {
@@ -53,7 +60,7 @@ function modelForm(row: Row): ModelForm {
       : row.data,
     schema: row.schema,
   };
-  return mapLayouts(form, (element) => omitKeys(element, ['fieldId']));
+  return mapLayouts(form, withoutOwnFieldId);
 }
 
 /** Of several forms that are known alike, the oldest. */
@@ -79,7 +86,7 @@ export function formDifferences(
   to: ModelForm,
 ): { columns: string[]; lost: string[] } {
   const [old, next] = [from, to].map((form): JsonObject => ({
-    ...mapLayouts(form, (element) => omitKeys(element, ['id', 'fieldId'])),
+    ...mapLayouts(form, (element) => omitKeys(asStored(element), ['id'])),
     isPublic: form.isPublic === true,
   }));
   const names = ({ data, schema }: ModelForm): string[] =>
@@ -92,18 +99,18 @@ export function formDifferences(
   };
 }
 
-/** Creates the form or updates it, with each element tied to this tenant's field of its name. */
+/** Creates the form, or updates the one with this id. */
 export async function* writeModelForm(
   context: CallContext,
   form: ModelForm,
   id: number | undefined,
 ): Steps<void> {
   const schema = form.entity === undefined ? undefined : await context.schemas.of(form.entity);
-  const tied = mapLayouts(form, (element) => ({
-    ...element,
-    fieldId: schema?.fields.find(({ name }) => name === nameOf(element))?.raw.id,
-  }));
-  const values = { ...tied, isPublic: form.isPublic === true, entity: schema && { id: schema.id } };
+  const values = {
+    ...mapLayouts(form, asStored),
+    isPublic: form.isPublic === true,
+    entity: schema && { id: schema.id },
+  };
   yield id === undefined
     ? { kind: 'insert', entity: 'Forms', rows: [values], returning: {} }
     : formUpdate(await readUnlockedForm(context, id), values);

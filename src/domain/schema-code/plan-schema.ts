@@ -7,6 +7,7 @@ import type { CallContext } from '../operation/call-context.js';
 import { oncePerCall } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import type { FieldContext } from '../ports/schema-api.js';
+import { whyNameTaken } from '../records/form-rules.js';
 import { ENVELOPE } from '../schema/field-kinds.js';
 import { fold } from '../text/names.js';
 import { listSome } from '../text/quote.js';
@@ -71,13 +72,18 @@ class Judge {
     private readonly wanted: Grounded,
     private readonly existing: Set<string>,
     private readonly policy: SchemaPolicy,
+    /** The ids of the tenant's forms, by their keys. */
+    private readonly formIds: Map<string, number>,
   ) {}
 
   /** Why the change is left alone, if it is. */
   async objection(change: Change): Promise<string | undefined> {
     if (change.op === 'remove') return 'nothing is ever removed';
     const reason =
-      this.policy.withholds?.(change) ?? this.obstacle(change) ?? (await this.misnaming(change));
+      this.policy.withholds?.(change) ??
+      this.obstacle(change) ??
+      (await this.misnaming(change)) ??
+      (await this.takenName(change));
     if (reason !== undefined || change.risk === undefined) return reason;
     const isHarmless =
       change.risk === RECORDS_MAY_BREAK_IT &&
@@ -104,6 +110,19 @@ class Judge {
       return [...taken, ENVELOPE].includes(field) ? 'the platform uses that name' : undefined;
     const all = [...taken, ...(wanted?.fields ?? []).map(({ name }) => name)];
     return all.some((name) => name === to) ? undefined : 'there is no such field';
+  }
+
+  private async takenName({ about, key = '' }: Change): Promise<string | undefined> {
+    const forms = about === 'form' ? (this.wanted.model.forms ?? []) : [];
+    const form = forms.find((one) => formKey(one) === key);
+    if (!form) return undefined;
+    const first = forms.find(({ name }) => name === form.name) ?? form;
+    return (
+      (await whyNameTaken(this.context, form.name, this.formIds.get(key))) ??
+      (first === form || this.formIds.has(key)
+        ? undefined
+        : `the form ${formKey(first)} has the same name, and no two forms may share one`)
+    );
   }
 
   private willExist(name: string, depth = 0): boolean {
@@ -153,7 +172,8 @@ export async function planSchema(
   const present = { entities, forms: forms.map(({ form }) => form) };
   const wanted = await groundContexts(context, settledModel(model, await localiser(context)));
   const existing = new Set((await context.schemas.entities()).map(({ name }) => name));
-  const judge = new Judge(context, wanted, existing, policy);
+  const formIds = new Map(forms.map(({ id, form }) => [formKey(form), id]));
+  const judge = new Judge(context, wanted, existing, policy, formIds);
 
   const changes = withParts(diffModels(wanted.model, present), wanted.model).filter(
     policy.only ?? (() => true),
@@ -178,9 +198,8 @@ export async function planSchema(
       yield* new SchemaSteps(context, wanted, present, accepted).all();
       // Last, because a form may show any of the new fields.
       for (const form of model.forms ?? []) {
-        const id = forms.find((stored) => formKey(stored.form) === formKey(form))?.id;
         if (accepted.some(({ about, key }) => about === 'form' && key === formKey(form)))
-          yield* writeModelForm(context, form, id);
+          yield* writeModelForm(context, form, formIds.get(formKey(form)));
       }
       if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
       return { applied, left_alone };

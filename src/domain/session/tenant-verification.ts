@@ -1,5 +1,6 @@
 import { assertAllowed, refusal } from '../governance/policy.js';
 import { assertTenantAllowed, assertTenantWritable } from '../governance/tenant-rules.js';
+import type { JsonObject } from '../json.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { CheckResult, TenantVerifier } from '../ports/tenant-verifier.js';
 import type { CoreSettings } from '../settings.js';
@@ -20,6 +21,20 @@ export type Verification = Record<CheckResult['result'], number> & {
   confirmation_required?: string;
   checks: CheckResult[];
 };
+
+/** For sending to the maintainers. The tenant's name goes, and so do the details, which may quote it. */
+export function anonymousReport(
+  { passed, holds, differs, not_checked, checks }: Verification,
+  release: string,
+): JsonObject {
+  const results = checks.map(({ check, evidence, result, code }) => ({
+    check,
+    evidence,
+    result,
+    code,
+  }));
+  return { version: 1, release, passed, holds, differs, not_checked, checks: results };
+}
 
 export class TenantVerification {
   constructor(

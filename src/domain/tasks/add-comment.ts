@@ -37,7 +37,7 @@ export const addComment = defineOperation({
       mentionsHtml(context, args.mention_ids),
     ]);
     const content = html.replace(/^(\s*<p(?:\s[^>]*)?>)?/, (opening) => opening + mentions);
-    const comment = { owner: { id: owner.id }, user: me.id, content };
+    const comment = { owner: { id: owner.id }, user: { id: me.id }, content };
     return {
       target: owner,
       proposed: { comment: content },

@@ -2,7 +2,7 @@ import { escapeText } from 'entities';
 import { invalidArgument, SuppaError } from '../errors.js';
 import { idOf, textAt } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
-import { where, type Filter } from '../query/filters.js';
+import { where } from '../query/filters.js';
 import { readRows } from '../query/read-rows.js';
 import { quote } from '../text/quote.js';
 import { PERSON } from './task-shape.js';
@@ -43,6 +43,5 @@ export async function mentionsHtml(context: CallContext, mentions: Mention[]): P
   return anchors.join('');
 }
 
-export function mentioning(userId: number): Filter {
-  return where('content', 'like', `%id="mention-${userId}"%`);
-}
+/** What a comment holds if it mentions this person. */
+export const mentionMark = (userId: number): string => `id="mention-${userId}"`;

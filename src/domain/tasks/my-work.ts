@@ -1,48 +1,61 @@
-import { textAt } from '../json.js';
+import { SuppaError } from '../errors.js';
 import { paging } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import { defineOperation } from '../operation/define-operation.js';
-import type { Row } from '../ports/records-api.js';
+import type { Row, Window } from '../ports/records-api.js';
 import { anyOf, where, type Filter } from '../query/filters.js';
 import { readPage } from '../query/paging.js';
 import { readRows, type RowQuery } from '../query/read-rows.js';
 import { currentUser } from '../session/current-user.js';
-import { toLine } from '../text/html.js';
-import { clip } from '../text/quote.js';
 import { startOfNextDay } from '../time/calendar.js';
-import { mentioning } from './mentions.js';
+import { readMentions } from './read-mentions.js';
 import { byId, IS_OPEN } from './task-filters.js';
 import { projectArgument, projectId } from './task-names.js';
-import { PERSON, presentTask, TASK_SUMMARY } from './task-shape.js';
+import { presentTask, TASK_SUMMARY } from './task-shape.js';
 
-const SNIPPET_CHARS = 300;
+type Section = 'overdue' | 'due_today' | 'next' | 'mentions';
 
-function presentMention(comment: Row): Row {
-  const { id, owner, user, createdAt } = comment;
-  const text = clip(toLine(textAt(comment, 'content') ?? ''), SNIPPET_CHARS);
-  return { id, task: owner, by: user, createdAt, text };
-}
+type MyWork = Record<Section, Row[]> & {
+  /** The sections that are empty because they could not be read, each with the cause. */
+  unavailable?: Record<string, string>;
+};
 
-async function mentionsQuery(
-  context: CallContext,
-  me: number,
-  project?: number,
-): Promise<RowQuery> {
-  const author = await context.schemas.field('TasksComments', 'user');
-  return {
-    filters: [
-      mentioning(me),
-      where('owner.deletedAt', 'is null'),
-      ...byId('owner.project', project),
-    ],
-    order: [{ field: 'createdAt', order: 'desc' }],
-    defaults: {
-      content: true,
-      createdAt: true,
-      owner: { id: true, title: true },
-      user: author?.relationTarget ? PERSON : true,
-    },
-  };
+/** Reads sections side by side, so that one which the tenant refuses does not take the others along. */
+class Sections {
+  readonly failures = new Map<Section, SuppaError>();
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly limit: number,
+  ) {}
+
+  async read(name: Section, read: (window: Window) => Promise<Row[]>): Promise<Row[]> {
+    try {
+      const { rows, more } = await readPage(this.context, { limit: this.limit, offset: 0 }, read);
+      if (more)
+        this.context.note(`${name} has more than ${rows.length} rows: raise limit to see them.`);
+      return rows;
+    } catch (error) {
+      if (!(error instanceof SuppaError) || error.code === 'cancelled') throw error;
+      this.failures.set(name, error);
+      return [];
+    }
+  }
+
+  report(work: Record<Section, Row[]>): MyWork {
+    const [first] = this.failures.values();
+    if (!first) return work;
+    if (this.failures.size === Object.keys(work).length) throw first;
+    this.context.note(
+      `${[...this.failures.keys()].join(', ')} could not be read: see unavailable.`,
+    );
+    this.context.markIncomplete();
+    const causes = [...this.failures].map(([name, { message }]): [string, string] => [
+      name,
+      message,
+    ]);
+    return { ...work, unavailable: Object.fromEntries(causes) };
+  }
 }
 
 export const myWork = defineOperation({
@@ -58,27 +71,22 @@ export const myWork = defineOperation({
     const now = context.calendar.now.toISOString();
     const tomorrow = startOfNextDay(context.calendar.read('today', 'today'));
 
-    const section = async (name: string, entity: string, query: RowQuery): Promise<Row[]> => {
-      const { rows, more } = await readPage(context, { limit: args.limit, offset: 0 }, (window) =>
-        readRows(context, entity, query, window),
-      );
-      if (more) context.note(`${name} has more than ${rows.length} rows: raise limit to see them.`);
-      return rows;
-    };
-    const tasks = async (name: string, ...when: Filter[]): Promise<Row[]> => {
+    const sections = new Sections(context, args.limit);
+    const tasks = (name: Section, ...when: Filter[]): Promise<Row[]> => {
       const { assignedTo, ...defaults } = TASK_SUMMARY;
       const filters = [...byId('assignedTo', me.id), ...byId('project', project), IS_OPEN, ...when];
-      const order = [{ field: 'deadline', order: 'asc' as const }];
-      return (await section(name, 'Tasks', { filters, order, defaults })).map(presentTask);
+      const query: RowQuery = { filters, order: [{ field: 'deadline', order: 'asc' }], defaults };
+      return sections.read(name, async (window) =>
+        (await readRows(context, 'Tasks', query, window)).map(presentTask),
+      );
     };
+
     const [overdue, due_today, next, mentions] = await Promise.all([
       tasks('overdue', where('deadline', '<', now)),
       tasks('due_today', where('deadline', '>=', now), where('deadline', '<', tomorrow)),
       tasks('next', anyOf(where('deadline', '>=', tomorrow), where('deadline', 'is null'))),
-      mentionsQuery(context, me.id, project).then((query) =>
-        section('mentions', 'TasksComments', query),
-      ),
+      sections.read('mentions', (window) => readMentions(context, me.id, project, window)),
     ]);
-    return { overdue, due_today, next, mentions: mentions.map(presentMention) };
+    return sections.report({ overdue, due_today, next, mentions });
   },
 });

@@ -1,9 +1,9 @@
 import { inBatches, ROWS_AT_ONCE } from '../batches.js';
-import { deletedValuesRows } from '../custom-fields/values-table.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Steps } from '../operation/plan.js';
 import type { Projection } from '../query/projection.js';
 import { rowsById } from '../query/read-rows.js';
+import { deletedAlong } from '../records/entity-rules.js';
 import { idRanges } from '../text/quote.js';
 import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';
@@ -107,9 +107,9 @@ export async function reversalOf(context: CallContext, { writes }: Change): Prom
 export async function* reversingSteps(context: CallContext, reversal: Reversal): Steps<void> {
   for (const { entity, ids } of reversal.restore) {
     for (const some of inBatches(ids, ROWS_AT_ONCE)) {
-      const values = await deletedValuesRows(context, entity, some);
+      const along = await deletedAlong(context, entity, some);
       yield { kind: 'restore', entity, ids: some };
-      if (values) yield { kind: 'restore', ...values };
+      for (const rows of along) yield { kind: 'restore', ...rows };
     }
   }
   for (const [done, reversion] of reversal.revert.entries()) {

@@ -6,7 +6,7 @@ import type { BeforeImage } from '../ports/journal.js';
 import type { Row } from '../ports/records-api.js';
 import { projectionOfPath } from '../query/projection.js';
 import { rowsById } from '../query/read-rows.js';
-import { isSameValue } from '../records/same-value.js';
+import { isSameValue, writableValue } from '../records/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../records/slots.js';
 import { ENVELOPE, targetOf } from '../schema/field-kinds.js';
 import { loopingIds } from './hierarchy.js';
@@ -74,7 +74,8 @@ function compare(
     reversion: {
       entity,
       id,
-      values: rowOf(ours, (slot) => valueIn(before, slot)),
+      // An older journal may hold a decimal as the text that the tenant sent.
+      values: rowOf(ours, (slot) => writableValue(slot.field, valueIn(before, slot))),
       before: rowOf(ours, (slot) => valueIn(row, slot)),
     },
     conflicts: changed.flatMap((slot) => {

@@ -8,6 +8,7 @@ import type { Plan, Touch } from '../operation/plan.js';
 import { withTitles } from '../records/with-titles.js';
 import { idRanges } from '../text/quote.js';
 import { changeNamed, journalOf, latestChange, type Change } from './change.js';
+import { withoutObstacles } from './obstacles.js';
 import { reversalOf, reversingSteps, type Reversal } from './reversal.js';
 import type { Conflict } from './revert-values.js';
 
@@ -110,7 +111,7 @@ export const undo = defineOperation({
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);
     assertReversible(change);
-    const reversal = await reversalOf(context, change);
+    const reversal = await withoutObstacles(context, await reversalOf(context, change));
     const isWhole = reversal.conflicts.length === 0;
     return {
       target: change.target,

@@ -24,14 +24,17 @@ export function bearerToken(authorization = ''): string {
 }
 
 /** What both tenants share: reading bodies, latency, and errors as JSON. */
-export function createBaseApp({ latencyMs = 0, onRequest }: TransportOptions): Hono<SandboxEnv> {
+export function createBaseApp(
+  { latencyMs = 0, onRequest }: TransportOptions,
+  maxJsonBytes?: number,
+): Hono<SandboxEnv> {
   const app = new Hono<SandboxEnv>();
   app.use(async (c, next) => {
     const { incoming } = c.env;
     // Lets a recording say truthfully where it came from.
     c.header('Server', 'suppa-sandbox');
     try {
-      c.set('body', await readBody(incoming, c.req.header('content-type')));
+      c.set('body', await readBody(incoming, c.req.header('content-type'), maxJsonBytes));
     } finally {
       onRequest?.({
         method: c.req.method,

@@ -15,7 +15,7 @@ async function readBytes(stream: AsyncIterable<Uint8Array>, limit: number): Prom
     size += chunk.length;
     if (size <= limit) chunks.push(chunk);
   }
-  if (size > limit) throw new Refusal(413, `The body is larger than ${limit / MEGABYTE} MB`);
+  if (size > limit) throw new Refusal(413, 'request entity too large');
   return Buffer.concat(chunks);
 }
 
@@ -74,9 +74,10 @@ async function parseMultipart(
 export async function readBody(
   stream: AsyncIterable<Uint8Array>,
   contentType = '',
+  maxJsonBytes = MAX_JSON_BYTES,
 ): Promise<unknown> {
   const isMultipart = /^multipart\/form-data/i.test(contentType);
-  const bytes = await readBytes(stream, isMultipart ? MAX_UPLOAD_BYTES : MAX_JSON_BYTES);
+  const bytes = await readBytes(stream, isMultipart ? MAX_UPLOAD_BYTES : maxJsonBytes);
   if (bytes.length === 0) return undefined;
   if (isMultipart) return parseMultipart(bytes, contentType);
   if (!/^application\/json/i.test(contentType))

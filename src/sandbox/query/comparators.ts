@@ -28,11 +28,11 @@ function between(field: string, kind: Kind, bounds: unknown[]): Test {
   return (stored) => above(stored) && below(stored);
 }
 
-function like({ field, value }: Filter, kind: Kind): Test {
+function like({ tenant }: Session, { field, value }: Filter, kind: Kind): Test {
   if (kind !== 'text' || typeof value !== 'string') {
     throw badRequest(`"like" on "${field}" needs a text field and a text pattern`);
   }
-  const matches = compileLike(value);
+  const matches = compileLike(value, tenant.speaks('like-any-case'));
   return (stored) => typeof stored === 'string' && matches(stored);
 }
 
@@ -49,7 +49,7 @@ export function compileComparator(session: Session, filter: Filter, kind: Kind):
     case 'not empty':
       return (stored) => stored !== null && stored !== '';
     case 'like':
-      return like(filter, kind);
+      return like(session, filter, kind);
     case 'between':
       return between(field, kind, readOperands(session, field, kind, value));
     case 'in': {

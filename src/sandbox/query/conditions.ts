@@ -1,4 +1,4 @@
-import { parseOrRefuse } from '../refusal.js';
+import { badRequest, parseOrRefuse } from '../refusal.js';
 import type { Row, Table } from '../store/table.js';
 import { compileComparator } from './comparators.js';
 import { resolvePath } from './path.js';
@@ -12,15 +12,20 @@ export interface Condition {
   test: RowTest;
   /** The filters that every match satisfies, which an index may use. */
   required: Filter[];
+  /** Every filter, also those that only one branch has. */
+  all: Filter[];
 }
 
 function compileFilter(reader: Reader, table: Table, filter: Filter): Condition {
+  const isOnComment = table.entity.name.endsWith('Comments') && filter.field === 'content';
+  if (isOnComment && filter.comparator === 'like' && reader.tenant.speaks('like-no-comments'))
+    throw badRequest('Field "content" cannot be filtered');
   const path = resolvePath(reader, table, filter.field);
   const accepts = compileComparator(reader, filter, path.kind);
   const test: RowTest = path.toMany
     ? (row) => path.read(row).some(accepts)
     : (row) => accepts(path.read(row));
-  return { test, required: [filter] };
+  return { test, required: [filter], all: [filter] };
 }
 
 /** Undefined when nothing is left to test: a disabled filter or an empty group selects every row. */
@@ -36,9 +41,11 @@ export function compileConditions(
   const { operator, filters } = parseOrRefuse(groupShape, node);
   const members = filters.flatMap((member) => compileConditions(reader, table, member) ?? []);
   if (members.length <= 1) return members[0];
+  const all = members.flatMap((member) => member.all);
   if (operator === 'or')
-    return { test: (row) => members.some(({ test }) => test(row)), required: [] };
+    return { test: (row) => members.some(({ test }) => test(row)), required: [], all };
   return {
+    all,
     test: (row) => members.every(({ test }) => test(row)),
     required: members.flatMap(({ required }) => required),
   };

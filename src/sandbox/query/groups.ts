@@ -83,7 +83,10 @@ function compileGroupProjection(
   for (const path of pathsIn(shared)) assertGrouped(query, path);
   const counters = entries
     .filter(([, wanted]) => wanted === COUNT)
-    .map(([name]) => ({ name, count: compileCounter(reader, table, name) }));
+    .map(([name]) => ({
+      name: reader.tenant.speaks('count-key') ? 'count' : name,
+      count: compileCounter(reader, table, name),
+    }));
   // Documented: a count may come as text. Here it always does.
   return ({ sample, rows }) => ({
     ...project(sample),

@@ -24,11 +24,11 @@ function stretchesOf(pattern: string): string[] {
  * Postgres LIKE (assumed): case-sensitive, with backslash escapes. Each stretch has a fixed length
  * and takes its leftmost match, so no pattern can make the search backtrack.
  */
-export function compileLike(pattern: string): (text: string) => boolean {
+export function compileLike(pattern: string, ignoresCase = false): (text: string) => boolean {
   const stretches = stretchesOf(pattern).map((source, index, all) => {
     const start = index === 0 ? '^' : '';
     const end = index === all.length - 1 ? '$' : '';
-    return new RegExp(start + source + end, 'gsu');
+    return new RegExp(start + source + end, ignoresCase ? 'gisu' : 'gsu');
   });
   return (text) => {
     let position = 0;

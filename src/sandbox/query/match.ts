@@ -1,3 +1,4 @@
+import { isToMany } from '../schema/model.js';
 import type { Row, Table } from '../store/table.js';
 import { firstIndex } from './binary-search.js';
 import { compileConditions } from './conditions.js';
@@ -5,6 +6,7 @@ import type { RowTest } from './conditions.js';
 import { compileFullText } from './full-text.js';
 import { readOperand, readOperands } from './operand.js';
 import type { Reader } from './relations.js';
+import { relationOf } from './relations.js';
 import type { DeletedScope, Filter, Query } from './request.js';
 
 export type Selection = Pick<Query, 'conditions' | 'deletedScope'> & { searchValue?: string };
@@ -37,11 +39,29 @@ function boundsOf(reader: Reader, rows: readonly Row[], idFilters: Filter[]): [n
   return [firstIndex(rows, ({ id }) => id >= lowest), firstIndex(rows, ({ id }) => id > highest)];
 }
 
+/** Whether a row has something at each to-one relation that a path goes through. */
+function joinedBy(reader: Reader, table: Table, [name = '', ...rest]: string[]): RowTest {
+  const field = table.field(name);
+  const relation = rest.length > 0 && !isToMany(field) ? relationOf(reader, field) : undefined;
+  if (!relation) return () => true;
+  const isJoined = joinedBy(reader, relation.target, rest);
+  return (row) => {
+    const related = relation.target.get(row[name]);
+    return related !== undefined && isJoined(related);
+  };
+}
+
 export function compileMatcher(reader: Reader, table: Table, selection: Selection): Matcher {
   const condition = compileConditions(reader, table, selection.conditions ?? {});
   const inScope = SCOPES[selection.deletedScope];
   const hasWords = compileFullText(table, selection.searchValue ?? '');
-  const test: RowTest = (row) => inScope(row) && (condition?.test(row) ?? true) && hasWords(row);
+  const joined = reader.tenant.speaks('inner-joins') ? (condition?.all ?? []) : [];
+  const joins = joined.map(({ field }) => joinedBy(reader, table, field.split('.')));
+  const test: RowTest = (row) =>
+    inScope(row) &&
+    (condition?.test(row) ?? true) &&
+    hasWords(row) &&
+    joins.every((join) => join(row));
   const idFilters = condition?.required.filter(({ field }) => field === 'id') ?? [];
 
   return ({ limit = Infinity, descending = false } = {}) => {

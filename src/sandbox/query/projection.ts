@@ -17,7 +17,16 @@ function invalid({ name }: Field): Error {
   return badRequest(`Invalid projection of field "${name}"`);
 }
 
-function plainColumn(field: Field, wanted: unknown): Column {
+/** As a Postgres driver hands over `bigint` and `numeric` columns. */
+function numberAsText({ name, decimalPlaces }: Field): Column {
+  return ({ [name]: value }) =>
+    typeof value === 'number' ? value.toFixed(decimalPlaces ?? 0) : value;
+}
+
+function plainColumn({ tenant }: Reader, field: Field, wanted: unknown): Column {
+  const isText =
+    (field.name === 'id' || field.type === 'numeric') && tenant.speaks('numbers-as-text');
+  if (wanted === true && isText) return numberAsText(field);
   if (wanted === true) return (row) => row[field.name];
   if (!isObject(wanted) || (field.type !== 'icon' && field.type !== 'multi-language')) {
     throw invalid(field);
@@ -38,7 +47,7 @@ function relationColumn(field: Field, { one, many }: Relation, project: Projecto
 
 function column(reader: Reader, field: Field, wanted: unknown, depth: number): Column {
   const relation = relationOf(reader, field);
-  if (!relation) return plainColumn(field, wanted);
+  if (!relation) return plainColumn(reader, field, wanted);
   // Assumed: a relation projected as `true` brings its id and nothing of its content.
   const inner = wanted === true ? { id: true } : wanted;
   if (!isObject(inner)) throw invalid(field);

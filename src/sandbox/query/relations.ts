@@ -21,8 +21,10 @@ export function relationOf(reader: Reader, field: Field): Relation | undefined {
   const target = reader.tenant.table(targetName);
   const { name, inverse } = field;
   // Described: deleted custom values still show, unless the flag is sent as false.
+  const showsDeleted =
+    reader.includeDeletedRelations ?? field.isEnvelope ?? reader.tenant.speaks('deleted-relations');
   const find = (id: unknown): Row | undefined =>
-    (reader.includeDeletedRelations ?? field.isEnvelope) ? target.get(id) : target.getLive(id);
+    showsDeleted ? target.get(id) : target.getLive(id);
   const ids = (row: Row): number[] =>
     inverse === undefined
       ? idsIn(row[name])

@@ -45,7 +45,7 @@ export const conditionsShape = z.record(z.string(), z.unknown());
 export const selectShape = z.object({
   conditions: conditionsShape.nullish(),
   fields: projectionShape.nullish(),
-  limit: z.int().min(0).optional(),
+  limit: z.int().min(1).optional(),
   offset: z.int().min(0).default(0),
   orderBy: z.array(orderShape).default([]),
   searchValue: z.string().default(''),
@@ -58,7 +58,7 @@ export const selectShape = z.object({
 
 /** Documented: search wants these four even when it only counts. */
 export const searchShape = selectShape.extend({
-  limit: z.int().min(0),
+  limit: z.int().min(1, 'limit must be a positive number'),
   offset: z.int().min(0),
   orderBy: z.array(orderShape),
   searchValue: z.string(),

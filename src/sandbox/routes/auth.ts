@@ -1,4 +1,5 @@
 import type { Hono } from 'hono';
+import { getCookie } from 'hono/cookie';
 import * as z from 'zod';
 import type { Credentials } from '../credentials.js';
 import { bearerToken } from '../http/base-app.js';
@@ -25,7 +26,13 @@ export function addAuthRoutes(
 
   app.use('/api/core/*', async (c, next) => {
     const tenant = currentTenant();
-    const userId = credentials.identify(tenant, bearerToken(c.req.header('authorization')));
+    // Documented: the cookie is the platform's first choice, and it takes only a JWT.
+    const cookie = getCookie(c, 'accessToken');
+    if (cookie === credentials.integratorKey) throw new Refusal(401, 'Unauthorized');
+    const userId = credentials.identify(
+      tenant,
+      cookie ?? bearerToken(c.req.header('authorization')),
+    );
     c.set('session', { tenant, userId, language: c.req.header('x-current-language') ?? 'en' });
     await next();
   });

@@ -1,33 +1,31 @@
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
-import { deleteValuesOf } from '../custom-fields/envelope.js';
 import type { SandboxEnv } from '../http/env.js';
 import { compileMatcher } from '../query/match.js';
 import type { DeletedScope } from '../query/request.js';
 import { conditionsShape } from '../query/request.js';
 import { parseOrRefuse } from '../refusal.js';
 import type { Row, Table } from '../store/table.js';
+import { Tenant } from '../store/tenant.js';
+import { removeRows } from '../write/remove.js';
 
 interface Deletion {
   verb: string;
   deletedScope: DeletedScope;
-  apply: (table: Table, rows: Row[], now: string) => void;
+  apply: (tenant: Tenant, table: Table, rows: Row[]) => void;
 }
 
 // Assumed: that restore and delete take the body of remove, and that all three answer {affected}.
 const DELETIONS: Deletion[] = [
-  {
-    verb: 'remove',
-    deletedScope: 'active',
-    apply: (table, rows, now) => table.patch(rows, { deletedAt: now, updatedAt: now }),
-  },
+  { verb: 'remove', deletedScope: 'active', apply: removeRows },
   {
     verb: 'restore',
     deletedScope: 'deleted',
-    apply: (table, rows, now) => table.patch(rows, { deletedAt: null, updatedAt: now }),
+    apply: (tenant, table, rows) =>
+      table.patch(rows, { deletedAt: null, updatedAt: tenant.timestamp() }),
   },
-  { verb: 'delete', deletedScope: 'all', apply: (table, rows) => table.erase(rows) },
+  { verb: 'delete', deletedScope: 'all', apply: (_tenant, table, rows) => table.erase(rows) },
 ];
 
 const bodyShape = z.object({ conditions: conditionsShape });
@@ -39,9 +37,9 @@ export function addDeletionRoutes(app: Hono<SandboxEnv>): void {
       const table = writableTable(session, c.req.param('entity'));
       const { conditions } = parseOrRefuse(bodyShape, body);
       const rows = compileMatcher(session, table, { conditions, deletedScope })();
-      apply(table, rows, session.tenant.timestamp());
-      if (verb === 'remove') deleteValuesOf(session.tenant, table, rows);
-      return c.json({ affected: rows.length });
+      apply(session.tenant, table, rows);
+      const isUncounted = verb === 'remove' && session.tenant.speaks('remove-affects-none');
+      return c.json({ affected: isUncounted ? 0 : rows.length });
     });
   }
 }

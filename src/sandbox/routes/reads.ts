@@ -5,14 +5,31 @@ import { searchShape, selectShape } from '../query/request.js';
 import type { Query } from '../query/request.js';
 import { runQuery } from '../query/run-query.js';
 import { parseOrRefuse } from '../refusal.js';
+import type { Values } from '../store/table.js';
+import type { Session } from '../store/tenant.js';
+
+const PAGE_CAP = 25;
 
 export function addReadRoutes(app: Hono<SandboxEnv>, maxPageSize?: number): void {
-  for (const [verb, shape] of Object.entries({ search: searchShape, select: selectShape })) {
-    app.post(`/api/core/data/:entity/${verb}`, (c) => {
-      const { session, body } = c.var;
-      const table = session.tenant.table(c.req.param('entity'));
-      const rows = runQuery(session, table, parseOrRefuse<Query>(shape, body), maxPageSize);
-      return c.json(canRead(session, table.entity.name) ? rows : []);
-    });
+  function read(session: Session, entity: string, query: Query): Values[] {
+    const cap = session.tenant.speaks('page-cap') ? PAGE_CAP : maxPageSize;
+    const rows = runQuery(session, session.tenant.table(entity), query, cap);
+    return canRead(session, entity) ? rows : [];
   }
+
+  app.post('/api/core/data/:entity/search', (c) => {
+    const { session, body } = c.var;
+    const rows = read(session, c.req.param('entity'), parseOrRefuse(searchShape, body));
+    return c.json(session.tenant.speaks('wrapped-lists') ? { data: rows } : rows);
+  });
+
+  app.post('/api/core/data/:entity/select', (c) => {
+    const { session, body } = c.var;
+    const asked = parseOrRefuse(selectShape, body);
+    const query = session.tenant.speaks('select-unpaged')
+      ? { ...asked, limit: undefined, offset: 0 }
+      : asked;
+    const rows = read(session, c.req.param('entity'), query);
+    return c.json(rows.length === 1 && session.tenant.speaks('select-lone-row') ? rows[0] : rows);
+  });
 }

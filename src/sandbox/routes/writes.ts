@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
@@ -25,7 +26,8 @@ export function addWriteRoutes(app: Hono<SandboxEnv>): void {
     const { fields, returning } = parseOrRefuse(insertShape, body);
     // Compiled first, so that a bad projection leaves nothing written.
     const echo = compileEcho(session, table, returning);
-    return c.json(insertRows(session, table, fields).map(echo));
+    const rows = insertRows(session, table, fields).map(echo);
+    return c.json(session.tenant.speaks('insert-reordered') ? rows.reverse() : rows);
   });
 
   app.post('/api/core/data/:entity/update/:id', (c) => {
@@ -33,9 +35,15 @@ export function addWriteRoutes(app: Hono<SandboxEnv>): void {
     const table = writableTable(session, c.req.param('entity'));
     const { fields, returning } = parseOrRefuse(updateShape, body);
     const echo = compileEcho(session, table, returning);
-    const row = updateRow(session, table, parseOrRefuse(idShape, c.req.param('id')), fields);
+    const id = parseOrRefuse(idShape, c.req.param('id'));
+    const before = { ...table.getLive(id) };
+    const row = updateRow(session, table, id, fields);
     // Documented: an id that does not exist is not an error.
-    return c.json(row ? echo(row) : []);
+    if (!row) return c.json([]);
+    const { tenant } = session;
+    const isSame = isDeepStrictEqual({ ...row, updatedAt: before.updatedAt }, before);
+    if (isSame && tenant.speaks('update-unchanged-empty')) return c.json([]);
+    return c.json(tenant.speaks('update-affected') ? { affected: 1 } : echo(row));
   });
 
   app.post('/api/core/data/:entity/copy/:id', (c) => {

@@ -8,7 +8,7 @@ export function commentEntityOf(owner: string): EntitySpec {
     title: null,
     fields: [
       toOne('owner', owner, { notNull: true }),
-      toOne('user', 'Users', { takesBareId: true }),
+      toOne('user', 'Users'),
       html('content', { notNull: true }),
       toOne('createdBy', 'Users'),
       files('attachments'),

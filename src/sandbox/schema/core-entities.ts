@@ -86,7 +86,7 @@ export const CORE_ENTITIES: EntitySpec[] = [
     ...titled('Forms', 'Форми'),
     titleField: 'name',
     fields: [
-      text('name', { notNull: true }),
+      text('name', { notNull: true, unique: true }),
       text('alias'),
       text('type'),
       flag('isPublic'),

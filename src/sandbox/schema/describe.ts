@@ -29,11 +29,13 @@ function titleFieldOf({ fields, titleField }: Entity): Description | null {
 
 export function describeField(tenant: Tenant, entity: Entity, field: Field): Description {
   const target = targetOf(field);
+  const isUntyped =
+    field.subType === 'html_text' && field.initiator === 'system' && tenant.speaks('html-untyped');
   return {
     id: field.id,
     name: field.name,
     type: field.type,
-    subType: field.subType ?? null,
+    subType: isUntyped ? null : (field.subType ?? null),
     relationTarget: field.relationTarget ?? null,
     representativeField: target === undefined ? null : titleFieldOf(tenant.table(target).entity),
     title: describeTitle(field.id, `${entity.name}.${field.name}`, field.title),

@@ -61,8 +61,7 @@ export interface FieldSpec {
   inverse?: string;
   /** Filled by the platform; a write that names it is refused. */
   generated?: boolean;
-  /** A relation that also takes `5` in place of `{id: 5}`. */
-  takesBareId?: boolean;
+
   encrypted?: boolean;
   /** The reserved key that leads to a record's custom values. No schema lists it. */
   isEnvelope?: boolean;

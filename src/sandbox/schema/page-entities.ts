@@ -2,9 +2,9 @@ import {
   file,
   files,
   flag,
+  html,
   icon,
   json,
-  oneOf,
   ownedRows,
   text,
   titled,
@@ -15,7 +15,7 @@ import type { EntitySpec, FieldSpec } from './model.js';
 
 const SHARED_FIELDS: FieldSpec[] = [
   text('title', { ...titled('Title', 'Назва'), notNull: true }),
-  text('description', titled('Description', 'Опис')),
+
   file('coverImage'),
   flag('isPublic'),
   flag('isArchived'),
@@ -32,7 +32,12 @@ export const PAGE_ENTITIES: EntitySpec[] = [
     name: 'Docs',
     ...titled('Docs', 'Документи'),
     titleField: 'title',
-    fields: [...SHARED_FIELDS, icon('icon'), ownedRows('pages', 'Pages', 'doc')],
+    fields: [
+      ...SHARED_FIELDS,
+      html('description', titled('Description', 'Опис')),
+      icon('icon'),
+      ownedRows('pages', 'Pages', 'doc'),
+    ],
   },
   {
     name: 'Pages',
@@ -40,11 +45,11 @@ export const PAGE_ENTITIES: EntitySpec[] = [
     titleField: 'title',
     fields: [
       ...SHARED_FIELDS,
+      text('description', titled('Description', 'Опис')),
       text('icon'),
       toOne('doc', 'Docs'),
       toOne('parent', 'Pages'),
-      // Assumed: that the status is an enum.
-      oneOf('status', 'Pages.status'),
+      text('status'),
       flag('shouldBeIndexed'),
     ],
   },

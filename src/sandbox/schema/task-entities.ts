@@ -32,6 +32,7 @@ const TASKS: EntitySpec = {
     integer('estimatedDuration'),
     integer('plannedDuration'),
     integer('spentTime'),
+    integer('spentTimeTotal'),
     timestamp('plannedStartDate'),
     timestamp('plannedEndDate'),
     toOne('assignedTo', 'Users', titled('Assignee', 'Виконавець')),
@@ -50,7 +51,8 @@ const TASKS: EntitySpec = {
     files('attachments', titled('Attachments', 'Вкладення')),
     ownedRows('children', 'Tasks', 'parent'),
     ownedRows('approves', 'TasksApproves', 'owner'),
-    ownedRows('checklists', 'TasksChecklists', 'owner'),
+    ownedRows('checklists', 'Checklists', 'task'),
+    ownedRows('timeTracking', 'TimeTracking', 'task'),
   ],
 };
 
@@ -85,7 +87,7 @@ export const TASK_ENTITIES: EntitySpec[] = [
     ],
   },
   TASKS,
-  // Assumed: the names and the fields of both tabular parts.
+  // Documented: the names of these three. Assumed: their fields, and which is a tabular part.
   {
     name: 'TasksApproves',
     title: null,
@@ -97,14 +99,14 @@ export const TASK_ENTITIES: EntitySpec[] = [
     ],
   },
   {
-    name: 'TasksChecklists',
+    name: 'Checklists',
     title: null,
-    parentEntity: 'Tasks',
     titleField: 'title',
-    fields: [
-      toOne('owner', 'Tasks', { notNull: true }),
-      text('title', { notNull: true }),
-      flag('isDone'),
-    ],
+    fields: [toOne('task', 'Tasks'), text('title', { notNull: true }), flag('isDone')],
+  },
+  {
+    name: 'TimeTracking',
+    title: null,
+    fields: [toOne('task', 'Tasks'), toOne('user', 'Users'), integer('duration')],
   },
 ];

@@ -35,7 +35,7 @@ function layOut(seeder: Seeder, entity: string, elements: SeedElement[]): Values
     const place = { x: 1, y: index + 1 };
     return {
       id: `00000000-0000-4000-8000-${String(field.id).padStart(12, '0')}`,
-      fieldId: field.id,
+      fieldId: name,
       name,
       type,
       label: field.title,

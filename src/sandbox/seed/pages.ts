@@ -87,7 +87,7 @@ function addBlocks(
 ): void {
   for (const { type, properties, children = [], file, isDeleted } of blocks) {
     const attachments = file === undefined ? [] : [seeder.named('Files', file)];
-    const format = { block_color: type === 'callout' ? 'yellow' : 'default' };
+    const format = { block_color: type === 'callout' ? 'yellow' : '' };
     const added = seeder.add('PageBlocks', { page, parent, type, properties, format, attachments });
     if (isDeleted) seeder.force('PageBlocks', added, { deletedAt: seeder.day(-30) });
     addBlocks(seeder, page, added, children);
@@ -95,20 +95,15 @@ function addBlocks(
 }
 
 export function seedPages(seeder: Seeder): void {
-  seeder.addEnum('Pages', 'Pages.status', {
-    draft: ['Draft', 'Чернетка'],
-    published: ['Published', 'Опубліковано'],
-  });
-  const status = seeder.enumValue('Pages.status', 'published');
   const addPage = (values: Values, blocks: SeedBlock[]): Reference => {
-    const page = seeder.add('Pages', { status, shouldBeIndexed: true, ...values });
+    const page = seeder.add('Pages', { status: 'active', shouldBeIndexed: true, ...values });
     addBlocks(seeder, page, null, blocks);
     return page;
   };
 
   const handbook = seeder.add('Docs', {
     title: 'Company Handbook',
-    description: 'How we work',
+    description: '<p>How we work</p>',
     icon: { icon: 'book', color: '#3b82f6' },
     isPublic: true,
     adminUsers: [{ id: USER.olena }],
@@ -116,10 +111,7 @@ export function seedPages(seeder: Seeder): void {
   });
   const onboarding = addPage({ doc: handbook, title: 'Onboarding', icon: 'rocket' }, ONBOARDING);
   addPage({ doc: handbook, parent: onboarding, title: 'Resources' }, RESOURCES);
-  addPage(
-    { doc: handbook, title: 'Holidays', status: seeder.enumValue('Pages.status', 'draft') },
-    [],
-  );
+  addPage({ doc: handbook, title: 'Holidays', status: 'draft' }, []);
 
   const sales = seeder.add(
     'Docs',

@@ -1,3 +1,4 @@
+import type { Dialect } from '../dialects.js';
 import { CLIENT_ENTITIES } from '../schema/client-entities.js';
 import { CORE_ENTITIES } from '../schema/core-entities.js';
 import { FEATURE_ENTITIES } from '../schema/feature-entities.js';
@@ -16,8 +17,12 @@ import { seedTasks } from './tasks.js';
 import { seedWorkflows } from './workflows.js';
 
 /** A small company, the same for the same `now`. */
-export function seedTenant(now: () => Date, dealCount: number): Tenant {
-  const tenant = new Tenant(now);
+export function seedTenant(
+  now: () => Date,
+  dealCount: number,
+  dialects?: ReadonlySet<Dialect>,
+): Tenant {
+  const tenant = new Tenant(now, dialects);
   for (const spec of [
     ...CORE_ENTITIES,
     ...TASK_ENTITIES,

@@ -85,14 +85,23 @@ function seedDetails(seeder: Seeder): void {
   const owner = seeder.named('Tasks', 'Launch the new home page');
   seeder.force('Tasks', owner, { attachments: [seeder.named('Files', 'redesign-brief.md').id] });
   seeder.add(
-    'TasksChecklists',
-    { owner, title: 'Redirect old addresses', isDone: true },
+    'Checklists',
+    { task: owner, title: 'Redirect old addresses', isDone: true },
     { daysAgo: 9 },
   );
-  seeder.add('TasksChecklists', { owner, title: 'Check analytics' }, { daysAgo: 9 });
+  seeder.add('Checklists', { task: owner, title: 'Check analytics' }, { daysAgo: 9 });
+  seeder.add(
+    'TimeTracking',
+    { task: owner, user: { id: USER.taras }, duration: 5400 },
+    { daysAgo: 3 },
+  );
   seeder.add('TasksApproves', { owner, user: { id: USER.ihor } }, { daysAgo: 9 });
   for (const [task, user, daysAgo, text] of COMMENTS) {
-    const comment = { owner: seeder.named('Tasks', task), user, content: `<p>${text}</p>` };
+    const comment = {
+      owner: seeder.named('Tasks', task),
+      user: { id: user },
+      content: `<p>${text}</p>`,
+    };
     seeder.add('TasksComments', comment, { by: user, daysAgo });
   }
 }

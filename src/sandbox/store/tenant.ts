@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Dialect } from '../dialects.js';
 import { Refusal } from '../refusal.js';
 import { commentEntityOf } from '../schema/comment-entity.js';
 import { ENTITIES } from '../schema/core-entities.js';
@@ -33,8 +34,15 @@ export class Tenant {
   private readonly tables = new Map<string, Table>();
   private nextFieldId = 31_207;
 
-  constructor(readonly now: () => Date) {
+  constructor(
+    readonly now: () => Date,
+    private readonly dialects: ReadonlySet<Dialect> = new Set(),
+  ) {
     this.addEntity(ENTITIES);
+  }
+
+  speaks(dialect: Dialect): boolean {
+    return this.dialects.has(dialect);
   }
 
   get entities(): Entity[] {

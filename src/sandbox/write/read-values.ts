@@ -67,9 +67,10 @@ function readScalar(field: FieldSpec, value: unknown): unknown {
   }
 }
 
-function readReference(target: Table, field: FieldSpec, value: unknown): number {
-  const written = isObject(value) ? value.id : field.takesBareId ? value : undefined;
-  const id = idShape.safeParse(written).data ?? refuse(field, 'written as {"id": <integer>}');
+/** Documented: anything but `{id}`, such as `5` or `"high"`, is accepted and stores nothing. */
+function readReference(target: Table, field: FieldSpec, value: unknown): number | null {
+  if (!isObject(value) || value.id == null) return null;
+  const id = idShape.safeParse(value.id).data ?? refuse(field, 'written as {"id": <integer>}');
   const row = target.get(id);
   if (!row) {
     throw badRequest(
@@ -89,8 +90,8 @@ export function readValue(tenant: Tenant, field: FieldSpec, value: unknown): unk
   if (targetName === undefined) return readScalar(field, value);
   const target = tenant.table(targetName);
   if (!isToMany(field)) return readReference(target, field, value);
-  if (!isList(value)) refuse(field, 'an array of {"id": <integer>}');
-  return [...new Set(value.map((item) => readReference(target, field, item)))];
+  const items = isList(value) ? value : [value];
+  return [...new Set(items.flatMap((item) => readReference(target, field, item) ?? []))];
 }
 
 export function readValues(tenant: Tenant, table: Table, written: Values): Values {

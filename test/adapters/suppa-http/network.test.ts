@@ -15,19 +15,19 @@ test.each([
   ['seconds', '7'],
   ['a date', 'Wed, 20 Jan 2027 10:00:07 GMT'],
 ])('Retry-After in %s is obeyed', async (_name, after) => {
-  proxy.on(/select/, answers(429, {}, { 'retry-after': after }), 1);
+  proxy.on(/search/, answers(429, {}, { 'retry-after': after }), 1);
   await (await proxy.connect()).ok(...READ);
   expect(tenant.clock.sleeps).toEqual([7000]);
 });
 
 test('a wait that no host would sit through is left to the caller', async () => {
-  proxy.on(/select/, answers(429, {}, { 'retry-after': '600' }));
+  proxy.on(/search/, answers(429, {}, { 'retry-after': '600' }));
   expect((await (await proxy.connect()).fails(...READ)).next).toContain('600 seconds');
   expect(tenant.clock.sleeps).toEqual([]);
 });
 
 test('callers that fail together do not retry together', async () => {
-  proxy.on(/select/, answers(503));
+  proxy.on(/search/, answers(503));
   const agent = await proxy.connect({ SUPPA_RETRY_COUNT: '1' });
   await Promise.all([1, 2, 3].map(() => agent.fails(...READ)));
   expect(new Set(tenant.clock.sleeps).size).toBe(3);
@@ -35,7 +35,7 @@ test('callers that fail together do not retry together', async () => {
 
 test('at most 8 requests are in flight', async () => {
   let [open, most] = [0, 0];
-  proxy.on(/select/, async ({ forward }) => {
+  proxy.on(/search/, async ({ forward }) => {
     most = Math.max(most, (open += 1));
     await until(() => most >= 8);
     await setTimeout(20);
@@ -50,7 +50,7 @@ test('at most 8 requests are in flight', async () => {
 test('an MCP cancellation closes the request', async () => {
   const controller = new AbortController();
   let closed;
-  proxy.on(/select/, ({ response }) => {
+  proxy.on(/search/, ({ response }) => {
     closed = once(response, 'close');
     controller.abort();
   });
@@ -58,7 +58,7 @@ test('an MCP cancellation closes the request', async () => {
     (await proxy.connect()).call(...READ, { signal: controller.signal }),
   ).rejects.toThrow();
   await closed;
-  expect(proxy.count(/select/)).toBe(1);
+  expect(proxy.count(/search/)).toBe(1);
 });
 
 test('a redirect is not followed', async () => {
@@ -73,10 +73,10 @@ test('a body that is cut off, and one that is too large, each say so', async () 
   const agent = await proxy.connect({ SUPPA_RETRY_COUNT: '0' });
   const cutOff = ({ response }) =>
     void response.writeHead(200, { 'content-length': 99 }).write('[{', () => response.destroy());
-  proxy.on(/select/, cutOff, 1);
+  proxy.on(/search/, cutOff, 1);
   expect((await agent.fails(...READ)).message).toContain('cut off');
   proxy.on(
-    /select/,
+    /search/,
     answers(200, gzipSync(Buffer.alloc(65 * 2 ** 20, ' ')), { 'content-encoding': 'gzip' }),
   );
   expect((await agent.fails(...READ)).message).toContain('64 MB');

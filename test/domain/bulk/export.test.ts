@@ -110,7 +110,8 @@ describe.each([
 });
 
 test('no row is lost to a tenant that caps its pages, or to a delete on the way', async () => {
-  proxy.on(/Deals\/select/, async ({ body, forward }) => {
+  proxy.on(/Deals\/search/, async ({ body, forward }) => {
+    if (body.fields.id === '#count') return forward();
     const reply = await forward({ ...body, limit: 7 });
     await tenant.raw('data/Deals/remove', {
       conditions: {
@@ -124,8 +125,8 @@ test('no row is lost to a tenant that caps its pages, or to a delete on the way'
 });
 
 test.each(['a.csv', 'a.xlsx'])('a failure on the way leaves no %s', async (name) => {
-  proxy.on(/Deals\/select/, ({ forward }) => forward(), 1);
-  proxy.on(/Deals\/select/, answers(403));
+  proxy.on(/Deals\/search/, ({ forward }) => forward(), 1);
+  proxy.on(/Deals\/search/, answers(403));
   const output = folder();
   expect(
     (

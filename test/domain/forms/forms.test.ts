@@ -205,7 +205,7 @@ test("forms travel with a schema, tied to the other tenant's fields, and lose no
     [],
   );
   expect((await other.row('Forms', 4, { data: true })).data.formShema[0].fieldId).toBe(
-    (await other.raw('schema/Cars')).fields.at(-1).id,
+    (await other.raw('schema/Cars')).fields.at(-1).name,
   );
   await other.ok('add_field_to_form', { form_id: 1, field_name: 'code', confirm: true });
   expect(await apply({ entity_names: 'Deals' })).toEqual({

@@ -106,7 +106,7 @@ test.each(['Deals', 'DeleteRequests'])(
     const record = { entity_name, record_id: 1, confirm: true };
     expect(await tenant.ok('delete_record', record)).toEqual({ ...before[0], deleted: true });
     expect(tenant.writes()[0].body.conditions.filters).toEqual([
-      { field: 'id', comparator: 'in', value: [1] },
+      { field: 'id', comparator: '=', value: 1 },
     ]);
     expect(await tenant.rows(entity_name, { title: true })).toEqual(before.slice(1));
     expect((await tenant.call('restore_record', record)).notes).toContain('assumed');

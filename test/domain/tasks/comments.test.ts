@@ -15,7 +15,7 @@ test('a comment is escaped, signed, and mentions people by id or by id and name'
   expect(made.content).toBe(
     `<p>${mention(2, 'Taras Shevchuk')}${mention(3, '&lt;b&gt;Аня')}&lt;5 items $&amp; more</p>`,
   );
-  expect(tenant.writes()[0].body.fields[0]).toMatchObject({ owner: { id: 1 }, user: 1 });
+  expect(tenant.writes()[0].body.fields[0]).toMatchObject({ owner: { id: 1 }, user: { id: 1 } });
   expect((await tenant.ok('get_comments', { task_id: 1 }))[0]).toEqual(made);
 
   const taras = await tenant.connect({ SUPPA_API_KEY: tenant.sandbox.tokenFor(2) });

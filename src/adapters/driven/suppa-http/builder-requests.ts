@@ -1,3 +1,4 @@
+import { DOCUMENTED_OPTIONS } from '../../../domain/builder/builder-guards.js';
 import type { SchemaWrite } from '../../../domain/ports/builder-api.js';
 import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
 import type { Channel, Outgoing } from './door.js';
@@ -5,6 +6,9 @@ import { anyJson } from './replies.js';
 import type { RouteName, Wire } from './routes.js';
 import { contextBody } from './schema-reads.js';
 import { changesBody, fieldBody } from './wire-fields.js';
+
+/** The vendor's client spells these out, so what a tenant does without them is unknown. */
+const ENTITY_OPTIONS_OFF = Object.fromEntries(DOCUMENTED_OPTIONS.map((option) => [option, false]));
 
 function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
   const { keys } = wire;
@@ -14,7 +18,7 @@ function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
       const body = {
         name: write.entity,
         title: write.title,
-        options: write.options,
+        options: { ...ENTITY_OPTIONS_OFF, ...write.options },
         fields: write.fields.map(fieldBody),
       };
       return write.parent === undefined
@@ -37,7 +41,7 @@ function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
       const insert = write.values.map(({ value, title }) => ({
         name: write.group,
         value,
-        icon: null,
+        icon: '',
         title: title ?? null,
         entity: { id: write.entityId },
       }));

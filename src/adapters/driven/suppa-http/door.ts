@@ -74,6 +74,12 @@ const FIRST_BACKOFF_MS = 200;
 /** A host would give up on the call before a longer wait was over. */
 const LONGEST_WAIT_MS = 30_000;
 
+/** A browser holds a person's JWT in a cookie, which the platform prefers. It may refuse any other key there. */
+function tokenHeaders(route: RouteName, token: string): Record<string, string> {
+  const isCookie = /^[\w-]+\.[\w-]+\.[\w-]+$/.test(token) && !route.startsWith('v1');
+  return { Authorization: `Bearer ${token}`, ...(isCookie && { Cookie: `accessToken=${token}` }) };
+}
+
 function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
   if (stream) return { 'Content-Type': stream.type, 'Content-Length': String(stream.size) };
   return body === undefined ? {} : { 'Content-Type': 'application/json; charset=UTF-8' };
@@ -194,7 +200,7 @@ export class Door {
             ? undefined
             : JSON.stringify(body),
         headers: {
-          ...(token !== undefined && { Authorization: `Bearer ${token}` }),
+          ...(token !== undefined && tokenHeaders(attempted.name, token)),
           Accept: 'application/json, text/plain, */*',
           'x-current-language': language,
           'x-timezone': timeZone,

@@ -85,6 +85,12 @@ function refusal(
     return new SuppaError('forbidden', told, next);
   }
   if (status === 404) return notFound(attempted, told, text);
+  if (status === 413)
+    return new SuppaError(
+      'tenant_refused',
+      told,
+      'The request is larger than this tenant takes. Send fewer rows or shorter text at once.',
+    );
   if (status === 409) return new SuppaError('conflict', told, 'Read the record again, and retry.');
   const code = /Field ".*" not found/.test(told) ? 'unknown_field' : 'tenant_refused';
   return new SuppaError(code, told, 'Check the fields and values against describe_entity.');

@@ -2,6 +2,7 @@ import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/
 import type { Channel, Door } from './door.js';
 import { newQueue } from './door.js';
 import { entrance, refresh } from './entrance.js';
+import { fieldSetCodec } from './field-set-codec.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
 import { recordWrites } from './record-writes.js';
@@ -56,6 +57,7 @@ export class HttpConnector implements SuppaConnector {
         apply: async (write) =>
           (await import('./builder-writes.js')).httpBuilder(channel, api.schema).apply(write),
       },
+      codecs: { fieldSets: fieldSetCodec(wire) },
       entrance: entrance(channel, origin),
     };
     return { api, channel, bearer };

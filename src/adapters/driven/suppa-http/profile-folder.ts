@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES, type Wire } from './routes.js';
+import { ASSUMED_COLUMNS, ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES, type Wire } from './routes.js';
 
 /** One file for each tenant. An edit counts from the next call, with no restart. */
 export class ProfileFolder {
@@ -13,7 +13,13 @@ export class ProfileFolder {
     const profilePath = join(this.folder, `${new URL(origin).host.replaceAll(':', '_')}.json`);
     const file = statSync(profilePath, { throwIfNoEntry: false });
     if (!file)
-      return { routes: ROUTES, keys: ASSUMED_KEYS, entities: ASSUMED_ENTITIES, profilePath };
+      return {
+        routes: ROUTES,
+        keys: ASSUMED_KEYS,
+        entities: ASSUMED_ENTITIES,
+        columns: ASSUMED_COLUMNS,
+        profilePath,
+      };
     const stamp = `${file.mtimeMs} ${file.size}`;
     const known = this.read.get(profilePath);
     const wire =

@@ -1,7 +1,15 @@
 import * as z from 'zod';
+import { FIELDS_OF_EVERY_RECORD } from '../../../domain/builder/builder-guards.js';
 import { nearestHint } from '../../../domain/text/nearest.js';
 import { erasesForGood } from './final-url.js';
-import { ASSUMED_ENTITIES, ASSUMED_KEYS, ROUTES, type Route, type Wire } from './routes.js';
+import {
+  ASSUMED_COLUMNS,
+  ASSUMED_ENTITIES,
+  ASSUMED_KEYS,
+  ROUTES,
+  type Route,
+  type Wire,
+} from './routes.js';
 
 const PROFILE_VERSION = 1;
 
@@ -76,6 +84,11 @@ const overrideEntity: Override<string> = (_name, original, text) =>
     ? text
     : { fault: `must be an entity's name, such as ${original}` };
 
+const overrideColumn: Override<string> = (_name, original, text) =>
+  /^[a-zA-Z]\w*$/.test(text) && !FIELDS_OF_EVERY_RECORD.includes(text)
+    ? text
+    : { fault: `must be a field's name, such as ${original}` };
+
 const isFault = (result: unknown): result is { fault: string } =>
   typeof result === 'object' && result !== null && 'fault' in result;
 
@@ -112,4 +125,5 @@ export const profileSchema: z.ZodType<Omit<Wire, 'profilePath'>> = z.strictObjec
   routes: section<keyof typeof ROUTES, Route>(ROUTES, overrideRoute),
   keys: section(ASSUMED_KEYS, overrideKey),
   entities: section(ASSUMED_ENTITIES, overrideEntity),
+  columns: section(ASSUMED_COLUMNS, overrideColumn),
 });

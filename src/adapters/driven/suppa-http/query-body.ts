@@ -1,19 +1,23 @@
 import type { JsonObject } from '../../../domain/json.js';
-import type { Arrangement, Selection } from '../../../domain/ports/records-api.js';
-import { allOf, where } from '../../../domain/query/filters.js';
+import type { Arrangement, Query } from '../../../domain/ports/records-api.js';
+import { allOf, anyOf, where } from '../../../domain/query/filters.js';
 import type { Wire } from './routes.js';
 
-export const withIds = (ids: number[]): JsonObject => allOf(where('id', 'in', ids));
+/** Spelt as the vendor's clients delete: a tenant that misread a condition here would delete every row. */
+export const withIds = (ids: number[]): JsonObject =>
+  (ids.length === 1 ? allOf : anyOf)(...ids.map((id) => where('id', '=', id)));
 
 /** What `search` and `select` have in common. */
 export function selectionBody(
-  { filters = [], text = '', deletedScope }: Selection,
+  { filters = [], text = '', deletedScope, includeDeletedRelations = false }: Omit<Query, 'fields'>,
   { keys }: Wire,
 ): JsonObject {
   return {
     conditions: allOf(...filters),
     searchValue: text,
     getAccessByFields: false,
+    // The platform's default is unknown.
+    includeDeletedRelations,
     ...(deletedScope && deletedScope !== 'active' && { [keys.deletedScope]: deletedScope }),
   };
 }

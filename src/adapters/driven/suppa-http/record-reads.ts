@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import { SuppaError } from '../../../domain/errors.js';
 import { omitKeys, type JsonObject } from '../../../domain/json.js';
-import type { Group, Query, RecordReader, Row, Window } from '../../../domain/ports/records-api.js';
+import type {
+  Arrangement,
+  Group,
+  Query,
+  RecordReader,
+  Row,
+  Selection,
+  Window,
+} from '../../../domain/ports/records-api.js';
+import { withTieBreak } from '../../../domain/query/order.js';
+import { searchWindow, SURELY_UNCAPPED } from '../../../domain/query/paging.js';
 import { readDecimal } from '../../../domain/text/numbers.js';
 import type { Channel } from './door.js';
 import { arrangedOrder, selectionBody } from './query-body.js';
@@ -33,18 +43,24 @@ function assertScopeHeld(rows: Row[], { deletedScope }: Query, wire: Wire): void
   );
 }
 
+/** The one read that the vendor's clients send to `select`, which keeps it out of the viewing history. */
+function isOneById({ filters = [], text }: Query, { limit, offset }: Window): boolean {
+  const namesId = filters.some(
+    (one) => 'field' in one && one.field === 'id' && one.comparator === '=',
+  );
+  return namesId && !text && limit === 1 && offset === 0;
+}
+
 export function recordReads({ send, note, wire }: Channel): RecordReader {
-  async function search(entity: string, query: Query, window: Window): Promise<Row[]> {
+  async function read(
+    route: 'search' | 'select',
+    entity: string,
+    query: Query,
+    rest: JsonObject,
+  ): Promise<Row[]> {
     const scope = query.deletedScope ?? 'active';
-    const body = {
-      ...selectionBody(query, wire),
-      fields: { id: true, ...query.fields, ...(scope !== 'active' && { deletedAt: true }) },
-      orderBy: [...(query.arranged ? [arrangedOrder(query.arranged)] : []), ...(query.order ?? [])],
-      includeDeletedRelations: query.includeDeletedRelations,
-      ...window,
-    };
-    // Only `select` can keep a read out of the viewing history; `search` is for full text.
-    const route = query.text ? 'search' : 'select';
+    const fields = { id: true, ...query.fields, ...(scope !== 'active' && { deletedAt: true }) };
+    const body = { ...selectionBody(query, wire), fields, ...rest };
     const rows = await send({ route, params: { entity }, body, reply: wireRows });
     assertScopeHeld(rows, query, wire);
     if (scope === 'all' && !rows.some((row) => row.deletedAt != null)) {
@@ -55,26 +71,53 @@ export function recordReads({ send, note, wire }: Channel): RecordReader {
     return rows;
   }
 
+  /**
+   * The sources show this order only in one unpaged `select`. Where the count shows that a tenant
+   * cut that short, the rows are paged through `search` in the same order, which is assumed.
+   */
+  async function readArranged(entity: string, query: Query, within: Arrangement): Promise<Row[]> {
+    const { arranged, ...plain } = query;
+    const orderBy = [arrangedOrder(within)];
+    const rows = await read('select', entity, plain, { orderBy });
+    if (rows.length < SURELY_UNCAPPED || rows.length >= (await count(entity, plain))) return rows;
+    const page = (_entity: string, _query: Query, window: Window): Promise<Row[]> =>
+      read('search', entity, plain, { orderBy: [...orderBy, ...withTieBreak()], ...window });
+    return searchWindow({ search: page, count }, entity, plain, { limit: Infinity, offset: 0 });
+  }
+
+  async function search(entity: string, query: Query, window: Window): Promise<Row[]> {
+    if (query.arranged)
+      return (await readArranged(entity, query, query.arranged)).slice(
+        window.offset,
+        window.offset + window.limit,
+      );
+    const route = isOneById(query, window) ? 'select' : 'search';
+    return read(route, entity, query, { orderBy: query.order ?? [], ...window });
+  }
+
   function countBy(entity: string, body: JsonObject): Promise<Group[]> {
     return send({ route: 'search', params: { entity }, body, reply: groups });
   }
 
+  async function count(entity: string, selection: Selection): Promise<number> {
+    const one = { limit: 1, offset: 0 };
+    // A count alone would not show whether the assumed key was obeyed.
+    if (selection.deletedScope === 'deleted') {
+      if ((await search(entity, { ...selection, fields: {} }, one)).length === 0) return 0;
+    }
+    const body = {
+      ...selectionBody(selection, wire),
+      fields: { id: '#count' },
+      orderBy: [],
+      ...one,
+    };
+    return (await countBy(entity, body))[0]?.count ?? 0;
+  }
+
   return {
     search,
-    async count(entity, selection) {
-      const one = { limit: 1, offset: 0 };
-      // A count alone would not show whether the assumed key was obeyed.
-      if (selection.deletedScope === 'deleted') {
-        if ((await search(entity, { ...selection, fields: {} }, one)).length === 0) return 0;
-      }
-      const body = {
-        ...selectionBody(selection, wire),
-        fields: { id: '#count' },
-        orderBy: [],
-        ...one,
-      };
-      return (await countBy(entity, body))[0]?.count ?? 0;
-    },
+    count,
+
     countGroups: (entity, query, window) =>
       countBy(entity, {
         ...selectionBody(query, wire),

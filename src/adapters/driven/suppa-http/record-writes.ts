@@ -1,10 +1,10 @@
 import { SuppaError } from '../../../domain/errors.js';
-import { isJsonObject, type Json } from '../../../domain/json.js';
+import { isJsonObject, type Json, valueAt } from '../../../domain/json.js';
 import { onlyRow } from '../../../domain/operation/plan.js';
 import type { RecordReader, RecordWriter } from '../../../domain/ports/records-api.js';
 import { where } from '../../../domain/query/filters.js';
 import { withTieBreak } from '../../../domain/query/order.js';
-import { fillWindow } from '../../../domain/query/paging.js';
+import { searchWindow } from '../../../domain/query/paging.js';
 import { listSome } from '../../../domain/text/quote.js';
 import type { Channel } from './door.js';
 import { outcomeUnknown } from './failures.js';
@@ -20,16 +20,21 @@ function touchedNothing(reply: Json): boolean {
 const oneRow = wireRows.refine((rows) => rows.length === 1, 'not one row').transform(onlyRow);
 
 export function recordWrites({ send, note, wire }: Channel, reader: RecordReader): RecordWriter {
+  /** Which of the rows are live after a write. Without that answer, its outcome is unknown. */
+  async function liveAmong(entity: string, ids: number[]): Promise<number[]> {
+    const query = { filters: [where('id', 'in', ids)], fields: {}, order: withTieBreak() };
+    try {
+      const rows = await searchWindow(reader, entity, query, { limit: ids.length, offset: 0 });
+      return rows.map(({ id }) => id);
+    } catch (error) {
+      throw error instanceof SuppaError ? outcomeUnknown(error, entity) : error;
+    }
+  }
+
   /** A request that is partly a guess is done only when its effect has been seen. */
   async function readBack(what: 'restore' | 'copy', entity: string, ids: number[]): Promise<void> {
-    const query = { filters: [where('id', 'in', ids)], fields: {}, order: withTieBreak() };
-    const live = await fillWindow((window) => reader.search(entity, query, window), {
-      limit: ids.length,
-      offset: 0,
-    }).catch((error: unknown) => {
-      throw error instanceof SuppaError ? outcomeUnknown(error, entity) : error;
-    });
-    const absent = ids.filter((id) => !live.some((row) => row.id === id));
+    const live = await liveAmong(entity, ids);
+    const absent = ids.filter((id) => !live.includes(id));
     if (absent.length > 0) {
       throw new SuppaError(
         'unconfirmed',
@@ -46,7 +51,9 @@ export function recordWrites({ send, note, wire }: Channel, reader: RecordReader
         route: 'insert',
         params: { entity },
         body: { fields: rows, returning: { id: true, ...returning } },
-        reply: wireRows.refine((made) => made.length === rows.length, 'not one row for each sent'),
+        reply: wireRows
+          .refine((made) => made.length === rows.length, 'not one row for each sent')
+          .transform((made) => made.sort((a, b) => a.id - b.id)),
       }),
 
     async update(entity, id, values) {
@@ -68,7 +75,16 @@ export function recordWrites({ send, note, wire }: Channel, reader: RecordReader
       // The route deletes every match, so it never gets a condition that could match more.
       if (ids.length === 0) return;
       const body = { conditions: withIds(ids) };
-      await send({ route: 'remove', params: { entity }, body, reply: anyJson });
+      const reply = await send({ route: 'remove', params: { entity }, body, reply: anyJson });
+      // No source shows this reply, and the status is 200 however many rows were deleted.
+      if (valueAt(reply, 'affected') === ids.length) return;
+      const left = await liveAmong(entity, ids);
+      if (left.length === 0) return;
+      throw new SuppaError(
+        left.length === ids.length ? 'tenant_refused' : 'unconfirmed',
+        `The tenant answered the delete with success, but left ${entity} ${listSome(left.map(String))} in place.`,
+        'Ask an administrator whether you may delete these records.',
+      );
     },
 
     async restore(entity, ids) {

@@ -149,11 +149,22 @@ export const ASSUMED_ENTITIES = {
   automationNodeTypes: 'AutomationNodeTypes',
 };
 
-/** The three tables as they hold on one tenant, after its profile. */
+/** Columns of CustomFieldSets and of its link rows, CustomFieldSetFields, all assumed. */
+export const ASSUMED_COLUMNS = {
+  setEntity: 'entity',
+  setContextField: 'contextField',
+  setContextValue: 'contextValue',
+  linkSet: 'set',
+  linkField: 'field',
+  linkRequired: 'required',
+};
+
+/** The tables above as they hold on one tenant, after its profile. */
 export interface Wire {
   routes: Record<RouteName, Route>;
   keys: typeof ASSUMED_KEYS;
   entities: typeof ASSUMED_ENTITIES;
+  columns: typeof ASSUMED_COLUMNS;
   /** Where this tenant's profile is, or would be. */
   profilePath: string;
 }

@@ -6,6 +6,7 @@ import type {
   EntitySchema,
   EntitySummary,
   FieldContext,
+  FieldSchema,
   LiveCustomField,
   SchemaReader,
 } from '../../../domain/ports/schema-api.js';
@@ -65,11 +66,30 @@ const entityList = listOf(named).transform((entities) =>
 const commentsName = (wire: Wire, entity: string): string =>
   entity === 'Tasks' ? 'TasksComments' : wire.entities.comments.replace('{entity}', entity);
 
+/** The platform's own HTML fields may have no `subType`: the vendor's clients know them by name. */
+function withHtmlMarked(schema: EntitySchema, wire: Wire): EntitySchema {
+  const [start = '', end = ''] = wire.entities.comments.split('{entity}');
+  const holdsComments =
+    schema.name === 'TasksComments' || (schema.name.startsWith(start) && schema.name.endsWith(end));
+  const isHtml = ({ name, type, isClientField }: FieldSchema): boolean =>
+    type === 'text' &&
+    (name === 'htmlDescription' ||
+      (name === 'description' && schema.name === 'Docs') ||
+      (name === 'content' && holdsComments && !isClientField));
+  const fields = schema.fields.map((field) =>
+    isHtml(field) ? { ...field, subType: 'html_text' } : field,
+  );
+  return { ...schema, fields };
+}
+
 export function schemaReads({ send, note, wire }: Channel): SchemaReader {
   return {
     listEntities: () => send({ route: 'listEntities', reply: entityList }),
-    describe: (entity) =>
-      send({ route: 'describeEntity', params: { entity }, reply: entitySchema }),
+    describe: async (entity) =>
+      withHtmlMarked(
+        await send({ route: 'describeEntity', params: { entity }, reply: entitySchema }),
+        wire,
+      ),
     async assumedEntity(role) {
       const name = wire.entities[role];
       await send({ route: 'describeEntity', params: { entity: name }, reply: anyJson }).catch(

@@ -79,6 +79,7 @@ export function fieldBody(field: FieldDefinition): JsonObject {
     ...same,
     relationTarget: isEnum(field) ? field.subType : field.type.endsWith('file') ? 'Files' : target,
     notNull: required,
+    decimalPlaces: field.type === 'numeric' ? (same.decimalPlaces ?? 2) : undefined,
     defaultValue,
     options: { ...DEFAULT_OPTIONS, ...options },
   };

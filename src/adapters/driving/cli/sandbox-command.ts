@@ -16,6 +16,7 @@ export type StartSandbox = (options: {
   port: number;
   rows: number;
   latencyMs: number;
+  dialects: string[];
 }) => Promise<RunningSandbox>;
 
 const FLAGS = {
@@ -31,6 +32,9 @@ const FLAGS = {
     min: 0,
     max: 600_000,
     summary: 'Milliseconds added to each reply',
+  }),
+  dialect: Flags.string({
+    summary: 'Ways in which to differ, separated by commas, or all. docs/sandbox.md lists them',
   }),
   json: Flags.boolean({ summary: 'Print the address and keys as one line of JSON' }),
 };
@@ -62,17 +66,28 @@ export function sandboxCommand(start: StartSandbox): Command.Class {
   return class extends SuppaCommand {
     static override summary = 'Run a stand-in tenant on this machine, with made-up data.';
     static override flags = FLAGS;
-    static override examples = ['suppa sandbox --rows 10000 --latency 20'];
+    static override examples = [
+      'suppa sandbox --rows 10000 --latency 20',
+      'suppa sandbox --dialect page-cap,body-cap',
+    ];
 
     async run(): Promise<void> {
-      const { port, rows, latency, json } = await this.readFlags(FLAGS);
-      const sandbox = await start({ port, rows, latencyMs: latency }).catch((error: unknown) => {
-        if (!/EADDRINUSE|EACCES/.test(messageOf(error))) throw error;
-        throw invalidArgument(
-          `Port ${port} is not free.`,
-          'Give another --port; 0 picks a free one.',
-        );
-      });
+      const { port, rows, latency, dialect = '', json } = await this.readFlags(FLAGS);
+      const dialects = dialect
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean);
+      const sandbox = await start({ port, rows, latencyMs: latency, dialects }).catch(
+        (error: unknown) => {
+          if (error instanceof RangeError)
+            throw invalidArgument(error.message, 'Correct --dialect.');
+          if (!/EADDRINUSE|EACCES/.test(messageOf(error))) throw error;
+          throw invalidArgument(
+            `Port ${port} is not free.`,
+            'Give another --port; 0 picks a free one.',
+          );
+        },
+      );
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       this.log(json ? asJson(sandbox) : asAdvice(sandbox));
       await stopped;

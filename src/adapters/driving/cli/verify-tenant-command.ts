@@ -1,6 +1,10 @@
+import { writeFile } from 'node:fs/promises';
 import { Flags, type Command } from '@oclif/core';
+import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import type { JsonObject } from '../../../domain/json.js';
 import type { CheckResult } from '../../../domain/ports/tenant-verifier.js';
 import type { Verification, VerifyOptions } from '../../../domain/session/tenant-verification.js';
+import { anonymousReport } from '../../../domain/session/tenant-verification.js';
 import { EXIT } from './exit-code.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { formatValue, layoutOf } from './formats.js';
@@ -12,6 +16,10 @@ const { tenant, format, pretty, confirm } = GLOBAL_FLAGS;
 
 const FLAGS = {
   write: Flags.boolean({ summary: 'With --confirm, also check writes, in a scratch entity' }),
+  report: Flags.string({
+    summary: "Also save the results in this file, with none of the tenant's data",
+    helpValue: 'FILE',
+  }),
   tenant,
   format,
   pretty,
@@ -31,6 +39,18 @@ function linesOf({ check, belief, evidence, result, detail, affects }: CheckResu
 function asText({ checks, holds, differs, not_checked, tenant: alias }: Verification): string {
   const total = `${alias}: ${holds} hold, ${differs} differ, ${not_checked} not checked.`;
   return `${printable([...checks.flatMap(linesOf), '', total].join('\n'))}\n`;
+}
+
+async function saveReport(path: string, report: JsonObject): Promise<void> {
+  await writeFile(path, `${JSON.stringify(report, undefined, 2)}\n`).catch((error: unknown) => {
+    throw invalidArgument(
+      `The report was not saved: ${messageOf(error)}`,
+      'Give another --report.',
+    );
+  });
+  tell([
+    `The report is in ${path}. It holds nothing of the tenant's, and can be sent to the maintainers.`,
+  ]);
 }
 
 export function verifyTenantCommand(
@@ -53,6 +73,8 @@ export function verifyTenantCommand(
       process.stdout.write(
         layout.format === 'table' ? asText(report) : await formatValue(shown, layout),
       );
+      if (flags.report !== undefined)
+        await saveReport(flags.report, anonymousReport(report, this.config.version));
       const held = report.confirmation_required;
       if (held) tell([held, 'Nothing was written. Add --confirm to go ahead.']);
       process.exitCode = report.passed && !held ? EXIT.done : EXIT.notDone;

@@ -5,13 +5,13 @@ import type { CallContext } from '../../operation/call-context.js';
 import type { Plan, Steps } from '../../operation/plan.js';
 import { clip, listSome } from '../../text/quote.js';
 import { commonPairs } from '../align.js';
-import { insertDrafts, movesBetween, moveStep, reparent } from '../block-steps.js';
+import { insertDrafts, movesBetween, moveStep, removeSteps, reparent } from '../block-steps.js';
 import { blockLabel, plainTextOf } from '../block-text.js';
 import type { Block, Draft } from '../blocks.js';
-import { BLOCKS, strayWarnings, withDescendants } from '../blocks.js';
+import { BLOCKS, storedProperties, strayWarnings, withDescendants } from '../blocks.js';
 import { lostMarkup } from '../lost-markup.js';
 import type { Position } from '../page-content.js';
-import { onPage, pageTarget, positionsOf, readBlocks } from '../page-content.js';
+import { pageTarget, positionsOf, readBlocks } from '../page-content.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
 import { matchBlocks } from './match-blocks.js';
@@ -34,9 +34,10 @@ export type Written = {
 };
 
 function withExtras(block: Block): string {
-  const colour = textAt(block.format, 'block_color') ?? 'default';
+  const colour = textAt(block.format, 'block_color') ?? '';
   const extras = [
-    ...(colour === 'default' ? [] : [`its colour ${colour}`]),
+    // Version 2.0.0 wrote "default" for a block with no colour.
+    ...(colour === '' || colour === 'default' ? [] : [`its colour ${colour}`]),
     ...block.attachments.map(({ fileName }) => `the file ${fileName}`),
     ...lostMarkup(block, {}),
   ];
@@ -116,18 +117,12 @@ class Replacement {
     for (const { block, values } of this.edits) {
       const before = {
         ...('type' in values && { type: block.type }),
-        properties: block.properties,
+        properties: storedProperties(block),
       };
       yield { kind: 'update', entity: BLOCKS, id: block.id, values, before };
     }
     if (this.added.length + this.counts.moved > 0) yield* this.arrange(context, ids);
-    if (this.removed.length > 0)
-      yield {
-        kind: 'remove',
-        entity: BLOCKS,
-        ids: this.removed.map(({ id }) => id),
-        within: onPage(this.pageId),
-      };
+    yield* removeSteps(this.removed, this.pageId);
   }
 
   private async *arrange(context: CallContext, ids: Map<Draft, number>): Steps<void> {

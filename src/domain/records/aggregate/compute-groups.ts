@@ -40,7 +40,13 @@ async function countOnTenant(
   if (groupBy.length === 0) return [{ count: await records.count(entity, { filters }) }];
   const fields = groupings.map((grouping) => grouping.fields).reduce(mergeProjections, {});
   const groups = await fillWindow(
-    (window) => records.countGroups(entity, { filters, groupBy, fields }, window),
+    {
+      page: (window) => records.countGroups(entity, { filters, groupBy, fields }, window),
+      keyOf: ({ values }) => JSON.stringify(values),
+      endsWith: async (some) =>
+        some.reduce((sum, { count }) => sum + count, 0) >=
+        (await records.count(entity, { filters })),
+    },
     { limit: MAX_GROUPS + 1, offset: 0 },
   );
   if (groups.length > MAX_GROUPS) throw tooManyGroups();

@@ -1,12 +1,12 @@
 import { LINKS } from '../../../../domain/custom-fields/field-sets.js';
 import { hasCode, toSuppaError } from '../../../../domain/errors.js';
-import { idOf, valueAt } from '../../../../domain/json.js';
-import { onlyRow } from '../../../../domain/operation/plan.js';
+import { valueAt } from '../../../../domain/json.js';
+import type { RecordWriter } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
 import { ENVELOPE, valuesTableOf } from '../../../../domain/schema/field-kinds.js';
 import type { Check } from './check.js';
 import { CustomScratch, HOME, inContext, textField } from './custom-scratch.js';
-import { verify } from './findings.js';
+import { need, verify } from './findings.js';
 import { SCRATCH } from './scratch.js';
 
 const WRITERS = ['add_custom_field', 'add_custom_fields_batch', 'apply_custom_fields'];
@@ -17,6 +17,16 @@ function isRefused(writing: Promise<unknown>): Promise<boolean> {
     (error: unknown) =>
       hasCode(error, 'tenant_refused', 'conflict') || Promise.reject(toSuppaError(error)),
   );
+}
+
+/** The row may have the values from an earlier run, and a tenant may then answer as for a missing one. */
+async function setAgain(
+  api: SuppaApi,
+  ...update: Parameters<RecordWriter['update']>
+): Promise<void> {
+  await api.records.update(...update).catch((error: unknown) => {
+    if (!hasCode(error, 'not_found')) throw error;
+  });
 }
 
 function check(
@@ -44,7 +54,7 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
     async (custom) => {
       const [link] = await custom.links(await custom.field('shared'));
       verify(
-        valueAt(link, 'set', 'contextValue') === HOME.value,
+        (await custom.sets()).find(({ id }) => id === link?.setId)?.value === HOME.value,
         'No link row ties the field to the set of its context.',
       );
       verify(
@@ -78,7 +88,16 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
       const [id, other] = [await custom.field('shared'), inContext('Other')];
       const [link] = await custom.links(await custom.field('elsewhere', other));
       if (!(await custom.offered('shared', other)))
-        await api.records.insert(LINKS, [{ set: { id: idOf(link?.set) }, field: { id } }], {});
+        await api.records.insert(
+          LINKS,
+          [
+            api.codecs.fieldSets.linkRow({
+              setId: need(link?.setId, 'The field has no link row.'),
+              fieldId: id,
+            }),
+          ],
+          {},
+        );
       verify(
         (await custom.offered('shared', other)) && (await custom.offered('shared')),
         'It is not offered in both.',
@@ -94,15 +113,12 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
     async (custom, api) => {
       const strict = inContext('Strict');
       const rules = {
-        needed: { required: true, readOnly: true },
+        needed: { ...api.codecs.fieldSets.linkRow({ required: true }), readOnly: true },
         defaulted: { defaultValue: 'default' },
       };
       for (const [name, values] of Object.entries(rules)) {
-        await api.records.update(
-          LINKS,
-          onlyRow(await custom.links(await custom.field(name, strict))).id,
-          values,
-        );
+        const [link] = await custom.links(await custom.field(name, strict));
+        await setAgain(api, LINKS, need(link, 'The field has no link row.').id, values);
       }
       verify(
         !(await isRefused(custom.row(undefined, strict))),
@@ -118,7 +134,7 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
         'The default was filled in.',
       );
       verify(
-        !(await isRefused(api.records.update(SCRATCH, id, { [ENVELOPE]: { needed: 'y' } }))),
+        !(await isRefused(setAgain(api, SCRATCH, id, { [ENVELOPE]: { needed: 'y' } }))),
         'readOnly was enforced.',
       );
     },

@@ -1,8 +1,8 @@
-import { LINKS } from '../../../../domain/custom-fields/field-sets.js';
 import { toSuppaError } from '../../../../domain/errors.js';
 import type { Json, JsonObject } from '../../../../domain/json.js';
 import type { Membership } from '../../../../domain/ports/builder-api.js';
-import type { Query, Row } from '../../../../domain/ports/records-api.js';
+import type { FieldLink, FieldSet, Listing } from '../../../../domain/ports/codecs.js';
+import type { Query } from '../../../../domain/ports/records-api.js';
 import type {
   FieldContext,
   FieldDefinition,
@@ -11,6 +11,7 @@ import type {
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
 import { where } from '../../../../domain/query/filters.js';
 import { withTieBreak } from '../../../../domain/query/order.js';
+import { SURELY_UNCAPPED } from '../../../../domain/query/paging.js';
 import { ENVELOPE } from '../../../../domain/schema/field-kinds.js';
 import { verify } from './findings.js';
 import type { Scratch } from './scratch.js';
@@ -79,13 +80,12 @@ export class CustomScratch {
   }
 
   /** The link rows of a field. */
-  links(fieldId: number): Promise<Row[]> {
-    const query: Query = {
-      filters: [where('field.id', '=', fieldId)],
-      fields: { set: { id: true, contextValue: true } },
-      order: withTieBreak(),
-    };
-    return this.api.records.search(LINKS, query, { limit: 10, offset: 0 });
+  links(fieldId: number): Promise<FieldLink[]> {
+    return this.list(this.api.codecs.fieldSets.links(fieldId));
+  }
+
+  async sets(): Promise<FieldSet[]> {
+    return this.list(this.api.codecs.fieldSets.sets((await this.api.schema.describe(SCRATCH)).id));
   }
 
   row(values: JsonObject | undefined, where = HOME): Promise<number> {
@@ -99,5 +99,12 @@ export class CustomScratch {
       ...query,
     };
     return (await this.api.records.search(SCRATCH, whole, { limit: 1, offset: 0 }))[0]?.[ENVELOPE];
+  }
+
+  private async list<Item>({ entity, decode, ...query }: Listing<Item>): Promise<Item[]> {
+    const window = { limit: SURELY_UNCAPPED, offset: 0 };
+    return (await this.api.records.search(entity, { ...query, order: withTieBreak() }, window)).map(
+      decode,
+    );
   }
 }

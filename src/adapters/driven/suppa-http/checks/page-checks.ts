@@ -1,13 +1,22 @@
 import { text } from 'node:stream/consumers';
 import { BLOCKS } from '../../../../domain/docs/blocks.js';
-import { onPage } from '../../../../domain/docs/page-content.js';
+import { onPage, topLevelOf } from '../../../../domain/docs/page-content.js';
 import { idOf, isJsonObject } from '../../../../domain/json.js';
 import { where } from '../../../../domain/query/filters.js';
+import { withTieBreak } from '../../../../domain/query/order.js';
+import { arrangedOrder, selectionBody } from '../query-body.js';
+import { wireRows } from '../replies.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
+import { Probe } from './probe.js';
 import { SCRATCH } from './scratch.js';
 
 const ODD_NAME = 'Звіт "100%25".txt';
+
+async function somePage(probe: Probe): Promise<number> {
+  const [block] = await probe.rows(BLOCKS, { fields: { page: { id: true } } }, 1);
+  return need(idOf(block?.page), 'This token sees no block on a page.');
+}
 
 export const PAGE_CHECKS: Check[] = [
   {
@@ -17,17 +26,41 @@ export const PAGE_CHECKS: Check[] = [
     evidence: 'documented',
     affects: ['read_page', 'get_blocks', 'write_page', 'insert_block', 'reorder_blocks'],
     async run(probe) {
-      const [any] = await probe.rows(BLOCKS, { fields: { page: { id: true } } }, 1);
-      const pageId = need(idOf(any?.page), 'This token sees no block on a page.');
-      const [block] = await probe.rows(BLOCKS, {
-        filters: [where('page.id', '=', pageId), where('parent', '=', null)],
-        arranged: onPage(pageId),
-        fields: { type: true, properties: true, children: '#expand_tree(10)' },
-      });
+      const query = topLevelOf(await somePage(probe));
+      const [block] = await probe.rows(BLOCKS, query);
       verify(
         isJsonObject(block?.properties) && Array.isArray(block.children),
         'A block lacks its properties or its children.',
       );
+    },
+  },
+  {
+    name: 'page-in-parts',
+    belief:
+      'search gives the blocks in the same order. It is used only where a tenant cuts a select short.',
+    evidence: 'assumed',
+    affects: ['read_page', 'get_blocks', 'write_page'],
+    async run(probe) {
+      const pageId = await somePage(probe);
+      const query = topLevelOf(pageId);
+      const second = need(
+        (await probe.rows(BLOCKS, query))[1],
+        'The first page has just one block.',
+      );
+      const body = {
+        ...selectionBody(query, probe.channel.wire),
+        fields: { id: true, ...query.fields },
+        orderBy: [arrangedOrder(onPage(pageId)), ...withTieBreak()],
+        limit: 1,
+        offset: 1,
+      };
+      const [row] = await probe.channel.send({
+        route: 'search',
+        params: { entity: BLOCKS },
+        body,
+        reply: wireRows,
+      });
+      verify(row?.id === second.id, 'Offset 1 did not give the second block.');
     },
   },
   {

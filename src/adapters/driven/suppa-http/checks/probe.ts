@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../../../domain/json.js';
 import type { Query, Row } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
-import { where } from '../../../../domain/query/filters.js';
+import { CURRENT_USER, where } from '../../../../domain/query/filters.js';
 import { withTieBreak } from '../../../../domain/query/order.js';
 import type { Channel } from '../door.js';
 import { wireRows } from '../replies.js';
-import { need } from './findings.js';
+import { CannotCheck, need, verify } from './findings.js';
 import { Scratch, SCRATCH } from './scratch.js';
 
 /** The largest id that a Postgres integer holds, which no row will have. */
@@ -54,12 +54,24 @@ export class Probe {
     return need((await this.rows('Users', query, 1))[0], 'This token sees no user.');
   }
 
+  async caller(): Promise<Row> {
+    if ((await this.api.identify()).kind !== 'user')
+      throw new CannotCheck('An integrator key is no user.');
+    const [user, ...others] = await this.rows(
+      'Users',
+      { filters: [where('id', '=', CURRENT_USER)] },
+      1,
+    );
+    verify(user && others.length === 0, `${CURRENT_USER} did not match one user.`);
+    return user;
+  }
+
   scratch(): Promise<Scratch> {
     return (this.prepared ??= this.space.prepare());
   }
 
   async scratchRow(id: number, query: Partial<Query> = {}): Promise<Row | undefined> {
-    return (await this.rows(SCRATCH, { ...query, filters: [where('id', '=', id)] }))[0];
+    return (await this.rows(SCRATCH, { ...query, filters: [where('id', '=', id)] }, 1))[0];
   }
 
   cleanUp(): Promise<void> {

@@ -9,6 +9,7 @@ import {
   type Filter,
 } from '../../../../domain/query/filters.js';
 import { likeLiteral } from '../../../../domain/query/find-by-name.js';
+import { withTieBreak } from '../../../../domain/query/order.js';
 import { SURELY_UNCAPPED } from '../../../../domain/query/paging.js';
 import { ROUTE_USERS } from '../route-users.js';
 import type { Check } from './check.js';
@@ -41,17 +42,17 @@ export const QUERY_CHECKS: Check[] = [
     affects: ROUTE_USERS.select,
     async run(probe) {
       const { id } = await probe.user();
-      const rows = await probe.rows('Users', { filters: [where('id', 'in', [id, NO_SUCH_ID])] });
+      const rows = await probe.rows('Users', { filters: [where('id', '=', id)] }, 1);
       verify(idsOf(rows).join() === String(id), `Asking for user ${id} gave ${rows.length} rows.`);
-      const none = await probe.rows('Users', { filters: [where('id', '=', NO_SUCH_ID)] });
+      const none = await probe.rows('Users', { filters: [where('id', '=', NO_SUCH_ID)] }, 1);
       verify(none.length === 0, 'A missing id gave rows.');
     },
   },
   {
     name: 'paging',
-    belief: 'select obeys limit, offset and orderBy.',
+    belief: 'search obeys limit, offset and orderBy.',
     evidence: 'documented',
-    affects: ROUTE_USERS.select,
+    affects: ROUTE_USERS.search,
     async run(probe) {
       const query = { fields: {}, order: [{ field: 'id', order: 'desc' as const }] };
       const two = idsOf(await probe.rows('Users', query, 2));
@@ -62,6 +63,33 @@ export const QUERY_CHECKS: Check[] = [
       );
       const page = await probe.api.records.search('Users', query, { limit: 1, offset: 1 });
       verify(idsOf(page).join() === String(second), 'Offset 1 did not give the second row.');
+    },
+  },
+  {
+    name: 'id-filters',
+    belief:
+      'Ids can be compared with >, <, != and in, and an order can end with id. Whole tables are read so.',
+    evidence: 'assumed',
+    affects: ['aggregate_records', 'export_records', 'import_records', 'list_workflows', 'undo'],
+    async run(probe) {
+      const { id } = await probe.user();
+      const holding = [
+        where('id', '>', id - 1),
+        where('id', '<', id + 1),
+        where('id', 'in', [id, NO_SUCH_ID]),
+      ];
+      for (const filter of [...holding, where('id', '>', id), where('id', '!=', id)]) {
+        const found = await matches(probe, id, filter);
+        verify(
+          found === holding.includes(filter),
+          `The comparator ${filter.comparator} gave a wrong answer.`,
+        );
+      }
+      const order = withTieBreak([{ field: 'createdAt', order: 'desc' }]);
+      verify(
+        (await probe.rows('Users', { order })).length > 0,
+        'Sorting by two fields gave no rows.',
+      );
     },
   },
   {
@@ -152,8 +180,9 @@ export const QUERY_CHECKS: Check[] = [
   },
   {
     name: 'grouped-count',
-    belief: '"#count" with groupBy counts each group.',
-    evidence: 'documented',
+    belief:
+      '"#count" with groupBy counts each group of any field. The sources group only on a relation\'s id.',
+    evidence: 'assumed',
     affects: ['aggregate_records'],
     async run(probe) {
       const users = await probe.rows('Users', { fields: { fullName: true } });
@@ -179,12 +208,7 @@ export const QUERY_CHECKS: Check[] = [
     belief: `${CURRENT_USER} stands for the caller.`,
     evidence: 'documented',
     affects: ['get_me', 'my_work', 'add_comment', 'search_tasks', 'count_tasks'],
-    async run(probe) {
-      if ((await probe.api.identify()).kind !== 'user')
-        throw new CannotCheck('An integrator key is no user.');
-      const { length } = await probe.rows('Users', { filters: [where('id', '=', CURRENT_USER)] });
-      verify(length === 1, `It matched ${length} users.`);
-    },
+    run: async (probe) => void (await probe.caller()),
   },
   {
     name: 'deleted-scope',

@@ -28,7 +28,7 @@ export const CHECKS = [
   ...CUSTOM_FIELD_CHECKS,
 ];
 
-type Verdict = Pick<CheckResult, 'result' | 'detail' | 'affects'>;
+type Verdict = Pick<CheckResult, 'result' | 'detail' | 'code' | 'affects'>;
 
 function verdictOn(error: unknown, { affects }: Check): Verdict {
   // Without a tenant or a token there is nothing to report on.
@@ -37,10 +37,11 @@ function verdictOn(error: unknown, { affects }: Check): Verdict {
   const showsNothing =
     error instanceof CannotCheck ||
     hasCode(error, 'forbidden', 'tenant_error', 'rate_limited', 'timeout', 'outcome_unknown');
-  if (showsNothing) return { result: 'not_checked', detail: messageOf(error) };
+  const code = error instanceof SuppaError ? { code: error.code } : {};
+  if (showsNothing) return { result: 'not_checked', detail: messageOf(error), ...code };
   if (!(error instanceof Differs || error instanceof SuppaError)) throw error;
   const advice = hasCode(error, 'unconfirmed') ? error.next.replace(/^Run .*?\. /, ' ') : '';
-  return { result: 'differs', detail: messageOf(error) + advice, affects };
+  return { result: 'differs', detail: messageOf(error) + advice, ...code, affects };
 }
 
 async function verdictOf(check: Check, probe: Probe, write: boolean): Promise<Verdict> {

@@ -1,4 +1,9 @@
-import { where } from '../../../../domain/query/filters.js';
+import { hasCode, toSuppaError } from '../../../../domain/errors.js';
+import { idOf, textAt } from '../../../../domain/json.js';
+import type { Row } from '../../../../domain/ports/records-api.js';
+import { anyOf, conditionsIn, where } from '../../../../domain/query/filters.js';
+import type { Filter } from '../../../../domain/query/filters.js';
+import type { Projection } from '../../../../domain/query/projection.js';
 import { STAGES } from '../../../../domain/records/nameables.js';
 import {
   COMPLETED,
@@ -7,22 +12,121 @@ import {
   STAGE_FIELDS,
   statusOf,
 } from '../../../../domain/tasks/stages.js';
-import { IS_OPEN } from '../../../../domain/tasks/task-filters.js';
-import { TASK_DETAILS } from '../../../../domain/tasks/task-shape.js';
+import { PERSON, TASK_DETAILS } from '../../../../domain/tasks/task-shape.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
+import { NO_SUCH_ID, Probe } from './probe.js';
 
 const STATUSES = [...OPEN_STATUSES, COMPLETED, 'cancelled', 'deferred'];
 
+const TASK_LISTS = ['search_tasks', 'count_tasks', 'my_work'];
+
+async function someTask(probe: Probe, fields: Projection, ...filters: Filter[]): Promise<Row> {
+  return need(
+    (await probe.rows('Tasks', { fields, filters }, 1))[0],
+    'This token sees no such task.',
+  );
+}
+
+async function verifyMatch(
+  probe: Probe,
+  { id }: Row,
+  filter: Filter,
+  wanted = true,
+): Promise<void> {
+  const rows = await probe.rows('Tasks', { filters: [where('id', '=', id), filter] });
+  const comparators = conditionsIn([filter]).map(
+    ({ field, comparator }) => `${field} ${comparator}`,
+  );
+  verify(
+    rows.length === Number(wanted),
+    `The filter on ${comparators.join(', ')} gave a wrong answer.`,
+  );
+}
+
 export const TASK_CHECKS: Check[] = [
   {
-    name: 'task-fields',
-    belief: 'Tasks have every field that the task tools read and filter by.',
+    name: 'relation-filters',
+    belief: 'A relation compares by a path, or itself with {id}, and in takes a list of those.',
     evidence: 'documented',
+    affects: [...TASK_LISTS, 'search_records'],
+    async run(probe) {
+      const task = await someTask(
+        probe,
+        { stage: { id: true, name: true } },
+        where('stage.name', 'is not null'),
+      );
+      const [id = 0, name = ''] = [idOf(task.stage), textAt(task, 'stage', 'name')];
+      await verifyMatch(probe, task, where('stage.id', '=', id));
+      await verifyMatch(probe, task, where('stage.id', 'in', [id]));
+      await verifyMatch(probe, task, where('stage.name', '=', name));
+      await verifyMatch(probe, task, where('stage.name', 'in', [name]));
+      await verifyMatch(probe, task, where('stage', '=', { id }));
+      await verifyMatch(probe, task, where('stage', 'in', [{ id }]));
+      await verifyMatch(probe, task, where('stage', 'in', [{ id: NO_SUCH_ID }]), false);
+      await verifyMatch(probe, task, where('stage', 'is not null'));
+    },
+  },
+  {
+    name: 'empty-relations',
+    belief: 'A task with no stage is found by "stage is null", also beside a choice on its stage.',
+    evidence: 'assumed',
+    affects: TASK_LISTS,
+    async run(probe) {
+      const noStage = where('stage', 'is null');
+      const task = await someTask(probe, { stage: true }, noStage);
+      verify(task.stage === null, 'A task with a stage was found.');
+      await verifyMatch(probe, task, anyOf(where('stage', 'in', [{ id: NO_SUCH_ID }]), noStage));
+    },
+  },
+  {
+    name: 'time-filters',
+    belief: 'A time compares with <, <=, > and >= against ISO text.',
+    evidence: 'documented',
+    affects: TASK_LISTS,
+    async run(probe) {
+      const task = await someTask(probe, { createdAt: true });
+      const later = new Date(Date.parse(textAt(task, 'createdAt') ?? '') + 1000).toISOString();
+      for (const comparator of ['<', '<=', '>', '>='] as const)
+        await verifyMatch(
+          probe,
+          task,
+          where('createdAt', comparator, later),
+          comparator.startsWith('<'),
+        );
+    },
+  },
+  {
+    name: 'comment-search',
+    belief:
+      'Comments can be narrowed to live tasks, and like on their content is obeyed or else refused.',
+    evidence: 'assumed',
+    affects: ['my_work', 'get_comments'],
+    async run(probe) {
+      const filters = [where('owner', 'is not null'), where('owner.deletedAt', 'is null')];
+      const fields: Projection = { content: true, owner: { id: true }, user: PERSON };
+      const [comment] = await probe.rows('TasksComments', {
+        filters,
+        fields,
+        includeDeletedRelations: true,
+      });
+      need(comment, 'This token sees no comment.');
+      const found = await probe
+        .rows('TasksComments', { filters: [where('content', 'like', '%zzqxj0nobody%')] })
+        .catch((error: unknown) =>
+          hasCode(error, 'tenant_refused') ? [] : Promise.reject(toSuppaError(error)),
+        );
+      verify(found.length === 0, 'Nonsense matched a comment.');
+    },
+  },
+  {
+    name: 'task-fields',
+    belief:
+      'Tasks have every field that the task tools read. The notes name them, but no client asks for them all.',
+    evidence: 'assumed',
     affects: ['get_task', 'search_tasks', 'count_tasks', 'my_work', 'create_task', 'update_task'],
     async run(probe) {
-      const rows = await probe.rows('Tasks', { fields: TASK_DETAILS, filters: [IS_OPEN] }, 1);
-      const task = need(rows[0], 'This token sees no open task.');
+      const task = await someTask(probe, TASK_DETAILS);
       const absent = Object.keys(TASK_DETAILS).filter((field) => !(field in task));
       verify(absent.length === 0, `A task came without ${absent.join(', ')}.`);
     },

@@ -1,6 +1,8 @@
 import { hasCode } from '../../../../domain/errors.js';
 import { idOf, valueAt } from '../../../../domain/json.js';
 import { onlyRow } from '../../../../domain/operation/plan.js';
+import { where } from '../../../../domain/query/filters.js';
+import type { Projection } from '../../../../domain/query/projection.js';
 import { idsIn } from '../../../../domain/records/to-many-change.js';
 import { wireRows } from '../replies.js';
 import { ROUTE_USERS } from '../route-users.js';
@@ -41,6 +43,28 @@ const CHECKS: Omit<Check, 'writes'>[] = [
       const narrow = onlyRow(await probe.api.records.insert(SCRATCH, [row], { title: true }));
       scratch.ids.add(narrow.id);
       verify(narrow.title === row.title && !('data' in narrow), 'returning was not obeyed.');
+    },
+  },
+  {
+    name: 'insert-many',
+    belief: 'One insert makes several rows, and returning gives back the key of each.',
+    evidence: 'documented',
+    affects: ['import_records', 'create_page', 'write_page', 'create_blocks', 'insert_block'],
+    async run(probe) {
+      const [scratch, titles] = [await probe.scratch(), ['First', 'Second']];
+      const made = await probe.api.records.insert(
+        SCRATCH,
+        titles.map((title) => ({ title })),
+        { title: true },
+      );
+      for (const { id } of made) scratch.ids.add(id);
+      verify(
+        made
+          .map(({ title }) => title)
+          .sort()
+          .join() === titles.join(),
+        'Other rows came back.',
+      );
     },
   },
   {
@@ -136,9 +160,15 @@ const CHECKS: Omit<Check, 'writes'>[] = [
     affects: ROUTE_USERS.restore,
     async run(probe) {
       const scratch = await probe.scratch();
-      const [back, left] = [await scratch.row(), await scratch.row()];
-      await probe.api.records.remove(SCRATCH, [back, left]);
-      await probe.api.records.restore(SCRATCH, [back]);
+      const [one, two, three, left] = [
+        await scratch.row(),
+        await scratch.row(),
+        await scratch.row(),
+        await scratch.row(),
+      ];
+      await probe.api.records.remove(SCRATCH, [one, two, three, left]);
+      await probe.api.records.restore(SCRATCH, [one]);
+      await probe.api.records.restore(SCRATCH, [two, three]);
       verify(!(await probe.scratchRow(left)), 'A row that was not named came back too.');
     },
   },
@@ -179,6 +209,34 @@ const CHECKS: Omit<Check, 'writes'>[] = [
         (needed) => !fields.some((field) => field.name === needed),
       );
       verify(absent.length === 0, `${name} lacks ${absent.join(', ')}.`);
+    },
+  },
+  {
+    name: 'comment-insert',
+    belief:
+      'A comment is {owner: {id}, user: {id}, content}, and keeps all three. The sources show it for tasks.',
+    evidence: 'documented',
+    affects: ['add_comment'],
+    async run(probe) {
+      const { records, schema } = probe.api;
+      const entity = await schema.commentsEntity(SCRATCH);
+      const [owner, user] = [
+        { id: await (await probe.scratch()).row() },
+        { id: (await probe.caller()).id },
+      ];
+      const content = '<p>Чернетка</p>';
+      const { id } = onlyRow(await records.insert(entity, [{ owner, user, content }], {}));
+      try {
+        const fields: Projection = { user: { id: true }, content: true };
+        const [row] = await probe.rows(entity, {
+          filters: [where('owner.id', '=', owner.id)],
+          fields,
+        });
+        verify(row?.content === content, 'The comment is not on its record, or its text changed.');
+        verify(idOf(row.user) === user.id, 'The comment has no author.');
+      } finally {
+        await records.remove(entity, [id]);
+      }
     },
   },
 ];

@@ -1,0 +1,40 @@
+/**
+ * Each is one way in which a real tenant may behave, at a point where the vendor's sources are
+ * silent or disagree. Without it, the sandbox takes the other reading.
+ */
+export const DIALECTS = {
+  'select-unpaged': '`select` ignores `limit` and `offset`.',
+  'select-lone-row': '`select` answers a single match as an object, not as a list of one.',
+  'page-cap': 'A read gives at most 25 rows, without saying so.',
+  'wrapped-lists': '`search` answers `{data: […]}`.',
+  'count-key': 'A count comes under the key `count`.',
+  'body-cap': 'A JSON body over 100 KB is refused with 413.',
+  'insert-reordered': 'An insert answers with its rows in reverse.',
+  'numbers-as-text': 'Ids and decimals in rows come as text.',
+  'html-untyped': "The platform's own HTML fields have no `subType`.",
+  'like-any-case': '`like` ignores letter case.',
+  'like-no-comments': "`like` on a comment's `content` is refused.",
+  'inner-joins':
+    'A filter on a path through a to-one relation drops every row where that is empty.',
+  'deleted-relations': 'Deleted related rows show unless `includeDeletedRelations` is false.',
+  'remove-affects-none': 'A remove answers `{affected: 0}` whatever it deleted.',
+  'update-affected': 'An update answers `{affected: 1}` in place of the row.',
+  'update-unchanged-empty': 'An update that changes nothing answers `[]`, as for a missing id.',
+  'doc-takes-pages': 'Deleting a doc deletes its pages. Restoring it does not bring them back.',
+};
+
+export type Dialect = keyof typeof DIALECTS;
+
+const isDialect = (name: string): name is Dialect => Object.hasOwn(DIALECTS, name);
+
+export const ALL_DIALECTS = Object.keys(DIALECTS).filter(isDialect);
+
+/** `all` stands for every one. */
+export function dialectsNamed(names: readonly string[]): Set<Dialect> {
+  const stranger = names.find((name) => name !== 'all' && !isDialect(name));
+  if (stranger !== undefined)
+    throw new RangeError(
+      `There is no dialect "${stranger}". There are: ${ALL_DIALECTS.join(', ')}.`,
+    );
+  return new Set(names.includes('all') ? ALL_DIALECTS : names.filter(isDialect));
+}
