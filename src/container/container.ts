@@ -122,7 +122,10 @@ function factories(
         new ProfileFolder(join(home, 'profiles')),
       ),
     legacy: (get) =>
-      legacyConnector(get('http'), settings.SUPPA_V1_BASE_URL, settings.SUPPA_V1_API_KEY),
+      legacyConnector(get('http'), settings.SUPPA_V1_BASE_URL, {
+        key: settings.SUPPA_V1_API_KEY,
+        accessToken: settings.SUPPA_V1_ACCESS_TOKEN,
+      }),
     api: (get) => get('http'),
     core: (get) =>
       new Pipeline({

@@ -13,9 +13,15 @@ export function ourVariables(source: Variables): Variables {
   const set = Object.entries(source)
     .map(([name, value = '']) => [name, value.trim()] as const)
     .filter(([name, value]) => name.startsWith('SUPPA_') && value !== '' && !UNFILLED.test(value));
-  const { SUPPA_TOKEN, ...variables } = Object.fromEntries(set);
-  return SUPPA_TOKEN === undefined ? variables : { SUPPA_API_KEY: SUPPA_TOKEN, ...variables };
+  const { SUPPA_TOKEN, SUPPA_V1_TOKEN, ...variables } = Object.fromEntries(set);
+  return {
+    ...(SUPPA_TOKEN !== undefined && { SUPPA_API_KEY: SUPPA_TOKEN }),
+    ...(SUPPA_V1_TOKEN !== undefined && { SUPPA_V1_API_KEY: SUPPA_V1_TOKEN }),
+    ...variables,
+  };
 }
+
+const V1_VARIABLES = ['SUPPA_V1_BASE_URL', 'SUPPA_V1_API_KEY', 'SUPPA_V1_ACCESS_TOKEN'];
 
 const holdsKey = ({ SUPPA_API_KEY, SUPPA_REFRESH_TOKEN }: Variables): boolean =>
   (SUPPA_API_KEY ?? SUPPA_REFRESH_TOKEN) !== undefined;
@@ -72,12 +78,11 @@ export async function readEnvironment(environment: Variables, folder: string): P
       'Set both in the same place.',
     );
   }
-  const v1Sources = ['SUPPA_V1_BASE_URL', 'SUPPA_V1_API_KEY'].filter(
-    (name) => real[name] === undefined && file[name] !== undefined,
-  );
-  if (v1Sources.length === 1 && (real.SUPPA_V1_BASE_URL ?? real.SUPPA_V1_API_KEY) !== undefined) {
+  const isOnlyInFile = (name: string): boolean =>
+    real[name] === undefined && file[name] !== undefined;
+  if (V1_VARIABLES.some(isOnlyInFile) && V1_VARIABLES.some((name) => real[name] !== undefined)) {
     const message =
-      'One of SUPPA_V1_BASE_URL and SUPPA_V1_API_KEY comes from .env, and the other does not.';
+      'One of SUPPA_V1_BASE_URL and its key or token comes from .env, and the other does not.';
     throw new SuppaError('invalid_setting', message, 'Set both in the same place.');
   }
   // The file's key belongs to the file's tenant.

@@ -30,6 +30,7 @@ export function sandboxCore(
       SUPPA_API_KEY: token,
       SUPPA_V1_BASE_URL: v1Url,
       SUPPA_V1_API_KEY: v1Token,
+      SUPPA_V1_ACCESS_TOKEN: undefined,
     },
     { ports, operations },
   )('core');

@@ -63,6 +63,11 @@ export const VARIABLES = z.object({
   SUPPA_MCP_LOGIN_PORT: whole(0, 65_535)
     .default(8080)
     .describe('the port of the sign-in page, or 0 for any'),
+  SUPPA_GOOGLE_CLIENT_ID: z
+    .string()
+    .regex(/^[\w.-]{1,200}$/)
+    .optional()
+    .describe("the id of the Google client behind the sign-in button (unset: Suppa's own)"),
   SUPPA_MCP_LOGIN_TIMEOUT: number(0.01, 3600)
     .default(600)
     .describe('seconds for which a sign-in link works, up to 3600'),
@@ -169,6 +174,9 @@ export const VARIABLES = z.object({
     .describe('the folders that MCP tools may read and write, separated by commas or as in PATH'),
   SUPPA_V1_BASE_URL: origin.describe('the https address of a Suppa 1.0 tenant to migrate from'),
   SUPPA_V1_API_KEY: token.describe('the key of that 1.0 tenant, on one line'),
+  SUPPA_V1_ACCESS_TOKEN: token.describe(
+    "a person's token for it, which wins over the key, on one line",
+  ),
   SUPPA_NO_GUARD_INSTALL: z
     .string()
     .optional()

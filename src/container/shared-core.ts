@@ -33,6 +33,7 @@ export function sharedCore(settings: Settings, wiring: Wiring, tenant: string | 
     SUPPA_API_KEY: undefined,
     SUPPA_REFRESH_TOKEN: undefined,
     SUPPA_V1_API_KEY: undefined,
+    SUPPA_V1_ACCESS_TOKEN: undefined,
     SUPPA_JOURNAL: false,
   };
   const ports = {

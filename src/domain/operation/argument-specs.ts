@@ -6,6 +6,8 @@ export type Scalar = 'string' | 'integer' | 'number' | 'boolean';
 /** One argument, as tool listings, flags, reference docs and the lenient read all see it. */
 export interface ArgumentSpec {
   name: string;
+  /** Other names that it is accepted by. */
+  aliases: string[];
   /** `json` and `list` are published as text, which every host and shell can carry. */
   form: 'scalar' | 'list' | 'json';
   /** A list whose items may hold commas, so text is one item, and a flag is given again. */
@@ -47,7 +49,7 @@ const property = z.object({
   default: z.union([z.string(), z.number(), z.boolean()]).optional().catch(undefined),
 });
 
-function specOf(name: string, schema: z.core.$ZodType): ArgumentSpec {
+function specOf(name: string, schema: z.core.$ZodType, { aliases = {} }: Operation): ArgumentSpec {
   const published = property.parse(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
   const form = name.endsWith('_json') ? 'json' : published.type === 'array' ? 'list' : 'scalar';
   const type = scalar.safeParse(
@@ -58,6 +60,7 @@ function specOf(name: string, schema: z.core.$ZodType): ArgumentSpec {
   }
   return {
     name,
+    aliases: Object.keys(aliases).filter((alias) => aliases[alias] === name),
     form,
     repeatable: published.repeatable,
     type: type.data,
@@ -74,7 +77,8 @@ const known = new WeakMap<Operation, ArgumentSpec[]>();
 export function argumentSpecs(operation: Operation): ArgumentSpec[] {
   const shape: z.ZodRawShape = { ...operation.input, ...pipelineArguments(operation) };
   const specs =
-    known.get(operation) ?? Object.entries(shape).map(([name, schema]) => specOf(name, schema));
+    known.get(operation) ??
+    Object.entries(shape).map(([name, schema]) => specOf(name, schema, operation));
   known.set(operation, specs);
   return specs;
 }

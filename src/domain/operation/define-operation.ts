@@ -20,6 +20,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   /** It writes structure and not data, so SUPPA_MODE=readwrite leaves it out. Unset: by toolset. */
   structural?: boolean | undefined;
   input: Shape;
+  /** Other names that an argument is accepted by, each with its own. They are not listed. */
+  aliases?: Record<string, string> | undefined;
   /** Arguments to show in the command's help. */
   example?: JsonObject | undefined;
 }
@@ -87,7 +89,7 @@ export function defineOperation<
 export function defineOperation(
   definition: Read<string, z.ZodRawShape, Output> | Write<string, z.ZodRawShape, Json, Gate>,
 ): Operation {
-  const { name, summary, toolset, effect, changesMachine, input, example } = definition;
+  const { name, summary, toolset, effect, changesMachine, input, aliases, example } = definition;
   let schema: z.ZodObject | undefined;
   return {
     name,
@@ -97,6 +99,7 @@ export function defineOperation(
     changesMachine,
     structural: definition.structural ?? STRUCTURE_TOOLSETS.includes(toolset),
     input,
+    aliases,
     example,
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {

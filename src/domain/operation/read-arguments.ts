@@ -46,6 +46,15 @@ function readList(value: Json, spec: ArgumentSpec): Json[] {
     .map((item) => readScalar(item, spec));
 }
 
+function givenFor({ name, aliases }: ArgumentSpec, given: Record<string, unknown>): unknown {
+  const [used = name, other] = [name, ...aliases].filter((one) => (given[one] ?? '') !== '');
+  if (other === undefined) return given[used];
+  throw invalidArgument(
+    `${used} and ${other} are one argument, and both are given.`,
+    `Give only ${name}.`,
+  );
+}
+
 /** `undefined` means unset. */
 function readArgument(given: unknown, spec: ArgumentSpec): Json | undefined {
   if (given == null || given === '') return undefined;
@@ -75,12 +84,13 @@ function unknownArgument(name: string, names: string[]): SuppaError {
  */
 export function readArguments(given: Record<string, unknown>, specs: ArgumentSpec[]): JsonObject {
   const names = specs.map((spec) => spec.name);
-  const stranger = Object.keys(given).find((name) => !names.includes(name));
+  const accepted = [...names, ...specs.flatMap((spec) => spec.aliases)];
+  const stranger = Object.keys(given).find((name) => !accepted.includes(name));
   if (stranger !== undefined) throw unknownArgument(stranger, names);
 
   const read: JsonObject = {};
   for (const spec of specs) {
-    const value = readArgument(given[spec.name], spec);
+    const value = readArgument(givenFor(spec, given), spec);
     if (value !== undefined) read[spec.name] = value;
     else if (spec.required) {
       throw invalidArgument(`${spec.name} is required.`, `Give ${spec.name} and call again.`);

@@ -19,6 +19,7 @@ import { downloadOf, parseReply } from './read-reply.js';
 import type { RouteName, Wire } from './routes.js';
 import type { Bearer } from './token-keeper.js';
 import { redact } from './tokens.js';
+import type { TokenHeaders } from './tokens.js';
 import type { HttpReply, Transport } from './transport.js';
 
 export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | 'readonlyTenants'> {
@@ -31,6 +32,7 @@ export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | '
 /** A call's scope, with what the door needs to know of that call's tenant. */
 export interface Visit extends CallScope {
   bearer: Bearer;
+  tokenHeaders: TokenHeaders;
   /** A queue of its own, for a call that must not wait behind other callers. */
   inFlight?: LimitFunction | undefined;
   wire: Wire;
@@ -73,12 +75,6 @@ export const newQueue = (): LimitFunction => pLimit(MOST_IN_FLIGHT);
 const FIRST_BACKOFF_MS = 200;
 /** A host would give up on the call before a longer wait was over. */
 const LONGEST_WAIT_MS = 30_000;
-
-/** A browser holds a person's JWT in a cookie, which the platform prefers. It may refuse any other key there. */
-function tokenHeaders(route: RouteName, token: string): Record<string, string> {
-  const isCookie = /^[\w-]+\.[\w-]+\.[\w-]+$/.test(token) && !route.startsWith('v1');
-  return { Authorization: `Bearer ${token}`, ...(isCookie && { Cookie: `accessToken=${token}` }) };
-}
 
 function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
   if (stream) return { 'Content-Type': stream.type, 'Content-Length': String(stream.size) };
@@ -179,7 +175,7 @@ export class Door {
   }
 
   private async exchange(
-    { signal }: Visit,
+    { signal, tokenHeaders }: Visit,
     attempted: Attempted,
     token: string | undefined,
     request: Errand<unknown>,
@@ -200,7 +196,7 @@ export class Door {
             ? undefined
             : JSON.stringify(body),
         headers: {
-          ...(token !== undefined && tokenHeaders(attempted.name, token)),
+          ...(token !== undefined && tokenHeaders(token)),
           Accept: 'application/json, text/plain, */*',
           'x-current-language': language,
           'x-timezone': timeZone,

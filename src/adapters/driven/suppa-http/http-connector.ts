@@ -1,5 +1,5 @@
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
-import type { Channel, Door } from './door.js';
+import type { Channel, Door, Visit } from './door.js';
 import { newQueue } from './door.js';
 import { entrance, refresh } from './entrance.js';
 import { fieldSetCodec } from './field-set-codec.js';
@@ -9,7 +9,7 @@ import { recordWrites } from './record-writes.js';
 import { schemaReads } from './schema-reads.js';
 import type { Bearer, TokenKeeper } from './token-keeper.js';
 import { fixedBearer } from './token-keeper.js';
-import { identityOf } from './tokens.js';
+import { asBearerAndCookie, identityOf } from './tokens.js';
 
 export class HttpConnector implements SuppaConnector {
   constructor(
@@ -25,14 +25,22 @@ export class HttpConnector implements SuppaConnector {
   /** For checks of the wire itself, which need to see what the API hides. */
   async openWithChannel(
     scope: CallScope,
+    tokenHeaders = asBearerAndCookie,
   ): Promise<{ api: SuppaApi; channel: Channel; bearer: Bearer }> {
     const { origin } = scope.tenant;
     const wire = await this.profiles.wireFor(origin);
     const inFlight = scope.token === undefined ? undefined : newQueue();
+    const visit = (signal: AbortSignal | undefined): Visit => ({
+      ...scope,
+      signal,
+      bearer,
+      tokenHeaders,
+      wire,
+      inFlight,
+    });
     const channelOf = (signal: AbortSignal | undefined): Channel => ({
-      send: (request) => this.door.send({ ...scope, signal, bearer, wire, inFlight }, request),
-      receive: (request) =>
-        this.door.receive({ ...scope, signal, bearer, wire, inFlight }, request),
+      send: (request) => this.door.send(visit(signal), request),
+      receive: (request) => this.door.receive(visit(signal), request),
       note: scope.note,
       wire,
     });

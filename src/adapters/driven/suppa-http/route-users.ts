@@ -309,6 +309,7 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
   restoreCustomField: ['restore_custom_field'],
   v1Entities: ['migrate_entities_from_v1', 'read_v1_entities'],
   v1Props: ['migrate_entities_from_v1', 'read_v1_entity_props'],
+  v1Enums: [],
   v1EnumValues: ['migrate_entities_from_v1', 'read_v1_enum'],
   signIn: ['login'],
   refresh: ['login'],

@@ -104,9 +104,10 @@ export const ROUTES = {
     writes: true,
     evidence: 'assumed',
   },
-  // These three are on a Suppa 1.0 tenant.
+  // These four are on a Suppa 1.0 tenant.
   v1Entities: { method: 'GET', path: '/api/all_entities', writes: false, evidence: 'documented' },
   v1Props: { method: 'GET', path: '/api/entity_props/{id}', writes: false, evidence: 'documented' },
+  v1Enums: { method: 'GET', path: '/api/custom_enums', writes: false, evidence: 'documented' },
   v1EnumValues: {
     method: 'GET',
     path: '/api/custom_enums/values/{id}',

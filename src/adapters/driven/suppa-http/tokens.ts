@@ -14,3 +14,14 @@ export function identityOf(token: string): Identity {
 export function redact(text: string, token = ''): string {
   return token.length < SHORTEST_SECRET ? text : text.replaceAll(token, '[redacted]');
 }
+
+/** How a token travels. */
+export type TokenHeaders = (token: string) => Record<string, string>;
+
+export const asBearer: TokenHeaders = (token) => ({ Authorization: `Bearer ${token}` });
+
+/** A browser holds a person's JWT in a cookie, which the platform prefers. It may refuse any other key there. */
+export const asBearerAndCookie: TokenHeaders = (token) => ({
+  ...asBearer(token),
+  ...(/^[\w-]+\.[\w-]+\.[\w-]+$/.test(token) && { Cookie: `accessToken=${token}` }),
+});

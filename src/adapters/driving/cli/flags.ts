@@ -57,7 +57,9 @@ export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
   const flags = specs.map((spec) => {
     const common = {
       summary: summaryOf(spec),
-      aliases: spec.name.includes('_') ? [spec.name] : [],
+      aliases: [
+        ...new Set([spec.name, ...spec.aliases].flatMap((name) => [name, hyphenated(name)])),
+      ].filter((name) => name !== hyphenated(spec.name)),
     };
     const helpValue = `<${spec.options?.join('|') ?? (spec.form === 'scalar' ? spec.type : spec.form)}>`;
     const flag =

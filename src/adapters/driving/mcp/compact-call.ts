@@ -8,6 +8,7 @@ import { operationOf } from './listed-tool.js';
 
 export const textArgument = (name: string): ArgumentSpec => ({
   name,
+  aliases: [],
   form: 'scalar',
   repeatable: false,
   type: 'string',
