@@ -38,9 +38,13 @@ const spec = (description, state, path, body, write) => ({
     },
   ],
   drive: async ({ channel }) =>
-    expect(await sendSchemaWrite(channel, { entity: SCRATCH, ...write })).toBe(
-      routeOf('POST', path).name,
-    ),
+    expect(
+      await sendSchemaWrite(
+        channel,
+        { entity: SCRATCH, ...write },
+        write.changes?.titleField && ID,
+      ),
+    ).toBe(routeOf('POST', path).name),
 });
 
 const OPTIONS_OFF = {
@@ -78,19 +82,49 @@ export const BUILDER_SPECS = [
   spec(
     'creating a tabular part',
     NO_SCRATCH_PART,
-    builder('create-tabular-part'),
-    entityBody(SCRATCH_PART),
+    '/api/core/builder/create-entity',
+    { ...entityBody(SCRATCH_PART), type: 'tabular-part', relationEntityName: SCRATCH },
     { action: 'create entity', ...SCRATCH_PART },
   ),
+  {
+    exchanges: [
+      {
+        description: 'listing tabular parts',
+        state: SCRATCH_PART_MADE,
+        request: { method: 'GET', path: `/api/core/schema/${SCRATCH}/tabular-parts` },
+        reply: eachLike({ id: integer(1), name: like(SCRATCH_PART.entity), type: 'tabular-part' }),
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.schema.tabularParts(SCRATCH)).toMatchObject([
+        { name: SCRATCH_PART.entity, parent: SCRATCH },
+      ]),
+  },
+  {
+    exchanges: [
+      {
+        description: 'listing automation node types',
+        state: NODE_CATALOGUE_SERVED,
+        request: { method: 'GET', path: '/api/automation/nodes' },
+        reply: MatchersV3.arrayContaining({ type: 'emailSend', parameters: like({}) }),
+      },
+    ],
+    drive: async ({ api }) =>
+      expect(await api.schema.nodeTypes()).toMatchObject([{ type: 'emailSend', trigger: false }]),
+  },
   spec(
-    'updating an entity',
+    'setting a title field',
+    TITLE_FIELD,
+    builder('update'),
+    { representativeField: { id: fromProviderState('${id}', ID) } },
+    { action: 'update entity', changes: { titleField: 'title' } },
+  ),
+  spec(
+    'turning an option on',
     SCRATCH_READY,
-    builder('update-entity'),
-    { options: { customFields: true }, representativeField: 'title' },
-    {
-      action: 'update entity',
-      changes: { options: { customFields: true }, titleField: 'title' },
-    },
+    builder('update'),
+    { options: { customFields: true } },
+    { action: 'update entity', changes: { options: { customFields: true } } },
   ),
   spec(
     'updating a field',

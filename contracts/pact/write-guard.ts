@@ -17,7 +17,12 @@ export function maySend({ method, path, body }, { write, ownIds }) {
   }
   if (write && route.name === 'insert' && route.entity === `${SCRATCH}Comments`)
     return body.fields.every(({ owner }) => ownIds.has(Number(owner?.id)));
-  if (!write || ![SCRATCH, `${SCRATCH}CustomFields`].includes(route.entity ?? body?.name))
+  if (
+    !write ||
+    ![SCRATCH, `${SCRATCH}CustomFields`].includes(
+      route.entity ?? body?.relationEntityName ?? body?.name,
+    )
+  )
     return false;
   if (route.id !== undefined) return ownIds.has(Number(route.id));
   if (route.name === 'reorder') {

@@ -20,6 +20,11 @@ export const DIALECTS = {
   'remove-affects-none': 'A remove answers `{affected: 0}` whatever it deleted.',
   'update-affected': 'An update answers `{affected: 1}` in place of the row.',
   'update-unchanged-empty': 'An update that changes nothing answers `[]`, as for a missing id.',
+  'no-node-catalogue': 'The catalogue of automation nodes answers 404.',
+  'keyed-nodes': "An automation's nodes are an object keyed by id, not a list.",
+  'title-field-fails': "Setting an entity's title field answers 500, and does nothing.",
+  'title-field-late': 'A schema shows a new title field only after three seconds.',
+  'bulk-stores-nothing': '`data-bulk` answers 201 and stores nothing.',
   'doc-takes-pages': 'Deleting a doc deletes its pages. Restoring it does not bring them back.',
 };
 

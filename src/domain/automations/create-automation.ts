@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { planCreate } from '../records/plan-create.js';
-import { automationTable } from './find-tables.js';
-import { dialectOf, edgesArgument, graphOf, nodesArgument, storedGraph } from './graph.js';
-import { storedGraphs } from './node-types.js';
+import { onlyRow } from '../operation/plan.js';
+import { AUTOMATIONS } from '../schema/entity-names.js';
+import { editedGraph, EMPTY_GRAPH } from './edit-graph.js';
+import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
-import { summaryOf } from './stored-automation.js';
 
 export const createAutomation = defineOperation({
   name: 'create_automation',
@@ -21,21 +21,20 @@ export const createAutomation = defineOperation({
     description: z.string().optional(),
   },
   async plan({ name, description, nodes_json: nodes, edges_json: edges = [] }, context) {
-    const table = await automationTable(context);
-    await preFlight(context, { nodes, edges });
-    const model = (await storedGraphs(context, table)).find(
-      (stored) => graphOf(stored).edges.length > 0,
-    );
-    const values = {
-      [table.name]: name,
-      [table.description ?? 'description']: description,
-      [table.graph]: storedGraph({ nodes, edges }, dialectOf(model)),
-      ...(table.active !== undefined && { [table.active]: false }),
+    const draft = editedGraph(context, EMPTY_GRAPH, { nodes, edges }, await nodeCatalogue(context));
+    await preFlight(context, draft);
+    const codec = context.codecs.automations;
+    const { fields, decode } = codec.summaries();
+    const rows = [codec.row({ name, description, draft })];
+    return {
+      target: { entity: AUTOMATIONS, id: null, title: name },
+      proposed: { name, description, ...draft },
+      current: null,
+      async *steps() {
+        return decode(
+          onlyRow(yield { kind: 'insert', entity: AUTOMATIONS, rows, returning: fields }),
+        );
+      },
     };
-    return planCreate(context, {
-      entity: table.schema.name,
-      values,
-      present: (row) => summaryOf(table, row),
-    });
   },
 });

@@ -1,6 +1,7 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { planDelete } from '../records/plan-delete.js';
+import { AUTOMATIONS } from '../schema/entity-names.js';
 import { readAutomation } from './stored-automation.js';
 
 export const deleteAutomation = defineOperation({
@@ -11,11 +12,10 @@ export const deleteAutomation = defineOperation({
   gate: 'confirm',
   input: { automation_id: recordId },
   async plan({ automation_id: id }, context) {
-    const { table, row } = await readAutomation(context, id);
-    const warnings =
-      row[table.active ?? ''] === true
-        ? ['It is active. unpublish_automation first makes sure that it stops.']
-        : [];
-    return { ...(await planDelete(context, table.schema.name, id)), warnings };
+    const { summary } = await readAutomation(context, id);
+    const warnings = summary.active
+      ? ['It is active. unpublish_automation first makes sure that it stops.']
+      : [];
+    return { ...(await planDelete(context, AUTOMATIONS, id)), warnings };
   },
 });

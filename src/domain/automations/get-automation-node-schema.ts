@@ -13,9 +13,9 @@ export const getAutomationNodeSchema = defineOperation({
   effect: 'read',
   input: { node_type: shortText },
   async run({ node_type }, context) {
-    const { source, types } = await nodeCatalogue(context);
+    const { source, types, outputs } = await nodeCatalogue(context);
     const found = types.find(({ type }) => fold(type) === fold(node_type));
-    if (found) return { ...found, source };
+    if (found) return { ...found, outputs: outputs.get(found.type) ?? [], source };
     const hint = nearestHint(
       node_type,
       types.map(({ type }) => type),

@@ -1,9 +1,10 @@
-import { omitKeys } from '../json.js';
+import { textAt, type JsonObject } from '../json.js';
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { getRow } from '../query/read-rows.js';
-import { columnOf, projectionOfColumns } from './find-tables.js';
-import { runTable, stepsOfRun } from './runs.js';
+import { listedItem, readListing } from '../query/read-listing.js';
+
+const hasFailed = ({ error, status }: JsonObject): boolean =>
+  Boolean(error) || /fail|error/i.test(textAt(status) ?? '');
 
 export const getAutomationRun = defineOperation({
   name: 'get_automation_run',
@@ -12,20 +13,19 @@ export const getAutomationRun = defineOperation({
   effect: 'read',
   input: { run_id: recordId },
   async run({ run_id }, context) {
-    const { schema, automation, summary } = await runTable(context);
-    const payload = columnOf(schema, ['triggerPayload', 'payload', 'trigger', 'input'], 'json');
-    const json = projectionOfColumns(payload, columnOf(schema, ['steps'], 'json'));
-    const run = await getRow(context, schema.name, run_id, {
-      defaults: { ...summary, ...json, [automation]: { id: true } },
-    });
-    const steps = await stepsOfRun(context, run, schema);
-    if (payload !== undefined && !(payload in run))
-      context.note('Payloads are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.');
+    const codec = context.codecs.automations;
+    const run = await listedItem(context, codec.runs(), run_id);
+    const [details] = await readListing(context, codec.runDetails(run_id), { limit: 1 });
+    if (!details) context.note('The tenant keeps no steps of this run.');
+    if (details?.isWithheld)
+      context.note(
+        'The steps and the payload are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.',
+      );
+    const steps = details?.steps ?? [];
     return {
-      ...omitKeys(run, Object.keys(json)),
-      id: run.id,
-      trigger_payload: run[payload ?? ''] ?? null,
-      steps,
+      ...run,
+      trigger_payload: details?.triggerPayload ?? null,
+      steps: [...steps.filter(hasFailed), ...steps.filter((step) => !hasFailed(step))],
     };
   },
 });

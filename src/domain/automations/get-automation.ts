@@ -1,7 +1,6 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { assertUnderstood, graphDifferences } from './graph.js';
-import { readAutomation, summaryOf } from './stored-automation.js';
+import { draftOf, isSameGraph, readAutomation } from './stored-automation.js';
 
 export const getAutomation = defineOperation({
   name: 'get_automation',
@@ -11,10 +10,12 @@ export const getAutomation = defineOperation({
   effect: 'read',
   input: { automation_id: recordId },
   async run({ automation_id }, context) {
-    const { table, row, draft, published } = await readAutomation(context, automation_id);
-    assertUnderstood(row[table.graph]);
-    const unpublished_changes =
-      table.published === undefined ? undefined : graphDifferences(published, draft).length > 0;
-    return { ...summaryOf(table, row), unpublished_changes, ...draft };
+    const automation = await readAutomation(context, automation_id);
+    const draft = draftOf(automation);
+    return {
+      ...automation.summary,
+      unpublished_changes: !isSameGraph(automation.published, draft),
+      ...draft,
+    };
   },
 });

@@ -1,10 +1,7 @@
 import { paging, recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { where } from '../query/filters.js';
-import { readOrder } from '../query/order.js';
-import { prepareFilters } from '../query/prepare-filters.js';
-import { listRows } from '../query/read-rows.js';
-import { runTable } from './runs.js';
+import { listingPage } from '../query/read-listing.js';
+import { fold } from '../text/names.js';
 import { readAutomation } from './stored-automation.js';
 
 export const listAutomationRuns = defineOperation({
@@ -14,21 +11,17 @@ export const listAutomationRuns = defineOperation({
   effect: 'read',
   input: {
     automation_id: recordId,
-    status: shortText.optional().describe('Such as failed'),
+    status: shortText.optional().describe('success, error, running…'),
     ...paging(),
   },
   async run({ automation_id: id, status, ...window }, context) {
-    const { schema, automation, summary } = await runTable(context);
     await readAutomation(context, id);
-    const byStatus =
-      status === undefined
-        ? []
-        : await prepareFilters(context, schema.name, [where('status', '=', status)]);
-    const filters = [where(`${automation}.id`, '=', id), ...byStatus];
-    return listRows(
+    // People say "failed" for what the platform calls "error".
+    const statuses =
+      status === undefined ? undefined : fold(status) === 'failed' ? [status, 'error'] : [status];
+    return listingPage(
       context,
-      schema.name,
-      { filters, defaults: summary, order: readOrder('createdAt:desc') },
+      context.codecs.automations.runs({ automationId: id, statuses }),
       window,
     );
   },

@@ -1,19 +1,14 @@
-import type { Json, JsonObject } from '../json.js';
-import { objectOr, objectsIn, textAt, valueAt } from '../json.js';
-import type { CallContext } from '../operation/call-context.js';
-import { readOrder } from '../query/order.js';
-import { readRows } from '../query/read-rows.js';
-import { textsOf } from '../schema/titles.js';
-import type { AutomationTable } from './find-tables.js';
-import { automationTable, columnOf, findTable, projectionOfColumns } from './find-tables.js';
-import type { Graph } from './graph.js';
-import { graphOf } from './graph.js';
-
-export type NodeType = { type: string; trigger: boolean; required: string[]; parameters: Json };
+import { objectOr } from '../json.js';
+import { oncePerCall, type CallContext } from '../operation/call-context.js';
+import type { Graph, NodeType } from '../ports/automations.js';
+import { readListing } from '../query/read-listing.js';
+import { AUTOMATIONS } from '../schema/entity-names.js';
 
 export interface NodeCatalogue {
   source: 'catalogue' | 'existing automations' | 'built-in';
   types: NodeType[];
+  /** By node type. A catalogue names none, so they are those that the tenant's graphs use. */
+  outputs: Map<string, string[]>;
 }
 
 const SOURCE_NOTES = {
@@ -21,75 +16,22 @@ const SOURCE_NOTES = {
   'existing automations':
     "Node types are those seen in the tenant's automations, with example parameters. Others may exist.",
   'built-in':
-    'Node types are from a small built-in list, all assumed: the tenant has no catalogue and no automation to learn from.',
+    "The tenant has no catalogue and no automation to learn from. These are the only node types that the vendor's sources name.",
 };
+
+const MOST_GRAPHS = 200;
 
 export const looksLikeTrigger = (type: string): boolean => /trigger/i.test(type);
 
-const builtIn = (type: string, parameters: JsonObject): NodeType => ({
+const BUILT_IN = ['emailSend', 'triggerEntity'].map((type): NodeType => ({
   type,
   trigger: looksLikeTrigger(type),
-  required: Object.keys(parameters),
-  parameters,
-});
+  required: [],
+  parameters: {},
+}));
 
-/** Our guesses, not the platform's names. */
-const BUILT_IN = [
-  builtIn('trigger.recordCreated', { entity: 'Tasks' }),
-  builtIn('trigger.recordUpdated', { entity: 'Tasks' }),
-  builtIn('trigger.schedule', { cron: '0 9 * * 1' }),
-  builtIn('logic.condition', { field: 'title', comparator: '=', value: 'Example' }),
-  builtIn('action.createRecord', { entity: 'Tasks', values: { title: 'Example' } }),
-  builtIn('action.updateRecord', { entity: 'Tasks', values: { title: 'Example' } }),
-];
-
-/** From a JSON Schema, or from a list of `{name, required}`. */
-function requiredIn(parameters: Json): string[] {
-  const listed = objectsIn(parameters)
-    .filter(({ required }) => required === true)
-    .map(({ name }) => name);
-  return [...listed, ...[valueAt(parameters, 'required') ?? []].flat()].flatMap(textsOf);
-}
-
-async function fromCatalogue(context: CallContext): Promise<NodeType[]> {
-  const schema = await findTable(context, 'automationNodeTypes');
-  const name = schema && columnOf(schema, ['type', 'key', 'code', 'name'], 'text');
-  if (!schema || name === undefined) return [];
-  const [shape, trigger] = [
-    columnOf(schema, ['parameters', 'parametersSchema', 'schema'], 'json'),
-    columnOf(schema, ['isTrigger'], 'boolean'),
-  ];
-  const kind = columnOf(schema, ['kind', 'category'], 'text');
-  const rows = await readRows(
-    context,
-    schema.name,
-    { defaults: projectionOfColumns(name, shape, trigger, kind) },
-    { limit: 2000, offset: 0 },
-  );
-  return rows.map((row) => {
-    const [type, parameters] = [textAt(row, name) ?? '', row[shape ?? ''] ?? null];
-    const isTrigger =
-      row[trigger ?? ''] === true || looksLikeTrigger(`${type} ${textAt(row, kind ?? '') ?? ''}`);
-    return { type, trigger: isTrigger, required: requiredIn(parameters), parameters };
-  });
-}
-
-export async function storedGraphs(context: CallContext, table: AutomationTable): Promise<Json[]> {
-  const rows = await readRows(context, table.schema.name, {
-    defaults: { [table.graph]: true },
-    order: readOrder('updatedAt:desc'),
-  });
-  return rows.map((row) => row[table.graph] ?? null);
-}
-
-function learnt(graphs: Graph[]): NodeType[] {
+function learntTypes(graphs: Graph[]): NodeType[] {
   const nodes = graphs.flatMap((graph) => graph.nodes);
-  const starts = graphs.flatMap(({ nodes: own, edges }) =>
-    own.filter(
-      ({ id }) =>
-        edges.some(({ source }) => source === id) && !edges.some(({ target }) => target === id),
-    ),
-  );
   return [...new Set(nodes.map(({ type }) => type))].sort().map((type) => {
     const uses = nodes.filter((node) => node.type === type);
     const parameters = uses.reduce(
@@ -103,29 +45,44 @@ function learnt(graphs: Graph[]): NodeType[] {
         : Object.keys(parameters).filter((key) =>
             uses.every((node) => node.parameters[key] != null),
           );
-    return {
-      type,
-      trigger: looksLikeTrigger(type) || uses.every((node) => starts.includes(node)),
-      required,
-      parameters,
-    };
+    return { type, trigger: looksLikeTrigger(type), required, parameters };
   });
 }
 
-async function find(context: CallContext): Promise<NodeCatalogue> {
-  const catalogued = await fromCatalogue(context);
-  if (catalogued.length > 0) return { source: 'catalogue', types: catalogued };
-  const hasTable = (await findTable(context, 'automations')) !== undefined;
-  const seen = hasTable
-    ? learnt((await storedGraphs(context, await automationTable(context))).map(graphOf))
-    : [];
-  return seen.length > 0
-    ? { source: 'existing automations', types: seen }
-    : { source: 'built-in', types: BUILT_IN };
+function learntOutputs(graphs: Graph[]): Map<string, string[]> {
+  const outputs = new Map<string, string[]>();
+  for (const { nodes, edges } of graphs) {
+    for (const { source, output } of edges) {
+      const type = nodes.find(({ id }) => id === source)?.type ?? '';
+      outputs.set(type, [...new Set([...(outputs.get(type) ?? []), output])].sort());
+    }
+  }
+  return outputs;
 }
 
-export async function nodeCatalogue(context: CallContext): Promise<NodeCatalogue> {
-  const catalogue = await find(context);
-  context.note(SOURCE_NOTES[catalogue.source]);
-  return catalogue;
+async function storedGraphs(context: CallContext): Promise<Graph[]> {
+  if (!(await context.isVisible(AUTOMATIONS))) return [];
+  const stored = await readListing(context, context.codecs.automations.automations(), {
+    limit: MOST_GRAPHS,
+  });
+  return stored.flatMap(({ draft }) => draft ?? []);
 }
+
+export const nodeCatalogue = oncePerCall(async (context): Promise<NodeCatalogue> => {
+  const [catalogued = [], graphs] = await Promise.all([
+    context.schemas.nodeTypes(),
+    storedGraphs(context),
+  ]);
+  // A graph may use a type that the catalogue leaves out.
+  const seen = learntTypes(graphs).filter(
+    ({ type }) => !catalogued.some((one) => one.type === type),
+  );
+  const source =
+    catalogued.length > 0 ? 'catalogue' : seen.length > 0 ? 'existing automations' : 'built-in';
+  context.note(SOURCE_NOTES[source]);
+  return {
+    source,
+    types: source === 'built-in' ? BUILT_IN : [...catalogued, ...seen],
+    outputs: learntOutputs(graphs),
+  };
+});

@@ -1,14 +1,13 @@
 import { invalidArgument } from '../errors.js';
-import type { Json } from '../json.js';
-import { objectOr } from '../json.js';
+import { objectOr, type Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
+import type { Graph, GraphEdge, GraphNode } from '../ports/automations.js';
 import { resolvePath } from '../query/field-path.js';
 import { nearestHint } from '../text/nearest.js';
 import { listSome, quote } from '../text/quote.js';
-import type { Graph, GraphEdge, GraphNode } from './graph.js';
-import { edgeLabel } from './graph.js';
-import type { NodeCatalogue } from './node-types.js';
-import { looksLikeTrigger, nodeCatalogue } from './node-types.js';
+import { EMPTY_GRAPH } from './edit-graph.js';
+import { edgeLabel } from './graph-differences.js';
+import { looksLikeTrigger, nodeCatalogue, type NodeCatalogue } from './node-types.js';
 
 function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
   const reached = new Set(starts);
@@ -17,18 +16,35 @@ function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
   return reached;
 }
 
+const after = (id: string, { edges }: Graph): Set<string> =>
+  reachedFrom(
+    edges.filter(({ source }) => source === id).map(({ target }) => target),
+    edges,
+  );
+
+const circlingIn = (graph: Graph): string[] =>
+  graph.nodes.map(({ id }) => id).filter((id) => after(id, graph).has(id));
+
+/** A cycle is meant if it has a loop node, and tolerated if the graph had it before. */
+function cycleFaults(graph: Graph, old: Graph): string[] {
+  const excused = [
+    ...circlingIn(old),
+    ...graph.nodes.filter(({ type }) => type === 'loop').map(({ id }) => id),
+  ];
+  const leadsTo = new Map(excused.map((id) => [id, after(id, graph)]));
+  const circling = circlingIn(graph).filter(
+    (id) => ![...after(id, graph)].some((other) => leadsTo.get(other)?.has(id)),
+  );
+  return circling.length > 0 ? [`There is a cycle through ${listSome(circling)}.`] : [];
+}
+
 function shapeFaults({ nodes, edges }: Graph, { types }: NodeCatalogue): string[] {
   const ids = nodes.map(({ id }) => id);
   const isTrigger = ({ type }: GraphNode): boolean =>
     types.find((known) => known.type === type)?.trigger ?? looksLikeTrigger(type);
   const triggers = nodes.filter(isTrigger).map(({ id }) => id);
   const reached = reachedFrom(triggers, edges);
-  const circling = ids.filter((id) =>
-    reachedFrom(
-      edges.filter(({ source }) => source === id).map(({ target }) => target),
-      edges,
-    ).has(id),
-  );
+
   return [
     ...(triggers.length === 0 ? ['There is no trigger.'] : []),
     ...ids.filter((id, at) => ids.indexOf(id) < at).map((id) => `The id ${id} is repeated.`),
@@ -38,7 +54,6 @@ function shapeFaults({ nodes, edges }: Graph, { types }: NodeCatalogue): string[
     ...(triggers.length === 0
       ? []
       : ids.filter((id) => !reached.has(id)).map((id) => `No trigger leads to ${id}.`)),
-    ...(circling.length > 0 ? [`There is a cycle through ${listSome(circling)}.`] : []),
   ];
 }
 
@@ -95,20 +110,36 @@ async function referenceFaults(
   );
 }
 
-export async function preFlight(context: CallContext, graph: Graph): Promise<void> {
+async function faultsOf(context: CallContext, graph: Graph): Promise<string[]> {
   const catalogue = await nodeCatalogue(context);
   // A node that names no entity is about the graph's, where the graph's starts agree on one.
   const starts = graph.nodes
     .filter(({ id }) => !graph.edges.some(({ target }) => target === id))
     .map(entityIn);
   const inherited = new Set(starts).size === 1 ? starts[0] : undefined;
-  const faults = [
+  return [
     ...shapeFaults(graph, catalogue),
     ...graph.nodes.flatMap((node) => typeFaults(node, catalogue, context)),
     ...(
       await Promise.all(graph.nodes.map((node) => referenceFaults(context, node, inherited)))
     ).flat(),
   ];
+}
+
+/** Refuses a graph for the flaws that `old` does not have. The others only make a note. */
+export async function preFlight(
+  context: CallContext,
+  graph: Graph,
+  old = EMPTY_GRAPH,
+): Promise<void> {
+  const [found, known] = [
+    await faultsOf(context, graph),
+    old.nodes.length > 0 ? await faultsOf(context, old) : [],
+  ];
+  const kept = found.filter((fault) => known.includes(fault));
+  if (kept.length > 0)
+    context.note(`The graph had these flaws before: ${kept.slice(0, 5).join(' ')}`);
+  const faults = [...found.filter((fault) => !known.includes(fault)), ...cycleFaults(graph, old)];
   if (faults.length === 0) return;
   throw invalidArgument(
     `Pre-flight failed, and nothing was written. ${faults.slice(0, 20).join(' ')}`,

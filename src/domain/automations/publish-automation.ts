@@ -1,8 +1,15 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { assertUnderstood, graphDifferences } from './graph.js';
+import { EMPTY_GRAPH } from './edit-graph.js';
+import { graphDifferences } from './graph-differences.js';
 import { preFlight } from './pre-flight.js';
-import { activeColumnOf, readAutomation, writeAutomation } from './stored-automation.js';
+import {
+  automationTarget,
+  draftOf,
+  isSameGraph,
+  readAutomation,
+  writeAutomation,
+} from './stored-automation.js';
 
 export const publishAutomation = defineOperation({
   name: 'publish_automation',
@@ -14,21 +21,27 @@ export const publishAutomation = defineOperation({
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);
-    const { table, row, draft, published } = automation;
-    const active = activeColumnOf(automation);
-    assertUnderstood(row[table.graph]);
-    await preFlight(context, draft);
-    const values = {
-      [active]: true,
-      ...(table.published !== undefined && { [table.published]: row[table.graph] }),
-    };
+    const [draft, { published = EMPTY_GRAPH, summary }] = [draftOf(automation), automation];
+    await preFlight(context, draft, published);
+    const values = context.codecs.automations.publishedRow(
+      automation,
+      context.calendar.now.toISOString(),
+    );
     return {
-      target: automation.target,
+      target: automationTarget(automation),
       proposed: { active: true, differences: graphDifferences(published, draft) },
-      current: { active: row[active] },
-      basis: row,
-      warnings: ["How the platform publishes is assumed: see in Suppa's own editor that it runs."],
-      steps: () => writeAutomation(context, automation, values),
+      current: { active: summary.active },
+      basis: automation.stored,
+      warnings: [
+        "Publishing is inferred from the platform's columns, and only those are read back. See in Suppa's own editor that it runs.",
+      ],
+      steps: () =>
+        writeAutomation(
+          context,
+          automation,
+          values,
+          (after) => after.summary.active && isSameGraph(after.published, draft),
+        ),
     };
   },
 });

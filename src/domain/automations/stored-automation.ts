@@ -1,80 +1,49 @@
-import { stringify } from 'safe-stable-stringify';
 import { SuppaError } from '../errors.js';
-import type { JsonObject } from '../json.js';
-import { mapValues } from '../json.js';
+import { mapValues, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Steps, Target } from '../operation/plan.js';
-import type { Row } from '../ports/records-api.js';
-import type { Projection } from '../query/projection.js';
-import { getRow } from '../query/read-rows.js';
-import { titleOf } from '../schema/titles.js';
-import type { AutomationTable } from './find-tables.js';
-import { automationTable, projectionOfColumns, requireColumn } from './find-tables.js';
-import type { Graph } from './graph.js';
-import { graphOf } from './graph.js';
+import type { Automation, AutomationSummary, Graph } from '../ports/automations.js';
+import { listedItem } from '../query/read-listing.js';
+import { AUTOMATIONS } from '../schema/entity-names.js';
+import { graphDifferences } from './graph-differences.js';
 
-export interface StoredAutomation {
-  table: AutomationTable;
-  row: Row;
-  draft: Graph;
-  published: Graph;
-  target: Target;
+export function readAutomation(context: CallContext, id: number): Promise<Automation> {
+  return listedItem(context, context.codecs.automations.automations(), id);
 }
 
-export const activeColumnOf = ({ table }: StoredAutomation): string =>
-  requireColumn(table.schema, table.active, 'whether it runs');
+export const automationTarget = ({ summary }: Automation): Target => ({
+  entity: AUTOMATIONS,
+  id: summary.id,
+  title: summary.name,
+});
 
-export function summaryOf(table: AutomationTable, row: Row): Row {
-  const { name, description = '', active = '' } = table;
-  return {
-    id: row.id,
-    name: row[name],
-    description: row[description],
-    active: row[active],
-    updatedAt: row.updatedAt,
-  };
-}
-
-export const summaryFields = ({ name, description, active }: AutomationTable): Projection =>
-  projectionOfColumns(name, description, active, 'updatedAt');
-
-export async function readAutomation(context: CallContext, id: number): Promise<StoredAutomation> {
-  const table = await automationTable(context);
-  const entity = table.schema.name;
-  const row = await getRow(context, entity, id, {
-    defaults: { ...summaryFields(table), ...projectionOfColumns(table.graph, table.published) },
-  });
-  const target = { entity, id, title: titleOf(row, table.schema, context.language) };
-  return {
-    table,
-    row,
-    target,
-    draft: graphOf(row[table.graph]),
-    published: graphOf(row[table.published ?? '']),
-  };
-}
-
-/** The columns are a guess, so the record is read again to see that they took the values. */
-export async function* writeAutomation(
-  context: CallContext,
-  { table, row }: StoredAutomation,
-  values: JsonObject,
-): Steps<Row> {
-  yield {
-    kind: 'update',
-    entity: table.schema.name,
-    id: row.id,
-    values,
-    before: mapValues(values, (_value, column) => row[column] ?? null),
-  };
-  const after = (await readAutomation(context, row.id)).row;
-  const ignored = [table.graph, table.published, table.active].find(
-    (column = '') => column in values && stringify(values[column]) !== stringify(after[column]),
-  );
-  if (ignored === undefined) return summaryOf(table, after);
+/** Writing over a graph that could not be read would destroy it. */
+export function draftOf({ draft }: Automation): Graph {
+  if (draft) return draft;
   throw new SuppaError(
     'unconfirmed',
-    `The tenant took the write, but ${ignored} does not show it.`,
+    "This graph's nodes or connections have a shape that the vendor's sources do not show.",
+    `Read it with get_record on ${AUTOMATIONS}.`,
+  );
+}
+
+/** The sources only read automations, so the record is read again to see that it took the write. */
+export async function* writeAutomation(
+  context: CallContext,
+  { stored }: Automation,
+  values: JsonObject,
+  shows: (after: Automation) => boolean,
+): Steps<AutomationSummary> {
+  const before = mapValues(values, (_value, column) => stored[column] ?? null);
+  yield { kind: 'update', entity: AUTOMATIONS, id: stored.id, values, before };
+  const after = await readAutomation(context, stored.id);
+  if (shows(after)) return after.summary;
+  throw new SuppaError(
+    'unconfirmed',
+    'The tenant took the write, but the automation does not show it.',
     "Check the automation in Suppa's own editor.",
   );
 }
+
+export const isSameGraph = (stored: Graph | undefined, wanted: Graph): boolean =>
+  stored !== undefined && graphDifferences(stored, wanted).length === 0;

@@ -1,6 +1,6 @@
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { activeColumnOf, readAutomation, writeAutomation } from './stored-automation.js';
+import { automationTarget, readAutomation, writeAutomation } from './stored-automation.js';
 
 export const unpublishAutomation = defineOperation({
   name: 'unpublish_automation',
@@ -11,12 +11,12 @@ export const unpublishAutomation = defineOperation({
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);
-    const active = activeColumnOf(automation);
+    const values = context.codecs.automations.row({ active: false }, automation);
     return {
-      target: automation.target,
+      target: automationTarget(automation),
       proposed: { active: false },
-      current: { active: automation.row[active] },
-      steps: () => writeAutomation(context, automation, { [active]: false }),
+      current: { active: automation.summary.active },
+      steps: () => writeAutomation(context, automation, values, ({ summary }) => !summary.active),
     };
   },
 });

@@ -2,18 +2,18 @@ import * as z from 'zod';
 import { invalidArgument } from '../errors.js';
 import { recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { assignmentsOf, storedValues } from '../records/stored-values.js';
-import {
-  assertUnderstood,
-  dialectOf,
-  edgesArgument,
-  graphDifferences,
-  mergedGraph,
-  nodesArgument,
-  storedGraph,
-} from './graph.js';
+import { editedGraph } from './edit-graph.js';
+import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { graphDifferences } from './graph-differences.js';
+import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
-import { readAutomation, summaryOf, writeAutomation } from './stored-automation.js';
+import {
+  automationTarget,
+  draftOf,
+  isSameGraph,
+  readAutomation,
+  writeAutomation,
+} from './stored-automation.js';
 
 export const updateAutomation = defineOperation({
   name: 'update_automation',
@@ -36,30 +36,22 @@ export const updateAutomation = defineOperation({
         'Give a name, a description, nodes or edges.',
       );
     const automation = await readAutomation(context, automation_id);
-    const { table, row, draft } = automation;
-    const [stored, graph] = [row[table.graph], mergedGraph(draft, { nodes, edges })];
-    const given = { [table.name]: name, [table.description ?? 'description']: description };
-    const values = await storedValues(
-      context,
-      await assignmentsOf(context, table.schema.name, given),
-    );
-    if (nodes ?? edges) {
-      assertUnderstood(stored);
-      await preFlight(context, graph);
-      values[table.graph] = storedGraph(graph, dialectOf(stored), stored);
-    }
+    const old = (nodes ?? edges) && draftOf(automation);
+    const draft = old && editedGraph(context, old, { nodes, edges }, await nodeCatalogue(context));
+    if (draft) await preFlight(context, draft, old);
+    const values = context.codecs.automations.row({ name, description, draft }, automation);
     return {
-      target: automation.target,
-      proposed: { name, description, graph: graphDifferences(draft, graph) },
-      current: summaryOf(table, row),
-      basis: row,
-      warnings:
-        table.published === undefined
-          ? [
-              'No separate published graph was found here, so an active automation may run this at once.',
-            ]
-          : [],
-      steps: () => writeAutomation(context, automation, values),
+      target: automationTarget(automation),
+      proposed: { name, description, graph: draft ? graphDifferences(old, draft) : [] },
+      current: automation.summary,
+      basis: automation.stored,
+      steps: () =>
+        writeAutomation(
+          context,
+          automation,
+          values,
+          (after) => !draft || isSameGraph(after.draft, draft),
+        ),
     };
   },
 });

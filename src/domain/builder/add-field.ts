@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SuppaError } from '../errors.js';
+import { shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { assertBuildable, assertNamesFree, entityTarget } from './builder-guards.js';
 import { addValuesOf } from './enum-steps.js';
@@ -11,9 +12,29 @@ export const addField = defineOperation({
   summary: 'Add a field to an entity.',
   toolset: 'schema',
   effect: 'create',
-  input: { ...oneFieldArguments, required: z.boolean().optional(), unique: z.boolean().optional() },
-  async plan({ entity_name: entity, ...args }, context) {
-    const field = settled(entity, fieldOfArguments(args), await localiser(context));
+  input: {
+    ...oneFieldArguments,
+    required: z.boolean().optional(),
+    unique: z.boolean().optional(),
+    sub_type: shortText.optional(),
+    max_length: z.int().min(0).optional(),
+    min_length: z.int().min(0).optional(),
+    decimal_places: z.int().optional(),
+    min_value: z.number().optional(),
+    max_value: z.number().optional(),
+    only_positive: z.boolean().optional(),
+  },
+  async plan({ entity_name: entity, max_length, min_length, ...args }, context) {
+    // To the vendor's server a length of 0 is no limit.
+    const lengths = {
+      max_length: max_length === 0 ? undefined : max_length,
+      min_length: min_length === 0 ? undefined : min_length,
+    };
+    const field = settled(
+      entity,
+      fieldOfArguments({ ...args, ...lengths }),
+      await localiser(context),
+    );
     const schema = await context.schemas.of(entity, { fresh: true });
     assertNamesFree(
       entity,

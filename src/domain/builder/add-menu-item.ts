@@ -1,64 +1,63 @@
 import * as z from 'zod';
-import { invalidArgument, SuppaError } from '../errors.js';
-import { idOf } from '../json.js';
+import { isJsonObject } from '../json.js';
 import { entityName, recordId, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { getRow } from '../query/read-rows.js';
-import { planCreate } from '../records/plan-create.js';
-import { titleValue } from './titles-in-languages.js';
+import { WORKSPACES } from '../schema/entity-names.js';
+import { menuLink, parentWithin, planMenuItem } from './navigation.js';
 
 export const addMenuItem = defineOperation({
   name: 'add_menu_item',
   summary:
-    "Add an item to a workspace's menu. It opens an entity, a form or a URL, or else is a folder.",
+    'Add an item to the navigation. It opens an entity, a form or a URL, or else is a folder.',
   toolset: 'schema',
   effect: 'create',
   input: {
-    workspace_id: recordId,
+    workspace_id: recordId.optional().describe("Puts it under that workspace's item"),
     title: shortText,
     entity_name: entityName.optional(),
     form_id: recordId.optional(),
-    url: z
-      .string()
-      .regex(/^(https?:\/\/|\/)\S*$/i, 'must be an http or https address, or a path')
-      .optional(),
-    parent_id: recordId.optional().describe('A menu item of the same workspace'),
+    url: menuLink.optional(),
+    parent_id: recordId.optional().describe('Another menu item'),
     icon: shortText.optional(),
+    order: z.number().optional(),
+    menu_type: shortText.optional(),
+    is_active: z.boolean().optional(),
   },
-  async plan(
-    { workspace_id: workspace, entity_name, form_id: form, url, parent_id: parent, title, icon },
-    context,
-  ) {
-    if (url !== undefined && (entity_name ?? form) !== undefined) {
-      throw invalidArgument(
-        'An item opens a URL, or else an entity or a form.',
-        'Give one of them.',
-      );
-    }
-    const items = await context.schemas.assumedEntity('menuItems');
-    const holder =
-      parent === undefined
+  aliases: { name: 'title', href: 'url', entity: 'entity_name' },
+  async plan({ workspace_id, entity_name, url, parent_id, title, icon, order, ...args }, context) {
+    const entity = entity_name === undefined ? undefined : await context.schemas.of(entity_name);
+    if (entity && url !== undefined)
+      context.note(`The item opens ${url}, and not the list of ${entity.name}.`);
+    const workspace =
+      workspace_id === undefined
         ? undefined
-        : await getRow(context, items, parent, { defaults: { workspace: { id: true } } });
-    if (holder && idOf(holder.workspace) !== workspace) {
-      throw new SuppaError(
-        'conflict',
-        `Item ${holder.id} is in another workspace.`,
-        'Choose another parent_id.',
-      );
-    }
-    const entity =
-      entity_name === undefined ? undefined : (await context.schemas.of(entity_name)).id;
-    const values = {
-      workspace,
-      title: await titleValue(context, items, 'title', title),
-      entity,
-      form,
-      url,
-      parent,
+        : await getRow(context, WORKSPACES, workspace_id, {
+            defaults: { name: true, alias: true, defaultRout: true },
+          });
+    const plan = await planMenuItem(context, {
+      title,
+      href: url ?? (entity && `/entity/${entity.name}`),
+      parent: workspace ? await parentWithin(context, workspace, parent_id) : parent_id,
       icon,
+      order,
+      type: args.menu_type,
+      form: args.form_id,
+      isActive: args.is_active,
+    });
+    return {
+      ...plan,
+      async *steps() {
+        const { parent, ...item } = yield* plan.steps();
+        return {
+          ...item,
+          title: item.name,
+          url,
+          parent: isJsonObject(parent) ? { ...parent, title: parent.name } : parent,
+          workspace: workspace && { id: workspace.id, name: workspace.name },
+          entity: entity && { id: entity.id, name: entity.name },
+        };
+      },
     };
-    const plan = await planCreate(context, { entity: items, values });
-    return { ...plan, touches: [{ entity: items, verb: 'create' }] };
   },
 });

@@ -1,7 +1,7 @@
 import { shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { fieldName, fieldsArgument, newEntityName, switches } from './field-input.js';
-import { planEntity } from './plan-entity.js';
+import { planEntity, titleFieldArguments, titleFieldToAdd } from './plan-entity.js';
 
 export const createEntity = defineOperation({
   name: 'create_entity',
@@ -12,11 +12,27 @@ export const createEntity = defineOperation({
     name: newEntityName.describe('Up to 30 Latin letters, digits, _'),
     title: shortText,
     title_field_name: fieldName.default('title').describe('Added as text unless among the fields'),
+    ...titleFieldArguments,
     fields_json: fieldsArgument.optional(),
     options_json: switches.optional().describe('Such as {"comments":true}'),
   },
   plan: (
-    { name, title, title_field_name: titleField, fields_json: fields = [], options_json: options },
+    {
+      name,
+      title,
+      title_field_name: titleField,
+      fields_json: fields = [],
+      options_json: options,
+      ...args
+    },
     context,
-  ) => planEntity(context, { name, title, titleField, fields, options }),
+  ) =>
+    planEntity(context, {
+      name,
+      title,
+      titleField,
+      newTitleField: titleFieldToAdd(titleField, args),
+      fields,
+      options,
+    }),
 });

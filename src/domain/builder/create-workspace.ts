@@ -1,37 +1,81 @@
-import { shortText } from '../operation/argument-types.js';
+import * as z from 'zod';
+import { SuppaError } from '../errors.js';
+import { recordId, shortText } from '../operation/argument-types.js';
+import type { CallContext } from '../operation/call-context.js';
 import { defineOperation } from '../operation/define-operation.js';
+import { where } from '../query/filters.js';
 import { planCreate } from '../records/plan-create.js';
-import { titleValue } from './titles-in-languages.js';
+import { WORKSPACES } from '../schema/entity-names.js';
+import { toLatin } from '../text/latin.js';
+import { menuLink, planMenuItem, workspaceLink } from './navigation.js';
+
+async function isTaken(context: CallContext, alias: string): Promise<boolean> {
+  return (await context.records.count(WORKSPACES, { filters: [where('alias', '=', alias)] })) > 0;
+}
+
+/** The alias is the workspace's address, so no two may share one. */
+async function freeAlias(
+  context: CallContext,
+  name: string,
+  given: string | undefined,
+): Promise<string> {
+  const words = toLatin(name)
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? ['workspace'];
+  const wanted = given ?? words.join('_');
+  if (!(await isTaken(context, wanted))) return wanted;
+  if (given !== undefined)
+    throw new SuppaError(
+      'conflict',
+      `A workspace has the alias ${given} already.`,
+      'Choose another alias.',
+    );
+  let number = 2;
+  while (await isTaken(context, `${wanted}_${number}`)) number += 1;
+  context.note(`Another workspace has the alias ${wanted}.`);
+  return `${wanted}_${number}`;
+}
 
 export const createWorkspace = defineOperation({
   name: 'create_workspace',
   summary: 'Create a workspace, with its item in the navigation.',
   toolset: 'schema',
   effect: 'create',
-  input: { name: shortText, icon: shortText.optional() },
-  async plan({ name, icon }, context) {
-    const [entity, items] = [
-      await context.schemas.assumedEntity('workspaces'),
-      await context.schemas.assumedEntity('menuItems'),
-    ];
-    const plan = await planCreate(context, {
-      entity,
-      values: { name: await titleValue(context, entity, 'name', name), icon },
-    });
-    const title = await titleValue(context, items, 'title', name);
+  input: {
+    name: shortText,
+    icon: shortText.optional(),
+    alias: z
+      .string()
+      .regex(/^[\w-]{1,100}$/, 'must be Latin letters, digits, _ or -')
+      .optional(),
+    default_route: menuLink.optional(),
+    sidebar_form_id: recordId.optional(),
+    filter_form_id: recordId.optional(),
+    add_nav_item: z.boolean().optional(),
+    parent_menu_id: recordId.optional(),
+    order: z.number().optional(),
+  },
+  async plan({ name, icon, order, add_nav_item = true, ...args }, context) {
+    const alias = await freeAlias(context, name, args.alias);
+    const href = args.default_route ?? workspaceLink(alias);
+    const values = {
+      name,
+      alias,
+      defaultRout: href,
+      sidebarForm: args.sidebar_form_id,
+      filterForm: args.filter_form_id,
+    };
+    const plan = await planCreate(context, { entity: WORKSPACES, values });
+    const item = add_nav_item
+      ? await planMenuItem(context, { title: name, href, icon, order, parent: args.parent_menu_id })
+      : undefined;
     return {
       ...plan,
-      touches: [
-        { entity, verb: 'create' },
-        { entity: items, verb: 'create' },
-      ],
+      touches: [{ entity: WORKSPACES, verb: 'create' }, ...(item?.touches ?? [])],
       async *steps() {
         const workspace = yield* plan.steps();
-        const item = await planCreate(context, {
-          entity: items,
-          values: { workspace: workspace.id, title, icon },
-        });
-        return { ...workspace, menu_item_id: (yield* item.steps()).id };
+        const made = item && (yield* item.steps());
+        return { ...workspace, icon: made?.icon, menu_item_id: made?.id ?? null };
       },
     };
   },

@@ -1,4 +1,5 @@
 import type { FieldDefinition, Title } from '../ports/schema-api.js';
+import { isFarSide } from '../schema/field-kinds.js';
 import { OPTIONS_ON_BY_DEFAULT } from '../trimming/compact-schema.js';
 
 export type FieldType = { name: string; type: string; subType?: string; meaning: string };
@@ -16,6 +17,7 @@ export const FIELD_TYPES: FieldType[] = [
   { name: 'url', type: 'text', meaning: 'Stored as plain text' },
   { name: 'phone', type: 'text', meaning: 'Stored as plain text' },
   { name: 'integer', type: 'integer', meaning: 'A whole number' },
+  { name: 'serial', type: 'serial', meaning: 'A whole number that the tenant counts up' },
   { name: 'numeric', type: 'numeric', meaning: 'A decimal; decimalPlaces is 2 by default' },
   { name: 'boolean', type: 'boolean', meaning: 'True or false' },
   { name: 'date', type: 'timestamp', subType: 'date', meaning: 'A day' },
@@ -30,6 +32,12 @@ export const FIELD_TYPES: FieldType[] = [
   { name: 'many-to-one', type: 'many-to-one', meaning: 'One record of another entity' },
   { name: 'relation', type: 'many-to-one', meaning: 'The same as many-to-one' },
   { name: 'many-to-many', type: 'many-to-many', meaning: 'Several records of another entity' },
+  { name: 'one-to-many', type: 'one-to-many', meaning: 'The far side of a many-to-one' },
+  {
+    name: 'many-to-many-backref',
+    type: 'many-to-many-backref',
+    meaning: 'The far side of a many-to-many',
+  },
   { name: 'file', type: 'file', meaning: 'One attachment' },
   { name: 'multi-file', type: 'multi-file', meaning: 'Several attachments' },
 ];
@@ -40,7 +48,7 @@ export const fieldTypeNamed = (typed: string): FieldType | undefined =>
   FIELD_TYPES.find(({ name }) => squash(name) === squash(typed));
 
 export const isRelation = ({ type }: { type: string }): boolean =>
-  type === 'many-to-one' || type === 'many-to-many';
+  type === 'many-to-one' || type === 'many-to-many' || isFarSide({ type });
 
 export const FIELD_OPTIONS = [...OPTIONS_ON_BY_DEFAULT, 'readOnly', 'searchable'];
 

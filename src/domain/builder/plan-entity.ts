@@ -1,5 +1,7 @@
 import { hasCode, SuppaError } from '../errors.js';
+import { flag, shortText } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
+import type { Arguments } from '../operation/define-operation.js';
 import type { Plan, Steps } from '../operation/plan.js';
 import { fold } from '../text/names.js';
 import {
@@ -10,8 +12,7 @@ import {
   FIELDS_OF_EVERY_RECORD,
 } from './builder-guards.js';
 import { addValuesOf } from './enum-steps.js';
-import type { ModelField } from './field-input.js';
-import { settled } from './field-input.js';
+import { fieldOfArguments, settled, type ModelField } from './field-input.js';
 import { localiser, plainTitle } from './titles-in-languages.js';
 
 export interface EntityRequest {
@@ -19,8 +20,25 @@ export interface EntityRequest {
   title: string;
   parent?: string;
   titleField: string | undefined;
+  /** Added unless `fields` has its name. */
+  newTitleField: ModelField | undefined;
   options?: Record<string, boolean> | undefined;
   fields: ModelField[];
+}
+
+export const titleFieldArguments = {
+  auto_title_field: flag('false: add no title field'),
+  title_field_type: shortText.optional().describe('text by default'),
+};
+
+/** The title field to add, unless the caller declined one. */
+export function titleFieldToAdd(
+  name: string,
+  args: Arguments<typeof titleFieldArguments>,
+): ModelField | undefined {
+  return args.auto_title_field === false
+    ? undefined
+    : fieldOfArguments({ name, type: args.title_field_type ?? 'text' });
 }
 
 export type CreatedEntity = {
@@ -60,8 +78,8 @@ async function someEntity(context: CallContext): Promise<string> {
   return (await context.schemas.entities())[0]?.name ?? 'Enums';
 }
 
-/** The entity is usable without it, and the route is a guess, so a refusal only makes a note. */
-async function* chooseTitleField(
+/** The tenant fails this on some entities. A new one is usable without it, so that only makes a note. */
+export async function* chooseTitleField(
   context: CallContext,
   entity: string,
   titleField: string,
@@ -70,11 +88,10 @@ async function* chooseTitleField(
   try {
     yield { kind: 'build', action: 'update entity', entity, changes: { titleField } };
   } catch (error) {
-    if (!hasCode(error, 'unconfirmed', 'tenant_refused')) throw error;
+    if (!hasCode(error, 'unconfirmed', 'tenant_refused', 'tenant_error')) throw error;
     context.note(
       `${entity} was created, but its title field is not set. ${error.message} ${error.next}`,
     );
-    context.markIncomplete();
   }
 }
 
@@ -82,11 +99,10 @@ export async function planEntity(
   context: CallContext,
   request: EntityRequest,
 ): Promise<Plan<CreatedEntity>> {
-  const { name: entity, parent, titleField, options = {} } = request;
+  const { name: entity, parent, titleField, newTitleField, options = {} } = request;
   const localise = await localiser(context);
-  const isGiven =
-    titleField === undefined || request.fields.some(({ name }) => name === titleField);
-  const given = isGiven ? request.fields : [{ name: titleField, type: 'text' }, ...request.fields];
+  const isGiven = !newTitleField || request.fields.some(({ name }) => name === titleField);
+  const given = isGiven ? request.fields : [newTitleField, ...request.fields];
   const fields = given.map((field) => settled(entity, field, localise));
   await assertCanCreate(context, request, fields);
   const title = localise(plainTitle(request.title)) ?? {};
@@ -97,7 +113,8 @@ export async function planEntity(
     async *steps() {
       yield { kind: 'build', action: 'create entity', entity, parent, title, options, fields };
       yield* addValuesOf(context, entity, fields);
-      if (titleField !== undefined) yield* chooseTitleField(context, entity, titleField);
+      const naming = fields.find(({ name }) => name === titleField);
+      if (naming) yield* chooseTitleField(context, entity, naming.name);
       const schema = await context.schemas.of(entity);
       return {
         id: schema.id,

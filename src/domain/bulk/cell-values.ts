@@ -4,7 +4,7 @@ import type { CallContext } from '../operation/call-context.js';
 import { assertJson, parseJsonText } from '../operation/json-text.js';
 import type { FieldSchema } from '../ports/schema-api.js';
 import { plainValue } from '../records/plain-values.js';
-import { isNumber, isOpaque, isTime } from '../schema/field-kinds.js';
+import { isNumber, isOpaque, isTime, isWholeNumber } from '../schema/field-kinds.js';
 import { textsOf } from '../schema/titles.js';
 import { fold } from '../text/names.js';
 import { quote } from '../text/quote.js';
@@ -113,7 +113,7 @@ export class CellValues {
   }
 
   private number(field: FieldSchema, text: string): Json {
-    const isWhole = field.type === 'integer';
+    const isWhole = isWholeNumber(field);
     const digits = text.replace(/%\s*$/, '');
     const doubted = isWhole ? BOTH_SIGNS : this.groupingSigns.get(field);
     const number = readTypedNumber(digits, { ...this.habits, doubted });

@@ -2,14 +2,14 @@ import { everyCustomField } from '../custom-fields/field-sets.js';
 import { valueAt } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import { customSlot, ownSlot, type Slot } from '../records/slots.js';
-import { ENVELOPE, targetOf, valuesTableOf } from '../schema/field-kinds.js';
+import { ENVELOPE, isFarSide, targetOf, valuesTableOf } from '../schema/field-kinds.js';
 
 const GENERATED = ['id', 'createdAt', 'updatedAt', 'deletedAt', 'createdBy', 'updatedBy'];
 
 /** Every value that a record of this entity can hold, custom ones included. */
 export async function entitySlots(context: CallContext, entity: string): Promise<Slot[]> {
   const { fields } = await context.schemas.of(entity, { fresh: true });
-  const own = fields.filter(({ name, type }) => name !== ENVELOPE && type !== 'one-to-many');
+  const own = fields.filter((field) => field.name !== ENVELOPE && !isFarSide(field));
   const hasCustom =
     fields.some(({ name }) => name === ENVELOPE) &&
     (await context.isVisible(valuesTableOf(entity)));
@@ -18,7 +18,11 @@ export async function entitySlots(context: CallContext, entity: string): Promise
 }
 
 export function whyNotImported({ name, field }: Slot): string | undefined {
-  if (GENERATED.includes(name) || valueAt(field.raw, 'options', 'readOnly') === true)
+  if (
+    GENERATED.includes(name) ||
+    field.type === 'serial' ||
+    valueAt(field.raw, 'options', 'readOnly') === true
+  )
     return 'the tenant sets it';
   return targetOf(field) === 'Files' ? 'files are attached, not imported' : undefined;
 }

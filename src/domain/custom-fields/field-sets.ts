@@ -1,10 +1,9 @@
 import { hasCode, SuppaError, unlessRefused } from '../errors.js';
 import { idOf } from '../json.js';
-import type { CallContext } from '../operation/call-context.js';
-import { oncePerCall } from '../operation/call-context.js';
+import { oncePerCall, type CallContext } from '../operation/call-context.js';
 import type { FieldSet, Listing } from '../ports/codecs.js';
 import type { FieldContext, FieldSchema, LiveCustomField } from '../ports/schema-api.js';
-import { readRows } from '../query/read-rows.js';
+import { readListing } from '../query/read-listing.js';
 import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
@@ -25,22 +24,21 @@ export async function assertCustomFieldsOn(
   );
 }
 
-export async function readListing<Item>(
+export async function readSetRows<Item>(
   context: CallContext,
-  { entity, filters, fields, decode }: Listing<Item>,
+  listing: Listing<Item>,
 ): Promise<Item[]> {
   try {
-    const query = { filters, defaults: fields, supporting: true };
-    return (await readRows(context, entity, query, { limit: Infinity, offset: 0 })).map(decode);
+    return await readListing(context, listing, { supporting: true });
   } catch (error) {
     if (!hasCode(error, 'unknown_field')) throw error;
-    const message = `${error.message} The columns of ${entity} are assumed.`;
+    const message = `${error.message} The columns of ${listing.entity} are assumed.`;
     throw new SuppaError('unconfirmed', message, context.codecs.fieldSets.howToCorrect);
   }
 }
 
 export async function setsOf(context: CallContext, entity: string): Promise<FieldSet[]> {
-  return readListing(context, context.codecs.fieldSets.sets((await context.schemas.of(entity)).id));
+  return readSetRows(context, context.codecs.fieldSets.sets((await context.schemas.of(entity)).id));
 }
 
 export const isSameContext = (a: FieldContext, b: FieldContext): boolean =>

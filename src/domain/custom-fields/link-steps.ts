@@ -1,16 +1,15 @@
 import type { CallContext } from '../operation/call-context.js';
-import type { Steps } from '../operation/plan.js';
-import { onlyRow } from '../operation/plan.js';
+import { onlyRow, type Steps } from '../operation/plan.js';
 import type { Membership } from '../ports/builder-api.js';
 import type { FieldLink } from '../ports/codecs.js';
-import { isSameContext, LINKS, readListing, SETS, setsOf } from './field-sets.js';
+import { isSameContext, LINKS, readSetRows, SETS, setsOf } from './field-sets.js';
 
 export function readLinks(
   context: CallContext,
   fieldId: number,
   setIds: number[],
 ): Promise<FieldLink[]> {
-  return readListing(context, context.codecs.fieldSets.links(fieldId, setIds));
+  return readSetRows(context, context.codecs.fieldSets.links(fieldId, setIds));
 }
 
 async function* setIdsOf(

@@ -17,6 +17,7 @@ import type { EntitySnapshot, FieldSnapshot } from './snapshot.js';
 const MOST_VALUES = 50;
 const PLAIN_KINDS = new Map<string, FieldSnapshot['kind']>([
   ['integer', 'integer'],
+  ['serial', 'integer'],
   ['numeric', 'number'],
   ['boolean', 'boolean'],
   ['timestamp', 'time'],

@@ -12,6 +12,7 @@ import {
   isNumber,
   isTime,
   isToMany,
+  isWholeNumber,
   targetOf,
 } from '../schema/field-kinds.js';
 import { labelField } from '../schema/titles.js';
@@ -96,7 +97,7 @@ function rulesFor(field: FieldSchema): string[] {
     maxLength,
     min,
     max,
-    decimalPlaces: isNumber(field) ? (field.type === 'integer' ? 0 : decimalPlaces) : undefined,
+    decimalPlaces: isNumber(field) ? (isWholeNumber(field) ? 0 : decimalPlaces) : undefined,
   };
   return [
     ...Object.entries(flags).flatMap(([rule, applies]) => (applies ? [rule] : [])),

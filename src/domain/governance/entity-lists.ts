@@ -1,7 +1,7 @@
-import { isNamedLikeRuns } from '../automations/find-tables.js';
 import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import { unlessRefused } from '../errors.js';
 import type { EntitySummary } from '../ports/schema-api.js';
+import { AUTOMATION_RUN_DATA, AUTOMATION_RUNS } from '../schema/entity-names.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import type { Schemas } from '../schema/schemas.js';
 import { includesName, isSameName } from '../text/names.js';
@@ -11,6 +11,7 @@ import { refusal, type Policy } from './policy.js';
 const OWNERS = new Map([
   ['pageblocks', 'Pages'],
   ['pages', 'Docs'],
+  [AUTOMATION_RUN_DATA.toLowerCase(), AUTOMATION_RUNS],
 ]);
 
 /** Tables of the platform that the fields of every entity lead into. */
@@ -21,8 +22,6 @@ const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
 
 /** Relations of Tasks whose rows belong to a task. Only a tenant's schema says where they lead. */
 const TASK_PARTS = ['checklists', 'approves', 'timeTracking'];
-
-const RUN_TABLES = ['automationRuns', 'automationSteps'] as const;
 
 export const isShared = (entity: string): boolean => includesName(SHARED, entity);
 
@@ -66,8 +65,7 @@ export class EntityLists {
   /** An automation's run keeps whole records in its json fields, and does not say whose. */
   async whyWithheld(entity: string, name: string): Promise<string | undefined> {
     if (this.policy.deniedEntities.length === 0) return undefined;
-    const guessed = RUN_TABLES.map((role) => this.schemas.guessEntity(role).name);
-    if (!isNamedLikeRuns(entity) && !includesName(guessed, entity)) return undefined;
+    if (!includesName([AUTOMATION_RUNS, AUTOMATION_RUN_DATA], entity)) return undefined;
     return (await this.schemas.field(entity, name))?.type === 'json'
       ? `SUPPA_DENIED_ENTITIES hides ${entity}.${name}, which can hold a copy of any record.`
       : undefined;

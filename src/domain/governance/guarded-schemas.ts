@@ -14,7 +14,14 @@ export class GuardedSchemas extends Schemas {
   }
 
   override async entities(freshness?: Freshness): Promise<EntitySummary[]> {
-    const all = await this.guard.schemas.entities(freshness);
+    return this.visibleAmong(await this.guard.schemas.entities(freshness));
+  }
+
+  override async tabularParts(entity: string): Promise<EntitySummary[]> {
+    return this.visibleAmong(await super.tabularParts(entity));
+  }
+
+  private async visibleAmong(all: EntitySummary[]): Promise<EntitySummary[]> {
     const reasons = await Promise.all(all.map(({ name }) => this.guard.whyHidden(name)));
     return all.filter((_entity, at) => reasons[at] === undefined);
   }

@@ -1,4 +1,3 @@
-import { isNamedLikeAutomations } from '../automations/find-tables.js';
 import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import { BLOCKS } from '../docs/blocks.js';
 import type { JsonObject } from '../json.js';
@@ -6,14 +5,25 @@ import type { Operation } from '../operation/define-operation.js';
 import type { WriteEffect } from '../operation/effects.js';
 import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
 import type { Plan, Step, Touch } from '../operation/plan.js';
-import { GUESSED_ENTITIES } from '../ports/schema-api.js';
-import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
+import { AUTOMATION_RUNS, AUTOMATIONS, MENU_ITEMS, WORKSPACES } from '../schema/entity-names.js';
+import { ENVELOPE, isFarSide, valuesTableOf } from '../schema/field-kinds.js';
 import { includesName, isSameName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';
 import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
 
 /** The platform keeps its own structure in tables, which the record tools could write too. */
-const STRUCTURE = ['Entities', 'Fields', 'Enums', 'Forms', SETS, LINKS];
+const STRUCTURE = [
+  'Entities',
+  'Fields',
+  'Enums',
+  'Forms',
+  SETS,
+  LINKS,
+  AUTOMATIONS,
+  AUTOMATION_RUNS,
+  WORKSPACES,
+  MENU_ITEMS,
+];
 
 const VERB_OF: Record<WriteEffect, Verb> = { create: 'create', change: 'update', delete: 'delete' };
 const EFFECT_OF: Record<Touch['verb'], WriteEffect> = {
@@ -87,10 +97,7 @@ export class WriteRules implements StepWatcher {
   }
 
   private async isStructure(entity: string): Promise<boolean> {
-    const { schemas } = this.lists;
-    const names = [...STRUCTURE, ...GUESSED_ENTITIES.map((role) => schemas.guessEntity(role).name)];
-    const line = await this.lists.lineOf(entity);
-    return line.some((name) => includesName(names, name) || isNamedLikeAutomations(name));
+    return (await this.lists.lineOf(entity)).some((name) => includesName(STRUCTURE, name));
   }
 
   private async touchesOf(step: Step): Promise<Touch[]> {
@@ -121,13 +128,13 @@ export class WriteRules implements StepWatcher {
     }
   }
 
-  /** A one-to-many field is stored in the rows that it lists, so writing it writes them. */
+  /** The far side of a relation is stored in the rows that it lists, so writing it writes them. */
   private async ownedRows(entity: string, rows: JsonObject[]): Promise<Touch[]> {
     const written = new Set(rows.flatMap((row) => Object.keys(row)));
     if (written.has(ENVELOPE)) await this.lists.assertVisible(valuesTableOf(entity));
     const { fields } = await this.lists.schemas.of(entity);
     return fields.flatMap(({ name, type, relationTarget }): Touch[] =>
-      type === 'one-to-many' && written.has(name) && relationTarget
+      isFarSide({ type }) && written.has(name) && relationTarget
         ? [{ entity: relationTarget, verb: 'update' }]
         : [],
     );

@@ -1,6 +1,8 @@
 import type { JsonObject } from '../json.js';
 import type { Filter } from '../query/filters.js';
+import type { Order } from '../query/order.js';
 import type { Projection } from '../query/projection.js';
+import type { AutomationCodec } from './automations.js';
 import type { Row } from './records-api.js';
 import type { FieldContext } from './schema-api.js';
 
@@ -14,6 +16,7 @@ export interface Listing<Item> {
   entity: string;
   filters: Filter[];
   fields: Projection;
+  order?: Order[];
   decode: (row: Row) => Item;
 }
 
@@ -33,4 +36,5 @@ export interface FieldSetCodec {
  */
 export interface Codecs {
   fieldSets: FieldSetCodec;
+  automations: AutomationCodec;
 }

@@ -1,4 +1,6 @@
 import type { Json, JsonObject } from '../json.js';
+import type { EntityRole } from '../schema/entity-names.js';
+import type { NodeType } from './automations.js';
 
 /** Text by language code. */
 export type Title = Record<string, string>;
@@ -47,21 +49,6 @@ export interface LiveCustomField {
   required: boolean;
 }
 
-/** Entities whose names the platform's notes do not give, and a profile may correct. */
-export type AssumedEntity = 'workspaces' | 'menuItems';
-
-export type AutomationEntity =
-  'automations' | 'automationRuns' | 'automationSteps' | 'automationNodeTypes';
-
-export const GUESSED_ENTITIES: (AssumedEntity | AutomationEntity)[] = [
-  'workspaces',
-  'menuItems',
-  'automations',
-  'automationRuns',
-  'automationSteps',
-  'automationNodeTypes',
-];
-
 export type EntityGuess = { name: string; isFromProfile: boolean; howToCorrect: string };
 
 export interface FieldSchema {
@@ -98,10 +85,14 @@ export interface SchemaReader {
   commentsEntity(entity: string): Promise<string>;
   /** The same with no remark that it is assumed, for telling whose an entity is. */
   commentsName(entity: string): string;
-  /** Fails with `unconfirmed` where the tenant has no such entity. */
-  assumedEntity(role: AssumedEntity): Promise<string>;
-  /** Sends nothing: the name is only where a search of the schema starts. */
-  guessEntity(role: AssumedEntity | AutomationEntity): EntityGuess;
+  /** Without it, the parts are taken from `listEntities`. */
+  tabularParts?(entity: string): Promise<EntitySummary[]>;
+  /** The kinds of node in automations, where the tenant has a catalogue of them. */
+  nodeTypes?(): Promise<NodeType[] | undefined>;
+  /** @deprecated Never called: the names are documented. */
+  assumedEntity?(role: EntityRole): Promise<string>;
+  /** @deprecated Never called: the names are documented. */
+  guessEntity?(role: EntityRole): EntityGuess;
   /** Current at once, while `describe` may lag a minute behind a change to custom fields. */
   customFields(
     entity: string,

@@ -130,12 +130,14 @@ export type FilterInput =
   | { field: string; comparator?: Comparator; value?: Json }
   | { operator?: 'and' | 'or'; filters: FilterInput[] };
 
-export const filtersArgument = z
-  .custom<FilterInput | FilterInput[]>()
-  .transform(readFilters)
-  .optional()
-  .describe(
-    'All must hold: [{"field":"stage.name","comparator":"=","value":"Done"}]. Nest with ' +
-      '{"operator":"or","filters":[…]}. Comparators: = != < <= > >= like in "not in" between ' +
-      '"is null" "is not null"',
-  );
+const FILTERS_HELP =
+  'All must hold: [{"field":"stage.name","comparator":"=","value":"Done"}]. Nest with ' +
+  '{"operator":"or","filters":[…]}. Comparators: = != < <= > >= like in "not in" between ' +
+  '"is null" "is not null"';
+
+const filterInput = z.custom<FilterInput | FilterInput[]>();
+
+/** Not yet read, for an operation that joins them in its own way. */
+export const givenFilters = filterInput.optional().describe(FILTERS_HELP);
+
+export const filtersArgument = filterInput.transform(readFilters).optional().describe(FILTERS_HELP);

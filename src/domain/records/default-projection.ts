@@ -1,7 +1,14 @@
 import type { CallContext } from '../operation/call-context.js';
 import type { EntitySchema, FieldSchema } from '../ports/schema-api.js';
 import type { Projection } from '../query/projection.js';
-import { ENVELOPE, isHtmlText, isOpaque, isToMany, isToOne } from '../schema/field-kinds.js';
+import {
+  ENVELOPE,
+  isFarSide,
+  isHtmlText,
+  isOpaque,
+  isToMany,
+  isToOne,
+} from '../schema/field-kinds.js';
 import { readableProjection, titleProjection } from '../schema/titles.js';
 
 /** A row of a list is paid for many times over, so a wide entity shows only this many fields. */
@@ -19,7 +26,8 @@ function showable({ fields }: EntitySchema): FieldSchema[] {
     (field) =>
       !field.isEncrypted &&
       field.name !== 'deletedAt' &&
-      !['one-to-many', ENVELOPE].includes(field.type),
+      field.type !== ENVELOPE &&
+      !isFarSide(field),
   );
 }
 

@@ -12,12 +12,8 @@ export const listTabularParts = defineOperation({
   effect: 'read',
   input: { entity_name: entityName, ...paging(100) },
   async run({ entity_name, ...window }, context) {
-    const entities = await context.schemas.entities({ fresh: true });
-    const parts = entities.filter((part) => part.isTabularPart && part.parent === entity_name);
-    if (parts.length === 0) {
-      await context.schemas.of(entity_name);
-      context.note(`${entity_name} has no tabular parts.`);
-    }
+    const parts = await context.schemas.tabularParts(entity_name);
+    if (parts.length === 0) context.note(`${entity_name} has no tabular parts.`);
     return slicePage(context, window, parts.map(compactSummary));
   },
 });

@@ -2,7 +2,7 @@ import { invalidArgument } from '../errors.js';
 import { isJsonObject, type Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { FieldSchema } from '../ports/schema-api.js';
-import { isDateOnly, isHtmlText } from '../schema/field-kinds.js';
+import { isDateOnly, isHtmlText, isWholeNumber } from '../schema/field-kinds.js';
 import { languagesOf } from '../schema/titles.js';
 import { toHtml } from '../text/html.js';
 import { isUnsafeNumber, readDecimal } from '../text/numbers.js';
@@ -25,7 +25,7 @@ function mismatch(field: FieldSchema, given: Json, expected: string): never {
 
 function toNumber(field: FieldSchema, given: Json): number {
   const number = typeof given === 'string' ? readDecimal(given) : given;
-  const isWhole = field.type === 'integer';
+  const isWhole = isWholeNumber(field);
   if (typeof number === 'number' && !isUnsafeNumber(number)) {
     if (!isWhole || Number.isInteger(number)) return number;
   }
@@ -72,6 +72,7 @@ export async function plainValue(
     case 'text':
       return toText(field, given);
     case 'integer':
+    case 'serial':
     case 'numeric':
       return toNumber(field, given);
     case 'boolean':

@@ -7,7 +7,7 @@ import {
   shortText,
 } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { filtersArgument } from '../query/filters.js';
+import { givenFilters, readFilters } from '../query/filters.js';
 import { listByIds } from '../query/list-by-ids.js';
 import { orderArgument } from '../query/order.js';
 import { prepareFilters } from '../query/prepare-filters.js';
@@ -25,7 +25,8 @@ export const searchRecords = defineOperation({
   effect: 'read',
   input: {
     entity_name: entityName,
-    filters_json: filtersArgument,
+    filters_json: givenFilters,
+    match_any: flag('One of the filters is enough'),
     record_ids: recordIds.optional(),
     fields_json: projectionArgument,
     search: shortText.optional().describe('Full-text search'),
@@ -36,9 +37,13 @@ export const searchRecords = defineOperation({
   },
   async run(args, context) {
     const { entity_name: entity, fields_json: fields, deleted_scope } = args;
+    const given = args.filters_json ?? [];
+    const filters = readFilters(
+      args.match_any ? { operator: 'or', filters: [given].flat() } : given,
+    );
     const defaults = fields ?? (await listProjection(context, await context.schemas.of(entity)));
     const query = {
-      filters: await prepareFilters(context, entity, args.filters_json),
+      filters: await prepareFilters(context, entity, filters),
       text: args.search,
       order: args.order_by,
       deletedScope: deleted_scope,

@@ -1,7 +1,8 @@
 import type { FieldSchema } from '../ports/schema-api.js';
 
 const TO_ONE = ['many-to-one', 'one-to-one', 'enum', 'file'];
-const TO_MANY = ['many-to-many', 'one-to-many', 'multi-enum', 'multi-file'];
+const FAR_SIDES = ['one-to-many', 'many-to-many-backref'];
+const TO_MANY = [...FAR_SIDES, 'many-to-many', 'multi-enum', 'multi-file'];
 
 /** The reserved key under which a record holds its custom values, and that key's own type. */
 export const ENVELOPE = 'customFields';
@@ -14,11 +15,17 @@ const OPAQUE = ['json', 'icon', 'multi-language', ENVELOPE];
 
 export const isToOne = (field: FieldSchema): boolean => TO_ONE.includes(field.type);
 export const isToMany = (field: FieldSchema): boolean => TO_MANY.includes(field.type);
+/** It lists the records that point at this one, and so has no bound. */
+export const isFarSide = ({ type }: { type: string }): boolean => FAR_SIDES.includes(type);
+
 export const isOpaque = (field: FieldSchema): boolean => OPAQUE.includes(field.type);
 export const isEnum = ({ type }: { type: string }): boolean =>
   type === 'enum' || type === 'multi-enum';
-export const isNumber = ({ type }: FieldSchema): boolean =>
-  type === 'integer' || type === 'numeric';
+export const isWholeNumber = ({ type }: FieldSchema): boolean =>
+  type === 'integer' || type === 'serial';
+
+export const isNumber = (field: FieldSchema): boolean =>
+  isWholeNumber(field) || field.type === 'numeric';
 export const isHtmlText = ({ subType }: FieldSchema): boolean => subType === 'html_text';
 export const isTime = ({ type }: FieldSchema): boolean => type === 'timestamp';
 export const isDateOnly = (field: FieldSchema): boolean =>

@@ -1,7 +1,6 @@
 import { hasCode, SuppaError, unlessRefused } from '../errors.js';
+import type { NodeType } from '../ports/automations.js';
 import type {
-  AssumedEntity,
-  AutomationEntity,
   EntityGuess,
   EntitySchema,
   EntitySummary,
@@ -12,6 +11,7 @@ import type {
 import type { SuppaApi } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import { nearestHint } from '../text/nearest.js';
+import { ENTITIES_BY_ROLE, type EntityRole } from './entity-names.js';
 import type { ExpiringCache, SchemaCache } from './schema-cache.js';
 
 export interface Freshness {
@@ -83,12 +83,26 @@ export class Schemas {
     return this.api.schema.commentsName(entity);
   }
 
-  assumedEntity(role: AssumedEntity): Promise<string> {
-    return this.api.schema.assumedEntity(role);
+  async tabularParts(entity: string): Promise<EntitySummary[]> {
+    await this.of(entity);
+    const parts = await this.api.schema.tabularParts?.(entity);
+    return (
+      parts ?? (await this.entities({ fresh: true })).filter(({ parent }) => parent === entity)
+    );
   }
 
-  guessEntity(role: AssumedEntity | AutomationEntity): EntityGuess {
-    return this.api.schema.guessEntity(role);
+  async nodeTypes(): Promise<NodeType[] | undefined> {
+    return this.api.schema.nodeTypes?.();
+  }
+
+  /** @deprecated The names are documented, and a plugin can write them out. */
+  async assumedEntity(role: EntityRole): Promise<string> {
+    return ENTITIES_BY_ROLE[role];
+  }
+
+  /** @deprecated The names are documented, and a plugin can write them out. */
+  guessEntity(role: EntityRole): EntityGuess {
+    return { name: ENTITIES_BY_ROLE[role], isFromProfile: false, howToCorrect: '' };
   }
 
   customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {

@@ -17,7 +17,7 @@ export type Path =
 
 function kindOf({ name, type, subType }: Field): Kind {
   if (name === 'id') return 'id';
-  if (type === 'integer' || type === 'numeric') return 'number';
+  if (['integer', 'serial', 'numeric'].includes(type)) return 'number';
   if (type === 'timestamp') return subType === 'date' ? 'date' : 'timestamp';
   if (type === 'text' || type === 'uuid') return 'text';
   return type === 'boolean' ? 'boolean' : 'json';

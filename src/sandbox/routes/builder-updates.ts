@@ -2,19 +2,21 @@ import type { Hono } from 'hono';
 import * as z from 'zod';
 import type { SandboxEnv } from '../http/env.js';
 import { badRequest, parseOrRefuse, Refusal } from '../refusal.js';
+import { idShape } from '../scalars.js';
 import { describeEntity, describeField } from '../schema/describe.js';
-import type { Field } from '../schema/model.js';
-import { ENTITY_OPTIONS } from '../schema/model.js';
+import { ENTITY_OPTIONS, type Field } from '../schema/model.js';
 import { newFieldShape, titleShape } from '../schema/read-field-spec.js';
 import type { Table } from '../store/table.js';
 import type { Tenant } from '../store/tenant.js';
 
-// Everything in this file is assumed.
+// Documented: the route that updates an entity, and its representativeField. The rest is assumed.
+
+const TITLE_FIELD_LAG_MS = 3000;
 
 const entityChanges = z.object({
   title: titleShape.optional(),
   options: z.record(z.string(), z.boolean()).default({}),
-  representativeField: z.string().optional(),
+  representativeField: z.object({ id: idShape }).optional(),
 });
 
 const fieldChanges = z.object({
@@ -25,12 +27,24 @@ const fieldChanges = z.object({
     .strict(),
 });
 
+function newTitleField(tenant: Tenant, { entity }: Table, id: number): string {
+  if (tenant.speaks('title-field-fails')) throw new Refusal(500, 'Internal server error');
+  const field = [...entity.fields.values()].find((one) => one.id === id);
+  if (!field) throw badRequest(`Field ${id} of ${entity.name} not found`);
+  if (tenant.speaks('title-field-late'))
+    entity.formerTitleField = {
+      name: entity.titleField,
+      until: tenant.now().getTime() + TITLE_FIELD_LAG_MS,
+    };
+  return field.name;
+}
+
 function updateEntity(tenant: Tenant, table: Table, changes: z.infer<typeof entityChanges>): void {
   const { entity } = table;
   const titleField =
     changes.representativeField === undefined
       ? entity.titleField
-      : table.field(changes.representativeField).name;
+      : newTitleField(tenant, table, changes.representativeField.id);
   const options = Object.fromEntries(
     ENTITY_OPTIONS.map((name) => [name, changes.options[name] ?? entity.options?.[name] ?? false]),
   );
@@ -69,7 +83,7 @@ function updateField(table: Table, { name, changes }: z.infer<typeof fieldChange
 }
 
 export function addBuilderUpdateRoutes(app: Hono<SandboxEnv>): void {
-  app.post('/api/core/builder/:entity/update-entity', (c) => {
+  app.post('/api/core/builder/:entity/update', (c) => {
     const { tenant } = c.var.session;
     const table = tenant.table(c.req.param('entity'));
     updateEntity(tenant, table, parseOrRefuse(entityChanges, c.var.body));

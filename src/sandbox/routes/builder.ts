@@ -16,8 +16,10 @@ import { FIELDS_OF_EVERY_ENTITY } from '../store/tenant.js';
 const newEntityShape = z.object({
   name: z.string().regex(/^\w{1,30}$/, 'must be 1 to 30 letters, digits or underscores'),
   title: titleShape,
-  options: z.record(z.string(), z.unknown()),
+  options: z.record(z.string(), z.unknown()).default({}),
   fields: z.array(newFieldShape),
+  type: z.enum(['entity', 'tabular-part']).default('entity'),
+  relationEntityName: z.string().default(''),
 });
 
 function columnExists(name: string, entityName: string): Error {
@@ -48,7 +50,7 @@ function createEntity(
   if (options.comments) names.push('comments');
   const repeated = names.find((fieldName, index) => names.indexOf(fieldName) < index);
   if (repeated !== undefined) throw columnExists(repeated, name);
-  return tenant.addEntity({
+  const table = tenant.addEntity({
     name,
     title,
     options,
@@ -56,6 +58,10 @@ function createEntity(
     initiator: 'client',
     ...(parent && { parentEntity: parent.entity.name }),
   });
+  // Assumed: the owner gains a field for its part's rows.
+  if (parent && !parent.entity.fields.has(name))
+    tenant.addField(parent, { ...ownedRows(name, name, 'owner'), initiator: 'system' });
+  return table;
 }
 
 function addField(tenant: Tenant, table: Table, field: NewField): Field {
@@ -71,22 +77,12 @@ function addField(tenant: Tenant, table: Table, field: NewField): Field {
 export function addBuilderRoutes(app: Hono<SandboxEnv>): void {
   app.post('/api/core/builder/create-entity', (c) => {
     const { tenant } = c.var.session;
-    const { entity } = createEntity(tenant, parseOrRefuse(newEntityShape, c.var.body));
+    const request = parseOrRefuse(newEntityShape, c.var.body);
+    const parent =
+      request.type === 'tabular-part' ? tenant.table(request.relationEntityName) : undefined;
+    const { entity } = createEntity(tenant, request, parent);
     // Documented: the echo may lack the title although it was saved.
     return c.json({ ...describeEntity(tenant, entity), title: null });
-  });
-
-  // Assumed: the route, and that the entity gains a field for its part's rows.
-  app.post('/api/core/builder/:entity/create-tabular-part', (c) => {
-    const { tenant } = c.var.session;
-    const parent = tenant.table(c.req.param('entity'));
-    const { entity } = createEntity(tenant, parseOrRefuse(newEntityShape, c.var.body), parent);
-    if (!parent.entity.fields.has(entity.name))
-      tenant.addField(parent, {
-        ...ownedRows(entity.name, entity.name, 'owner'),
-        initiator: 'system',
-      });
-    return c.json(describeEntity(tenant, entity));
   });
 
   app.post('/api/core/builder/:entity/add-fields', (c) => {

@@ -19,17 +19,23 @@ export function addEnumRoute(app: Hono<SandboxEnv>): void {
   app.post('/api/core/data-bulk/Enums', (c) => {
     const { session, body } = c.var;
     const table = session.tenant.table('Enums');
-    const { insert, update, remove } = parseOrRefuse(bulkShape, body);
+    const { insert, update, remove } = parseOrRefuse(
+      bulkShape,
+      session.tenant.speaks('bulk-stores-nothing') ? {} : body,
+    );
     const inserted = insertRows(session, table, insert);
     const updated = update.flatMap((row) => updateRow(session, table, row.id, row) ?? []);
     // Nobody knows whether this can be undone, so the sandbox assumes the worst and erases.
     const removed = remove.flatMap((id) => table.get(id) ?? []);
     table.erase(removed);
     const echo = compileEcho(session, table);
-    return c.json({
-      insert: inserted.map(echo),
-      update: updated.map(echo),
-      remove: removed.map(({ id }) => id),
-    });
+    return c.json(
+      {
+        insert: inserted.map(echo),
+        update: updated.map(echo),
+        remove: removed.map(({ id }) => id),
+      },
+      201,
+    );
   });
 }

@@ -1,10 +1,9 @@
 import type { Hono } from 'hono';
 import { canRead } from '../access.js';
 import type { SandboxEnv } from '../http/env.js';
-import { searchShape, selectShape } from '../query/request.js';
-import type { Query } from '../query/request.js';
+import { searchShape, selectShape, type Query } from '../query/request.js';
 import { runQuery } from '../query/run-query.js';
-import { parseOrRefuse } from '../refusal.js';
+import { badRequest, parseOrRefuse } from '../refusal.js';
 import type { Values } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 
@@ -12,8 +11,11 @@ const PAGE_CAP = 25;
 
 export function addReadRoutes(app: Hono<SandboxEnv>, maxPageSize?: number): void {
   function read(session: Session, entity: string, query: Query): Values[] {
+    const table = session.tenant.table(entity);
+    // Documented: the status. The wording is made up.
+    if (table.entity.isAbstract) throw badRequest(`relation "${entity}" does not exist`);
     const cap = session.tenant.speaks('page-cap') ? PAGE_CAP : maxPageSize;
-    const rows = runQuery(session, session.tenant.table(entity), query, cap);
+    const rows = runQuery(session, table, query, cap);
     return canRead(session, entity) ? rows : [];
   }
 

@@ -23,7 +23,10 @@ function reference(named: { id: number; name: string } | undefined): Description
   return named ? { id: named.id, name: named.name } : null;
 }
 
-function titleFieldOf({ fields, titleField }: Entity): Description | null {
+function titleFieldOf(tenant: Tenant, entity: Entity): Description | null {
+  const { fields, formerTitleField: former } = entity;
+  const titleField =
+    former && tenant.now().getTime() < former.until ? former.name : entity.titleField;
   return reference(titleField === undefined ? undefined : fields.get(titleField));
 }
 
@@ -37,7 +40,8 @@ export function describeField(tenant: Tenant, entity: Entity, field: Field): Des
     type: field.type,
     subType: isUntyped ? null : (field.subType ?? null),
     relationTarget: field.relationTarget ?? null,
-    representativeField: target === undefined ? null : titleFieldOf(tenant.table(target).entity),
+    representativeField:
+      target === undefined ? null : titleFieldOf(tenant, tenant.table(target).entity),
     title: describeTitle(field.id, `${entity.name}.${field.name}`, field.title),
     initiator: field.initiator,
     notNull: field.notNull ?? false,
@@ -56,21 +60,21 @@ export function describeField(tenant: Tenant, entity: Entity, field: Field): Des
   };
 }
 
-function identify(entity: Entity): Description {
+function identify(tenant: Tenant, entity: Entity): Description {
   return {
     id: entity.id,
     name: entity.name,
     title: describeTitle(entity.id, entity.name, entity.title),
     type: entity.parentEntity === undefined ? 'entity' : 'tabular-part',
     initiator: entity.initiator,
-    representativeField: titleFieldOf(entity),
+    representativeField: titleFieldOf(tenant, entity),
   };
 }
 
 export function summarizeEntity(tenant: Tenant, entity: Entity): Description {
   const { parentEntity } = entity;
   return {
-    ...identify(entity),
+    ...identify(tenant, entity),
     icon: null,
     application: null,
     // Assumed: the shape of a parent.
@@ -85,7 +89,7 @@ export function shownFields(tenant: Tenant, { fields, stale }: Entity): Field[] 
 
 export function describeEntity(tenant: Tenant, entity: Entity): Description {
   return {
-    ...identify(entity),
+    ...identify(tenant, entity),
     options: Object.fromEntries(
       ENTITY_OPTIONS.map((name) => [name, entity.options?.[name] ?? false]),
     ),

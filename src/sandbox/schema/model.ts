@@ -1,6 +1,7 @@
 export const FIELD_TYPES = [
   'text',
   'integer',
+  'serial',
   'numeric',
   'boolean',
   'timestamp',
@@ -13,6 +14,7 @@ export const FIELD_TYPES = [
   'many-to-one',
   'many-to-many',
   'one-to-many',
+  'many-to-many-backref',
   'file',
   'multi-file',
 ] as const;
@@ -57,7 +59,7 @@ export interface FieldSpec {
   decimalPlaces?: number | null;
   isOnlyPositive?: boolean;
   options?: Record<string, unknown>;
-  /** For one-to-many: the field of the target that points back. */
+  /** For the far side of a relation: the field of the target that points back. */
   inverse?: string;
   /** Filled by the platform; a write that names it is refused. */
   generated?: boolean;
@@ -84,6 +86,8 @@ export interface EntitySpec {
   options?: Partial<Record<EntityOption, boolean>>;
   /** Makes the entity the table of this one's custom values, which the list leaves out. */
   valuesOf?: string;
+  /** It is listed, but has no rows to read. */
+  isAbstract?: boolean;
   firstId?: number;
   uniqueIndex?: { name: string; fields: string[] };
 }
@@ -94,6 +98,8 @@ export interface Entity extends Omit<EntitySpec, 'fields'> {
   fields: Map<string, Field>;
   /** What the schema route goes on showing for a while after a change to custom fields. */
   stale?: { fields: Field[]; until: number };
+  /** The same after a change of its title field. */
+  formerTitleField?: { name: string | undefined; until: number };
 }
 
 export function isEnum({ type }: FieldSpec): boolean {
@@ -105,7 +111,13 @@ export function isFile({ type }: FieldSpec): boolean {
 }
 
 export function isToMany({ type }: FieldSpec): boolean {
-  return ['multi-enum', 'many-to-many', 'one-to-many', 'multi-file'].includes(type);
+  return [
+    'multi-enum',
+    'many-to-many',
+    'one-to-many',
+    'many-to-many-backref',
+    'multi-file',
+  ].includes(type);
 }
 
 /** The entity whose rows a field points at. An enum's `relationTarget` is its group instead. */

@@ -11,9 +11,8 @@ export const newFieldShape = z.object({
   name: z
     .string()
     .regex(/^[A-Za-z]\w{0,62}$/, 'must be a letter, then letters, digits or underscores'),
-  // A one-to-many is only ever the far side of another field.
-  type: z.enum(FIELD_TYPES).exclude(['one-to-many']),
-  options: z.record(z.string(), z.unknown()),
+  type: z.enum(FIELD_TYPES),
+  options: z.record(z.string(), z.unknown()).default({}),
   title: titleShape.nullish(),
   subType: z.string().nullish(),
   relationTarget: z.string().nullish(),
@@ -35,14 +34,15 @@ export type NewField = z.infer<typeof newFieldShape>;
 function readTarget(tenant: Tenant, entityName: string, field: NewField): string | null {
   const { name, type, subType, relationTarget } = field;
   if (isEnum(field)) {
-    if (subType && subType === relationTarget) return subType;
+    // The vendor's server sends neither. Assumed: the field is then bound to no group.
+    if (subType == relationTarget) return subType ?? null;
     throw badRequest(`Field "${name}": subType and relationTarget must both name the enum group`);
   }
   if (isFile(field)) {
-    if (relationTarget === 'Files') return relationTarget;
+    if ((relationTarget ?? 'Files') === 'Files') return 'Files';
     throw badRequest(`Field "${name}": relationTarget must be "Files"`);
   }
-  if (type !== 'many-to-one' && type !== 'many-to-many') return null;
+  if (!type.includes('many')) return null;
   if (relationTarget && (relationTarget === entityName || tenant.has(relationTarget)))
     return relationTarget;
   throw badRequest(`Field "${name}": relationTarget "${relationTarget ?? ''}" is not an entity`);
@@ -55,11 +55,31 @@ function readSubType({ name, type, subType }: NewField): string | null {
   throw badRequest(`Field "${name}": subType must be "date" or "timestamp"`);
 }
 
+const NEAR_SIDES = new Map([
+  ['one-to-many', 'many-to-one'],
+  ['many-to-many-backref', 'many-to-many'],
+]);
+
+/** Assumed: a far side mirrors the first field that points back. With none, it keeps its own list. */
+function inverseOf(
+  tenant: Tenant,
+  entityName: string,
+  { type, relationTarget }: NewField,
+): Pick<FieldSpec, 'inverse'> {
+  if (!relationTarget || !tenant.has(relationTarget)) return {};
+  const near = [...tenant.table(relationTarget).entity.fields.values()].find(
+    (field) => field.type === NEAR_SIDES.get(type) && field.relationTarget === entityName,
+  );
+  return near ? { inverse: near.name } : {};
+}
+
 /** Checks a field sent to the builder, and fills in what its type implies. */
 export function readFieldSpec(tenant: Tenant, entityName: string, field: NewField): FieldSpec {
   const { defaultValue, defaultValueIsNull, ...given } = field;
   const spec: FieldSpec = {
     ...given,
+    ...inverseOf(tenant, entityName, field),
+    ...(field.type === 'serial' && { generated: true }),
     initiator: 'client',
     subType: readSubType(field),
     relationTarget: readTarget(tenant, entityName, field),

@@ -1,63 +1,90 @@
 import type { Values } from '../store/table.js';
-import type { Seeder } from './seeder.js';
+import { Seeder, type Reference } from './seeder.js';
 
-// Assumed throughout: the platform's automations are not documented.
+// Documented: the columns and their shapes. Made up: the parameters, and the names of outputs.
 
-const node = (id: string, type: string, parameters: Values): Values => ({
+type Node = Values & { id: string };
+
+const node = (id: string, type: string, parameters: Values): Node => ({
   id,
   type,
   parameters,
   position: { x: 0, y: 0 },
 });
 
-function chain(...nodes: Values[]): Values {
-  const edges = nodes
-    .slice(1)
-    .map(({ id }, at) => ({ id: `e${at}`, source: nodes[at]?.id, target: id }));
-  return { nodes, edges, viewport: { zoom: 1 } };
+const to = (id: string): Values[] => [{ node: id, index: 0 }];
+
+const newTask = (title: string): Node =>
+  node('task', 'entityCreate', { entityName: 'Tasks', values: { title } });
+
+const bigDeal = (value: number): Node[] => [
+  node('start', 'triggerEntity', { entityName: 'Deals', event: 'insert' }),
+  node('check', 'if', { field: 'amount', comparator: '>', value }),
+  newTask('={{ "Review " + $trigger.title }}'),
+  node('mail', 'emailSend', { to: 'sales@example.com', subject: 'A small deal' }),
+];
+
+function seedRun(seeder: Seeder, workflow: Reference, deal: number, error: string | null): void {
+  const [startedAt, finishedAt] = [seeder.day(deal - 6, 10), seeder.day(deal - 6, 10, 0, 2)];
+  const status = error ? 'error' : 'success';
+  const run = {
+    mode: 'trigger',
+    retryCount: 0,
+    triggerEvent: 'insert',
+    triggerEntityName: 'Deals',
+  };
+  const execution = seeder.add(
+    'AutomationWorkflowExecute',
+    { ...run, workflow, status, error, startedAt, finishedAt },
+    { daysAgo: 6 - deal },
+  );
+  const triggerPayload = { id: deal, amount: 150_000 };
+  const step = { status: 'success', startedAt, finishedAt };
+  seeder.add('AutomationWorkflowExecuteData', {
+    execution,
+    executionState: { triggerPayload },
+    runData: [
+      { nodeId: 'start', ...step, data: triggerPayload },
+      { nodeId: 'check', ...step, data: { result: true } },
+      { nodeId: 'task', ...step, status, error },
+    ],
+  });
 }
 
-const bigDeal = (value: number): Values =>
-  chain(
-    node('start', 'trigger.recordCreated', { entity: 'Deals' }),
-    node('check', 'logic.condition', { field: 'amount', comparator: '>', value }),
-    node('task', 'action.createRecord', {
-      entity: 'Tasks',
-      values: { title: 'Review {{trigger.title}}' },
-    }),
-  );
-
 export function seedAutomations(seeder: Seeder): void {
-  const automation = seeder.add('Automations', {
+  const stored = (nodes: Node[]): unknown =>
+    seeder.tenant.speaks('keyed-nodes')
+      ? Object.fromEntries(nodes.map((one) => [one.id, one]))
+      : nodes;
+  const published = (nodes: Node[], connections: Values, draft = nodes): Values => ({
+    nodes: stored(draft),
+    connections,
+    settings: { timezone: 'Europe/Kyiv' },
+    activeNodes: stored(nodes),
+    activeConnections: connections,
+    activeSettings: { timezone: 'Europe/Kyiv' },
+    isActive: true,
+    hasUnpublishedChanges: draft !== nodes,
+    publishedAt: seeder.day(-30),
+  });
+  const branches = { start: { main: to('check') }, check: { true: to('task'), false: to('mail') } };
+  const review = seeder.add('AutomationWorkflow', {
     name: 'Review big deals',
-    draft: bigDeal(50_000),
-    published: bigDeal(100_000),
-    isActive: true,
+    ...published(bigDeal(100_000), branches, bigDeal(50_000)),
   });
-  const weekly = chain(
-    node('monday', 'trigger.schedule', { cron: '0 9 * * 1' }),
-    node('task', 'action.createRecord', { entity: 'Tasks', values: { title: 'Щотижневий звіт' } }),
-  );
-  seeder.add('Automations', {
+  const weekly = [
+    node('monday', 'triggerSchedule', { cron: '0 9 * * 1' }),
+    newTask('Щотижневий звіт'),
+  ];
+  seeder.add('AutomationWorkflow', {
     name: 'Щотижневий звіт',
-    draft: weekly,
-    published: weekly,
-    isActive: true,
+    ...published(weekly, { monday: { main: to('task') } }),
   });
-  seeder.add('Automations', {
+  seeder.add('AutomationWorkflow', {
     name: 'Welcome a company',
-    draft: chain(node('start', 'trigger.recordCreated', { entity: 'Companies' })),
+    nodes: stored([node('start', 'triggerEntity', { entityName: 'Companies' })]),
+    hasUnpublishedChanges: true,
   });
-
-  for (const [at, error] of [null, 'The assignee has left'].entries()) {
-    const status = error ? 'failed' : 'success';
-    const run = seeder.add(
-      'AutomationRuns',
-      { automation, status, triggerPayload: { id: at + 1, amount: 150_000 } },
-      { daysAgo: 5 - at },
-    );
-    for (const nodeId of ['start', 'check'])
-      seeder.add('AutomationRunSteps', { run, nodeId, status: 'success' });
-    seeder.add('AutomationRunSteps', { run, nodeId: 'task', status, error });
-  }
+  seedRun(seeder, review, 1, null);
+  seedRun(seeder, review, 2, 'The assignee has left');
 }

@@ -42,11 +42,18 @@ export function seedTenant(
   seedForms(seeder);
   seedCustomFields(seeder);
   seedAutomations(seeder);
-  const workspace = seeder.add('Workspaces', { name: { en: 'Sales', uk: 'Продажі' } });
-  seeder.add('MenuItems', {
-    workspace,
-    title: { en: 'Deals', uk: 'Угоди' },
-    entity: seeder.named('Entities', 'Deals'),
+  const href = '/workspace/sales';
+  seeder.add('Workspace', { name: 'Sales', alias: 'sales', defaultRout: href });
+  const parent = seeder.add('NavigationMenu', {
+    name: { en: 'Sales', uk: 'Продажі' },
+    href,
+    isActive: true,
+  });
+  seeder.add('NavigationMenu', {
+    name: { en: 'Deals', uk: 'Угоди' },
+    href: '/entity/Deals',
+    isActive: true,
+    parent,
   });
   seeder.add('DeleteRequests', { title: 'Former client data', reason: 'The contract has ended' });
   seeder.add('DeleteRequests', { title: 'Тестові контакти', reason: 'Створені помилково' });

@@ -41,7 +41,7 @@ export class Table {
   }
 
   get storedFields(): Field[] {
-    return [...this.entity.fields.values()].filter(({ type }) => type !== 'one-to-many');
+    return [...this.entity.fields.values()].filter(({ inverse }) => inverse === undefined);
   }
 
   field(name: string): Field {
@@ -59,7 +59,7 @@ export class Table {
     return row?.deletedAt === null ? row : undefined;
   }
 
-  /** The rows whose to-one field points at an id, in custom order. */
+  /** The rows whose field points at an id, in custom order. */
   referringTo(fieldName: string, id: number): Row[] {
     const index = this.referrers.get(fieldName) ?? this.indexBy(fieldName);
     return index.get(id) ?? [];
@@ -115,9 +115,11 @@ export class Table {
   private indexBy(fieldName: string): Map<unknown, Row[]> {
     const index = new Map<unknown, Row[]>();
     for (const row of this.ordered.toSorted((a, b) => this.rankOf(a) - this.rankOf(b))) {
-      const siblings = index.get(row[fieldName]);
-      if (siblings) siblings.push(row);
-      else index.set(row[fieldName], [row]);
+      for (const id of idsIn(row[fieldName])) {
+        const siblings = index.get(id);
+        if (siblings) siblings.push(row);
+        else index.set(id, [row]);
+      }
     }
     this.referrers.set(fieldName, index);
     return index;

@@ -84,7 +84,9 @@ export class Tenant {
   addField(table: Table, spec: FieldSpec): Field {
     const field: Field = { initiator: table.entity.initiator, ...spec, id: this.nextFieldId++ };
     table.entity.fields.set(field.name, field);
-    if (field.type !== 'one-to-many') table.patch(table.rows, { [field.name]: emptyValue(field) });
+    if (field.inverse === undefined) table.patch(table.rows, { [field.name]: emptyValue(field) });
+    if (field.type === 'serial')
+      for (const row of table.rows) table.patch([row], { [field.name]: row.id });
     return field;
   }
 

@@ -1,6 +1,6 @@
 import { badRequest } from '../refusal.js';
-import { idsIn } from '../store/table.js';
-import type { Table, Values } from '../store/table.js';
+import { isToMany } from '../schema/model.js';
+import { idsIn, type Table, type Values } from '../store/table.js';
 import type { Tenant } from '../store/tenant.js';
 
 export interface SplitWrite {
@@ -9,7 +9,7 @@ export interface SplitWrite {
   relink: () => void;
 }
 
-/** A one-to-many has no column: writing it changes the rows on the other side. */
+/** The far side of a relation has no column: writing it changes the rows on the other side. */
 export function splitOwnedRows(
   tenant: Tenant,
   table: Table,
@@ -26,7 +26,18 @@ export function splitOwnedRows(
   return { stored, relink: () => steps.forEach((step) => step()) };
 }
 
+function relinkLists(target: Table, inverse: string, ownerId: number, ids: number[]): void {
+  for (const row of [
+    ...target.referringTo(inverse, ownerId),
+    ...ids.flatMap((id) => target.get(id) ?? []),
+  ]) {
+    const others = idsIn(row[inverse]).filter((id) => id !== ownerId);
+    target.patch([row], { [inverse]: ids.includes(row.id) ? [...others, ownerId] : others });
+  }
+}
+
 function planRelink(target: Table, inverse: string, ownerId: number, ids: number[]): () => void {
+  if (isToMany(target.field(inverse))) return () => relinkLists(target, inverse, ownerId, ids);
   const released = target
     .referringTo(inverse, ownerId)
     .filter(({ id, deletedAt }) => deletedAt === null && !ids.includes(id));

@@ -77,8 +77,8 @@ function readReference(target: Table, field: FieldSpec, value: unknown): number 
       `Field "${field.name}" refers to ${target.entity.name} ${id}, which does not exist`,
     );
   }
-  if (isEnum(field) && row.name !== field.subType) {
-    refuse(field, `a value of the enum group "${field.subType ?? ''}"`);
+  if (isEnum(field) && field.subType && row.name !== field.subType) {
+    refuse(field, `a value of the enum group "${field.subType}"`);
   }
   return id;
 }

@@ -18,10 +18,12 @@ function blankRow({ tenant, userId }: Session, table: Table): Values {
 /** Takes values in stored form, and stores all of the rows or none. */
 export function storeRows(session: Session, table: Table, rows: Values[]): Row[] {
   const blank = blankRow(session, table);
+  const serials = table.storedFields.filter(({ type }) => type === 'serial');
   const writes = rows.map((values, index) => {
     const id = table.nextId + index;
     const { stored, relink } = splitOwnedRows(session.tenant, table, id, values);
-    return { draft: applyRules(session, table, { ...blank, ...stored, id }), relink };
+    const counted = Object.fromEntries(serials.map(({ name }) => [name, id]));
+    return { draft: applyRules(session, table, { ...blank, ...stored, ...counted, id }), relink };
   });
   const drafts = writes.map(({ draft }) => draft);
   assertConstraints(table, drafts);

@@ -70,3 +70,21 @@ test.each([
   expect(message).toContain(path);
   expect(proxy.seen).toEqual([]);
 });
+
+test('a profile that corrects guesses which are gone still opens, with a note', async () => {
+  const { agent, save } = await withProfiles();
+  save({
+    routes: {
+      signIn: '/api/auth/login',
+      updateEntity: '/api/core/builder/{entity}/edit',
+      updateField: '/api/core/builder/{entity}/update',
+    },
+    keys: { refreshToken: 'token' },
+    entities: { automations: 'Flows' },
+  });
+  const { value, notes } = await agent.call('list_automations');
+  expect(value).toHaveLength(3);
+  expect(notes).toContain(
+    'routes.updateEntity, routes.signIn, keys.refreshToken, entities.automations',
+  );
+});

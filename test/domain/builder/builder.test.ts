@@ -139,14 +139,142 @@ test('update_field changes only what it is given, and names what is risky', asyn
   });
 });
 
-test('an assumed write that has no effect is not called done', async () => {
-  proxy.on(/update-entity/, answers(200, {}));
+test('a title field that the schema never shows is not called set', async () => {
+  proxy.on(/builder\/\w+\/update$/, answers(200, {}));
   const agent = await proxy.connect();
   expect(
-    (await agent.fails('set_title_field', { entity_name: 'Deals', field_name: 'code' })).next,
-  ).toContain('routes.updateEntity');
-  const { value, notes } = await agent.call('create_entity', { name: 'Cars', title: 'Cars' });
-  expect([value.title_field, notes]).toEqual([null, expect.stringContaining('was created, but')]);
+    (await agent.fails('set_title_field', { entity_name: 'Deals', field_name: 'code' })).code,
+  ).toBe('unconfirmed');
+});
+
+describe('on a tenant that fails to set a title field, and ignores data-bulk', () => {
+  const own = useTenant({ dialects: ['title-field-fails', 'bulk-stores-nothing'] });
+
+  test('a new entity is reported as created, with a note', async () => {
+    const { value, notes } = await own.call('create_entity', { name: 'Cars', title: 'Cars' });
+    expect([value.title_field, notes]).toEqual([
+      null,
+      expect.stringMatching(/was created, but.*500/),
+    ]);
+    const content =
+      'version: 1\nentities: [{name: Vans, titleField: plate, fields: [{name: plate, type: text}]}]';
+    expect((await own.call('apply_schema', { content, dry_run: false })).notes).toContain(
+      'Vans was created, but',
+    );
+  });
+
+  test('enum values are stored all the same', async () => {
+    await own.ok('add_enum_values', {
+      entity_name: 'Deals',
+      field_name: 'channels',
+      values: 'fax',
+    });
+    expect(
+      await own.rows('Enums', { name: true }, [{ field: 'value', comparator: '=', value: 'fax' }]),
+    ).toMatchObject([{ name: 'salesChannel' }]);
+  });
+});
+
+describe('on a tenant whose schema shows a title field late', () => {
+  const own = useTenant({ dialects: ['title-field-late'] });
+
+  test('set_title_field adds a missing field, and waits until it shows', async () => {
+    expect(
+      await own.ok('set_title_field', { entity_name: 'Deals', field_name: 'label' }),
+    ).toMatchObject({ titleField: 'label' });
+    expect((await own.raw('schema/Deals')).fields.at(-1)).toMatchObject({
+      name: 'label',
+      type: 'multi-language',
+    });
+    expect(
+      (await own.fails('set_title_field', { entity_name: 'Deals', field_name: 'Code' })).message,
+    ).toContain('"code"');
+  });
+});
+
+test('enum values that no route stores are not called added', async () => {
+  proxy.on(/data-bulk/, answers(201, {}));
+  proxy.on(/Enums\/insert/, answers(201, [{ id: 1 }]));
+  const args = { entity_name: 'Deals', field_name: 'channels', values: 'fax' };
+  expect((await (await proxy.connect()).fails('add_enum_values', args)).message).toContain(
+    'salesChannel lacks fax',
+  );
+});
+
+test("the vendor's arguments set a field's limits", async () => {
+  await tenant.ok('add_field', { ...NEW_FIELD, sub_type: 'email', max_length: 50, min_length: 0 });
+  expect(await fieldOf('Deals', 'extra')).toMatchObject({
+    subType: 'email',
+    maxLength: 50,
+    minLength: null,
+  });
+  const limits = { decimal_places: 3, min_value: 0, max_value: 9.5, only_positive: true };
+  await tenant.ok('add_field', {
+    ...NEW_FIELD,
+    field_name: 'rate',
+    field_type: 'numeric',
+    ...limits,
+  });
+  expect(await fieldOf('Deals', 'rate')).toMatchObject({
+    decimalPlaces: 3,
+    minValue: 0,
+    maxValue: 9.5,
+    isOnlyPositive: true,
+  });
+});
+
+test.each([
+  ['create_entity', { name: 'Cars', auto_title_field: false }, 'Cars', undefined],
+  ['create_entity', { name: 'Cars', title_field_type: 'multi-language' }, 'Cars', 'multi-language'],
+  ['create_tabular_part', { parent_entity: 'Deals', name: 'Notes' }, 'DealsNotes', undefined],
+  [
+    'create_tabular_part',
+    { parent_entity: 'Deals', name: 'DealsNotes', auto_title_field: true },
+    'DealsNotes',
+    'text',
+  ],
+  [
+    'create_tabular_part',
+    { parent_entity: 'Deals', name: 'x', full_name: 'Memos', title_field_type: 'multi-language' },
+    'Memos',
+    'multi-language',
+  ],
+])('%s with %j makes %s, whose title is %s', async (operation, args, name, type) => {
+  expect((await tenant.ok(operation, { ...args, title: 'x' })).name).toBe(name);
+  expect((await fieldOf(name, 'title'))?.type).toBe(type);
+});
+
+test('a serial counts up, and the far side of a many-to-many reads like any list', async () => {
+  await tenant.ok('add_field', { entity_name: 'Tags', field_name: 'number', field_type: 'serial' });
+  await tenant.ok('add_field', {
+    entity_name: 'Tags',
+    field_name: 'deals',
+    field_type: 'many-to-many-backref',
+    relation_entity: 'Deals',
+  });
+  const { id } = await tenant.ok('create_record', {
+    entity_name: 'Tags',
+    fields_json: { name: 'New', deals: [1] },
+  });
+  expect((await tenant.row('Deals', 1, { tags: { id: true } })).tags).toContainEqual(
+    expect.objectContaining({ id }),
+  );
+  expect(
+    await tenant.ok('search_records', {
+      entity_name: 'Tags',
+      filters_json: { field: 'number', value: id },
+      fields_json: ['deals.id'],
+    }),
+  ).toMatchObject([{ id, deals: [{ id: 1 }] }]);
+});
+
+test('an abstract entity fails no listing, search or export', async () => {
+  expect((await tenant.ok('list_entities')).map(({ name }) => name)).toContain('BaseEntity');
+  expect((await tenant.ok('search_entities', { query: 'BaseEntity' }))[0]).toMatchObject({
+    name: 'BaseEntity',
+    count: null,
+  });
+  expect((await tenant.call('export_schema', { format: 'yaml' })).text).toContain('Deals');
 });
 
 test('a tabular part takes rows of its owner', async () => {
@@ -167,18 +295,4 @@ test('a tabular part takes rows of its owner', async () => {
       })
     ).number,
   ).toBe('007');
-});
-
-test('a workspace takes menu items, and a tenant without such entities says how to name them', async () => {
-  const { id, menu_item_id } = await tenant.ok('create_workspace', { name: 'Склад' });
-  const item = { title: 'Угоди', entity_name: 'Deals', parent_id: menu_item_id };
-  expect(await tenant.ok('add_menu_item', { ...item, workspace_id: id })).toMatchObject({
-    entity: { name: 'Deals' },
-    title: { en: 'Угоди', uk: 'Угоди' },
-  });
-  expect((await tenant.fails('add_menu_item', { ...item, workspace_id: 1 })).code).toBe('conflict');
-  proxy.on(/schema\/Workspaces/, answers(404));
-  expect((await (await proxy.connect()).fails('create_workspace', { name: 'x' })).next).toContain(
-    'entities.workspaces',
-  );
 });

@@ -268,17 +268,17 @@ test('an entity can be made while the users are hidden', async () => {
 
 test("an automation's run does not show the records that it copied", async () => {
   const agent = await denying('Deals');
-  const runs = { entity_name: 'AutomationRuns' };
+  const runs = { entity_name: 'AutomationWorkflowExecuteData' };
   const { text, notes } = await agent.call('get_automation_run', { run_id: 2 });
   expect(text).not.toContain('150000');
   expect(notes).toContain('SUPPA_DENIED_ENTITIES');
   expect(await agent.ok('get_record', { ...runs, record_id: 2 })).not.toHaveProperty(
-    'triggerPayload',
+    'executionState',
   );
   for (const args of [
-    { fields_json: ['triggerPayload'] },
-    { filters_json: { field: 'triggerPayload.amount', value: 150_000 } },
-    { order_by: 'triggerPayload' },
+    { fields_json: ['executionState'] },
+    { filters_json: { field: 'executionState.amount', value: 150_000 } },
+    { order_by: 'executionState' },
   ])
     expect(await agent.fails('search_records', { ...runs, ...args })).toMatchObject(
       refusedBy('SUPPA_DENIED_ENTITIES'),

@@ -25,22 +25,26 @@ test('readwrite lists no tool that writes structure', async () => {
   ).toEqual([]);
 });
 
-test.each(['Forms', 'Automations', 'Enums', 'CustomFieldSets', 'CustomFieldSetFields', 'Entities'])(
-  'readwrite keeps the record tools off %s',
-  async (entity_name) => {
-    const agent = await tenant.connect({ SUPPA_MODE: 'readwrite' });
-    const [{ id: record_id }] = await tenant.rows(entity_name);
-    for (const name of ['delete_record', 'copy_record']) {
-      expect(await agent.fails(name, { entity_name, record_id })).toMatchObject(
-        refusedBy('SUPPA_MODE=readwrite'),
-      );
-    }
-    expect(await agent.fails('create_record', { entity_name, fields_json: {} })).toMatchObject(
+test.each([
+  'Forms',
+  'AutomationWorkflow',
+  'Enums',
+  'CustomFieldSets',
+  'CustomFieldSetFields',
+  'Entities',
+])('readwrite keeps the record tools off %s', async (entity_name) => {
+  const agent = await tenant.connect({ SUPPA_MODE: 'readwrite' });
+  const [{ id: record_id }] = await tenant.rows(entity_name);
+  for (const name of ['delete_record', 'copy_record']) {
+    expect(await agent.fails(name, { entity_name, record_id })).toMatchObject(
       refusedBy('SUPPA_MODE=readwrite'),
     );
-    expect(tenant.writes()).toEqual([]);
-  },
-);
+  }
+  expect(await agent.fails('create_record', { entity_name, fields_json: {} })).toMatchObject(
+    refusedBy('SUPPA_MODE=readwrite'),
+  );
+  expect(tenant.writes()).toEqual([]);
+});
 
 test('SUPPA_WRITABLE_ENTITIES goes by entity and by verb, and reads stay open', async () => {
   const agent = await tenant.connect({

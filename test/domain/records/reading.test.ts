@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { titles, useTenant } from '../../support/harness.js';
+import { ids, titles, useTenant } from '../../support/harness.js';
 
 const tenant = useTenant();
 const names = (entities) => entities.map((entity) => entity.name);
@@ -105,4 +105,11 @@ test('describe_entity names a related field by its path', async () => {
 test('validate_select does not pass an entity that does not exist', async () => {
   const error = await tenant.fails('validate_select', { entity_name: 'Nope', order_by: ',' });
   expect(error.code).toBe('unknown_entity');
+});
+
+test('match_any joins the top filters with "or", and leaves a group within them whole', async () => {
+  const is = (value) => ({ field: 'id', value });
+  const filters_json = [is(1), { operator: 'and', filters: [is(2), is(3)] }, is(4)];
+  const args = { entity_name: 'Deals', filters_json, match_any: true, order_by: 'id' };
+  expect(ids(await tenant.ok('search_records', args))).toEqual([1, 4]);
 });

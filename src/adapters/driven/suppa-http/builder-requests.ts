@@ -1,4 +1,5 @@
 import { DOCUMENTED_OPTIONS } from '../../../domain/builder/builder-guards.js';
+import type { JsonObject } from '../../../domain/json.js';
 import type { SchemaWrite } from '../../../domain/ports/builder-api.js';
 import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
 import type { Channel, Outgoing } from './door.js';
@@ -10,7 +11,21 @@ import { changesBody, fieldBody } from './wire-fields.js';
 /** The vendor's client spells these out, so what a tenant does without them is unknown. */
 const ENTITY_OPTIONS_OFF = Object.fromEntries(DOCUMENTED_OPTIONS.map((option) => [option, false]));
 
-function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
+export function enumRows({
+  group,
+  values,
+  entityId,
+}: Extract<SchemaWrite, { action: 'add enum values' }>): JsonObject[] {
+  return values.map(({ value, title }) => ({
+    name: group,
+    value,
+    icon: '',
+    title: title ?? null,
+    entity: { id: entityId },
+  }));
+}
+
+function requestOf(write: SchemaWrite, wire: Wire, titleFieldId: number | undefined): Outgoing {
   const { keys } = wire;
   const params = { entity: write.entity };
   switch (write.action) {
@@ -20,14 +35,17 @@ function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
         title: write.title,
         options: { ...ENTITY_OPTIONS_OFF, ...write.options },
         fields: write.fields.map(fieldBody),
+        ...(write.parent !== undefined && {
+          type: 'tabular-part',
+          relationEntityName: write.parent,
+        }),
       };
-      return write.parent === undefined
-        ? { route: 'createEntity', body }
-        : { route: 'createTabularPart', params: { entity: write.parent }, body };
+      return { route: 'createEntity', body };
     }
     case 'update entity': {
-      const { titleField, ...changes } = write.changes;
-      return { route: 'updateEntity', params, body: { ...changes, [keys.titleField]: titleField } };
+      const { title, options } = write.changes;
+      const representativeField = titleFieldId === undefined ? undefined : { id: titleFieldId };
+      return { route: 'updateEntity', params, body: { title, options, representativeField } };
     }
     case 'add fields':
       return { route: 'addFields', params, body: write.fields.map(fieldBody) };
@@ -37,17 +55,9 @@ function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
         params,
         body: { name: write.from.name, [keys.fieldChanges]: changesBody(write.from, write.to) },
       };
-    case 'add enum values': {
-      const insert = write.values.map(({ value, title }) => ({
-        name: write.group,
-        value,
-        icon: '',
-        title: title ?? null,
-        entity: { id: write.entityId },
-      }));
+    case 'add enum values':
       // Whether `remove` erases for good is unknown, so it is always empty.
-      return { route: 'addEnumValues', body: { insert, update: [], remove: [] } };
-    }
+      return { route: 'addEnumValues', body: { insert: enumRows(write), update: [], remove: [] } };
     case 'add custom fields': {
       const { membership } = write;
       const sets =
@@ -75,8 +85,9 @@ function requestOf(write: SchemaWrite, wire: Wire): Outgoing {
 export async function sendSchemaWrite(
   { send, wire }: Channel,
   write: SchemaWrite,
+  titleFieldId?: number,
 ): Promise<RouteName> {
-  const request = requestOf(write, wire);
+  const request = requestOf(write, wire, titleFieldId);
   await send({ ...request, reply: anyJson });
   return request.route;
 }

@@ -1,85 +1,54 @@
-import { fieldDifferences, titleDiffers } from '../../../domain/builder/field-differences.js';
+import { fieldDifferences } from '../../../domain/builder/field-differences.js';
 import { messageOf, SuppaError, toSuppaError, unlessRefused } from '../../../domain/errors.js';
 import type { Builder, SchemaWrite } from '../../../domain/ports/builder-api.js';
-import type {
-  EntitySchema,
-  FieldDefinition,
-  SchemaReader,
-} from '../../../domain/ports/schema-api.js';
+import type { FieldDefinition } from '../../../domain/ports/schema-api.js';
+import type { SuppaApi } from '../../../domain/ports/suppa-api.js';
 import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
 import { listSome } from '../../../domain/text/quote.js';
 import { sendSchemaWrite } from './builder-requests.js';
 import type { Channel } from './door.js';
-import type { RouteName } from './routes.js';
+import { updateEntity, type Pause } from './entity-updates.js';
+import { addEnumRows } from './enum-writes.js';
 import { howToOverride } from './routes.js';
-
-const REPEATED_ENUM_VALUE = 'enums_entityid_value_name_uindex';
-
-/** Whether a schema shows a write. Custom fields are left to their callers, since schemas lag behind them. */
-function shows(
-  { title, titleField, options, fields, name }: EntitySchema,
-  write: SchemaWrite,
-): boolean {
-  if (write.action === 'create entity') return name === write.entity;
-  if (write.action === 'update field') {
-    const field = fields.find((one) => one.name === write.to.name);
-    return field !== undefined && fieldDifferences(field.definition, write.to).length === 0;
-  }
-  if (write.action !== 'update entity') return true;
-  const { changes } = write;
-  const areOptionsSet = Object.entries(changes.options ?? {}).every(
-    ([option, on]) => (options[option] ?? false) === on,
-  );
-  return (
-    areOptionsSet &&
-    !titleDiffers(title, changes.title) &&
-    (changes.titleField ?? titleField) === titleField
-  );
-}
 
 class HttpBuilder implements Builder {
   constructor(
     private readonly channel: Channel,
-    private readonly schema: SchemaReader,
+    private readonly api: Pick<SuppaApi, 'schema' | 'records'>,
+    private readonly pause: Pause,
   ) {}
 
   async apply(write: SchemaWrite): Promise<void> {
-    let route: RouteName;
+    const { channel, api, pause } = this;
+    if (write.action === 'update entity') return updateEntity(channel, api.schema, write, pause);
+    if (write.action === 'add enum values') return addEnumRows(channel, api.records, write);
     try {
-      route = await sendSchemaWrite(this.channel, write);
+      await sendSchemaWrite(channel, write);
     } catch (error) {
       return this.lookAfterFailure(write, toSuppaError(error));
     }
-    const isVisible = ['createTabularPart', 'updateEntity', 'updateField'].includes(route);
-    if (isVisible) await this.readBack(write, route);
+    if (write.action === 'update field') await this.readFieldBack(write.entity, write.to);
   }
 
-  private async readBack(write: SchemaWrite, route: RouteName): Promise<void> {
-    const schema = await unlessRefused(this.schema.describe(write.entity));
-    const mayLag = write.entity.endsWith(valuesTableOf(''));
-    if (schema && shows(schema, write))
-      this.channel.note(
-        `The route ${route} is assumed, so the schema was read back to confirm it.`,
-      );
-    else if (mayLag)
-      this.channel.note(
-        `The tenant took the change to ${write.entity}, but its schema does not show it yet.`,
-      );
-    else {
-      const message = `The tenant accepted "${write.action}", but the schema of ${write.entity} does not show it. The request is assumed.`;
-      throw new SuppaError(
-        'unconfirmed',
-        message,
-        howToOverride(this.channel.wire, `routes.${route} or its keys`),
-      );
-    }
+  private async readFieldBack(entity: string, wanted: FieldDefinition): Promise<void> {
+    const { note, wire } = this.channel;
+    const schema = await unlessRefused(this.api.schema.describe(entity));
+    const field = schema?.fields.find(({ name }) => name === wanted.name);
+    if (field && fieldDifferences(field.definition, wanted).length === 0)
+      return note('The route updateField is assumed, so the schema was read back to confirm it.');
+    // Schemas lag behind custom fields.
+    if (entity.endsWith(valuesTableOf('')))
+      return note(`The tenant took the change to ${entity}, but its schema does not show it yet.`);
+    const message = `The tenant accepted "update field", but the schema of ${entity} does not show it. The request is assumed.`;
+    throw new SuppaError(
+      'unconfirmed',
+      message,
+      howToOverride(wire, 'routes.updateField or its keys'),
+    );
   }
 
   /** The builder has no transactions: after a 500, some or all of the work may be there. */
   private async lookAfterFailure(write: SchemaWrite, error: SuppaError): Promise<void> {
-    if (error.message.includes(REPEATED_ENUM_VALUE)) {
-      throw new SuppaError('conflict', 'One of these enum values exists already.', 'Leave it out.');
-    }
     const makesFields = write.action === 'add fields' || write.action === 'create entity';
     if (
       !makesFields ||
@@ -89,7 +58,7 @@ class HttpBuilder implements Builder {
       )
     )
       throw error;
-    const schema = await unlessRefused(this.schema.describe(write.entity));
+    const schema = await unlessRefused(this.api.schema.describe(write.entity));
     if (!schema) throw error;
     const exists = ({ name, type }: FieldDefinition): boolean =>
       schema.fields.some((field) => field.name === name && field.type === type);
@@ -113,5 +82,5 @@ class HttpBuilder implements Builder {
   }
 }
 
-export const httpBuilder = (channel: Channel, schema: SchemaReader): Builder =>
-  new HttpBuilder(channel, schema);
+export const httpBuilder = (...parts: ConstructorParameters<typeof HttpBuilder>): Builder =>
+  new HttpBuilder(...parts);

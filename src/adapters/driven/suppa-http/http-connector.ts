@@ -1,14 +1,14 @@
+import type { Clock } from '../../../domain/ports/clock.js';
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
-import type { Channel, Door, Visit } from './door.js';
-import { newQueue } from './door.js';
+import { automationCodec } from './automation-codec.js';
+import { newQueue, type Channel, type Door, type Visit } from './door.js';
 import { entrance, refresh } from './entrance.js';
 import { fieldSetCodec } from './field-set-codec.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
 import { recordWrites } from './record-writes.js';
 import { schemaReads } from './schema-reads.js';
-import type { Bearer, TokenKeeper } from './token-keeper.js';
-import { fixedBearer } from './token-keeper.js';
+import { fixedBearer, type Bearer, type TokenKeeper } from './token-keeper.js';
 import { asBearerAndCookie, identityOf } from './tokens.js';
 
 export class HttpConnector implements SuppaConnector {
@@ -16,6 +16,7 @@ export class HttpConnector implements SuppaConnector {
     private readonly door: Door,
     private readonly tokens: TokenKeeper,
     private readonly profiles: ProfileFolder,
+    private readonly clock: Clock,
   ) {}
 
   async open(scope: CallScope): Promise<SuppaApi> {
@@ -29,6 +30,10 @@ export class HttpConnector implements SuppaConnector {
   ): Promise<{ api: SuppaApi; channel: Channel; bearer: Bearer }> {
     const { origin } = scope.tenant;
     const wire = await this.profiles.wireFor(origin);
+    if (wire.retired.length > 0)
+      scope.note(
+        `The profile ${wire.profilePath} sets ${wire.retired.join(', ')}, which is documented now and no longer read. Remove it.`,
+      );
     const inFlight = scope.token === undefined ? undefined : newQueue();
     const visit = (signal: AbortSignal | undefined): Visit => ({
       ...scope,
@@ -63,9 +68,11 @@ export class HttpConnector implements SuppaConnector {
       },
       builder: {
         apply: async (write) =>
-          (await import('./builder-writes.js')).httpBuilder(channel, api.schema).apply(write),
+          (await import('./builder-writes.js'))
+            .httpBuilder(channel, api, (ms) => this.clock.sleep(ms, scope.signal))
+            .apply(write),
       },
-      codecs: { fieldSets: fieldSetCodec(wire) },
+      codecs: { fieldSets: fieldSetCodec(wire), automations: automationCodec },
       entrance: entrance(channel, origin),
     };
     return { api, channel, bearer };

@@ -3,7 +3,8 @@ import { decode } from 'whatwg-encoding';
 import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/errors.js';
 import { parseJsonText } from '../../../domain/operation/json-text.js';
-import { profileSchema } from './profile.js';
+import { profileSchema, retiredEntries } from './profile.js';
+import { anyJson } from './replies.js';
 import type { Wire } from './routes.js';
 
 const MAX_PROFILE_BYTES = 100_000;
@@ -26,7 +27,8 @@ export async function readProfile(path: string, size: number): Promise<Wire> {
     throw badProfile(path, messageOf(error));
   }
   const parsed = profileSchema.safeParse(content);
-  if (parsed.success) return { ...parsed.data, profilePath: path };
+  if (parsed.success)
+    return { ...parsed.data, profilePath: path, retired: retiredEntries(anyJson.parse(content)) };
   const faults = parsed.error.issues.map(({ path: place, message }) =>
     `${z.core.toDotPath(place)} ${message}`.trim(),
   );

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { FIELDS_OF_EVERY_RECORD } from '../../../domain/builder/builder-guards.js';
+import { valueAt, type Json } from '../../../domain/json.js';
+import { ENTITIES_BY_ROLE } from '../../../domain/schema/entity-names.js';
 import { nearestHint } from '../../../domain/text/nearest.js';
 import { erasesForGood } from './final-url.js';
 import {
@@ -18,6 +20,13 @@ const REQUEST_LINE = /^(?:(GET|POST|PUT|PATCH) )?((?:\/[\w{}-]+)+(?:\?[\w{}=&-]+
 
 /** `data-bulk` can remove rows, and nobody knows whether for good. */
 const MAY_ERASE = /(?<!un)delete|purge|erase|destroy|truncate|data-bulk/i;
+
+/** Guesses that facts have replaced. A profile may still name them, to no effect. */
+const RETIRED = {
+  routes: ['createTabularPart', 'updateEntity', 'signIn', 'refresh'],
+  keys: ['titleField', 'signInCallback', 'signInState', 'refreshToken'],
+  entities: Object.keys(ENTITIES_BY_ROLE),
+};
 
 /** Keys that a body already uses for something else. */
 const TAKEN_KEYS = ['fields', 'limit', 'offset', 'orderBy', 'searchValue', 'conditions'];
@@ -50,9 +59,11 @@ function routeFault(name: string, original: Route, changed: Route): string | und
   }
   if (!original.writes && method !== 'GET' && method !== 'POST')
     return 'reads, so it is GET or POST';
+  // A tenant may well change a field through the route that changes its entity.
+  const own = name === 'updateField' ? [name, 'updateEntity'] : [name];
   const [other] =
     Object.entries(ROUTES).find(
-      ([known, route]) => known !== name && route.writes && overlap(path, route.path),
+      ([known, route]) => !own.includes(known) && route.writes && overlap(path, route.path),
     ) ?? [];
   return other && `would send its request to the route ${other}, which writes something else`;
 }
@@ -96,6 +107,7 @@ const isFault = (result: unknown): result is { fault: string } =>
 function section<Name extends string, Value>(
   table: Record<Name, Value>,
   override: Override<Value>,
+  retired: string[] = [],
 ): z.ZodType<Record<Name, Value>> {
   const originals = new Map<string, Value>(Object.entries(table));
   return z
@@ -103,6 +115,7 @@ function section<Name extends string, Value>(
     .prefault({})
     .transform((given, context) => {
       const changes = Object.entries(given).flatMap(([name, text]) => {
+        if (retired.includes(name)) return [];
         const original = originals.get(name);
         const result =
           original === undefined
@@ -117,13 +130,21 @@ function section<Name extends string, Value>(
 }
 
 /** What a tenant's profile may change: where a guess points, but never whether it writes. */
-export const profileSchema: z.ZodType<Omit<Wire, 'profilePath'>> = z.strictObject({
+export const profileSchema: z.ZodType<Omit<Wire, 'profilePath' | 'retired'>> = z.strictObject({
   version: z.literal(
     PROFILE_VERSION,
     `must be ${PROFILE_VERSION}, the only one that this release reads`,
   ),
-  routes: section<keyof typeof ROUTES, Route>(ROUTES, overrideRoute),
-  keys: section(ASSUMED_KEYS, overrideKey),
-  entities: section(ASSUMED_ENTITIES, overrideEntity),
+  routes: section<keyof typeof ROUTES, Route>(ROUTES, overrideRoute, RETIRED.routes),
+  keys: section(ASSUMED_KEYS, overrideKey, RETIRED.keys),
+  entities: section(ASSUMED_ENTITIES, overrideEntity, RETIRED.entities),
   columns: section(ASSUMED_COLUMNS, overrideColumn),
 });
+
+export function retiredEntries(profile: Json): string[] {
+  return Object.entries(RETIRED).flatMap(([part, names]) =>
+    names
+      .filter((name) => valueAt(profile, part, name) !== undefined)
+      .map((name) => `${part}.${name}`),
+  );
+}

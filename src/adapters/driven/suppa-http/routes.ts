@@ -21,6 +21,18 @@ export const ROUTES = {
     writes: false,
     evidence: 'documented',
   },
+  tabularParts: {
+    method: 'GET',
+    path: '/api/core/schema/{entity}/tabular-parts',
+    writes: false,
+    evidence: 'documented',
+  },
+  automationNodes: {
+    method: 'GET',
+    path: '/api/automation/nodes',
+    writes: false,
+    evidence: 'documented',
+  },
   search: { method: 'POST', path: `${data}/search`, writes: false, evidence: 'documented' },
   // The flag keeps the read out of the user's viewing history.
   select: {
@@ -67,17 +79,12 @@ export const ROUTES = {
     writes: true,
     evidence: 'documented',
   },
-  createTabularPart: {
-    method: 'POST',
-    path: `${builder}/{entity}/create-tabular-part`,
-    writes: true,
-    evidence: 'assumed',
-  },
+  // Documented for the title field. That it takes a title and options too is assumed.
   updateEntity: {
     method: 'POST',
-    path: `${builder}/{entity}/update-entity`,
+    path: `${builder}/{entity}/update`,
     writes: true,
-    evidence: 'assumed',
+    evidence: 'documented',
   },
   updateField: {
     method: 'POST',
@@ -127,7 +134,7 @@ export const ASSUMED_KEYS = {
   restoreConditions: 'conditions',
   copyFiles: 'copyFiles',
   copyRelations: 'copyRelations',
-  titleField: 'representativeField',
+
   fieldChanges: 'changes',
   fieldNames: 'names',
   contextField: 'contextField',
@@ -142,12 +149,6 @@ export const ASSUMED_KEYS = {
 /** Names of entities, all assumed. */
 export const ASSUMED_ENTITIES = {
   comments: '{entity}Comments',
-  workspaces: 'Workspaces',
-  menuItems: 'MenuItems',
-  automations: 'Automations',
-  automationRuns: 'AutomationRuns',
-  automationSteps: 'AutomationRunSteps',
-  automationNodeTypes: 'AutomationNodeTypes',
 };
 
 /** Columns of CustomFieldSets and of its link rows, CustomFieldSetFields, all assumed. */
@@ -168,6 +169,8 @@ export interface Wire {
   columns: typeof ASSUMED_COLUMNS;
   /** Where this tenant's profile is, or would be. */
   profilePath: string;
+  /** The profile's entries for guesses that facts have since replaced. */
+  retired: string[];
 }
 
 /** How to correct one guess, for the `next` of an error. */

@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { hasCode, SuppaError } from '../../../domain/errors.js';
-import type { JsonObject } from '../../../domain/json.js';
-import { idOf } from '../../../domain/json.js';
+import { idOf, type JsonObject } from '../../../domain/json.js';
 import type {
   EntitySchema,
   EntitySummary,
@@ -10,15 +8,21 @@ import type {
   LiveCustomField,
   SchemaReader,
 } from '../../../domain/ports/schema-api.js';
-import { ENVELOPE } from '../../../domain/schema/field-kinds.js';
+import { ENVELOPE, isEnum } from '../../../domain/schema/field-kinds.js';
 import { languagesOf } from '../../../domain/schema/titles.js';
 import type { Channel } from './door.js';
+import { readNodeCatalogue } from './node-catalogue.js';
 import { anyJson, listOf, wireId } from './replies.js';
 import type { Wire } from './routes.js';
-import { ASSUMED_ENTITIES, howToOverride } from './routes.js';
 import { nameIn, switchesIn, toField, wireField } from './wire-fields.js';
 
 const named = z.object({ id: wireId, name: z.string() }).catchall(anyJson);
+
+/** The vendor's server makes enums with no `subType`, and keeps their values under `Entity.field`. */
+function withGroup(field: z.output<typeof wireField>, entity: string): z.output<typeof wireField> {
+  if (!isEnum(field) || field.subType != null) return field;
+  return { ...field, subType: nameIn(field.relationTarget) ?? `${entity}.${field.name}` };
+}
 
 const entitySchema = named.extend({ fields: z.array(wireField) }).transform((raw): EntitySchema => {
   const options = switchesIn(raw.options);
@@ -32,7 +36,7 @@ const entitySchema = named.extend({ fields: z.array(wireField) }).transform((raw
     title: languagesOf(raw.title),
     titleField: nameIn(raw.representativeField),
     options,
-    fields: fields.map(toField),
+    fields: fields.map((field) => toField(withGroup(field, raw.name))),
     raw,
   };
 });
@@ -58,7 +62,9 @@ const entityList = listOf(named).transform((entities) =>
     isClientEntity: raw.initiator === 'client',
     isTabularPart: raw.type === 'tabular-part',
     parent:
-      nameIn(raw.parentEntity) ?? entities.find(({ id }) => id === idOf(raw.parentEntity))?.name,
+      nameIn(raw.parentEntity) ??
+      nameIn(raw.relationEntity) ??
+      entities.find(({ id }) => id === idOf(raw.parentEntity))?.name,
     raw,
   })),
 );
@@ -82,7 +88,8 @@ function withHtmlMarked(schema: EntitySchema, wire: Wire): EntitySchema {
   return { ...schema, fields };
 }
 
-export function schemaReads({ send, note, wire }: Channel): SchemaReader {
+export function schemaReads(channel: Channel): SchemaReader {
+  const { send, note, wire } = channel;
   return {
     listEntities: () => send({ route: 'listEntities', reply: entityList }),
     describe: async (entity) =>
@@ -90,26 +97,12 @@ export function schemaReads({ send, note, wire }: Channel): SchemaReader {
         await send({ route: 'describeEntity', params: { entity }, reply: entitySchema }),
         wire,
       ),
-    async assumedEntity(role) {
-      const name = wire.entities[role];
-      await send({ route: 'describeEntity', params: { entity: name }, reply: anyJson }).catch(
-        (error: unknown) => {
-          if (!hasCode(error, 'unknown_entity')) throw error;
-          throw new SuppaError(
-            'unconfirmed',
-            `This tenant has no entity ${name}, which is an assumed name.`,
-            howToOverride(wire, `entities.${role}`),
-          );
-        },
-      );
-      note(`The entity ${name} and its fields are assumed.`);
-      return name;
+    async tabularParts(entity) {
+      const parts = await send({ route: 'tabularParts', params: { entity }, reply: entityList });
+      return parts.map((part) => ({ ...part, parent: entity }));
     },
-    guessEntity: (role) => ({
-      name: wire.entities[role],
-      isFromProfile: wire.entities[role] !== ASSUMED_ENTITIES[role],
-      howToCorrect: howToOverride(wire, `entities.${role}`),
-    }),
+
+    nodeTypes: () => readNodeCatalogue(channel),
     customFields(entity, where) {
       note('The routes for custom fields are assumed.');
       const body =

@@ -15,23 +15,32 @@ export const SCRATCH_PART: NewEntity & { parent: string } = {
 
 export const BUILDER_CHECKS: Check[] = [
   {
-    name: 'schema-updates',
-    belief: "An entity's title field and a field's title can be changed.",
-    evidence: 'assumed',
-    affects: [
-      'create_entity',
-      'set_title_field',
-      'update_entity_options',
-      'update_field',
-      'apply_schema',
-    ],
+    name: 'title-field',
+    belief: "An entity's title field is set by its id. The vendor saw a 500 on some entities.",
+    evidence: 'documented',
+    affects: ['create_entity', 'set_title_field', 'apply_schema'],
     writes: true,
-    // The adapter reads each of these back.
-    async run({ api }) {
-      await api.builder.apply({
+    // The adapter reads this and the next back.
+    run: ({ api }) =>
+      api.builder.apply({
         action: 'update entity',
         entity: SCRATCH,
         changes: { titleField: 'title' },
+      }),
+  },
+  {
+    name: 'schema-updates',
+    belief: "An entity's title and a field's title can be changed.",
+    evidence: 'assumed',
+    affects: ['update_entity_options', 'update_field', 'apply_schema'],
+    writes: true,
+    async run({ api }) {
+      const { title } = await api.schema.describe(SCRATCH);
+      const en = `suppa-mcp-2 scratch (safe to ${title.en?.includes('remove') ? 'drop' : 'remove'})`;
+      await api.builder.apply({
+        action: 'update entity',
+        entity: SCRATCH,
+        changes: { title: { en } },
       });
       const from = need(
         (await api.schema.describe(SCRATCH)).fields.find(({ name }) => name === 'data'),
@@ -43,15 +52,21 @@ export const BUILDER_CHECKS: Check[] = [
   },
   {
     name: 'tabular-part',
-    belief: 'A new tabular part is listed under its entity.',
-    evidence: 'assumed',
+    belief:
+      'A new tabular part is listed under its entity, by its own route and among all entities.',
+    evidence: 'documented',
     affects: ['create_tabular_part', 'apply_schema', 'migrate_entities_from_v1'],
     writes: true,
     async run({ api }) {
       const listed = async (): Promise<EntitySummary | undefined> =>
         (await api.schema.listEntities()).find(({ name }) => name === SCRATCH_PART.entity);
       if (!(await listed())) await api.builder.apply({ action: 'create entity', ...SCRATCH_PART });
-      verify((await listed())?.parent === SCRATCH, 'It is not listed as a part of its entity.');
+      verify((await listed())?.parent === SCRATCH, 'The list of entities does not name its owner.');
+      const parts = await api.schema.tabularParts?.(SCRATCH);
+      verify(
+        parts?.some(({ name }) => name === SCRATCH_PART.entity),
+        'It is not among the parts of its entity.',
+      );
     },
   },
   {

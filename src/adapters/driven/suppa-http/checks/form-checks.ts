@@ -1,5 +1,3 @@
-import { projectionOfColumns } from '../../../../domain/automations/find-tables.js';
-import { graphOf } from '../../../../domain/automations/graph.js';
 import { listIn } from '../../../../domain/forms/layout.js';
 import { isJsonObject, objectsIn } from '../../../../domain/json.js';
 import type { Check } from './check.js';
@@ -44,31 +42,4 @@ export const FORM_CHECKS: Check[] = [
     'assumed',
     ['write_form_draft', 'form_kb'],
   ),
-  {
-    name: 'automation-graph',
-    belief:
-      'An entity named Automations, or as the profile says, keeps each graph as nodes and edges in a json field.',
-    evidence: 'assumed',
-    affects: ['get_automation', 'create_automation', 'update_automation', 'publish_automation'],
-    async run(probe) {
-      const { name } = probe.api.schema.guessEntity('automations');
-      need(
-        (await probe.api.schema.listEntities()).find((entity) => entity.name === name),
-        `There is no ${name}. list_automations looks for similar names.`,
-      );
-      const columns = (await probe.api.schema.describe(name)).fields.filter(
-        ({ type }) => type === 'json',
-      );
-      const rows = await probe.rows(
-        name,
-        { fields: projectionOfColumns(...columns.map((column) => column.name)) },
-        20,
-      );
-      need(rows[0], 'The tenant has no automation.');
-      verify(
-        rows.some((row) => Object.values(row).some((value) => graphOf(value).nodes.length > 0)),
-        'No json field holds a list of nodes.',
-      );
-    },
-  },
 ];

@@ -2,6 +2,7 @@ import { hasCode, messageOf, SuppaError, unlessRefused } from '../../../../domai
 import type { CallScope } from '../../../../domain/ports/suppa-api.js';
 import type { CheckResult, TenantVerifier } from '../../../../domain/ports/tenant-verifier.js';
 import type { HttpConnector } from '../http-connector.js';
+import { AUTOMATION_CHECKS } from './automation-checks.js';
 import { BUILDER_CHECKS } from './builder-checks.js';
 import type { Check } from './check.js';
 import { CUSTOM_FIELD_CHECKS } from './custom-field-checks.js';
@@ -22,6 +23,7 @@ export const CHECKS = [
   ...TASK_CHECKS,
   ...SIGN_IN_CHECKS,
   ...FORM_CHECKS,
+  ...AUTOMATION_CHECKS,
   ...WRITE_CHECKS,
   ...PAGE_CHECKS,
   ...BUILDER_CHECKS,

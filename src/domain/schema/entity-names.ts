@@ -1,0 +1,19 @@
+// The platform keeps these things of its own as ordinary records.
+
+export const AUTOMATIONS = 'AutomationWorkflow';
+export const AUTOMATION_RUNS = 'AutomationWorkflowExecute';
+export const AUTOMATION_RUN_DATA = 'AutomationWorkflowExecuteData';
+export const WORKSPACES = 'Workspace';
+export const MENU_ITEMS = 'NavigationMenu';
+
+/** By the names that `guessEntity` and `assumedEntity` take. */
+export const ENTITIES_BY_ROLE = {
+  workspaces: WORKSPACES,
+  menuItems: MENU_ITEMS,
+  automations: AUTOMATIONS,
+  automationRuns: AUTOMATION_RUNS,
+  automationSteps: AUTOMATION_RUN_DATA,
+  automationNodeTypes: 'AutomationNodeTypes',
+};
+
+export type EntityRole = keyof typeof ENTITIES_BY_ROLE;

@@ -1,0 +1,21 @@
+import transliterate from '@sindresorhus/transliterate';
+import { APOSTROPHES } from './names.js';
+
+/** The letters that the library reads the Russian way. */
+const UKRAINIAN = Object.entries({
+  г: 'h',
+  Г: 'H',
+  и: 'y',
+  И: 'Y',
+  й: 'i',
+  ї: 'i',
+  є: 'ie',
+  ю: 'iu',
+  я: 'ia',
+  щ: 'shch',
+  Щ: 'Shch',
+});
+
+export function toLatin(text: string): string {
+  return transliterate(text.replace(APOSTROPHES, ''), { customReplacements: UKRAINIAN });
+}
