@@ -3,7 +3,7 @@ import { MatchersV3 } from '@pact-foundation/pact';
 import { legacyReads } from '../../src/adapters/driven/suppa-http/legacy-reads.js';
 import { V1_ENUM, V1_TENANT } from './states.js';
 
-const { eachLike, fromProviderState, like } = MatchersV3;
+const { eachLike, fromProviderState, like, regex } = MatchersV3;
 
 const spec = (description, state, path, reply, read) => ({
   exchanges: [{ description, state, request: { method: 'GET', path }, reply: eachLike(reply) }],
@@ -24,6 +24,14 @@ export const LEGACY_SPECS = [
     '/api/entity_props/SmartUser',
     { name: like('full_name'), type: like('String') },
     (v1) => v1.props('SmartUser'),
+  ),
+  spec(
+    'listing the enums of 1.0',
+    V1_ENUM,
+    '/api/custom_enums',
+    // A UUID, or for an old enum a number.
+    { id: regex('^[\\w-]+$', 'a'), name: like('ContractStatus') },
+    (v1) => v1.enums(),
   ),
   spec(
     'reading a 1.0 enum',

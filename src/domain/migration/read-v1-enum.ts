@@ -1,11 +1,16 @@
-import { legacyId } from '../operation/argument-types.js';
+import { shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
+import { enumIdOf } from './find-in-v1.js';
 
 export const readV1Enum = defineOperation({
   name: 'read_v1_enum',
   summary: 'List the values of a Suppa 1.0 custom enum, deleted ones too.',
   toolset: 'migration',
   effect: 'read',
-  input: { enum_id: legacyId.describe('From read_v1_entity_props') },
-  run: async ({ enum_id }, context) => (await context.legacy()).enumValues(enum_id),
+  input: { enum_id: shortText.describe('From read_v1_entity_props, or its name') },
+  aliases: { enum: 'enum_id' },
+  async run({ enum_id }, context) {
+    const legacy = await context.legacy();
+    return legacy.enumValues(await enumIdOf(legacy, enum_id.trim()));
+  },
 });

@@ -3,7 +3,7 @@ import { digestOf } from '../text/digest.js';
 import { APOSTROPHES, fold } from '../text/names.js';
 
 /** The letters that the library reads the Russian way. */
-const UKRAINIAN = Object.entries({
+export const UKRAINIAN = Object.entries({
   г: 'h',
   Г: 'H',
   и: 'y',

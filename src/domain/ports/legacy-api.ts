@@ -19,12 +19,20 @@ export type LegacyProp = {
   isSystem: boolean;
   readOnly: boolean;
   required: boolean;
+  /** A rule for `required` that is neither `always` nor `never`. */
+  requiredWhen: string | undefined;
   multiple: boolean;
+  maxLength: number | undefined;
+  /** Decimal places. */
+  precision: number | undefined;
   /** The values of an inline enum. */
   items: string[] | undefined;
   enumId: string | undefined;
-  relation: { type: string; targetId: string } | undefined;
+  /** What 1.0 leaves out is empty. `targetName` may be a name or an alias. */
+  relation: { type: string; targetId: string; targetName: string } | undefined;
 };
+
+export type LegacyEnum = { id: string; name: string };
 
 export type LegacyEnumValue = { id: string; name: string; deleted: boolean };
 
@@ -32,6 +40,8 @@ export type LegacyEnumValue = { id: string; name: string; deleted: boolean };
 export interface LegacyApi {
   entities(): Promise<LegacyEntity[]>;
   props(entityId: string): Promise<LegacyProp[]>;
+  /** A tenant may lack this listing. */
+  enums(): Promise<LegacyEnum[]>;
   enumValues(enumId: string): Promise<LegacyEnumValue[]>;
 }
 

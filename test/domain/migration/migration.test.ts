@@ -17,7 +17,11 @@ test('the plan shows new names and what cannot be mapped, and writes nothing', a
   const { renamed, unmapped } = (await migrate({ dry_run: true })).proposed_changes;
   expect(renamed).toMatchSnapshot();
   expect([unmapped, tenant.writes()]).toEqual([
-    [expect.stringMatching(/place: the type "geopoint"/)],
+    [
+      expect.stringMatching(/place: the type "geopoint"/),
+      'Zamovlennia.source: the relation type "polymorphic" has no sure match',
+      'Zamovlennia.search_vector: "tsvector" is a column that 1.0 keeps for itself',
+    ],
     [],
   ]);
 });
@@ -41,6 +45,76 @@ test('each trap of 1.0 is stepped over, and a second run writes nothing in any m
   tenant.requests.length = 0;
   for (const mode of ['create', 'gap-fill', 'reconcile']) await migrate({ mode });
   expect(tenant.writes()).toEqual([]);
+});
+
+test('type and sub_type decide together, limits are kept, and what is lost is named', async () => {
+  const { lost } = await migrate();
+  const fields = await fieldsOf('Zamovlennia');
+  expect(Object.fromEntries(Object.values(fields).map(({ name, type }) => [name, type]))).toEqual({
+    nazva: 'multi-language',
+    first_name: 'text',
+    tsinaDostavky: 'integer',
+    weight: 'numeric',
+    discount: 'numeric',
+    notes: 'text',
+    contact_email: 'text',
+    badge: 'icon',
+    slogan: 'multi-language',
+    call_at: 'timestamp',
+    scan: 'file',
+    photos: 'multi-file',
+    sales_channels: 'multi-enum',
+    contract: 'many-to-one',
+  });
+  expect(fields).toMatchObject({
+    first_name: { maxLength: 80 },
+    weight: { decimalPlaces: 3 },
+    sales_channels: { values: [{ value: 'Web' }, { value: 'Shop' }] },
+    contract: { target: 'Contracts' },
+  });
+  expect(fields.notes.maxLength).toBeUndefined();
+  expect(lost).toEqual([
+    'Zamovlennia.Ціна доставки: money in minor units becomes plain integer',
+    'Zamovlennia.discount: 1.0 states no precision, and 2.0 keeps 2 decimal places',
+    'Zamovlennia.notes: formatted text becomes plain text',
+    'Zamovlennia.contact_email: an e-mail address becomes plain text',
+    'Zamovlennia.call_at: a time of day becomes plain datetime',
+  ]);
+});
+
+test('what 2.0.0 made keeps its names, gets its limits, and is never retyped', async () => {
+  await tenant.ok('create_entity', {
+    name: 'Zamovlennia',
+    title: 'Zakaz',
+    title_field_name: 'nazva',
+    fields_json: [
+      { name: 'nazva', type: 'text', title: 'Назва' },
+      { name: 'first_name', type: 'text', title: "Ім'я" },
+    ],
+  });
+  const answer = await migrate({ mode: 'reconcile', entity_names: 'Zakaz', skip_relations: true });
+  expect(answer.left_alone).toEqual([
+    'change field Zamovlennia.nazva type: "text" → "multi-language" — risky: stored values may not fit',
+  ]);
+  expect((await fieldsOf('Zamovlennia')).first_name.maxLength).toBe(80);
+});
+
+test('skip_relations makes no relation, and names each', async () => {
+  const answer = await migrate({ entity_names: 'Contracts', skip_relations: true });
+  expect(answer.left_alone).toEqual([]);
+  expect(answer.unmapped).toEqual(
+    ['partner', 'manager', 'tags'].map((name) => `Contracts.${name}: skip_relations leaves it out`),
+  );
+  expect(Object.values(await fieldsOf('Contracts')).filter(({ target }) => target)).toEqual([]);
+});
+
+test('include_builtin adds to Users what the tenant added to SmartUser', async () => {
+  const args = { entity_names: 'SmartUser', mode: 'gap-fill' };
+  await expect(migrate(args)).rejects.toThrow('unknown_entity');
+  expect((await migrate({ ...args, include_builtin: true })).applied).toEqual([
+    'add field Users.badge_number (text)',
+  ]);
+  expect(Object.keys(await fieldsOf('Users'))).toContain('badge_number');
 });
 
 test('each mode does more than the one before', async () => {

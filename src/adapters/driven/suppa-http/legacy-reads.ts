@@ -9,6 +9,11 @@ import { anyJson, listOf } from './replies.js';
 
 const text = z.string().min(1).optional().catch(undefined);
 const flag = z.boolean().catch(false);
+/** Old ids are numbers. */
+const anyId = z.union([z.string().min(1), z.int().transform(String)]);
+const optionalId = anyId.optional().catch(undefined);
+/** 0 stands for none. */
+const limit = z.int().positive().optional().catch(undefined);
 
 /** Plain text, or perhaps text under keys like `en_US`. */
 const title = anyJson.optional().transform((given): Title => {
@@ -19,7 +24,7 @@ const title = anyJson.optional().transform((given): Title => {
 });
 
 const entity = z
-  .object({ id: z.string(), name: title, alias: text, builtin: flag, entity_owner_id: text })
+  .object({ id: anyId, name: title, alias: text, builtin: flag, entity_owner_id: optionalId })
   .transform((row): LegacyEntity => ({
     id: row.id,
     title: row.name,
@@ -43,16 +48,24 @@ const propRow = z.object({
   system: flag,
   readonly: flag,
   multiple: flag,
-  required: text,
+  required: z.union([z.string().toLowerCase(), z.boolean().transform(String)]).catch(''),
+  max_length: limit,
+  precision: limit,
   items: z.array(item).optional().catch(undefined),
-  custom_enum: z.object({ enum_id: text }).optional().catch(undefined),
+  custom_enum: z.object({ enum_id: optionalId }).optional().catch(undefined),
   relation: z
-    .object({ relation_type: z.string().toLowerCase(), relation_target_entity_id: z.string() })
+    .object({
+      relation_type: z.string().toLowerCase().catch(''),
+      relation_target_entity_id: anyId.catch(''),
+      relation_target_entity_name: z.string().catch(''),
+    })
     .optional()
     .catch(undefined),
 });
 
 function toProp(row: z.output<typeof propRow>): LegacyProp {
+  const required = ['always', 'true'].includes(row.required);
+  const isOptional = ['', 'never', 'false'].includes(row.required);
   return {
     name: row.name,
     title: row.title,
@@ -60,13 +73,17 @@ function toProp(row: z.output<typeof propRow>): LegacyProp {
     subType: row.sub_type,
     isSystem: row.system,
     readOnly: row.readonly,
-    required: row.required === 'always',
+    required,
+    requiredWhen: required || isOptional ? undefined : row.required,
     multiple: row.multiple,
-    items: row.type === 'enum' ? row.items : undefined,
+    maxLength: row.max_length,
+    precision: row.precision,
+    items: row.type === 'enum' || row.items?.length ? row.items : undefined,
     enumId: row.custom_enum?.enum_id,
     relation: row.relation && {
       type: row.relation.relation_type,
       targetId: row.relation.relation_target_entity_id,
+      targetName: row.relation.relation_target_entity_name,
     },
   };
 }
@@ -74,7 +91,8 @@ function toProp(row: z.output<typeof propRow>): LegacyProp {
 const props = listOf(propRow).transform((rows) =>
   rows.filter(({ id }) => id !== 'entity_options').map(toProp),
 );
-const enumValues = listOf(z.object({ id: z.string(), name: z.string(), deleted: flag }));
+const enums = listOf(z.object({ id: anyId, name: z.string().catch('') }));
+const enumValues = listOf(z.object({ id: anyId, name: z.string(), deleted: flag }));
 
 /** The door's advice is about the 2.0 tenant. */
 function aboutV1(error: unknown): never {
@@ -82,7 +100,7 @@ function aboutV1(error: unknown): never {
   throw new SuppaError(
     error.code,
     error.message,
-    'Check SUPPA_V1_BASE_URL, SUPPA_V1_API_KEY and any id given.',
+    'Check SUPPA_V1_BASE_URL, any id given, and SUPPA_V1_API_KEY or SUPPA_V1_ACCESS_TOKEN, which wins over it.',
   );
 }
 
@@ -90,6 +108,7 @@ export function legacyReads({ send }: Channel): LegacyApi {
   return {
     entities: () => send({ route: 'v1Entities', reply: listOf(entity) }).catch(aboutV1),
     props: (id) => send({ route: 'v1Props', params: { id }, reply: props }).catch(aboutV1),
+    enums: () => send({ route: 'v1Enums', reply: enums }).catch(aboutV1),
     enumValues: (id) =>
       send({ route: 'v1EnumValues', params: { id }, reply: enumValues }).catch(aboutV1),
   };
