@@ -127,13 +127,14 @@ export class SchemaSteps {
       schema.fields.some(({ name }) => name === entity.titleField);
     const changes: EntityChanges = {
       ...(keys.includes('title') && { title: { ...schema.title, ...entity.title } }),
-      ...(canName && { titleField: entity.titleField }),
+      ...(canName && !isNew && { titleField: entity.titleField }),
       ...(options.length > 0 && {
         options: Object.fromEntries(options.map((option) => [option, true])),
       }),
     };
     if (Object.keys(changes).length > 0)
       yield { kind: 'build', action: 'update entity', entity: entity.name, changes };
+if (canName && isNew && entity.titleField !== undefined) yield* chooseTitleField(this.context, entity.name, entity.titleField);
   }
 
   private async *updateFields(entity: ModelEntity, about: 'field' | 'custom field'): Steps<void> {
