@@ -19,7 +19,7 @@ test('the table of which operations use which route is what they really send', a
     const routes = new Set(tenant.requests.map(({ method, path }) => routeOf(method, path).name));
     for (const route of routes) users[route].push(name);
   }
-  // A browser takes the first, and any call may need the second.
+  // The first is sent after login has answered, and any call may need the second.
   Object.assign(users, { signIn: ['login'], refresh: ['login'] });
   Object.assign(users, { downloadPreview: ['download_file'], downloadPdf: ['download_file'] });
   expectCommitted(

@@ -2,8 +2,8 @@ import { expect } from '@jest/globals';
 import { MatchersV3 } from '@pact-foundation/pact';
 import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import {
+  MADE_UP_CLIENT,
   MADE_UP_TOKEN,
-  startSignIn,
 } from '../../src/adapters/driven/suppa-http/checks/sign-in-checks.js';
 import { refresh } from '../../src/adapters/driven/suppa-http/entrance.js';
 import { BUILDER_SPECS } from './builder-interactions.js';
@@ -12,7 +12,7 @@ import { PAGE_SPECS } from './page-interactions.js';
 import { data, ID, ONE, readBack, scratchRow, search, select, withId } from './spec-parts.js';
 import { DELETED_ROW, LIVE_ROW, ROW_AND_USER, SCRATCH_READY, USERS_EXIST } from './states.js';
 
-const { eachLike, fromProviderState, integer, like } = MatchersV3;
+const { eachLike, fromProviderState, integer, like, regex } = MatchersV3;
 
 const ME = { field: 'id', comparator: '=', value: '$current-user' };
 
@@ -106,17 +106,24 @@ export const SPECS = [
   {
     exchanges: [
       {
-        description: 'starting the Google sign-in',
+        description: 'signing in with a made-up Google token',
         state: USERS_EXIST,
         request: {
-          method: 'GET',
-          path: '/api/auth/google',
-          query: { redirect_uri: 'http://127.0.0.1:8080/callback', state: 'check' },
+          method: 'POST',
+          path: '/api/auth/accounts/oauth2',
+          body: {
+            token: MADE_UP_TOKEN,
+            clientId: MADE_UP_CLIENT,
+            clientUrl: regex('^[^/]+$', 'tenant.invalid'),
+          },
         },
-        status: 302,
+        status: 401,
       },
     ],
-    drive: ({ channel }) => expect(startSignIn(channel)).rejects.toThrow('redirects'),
+    drive: ({ api }) =>
+      expect(api.entrance.exchangeGoogleToken(MADE_UP_TOKEN, MADE_UP_CLIENT)).rejects.toThrow(
+        'answered 401',
+      ),
   },
   {
     // A real refresh token would be spent by the verification, and its owner signed out.
@@ -126,8 +133,8 @@ export const SPECS = [
         state: USERS_EXIST,
         request: {
           method: 'POST',
-          path: '/api/auth/refresh',
-          body: { refreshToken: MADE_UP_TOKEN },
+          path: '/api/auth/accounts/refresh-token',
+          headers: { Cookie: `refreshToken=${MADE_UP_TOKEN}` },
         },
         status: 401,
       },

@@ -38,18 +38,10 @@ function replay(pact, interaction, values, { tenant, token, write, folder }) {
   }).verifyProvider();
 }
 
-/** The verifier would follow a redirect, and that of the sign-in leads off the tenant. */
-async function expectRedirect({ path, query }, { tenant }) {
-  const reply = await fetch(`${tenant.origin}${path}?${new URLSearchParams(query)}`, {
-    redirect: 'manual',
-  });
-  if (!reply.headers.has('location')) throw new Error('No redirect');
-}
-
 /** A pact cannot put a state's ids into a multipart body, so the adapter itself sends this one. */
 const uploadByAdapter = (_request, { tenant }) => tenant.scratch.file('scratch.txt', 'Pact');
 
-const OUTSIDE_THE_VERIFIER = { signIn: expectRedirect, upload: uploadByAdapter };
+const OUTSIDE_THE_VERIFIER = { upload: uploadByAdapter };
 
 async function verdictOf(pact, interaction, main) {
   const {

@@ -17,6 +17,15 @@ describe('SignInPage: loopback', () => {
     expect(await pending.finished(undefined)).toBe('owner of abc');
   });
 
+  test("links to a connector's own sign-in, and takes the token that comes back", async () => {
+    const providerUrl = (callback, state) => `${callback}?accessToken=abc&state=${state}`;
+    const pending = await make().open({ ...request, providerUrl });
+    const [, link] = /class="button" href="(.*?)"/.exec(await (await fetch(pending.url)).text());
+    expect((await fetch(link.replace(/&.*/, ''))).status).toBe(403);
+    await fetch(link.replace('&amp;', '&'));
+    expect(await pending.finished(undefined)).toBe('owner of abc');
+  });
+
   test('ends at its deadline, on a cancellation, and when another opens', async () => {
     await expect((await make(0.01).open(request)).finished(undefined)).rejects.toThrow(
       'not finished in',

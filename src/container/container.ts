@@ -100,6 +100,7 @@ function factories(
         port: settings.SUPPA_MCP_LOGIN_PORT,
         lifetimeSeconds: settings.SUPPA_MCP_LOGIN_TIMEOUT,
         opensBrowser: !settings.SUPPA_MCP_NO_BROWSER,
+        googleClientId: settings.SUPPA_GOOGLE_CLIENT_ID,
       }),
     releases: (get) => releasesFor(settings, get('clock')),
     disk: () => ({

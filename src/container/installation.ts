@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
 import type { Installation } from '../domain/session/installation.js';
 import { nearestHint } from '../domain/text/nearest.js';
 import { PACKAGE } from './package-info.js';
-import type { Settings } from './settings.js';
-import { homeFolder, VARIABLES } from './settings.js';
+import { homeFolder, VARIABLES, type Settings } from './settings.js';
 
 type Doubt = Installation['doubts'][number];
 
@@ -14,10 +12,12 @@ function unknownVariable(name: string): Doubt {
 }
 
 function leftByPredecessor(home: string): Doubt[] {
-  const path = join(home, 'tenants.json');
-  if (!existsSync(path) || existsSync(join(home, 'registry.json'))) return [];
-  const detail = `${path} may be from the 1.x release. It is neither read nor changed.`;
-  return [{ detail, next: 'Call login once for each tenant.' }];
+  const { path, isWhole } = predecessorTenants(home);
+  if (isWhole) return [];
+  const detail = `Not all of ${path}, the tenant list of the 1.x release, can be used. It is left as it is.`;
+  return [
+    { detail, next: 'Call login with the https address of any tenant that list_tenants lacks.' },
+  ];
 }
 
 /** Only the host, since a proxy's URL can hold a password. */

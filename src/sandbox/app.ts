@@ -1,7 +1,6 @@
 import type { Hono } from 'hono';
 import type { Credentials } from './credentials.js';
-import type { TransportOptions } from './http/base-app.js';
-import { createBaseApp } from './http/base-app.js';
+import { createBaseApp, type TransportOptions } from './http/base-app.js';
 import type { SandboxEnv } from './http/env.js';
 import { addAuthRoutes } from './routes/auth.js';
 import { addBuilderUpdateRoutes } from './routes/builder-updates.js';
@@ -12,6 +11,7 @@ import { addDeletionRoutes } from './routes/deletion.js';
 import { addDownloadRoutes } from './routes/downloads.js';
 import { addEnumRoute } from './routes/enums.js';
 import { addFileRoutes } from './routes/files.js';
+import { addGoogleStandIn } from './routes/google-stand-in.js';
 import { addReadRoutes } from './routes/reads.js';
 import { addSchemaRoutes } from './routes/schema.js';
 import { addSignInRoutes } from './routes/sign-in.js';
@@ -38,6 +38,7 @@ export function createApp(
   // First, because it gives the routes below their session.
   addAuthRoutes(app, credentials, currentTenant);
   addSignInRoutes(app, credentials, currentTenant);
+  addGoogleStandIn(app, credentials);
   addSchemaRoutes(app);
   addCustomOrderRoute(app);
   addReadRoutes(app, options.maxPageSize);

@@ -8,6 +8,8 @@ const FAR_FUTURE = new Date('2100-01-01T00:00:00Z');
 
 const claimsShape = z.object({ accountId: z.int(), exp: z.number() });
 
+const idClaimsShape = z.object({ sub: z.coerce.number(), aud: z.string() });
+
 function encode(value: unknown): string {
   return Buffer.from(JSON.stringify(value)).toString('base64url');
 }
@@ -27,22 +29,42 @@ export class Credentials {
   tokenFor(userId: number, expiresAt = FAR_FUTURE, jti?: string): string {
     const exp = Math.floor(expiresAt.getTime() / 1000);
     const claims = { accountId: userId, tenant: { clientUrl: this.url }, exp, jti };
-    const signed = `${encode({ alg: 'HS256', typ: 'JWT' })}.${encode(claims)}`;
-    return `${signed}.${this.sign(signed)}`;
+    return this.jwt(claims);
+  }
+
+  /** What the stand-in for Google says of a user to one of its clients. */
+  idTokenFor(userId: number, clientId: string): string {
+    return this.jwt({ sub: String(userId), aud: clientId });
+  }
+
+  /** The user behind an ID token, which must have been made for this client. */
+  identifyByIdToken(token: string, clientId: string): number {
+    const claims = idClaimsShape.safeParse(this.claimsOf(token)).data;
+    if (claims?.aud !== clientId) throw new Refusal(401, 'The ID token is not for this client');
+    return claims.sub;
   }
 
   /** The user behind a token, or null for the integrator key. */
   identify(tenant: Tenant, token: string): number | null {
     if (token === this.integratorKey) return null;
-    const [header = '', payload = ''] = token.split('.');
-    const signed = `${header}.${payload}`;
-    if (token !== `${signed}.${this.sign(signed)}`) throw new Refusal(401, 'Unauthorized');
-    const { accountId, exp } = claimsShape.parse(
-      JSON.parse(Buffer.from(payload, 'base64url').toString()),
-    );
+    const claims = claimsShape.safeParse(this.claimsOf(token)).data;
+    if (!claims) throw new Refusal(401, 'Unauthorized');
+    const { accountId, exp } = claims;
     if (exp * 1000 <= tenant.now().getTime()) throw new Refusal(401, 'Token expired');
     if (!tenant.table('Users').getLive(accountId)) throw new Refusal(401, 'Unauthorized');
     return accountId;
+  }
+
+  private jwt(claims: object): string {
+    const signed = `${encode({ alg: 'HS256', typ: 'JWT' })}.${encode(claims)}`;
+    return `${signed}.${this.sign(signed)}`;
+  }
+
+  private claimsOf(token: string): unknown {
+    const [header = '', payload = ''] = token.split('.');
+    const signed = `${header}.${payload}`;
+    if (token !== `${signed}.${this.sign(signed)}`) throw new Refusal(401, 'Unauthorized');
+    return JSON.parse(Buffer.from(payload, 'base64url').toString());
   }
 
   private sign(text: string): string {

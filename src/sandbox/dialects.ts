@@ -5,6 +5,8 @@
 export const DIALECTS = {
   'select-unpaged': '`select` ignores `limit` and `offset`.',
   'select-lone-row': '`select` answers a single match as an object, not as a list of one.',
+  'tokens-in-cookies': 'Signing in and renewing give the tokens in `Set-Cookie` alone.',
+  'refresh-token-stays': 'Renewing gives no new refresh token, and the old one goes on working.',
   'page-cap': 'A read gives at most 25 rows, without saying so.',
   'wrapped-lists': '`search` answers `{data: […]}`.',
   'count-key': 'A count comes under the key `count`.',

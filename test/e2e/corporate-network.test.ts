@@ -83,7 +83,7 @@ test('calls, renewals and the registry go through HTTPS_PROXY, which sees no tok
     npm_config_registry: `https://localhost:${portOf(front)}`,
   });
   expect(tenant.requests.map(({ path }) => path)).toEqual([
-    '/api/auth/refresh',
+    '/api/auth/accounts/refresh-token',
     '/api/core/schema',
     '/suppa-mcp-2',
   ]);

@@ -10,6 +10,12 @@ const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) 
 /** Tests that need it are skipped where there is none. `.ci/run` installs it. */
 export const CHROMIUM = process.env.CHROMIUM ?? onPath.find(existsSync);
 
+/** So that no page can reach Google, whatever it asks for. */
+const LOOPBACK_ONLY = [
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+];
+
 /** Gives a function that opens a fresh tab. */
 export function useBrowser() {
   let browser;
@@ -17,7 +23,7 @@ export function useBrowser() {
     if (CHROMIUM)
       browser = await chromium.launch({
         executablePath: CHROMIUM,
-        args: ['--disable-quic', '--disable-gpu'],
+        args: ['--disable-quic', '--disable-gpu', ...LOOPBACK_ONLY],
       });
   }, 60_000);
   afterAll(() => browser?.close());

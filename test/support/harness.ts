@@ -6,6 +6,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
+import { googleToken } from './sign-in.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { mcpParts } from '../../src/container/mcp-wiring.js';
 import { parseSettings } from '../../src/container/settings.js';
@@ -74,7 +75,7 @@ export function agentOf(client) {
 }
 
 export const isWrite = ({ method, path }) =>
-  method !== 'GET' && !/\/(search|select|refresh|resolve)(\?|$)/.test(path);
+  method !== 'GET' && !/\/(search|select|oauth2|refresh-token|resolve)(\?|$)/.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
 export function useTenant({ onRequest, ...options } = {}) {
@@ -99,17 +100,19 @@ export function useTenant({ onRequest, ...options } = {}) {
     ok: (name, args) => tenant.agent.ok(name, args),
     fails: (name, args) => tenant.agent.fails(name, args),
 
-    /** What the sandbox's stand-in for Google hands out: a short-lived token and a single-use one. */
+    /** What a sign-in with Google gives: a short-lived token and a single-use one. */
     async signIn(user = 1) {
-      const query = `user=${user}&state=s&redirect_uri=http://127.0.0.1:9/`;
-      const reply = await fetch(`${tenant.sandbox.url}/sandbox/chosen?${query}`, {
-        redirect: 'manual',
+      const { url } = tenant.sandbox;
+      const token = await googleToken(url, 'test', user);
+      const reply = await fetch(`${url}/api/auth/accounts/oauth2`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ token, clientId: 'test', clientUrl: new URL(url).host }),
       });
-      tenant.requests.pop();
-      const { state, ...credential } = Object.fromEntries(
-        new URL(reply.headers.get('location')).searchParams,
-      );
-      return credential;
+      tenant.requests.splice(-2);
+      const { access, refresh } = await reply.json();
+      if (access) return { accessToken: access.token, refreshToken: refresh.token };
+      return Object.fromEntries(reply.headers.getSetCookie().map((line) => line.split(/[=;]/, 2)));
     },
 
     /** Asks the sandbox directly, to set up or to check without the code under test. */

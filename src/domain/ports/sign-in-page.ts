@@ -3,10 +3,12 @@ import type { Tenant } from './tenant-registry.js';
 
 export interface SignInRequest {
   tenant: Tenant;
-  /** Where the tenant's own sign-in starts, given where it should come back to. */
+  /** The tenant's `Entrance.signInUrl`, for a page that shows no Google button. */
   providerUrl: (callback: string, state: string) => string;
   /** Checks and keeps a credential, and names its owner. After a failure the person may try again. */
   accept: (credential: Credential) => Promise<string>;
+  /** The same for the ID token that Google's button gives. Absent if the connector takes none. */
+  acceptGoogleToken?: ((idToken: string, clientId: string) => Promise<string>) | undefined;
 }
 
 export interface PendingSignIn {
@@ -17,8 +19,16 @@ export interface PendingSignIn {
   finished(signal: AbortSignal | undefined): Promise<string>;
 }
 
+export interface SignInOutlook {
+  status: 'ok' | 'warning';
+  detail: string;
+  next?: string;
+}
+
 /** Where a person hands over a token, so that it never passes through an agent. */
 export interface SignInPage {
   /** Closes the page that was open before, if any. */
   open(request: SignInRequest): Promise<PendingSignIn>;
+  /** What is known to stand in the way of a sign-in, found without the network. */
+  examine?(): Promise<SignInOutlook[]>;
 }

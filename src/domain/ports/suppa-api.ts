@@ -1,5 +1,6 @@
 import type { Builder } from './builder-api.js';
 import type { Codecs } from './codecs.js';
+import type { Credential } from './credential-store.js';
 import type { FileReader, FileWriter } from './files-api.js';
 import type { RecordReader, RecordWriter } from './records-api.js';
 import type { SchemaReader } from './schema-api.js';
@@ -16,8 +17,13 @@ export interface Identity {
 
 /** What works without a token. */
 export interface Entrance {
-  /** Where a browser starts the tenant's Google sign-in. */
+  /**
+   * Where a person signs in without Google's button. A Suppa tenant sends nobody back to
+   * `callback`, so its address is the tenant's own page, from which a token can be copied.
+   */
   signInUrl(callback: string, state: string): string;
+  /** Trades an ID token, which Google made for `clientId`, for the tenant's own tokens. */
+  exchangeGoogleToken?: (idToken: string, clientId: string) => Promise<Credential>;
   /** Fails unless something that behaves like a tenant answers. */
   knock(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { hasCode, toSuppaError } from '../errors.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Tenant } from '../ports/tenant-registry.js';
@@ -7,12 +8,14 @@ import type { Session, TokenReport } from './session.js';
 import { assertTokenFits, notSignedIn } from './token-facts.js';
 
 export type Finding = {
-  check: 'settings' | 'store' | 'token' | 'reachability' | 'version';
+  check: 'settings' | 'store' | 'token' | 'reachability' | 'version' | 'sign-in';
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   /** What to do about it. */
   next?: string;
 };
+
+export const deepArgument = z.boolean().optional().describe('false: contact no tenant');
 
 export const nothingFailed = (findings: Finding[]): boolean =>
   findings.every(({ status }) => status !== 'failed');
@@ -30,13 +33,14 @@ function tokenFinding(token: TokenReport | undefined, tenant: Tenant, now: Date)
   } catch (error) {
     return failed('token', error);
   }
-  const { kind, source, expiresAt, renews } = token;
+  const { kind, source, expiresAt, renewsUntil } = token;
+  const renews = token.renews && (renewsUntil === undefined || renewsUntil > now);
   const isExpired = expiresAt !== undefined && expiresAt <= now;
   const detail = [
     kind === 'user' ? "A person's token" : 'An integrator key (it sees no tasks or projects)',
     `from the ${source}`,
     expiresAt && `${isExpired ? 'expired' : 'expires'} ${expiresAt.toISOString()}`,
-    renews && 'renewed automatically',
+    token.renews && (renews ? 'renewed automatically' : 'too old to be renewed'),
   ].filter(Boolean);
   const finding = { check: 'token', detail: `${detail.join(', ')}.` } as const;
   if (!isExpired || renews) return { ...finding, status: 'ok' };
@@ -69,6 +73,7 @@ async function mayKnock(session: Session, tenant: Tenant): Promise<boolean> {
 export async function examineTenant(
   { session, calendar }: CallContext,
   tenant: Tenant,
+  deep: boolean,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
   let token: TokenReport | undefined;
@@ -84,10 +89,19 @@ export async function examineTenant(
   } catch (error) {
     findings.push(failed('store', error));
   }
-  if (token || (await mayKnock(session, tenant))) {
+  if (deep && (token || (await mayKnock(session, tenant)))) {
     findings.push(await reachability(session, tenant, nothingFailed(findings)));
   }
   return findings;
+}
+
+/** So that a pass is not taken for more than it is. */
+export const NOT_DEEP =
+  'No tenant was contacted, so whether it answers and takes the token is unknown.';
+
+export async function examineSignIn({ signInPage }: Session): Promise<Finding[]> {
+  const outlooks = (await signInPage.examine?.()) ?? [];
+  return outlooks.map((outlook) => ({ check: 'sign-in', ...outlook }));
 }
 
 export async function examineInstallation({ installation, releases }: Session): Promise<Finding[]> {

@@ -1,17 +1,24 @@
 import { defineOperation } from '../operation/define-operation.js';
-import { examineInstallation, examineTenant, nothingFailed } from './examinations.js';
+import {
+  deepArgument,
+  examineInstallation,
+  examineTenant,
+  NOT_DEEP,
+  nothingFailed,
+} from './examinations.js';
 
 export const healthCheck = defineOperation({
   name: 'health_check',
   summary: 'Check the settings, the token and the connection to the tenant, and say what to mend.',
   toolset: 'session',
   effect: 'read',
-  input: {},
-  async run(_args, context) {
+  input: { deep: deepArgument },
+  async run({ deep = true }, context) {
+    if (!deep) context.note(NOT_DEEP);
     const { session, tenant } = context;
     const checks = [
       ...(await examineInstallation(session)),
-      ...(await examineTenant(context, tenant)),
+      ...(await examineTenant(context, tenant, deep)),
     ];
     const passed = nothingFailed(checks);
     if (!passed) context.markIncomplete();

@@ -3,6 +3,7 @@ import { invalidArgument } from '../errors.js';
 import { tenantName } from '../operation/argument-types.js';
 import type { CallContext } from '../operation/call-context.js';
 import { defineOperation } from '../operation/define-operation.js';
+import type { Credential } from '../ports/credential-store.js';
 import type { PendingSignIn } from '../ports/sign-in-page.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import { acceptCredential } from './accept-credential.js';
@@ -35,11 +36,16 @@ async function noteWhatOutranks({ session, note }: CallContext, tenant: Tenant):
 }
 
 async function openPage({ session, note }: CallContext, tenant: Tenant): Promise<PendingSignIn> {
-  const { entrance } = await session.connect(tenant);
+  const entrance = await session.entrance(tenant);
+  const exchange = entrance.exchangeGoogleToken?.bind(entrance);
+  const accept = (credential: Credential): Promise<string> =>
+    acceptCredential(session, tenant, credential);
   const pending = await session.signInPage.open({
     tenant,
     providerUrl: (callback, state) => entrance.signInUrl(callback, state),
-    accept: (credential) => acceptCredential(session, tenant, credential),
+    accept,
+    acceptGoogleToken:
+      exchange && (async (idToken, clientId) => accept(await exchange(idToken, clientId))),
   });
   pending.notes.forEach(note);
   return pending;

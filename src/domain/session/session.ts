@@ -7,14 +7,13 @@ import type { Credential, CredentialStore } from '../ports/credential-store.js';
 import type { Locks } from '../ports/locks.js';
 import type { Releases } from '../ports/releases.js';
 import type { SignInPage } from '../ports/sign-in-page.js';
-import type { SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
+import type { Entrance, SuppaApi, SuppaConnector } from '../ports/suppa-api.js';
 import type { Tenant } from '../ports/tenant-registry.js';
 import type { CoreSettings } from '../settings.js';
 import type { Installation } from './installation.js';
 import { freeAliasOf } from './origins.js';
 import type { Choice, TenantChoice } from './tenant-choice.js';
-import type { TokenFacts } from './token-facts.js';
-import { tokenFacts } from './token-facts.js';
+import { expiryOf, tokenFacts, type TokenFacts } from './token-facts.js';
 
 export interface SessionParts {
   settings: CoreSettings;
@@ -45,6 +44,8 @@ export interface SessionOptions {
 export interface TokenReport extends TokenFacts {
   source: 'environment' | 'store';
   renews: boolean;
+  /** When the refresh token runs out, if that is known. */
+  renewsUntil?: Date | undefined;
 }
 
 /** The lock under which a tenant's credential changes. */
@@ -105,6 +106,8 @@ export class Session {
     return {
       ...tokenFacts(credential.accessToken),
       ...(credential.accessToken === '' && { kind: 'user' }),
+      expiresAt: expiryOf(credential.accessToken, credential.expiresAt),
+      renewsUntil: expiryOf(credential.refreshToken ?? '', credential.refreshExpiresAt),
       source: this.hasEnvironmentKey(tenant) ? 'environment' : 'store',
       renews: credential.refreshToken !== undefined,
     };
@@ -114,6 +117,12 @@ export class Session {
   connect(tenant: Tenant, token?: string): Promise<SuppaApi> {
     const signal = token === undefined ? this.options.signal : undefined;
     return this.parts.connector.open({ tenant, token, signal, note: () => undefined });
+  }
+
+  /** Without the call's signal, for the same reason. */
+  async entrance(tenant: Tenant): Promise<Entrance> {
+    const scope = { tenant, token: undefined, signal: undefined, note: () => undefined };
+    return (await this.parts.connector.open(scope)).entrance;
   }
 
   /** Fails if the store is out of order. */

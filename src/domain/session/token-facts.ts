@@ -37,6 +37,11 @@ export function tokenFacts(token: string): TokenFacts {
   };
 }
 
+/** The tenant's word goes before the token's own, which need not be readable. */
+export function expiryOf(token: string, stated: string | undefined): Date | undefined {
+  return stated === undefined ? tokenFacts(token).expiresAt : new Date(stated);
+}
+
 /** Loopback passes, because a tunnel or a local proxy can stand for any tenant. */
 export function assertTokenFits({ clientUrl }: TokenFacts, origin: string): void {
   const target = new URL(origin);

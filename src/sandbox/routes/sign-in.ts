@@ -1,63 +1,68 @@
-import type { Hono } from 'hono';
-import { html } from 'hono/html';
+import type { Context, Hono } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Credentials } from '../credentials.js';
 import type { SandboxEnv } from '../http/env.js';
-import { parseOrRefuse, Refusal } from '../refusal.js';
-import { idShape } from '../scalars.js';
+import { badRequest, parseOrRefuse, Refusal } from '../refusal.js';
 import type { Tenant } from '../store/tenant.js';
 
-// Everything in this file is assumed.
+// The requests and the replies are documented. The lifetimes and the refusals are assumed.
 
-const TOKEN_LIFE_MS = 15 * 60 * 1000;
+const ACCESS_LIFE_MS = 15 * 60 * 1000;
+const REFRESH_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 
-const startShape = z.object({
-  redirect_uri: z.url({ protocol: /^http$/, hostname: /^(127\.0\.0\.1|localhost)$/ }),
-  state: z.string().min(1),
-});
-const chosenShape = startShape.extend({ user: idShape });
-const refreshShape = z.object({ refreshToken: z.string() });
+const exchangeShape = z.object({ token: z.string(), clientId: z.string(), clientUrl: z.string() });
+
+interface Issued {
+  token: string;
+  expiredAt: Date;
+}
 
 export function addSignInRoutes(
   app: Hono<SandboxEnv>,
   credentials: Credentials,
   currentTenant: () => Tenant,
 ): void {
-  /** Each works once. */
-  const refreshTokens = new Map<string, number>();
-  function issue(userId: number): { accessToken: string; refreshToken: string } {
-    const refreshToken = `sandbox_refresh_${randomUUID()}`;
-    refreshTokens.set(refreshToken, userId);
-    const expiry = new Date(currentTenant().now().getTime() + TOKEN_LIFE_MS);
-    return { accessToken: credentials.tokenFor(userId, expiry, randomUUID()), refreshToken };
+  const refreshTokens = new Map<string, { userId: number; expiredAt: Date }>();
+  const after = (ms: number): Date => new Date(currentTenant().now().getTime() + ms);
+
+  function newAccess(userId: number): Issued {
+    if (!currentTenant().table('Users').getLive(userId)) throw new Refusal(401, 'No such account');
+    const expiredAt = after(ACCESS_LIFE_MS);
+    return { token: credentials.tokenFor(userId, expiredAt, randomUUID()), expiredAt };
   }
 
-  app.get('/api/auth/google', (c) => {
-    const query = new URLSearchParams(parseOrRefuse(startShape, c.req.query()));
-    return c.redirect(`/sandbox/accounts?${query.toString()}`);
+  function newRefresh(userId: number): Issued {
+    const [token, expiredAt] = [`sandbox_refresh_${randomUUID()}`, after(REFRESH_LIFE_MS)];
+    refreshTokens.set(token, { userId, expiredAt });
+    return { token, expiredAt };
+  }
+
+  function hand(c: Context<SandboxEnv>, access: Issued, refresh?: Issued): Response {
+    if (!currentTenant().speaks('tokens-in-cookies')) return c.json({ access, refresh });
+    setCookie(c, 'accessToken', access.token, { httpOnly: true });
+    if (refresh) setCookie(c, 'refreshToken', refresh.token, { httpOnly: true });
+    return c.json({});
+  }
+
+  app.post('/api/auth/accounts/oauth2', (c) => {
+    const { token, clientId, clientUrl } = parseOrRefuse(exchangeShape, c.var.body);
+    const userId = credentials.identifyByIdToken(token, clientId);
+    if (clientUrl !== c.req.header('host'))
+      throw badRequest("clientUrl: is not this tenant's host");
+    return hand(c, newAccess(userId), newRefresh(userId));
   });
 
-  // These two stand in for Google.
-  app.get('/sandbox/accounts', (c) => {
-    const { search } = new URL(c.req.url);
-    return c.html(
-      html`<!doctype html><meta charset="utf-8" /><title>Sandbox sign-in</title>
-        <p><a href="/sandbox/chosen${search}&user=1">Continue as the sandbox's first user</a></p>`,
-    );
-  });
-  app.get('/sandbox/chosen', (c) => {
-    const { redirect_uri, state, user } = parseOrRefuse(chosenShape, c.req.query());
-    return c.redirect(
-      `${redirect_uri}?${new URLSearchParams({ state, ...issue(user) }).toString()}`,
-    );
-  });
-
-  app.post('/api/auth/refresh', (c) => {
-    const { refreshToken } = parseOrRefuse(refreshShape, c.var.body);
-    const userId = refreshTokens.get(refreshToken);
-    if (userId === undefined) throw new Refusal(401, 'The refresh token is unknown or used');
-    refreshTokens.delete(refreshToken);
-    return c.json(issue(userId));
+  app.post('/api/auth/accounts/refresh-token', (c) => {
+    const token = getCookie(c, 'refreshToken') ?? '';
+    const held = refreshTokens.get(token);
+    if (!held || held.expiredAt <= currentTenant().now()) {
+      throw new Refusal(401, 'The refresh token is unknown, used or expired');
+    }
+    const access = newAccess(held.userId);
+    if (currentTenant().speaks('refresh-token-stays')) return hand(c, access);
+    refreshTokens.delete(token);
+    return hand(c, access, newRefresh(held.userId));
   });
 }

@@ -54,10 +54,10 @@ test('a refresh that fails early leaves the call its still valid token', async (
 
 test.each([
   [401, /login/],
-  [404, /login.*routes\.refresh/],
+  [404, /login.*SUPPA_BASE_URL/],
 ])('a refresh answered %i says what to do, and shows no token', async (status, next) => {
   tenant.clock.advance(20 * MINUTE);
-  proxy.on(/refresh/, ({ body }) => ({ status, body: { message: `No ${body.refreshToken}` } }));
+  proxy.on(/refresh/, ({ headers }) => ({ status, body: { message: `No ${headers.cookie}` } }));
   const error = await agent.fails('get_me');
   expect(error).toMatchObject({ code: 'unauthorized', next: expect.stringMatching(next) });
   expect(JSON.stringify([error, logger.lines])).not.toContain(credential.refreshToken);
@@ -70,4 +70,64 @@ test('cancelling a call does not lose the token that its refresh brings', async 
   await expect(agent.call('get_me', {}, { signal: controller.signal })).rejects.toThrow();
   expect((await agent.ok('get_me')).id).toBe(1);
   expect(proxy.count(/refresh/)).toBe(1);
+});
+
+/** Renews once, to this reply, on a tenant that takes any token. */
+async function renewTo(body, cookies = []) {
+  tenant.clock.advance(20 * MINUTE);
+  proxy.on(/refresh/, answers(201, body, { 'set-cookie': cookies }));
+  proxy.on(/schema/, answers(200, []));
+  return agent.call('health_check');
+}
+
+test.each([
+  [{ accessToken: 'a', refreshToken: 'r' }, [], { refreshToken: 'r' }],
+  [{ access_token: 'a', refresh_token: 'r' }, ['accessToken=b'], { refreshToken: 'r' }],
+  [
+    '',
+    [
+      'xaccessToken=b',
+      'accessToken=a; Path=/',
+      'refreshToken=s%3Ar=; HttpOnly',
+      'refreshToken=; Path=/old',
+    ],
+    { refreshToken: 's%3Ar=' },
+  ],
+  [
+    { access: { token: 'a', expiredAt: 'soon' }, refresh: null },
+    ['refreshToken=r'],
+    { refreshToken: 'r' },
+  ],
+  [
+    {
+      access: { token: 'a', expiredAt: '2027-01-20T12:00:00' },
+      refresh: { token: 'r', expiredAt: '2027-02-01T12:00:00+02:00' },
+    },
+    [],
+    {
+      refreshToken: 'r',
+      expiresAt: '2027-01-20T12:00:00.000Z',
+      refreshExpiresAt: '2027-02-01T10:00:00.000Z',
+    },
+  ],
+])('the tokens are read from %j and %j', async (body, cookies, rest) => {
+  await renewTo(body, cookies);
+  expect(await store.read(proxy.url)).toEqual({ accessToken: 'a', ...rest });
+});
+
+test('a token that does not tell its expiry is renewed at the stated one', async () => {
+  await renewTo({ access: { token: 'opaque', expiredAt: '2027-01-20T11:00:00Z' } });
+  tenant.clock.advance(38 * MINUTE);
+  await agent.ok('health_check');
+  expect(proxy.count(/refresh/)).toBe(1);
+  expect((await agent.ok('list_tenants'))[0].expires_at).toBe('2027-01-20T11:00:00.000Z');
+  tenant.clock.advance(1.5 * MINUTE);
+  await agent.ok('health_check');
+  expect(proxy.count(/refresh/)).toBe(2);
+});
+
+test('a reply with no access token is a failure, and changes nothing', async () => {
+  const { value, text } = await renewTo({ ok: true });
+  expect([value.passed, await store.read(proxy.url)]).toEqual([false, credential]);
+  expect(text).toContain('no access token');
 });

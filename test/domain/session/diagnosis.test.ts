@@ -64,7 +64,22 @@ test("diagnostics examines every known tenant, and the predecessor's file is lef
   ]);
   await tenantFile(SUPPA_MCP_HOME).activate({ alias: 'other', origin: tenant.sandbox.url });
   expect(await troubles({ SUPPA_MCP_HOME }, 'diagnostics')).toEqual([
+    expect.stringContaining('1.x'),
     expect.stringContaining(`no token for ${tenant.sandbox.url}`),
   ]);
   expect(readFileSync(theirs, 'utf8')).toBe('{"active":"old"}');
 });
+
+test.each(['health_check', 'diagnostics'])(
+  '%s with deep=false sends nothing, and says so',
+  async (name) => {
+    const agent = await tenant.connect({
+      SUPPA_API_KEY: undefined,
+      SUPPA_REFRESH_TOKEN: 'made-up',
+    });
+    const { value, notes } = await agent.call(name, { deep: false });
+    expect([value.passed, tenant.requests]).toEqual([true, []]);
+    expect(notes).toContain('No tenant was contacted');
+    expect((await agent.ok(name, { deep: true })).passed).toBe(false);
+  },
+);

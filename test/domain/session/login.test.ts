@@ -10,7 +10,7 @@ import { useFaultProxy } from '../../support/fault-proxy.js';
 import { useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
 import { holds } from '../../support/seeded.js';
-import { jwt, paste } from '../../support/sign-in.js';
+import { handIn, jwt, paste } from '../../support/sign-in.js';
 
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
@@ -48,7 +48,8 @@ test('the state is needed, and works once', async () => {
   const { url } = await agent.ok('login');
   const { token, tokenFor } = tenant.sandbox;
   expect((await paste(url, token, 'guess')).status).toBe(403);
-  expect((await fetch(new URL(`/callback?accessToken=${token}`, url))).status).toBe(403);
+  expect((await handIn(url, token, 'guess')).status).toBe(403);
+  expect((await fetch(new URL('/', url))).status).toBe(403);
   expect(tenant.requests).toEqual([]);
   expect((await paste(url, token)).status).toBe(200);
   expect((await paste(url, tokenFor(2))).status).toBe(403);
@@ -56,12 +57,12 @@ test('the state is needed, and works once', async () => {
 });
 
 test('the page refuses another host name and a huge form, and escapes what the tenant says', async () => {
-  const { url } = await (await signedOut()).ok('login');
+  const { url } = await (await signedOut({ SUPPA_BASE_URL: proxy.url })).ok('login');
   const [reply] = await once(get(url, { headers: { host: 'rebound.example' } }), 'response');
   expect(reply.resume().statusCode).toBe(403);
   expect((await paste(url, 'a'.repeat(70_000))).status).toBe(413);
-  const page = await (await fetch(`${url.replace('/?', '/callback?')}&error=<script>`)).text();
-  expect(page).toContain('no token (&lt;script&gt;)');
+  proxy.on(/./, () => ({ status: 401, body: { message: 'No <script>' } }));
+  expect((await paste(url, 'wrong')).page).toContain('No &lt;script&gt;');
 });
 
 test('a token that the tenant refuses is neither saved nor shown', async () => {
@@ -95,13 +96,6 @@ test("another tenant's token is refused before it is sent, unless the tenant is 
   for (const url of ['https://OTHER.invalid', 'http://localhost:9'])
     await (await at(url, { SUPPA_API_KEY: token })).ok('list_entities');
   expect(sent).toHaveLength(2);
-});
-
-test('a busy port gets another, and the note names the setting', async () => {
-  const { port } = new URL(tenant.sandbox.url);
-  const { value, notes } = await (await signedOut({ SUPPA_MCP_LOGIN_PORT: port })).call('login');
-  expect(new URL(value.url).port).not.toBe(port);
-  expect(notes).toContain('SUPPA_MCP_LOGIN_PORT');
 });
 
 test('an alias cannot be taken from another tenant', async () => {

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { KnownTenants, TenantRegistry } from '../../../domain/ports/tenant-registry.js';
 import { originOf } from '../../../domain/session/origins.js';
 import { fileLocks } from './file-locks.js';
+import { predecessorTenants, withInherited } from './predecessor-tenants.js';
 import { StoredFile } from './stored-file.js';
 
 const origin = z.string().refine((text) => originOf(text) === text);
@@ -12,18 +13,21 @@ const shape = z.object({
   tenants: z.array(z.object({ alias: z.string(), origin })),
 });
 
-/** Not `tenants.json`: that is the 1.x release's, which may still run beside this one. */
+/** It writes `registry.json`, and also knows the tenants of the 1.x release. */
 export function tenantFile(home: string): TenantRegistry {
   const file = new StoredFile(join(home, 'registry.json'), 1, shape);
-  const read = async (): Promise<KnownTenants> => {
+  const readOwn = async (): Promise<KnownTenants> => {
     const saved = await file.read();
     return { tenants: saved?.tenants ?? [], active: saved?.active };
   };
   return {
-    read,
+    async read() {
+      const { tenants, active } = await readOwn();
+      return { tenants: withInherited(tenants, predecessorTenants(home).tenants), active };
+    },
     activate: (tenant) =>
       fileLocks(home).hold('registry', async () => {
-        const others = (await read()).tenants.filter((known) => known.origin !== tenant.origin);
+        const others = (await readOwn()).tenants.filter((known) => known.origin !== tenant.origin);
         await file.write({ active: tenant.origin, tenants: [...others, tenant] });
       }),
   };

@@ -1,13 +1,12 @@
 import type {
   PendingSignIn,
+  SignInOutlook,
   SignInPage,
   SignInRequest,
 } from '../../../domain/ports/sign-in-page.js';
-import type { SignInServer } from './sign-in-server.js';
+import type { ServerSettings, SignInServer } from './sign-in-server.js';
 
-export interface SignInSettings {
-  port: number;
-  lifetimeSeconds: number;
+export interface SignInSettings extends ServerSettings {
   opensBrowser: boolean;
 }
 
@@ -30,5 +29,15 @@ export class LoopbackSignIn implements SignInPage {
         .catch(() => undefined);
     }
     return server;
+  }
+
+  examine(): Promise<SignInOutlook[]> {
+    const earlier = this.latest;
+    const examining = earlier.then(async (latest) =>
+      (await import('./outlook.js')).outlookOf(this.settings.port, latest),
+    );
+    // It holds the port for a moment, which a page that opened meanwhile would find taken.
+    this.latest = examining.catch(() => undefined).then(() => earlier);
+    return examining;
   }
 }

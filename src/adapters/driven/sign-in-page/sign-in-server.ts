@@ -1,44 +1,49 @@
 import { getRequestListener } from '@hono/node-server';
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import * as z from 'zod';
 import { SuppaError } from '../../../domain/errors.js';
 import type { PendingSignIn, SignInRequest } from '../../../domain/ports/sign-in-page.js';
+import { inWords, pageOrigin, portTaken, type Advice } from './advice.js';
+import { googleButtonFor } from './google-button.js';
+import { listenOnLocalhost, release } from './localhost.js';
 import { signInApp } from './sign-in-app.js';
 
-const LOOPBACK = '127.0.0.1';
 /** Time for the browser to fetch the last page. */
 const LINGER_MS = 1000;
 
+export interface ServerSettings {
+  port: number;
+  lifetimeSeconds: number;
+  /** Left out, it is Suppa's own. */
+  googleClientId?: string | undefined;
+}
+
 export interface SignInServer extends PendingSignIn {
   close: () => void;
+  holds: (port: number) => boolean;
+  /** What the browser last reported. */
+  buttonTrouble: () => Advice | undefined;
 }
 
-/** On the wanted port, or else on a free one. */
-async function listen(server: Server, port: number): Promise<number> {
-  await once(server.listen(port, LOOPBACK), 'listening').catch(() =>
-    once(server.listen(0, LOOPBACK), 'listening'),
-  );
-  return z.object({ port: z.int() }).parse(server.address()).port;
-}
-
-function unfinished(cause: string): SuppaError {
-  return new SuppaError('not_signed_in', `The sign-in ${cause}.`, 'Call login again.');
+function unfinished(cause: string, trouble: Advice | undefined): SuppaError {
+  const message = [`The sign-in ${cause}.`, trouble?.detail].filter(Boolean).join(' ');
+  return new SuppaError('not_signed_in', message, 'Call login again.');
 }
 
 export async function startSignInServer(
   request: SignInRequest,
-  { port: wanted, lifetimeSeconds }: { port: number; lifetimeSeconds: number },
+  { port: wanted, lifetimeSeconds, googleClientId }: ServerSettings,
 ): Promise<SignInServer> {
-  const server = createServer().unref();
-  const port = await listen(server, wanted);
+  // On another port a token can still be pasted.
+  const localhost = await listenOnLocalhost(wanted).catch(() => listenOnLocalhost(0));
+  const { port, servers } = localhost;
+  const obstacle = wanted !== 0 && port !== wanted ? portTaken(wanted) : undefined;
+  const button = googleButtonFor(request.tenant.origin, googleClientId);
 
   let settle: (outcome: string | SuppaError) => void = () => undefined;
   const outcome = new Promise<string | SuppaError>((resolve) => (settle = resolve));
   const stop = (cause: string): void => {
-    settle(unfinished(cause));
+    settle(unfinished(cause, buttonTrouble()));
     clearTimeout(deadline);
-    server.close().closeAllConnections();
+    release(localhost);
   };
   const deadline = setTimeout(
     stop,
@@ -46,21 +51,24 @@ export async function startSignInServer(
     `was not finished in ${lifetimeSeconds} seconds`,
   ).unref();
 
-  const { app, url } = signInApp(`http://${LOOPBACK}:${port}`, request, (owner) => {
+  const site = { origin: pageOrigin(port), button, obstacle };
+  const { app, url, buttonTrouble } = signInApp(site, request, (owner) => {
     settle(owner);
     setTimeout(stop, LINGER_MS, 'is over');
   });
   const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  server.on('request', (incoming, outgoing) => void handle(incoming, outgoing));
+  for (const server of servers)
+    server.on('request', (incoming, outgoing) => void handle(incoming, outgoing));
 
-  const moved = `Port ${wanted} (SUPPA_MCP_LOGIN_PORT) is taken, so the page is on ${port}.`;
   return {
     url,
     lifetimeSeconds,
-    notes: wanted !== 0 && port !== wanted ? [moved] : [],
+    notes: obstacle ? [inWords(obstacle)] : [],
+    buttonTrouble,
+    holds: (one) => one === port && servers.some(({ listening }) => listening),
     close: () => stop('gave way to a newer one'),
     async finished(signal) {
-      server.ref();
+      for (const server of servers) server.ref();
       if (signal?.aborted) stop('was cancelled');
       signal?.addEventListener('abort', () => stop('was cancelled'));
       const result = await outcome;

@@ -53,12 +53,15 @@ export interface Outgoing {
   stream?: StreamedBody;
   /** Send no token. */
   anonymous?: boolean;
-  /** A secret in the body that may work only once, so the request is not repeated on a doubt. */
+  /** The `Cookie` header of an anonymous request. */
+  cookie?: string;
+  /** A secret in the body or the cookie that may work only once, so the request is not repeated on a doubt. */
   spends?: string;
 }
 
 export interface RouteRequest<Reply> extends Outgoing {
-  reply: z.ZodType<Reply>;
+  /** The body's shape, or a way to make it from the reply's `Set-Cookie` headers. */
+  reply: z.ZodType<Reply> | ((setCookie: string[]) => z.ZodType<Reply>);
   /** Keep the access keys, for a check that looks at them. */
   untrimmed?: boolean;
 }
@@ -93,8 +96,11 @@ export class Door {
   ) {}
 
   send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
-    const read: Errand<Reply>['read'] = (attempted, { text }) =>
-      parseReply(attempted, text, request.reply, request.untrimmed);
+    const read: Errand<Reply>['read'] = (attempted, { text, headers }) => {
+      const { reply, untrimmed } = request;
+      const shape = typeof reply === 'function' ? reply(headers['set-cookie'] ?? []) : reply;
+      return parseReply(attempted, text, shape, untrimmed);
+    };
     return this.pass(visit, { ...request, read });
   }
 
@@ -165,7 +171,7 @@ export class Door {
       return request.read(attempted, { ...reply, text });
     const headers = {
       ...reply.headers,
-      location: reply.headers.location && redact(reply.headers.location, token),
+      location: reply.headers.location && redact(reply.headers.location, token ?? request.spends),
     };
     return setbackOfReply(
       attempted,
@@ -182,7 +188,7 @@ export class Door {
   ): Promise<HttpReply | Setback> {
     if (signal?.aborted) return { error: cancelled() };
     const { language, timeZone, timeoutSeconds } = this.settings;
-    const { body, stream, streams } = request;
+    const { body, cookie, stream, streams } = request;
     const patience = new Patience(timeoutSeconds, signal);
     try {
       return await this.transport.exchange({
@@ -196,6 +202,7 @@ export class Door {
             ? undefined
             : JSON.stringify(body),
         headers: {
+          ...(cookie !== undefined && { Cookie: cookie }),
           ...(token !== undefined && tokenHeaders(token)),
           Accept: 'application/json, text/plain, */*',
           'x-current-language': language,

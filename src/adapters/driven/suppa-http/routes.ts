@@ -121,9 +121,18 @@ export const ROUTES = {
     writes: false,
     evidence: 'documented',
   },
-  // A browser opens this one.
-  signIn: { method: 'GET', path: '/api/auth/google', writes: false, evidence: 'assumed' },
-  refresh: { method: 'POST', path: '/api/auth/refresh', writes: false, evidence: 'assumed' },
+  signIn: {
+    method: 'POST',
+    path: '/api/auth/accounts/oauth2',
+    writes: false,
+    evidence: 'documented',
+  },
+  refresh: {
+    method: 'POST',
+    path: '/api/auth/accounts/refresh-token',
+    writes: false,
+    evidence: 'documented',
+  },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -141,9 +150,6 @@ export const ASSUMED_KEYS = {
   contextValue: 'contextValue',
   setIds: 'setIds',
   recordId: 'recordId',
-  signInCallback: 'redirect_uri',
-  signInState: 'state',
-  refreshToken: 'refreshToken',
 };
 
 /** Names of entities, all assumed. */

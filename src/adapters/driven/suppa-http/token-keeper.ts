@@ -2,7 +2,12 @@ import type { Clock } from '../../../domain/ports/clock.js';
 import type { Credential, CredentialStore } from '../../../domain/ports/credential-store.js';
 import type { Locks } from '../../../domain/ports/locks.js';
 import { credentialLock } from '../../../domain/session/session.js';
-import { assertTokenFits, notSignedIn, tokenFacts } from '../../../domain/session/token-facts.js';
+import {
+  assertTokenFits,
+  expiryOf,
+  notSignedIn,
+  tokenFacts,
+} from '../../../domain/session/token-facts.js';
 
 /** Covers a slow request and a clock that is a little off. */
 const EARLY_MS = 60_000;
@@ -19,6 +24,13 @@ export interface Bearer {
 export function fixedBearer(token: string, origin: string): Bearer {
   assertTokenFits(tokenFacts(token), origin);
   return { token: async () => token, replace: async () => false };
+}
+
+/** When a renewal brings no refresh token, the old one stays in force. */
+function successorOf(old: Credential, issued: Credential): Credential {
+  if (issued.refreshToken !== undefined) return issued;
+  const refreshExpiresAt = issued.refreshExpiresAt ?? old.refreshExpiresAt;
+  return { ...issued, refreshToken: old.refreshToken, refreshExpiresAt };
 }
 
 /** Hands out stored tokens, and renews each just once, however many processes share it. */
@@ -53,9 +65,9 @@ export class TokenKeeper {
     return credential;
   }
 
-  private lifeLeftMs({ accessToken }: Credential): number {
+  private lifeLeftMs({ accessToken, expiresAt }: Credential): number {
     if (accessToken === '') return 0;
-    return (tokenFacts(accessToken).expiresAt?.getTime() ?? Infinity) - this.clock.now().getTime();
+    return (expiryOf(accessToken, expiresAt)?.getTime() ?? Infinity) - this.clock.now().getTime();
   }
 
   private async fresh(origin: string, exchange: Exchange): Promise<Credential> {
@@ -87,8 +99,7 @@ export class TokenKeeper {
     // Whoever held the lock before may have spent the refresh token, and stored its successor.
     const stored = await this.read(origin);
     if (stored.accessToken !== stale || !stored.refreshToken) return stored;
-    const { accessToken, refreshToken = stored.refreshToken } = await exchange(stored.refreshToken);
-    await this.credentials.write(origin, { accessToken, refreshToken });
+    await this.credentials.write(origin, successorOf(stored, await exchange(stored.refreshToken)));
     return this.read(origin);
   }
 }

@@ -1,10 +1,9 @@
 import type { SuppaError } from '../../../../domain/errors.js';
 import { hasCode } from '../../../../domain/errors.js';
-import type { Channel } from '../door.js';
-import { signInQuery } from '../entrance.js';
-import { anyJson } from '../replies.js';
+
+import { requestRenewal } from '../entrance.js';
 import type { Check } from './check.js';
-import { verify } from './findings.js';
+import { need, verify } from './findings.js';
 
 /** How the tenant turns a request down, or nothing if it does not. */
 async function refusalOf(sending: Promise<unknown>): Promise<SuppaError | undefined> {
@@ -19,36 +18,34 @@ async function refusalOf(sending: Promise<unknown>): Promise<SuppaError | undefi
 
 export const MADE_UP_TOKEN = 'made-up-by-suppa-mcp';
 
-export const startSignIn = ({ send, wire }: Channel): Promise<unknown> =>
-  send({
-    route: 'signIn',
-    query: signInQuery(wire, 'http://127.0.0.1:8080/callback', 'check'),
-    anonymous: true,
-    reply: anyJson,
-  });
+export const MADE_UP_CLIENT = 'made-up.apps.googleusercontent.com';
+
+/** A real token would be spent, so a refusal is all that can be asked for. */
+async function verifyRefused(sending: Promise<unknown>): Promise<void> {
+  const refusal = await refusalOf(sending);
+  verify(refusal && refusal.code !== 'bad_reply', refusal?.message ?? 'It took the token.');
+}
 
 export const SIGN_IN_CHECKS: Check[] = [
   {
     name: 'sign-in-route',
-    belief: 'The Google sign-in route redirects. Only a real login shows whether it comes back.',
-    evidence: 'assumed',
+    belief:
+      'The sign-in route exists, and refuses a made-up Google token. Only a real login shows that it takes a true one.',
+    evidence: 'documented',
     affects: ['login'],
-    async run({ channel }) {
-      const refusal = await refusalOf(startSignIn(channel));
-      verify(refusal?.message.includes('redirects'), refusal?.message ?? 'It answered with data.');
+    async run({ api }) {
+      const exchange = need(
+        api.entrance.exchangeGoogleToken,
+        'The connector takes no Google token.',
+      );
+      await verifyRefused(exchange(MADE_UP_TOKEN, MADE_UP_CLIENT));
     },
   },
   {
     name: 'refresh-route',
     belief: 'The refresh route exists, and refuses a made-up token.',
-    evidence: 'assumed',
+    evidence: 'documented',
     affects: ['login'],
-    async run({ channel: { send, wire } }) {
-      const body = { [wire.keys.refreshToken]: MADE_UP_TOKEN };
-      const refusal = await refusalOf(
-        send({ route: 'refresh', body, anonymous: true, reply: anyJson }),
-      );
-      verify(refusal && refusal.code !== 'bad_reply', refusal?.message ?? 'It took the token.');
-    },
+    run: ({ channel }) => verifyRefused(requestRenewal(channel, MADE_UP_TOKEN)),
   },
 ];
