@@ -31,6 +31,9 @@ function replay(pact, interaction, values, { tenant, token, write, folder }) {
       if (!maySend(request, { write, ownIds: tenant.scratch.ids })) {
         return response.status(418).json({ message: 'Not sent: it is no write to a scratch row.' });
       }
+      // The verifier's proxy would send a POST with no body in chunks, which the adapter never does.
+      if (interaction.request.method === 'POST' && interaction.request.body === undefined)
+        request.headers['content-length'] = '0';
       // Added behind the verifier, which therefore cannot print it.
       request.headers.authorization = `Bearer ${token}`;
       return next();

@@ -8,11 +8,11 @@ const newFolder = useFolders();
 const newTab = useBrowser();
 const inBrowser = CHROMIUM ? test : test.skip;
 
-const signIn = (steps, prepare = async (_tab) => undefined) =>
+const signIn = (steps, prepare = undefined) =>
   withServer({ env: { SUPPA_BASE_URL: tenant.sandbox.url }, cwd: newFolder() }, async (agent) => {
     const tab = await newTab();
     const link = new URL((await agent.ok('login')).url);
-    await prepare(tab);
+    await prepare?.(tab);
     await tab.goto(link.href);
     await steps(tab, agent, link);
     await tab.getByText('as Олена Коваль').waitFor();
