@@ -17,8 +17,11 @@ import {
   NO_CUSTOM_FIELD,
   NO_SCRATCH,
   NO_SCRATCH_PART,
+  NODE_CATALOGUE_SERVED,
   REMOVED_CUSTOM_FIELD,
+  SCRATCH_PART_MADE,
   SCRATCH_READY,
+  TITLE_FIELD,
 } from './states.js';
 
 const { eachLike, fromProviderState, integer, like } = MatchersV3;

@@ -28,7 +28,7 @@ test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', asyn
     pact
       .given(state)
       .uponReceiving(description)
-      .withRequest({ ...request, headers: HEADERS })
+      .withRequest({ ...request, headers: { ...HEADERS, ...request.headers } })
       .willRespondWith({ status, body: reply });
   }
   await pact.executeTest(async ({ url }) => spec.drive(await openTenant(url, 'placeholder')));

@@ -1,3 +1,4 @@
+import { SCRATCH_PART } from '../../src/adapters/driven/suppa-http/checks/builder-checks.js';
 import { CustomScratch } from '../../src/adapters/driven/suppa-http/checks/custom-scratch.js';
 import { Probe } from '../../src/adapters/driven/suppa-http/checks/probe.js';
 import { SCRATCH, SCRATCH_FIELDS } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
@@ -13,6 +14,9 @@ export const ROW_AND_USER = 'a scratch row and a user exist';
 export const SIBLING_ROWS = 'two scratch rows belong to a third';
 export const SCRATCH_FILE = 'a scratch row has a file';
 export const NO_SCRATCH_PART = 'the scratch entity has no tabular part';
+export const SCRATCH_PART_MADE = 'the scratch entity has a tabular part';
+export const TITLE_FIELD = 'the scratch entity has a text field';
+export const NODE_CATALOGUE_SERVED = 'the tenant has a catalogue of automation nodes';
 export const FREE_ENUM_VALUE = 'the scratch enum lacks a value';
 export const NO_CUSTOM_FIELD = 'the scratch entity lacks a custom field';
 export const CUSTOM_FIELD = 'the scratch entity has a custom field';
@@ -69,6 +73,19 @@ export function providerStates({ api, channel, scratch }) {
         'a tabular part can be created only once',
       );
     },
+    [SCRATCH_PART_MADE]: async () => {
+      await scratch.prepare();
+      if ((await api.schema.tabularParts(SCRATCH)).length === 0)
+        await api.builder.apply({ action: 'create entity', ...SCRATCH_PART });
+    },
+    [TITLE_FIELD]: async () => {
+      await scratch.prepare();
+      return {
+        id: (await api.schema.describe(SCRATCH)).fields.find(({ name }) => name === 'title').raw.id,
+      };
+    },
+    [NODE_CATALOGUE_SERVED]: async () =>
+      demand(await api.schema.nodeTypes(), 'an older tenant has none'),
     [FREE_ENUM_VALUE]: async () => {
       const filters = [where('name', '=', `${SCRATCH}.kind`), where('value', '=', 'pact')];
       demand(

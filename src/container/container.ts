@@ -121,6 +121,7 @@ function factories(
         new Door(door, get('transport'), get('clock'), get('logger')),
         new TokenKeeper(get('keys'), get('locks'), get('clock')),
         new ProfileFolder(join(home, 'profiles')),
+        get('clock'),
       ),
     legacy: (get) =>
       legacyConnector(get('http'), settings.SUPPA_V1_BASE_URL, {

@@ -1,21 +1,6 @@
-import transliterate from '@sindresorhus/transliterate';
 import { digestOf } from '../text/digest.js';
-import { APOSTROPHES, fold } from '../text/names.js';
-
-/** The letters that the library reads the Russian way. */
-export const UKRAINIAN = Object.entries({
-  г: 'h',
-  Г: 'H',
-  и: 'y',
-  И: 'Y',
-  й: 'i',
-  ї: 'i',
-  є: 'ie',
-  ю: 'iu',
-  я: 'ia',
-  щ: 'shch',
-  Щ: 'Shch',
-});
+import { toLatin } from '../text/latin.js';
+import { fold } from '../text/names.js';
 
 export interface NameRules {
   longest: number;
@@ -26,7 +11,7 @@ export interface NameRules {
 
 function inLatin(original: string, { capitalised }: NameRules): string {
   if (/^[A-Za-z]\w*$/.test(original)) return original;
-  const latin = transliterate(original.replace(APOSTROPHES, ''), { customReplacements: UKRAINIAN });
+  const latin = toLatin(original);
   const joined = (latin.match(/[A-Za-z\d]+/g) ?? [])
     .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
     .join('');

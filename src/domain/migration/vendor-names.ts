@@ -1,8 +1,8 @@
 import transliterate from '@sindresorhus/transliterate';
 import type { Title } from '../ports/schema-api.js';
+import { UKRAINIAN } from '../text/latin.js';
 import { fold } from '../text/names.js';
 import type { Planned } from './migration-plan.js';
-import { UKRAINIAN } from './valid-names.js';
 
 /** Where the vendor's migration tool spells a letter in another way than we do. */
 const LETTERS = [...UKRAINIAN, ...Object.entries({ х: 'kh', ц: 'ts', ё: 'e', ъ: '', ь: '' })];

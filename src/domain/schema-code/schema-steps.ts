@@ -1,6 +1,7 @@
 import { addValuesOf, readEnumGroups } from '../builder/enum-steps.js';
 import type { ModelField } from '../builder/field-input.js';
 import { canonical } from '../builder/field-types.js';
+import { chooseTitleField } from '../builder/plan-entity.js';
 import { everyCustomField, placedFields } from '../custom-fields/field-sets.js';
 import { link } from '../custom-fields/link-steps.js';
 import { SuppaError } from '../errors.js';
@@ -11,10 +12,13 @@ import type { FieldContext } from '../ports/schema-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import { languagesOf } from '../schema/titles.js';
 import type { Change } from './diff-models.js';
-import type { Grounded } from './ground-contexts.js';
-import { placeKey } from './ground-contexts.js';
-import type { ModelCustomField, ModelEntity, SchemaModel } from './model.js';
-import { contextLabel } from './model.js';
+import { placeKey, type Grounded } from './ground-contexts.js';
+import {
+  contextLabel,
+  type ModelCustomField,
+  type ModelEntity,
+  type SchemaModel,
+} from './model.js';
 
 /** The field of a model that a change is about. */
 export function wantedField(
@@ -134,7 +138,8 @@ export class SchemaSteps {
     };
     if (Object.keys(changes).length > 0)
       yield { kind: 'build', action: 'update entity', entity: entity.name, changes };
-if (canName && isNew && entity.titleField !== undefined) yield* chooseTitleField(this.context, entity.name, entity.titleField);
+    if (canName && isNew && entity.titleField !== undefined)
+      yield* chooseTitleField(this.context, entity.name, entity.titleField);
   }
 
   private async *updateFields(entity: ModelEntity, about: 'field' | 'custom field'): Steps<void> {

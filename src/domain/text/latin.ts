@@ -2,7 +2,7 @@ import transliterate from '@sindresorhus/transliterate';
 import { APOSTROPHES } from './names.js';
 
 /** The letters that the library reads the Russian way. */
-const UKRAINIAN = Object.entries({
+export const UKRAINIAN = Object.entries({
   г: 'h',
   Г: 'H',
   и: 'y',

@@ -24,7 +24,7 @@ export function addAuthRoutes(
     return c.json({ accessToken: credentials.tokenFor(userId) });
   });
 
-  app.use('/api/core/*', async (c, next) => {
+  app.on('ALL', ['/api/core/*', '/api/automation/*'], async (c, next) => {
     const tenant = currentTenant();
     // Documented: the cookie is the platform's first choice, and it takes only a JWT.
     const cookie = getCookie(c, 'accessToken');
