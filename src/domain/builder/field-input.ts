@@ -225,3 +225,5 @@ export function settled<Field extends ModelField>(
     values: values?.map(({ value, title }) => ({ value, title: localise(title) })),
   };
 }
+
+export const NEVER_REQUIRED = 'cannot be set on a custom field itself: it is required per context';

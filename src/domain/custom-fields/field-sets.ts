@@ -8,10 +8,6 @@ import { ENVELOPE, valuesTableOf } from '../schema/field-kinds.js';
 import { nearestHint } from '../text/nearest.js';
 import { quote } from '../text/quote.js';
 
-// The names of these two entities are described.
-export const SETS = 'CustomFieldSets';
-export const LINKS = 'CustomFieldSetFields';
-
 export async function assertCustomFieldsOn(
   { schemas }: CallContext,
   entity: string,

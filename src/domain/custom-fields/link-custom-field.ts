@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../errors.js';
 import { entityName, flag, shortText } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
-import { customFieldNamed, LINKS } from './field-sets.js';
+import { LINKS } from '../schema/entity-names.js';
+import { customFieldNamed } from './field-sets.js';
 import { link, readLinks } from './link-steps.js';
 import { isIn, membershipArguments, membershipOf } from './membership.js';
 

@@ -2,7 +2,8 @@ import type { CallContext } from '../operation/call-context.js';
 import { onlyRow, type Steps } from '../operation/plan.js';
 import type { Membership } from '../ports/builder-api.js';
 import type { FieldLink } from '../ports/codecs.js';
-import { isSameContext, LINKS, readSetRows, SETS, setsOf } from './field-sets.js';
+import { LINKS, SETS } from '../schema/entity-names.js';
+import { isSameContext, readSetRows, setsOf } from './field-sets.js';
 
 export function readLinks(
   context: CallContext,

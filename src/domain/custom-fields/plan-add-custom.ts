@@ -1,7 +1,6 @@
 import { assertBuildable, entityTarget } from '../builder/builder-guards.js';
 import { addValuesOf } from '../builder/enum-steps.js';
-import type { ModelField } from '../builder/field-input.js';
-import { settled } from '../builder/field-input.js';
+import { NEVER_REQUIRED, settled, type ModelField } from '../builder/field-input.js';
 import { localiser } from '../builder/titles-in-languages.js';
 import { invalidArgument, SuppaError } from '../errors.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -10,10 +9,7 @@ import type { Plan } from '../operation/plan.js';
 import type { Row } from '../ports/records-api.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import { placedFields } from './field-sets.js';
-import type { membershipArguments } from './membership.js';
-import { membershipOf } from './membership.js';
-
-export const NEVER_REQUIRED = 'cannot be set on a custom field itself: it is required per context';
+import { membershipOf, type membershipArguments } from './membership.js';
 
 export async function planAddCustom(
   context: CallContext,

@@ -3,9 +3,8 @@ import { SuppaError } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import type { Step, Steps } from '../operation/plan.js';
 import type { Place, Row } from '../ports/records-api.js';
-import { commonPairs, gapsAround } from './align.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import type { Block, Draft } from './blocks.js';
-import { BLOCKS } from './blocks.js';
 import { onPage } from './page-content.js';
 
 const reference = (id: number | null): JsonObject | null => (id === null ? null : { id });
@@ -90,21 +89,4 @@ export function reparent(id: number, from: number | null, to: number | null): St
 
 export function moveStep(pageId: number, ids: number[], place: Place): Step {
   return { kind: 'move', entity: BLOCKS, ids, place, within: onPage(pageId) };
-}
-
-/** The fewest runs to move so that the ids of `wanted` stand in that order. */
-export function movesBetween(
-  current: number[],
-  wanted: number[],
-): { ids: number[]; place: Place }[] {
-  const pairs = commonPairs(current, wanted);
-  const firstStaying = wanted[pairs[0]?.[1] ?? -1];
-  if (firstStaying === undefined) return [];
-  return gapsAround(pairs, current.length, wanted.length).flatMap(([, indexes]) => {
-    const ids = indexes.flatMap((at) => wanted[at] ?? []);
-    const after = wanted[(indexes[0] ?? 0) - 1];
-    return ids.length === 0
-      ? []
-      : [{ ids, place: after === undefined ? { before: firstStaying } : { after } }];
-  });
 }

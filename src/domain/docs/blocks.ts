@@ -9,7 +9,6 @@ import { mendedProperties } from './loose-blocks.js';
 import type { Table } from './tables.js';
 import { tableProperties } from './tables.js';
 
-export const BLOCKS = 'PageBlocks';
 /** The platform's own editor reads this many levels below the top. */
 export const MAX_DEPTH = 10;
 export const MAX_BLOCKS = 10_000;

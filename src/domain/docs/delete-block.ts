@@ -2,10 +2,11 @@ import { idOf } from '../json.js';
 import { recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { getRow } from '../query/read-rows.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { listSome } from '../text/quote.js';
 import { removeSteps } from './block-steps.js';
 import { blockLabel } from './block-text.js';
-import { BLOCKS, withDescendants } from './blocks.js';
+import { withDescendants } from './blocks.js';
 import { readBlock } from './page-content.js';
 
 export const deleteBlock = defineOperation({

@@ -5,9 +5,9 @@ import type { Arrangement, Query, Window } from '../ports/records-api.js';
 import { where } from '../query/filters.js';
 import type { Projection } from '../query/projection.js';
 import { getRow, readRows } from '../query/read-rows.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { inLanguage } from '../schema/titles.js';
-import type { Block } from './blocks.js';
-import { BLOCKS, blockShape, blocksOf, MAX_DEPTH } from './blocks.js';
+import { blockShape, blocksOf, MAX_DEPTH, type Block } from './blocks.js';
 
 const FIELDS: Projection = {
   type: true,

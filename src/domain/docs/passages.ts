@@ -1,15 +1,15 @@
 import { inBatches } from '../batches.js';
-import type { Json } from '../json.js';
-import { idOf, valueAt } from '../json.js';
+import { idOf, valueAt, type Json } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Shelf } from '../ports/bookshelf.js';
 import type { Row } from '../ports/records-api.js';
 import { where } from '../query/filters.js';
 import { readOrder } from '../query/order.js';
 import { readRows, scanRows } from '../query/read-rows.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { inLanguage, textsOf } from '../schema/titles.js';
 import { plainTextOf } from './block-text.js';
-import { BLOCKS, blockShape } from './blocks.js';
+import { blockShape } from './blocks.js';
 
 const MOST_BLOCKS = 50_000;
 const PAGES_AT_ONCE = 25;

@@ -4,9 +4,10 @@ import { mapValues } from '../json.js';
 import { jsonObject, recordId } from '../operation/argument-types.js';
 import { defineOperation } from '../operation/define-operation.js';
 import { getRow } from '../query/read-rows.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { safeProperties } from './block-input.js';
 import { blockLabel } from './block-text.js';
-import { BLOCKS, storedProperties } from './blocks.js';
+import { storedProperties } from './blocks.js';
 import { lostMarkup } from './lost-markup.js';
 import { readBlock } from './page-content.js';
 

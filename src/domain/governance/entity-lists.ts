@@ -1,7 +1,6 @@
-import { LINKS, SETS } from '../custom-fields/field-sets.js';
 import { unlessRefused } from '../errors.js';
 import type { EntitySummary } from '../ports/schema-api.js';
-import { AUTOMATION_RUN_DATA, AUTOMATION_RUNS } from '../schema/entity-names.js';
+import { AUTOMATION_RUN_DATA, AUTOMATION_RUNS, LINKS, SETS } from '../schema/entity-names.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import type { Schemas } from '../schema/schemas.js';
 import { includesName, isSameName } from '../text/names.js';

@@ -1,11 +1,17 @@
-import { LINKS, SETS } from '../custom-fields/field-sets.js';
-import { BLOCKS } from '../docs/blocks.js';
 import type { JsonObject } from '../json.js';
 import type { Operation } from '../operation/define-operation.js';
 import type { WriteEffect } from '../operation/effects.js';
 import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
 import type { Plan, Step, Touch } from '../operation/plan.js';
-import { AUTOMATION_RUNS, AUTOMATIONS, MENU_ITEMS, WORKSPACES } from '../schema/entity-names.js';
+import {
+  AUTOMATION_RUNS,
+  AUTOMATIONS,
+  BLOCKS,
+  LINKS,
+  MENU_ITEMS,
+  SETS,
+  WORKSPACES,
+} from '../schema/entity-names.js';
 import { ENVELOPE, isFarSide, valuesTableOf } from '../schema/field-kinds.js';
 import { includesName, isSameName } from '../text/names.js';
 import type { EntityLists } from './entity-lists.js';

@@ -1,10 +1,15 @@
 import * as z from 'zod';
 import { ENTITY_OPTIONS } from '../builder/builder-guards.js';
-import type { ModelField } from '../builder/field-input.js';
-import { fieldName, fieldObject, noRepeatedNames, resolveType } from '../builder/field-input.js';
+import {
+  fieldName,
+  fieldObject,
+  NEVER_REQUIRED,
+  noRepeatedNames,
+  resolveType,
+  type ModelField,
+} from '../builder/field-input.js';
 import { FIELD_OPTIONS, isRelation } from '../builder/field-types.js';
 import { titleInput } from '../builder/titles-in-languages.js';
-import { NEVER_REQUIRED } from '../custom-fields/plan-add-custom.js';
 import { isEnum } from '../schema/field-kinds.js';
 import { nearest, unlikeness } from '../text/nearest.js';
 

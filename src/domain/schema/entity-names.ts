@@ -1,5 +1,9 @@
 // The platform keeps these things of its own as ordinary records.
 
+export const BLOCKS = 'PageBlocks';
+export const FORMS = 'Forms';
+export const SETS = 'CustomFieldSets';
+export const LINKS = 'CustomFieldSetFields';
 export const AUTOMATIONS = 'AutomationWorkflow';
 export const AUTOMATION_RUNS = 'AutomationWorkflowExecute';
 export const AUTOMATION_RUN_DATA = 'AutomationWorkflowExecuteData';

@@ -1,4 +1,9 @@
-import type { FieldSchema } from '../ports/schema-api.js';
+/** What tells the kind of a field. */
+interface Typed {
+  type: string;
+  subType?: string | undefined;
+  relationTarget?: string | undefined;
+}
 
 const TO_ONE = ['many-to-one', 'one-to-one', 'enum', 'file'];
 const FAR_SIDES = ['one-to-many', 'many-to-many-backref'];
@@ -13,26 +18,22 @@ export const valuesTableOf = (entity: string): string => `${entity}CustomFields`
 /** Fields whose inside no schema describes. */
 const OPAQUE = ['json', 'icon', 'multi-language', ENVELOPE];
 
-export const isToOne = (field: FieldSchema): boolean => TO_ONE.includes(field.type);
-export const isToMany = (field: FieldSchema): boolean => TO_MANY.includes(field.type);
+export const isToOne = (field: Typed): boolean => TO_ONE.includes(field.type);
+export const isToMany = (field: Typed): boolean => TO_MANY.includes(field.type);
 /** It lists the records that point at this one, and so has no bound. */
-export const isFarSide = ({ type }: { type: string }): boolean => FAR_SIDES.includes(type);
+export const isFarSide = ({ type }: Typed): boolean => FAR_SIDES.includes(type);
 
-export const isOpaque = (field: FieldSchema): boolean => OPAQUE.includes(field.type);
-export const isEnum = ({ type }: { type: string }): boolean =>
-  type === 'enum' || type === 'multi-enum';
-export const isWholeNumber = ({ type }: FieldSchema): boolean =>
-  type === 'integer' || type === 'serial';
+export const isOpaque = (field: Typed): boolean => OPAQUE.includes(field.type);
+export const isEnum = ({ type }: Typed): boolean => type === 'enum' || type === 'multi-enum';
+export const isWholeNumber = ({ type }: Typed): boolean => type === 'integer' || type === 'serial';
 
-export const isNumber = (field: FieldSchema): boolean =>
-  isWholeNumber(field) || field.type === 'numeric';
-export const isHtmlText = ({ subType }: FieldSchema): boolean => subType === 'html_text';
-export const isTime = ({ type }: FieldSchema): boolean => type === 'timestamp';
-export const isDateOnly = (field: FieldSchema): boolean =>
-  isTime(field) && field.subType === 'date';
+export const isNumber = (field: Typed): boolean => isWholeNumber(field) || field.type === 'numeric';
+export const isHtmlText = ({ subType }: Typed): boolean => subType === 'html_text';
+export const isTime = ({ type }: Typed): boolean => type === 'timestamp';
+export const isDateOnly = (field: Typed): boolean => isTime(field) && field.subType === 'date';
 
 /** The entity that a relation points at. An enum's `relationTarget` names its group instead. */
-export function targetOf(field: FieldSchema): string | undefined {
+export function targetOf(field: Typed): string | undefined {
   if (isEnum(field)) return 'Enums';
   return isToOne(field) || isToMany(field) ? field.relationTarget : undefined;
 }

@@ -1,5 +1,4 @@
 import { ownerOfValuesTable } from '../custom-fields/values-table.js';
-import { BLOCKS } from '../docs/blocks.js';
 import { valueAt, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Step } from '../operation/plan.js';
@@ -9,6 +8,7 @@ import { where } from '../query/filters.js';
 import { getRow, readRows } from '../query/read-rows.js';
 import { writableValue } from '../records/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn } from '../records/slots.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { valuesTableOf } from '../schema/field-kinds.js';
 import { formerHolders } from './former-holders.js';
 

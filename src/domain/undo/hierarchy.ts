@@ -1,10 +1,10 @@
 import { inBatches } from '../batches.js';
-import { BLOCKS } from '../docs/blocks.js';
 import { unlessRefused } from '../errors.js';
 import { idOf, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
 import { where } from '../query/filters.js';
 import { findRow, scanRows, type RowQuery } from '../query/read-rows.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { idRanges } from '../text/quote.js';
 
 export type Rows = { entity: string; ids: number[] };

@@ -1,7 +1,7 @@
-import { movesBetween } from '../docs/block-steps.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Steps } from '../operation/plan.js';
 import type { BeforeImage } from '../ports/journal.js';
+import { movesBetween } from '../records/moves-between.js';
 import { arrangedIds } from './before-images.js';
 
 export type Moves = Extract<BeforeImage, { kind: 'move' }>;

@@ -1,4 +1,3 @@
-import { BLOCKS } from '../docs/blocks.js';
 import { hasCode } from '../errors.js';
 import { objectOr, omitKeys, valueAt, type Json, type JsonObject } from '../json.js';
 import type { CallContext } from '../operation/call-context.js';
@@ -8,6 +7,7 @@ import { projectionOfPath } from '../query/projection.js';
 import { rowsById } from '../query/read-rows.js';
 import { isSameValue, writableValue } from '../records/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../records/slots.js';
+import { BLOCKS } from '../schema/entity-names.js';
 import { ENVELOPE, targetOf } from '../schema/field-kinds.js';
 import { loopingIds } from './hierarchy.js';
 

@@ -1,11 +1,9 @@
-import { LINKS, SETS } from '../../../domain/custom-fields/field-sets.js';
-import type { JsonObject } from '../../../domain/json.js';
-import { idOf, textAt } from '../../../domain/json.js';
+import { idOf, textAt, type JsonObject } from '../../../domain/json.js';
 import type { FieldSetCodec } from '../../../domain/ports/codecs.js';
 import { where } from '../../../domain/query/filters.js';
+import { LINKS, SETS } from '../../../domain/schema/entity-names.js';
 import { textsOf } from '../../../domain/schema/titles.js';
-import type { Wire } from './routes.js';
-import { howToOverride } from './routes.js';
+import { howToOverride, type Wire } from './routes.js';
 
 const reference = (id: number | undefined): JsonObject | undefined =>
   id === undefined ? undefined : { id };

@@ -1,17 +1,22 @@
-import type { JsonObject } from '../../json.js';
-import { textAt } from '../../json.js';
+import { textAt, type JsonObject } from '../../json.js';
 import { jsonObject } from '../../operation/argument-types.js';
 import type { CallContext } from '../../operation/call-context.js';
 import type { Plan, Steps } from '../../operation/plan.js';
+import { movesBetween } from '../../records/moves-between.js';
+import { BLOCKS } from '../../schema/entity-names.js';
 import { clip, listSome } from '../../text/quote.js';
 import { commonPairs } from '../align.js';
-import { insertDrafts, movesBetween, moveStep, removeSteps, reparent } from '../block-steps.js';
+import { insertDrafts, moveStep, removeSteps, reparent } from '../block-steps.js';
 import { blockLabel, plainTextOf } from '../block-text.js';
-import type { Block, Draft } from '../blocks.js';
-import { BLOCKS, storedProperties, strayWarnings, withDescendants } from '../blocks.js';
+import {
+  storedProperties,
+  strayWarnings,
+  withDescendants,
+  type Block,
+  type Draft,
+} from '../blocks.js';
 import { lostMarkup } from '../lost-markup.js';
-import type { Position } from '../page-content.js';
-import { pageTarget, positionsOf, readBlocks } from '../page-content.js';
+import { pageTarget, positionsOf, readBlocks, type Position } from '../page-content.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
 import { matchBlocks } from './match-blocks.js';

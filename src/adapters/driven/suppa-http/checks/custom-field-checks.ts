@@ -1,8 +1,8 @@
-import { LINKS } from '../../../../domain/custom-fields/field-sets.js';
 import { hasCode, toSuppaError } from '../../../../domain/errors.js';
 import { valueAt } from '../../../../domain/json.js';
 import type { RecordWriter } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
+import { LINKS } from '../../../../domain/schema/entity-names.js';
 import { ENVELOPE, valuesTableOf } from '../../../../domain/schema/field-kinds.js';
 import type { Check } from './check.js';
 import { CustomScratch, HOME, inContext, textField } from './custom-scratch.js';

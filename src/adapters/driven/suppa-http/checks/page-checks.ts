@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
-import { BLOCKS } from '../../../../domain/docs/blocks.js';
 import { onPage, topLevelOf } from '../../../../domain/docs/page-content.js';
 import { idOf, isJsonObject } from '../../../../domain/json.js';
 import { where } from '../../../../domain/query/filters.js';
 import { withTieBreak } from '../../../../domain/query/order.js';
+import { BLOCKS } from '../../../../domain/schema/entity-names.js';
 import { arrangedOrder, selectionBody } from '../query-body.js';
 import { wireRows } from '../replies.js';
 import type { Check } from './check.js';
