@@ -1,6 +1,6 @@
 import { Scratch } from '../src/adapters/driven/suppa-http/checks/scratch.js';
 import { wire } from '../src/container/container.js';
-import { parseSettings } from '../src/container/settings.js';
+import { parseSettings } from '../src/settings/settings.js';
 
 /** The real HTTP adapter on one tenant, with the scratch entity as its only place to write. */
 export async function openTenant(url, token, ports = {}) {

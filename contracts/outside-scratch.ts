@@ -1,5 +1,5 @@
 import { SCRATCH } from '../src/adapters/driven/suppa-http/checks/scratch.js';
-import { LINKS } from '../src/domain/schema/entity-names.js';
+import { LINKS } from '../src/domain/platform/entity-names.js';
 
 /** The writes that a sandbox saw and that concern anything but the scratch entity. */
 export async function writesOutsideScratch(tenant) {

@@ -5,8 +5,15 @@ import { build, transform } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
 import { warmUp } from './warm-up.js';
 
-const common = { bundle: true, splitting: true, platform: 'node', format: 'esm', target: 'node20' };
-const inContainer = (...names) => names.map((name) => `src/container/${name}.ts`);
+const common = {
+  entryNames: '[name]',
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+};
+const inMain = (...names) => names.map((name) => `src/main/${name}.ts`);
 
 /** What the libraries would load at every start, and the programs never use. */
 function leaveOut({ onLoad }) {
@@ -64,7 +71,7 @@ async function programs() {
   const { outputFiles } = await build({
     ...bundled,
     outdir,
-    entryPoints: inContainer('mcp-main', 'cli-main'),
+    entryPoints: inMain('mcp/mcp-main', 'cli/cli-main'),
     write: false,
   });
   mkdirSync(outdir, { recursive: true });
@@ -100,8 +107,8 @@ function types() {
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   programs(),
-  esModules('dist/cli', inContainer('cli-oclif', 'cli-commands', 'cli-help')),
-  esModules('dist/guards', inContainer('guards-main')),
+  esModules('dist/cli', inMain('cli/cli-oclif', 'cli/cli-commands', 'cli/cli-help')),
+  esModules('dist/guards', inMain('guards-main')),
   library(),
 ]);
 await warmUp();

@@ -22,4 +22,4 @@ export async function importTypeScript(path) {
   }
 }
 
-export const sourceFacts = () => importTypeScript('src/container/build-facts.ts');
+export const sourceFacts = () => importTypeScript('src/main/build-facts.ts');

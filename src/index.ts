@@ -1,30 +1,34 @@
 export type { Ports } from './container/container.js';
-export { createSuppa } from './container/create-suppa.js';
+export { createSuppa } from './main/create-suppa.js';
 export type {
   BuiltInOperation,
   InputOf,
   ResultOf,
   Suppa,
   SuppaOptions,
-} from './container/create-suppa.js';
+} from './main/create-suppa.js';
 
 /** The copy that the operations use, for a plugin that has none of its own. */
 export * as z from 'zod';
-export { SuppaError, type ErrorCode } from './domain/errors.js';
-export type { Json, JsonObject } from './domain/json.js';
-export { pageOf, type Answer, type Page } from './domain/operation/answer.js';
-export type { CallContext, Progress } from './domain/operation/call-context.js';
-export type { DryRun, Preview } from './domain/operation/confirm-gate.js';
-export { defineOperation, type Gate, type Operation } from './domain/operation/define-operation.js';
-export type { Effect } from './domain/operation/effects.js';
-export type { CallOptions } from './domain/operation/open-call.js';
-export type { Plan, Step, Steps } from './domain/operation/plan.js';
-export type { Filter, FilterInput } from './domain/query/filters.js';
-export type { Order } from './domain/query/order.js';
-export type { Projection } from './domain/query/projection.js';
-export { planCreate } from './domain/records/plan-create.js';
-export { planDelete } from './domain/records/plan-delete.js';
-export { planUpdate } from './domain/records/plan-update.js';
+export { SuppaError, type ErrorCode } from './domain/base/errors.js';
+export type { Json, JsonObject } from './domain/base/json.js';
+export { pageOf, type Answer, type Page } from './domain/core/operation/answer.js';
+export type { CallContext, Progress } from './domain/core/operation/call-context.js';
+export type { DryRun, Preview } from './domain/core/operation/confirm-gate.js';
+export {
+  defineOperation,
+  type Gate,
+  type Operation,
+} from './domain/core/operation/define-operation.js';
+export type { Effect } from './domain/core/operation/effects.js';
+export type { CallOptions } from './domain/core/operation/open-call.js';
+export type { Plan, Step, Steps } from './domain/core/operation/plan.js';
+export type { Filter, FilterInput } from './domain/platform/filters.js';
+export type { Order } from './domain/platform/order.js';
+export type { Projection } from './domain/platform/projection.js';
+export { planCreate } from './domain/core/write/plan-create.js';
+export { planDelete } from './domain/core/write/plan-delete.js';
+export { planUpdate } from './domain/core/write/plan-update.js';
 
 export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
 export type { Journal } from './domain/ports/journal.js';

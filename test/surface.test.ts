@@ -1,12 +1,11 @@
-import { expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
-import { VARIABLES } from '../src/container/settings.js';
-import { CATALOG } from '../src/domain/catalog.js';
-import { ERROR_CODES } from '../src/domain/errors.js';
-import { argumentSpecs } from '../src/domain/operation/argument-specs.js';
-
+import { expect, test } from '@jest/globals';
 import ts from 'typescript';
-import { COMMANDS } from '../src/container/cli-commands.js';
+import { ERROR_CODES } from '../src/domain/base/errors.js';
+import { CATALOG } from '../src/domain/catalog.js';
+import { argumentSpecs } from '../src/domain/core/operation/argument-specs.js';
+import { COMMANDS } from '../src/main/cli/cli-commands.js';
+import { VARIABLES } from '../src/settings/settings.js';
 
 // The snapshots show a reviewer what a change adds. What was released may never go: that file is not rewritten.
 const released = JSON.parse(readFileSync('test/stored/surface-2.0.0.json', 'utf8'));

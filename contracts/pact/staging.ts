@@ -1,12 +1,12 @@
 // Verifies the committed pact against a tenant: `npm run test:staging`.
-import { Verifier } from '@pact-foundation/pact';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Verifier } from '@pact-foundation/pact';
 import { CannotCheck } from '../../src/adapters/driven/suppa-http/checks/findings.js';
 import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import { ROUTE_USERS } from '../../src/adapters/driven/suppa-http/route-users.js';
-import { where } from '../../src/domain/query/filters.js';
+import { where } from '../../src/domain/platform/filters.js';
 import { openTenant } from '../open-tenant.js';
 import { routeOf } from '../route-of.js';
 import { PACT_PATH, PARTIES } from './pact-file.js';

@@ -3,7 +3,7 @@ import { CustomScratch } from '../../src/adapters/driven/suppa-http/checks/custo
 import { Probe } from '../../src/adapters/driven/suppa-http/checks/probe.js';
 import { SCRATCH, SCRATCH_FIELDS } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import { legacyReads } from '../../src/adapters/driven/suppa-http/legacy-reads.js';
-import { where } from '../../src/domain/query/filters.js';
+import { where } from '../../src/domain/platform/filters.js';
 
 export const USERS_EXIST = 'the caller can read users';
 export const NO_SCRATCH = 'the scratch entity does not exist';

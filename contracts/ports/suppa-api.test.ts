@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { wire } from '../../src/container/container.js';
-import { parseSettings } from '../../src/container/settings.js';
-import { where } from '../../src/domain/query/filters.js';
+import { where } from '../../src/domain/platform/filters.js';
+import { parseSettings } from '../../src/settings/settings.js';
 import { spyOn } from '../../test/support/api-spy.js';
 import { titles, useTenant } from '../../test/support/harness.js';
 

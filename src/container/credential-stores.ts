@@ -2,11 +2,10 @@ import { createHash } from 'node:crypto';
 import { credentialFile } from '../adapters/driven/home-files/credential-file.js';
 import { sealedCredentials } from '../adapters/driven/home-files/sealed-credentials.js';
 import { Keychain } from '../adapters/driven/keychain/keychain.js';
+import { withEnvironmentKey } from '../domain/core/session/environment-key.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
-import { withEnvironmentKey } from '../domain/session/environment-key.js';
-import { PACKAGE } from './package-info.js';
-import type { Settings } from './settings.js';
-import { coreSettings, homeFolder } from './settings.js';
+import { PACKAGE } from '../settings/package-info.js';
+import { coreSettings, homeFolder, type Settings } from '../settings/settings.js';
 
 export function configuredStore(settings: Settings): CredentialStore {
   const home = homeFolder(settings);

@@ -2,7 +2,7 @@ import type { DiskLimits } from '../adapters/driven/local-files/disk-files.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
-import { PACKAGE_ROOT } from './package-info.js';
+import { PACKAGE_ROOT } from '../settings/package-info.js';
 
 /** Loads the adapter at its first use: most calls touch no file. */
 export function lazyDisk(limits?: DiskLimits): LocalFiles {

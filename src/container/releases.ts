@@ -1,9 +1,8 @@
 import { ReleaseCache } from '../adapters/driven/home-files/release-cache.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { Releases } from '../domain/ports/releases.js';
-import { PACKAGE } from './package-info.js';
-import type { Settings } from './settings.js';
-import { homeFolder } from './settings.js';
+import { PACKAGE } from '../settings/package-info.js';
+import { homeFolder, type Settings } from '../settings/settings.js';
 
 async function askRegistry(): Promise<string> {
   const [{ latestVersion }, { NodeTransport }] = await Promise.all([

@@ -1,7 +1,7 @@
-import { expect, test } from '@jest/globals';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE } from '../../src/container/package-info.js';
+import { expect, test } from '@jest/globals';
+import { PACKAGE } from '../../src/settings/package-info.js';
 import { answers, hangs, useFaultProxy } from '../support/fault-proxy.js';
 import { useTenant } from '../support/harness.js';
 import { bin, run, until, useFolders, withServer } from '../support/programs.js';

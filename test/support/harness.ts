@@ -1,19 +1,19 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
-import { googleToken } from './sign-in.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
-import { mcpParts } from '../../src/container/mcp-wiring.js';
-import { parseSettings } from '../../src/container/settings.js';
 import { CATALOG } from '../../src/domain/catalog.js';
+import { mcpParts } from '../../src/main/mcp/mcp-parts.js';
 import { startSandbox } from '../../src/sandbox/index.js';
+import { parseSettings } from '../../src/settings/settings.js';
 import { ISOLATION } from './isolation.js';
 import { ManualClock } from './manual-clock.js';
+import { googleToken } from './sign-in.js';
 
 /** Noon in Kyiv. */
 export const NOW = '2027-01-20T10:00:00.000Z';

@@ -1,7 +1,7 @@
 import { escapeText } from 'entities';
 import fc from 'fast-check';
-import { tableDraft, TEXT_TYPES } from '../../src/domain/docs/blocks.js';
-import { newTable } from '../../src/domain/docs/tables.js';
+import { tableDraft, TEXT_TYPES } from '../../src/domain/operations/docs/blocks.js';
+import { newTable } from '../../src/domain/operations/docs/tables.js';
 
 /** Words, and everything that means something to Markdown or HTML. */
 const piece = fc.constantFrom(

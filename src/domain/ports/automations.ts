@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.js';
+import type { Json, JsonObject } from '../base/json.js';
 import type { Listing } from './codecs.js';
 import type { Row } from './records-api.js';
 

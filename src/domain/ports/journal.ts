@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../base/json.js';
 import type { Arrangement } from './records-api.js';
 
 /** What it takes to reverse one write. Relations are ids, and encrypted fields are left out. */

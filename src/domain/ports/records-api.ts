@@ -1,7 +1,7 @@
-import type { JsonObject } from '../json.js';
-import type { Filter } from '../query/filters.js';
-import type { Order } from '../query/order.js';
-import type { Projection } from '../query/projection.js';
+import type { JsonObject } from '../base/json.js';
+import type { Filter } from '../platform/filters.js';
+import type { Order } from '../platform/order.js';
+import type { Projection } from '../platform/projection.js';
 
 export type Row = JsonObject & { id: number };
 

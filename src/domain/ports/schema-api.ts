@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../json.js';
-import type { EntityRole } from '../schema/entity-names.js';
+import type { Json, JsonObject } from '../base/json.js';
+import type { EntityRole } from '../platform/entity-names.js';
 import type { NodeType } from './automations.js';
 
 /** Text by language code. */

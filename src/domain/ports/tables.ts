@@ -1,4 +1,4 @@
-import type { Json } from '../json.js';
+import type { Json } from '../base/json.js';
 import type { Bytes, Upload } from './files-api.js';
 
 export type TableFormat = 'csv' | 'xlsx' | 'json' | 'jsonl';

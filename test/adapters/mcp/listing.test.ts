@@ -2,9 +2,9 @@ import { expect, test } from '@jest/globals';
 import { withCard } from '../../../src/adapters/driving/mcp/card.js';
 import { instructions } from '../../../src/adapters/driving/mcp/instructions.js';
 import { listTools } from '../../../src/adapters/driving/mcp/tool-listing.js';
-import { mcpParts, misconfiguredParts } from '../../../src/container/mcp-wiring.js';
-import { parseSettings } from '../../../src/container/settings.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
+import { mcpParts, misconfiguredParts } from '../../../src/main/mcp/mcp-parts.js';
+import { parseSettings } from '../../../src/settings/settings.js';
 import { connect } from '../../support/harness.js';
 
 const listing = listTools(CATALOG);

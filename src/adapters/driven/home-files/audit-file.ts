@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import type { AuditEntry, AuditLog } from '../../../domain/ports/audit-log.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SuppaError } from '../../../domain/errors.js';
+import { SuppaError } from '../../../domain/base/errors.js';
 import type {
   ChangeHeader,
   Journal,

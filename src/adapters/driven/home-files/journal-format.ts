@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { jsonObject } from '../../../domain/operation/argument-types.js';
+import { jsonObject } from '../../../domain/core/operation/argument-types.js';
 import type { BeforeImage, JournalEvent, StoredChange } from '../../../domain/ports/journal.js';
 
 export const JOURNAL_VERSION = 1;

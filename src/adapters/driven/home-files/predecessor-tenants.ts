@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { aliasOf, freeAliasOf, originOf } from '../../../domain/core/session/origins.js';
 import type { Tenant } from '../../../domain/ports/tenant-registry.js';
-import { aliasOf, freeAliasOf, originOf } from '../../../domain/session/origins.js';
 
 const fileShape = z.record(z.string(), z.unknown());
 const entryShape = z.object({

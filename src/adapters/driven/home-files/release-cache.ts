@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { unlessRefused } from '../../../domain/errors.js';
+import { unlessRefused } from '../../../domain/base/errors.js';
+import { isVersion } from '../../../domain/base/text/versions.js';
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { Releases } from '../../../domain/ports/releases.js';
-import { isVersion } from '../../../domain/text/versions.js';
 import { StoredFile } from './stored-file.js';
 
 const FRESH_MS = 6 * 3600 * 1000;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 
 const versioned = z.object({ version: z.number() });
 const absent = z.object({ code: z.enum(['ENOENT', 'ENOTDIR']) });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { originOf } from '../../../domain/core/session/origins.js';
 import type { KnownTenants, TenantRegistry } from '../../../domain/ports/tenant-registry.js';
-import { originOf } from '../../../domain/session/origins.js';
 import { fileLocks } from './file-locks.js';
 import { predecessorTenants, withInherited } from './predecessor-tenants.js';
 import { StoredFile } from './stored-file.js';

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
-import type { Credential, CredentialStore } from '../../../domain/ports/credential-store.js';
-import { credentialShape } from '../../../domain/ports/credential-store.js';
-import { clip } from '../../../domain/text/quote.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { clip } from '../../../domain/base/text/quote.js';
+import {
+  credentialShape,
+  type Credential,
+  type CredentialStore,
+} from '../../../domain/ports/credential-store.js';
 import type { Entry } from './entry.js';
 
 export type OpenEntry = (service: string, account: string) => Promise<Entry>;

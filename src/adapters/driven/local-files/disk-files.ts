@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import paths from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { decode } from 'whatwg-encoding';
-import { invalidArgument, messageOf, SuppaError } from '../../../domain/errors.js';
+import { invalidArgument, messageOf, SuppaError } from '../../../domain/base/errors.js';
 import type { Bytes, Upload } from '../../../domain/ports/files-api.js';
 import type { Destination, LocalFiles, SavedFile } from '../../../domain/ports/local-files.js';
 import { numbered, safeName } from './file-names.js';

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decode } from 'whatwg-encoding';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import type { Bookshelf, Shelf } from '../../../domain/ports/bookshelf.js';
 import { absolutePath } from './real-path.js';
 

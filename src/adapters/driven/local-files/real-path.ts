@@ -2,8 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { invalidArgument } from '../../../domain/errors.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { quote } from '../../../domain/base/text/quote.js';
 
 function pathOfUrl(url: string): string {
   try {

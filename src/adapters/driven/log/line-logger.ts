@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { messageOf } from '../../../domain/errors.js';
+import { messageOf } from '../../../domain/base/errors.js';
 import { LOG_LEVELS, type Logger, type LogLevel } from '../../../domain/ports/logger.js';
 
 /** One line for each event, to a file or to stderr. Stdout is never used: it carries answers. */

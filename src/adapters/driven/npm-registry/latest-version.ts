@@ -1,11 +1,11 @@
-import { parse } from 'ini';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { parse } from 'ini';
 import { defaultUrl } from 'registry-url';
 import * as z from 'zod';
-import { messageOf } from '../../../domain/errors.js';
-import { isVersion } from '../../../domain/text/versions.js';
+import { messageOf } from '../../../domain/base/errors.js';
+import { isVersion } from '../../../domain/base/text/versions.js';
 
 const TIMEOUT_MS = 4000;
 

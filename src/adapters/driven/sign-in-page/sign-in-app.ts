@@ -1,10 +1,10 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import * as z from 'zod';
-import { toSuppaError } from '../../../domain/errors.js';
+import { toSuppaError } from '../../../domain/base/errors.js';
+import { clip } from '../../../domain/base/text/quote.js';
 import type { SignInRequest } from '../../../domain/ports/sign-in-page.js';
-import { clip } from '../../../domain/text/quote.js';
 import { buttonMissing, type Advice } from './advice.js';
 import type { GoogleButton } from './google-button.js';
 import { pageHeaders } from './page-headers.js';

@@ -1,5 +1,5 @@
 import { getRequestListener } from '@hono/node-server';
-import { SuppaError } from '../../../domain/errors.js';
+import { SuppaError } from '../../../domain/base/errors.js';
 import type { PendingSignIn, SignInRequest } from '../../../domain/ports/sign-in-page.js';
 import { inWords, pageOrigin, portTaken, type Advice } from './advice.js';
 import { googleButtonFor } from './google-button.js';

@@ -1,4 +1,12 @@
-import { objectsIn, textAt, valueAt } from '../../../domain/json.js';
+import { objectsIn, textAt, valueAt } from '../../../domain/base/json.js';
+import { textsOf } from '../../../domain/core/read/titles.js';
+import {
+  AUTOMATION_RUN_DATA,
+  AUTOMATION_RUNS,
+  AUTOMATIONS,
+} from '../../../domain/platform/entity-names.js';
+import { anyOf, where } from '../../../domain/platform/filters.js';
+import type { Projection } from '../../../domain/platform/projection.js';
 import type {
   Automation,
   AutomationCodec,
@@ -6,14 +14,6 @@ import type {
   RunDetails,
 } from '../../../domain/ports/automations.js';
 import type { Row } from '../../../domain/ports/records-api.js';
-import { anyOf, where } from '../../../domain/query/filters.js';
-import type { Projection } from '../../../domain/query/projection.js';
-import {
-  AUTOMATION_RUN_DATA,
-  AUTOMATION_RUNS,
-  AUTOMATIONS,
-} from '../../../domain/schema/entity-names.js';
-import { textsOf } from '../../../domain/schema/titles.js';
 import { decodeGraph, encodeGraph, type GraphColumns } from './graph-columns.js';
 
 const columns = (names: string): Projection =>

@@ -1,11 +1,11 @@
-import { DOCUMENTED_OPTIONS } from '../../../domain/builder/builder-guards.js';
-import type { JsonObject } from '../../../domain/json.js';
+import type { JsonObject } from '../../../domain/base/json.js';
+import { DOCUMENTED_OPTIONS } from '../../../domain/core/write/fields/builder-checks.js';
+import { valuesTableOf } from '../../../domain/platform/field-kinds.js';
 import type { SchemaWrite } from '../../../domain/ports/builder-api.js';
-import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
-import type { Channel, Outgoing } from './door.js';
 import { anyJson } from './replies.js';
 import type { RouteName, Wire } from './routes.js';
 import { contextBody } from './schema-reads.js';
+import type { Channel, Outgoing } from './tenant-client.js';
 import { changesBody, fieldBody } from './wire-fields.js';
 
 /** The vendor's client spells these out, so what a tenant does without them is unknown. */

@@ -1,15 +1,15 @@
-import { fieldDifferences } from '../../../domain/builder/field-differences.js';
-import { messageOf, SuppaError, toSuppaError, unlessRefused } from '../../../domain/errors.js';
+import { messageOf, SuppaError, toSuppaError, unlessRefused } from '../../../domain/base/errors.js';
+import { listSome } from '../../../domain/base/text/quote.js';
+import { fieldDifferences } from '../../../domain/core/write/fields/field-differences.js';
+import { valuesTableOf } from '../../../domain/platform/field-kinds.js';
 import type { Builder, SchemaWrite } from '../../../domain/ports/builder-api.js';
 import type { FieldDefinition } from '../../../domain/ports/schema-api.js';
 import type { SuppaApi } from '../../../domain/ports/suppa-api.js';
-import { valuesTableOf } from '../../../domain/schema/field-kinds.js';
-import { listSome } from '../../../domain/text/quote.js';
 import { sendSchemaWrite } from './builder-requests.js';
-import type { Channel } from './door.js';
 import { updateEntity, type Pause } from './entity-updates.js';
 import { addEnumRows } from './enum-writes.js';
 import { howToOverride } from './routes.js';
+import type { Channel } from './tenant-client.js';
 
 class HttpBuilder implements Builder {
   constructor(

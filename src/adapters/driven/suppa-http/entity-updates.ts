@@ -1,16 +1,16 @@
-import { titleDiffers } from '../../../domain/builder/field-differences.js';
 import {
   hasCode,
   messageOf,
   SuppaError,
   toSuppaError,
   unlessRefused,
-} from '../../../domain/errors.js';
-import { idOf } from '../../../domain/json.js';
+} from '../../../domain/base/errors.js';
+import { idOf } from '../../../domain/base/json.js';
+import { titleDiffers } from '../../../domain/core/write/fields/field-differences.js';
 import type { EntityChanges, SchemaWrite } from '../../../domain/ports/builder-api.js';
 import type { EntitySchema, SchemaReader } from '../../../domain/ports/schema-api.js';
 import { sendSchemaWrite } from './builder-requests.js';
-import type { Channel } from './door.js';
+import type { Channel } from './tenant-client.js';
 
 export type Pause = (milliseconds: number) => Promise<void>;
 

@@ -1,9 +1,9 @@
-import { hasCode, SuppaError } from '../../../domain/errors.js';
+import { hasCode, SuppaError } from '../../../domain/base/errors.js';
 import type { Credential } from '../../../domain/ports/credential-store.js';
 import type { Entrance } from '../../../domain/ports/suppa-api.js';
-import type { Channel } from './door.js';
 import { issuedTokens } from './issued-tokens.js';
 import { anyJson } from './replies.js';
+import type { Channel } from './tenant-client.js';
 
 export const requestRenewal = ({ send }: Channel, refreshToken: string): Promise<Credential> =>
   send({

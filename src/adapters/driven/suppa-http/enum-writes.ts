@@ -1,14 +1,14 @@
-import { messageOf, SuppaError } from '../../../domain/errors.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { listSome } from '../../../domain/base/text/quote.js';
+import { searchWindow } from '../../../domain/core/read/paging.js';
+import { textsOf } from '../../../domain/core/read/titles.js';
+import { where } from '../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../domain/platform/order.js';
 import type { EnumValue, SchemaWrite } from '../../../domain/ports/builder-api.js';
 import type { Query, RecordReader } from '../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../domain/ports/suppa-api.js';
-import { where } from '../../../domain/query/filters.js';
-import { withTieBreak } from '../../../domain/query/order.js';
-import { searchWindow } from '../../../domain/query/paging.js';
-import { textsOf } from '../../../domain/schema/titles.js';
-import { listSome } from '../../../domain/text/quote.js';
 import { enumRows, sendSchemaWrite } from './builder-requests.js';
-import type { Channel } from './door.js';
+import type { Channel } from './tenant-client.js';
 
 type EnumWrite = Extract<SchemaWrite, { action: 'add enum values' }>;
 

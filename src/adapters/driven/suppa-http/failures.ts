@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
-import { clip } from '../../../domain/text/quote.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { clip } from '../../../domain/base/text/quote.js';
 import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
 import { howToOverride, type Route, type RouteName, type Wire } from './routes.js';
 import { MAX_REPLY_BYTES, type HttpReply } from './transport.js';

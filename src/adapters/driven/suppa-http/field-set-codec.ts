@@ -1,8 +1,8 @@
-import { idOf, textAt, type JsonObject } from '../../../domain/json.js';
+import { idOf, textAt, type JsonObject } from '../../../domain/base/json.js';
+import { textsOf } from '../../../domain/core/read/titles.js';
+import { LINKS, SETS } from '../../../domain/platform/entity-names.js';
+import { where } from '../../../domain/platform/filters.js';
 import type { FieldSetCodec } from '../../../domain/ports/codecs.js';
-import { where } from '../../../domain/query/filters.js';
-import { LINKS, SETS } from '../../../domain/schema/entity-names.js';
-import { textsOf } from '../../../domain/schema/titles.js';
 import { howToOverride, type Wire } from './routes.js';
 
 const reference = (id: number | undefined): JsonObject | undefined =>

@@ -1,7 +1,8 @@
-import mime from 'mime/lite';
 import { randomUUID } from 'node:crypto';
-import { SuppaError } from '../../../domain/errors.js';
-import type { JsonObject } from '../../../domain/json.js';
+import mime from 'mime/lite';
+import { SuppaError } from '../../../domain/base/errors.js';
+import type { JsonObject } from '../../../domain/base/json.js';
+import { quote } from '../../../domain/base/text/quote.js';
 import type {
   Download,
   FileSlot,
@@ -9,10 +10,9 @@ import type {
   Upload,
   Variant,
 } from '../../../domain/ports/files-api.js';
-import { quote } from '../../../domain/text/quote.js';
-import type { Channel, StreamedBody } from './door.js';
 import { anyJson } from './replies.js';
 import { howToOverride } from './routes.js';
+import type { Channel, StreamedBody } from './tenant-client.js';
 
 const DOWNLOAD_ROUTES = {
   original: 'download',

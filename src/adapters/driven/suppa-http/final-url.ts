@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { SuppaError } from '../../../domain/errors.js';
+import { SuppaError } from '../../../domain/base/errors.js';
 
 /** The only places where "delete" is the name of an entity and not of the route that erases. */
 const ENTITY_NAMED_DELETE = /^\/api\/core\/(schema\/delete$|(data|builder)\/delete\/)/;

@@ -7,9 +7,9 @@ import {
   objectsIn,
   type Json,
   type JsonObject,
-} from '../../../domain/json.js';
+} from '../../../domain/base/json.js';
+import { textsOf } from '../../../domain/core/read/titles.js';
 import type { Graph, GraphNode } from '../../../domain/ports/automations.js';
-import { textsOf } from '../../../domain/schema/titles.js';
 import { anyJson, anyObject } from './replies.js';
 
 const id = z.union([z.string(), z.number().transform(String)]);

@@ -1,13 +1,13 @@
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
 import { automationCodec } from './automation-codec.js';
-import { newQueue, type Channel, type Door, type Visit } from './door.js';
 import { entrance, refresh } from './entrance.js';
 import { fieldSetCodec } from './field-set-codec.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
 import { recordWrites } from './record-writes.js';
 import { schemaReads } from './schema-reads.js';
+import { newQueue, type Channel, type Door, type Visit } from './tenant-client.js';
 import { fixedBearer, type Bearer, type TokenKeeper } from './token-keeper.js';
 import { asBearerAndCookie, identityOf } from './tokens.js';
 

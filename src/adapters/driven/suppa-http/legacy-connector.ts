@@ -1,9 +1,8 @@
-import { SuppaError } from '../../../domain/errors.js';
+import { SuppaError } from '../../../domain/base/errors.js';
+import { aliasOf } from '../../../domain/core/session/origins.js';
 import type { LegacyConnector } from '../../../domain/ports/legacy-api.js';
-import { aliasOf } from '../../../domain/session/origins.js';
 import type { HttpConnector } from './http-connector.js';
-import type { TokenHeaders } from './tokens.js';
-import { asBearer } from './tokens.js';
+import { asBearer, type TokenHeaders } from './tokens.js';
 
 /** Goes through the same door as a 2.0 tenant, with the 1.0 key and to the 1.0 origin alone. */
 export function legacyConnector(

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { plainTitle } from '../../../domain/builder/titles-in-languages.js';
-import { hasCode, SuppaError } from '../../../domain/errors.js';
+import { hasCode, SuppaError } from '../../../domain/base/errors.js';
+import { languagesOf } from '../../../domain/core/read/titles.js';
+import { plainTitle } from '../../../domain/core/write/fields/titles-in-languages.js';
 import type { LegacyApi, LegacyEntity, LegacyProp } from '../../../domain/ports/legacy-api.js';
 import type { Title } from '../../../domain/ports/schema-api.js';
-import { languagesOf } from '../../../domain/schema/titles.js';
-import type { Channel } from './door.js';
 import { anyJson, listOf } from './replies.js';
+import type { Channel } from './tenant-client.js';
 
 const text = z.string().min(1).optional().catch(undefined);
 const flag = z.boolean().catch(false);

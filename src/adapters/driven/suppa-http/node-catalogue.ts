@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { hasCode } from '../../../domain/errors.js';
-import { entriesOf, isJsonObject, textAt, valueAt } from '../../../domain/json.js';
+import { hasCode } from '../../../domain/base/errors.js';
+import { entriesOf, isJsonObject, textAt, valueAt } from '../../../domain/base/json.js';
 import type { NodeType } from '../../../domain/ports/automations.js';
-import type { Channel } from './door.js';
 import { anyJson, listOf } from './replies.js';
+import type { Channel } from './tenant-client.js';
 
 const entry = z.object({ type: z.string() }).catchall(anyJson);
 

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { decode } from 'whatwg-encoding';
 import * as z from 'zod';
-import { messageOf, SuppaError } from '../../../domain/errors.js';
-import { parseJsonText } from '../../../domain/operation/json-text.js';
+import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { parseJsonText } from '../../../domain/base/json-text.js';
 import { profileSchema, retiredEntries } from './profile.js';
 import { anyJson } from './replies.js';
 import type { Wire } from './routes.js';

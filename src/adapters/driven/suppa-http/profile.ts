@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { FIELDS_OF_EVERY_RECORD } from '../../../domain/builder/builder-guards.js';
-import { valueAt, type Json } from '../../../domain/json.js';
-import { ENTITIES_BY_ROLE } from '../../../domain/schema/entity-names.js';
-import { nearestHint } from '../../../domain/text/nearest.js';
+import { valueAt, type Json } from '../../../domain/base/json.js';
+import { nearestHint } from '../../../domain/base/text/nearest.js';
+import { FIELDS_OF_EVERY_RECORD } from '../../../domain/core/write/fields/builder-checks.js';
+import { ENTITIES_BY_ROLE } from '../../../domain/platform/entity-names.js';
 import { erasesForGood } from './final-url.js';
 import {
   ASSUMED_COLUMNS,

@@ -1,7 +1,7 @@
-import { HttpsProxyAgent } from 'https-proxy-agent';
 import type { ClientRequest } from 'node:http';
 import type { Socket } from 'node:net';
-import { messageOf } from '../../../domain/errors.js';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { messageOf } from '../../../domain/base/errors.js';
 import { ProxyFailure } from './network-errors.js';
 
 type ConnectOptions = Parameters<HttpsProxyAgent<string>['connect']>[1];

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../../domain/json.js';
+import type { JsonObject } from '../../../domain/base/json.js';
+import { allOf, anyOf, where } from '../../../domain/platform/filters.js';
 import type { Arrangement, Query } from '../../../domain/ports/records-api.js';
-import { allOf, anyOf, where } from '../../../domain/query/filters.js';
 import type { Wire } from './routes.js';
 
 /** Spelt as the vendor's clients delete: a tenant that misread a condition here would delete every row. */

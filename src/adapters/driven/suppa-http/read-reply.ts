@@ -1,12 +1,11 @@
 import { addAbortSignal, Readable } from 'node:stream';
 import * as z from 'zod';
-import type { Json } from '../../../domain/json.js';
+import type { Json } from '../../../domain/base/json.js';
+import { readDecimal } from '../../../domain/base/text/numbers.js';
+import { withoutAccessKeys } from '../../../domain/core/trimming/access-keys.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
-import { readDecimal } from '../../../domain/text/numbers.js';
-import { withoutAccessKeys } from '../../../domain/trimming/access-keys.js';
-import type { Attempted, Setback } from './failures.js';
-import { isPage, unreadableReply } from './failures.js';
-import type { Patience } from './patience.js';
+import { isPage, unreadableReply, type Attempted, type Setback } from './failures.js';
+import type { Patience } from './idle-timeout.js';
 import { anyJson } from './replies.js';
 import type { HttpReply } from './transport.js';
 

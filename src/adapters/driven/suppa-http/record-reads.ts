@@ -1,6 +1,9 @@
 import * as z from 'zod';
-import { SuppaError } from '../../../domain/errors.js';
-import { omitKeys, type JsonObject } from '../../../domain/json.js';
+import { SuppaError } from '../../../domain/base/errors.js';
+import { omitKeys, type JsonObject } from '../../../domain/base/json.js';
+import { readDecimal } from '../../../domain/base/text/numbers.js';
+import { searchWindow, SURELY_UNCAPPED } from '../../../domain/core/read/paging.js';
+import { withTieBreak } from '../../../domain/platform/order.js';
 import type {
   Arrangement,
   Group,
@@ -10,13 +13,10 @@ import type {
   Selection,
   Window,
 } from '../../../domain/ports/records-api.js';
-import { withTieBreak } from '../../../domain/query/order.js';
-import { searchWindow, SURELY_UNCAPPED } from '../../../domain/query/paging.js';
-import { readDecimal } from '../../../domain/text/numbers.js';
-import type { Channel } from './door.js';
 import { arrangedOrder, selectionBody } from './query-body.js';
 import { anyObject, listOf, wireRows } from './replies.js';
 import { howToOverride, type Wire } from './routes.js';
+import type { Channel } from './tenant-client.js';
 
 /** The number comes back under any of these, and perhaps as text. */
 const COUNT_KEYS = ['count', 'id', 'value'];

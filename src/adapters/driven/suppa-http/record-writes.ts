@@ -1,16 +1,16 @@
-import { SuppaError } from '../../../domain/errors.js';
-import { isJsonObject, type Json, valueAt } from '../../../domain/json.js';
-import { onlyRow } from '../../../domain/operation/plan.js';
+import { SuppaError } from '../../../domain/base/errors.js';
+import { isJsonObject, valueAt, type Json } from '../../../domain/base/json.js';
+import { listSome } from '../../../domain/base/text/quote.js';
+import { onlyRow } from '../../../domain/core/operation/plan.js';
+import { searchWindow } from '../../../domain/core/read/paging.js';
+import { where } from '../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../domain/platform/order.js';
 import type { RecordReader, RecordWriter } from '../../../domain/ports/records-api.js';
-import { where } from '../../../domain/query/filters.js';
-import { withTieBreak } from '../../../domain/query/order.js';
-import { searchWindow } from '../../../domain/query/paging.js';
-import { listSome } from '../../../domain/text/quote.js';
-import type { Channel } from './door.js';
 import { outcomeUnknown } from './failures.js';
 import { withIds } from './query-body.js';
 import { anyJson, wireRows } from './replies.js';
 import { howToOverride } from './routes.js';
+import type { Channel } from './tenant-client.js';
 
 /** A write that matched no row still answers 200. */
 function touchedNothing(reply: Json): boolean {

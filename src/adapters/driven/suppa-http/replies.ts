@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { idOf, isJsonObject, type Json } from '../../../domain/json.js';
-import { withoutAccessKeys } from '../../../domain/trimming/access-keys.js';
+import { idOf, isJsonObject, type Json } from '../../../domain/base/json.js';
+import { withoutAccessKeys } from '../../../domain/core/trimming/access-keys.js';
 
 /** For values that `JSON.parse` made, which need no second walk. */
 export const anyJson = z.custom<Json>();

@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { idOf, type JsonObject } from '../../../domain/json.js';
+import { idOf, type JsonObject } from '../../../domain/base/json.js';
+import { languagesOf } from '../../../domain/core/read/titles.js';
+import { ENVELOPE, isEnum } from '../../../domain/platform/field-kinds.js';
 import type {
   EntitySchema,
   EntitySummary,
@@ -8,12 +10,10 @@ import type {
   LiveCustomField,
   SchemaReader,
 } from '../../../domain/ports/schema-api.js';
-import { ENVELOPE, isEnum } from '../../../domain/schema/field-kinds.js';
-import { languagesOf } from '../../../domain/schema/titles.js';
-import type { Channel } from './door.js';
 import { readNodeCatalogue } from './node-catalogue.js';
 import { anyJson, listOf, wireId } from './replies.js';
 import type { Wire } from './routes.js';
+import type { Channel } from './tenant-client.js';
 import { nameIn, switchesIn, toField, wireField } from './wire-fields.js';
 
 const named = z.object({ id: wireId, name: z.string() }).catchall(anyJson);

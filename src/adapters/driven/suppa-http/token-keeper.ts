@@ -1,13 +1,13 @@
-import type { Clock } from '../../../domain/ports/clock.js';
-import type { Credential, CredentialStore } from '../../../domain/ports/credential-store.js';
-import type { Locks } from '../../../domain/ports/locks.js';
-import { credentialLock } from '../../../domain/session/session.js';
+import { credentialLock } from '../../../domain/core/session/session.js';
 import {
   assertTokenFits,
   expiryOf,
   notSignedIn,
   tokenFacts,
-} from '../../../domain/session/token-facts.js';
+} from '../../../domain/core/session/token-facts.js';
+import type { Clock } from '../../../domain/ports/clock.js';
+import type { Credential, CredentialStore } from '../../../domain/ports/credential-store.js';
+import type { Locks } from '../../../domain/ports/locks.js';
 
 /** Covers a slow request and a clock that is a little off. */
 const EARLY_MS = 60_000;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { tokenFacts } from '../../../domain/core/session/token-facts.js';
 import type { Identity } from '../../../domain/ports/suppa-api.js';
-import { tokenFacts } from '../../../domain/session/token-facts.js';
 
 /** Anything shorter is no secret, and replacing it would damage ordinary text. */
 const SHORTEST_SECRET = 8;

@@ -1,8 +1,8 @@
 import http from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback } from '../../../domain/core/session/origins.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
-import { isLoopback } from '../../../domain/session/origins.js';
 import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
 import type { ProxyTunnel } from './proxy-tunnel.js';
 

@@ -1,12 +1,17 @@
 import * as z from 'zod';
-import { fieldDifferences } from '../../../domain/builder/field-differences.js';
-import { canonical } from '../../../domain/builder/field-types.js';
-import type { Json, JsonObject } from '../../../domain/json.js';
-import { entriesOf, isJsonObject, textAt } from '../../../domain/json.js';
+import {
+  entriesOf,
+  isJsonObject,
+  textAt,
+  type Json,
+  type JsonObject,
+} from '../../../domain/base/json.js';
+import { languagesOf } from '../../../domain/core/read/titles.js';
+import { OPTIONS_ON_BY_DEFAULT } from '../../../domain/core/trimming/compact-schema.js';
+import { fieldDifferences } from '../../../domain/core/write/fields/field-differences.js';
+import { canonical } from '../../../domain/core/write/fields/field-types.js';
+import { isEnum } from '../../../domain/platform/field-kinds.js';
 import type { FieldDefinition, FieldSchema } from '../../../domain/ports/schema-api.js';
-import { isEnum } from '../../../domain/schema/field-kinds.js';
-import { languagesOf } from '../../../domain/schema/titles.js';
-import { OPTIONS_ON_BY_DEFAULT } from '../../../domain/trimming/compact-schema.js';
 import { anyJson } from './replies.js';
 
 const flag = z.boolean().optional().catch(undefined);

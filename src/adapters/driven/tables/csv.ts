@@ -1,7 +1,8 @@
+import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify/sync';
-import { pipeline } from 'node:stream';
-import { invalidArgument } from '../../../domain/errors.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { clip } from '../../../domain/base/text/quote.js';
 import type {
   Cell,
   Line,
@@ -9,7 +10,6 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
-import { clip } from '../../../domain/text/quote.js';
 import { decodeText } from './decode-text.js';
 
 /** Where two split a header equally well, the first wins: a tab is the least likely in a value. */

@@ -1,8 +1,8 @@
 import { TextDecoder } from 'node:util';
 import { getBOMEncoding, labelToName } from 'whatwg-encoding';
-import { invalidArgument } from '../../../domain/errors.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { quote } from '../../../domain/base/text/quote.js';
 import type { TableSource } from '../../../domain/ports/tables.js';
-import { quote } from '../../../domain/text/quote.js';
 
 function decoded(decoder: TextDecoder, name: string, bytes?: Uint8Array): string {
   try {

@@ -2,9 +2,11 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { invalidArgument } from '../../../domain/errors.js';
-import { entriesOf, isJsonObject, objectOr, type Json } from '../../../domain/json.js';
-import { assertJson, parseJsonText } from '../../../domain/operation/json-text.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { assertJson, parseJsonText } from '../../../domain/base/json-text.js';
+import { entriesOf, isJsonObject, objectOr, type Json } from '../../../domain/base/json.js';
+import { quote } from '../../../domain/base/text/quote.js';
+import { ENVELOPE } from '../../../domain/platform/field-kinds.js';
 import type {
   Cell,
   Line,
@@ -12,8 +14,6 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
-import { ENVELOPE } from '../../../domain/schema/field-kinds.js';
-import { quote } from '../../../domain/text/quote.js';
 import { decodeText } from './decode-text.js';
 
 function lineOf(record: unknown, number: number): Line {

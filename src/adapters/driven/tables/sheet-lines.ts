@@ -1,5 +1,5 @@
 import type { Cell, CellValue, Sheet } from 'hucre/xlsx';
-import type { Json } from '../../../domain/json.js';
+import type { Json } from '../../../domain/base/json.js';
 import type { Line } from '../../../domain/ports/tables.js';
 
 /** A sheet's times have no zone. They come as UTC, and a hair off, since they are kept as fractions. */

@@ -1,7 +1,7 @@
+import { buffer } from 'node:stream/consumers';
 import { unzipSync } from 'fflate';
 import { readXlsx as readWorkbook, writeXlsxStream, type Workbook } from 'hucre/xlsx';
-import { buffer } from 'node:stream/consumers';
-import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
 import type { Cell, TableLayout, TableReading, TableSource } from '../../../domain/ports/tables.js';
 import { sheetLines } from './sheet-lines.js';

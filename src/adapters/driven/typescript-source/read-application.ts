@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
-import { invalidArgument } from '../../../domain/errors.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
 import type {
   Application,
   Expression,

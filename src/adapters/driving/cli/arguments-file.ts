@@ -1,12 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { decode } from 'whatwg-encoding';
-import { invalidArgument, messageOf, SuppaError } from '../../../domain/errors.js';
-import { isJsonObject, type JsonObject } from '../../../domain/json.js';
-import {
-  assertJson,
-  MAX_ARGUMENT_CHARS,
-  parseJsonText,
-} from '../../../domain/operation/json-text.js';
+import { invalidArgument, messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { assertJson, MAX_ARGUMENT_CHARS, parseJsonText } from '../../../domain/base/json-text.js';
+import { isJsonObject, type JsonObject } from '../../../domain/base/json.js';
 
 const MAX_BYTES = MAX_ARGUMENT_CHARS * 2;
 

@@ -1,7 +1,7 @@
 import type { Interfaces } from '@oclif/core';
-import { invalidArgument, type SuppaError } from '../../../domain/errors.js';
-import { nearest } from '../../../domain/text/nearest.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument, type SuppaError } from '../../../domain/base/errors.js';
+import { nearest } from '../../../domain/base/text/nearest.js';
+import { quote } from '../../../domain/base/text/quote.js';
 
 type Flag = Interfaces.FlagInput[string];
 

@@ -1,6 +1,6 @@
 import { Args, type Command } from '@oclif/core';
-import { invalidArgument } from '../../../domain/errors.js';
-import { originOf } from '../../../domain/session/origins.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { originOf } from '../../../domain/core/session/origins.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { SuppaCommand } from './suppa-command.js';
 

@@ -1,5 +1,5 @@
 import { Flags, type Command } from '@oclif/core';
-import type { Json } from '../../../domain/json.js';
+import type { Json } from '../../../domain/base/json.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { printed } from './formats.js';
 import { SuppaCommand } from './suppa-command.js';

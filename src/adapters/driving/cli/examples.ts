@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../domain/json.js';
+import type { JsonObject } from '../../../domain/base/json.js';
 
 const IN_KYIV = { entity_name: 'Companies', context_field: 'city', context_value: 'Київ' };
 const BLOCKS = '[{"type":"text","title":"Sample"}]';

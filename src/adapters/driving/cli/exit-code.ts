@@ -1,4 +1,4 @@
-import { ERROR_CODES, type Mender, type SuppaError } from '../../../domain/errors.js';
+import { ERROR_CODES, type Mender, type SuppaError } from '../../../domain/base/errors.js';
 
 export const EXIT = { done: 0, notDone: 1, refusedUnsent: 2 } as const;
 

@@ -1,6 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { entriesOf, type JsonObject } from '../../../domain/json.js';
-import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
+import { entriesOf, type JsonObject } from '../../../domain/base/json.js';
+import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
 import { FORMATS } from './formats.js';
 
 export const hyphenated = (name: string): string => name.replaceAll('_', '-');

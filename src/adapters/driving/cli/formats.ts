@@ -1,4 +1,4 @@
-import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/json.js';
+import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
 import { printable } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;

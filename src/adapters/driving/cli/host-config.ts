@@ -1,13 +1,13 @@
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { decode } from 'whatwg-encoding';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { invalidArgument, messageOf } from '../../../domain/errors.js';
-import type { JsonObject } from '../../../domain/json.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
+import type { JsonObject } from '../../../domain/base/json.js';
+import { quote } from '../../../domain/base/text/quote.js';
 import { factsOf, type Host, type Launch } from './hosts.js';
 
 export interface HostEdit {

@@ -1,4 +1,4 @@
-import type { Progress } from '../../../domain/operation/call-context.js';
+import type { Progress } from '../../../domain/core/operation/call-context.js';
 import { printable } from './printable.js';
 
 const WIDTH = 24;

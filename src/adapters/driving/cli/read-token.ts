@@ -1,8 +1,8 @@
-import password from '@inquirer/password';
 import { addAbortSignal } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import password from '@inquirer/password';
 import { decode } from 'whatwg-encoding';
-import { SuppaError } from '../../../domain/errors.js';
+import { SuppaError } from '../../../domain/base/errors.js';
 
 /** From a hidden prompt or a pipe, and never from a flag, which the shell's history would keep. */
 export async function readToken(signal: AbortSignal): Promise<string> {

@@ -1,8 +1,8 @@
 import { Config, Errors, handle, run, settings, type Interfaces } from '@oclif/core';
 import * as z from 'zod';
-import { SuppaError } from '../../../domain/errors.js';
-import { nearestHint } from '../../../domain/text/nearest.js';
-import { quote } from '../../../domain/text/quote.js';
+import { SuppaError } from '../../../domain/base/errors.js';
+import { nearestHint } from '../../../domain/base/text/nearest.js';
+import { quote } from '../../../domain/base/text/quote.js';
 import { EXIT } from './exit-code.js';
 import { reportFailure } from './suppa-command.js';
 

@@ -1,6 +1,6 @@
-import { Flags, type Command } from '@oclif/core';
 import { once } from 'node:events';
-import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import { Flags, type Command } from '@oclif/core';
+import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import { SuppaCommand } from './suppa-command.js';
 
 interface RunningSandbox {

@@ -1,5 +1,5 @@
 import { Command, Config, Errors, Parser, type Interfaces } from '@oclif/core';
-import { invalidArgument, toSuppaError, type SuppaError } from '../../../domain/errors.js';
+import { invalidArgument, toSuppaError, type SuppaError } from '../../../domain/base/errors.js';
 import { checkArgv } from './check-argv.js';
 import { exitCodeOf } from './exit-code.js';
 import { printable } from './printable.js';

@@ -1,8 +1,8 @@
 import { Args, Flags, type Command } from '@oclif/core';
-import { invalidArgument } from '../../../domain/errors.js';
-import type { Json } from '../../../domain/json.js';
-import { TOOLSETS } from '../../../domain/operation/toolsets.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import type { Json } from '../../../domain/base/json.js';
+import { quote } from '../../../domain/base/text/quote.js';
+import { TOOLSETS } from '../../../domain/core/operation/toolsets.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { printed } from './formats.js';
 import { runDirectly, SuppaCommand, type Runnable } from './suppa-command.js';

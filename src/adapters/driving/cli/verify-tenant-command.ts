@@ -1,10 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { Flags, type Command } from '@oclif/core';
-import { invalidArgument, messageOf } from '../../../domain/errors.js';
-import type { JsonObject } from '../../../domain/json.js';
+import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
+import type { JsonObject } from '../../../domain/base/json.js';
+import {
+  anonymousReport,
+  type Verification,
+  type VerifyOptions,
+} from '../../../domain/core/session/tenant-verification.js';
 import type { CheckResult } from '../../../domain/ports/tenant-verifier.js';
-import type { Verification, VerifyOptions } from '../../../domain/session/tenant-verification.js';
-import { anonymousReport } from '../../../domain/session/tenant-verification.js';
 import { EXIT } from './exit-code.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { formatValue, layoutOf } from './formats.js';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import * as z from 'zod';
-import type { CodeVerdict } from '../../../domain/entity-code/gate.js';
-import { reportOf, REPORTS, textReport } from '../../../domain/entity-code/reports.js';
-import { invalidArgument } from '../../../domain/errors.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import type { CodeVerdict } from '../../../domain/operations/entity-code/judge-code.js';
+import { reportOf, REPORTS, textReport } from '../../../domain/operations/entity-code/reports.js';
 import { git } from './git.js';
 import { AUTHORING_RULES } from './texts.js';
 

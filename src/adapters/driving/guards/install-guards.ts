@@ -2,10 +2,9 @@ import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { messageOf } from '../../../domain/errors.js';
+import { messageOf } from '../../../domain/base/errors.js';
 import { git } from './git.js';
-import type { GuardEdit } from './layers.js';
-import { planGuards, textOfFile } from './layers.js';
+import { planGuards, textOfFile, type GuardEdit } from './layers.js';
 
 const USAGE = 'Usage: suppa-entity-guards <repository> [--dry-run]';
 

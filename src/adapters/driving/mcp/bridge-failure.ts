@@ -1,7 +1,7 @@
 import { StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import * as z from 'zod';
-import { hasCode, messageOf, SuppaError } from '../../../domain/errors.js';
-import { clip } from '../../../domain/text/quote.js';
+import { hasCode, messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { clip } from '../../../domain/base/text/quote.js';
 
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 

@@ -1,9 +1,9 @@
-import { invalidArgument } from '../../../domain/errors.js';
-import { isJsonObject, type JsonObject } from '../../../domain/json.js';
-import type { ArgumentSpec } from '../../../domain/operation/argument-specs.js';
-import { readArguments } from '../../../domain/operation/read-arguments.js';
-import { textsOf } from '../../../domain/schema/titles.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { isJsonObject, type JsonObject } from '../../../domain/base/json.js';
+import { quote } from '../../../domain/base/text/quote.js';
+import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
+import { readArguments } from '../../../domain/core/operation/read-arguments.js';
+import { textsOf } from '../../../domain/core/read/titles.js';
 import { operationOf } from './listed-tool.js';
 
 export const textArgument = (name: string): ArgumentSpec => ({

@@ -1,7 +1,7 @@
-import { getRequestListener } from '@hono/node-server';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { invalidArgument, messageOf } from '../../../domain/errors.js';
+import { getRequestListener } from '@hono/node-server';
+import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import { httpApp, type HttpLimits } from './http-app.js';
 import type { McpServerParts } from './mcp-server.js';
 

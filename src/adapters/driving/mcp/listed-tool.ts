@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import type { Effect } from '../../../domain/operation/effects.js';
+import type { Effect } from '../../../domain/core/operation/effects.js';
 
 export const TOOL_PREFIX = 'suppa_';
 

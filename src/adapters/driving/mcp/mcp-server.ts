@@ -13,10 +13,10 @@ import {
   type ServerNotification,
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import { toSuppaError } from '../../../domain/errors.js';
-import type { Answer } from '../../../domain/operation/answer.js';
-import type { CallOptions } from '../../../domain/operation/open-call.js';
-import type { Core } from '../../../domain/operation/pipeline.js';
+import { toSuppaError } from '../../../domain/base/errors.js';
+import type { Answer } from '../../../domain/core/operation/answer.js';
+import type { CallOptions } from '../../../domain/core/operation/open-call.js';
+import type { Core } from '../../../domain/core/operation/pipeline.js';
 import type { Person } from '../../../domain/ports/person.js';
 import { CARD, UI_EXTENSION, withCard } from './card.js';
 import { personBehind } from './elicitation.js';

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { argumentSpecs, type ArgumentSpec } from '../../../domain/operation/argument-specs.js';
-import type { Operation } from '../../../domain/operation/define-operation.js';
+import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
+import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
 
 /** A host assumes the worst of any hint that is left out, so only what differs is sent. */

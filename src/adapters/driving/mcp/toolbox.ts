@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { invalidArgument, SuppaError } from '../../../domain/errors.js';
-import { isWrite, refusal } from '../../../domain/governance/policy.js';
-import type { Answer } from '../../../domain/operation/answer.js';
-import { quote } from '../../../domain/text/quote.js';
+import { invalidArgument, SuppaError } from '../../../domain/base/errors.js';
+import { quote } from '../../../domain/base/text/quote.js';
+import type { Answer } from '../../../domain/core/operation/answer.js';
+import { isWrite, refusal } from '../../../domain/core/policy/policy.js';
 import { FIND_TOOLS, READ, SAVE, SIGN_IN_TOOLS, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 

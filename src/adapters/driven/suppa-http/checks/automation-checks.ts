@@ -1,11 +1,11 @@
-import type { Listing } from '../../../../domain/ports/codecs.js';
 import {
   AUTOMATION_RUN_DATA,
   AUTOMATION_RUNS,
   AUTOMATIONS,
   MENU_ITEMS,
   WORKSPACES,
-} from '../../../../domain/schema/entity-names.js';
+} from '../../../../domain/platform/entity-names.js';
+import type { Listing } from '../../../../domain/ports/codecs.js';
 import { automationCodec } from '../automation-codec.js';
 import { readNodeCatalogue } from '../node-catalogue.js';
 import type { Check } from './check.js';

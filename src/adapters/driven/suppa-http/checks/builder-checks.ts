@@ -1,4 +1,4 @@
-import { hasCode, toSuppaError } from '../../../../domain/errors.js';
+import { hasCode, toSuppaError } from '../../../../domain/base/errors.js';
 import type { NewEntity } from '../../../../domain/ports/builder-api.js';
 import type { EntitySummary } from '../../../../domain/ports/schema-api.js';
 import type { Check } from './check.js';

@@ -1,9 +1,9 @@
-import { hasCode, toSuppaError } from '../../../../domain/errors.js';
-import { valueAt } from '../../../../domain/json.js';
+import { hasCode, toSuppaError } from '../../../../domain/base/errors.js';
+import { valueAt } from '../../../../domain/base/json.js';
+import { LINKS } from '../../../../domain/platform/entity-names.js';
+import { ENVELOPE, valuesTableOf } from '../../../../domain/platform/field-kinds.js';
 import type { RecordWriter } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
-import { LINKS } from '../../../../domain/schema/entity-names.js';
-import { ENVELOPE, valuesTableOf } from '../../../../domain/schema/field-kinds.js';
 import type { Check } from './check.js';
 import { CustomScratch, HOME, inContext, textField } from './custom-scratch.js';
 import { need, verify } from './findings.js';

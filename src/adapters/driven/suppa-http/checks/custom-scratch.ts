@@ -1,5 +1,9 @@
-import { toSuppaError } from '../../../../domain/errors.js';
-import type { Json, JsonObject } from '../../../../domain/json.js';
+import { toSuppaError } from '../../../../domain/base/errors.js';
+import type { Json, JsonObject } from '../../../../domain/base/json.js';
+import { SURELY_UNCAPPED } from '../../../../domain/core/read/paging.js';
+import { ENVELOPE } from '../../../../domain/platform/field-kinds.js';
+import { where } from '../../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../../domain/platform/order.js';
 import type { Membership } from '../../../../domain/ports/builder-api.js';
 import type { FieldLink, FieldSet, Listing } from '../../../../domain/ports/codecs.js';
 import type { Query } from '../../../../domain/ports/records-api.js';
@@ -9,13 +13,8 @@ import type {
   LiveCustomField,
 } from '../../../../domain/ports/schema-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
-import { where } from '../../../../domain/query/filters.js';
-import { withTieBreak } from '../../../../domain/query/order.js';
-import { SURELY_UNCAPPED } from '../../../../domain/query/paging.js';
-import { ENVELOPE } from '../../../../domain/schema/field-kinds.js';
 import { verify } from './findings.js';
-import type { Scratch } from './scratch.js';
-import { SCRATCH } from './scratch.js';
+import { SCRATCH, type Scratch } from './scratch.js';
 
 export const inContext = (value: string): FieldContext => ({ field: 'title', value });
 

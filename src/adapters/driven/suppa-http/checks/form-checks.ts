@@ -1,5 +1,5 @@
-import { listIn } from '../../../../domain/forms/layout.js';
-import { isJsonObject, objectsIn } from '../../../../domain/json.js';
+import { isJsonObject, objectsIn } from '../../../../domain/base/json.js';
+import { listIn } from '../../../../domain/operations/forms/layout.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
 

@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
-import { onPage, topLevelOf } from '../../../../domain/docs/page-content.js';
-import { idOf, isJsonObject } from '../../../../domain/json.js';
-import { where } from '../../../../domain/query/filters.js';
-import { withTieBreak } from '../../../../domain/query/order.js';
-import { BLOCKS } from '../../../../domain/schema/entity-names.js';
+import { idOf, isJsonObject } from '../../../../domain/base/json.js';
+import { onPage, topLevelOf } from '../../../../domain/operations/docs/page-content.js';
+import { BLOCKS } from '../../../../domain/platform/entity-names.js';
+import { where } from '../../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../../domain/platform/order.js';
 import { arrangedOrder, selectionBody } from '../query-body.js';
 import { wireRows } from '../replies.js';
 import type { Check } from './check.js';

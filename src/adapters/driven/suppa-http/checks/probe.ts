@@ -1,10 +1,10 @@
-import type { JsonObject } from '../../../../domain/json.js';
+import type { JsonObject } from '../../../../domain/base/json.js';
+import { CURRENT_USER, where } from '../../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../../domain/platform/order.js';
 import type { Query, Row } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
-import { CURRENT_USER, where } from '../../../../domain/query/filters.js';
-import { withTieBreak } from '../../../../domain/query/order.js';
-import type { Channel } from '../door.js';
 import { wireRows } from '../replies.js';
+import type { Channel } from '../tenant-client.js';
 import { CannotCheck, need, verify } from './findings.js';
 import { Scratch, SCRATCH } from './scratch.js';
 

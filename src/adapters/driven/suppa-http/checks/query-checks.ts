@@ -1,16 +1,16 @@
-import { hasCode, type ErrorCode } from '../../../../domain/errors.js';
-import { textAt } from '../../../../domain/json.js';
-import type { Row } from '../../../../domain/ports/records-api.js';
+import { hasCode, type ErrorCode } from '../../../../domain/base/errors.js';
+import { textAt } from '../../../../domain/base/json.js';
+import { likeLiteral } from '../../../../domain/core/read/find-by-name.js';
+import { SURELY_UNCAPPED } from '../../../../domain/core/read/paging.js';
 import {
   allOf,
   anyOf,
   CURRENT_USER,
   where,
   type Filter,
-} from '../../../../domain/query/filters.js';
-import { likeLiteral } from '../../../../domain/query/find-by-name.js';
-import { withTieBreak } from '../../../../domain/query/order.js';
-import { SURELY_UNCAPPED } from '../../../../domain/query/paging.js';
+} from '../../../../domain/platform/filters.js';
+import { withTieBreak } from '../../../../domain/platform/order.js';
+import type { Row } from '../../../../domain/ports/records-api.js';
 import { ROUTE_USERS } from '../route-users.js';
 import type { Check } from './check.js';
 import { CannotCheck, Differs, need, verify } from './findings.js';

@@ -1,4 +1,4 @@
-import { hasCode, messageOf, SuppaError, unlessRefused } from '../../../../domain/errors.js';
+import { hasCode, messageOf, SuppaError, unlessRefused } from '../../../../domain/base/errors.js';
 import type { CallScope } from '../../../../domain/ports/suppa-api.js';
 import type { CheckResult, TenantVerifier } from '../../../../domain/ports/tenant-verifier.js';
 import type { HttpConnector } from '../http-connector.js';

@@ -1,14 +1,13 @@
 import { Readable } from 'node:stream';
-import { hasCode } from '../../../../domain/errors.js';
-import type { JsonObject } from '../../../../domain/json.js';
-import { idOf, textAt } from '../../../../domain/json.js';
-import { onlyRow } from '../../../../domain/operation/plan.js';
+import { hasCode } from '../../../../domain/base/errors.js';
+import { idOf, textAt, type JsonObject } from '../../../../domain/base/json.js';
+import { onlyRow } from '../../../../domain/core/operation/plan.js';
+import { where } from '../../../../domain/platform/filters.js';
 import type { NewEntity } from '../../../../domain/ports/builder-api.js';
 import type { TenantFile } from '../../../../domain/ports/files-api.js';
 import type { Query } from '../../../../domain/ports/records-api.js';
 import type { FieldDefinition } from '../../../../domain/ports/schema-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
-import { where } from '../../../../domain/query/filters.js';
 import { CannotCheck, verify } from './findings.js';
 
 export const SCRATCH = 'SuppaMcpScratch';

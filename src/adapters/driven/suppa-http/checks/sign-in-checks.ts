@@ -1,6 +1,4 @@
-import type { SuppaError } from '../../../../domain/errors.js';
-import { hasCode } from '../../../../domain/errors.js';
-
+import { hasCode, type SuppaError } from '../../../../domain/base/errors.js';
 import { requestRenewal } from '../entrance.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';

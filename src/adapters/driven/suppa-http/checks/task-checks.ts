@@ -1,18 +1,17 @@
-import { hasCode, toSuppaError } from '../../../../domain/errors.js';
-import { idOf, textAt } from '../../../../domain/json.js';
-import type { Row } from '../../../../domain/ports/records-api.js';
-import { anyOf, conditionsIn, where } from '../../../../domain/query/filters.js';
-import type { Filter } from '../../../../domain/query/filters.js';
-import type { Projection } from '../../../../domain/query/projection.js';
-import { STAGES } from '../../../../domain/records/nameables.js';
+import { hasCode, toSuppaError } from '../../../../domain/base/errors.js';
+import { idOf, textAt } from '../../../../domain/base/json.js';
+import { STAGES } from '../../../../domain/core/read/nameables.js';
 import {
   COMPLETED,
   isStage,
   OPEN_STATUSES,
   STAGE_FIELDS,
   statusOf,
-} from '../../../../domain/tasks/stages.js';
-import { PERSON, TASK_DETAILS } from '../../../../domain/tasks/task-shape.js';
+} from '../../../../domain/core/read/stages.js';
+import { PERSON, TASK_DETAILS } from '../../../../domain/operations/tasks/task-shape.js';
+import { anyOf, conditionsIn, where, type Filter } from '../../../../domain/platform/filters.js';
+import type { Projection } from '../../../../domain/platform/projection.js';
+import type { Row } from '../../../../domain/ports/records-api.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
 import { NO_SUCH_ID, Probe } from './probe.js';

@@ -1,9 +1,9 @@
-import { hasCode } from '../../../../domain/errors.js';
-import { idOf, valueAt } from '../../../../domain/json.js';
-import { onlyRow } from '../../../../domain/operation/plan.js';
-import { where } from '../../../../domain/query/filters.js';
-import type { Projection } from '../../../../domain/query/projection.js';
-import { idsIn } from '../../../../domain/records/to-many-change.js';
+import { hasCode } from '../../../../domain/base/errors.js';
+import { idOf, valueAt } from '../../../../domain/base/json.js';
+import { onlyRow } from '../../../../domain/core/operation/plan.js';
+import { idsIn } from '../../../../domain/core/write/to-many-change.js';
+import { where } from '../../../../domain/platform/filters.js';
+import type { Projection } from '../../../../domain/platform/projection.js';
 import { wireRows } from '../replies.js';
 import { ROUTE_USERS } from '../route-users.js';
 import type { Check } from './check.js';

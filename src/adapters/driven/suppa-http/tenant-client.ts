@@ -1,0 +1,226 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type * as z from 'zod';
+import { hasCode } from '../../../domain/base/errors.js';
+import type { Json } from '../../../domain/base/json.js';
+import type { Policy } from '../../../domain/core/policy/policy.js';
+import {
+  assertTenantAllowed,
+  assertTenantWritable,
+} from '../../../domain/core/policy/tenant-rules.js';
+import type { Clock } from '../../../domain/ports/clock.js';
+import type { Bytes, Download } from '../../../domain/ports/files-api.js';
+import type { Logger } from '../../../domain/ports/logger.js';
+import type { CallScope } from '../../../domain/ports/suppa-api.js';
+import { outcomeUnknown, setbackOfReply, type Attempted, type Setback } from './failures.js';
+import { finalUrl } from './final-url.js';
+import { cancelled, Patience } from './idle-timeout.js';
+import { downloadOf, parseReply, type Read } from './read-reply.js';
+import type { RouteName, Wire } from './routes.js';
+import type { Bearer } from './token-keeper.js';
+import { redact, type TokenHeaders } from './tokens.js';
+import type { HttpReply, Transport } from './transport.js';
+
+export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | 'readonlyTenants'> {
+  language: string;
+  timeZone: string;
+  timeoutSeconds: number;
+  retryCount: number;
+}
+
+/** A call's scope, with what the door needs to know of that call's tenant. */
+export interface Visit extends CallScope {
+  bearer: Bearer;
+  tokenHeaders: TokenHeaders;
+  /** A queue of its own, for a call that must not wait behind other callers. */
+  inFlight?: LimitFunction | undefined;
+  wire: Wire;
+}
+
+export interface StreamedBody {
+  type: string;
+  size: number;
+  read(): Bytes;
+}
+
+export interface Outgoing {
+  route: RouteName;
+  params?: { entity?: string; id?: number | string; filePath?: string };
+  query?: Record<string, string>;
+  body?: Json;
+  /** In place of `body`. */
+  stream?: StreamedBody;
+  /** Send no token. */
+  anonymous?: boolean;
+  /** The `Cookie` header of an anonymous request. */
+  cookie?: string;
+  /** A secret in the body or the cookie that may work only once, so the request is not repeated on a doubt. */
+  spends?: string;
+}
+
+export interface RouteRequest<Reply> extends Outgoing {
+  /** The body's shape, or a way to make it from the reply's `Set-Cookie` headers. */
+  reply: z.ZodType<Reply> | ((setCookie: string[]) => z.ZodType<Reply>);
+  /** Keep the access keys, for a check that looks at them. */
+  untrimmed?: boolean;
+}
+
+/** A request, with the way to read its successful reply. */
+interface Errand<Reply> extends Outgoing {
+  streams?: boolean;
+  read: (attempted: Attempted, reply: HttpReply) => Read<Reply>;
+}
+
+const MOST_IN_FLIGHT = 8;
+export const newQueue = (): LimitFunction => pLimit(MOST_IN_FLIGHT);
+
+const FIRST_BACKOFF_MS = 200;
+/** A host would give up on the call before a longer wait was over. */
+const LONGEST_WAIT_MS = 30_000;
+
+function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
+  if (stream) return { 'Content-Type': stream.type, 'Content-Length': String(stream.size) };
+  return body === undefined ? {} : { 'Content-Type': 'application/json; charset=UTF-8' };
+}
+
+/** The one way to a tenant. It checks the policy and the URL, adds the token, and owns retries. */
+export class Door {
+  private readonly inFlight = newQueue();
+
+  constructor(
+    private readonly settings: DoorSettings,
+    private readonly transport: Transport,
+    private readonly clock: Clock,
+    private readonly logger: Logger,
+  ) {}
+
+  send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
+    const read: Errand<Reply>['read'] = (attempted, { text, headers }) => {
+      const { reply, untrimmed } = request;
+      const shape = typeof reply === 'function' ? reply(headers['set-cookie'] ?? []) : reply;
+      return parseReply(attempted, text, shape, untrimmed);
+    };
+    return this.pass(visit, { ...request, read });
+  }
+
+  receive(visit: Visit, request: Outgoing): Promise<Download> {
+    const read: Errand<Download>['read'] = (attempted, reply) => ({
+      value: downloadOf(attempted, reply, new Patience(this.settings.timeoutSeconds, visit.signal)),
+    });
+    return this.pass(visit, { ...request, streams: true, read });
+  }
+
+  private async pass<Reply>(visit: Visit, request: Errand<Reply>): Promise<Reply> {
+    const { wire, bearer } = visit;
+    const route = wire.routes[request.route];
+    assertTenantAllowed(visit.tenant, this.settings);
+    if (route.writes) assertTenantWritable(visit.tenant, this.settings);
+    const url = finalUrl(visit.tenant.origin, route.path, request.params ?? {}, request.query);
+    const attempted = { name: request.route, route, url, wire };
+    if (request.anonymous) return this.persist(visit, attempted, request, undefined);
+
+    // Outside the queue, since renewing a token needs a place in it.
+    const token = await bearer.token();
+    try {
+      return await this.persist(visit, attempted, request, token);
+    } catch (error) {
+      // A 401 comes before any work, so a write may be sent again too.
+      if (!hasCode(error, 'unauthorized') || !(await bearer.replace(token))) throw error;
+      return this.persist(visit, attempted, request, await bearer.token());
+    }
+  }
+
+  private async persist<Reply>(
+    visit: Visit,
+    attempted: Attempted,
+    request: Errand<Reply>,
+    token: string | undefined,
+  ): Promise<Reply> {
+    const { route, url } = attempted;
+    for (let retries = 0; ; retries += 1) {
+      const result = await (visit.inFlight ?? this.inFlight)(() =>
+        this.attempt(visit, attempted, request, token),
+      );
+      if ('value' in result) return result.value;
+      if (route.writes && result.maybeApplied) {
+        throw outcomeUnknown(result.error, request.params?.entity);
+      }
+      const mayRepeat = result.passing && !(request.spends && result.maybeApplied);
+      const waitMs = result.waitMs ?? FIRST_BACKOFF_MS * 2 ** retries * (0.5 + Math.random());
+      if (!mayRepeat || retries >= this.settings.retryCount || waitMs > LONGEST_WAIT_MS) {
+        throw result.error;
+      }
+      this.logger.log('info', `${route.method} ${url.pathname}: ${result.error.code}, retrying`);
+      await this.clock.sleep(waitMs, visit.signal).catch(() => Promise.reject(cancelled()));
+    }
+  }
+
+  private async attempt<Reply>(
+    visit: Visit,
+    attempted: Attempted,
+    request: Errand<Reply>,
+    token: string | undefined,
+  ): Promise<Read<Reply>> {
+    const reply = await this.exchange(visit, attempted, token, request);
+    if ('error' in reply) return reply;
+    const { route, url } = attempted;
+    this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
+    const text = redact(reply.text, token);
+    if (reply.status >= 200 && reply.status < 300)
+      return request.read(attempted, { ...reply, text });
+    const headers = {
+      ...reply.headers,
+      location: reply.headers.location && redact(reply.headers.location, token ?? request.spends),
+    };
+    return setbackOfReply(
+      attempted,
+      { ...reply, headers, text: redact(text, request.spends) },
+      this.clock.now(),
+    );
+  }
+
+  private async exchange(
+    { signal, tokenHeaders }: Visit,
+    attempted: Attempted,
+    token: string | undefined,
+    request: Errand<unknown>,
+  ): Promise<HttpReply | Setback> {
+    if (signal?.aborted) return { error: cancelled() };
+    const { language, timeZone, timeoutSeconds } = this.settings;
+    const { body, cookie, stream, streams } = request;
+    const patience = new Patience(timeoutSeconds, signal);
+    try {
+      return await this.transport.exchange({
+        method: attempted.route.method,
+        url: attempted.url,
+        signal: patience.signal,
+        streams,
+        body: stream
+          ? patience.renewedBy(stream.read())
+          : body === undefined
+            ? undefined
+            : JSON.stringify(body),
+        headers: {
+          ...(cookie !== undefined && { Cookie: cookie }),
+          ...(token !== undefined && tokenHeaders(token)),
+          Accept: 'application/json, text/plain, */*',
+          'x-current-language': language,
+          'x-timezone': timeZone,
+          'x-view-mode': 'view',
+          ...bodyHeaders(request),
+        },
+      });
+    } catch (cause) {
+      return patience.setback(attempted, cause);
+    } finally {
+      patience.end();
+    }
+  }
+}
+
+/** The door, bound to one call. */
+export interface Channel {
+  send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
+  receive: (request: Outgoing) => Promise<Download>;
+  note: (text: string) => void;
+  wire: Wire;
+}

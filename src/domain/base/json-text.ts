@@ -1,0 +1,69 @@
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { invalidArgument, type SuppaError } from './errors.js';
+import type { Json } from './json.js';
+import { isUnsafeNumber } from './text/numbers.js';
+
+export const MAX_ARGUMENT_CHARS = 5_000_000;
+export const MAX_NESTING = 40;
+
+function tooLong(what: string): SuppaError {
+  return invalidArgument(
+    `${what} is longer than the limit of ${MAX_ARGUMENT_CHARS} characters.`,
+    'Send it in several calls.',
+  );
+}
+
+function tooDeep(what: string): SuppaError {
+  return invalidArgument(`${what} nests deeper than ${MAX_NESTING} levels.`, 'Flatten it.');
+}
+
+/** `JSON.parse` does not always say where the text breaks. */
+function brokenJson(text: string, what: string): SuppaError {
+  const errors: ParseError[] = [];
+  try {
+    parse(text, errors, { disallowComments: true });
+  } catch {
+    return tooDeep(what);
+  }
+  const { offset = 0, error } = errors[0] ?? {};
+  const cause = error === undefined ? '' : ` (${printParseErrorCode(error)})`;
+  return invalidArgument(
+    `${what} is not valid JSON at position ${offset}${cause}, near ${JSON.stringify(text.slice(Math.max(0, offset - 10), offset + 20))}.`,
+    'JSON needs double quotes and no trailing comma. In a shell that rewrites quotes, use --args-file.',
+  );
+}
+
+export function parseJsonText(text: string, what: string, longest = MAX_ARGUMENT_CHARS): unknown {
+  if (text.length > longest) throw tooLong(what);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw brokenJson(text, what);
+  }
+}
+
+const isPlain = (value: object): boolean =>
+  Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
+
+/** Refuses what JSON cannot carry unchanged, and what is too deep or too big to handle safely. */
+export function assertJson(root: unknown, what: string): asserts root is Json {
+  let size = 0;
+  const visit = (value: unknown, depth: number): void => {
+    size += typeof value === 'string' ? value.length : 1;
+    if (size > MAX_ARGUMENT_CHARS) throw tooLong(what);
+    if (depth > MAX_NESTING) throw tooDeep(what);
+    if (value == null || typeof value === 'string' || typeof value === 'boolean') return;
+    if (typeof value === 'number') {
+      if (!isUnsafeNumber(value)) return;
+      throw invalidArgument(
+        `${what} holds a number too large to keep all its digits (about ${value}).`,
+        'Write it in quotes, as text.',
+      );
+    }
+    if (typeof value !== 'object' || !isPlain(value)) {
+      throw invalidArgument(`${what} holds a value that is not JSON.`, 'Write dates as ISO text.');
+    }
+    for (const inner of Object.values(value)) visit(inner, depth + 1);
+  };
+  visit(root, 0);
+}

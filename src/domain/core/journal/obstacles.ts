@@ -1,0 +1,70 @@
+import { omitKeys } from '../../base/json.js';
+import type { CallContext } from '../operation/call-context.js';
+import { undeletable, unrestorable, type Obstacle } from '../write/rules/entity-rules.js';
+import { whyNameTaken } from '../write/rules/form-rules.js';
+import type { Rows } from './hierarchy.js';
+import type { Reversal } from './reversal.js';
+import type { Conflict, Reversion } from './revert-values.js';
+
+type Sifted<Item> = { kept: Item[]; conflicts: Conflict[] };
+
+/** The rows without those that the tenant is known to refuse. */
+async function sift<Found extends Obstacle>(
+  groups: Rows[],
+  obstaclesIn: (rows: Rows) => Promise<Found[]>,
+  isConflict: (obstacle: Found) => boolean = () => true,
+): Promise<Sifted<Rows>> {
+  const sifted: Sifted<Rows> = { kept: [], conflicts: [] };
+  for (const { entity, ids } of groups) {
+    const obstacles = await obstaclesIn({ entity, ids });
+    const free = ids.filter((id) => !obstacles.some((one) => one.id === id));
+    if (free.length > 0) sifted.kept.push({ entity, ids: free });
+    sifted.conflicts.push(
+      ...obstacles.filter(isConflict).map(({ id, reason }) => ({ entity, id, reason })),
+    );
+  }
+  return sifted;
+}
+
+async function siftNames(
+  context: CallContext,
+  reversions: Reversion[],
+): Promise<Sifted<Reversion>> {
+  const sifted: Sifted<Reversion> = { kept: [], conflicts: [] };
+  for (const one of reversions) {
+    const { entity, id } = one;
+    const reason =
+      entity === 'Forms' ? await whyNameTaken(context, one.values.name, id) : undefined;
+    const left = reason === undefined ? [] : ['name'];
+    const values = omitKeys(one.values, left);
+    if (Object.keys(values).length > 0)
+      sifted.kept.push({ ...one, values, before: omitKeys(one.before, left) });
+    if (reason !== undefined) sifted.conflicts.push({ entity, id, field: 'name', reason });
+  }
+  return sifted;
+}
+
+/** Turns each write that the tenant would refuse into a conflict, so that undo never stops halfway at one. */
+export async function withoutObstacles(
+  context: CallContext,
+  reversal: Reversal,
+): Promise<Reversal> {
+  const docsGoing = reversal.remove.find(({ entity }) => entity === 'Docs')?.ids ?? [];
+  const [restore, revert, remove] = await Promise.all([
+    sift(reversal.restore, ({ entity, ids }) => unrestorable(context, entity, ids)),
+    siftNames(context, reversal.revert),
+    // A last page is out of sight once its doc is.
+    sift(
+      reversal.remove,
+      ({ entity, ids }) => undeletable(context, entity, ids),
+      ({ docId }) => !docsGoing.includes(docId),
+    ),
+  ]);
+  return {
+    ...reversal,
+    restore: restore.kept,
+    revert: revert.kept,
+    remove: remove.kept,
+    conflicts: [reversal, restore, revert, remove].flatMap(({ conflicts }) => conflicts),
+  };
+}

@@ -1,0 +1,117 @@
+import { messageOf, unlessRefused, type ErrorCode } from '../../base/errors.js';
+import { omitKeys, type JsonObject } from '../../base/json.js';
+import { clip } from '../../base/text/quote.js';
+import type { Projection } from '../../platform/projection.js';
+import type { FileSlot } from '../../ports/files-api.js';
+import type { BeforeImage, ChangeHeader, Journal } from '../../ports/journal.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
+import type { Step } from '../operation/plan.js';
+import { getRow } from '../read/read-rows.js';
+import { titleFieldOf } from '../read/titles.js';
+import { BeforeImages, updateImages } from './before-images.js';
+
+/** In characters of JSON. */
+export const LARGEST_CHANGE = 8_000_000;
+
+export const TOO_LARGE = `Its old and new values pass ${LARGEST_CHANGE / 1e6} million characters, the most that the journal keeps of one change.`;
+export const ON_SCHEMA = 'It changes the schema, which has no undo.';
+
+/** After these failures the tenant may hold the write all the same. */
+const DOUBTFUL: ErrorCode[] = ['outcome_unknown', 'unconfirmed', 'bad_reply', 'internal'];
+
+/** Journals the steps of one call as one change. */
+export class Recorder implements StepWatcher {
+  readonly id = crypto.randomUUID().replaceAll('-', '').slice(0, 10);
+  /** Whether anything may have been written. */
+  hasEffect = false;
+  /** Why the change cannot be undone. */
+  finalBecause: string | undefined;
+  private hasBegun = false;
+  private size = 0;
+  private filesBefore: JsonObject = {};
+  private readonly images: BeforeImages;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly context: CallContext,
+    private readonly header: Omit<ChangeHeader, 'id'>,
+  ) {
+    this.images = new BeforeImages(context);
+  }
+
+  async intent(step: Step): Promise<void> {
+    await this.begin();
+    if (step.kind === 'build') await this.giveUp(ON_SCHEMA);
+    if (step.kind === 'upload') this.filesBefore = await this.filesIn(step);
+    const hasImages =
+      step.kind !== 'build' && step.kind !== 'upload' && this.finalBecause === undefined;
+    await this.record(hasImages ? await this.images.of(step) : []);
+  }
+
+  async outcome(step: Step, outcome: StepOutcome): Promise<void> {
+    const isDoubtful = 'error' in outcome && DOUBTFUL.includes(outcome.error.code);
+    this.hasEffect ||= isDoubtful || 'created' in outcome;
+    if (isDoubtful) return;
+    // The write is over, and a failure here would pass for the failure of the write.
+    await this.close(step, outcome).catch((error: unknown) => {
+      this.context.note(`Undo may miss a part of this change: ${messageOf(error)}`);
+    });
+  }
+
+  private async close(step: Step, outcome: StepOutcome): Promise<void> {
+    if ('error' in outcome) return this.journal.append(this.id, { event: 'failed' });
+    const created = outcome.created.map(({ id }) => id);
+    this.images.noteCreated(step.entity, created);
+    if (step.kind === 'upload') {
+      // Only now is the new file's id known.
+      await this.journal.append(this.id, { event: 'done', created });
+      await this.record(
+        await updateImages(this.context, {
+          ...step,
+          before: this.filesBefore,
+          values: await this.filesIn(step),
+        }),
+      );
+    }
+    await this.journal.append(this.id, { event: 'done', created });
+  }
+
+  private async filesIn({ entity, id, field }: FileSlot): Promise<JsonObject> {
+    const defaults: Projection = { [field]: { id: true } };
+    return omitKeys(
+      await getRow(this.context, entity, id, { defaults, includeDeletedRelations: true }),
+      ['id'],
+    );
+  }
+
+  private async begin(): Promise<void> {
+    if (this.hasBegun) return;
+    const { target } = this.header;
+    const schema =
+      target.title === null
+        ? undefined
+        : await unlessRefused(this.context.schemas.of(target.entity));
+    const isOpen = schema?.fields.every(
+      ({ name, isEncrypted }) => !isEncrypted || name !== titleFieldOf(schema),
+    );
+    const title = isOpen && target.title !== null ? clip(target.title, 200) : null;
+    await this.journal.begin({ ...this.header, id: this.id, target: { ...target, title } });
+    this.hasBegun = true;
+  }
+
+  private async record(images: BeforeImage[]): Promise<void> {
+    this.size += JSON.stringify(images).length;
+    if (this.size > LARGEST_CHANGE) await this.giveUp(TOO_LARGE);
+    await this.journal.append(this.id, {
+      event: 'intent',
+      images: this.finalBecause === undefined ? images : [],
+    });
+  }
+
+  private async giveUp(reason: string): Promise<void> {
+    if (this.finalBecause !== undefined) return;
+    this.finalBecause = reason;
+    await this.journal.append(this.id, { event: 'final', reason });
+  }
+}

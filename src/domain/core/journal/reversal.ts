@@ -1,0 +1,123 @@
+import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
+import { idRanges } from '../../base/text/quote.js';
+import type { Projection } from '../../platform/projection.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Steps } from '../operation/plan.js';
+import { rowsById } from '../read/read-rows.js';
+import { deletedAlong } from '../write/rules/entity-rules.js';
+import type { Applied, Change } from './change.js';
+import { strandedWarnings, type Rows } from './hierarchy.js';
+import { mergedMoves, moveBack, type Moves } from './revert-order.js';
+import { revertValues, type Conflict, type Reversion } from './revert-values.js';
+
+/** What it takes, as the tenant stands now, to reverse a change. */
+export interface Reversal {
+  restore: Rows[];
+  revert: Reversion[];
+  moves: Moves[];
+  remove: Rows[];
+  conflicts: Conflict[];
+  warnings: string[];
+}
+
+const STAMPS: Projection = { createdAt: true, updatedAt: true };
+
+/** Whether each row was there before the change, for the rows that it made, deleted or restored. */
+function existence(writes: Applied[]): Map<number, boolean> {
+  const existed = new Map<number, boolean>();
+  for (const write of writes.toReversed()) {
+    const ids = write.kind === 'remove' || write.kind === 'restore' ? write.ids : write.created;
+    if (write.kind !== 'move') for (const id of ids) existed.set(id, write.kind === 'remove');
+  }
+  return existed;
+}
+
+async function reverseIn(
+  context: CallContext,
+  entity: string,
+  writes: Applied[],
+): Promise<Omit<Reversal, 'moves'>> {
+  const existed = existence(writes);
+  const live = await rowsById(context, entity, [...existed.keys()], { defaults: STAMPS });
+  const ids = [...existed.keys()].sort((a, b) => a - b);
+  const restore = ids.filter((id) => existed.get(id) && !live.has(id));
+  const remove = ids.filter((id) => !existed.get(id) && live.has(id));
+  const made = new Set(writes.flatMap(({ created }) => created));
+  const updates = writes.filter((write) => write.kind === 'update');
+  const values = await revertValues(
+    context,
+    entity,
+    updates.filter(({ id }) => !made.has(id)),
+    restore,
+  );
+  const edited = remove.filter(
+    (id) => made.has(id) && live.get(id)?.createdAt !== live.get(id)?.updatedAt,
+  );
+  return {
+    restore: restore.length > 0 ? [{ entity, ids: restore }] : [],
+    revert: values.reversions,
+    remove: remove.length > 0 ? [{ entity, ids: remove }] : [],
+    conflicts: values.conflicts,
+    warnings:
+      edited.length > 0
+        ? [
+            `${entity} ${idRanges(edited)} was written to after it was made. It is soft-deleted as it stands.`,
+          ]
+        : [],
+  };
+}
+
+function gapIn(write: Applied): string[] {
+  if (write.kind === 'gap') return [write.reason];
+  if (write.kind !== 'create' || write.isSure) return [];
+  return [
+    `The tenant never answered a request that makes ${write.entity} rows. If it made any, they stay.`,
+  ];
+}
+
+export async function reversalOf(context: CallContext, { writes }: Change): Promise<Reversal> {
+  // The last to be written goes first, so that a page's blocks go before the page.
+  const entities = [...new Set(writes.map(({ entity }) => entity))].reverse();
+  const parts = await Promise.all(
+    entities.map((entity) =>
+      reverseIn(
+        context,
+        entity,
+        writes.filter((write) => write.entity === entity),
+      ),
+    ),
+  );
+  const revert = parts.flatMap((part) => part.revert);
+  const remove = parts.flatMap((part) => part.remove);
+  return {
+    restore: parts.flatMap(({ restore }) => restore),
+    revert,
+    moves: mergedMoves(writes.filter((write) => write.kind === 'move')),
+    remove,
+    conflicts: parts.flatMap(({ conflicts }) => conflicts),
+    warnings: [
+      ...new Set(writes.flatMap(gapIn)),
+      ...parts.flatMap(({ warnings }) => warnings),
+      ...(await strandedWarnings(context, remove, revert)),
+    ],
+  };
+}
+
+/** Deletes come last, so that stopping anywhere loses nothing. */
+export async function* reversingSteps(context: CallContext, reversal: Reversal): Steps<void> {
+  for (const { entity, ids } of reversal.restore) {
+    for (const some of inBatches(ids, ROWS_AT_ONCE)) {
+      const along = await deletedAlong(context, entity, some);
+      yield { kind: 'restore', entity, ids: some };
+      for (const rows of along) yield { kind: 'restore', ...rows };
+    }
+  }
+  for (const [done, reversion] of reversal.revert.entries()) {
+    context.progress({ done, total: reversal.revert.length, message: 'Putting old values back' });
+    yield { kind: 'update', ...reversion };
+  }
+  for (const moves of reversal.moves) yield* moveBack(context, moves);
+  for (const { entity, ids } of reversal.remove) {
+    for (const some of inBatches(ids, ROWS_AT_ONCE)) yield { kind: 'remove', entity, ids: some };
+  }
+}

@@ -1,0 +1,43 @@
+import type { Json } from '../../base/json.js';
+
+/** What every caller gets back from an operation that did not fail. */
+export interface Answer<Value = Json> {
+  value: Value;
+  /** Remarks for the reader that are no part of the data. */
+  notes: string[];
+  /** False for a preview and for a job that was not fully done. */
+  complete: boolean;
+  /** Set when a list has more rows. */
+  nextOffset?: number;
+  /** Set after a write, for `undo`. */
+  changeId?: string;
+  /** Pictures for an agent to look at. */
+  images?: Image[];
+}
+
+export type Image = { mimeType: string; base64: string };
+
+/** A stretch of a longer list. An operation returns one so that no list ends silently. */
+export interface Page<Item extends Json = Json> {
+  readonly isPage: typeof PAGE;
+  rows: Item[];
+  offset: number;
+  more: boolean;
+}
+
+/** A symbol, so that no row of a tenant's can pass for a page. */
+const PAGE = Symbol.for('suppa.page');
+
+export function pageOf<Item extends Json>(rows: Item[], offset: number, more: boolean): Page<Item> {
+  return { isPage: PAGE, rows, offset, more };
+}
+
+export type Output = Json | Page;
+
+export function isPage(output: Output): output is Page {
+  return typeof output === 'object' && output !== null && 'isPage' in output
+    ? output.isPage === PAGE
+    : false;
+}
+
+export type ValueOf<Result> = Result extends Page<infer Item> ? Item[] : Result;

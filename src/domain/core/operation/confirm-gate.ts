@@ -1,0 +1,93 @@
+import { stringify } from 'safe-stable-stringify';
+import { SuppaError } from '../../base/errors.js';
+import type { Json, JsonObject } from '../../base/json.js';
+import { digestOf } from '../../base/text/digest.js';
+import { undoOutlook } from '../journal/undo-outlook.js';
+import type { Choices } from '../policy/approval.js';
+import { markArgumentEchoes } from '../trimming/long-values.js';
+import type { CallContext } from './call-context.js';
+import type { Operation } from './define-operation.js';
+import type { Plan, Target } from './plan.js';
+
+export type Proposal = {
+  target: Target & { tenant: string };
+  proposed_changes: Json;
+  current: Json;
+  warnings?: string[];
+  /** Set where undo could not reverse all of it. */
+  undo?: string;
+};
+
+export type Preview = Proposal & { confirmation_required: true; preview_id: string };
+export type DryRun = Proposal & { dry_run: true };
+
+export interface GatedCall {
+  operation: Operation;
+  /** The operation's own arguments. */
+  args: JsonObject;
+  /** The gate's arguments. */
+  consent: JsonObject;
+  context: CallContext;
+  choices: Choices;
+}
+
+export async function proposalOf(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
+  const undo = await undoOutlook(context, operation, plan);
+  return {
+    target: { tenant: context.tenant.alias, ...plan.target },
+    proposed_changes: plan.proposed,
+    current: plan.current,
+    ...(plan.warnings?.length ? { warnings: plan.warnings } : {}),
+    ...(undo !== undefined && { undo }),
+  };
+}
+
+export function previewId(
+  plan: Plan,
+  { operation, context, args, choices }: GatedCall,
+): Promise<string> {
+  return digestOf(
+    stringify([
+      context.tenant.origin,
+      operation.name,
+      args,
+      plan.current,
+      plan.basis,
+      [...choices.made],
+    ]),
+  );
+}
+
+export async function assertAsPreviewed(plan: Plan, call: GatedCall, id: Json): Promise<void> {
+  if (id === (await previewId(plan, call))) return;
+  throw new SuppaError(
+    'stale_preview',
+    'The record, the arguments or the tenant differ from that preview. Nothing was written.',
+    `Call ${call.operation.name} without confirm for a fresh preview.`,
+  );
+}
+
+/** What to answer instead of applying the plan, or nothing when the caller has consented. */
+export async function holdAtGate(
+  plan: Plan,
+  call: GatedCall,
+): Promise<Preview | DryRun | undefined> {
+  const { operation, consent, args } = call;
+  const shown = (): Promise<Proposal> =>
+    proposalOf(plan, call).then((proposal) => ({
+      ...proposal,
+      proposed_changes: markArgumentEchoes(plan.proposed, args),
+    }));
+  if (operation.gate === 'dry_run' && consent.dry_run !== false)
+    return { dry_run: true, ...(await shown()) };
+  if (operation.gate !== 'confirm') return undefined;
+  if (consent.confirm !== true) {
+    return {
+      confirmation_required: true,
+      ...(await shown()),
+      preview_id: await previewId(plan, call),
+    };
+  }
+  if (consent.preview_id !== undefined) await assertAsPreviewed(plan, call, consent.preview_id);
+  return undefined;
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import type { Json, JsonObject } from '../../base/json.js';
+import type { Output } from './answer.js';
+import type { CallContext } from './call-context.js';
+import type { Effect, ReadEffect, WriteEffect } from './effects.js';
+import type { Plan } from './plan.js';
+import { STRUCTURE_TOOLSETS } from './toolsets.js';
+
+export type Gate = 'confirm' | 'dry_run';
+
+interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
+  /** In snake_case. The tool is `suppa_<name>`, and the command has hyphens. */
+  name: Name;
+  /** What an agent reads to choose the tool. Its first sentence heads the command's help. */
+  summary: string;
+  toolset: string;
+  /** It saves a file or switches something here, so hosts are not told that it only reads. */
+  changesMachine?: boolean | undefined;
+  /** It writes structure and not data, so SUPPA_MODE=readwrite leaves it out. Unset: by toolset. */
+  structural?: boolean | undefined;
+  input: Shape;
+  /** Other names that an argument is accepted by, each with its own. They are not listed. */
+  aliases?: Record<string, string> | undefined;
+  /** Arguments to show in the command's help. */
+  example?: JsonObject | undefined;
+}
+
+export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+interface Read<Name extends string, Shape extends z.ZodRawShape, Result> extends Declaration<
+  Name,
+  Shape
+> {
+  effect: ReadEffect;
+  run: (args: Arguments<Shape>, context: CallContext) => Promise<Result>;
+}
+
+interface Write<
+  Name extends string,
+  Shape extends z.ZodRawShape,
+  Result extends Json,
+  Gated,
+> extends Declaration<Name, Shape> {
+  effect: WriteEffect;
+  gate?: Gated;
+  plan: (args: Arguments<Shape>, context: CallContext) => Promise<Plan<Result>>;
+}
+
+export type Outcome<Result> = { result: Result } | { plan: Plan<Result & Json> };
+
+export interface Operation<
+  Name extends string = string,
+  Shape extends z.ZodRawShape = z.ZodRawShape,
+  Result extends Output = Output,
+  Gated extends Gate | undefined = Gate | undefined,
+> extends Declaration<Name, Shape> {
+  effect: Effect;
+  structural: boolean;
+  gate: Gated;
+  /** Checks the arguments, and gives the behaviour with them bound. */
+  bind(args: JsonObject): (context: CallContext) => Promise<Outcome<Result>>;
+}
+
+function check<Shape extends z.ZodRawShape>(
+  schema: z.ZodObject<Shape>,
+  args: JsonObject,
+): Arguments<Shape> {
+  const parsed = schema.safeParse(args);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues
+    .slice(0, 5)
+    .map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}.`);
+  throw invalidArgument(faults.join(' '), 'Correct the arguments and call again.');
+}
+
+/** Declares an operation: a read has `run`, which answers; a write has `plan`, which only reads. */
+export function defineOperation<
+  const Name extends string,
+  Shape extends z.ZodRawShape,
+  Result extends Output,
+>(definition: Read<Name, Shape, Result>): Operation<Name, Shape, Result, undefined>;
+export function defineOperation<
+  const Name extends string,
+  Shape extends z.ZodRawShape,
+  Result extends Json,
+  Gated extends Gate | undefined = undefined,
+>(definition: Write<Name, Shape, Result, Gated>): Operation<Name, Shape, Result, Gated>;
+export function defineOperation(
+  definition: Read<string, z.ZodRawShape, Output> | Write<string, z.ZodRawShape, Json, Gate>,
+): Operation {
+  const { name, summary, toolset, effect, changesMachine, input, aliases, example } = definition;
+  let schema: z.ZodObject | undefined;
+  return {
+    name,
+    summary,
+    toolset,
+    effect,
+    changesMachine,
+    structural: definition.structural ?? STRUCTURE_TOOLSETS.includes(toolset),
+    input,
+    aliases,
+    example,
+    gate: 'plan' in definition ? definition.gate : undefined,
+    bind(given) {
+      // Made at the first call, so that loading the catalogue stays cheap.
+      const args = check((schema ??= z.object(input)), given);
+      return async (context) =>
+        'plan' in definition
+          ? { plan: await definition.plan(args, context) }
+          : { result: await definition.run(args, context) };
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import { Calendar } from '../../base/time/calendar.js';
+import type { AuditLog } from '../../ports/audit-log.js';
+import type { Bookshelf } from '../../ports/bookshelf.js';
+import type { Clock } from '../../ports/clock.js';
+import type { Journal } from '../../ports/journal.js';
+import type { LegacyConnector } from '../../ports/legacy-api.js';
+import type { LocalFiles } from '../../ports/local-files.js';
+import type { Logger } from '../../ports/logger.js';
+import type { Person } from '../../ports/person.js';
+import type { SourceReader } from '../../ports/source-reader.js';
+import type { CallScope, SuppaApi } from '../../ports/suppa-api.js';
+import type { Tables } from '../../ports/tables.js';
+import { Choices } from '../policy/approval.js';
+import { EntityLists } from '../policy/entity-lists.js';
+import { guardApi } from '../policy/visible-api.js';
+import { GuardedSchemas } from '../policy/visible-schemas.js';
+import { explainingReads } from '../read/explain-refusals.js';
+import type { SchemaCache } from '../read/schema-cache.js';
+import { Schemas } from '../read/schemas.js';
+import { withNumbers } from '../read/with-numbers.js';
+import { withoutJoins } from '../read/without-joins.js';
+import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
+import type { Image } from './answer.js';
+import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
+import { throttleProgress } from './throttle-progress.js';
+
+export interface CallOptions extends RowLimits, SessionOptions {
+  shell?: Shell | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** The most characters in the answer's JSON and its notes together. */
+  maxChars?: number | undefined;
+  /** Who approves writes and settles ambiguous names, where somebody can be asked. */
+  person?: Person | undefined;
+  /** Put a preview to `person` at once, instead of answering with it. */
+  asksAtGate?: boolean | undefined;
+}
+
+export interface CallParts extends SessionParts {
+  /** This machine's files: all of them, and those that an agent may reach. */
+  disk: { whole: LocalFiles; confined: LocalFiles };
+  tables: Tables;
+  bookshelf: Bookshelf;
+  sources: SourceReader;
+  legacy: LegacyConnector;
+  schemaCache: SchemaCache;
+  journal: Journal | undefined;
+  audit: AuditLog;
+  clock: Clock;
+  logger: Logger;
+}
+
+export interface OpenCall {
+  /** As the entity lists leave it. */
+  api: SuppaApi;
+  /** The same, deaf to the call's signal: a write that is cut off has an unknown outcome. */
+  steadyApi: () => Promise<SuppaApi>;
+  context: CallContext;
+  lists: EntityLists;
+  choices: Choices;
+  report: { notes: Set<string>; complete: boolean; images: Image[]; changeId?: string };
+}
+
+function guarded(
+  raw: SuppaApi,
+  { tenant, note }: Pick<CallScope, 'tenant' | 'note'>,
+  { settings, schemaCache }: CallParts,
+): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
+  const lists = new EntityLists(settings, new Schemas(raw, schemaCache, tenant));
+  // Beneath the entity lists, which judge what the caller asked and not how it is sent.
+  const reader = withoutJoins(raw.records, lists.schemas, note);
+  const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
+  if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
+  return {
+    api: guardApi(api, lists, settings),
+    lists,
+    schemas: new GuardedSchemas(lists, api, schemaCache, tenant),
+  };
+}
+
+/** Makes all that one call needs, and sends nothing. `named` is the call's `tenant` argument. */
+export async function openCall(
+  parts: CallParts,
+  options: CallOptions,
+  named: string | undefined,
+): Promise<OpenCall> {
+  const { settings, connector, clock, disk } = parts;
+  const { signal, token, maxRecords, all, shell = 'library' } = options;
+  const report: OpenCall['report'] = { notes: new Set(), complete: true, images: [] };
+  const note = (text: string): void => void report.notes.add(text);
+  const session = new Session(parts, options);
+  const { tenant } = await session.choose(named);
+  const { api, lists, schemas } = guarded(
+    await connector.open({ tenant, token, signal, note }),
+    { tenant, note },
+    parts,
+  );
+  const choices = new Choices(options.person, signal);
+  // A server's --tenant is a fence, but the command's only says which tenant is the current one.
+  const fence = shell === 'mcp' ? options.tenant : undefined;
+  const context: CallContext = {
+    tenant,
+    shell,
+    session,
+    records: explainingReads(api.records, schemas),
+    schemas,
+    codecs: api.codecs,
+    files: { download: (file, variant) => api.files.download(file, variant) },
+    disk: shell === 'mcp' ? disk.confined : disk.whole,
+    tables: parts.tables,
+    bookshelf: parts.bookshelf,
+    sources: parts.sources,
+    legacy: () => parts.legacy.open(signal),
+    elsewhere: async (name) => (await openCall(parts, { ...options, tenant: fence }, name)).context,
+    identify: () => api.identify(),
+    journal: parts.journal,
+    isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,
+    maxBatchWrites: settings.maxBatchWrites,
+    choose: (question, candidates) => choices.ask(question, candidates),
+    calendar: new Calendar(clock.now(), settings.timeZone),
+    language: settings.language,
+    titleLanguages: settings.titleLanguages,
+    limits: { maxRecords, all },
+    signal,
+    note,
+    showImage: (image) => void report.images.push(image),
+    progress: throttleProgress(options.onProgress),
+    markIncomplete: () => void (report.complete = false),
+  };
+  const steadyApi = async (): Promise<SuppaApi> =>
+    guarded(
+      await connector.open({ tenant, token, signal: undefined, note }),
+      { tenant, note },
+      parts,
+    ).api;
+  return { api, steadyApi, context, lists, choices, report };
+}

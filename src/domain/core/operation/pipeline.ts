@@ -1,0 +1,126 @@
+import { hasCode, SuppaError, toSuppaError, unlessRefused } from '../../base/errors.js';
+import { omitKeys, textAt } from '../../base/json.js';
+import { nearestHint } from '../../base/text/nearest.js';
+import { quote } from '../../base/text/quote.js';
+import { Audit } from '../policy/audit.js';
+import { assertAllowed, isWrite } from '../policy/policy.js';
+import { assertTenantAllowed, assertTenantWritable } from '../policy/tenant-rules.js';
+import { fitAnswer, fitText } from '../trimming/fit-answer.js';
+import { idsIn } from '../write/to-many-change.js';
+import type { Answer, Output } from './answer.js';
+import { argumentSpecs, pipelineArguments } from './argument-specs.js';
+import type { CallContext } from './call-context.js';
+import type { Operation } from './define-operation.js';
+import { openCall, type CallOptions, type CallParts } from './open-call.js';
+import type { Plan } from './plan.js';
+import { readArguments } from './read-arguments.js';
+import { settlePlan, type WriteCall } from './settle-plan.js';
+
+/** What the driving adapters need of the core. */
+export interface Core {
+  /** Fails with a `SuppaError`, and with nothing else. */
+  call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
+}
+
+export interface PipelineParts extends CallParts {
+  operations: readonly Operation[];
+}
+
+/** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
+export class Pipeline implements Core {
+  constructor(private readonly parts: PipelineParts) {}
+
+  async call(
+    name: string,
+    given: Record<string, unknown>,
+    options: CallOptions = {},
+  ): Promise<Answer> {
+    try {
+      return await this.run(this.find(name), given, options);
+    } catch (error) {
+      const failure = toSuppaError(error);
+      if (failure.code === 'internal' && error instanceof Error) {
+        this.parts.logger.log('error', `${name}: ${error.stack ?? error.message}`);
+      }
+      throw failure;
+    }
+  }
+
+  private async run(
+    operation: Operation,
+    given: Record<string, unknown>,
+    options: CallOptions,
+  ): Promise<Answer> {
+    const consent = readArguments(given, argumentSpecs(operation));
+    const taken = Object.keys(pipelineArguments(operation));
+    const args = omitKeys(consent, taken);
+    const behave = operation.bind(args);
+    const open = await openCall(
+      this.parts,
+      options,
+      taken.includes('tenant') ? textAt(consent, 'tenant') : undefined,
+    );
+    const output = await this.perform({ ...open, operation, args, consent, options }, behave);
+
+    const { notes, complete, images, changeId } = open.report;
+    const answer =
+      typeof output === 'string'
+        ? fitText(output, Number(args.offset ?? 0), [...notes], options.maxChars)
+        : fitAnswer(output, [...notes], options.maxChars);
+    return {
+      ...answer,
+      complete,
+      ...(images.length > 0 && { images }),
+      ...(changeId && { changeId }),
+    };
+  }
+
+  private async perform(
+    call: Omit<WriteCall, 'audit' | 'replan'>,
+    behave: ReturnType<Operation['bind']>,
+  ): Promise<Output> {
+    const { operation, context, args } = call;
+    const audit = this.auditOf(operation, context);
+    let plan: Plan | undefined;
+    try {
+      assertAllowed(operation.name, operation, this.parts.settings);
+      if (operation.effect !== 'local') assertTenantAllowed(context.tenant, this.parts.settings);
+      if (isWrite(operation)) assertTenantWritable(context.tenant, this.parts.settings);
+      const outcome = await behave(context);
+      if ('result' in outcome) return outcome.result;
+      plan = outcome.plan;
+      const replan = (): Promise<Plan> =>
+        behave(context).then((again) => ('plan' in again ? again.plan : outcome.plan));
+      return await settlePlan(plan, { ...call, audit, replan }, this.parts);
+    } catch (error) {
+      if (isWrite(operation) && hasCode(error, 'refused_by_policy')) {
+        const entity = plan?.target.entity ?? textAt(args, 'entity_name') ?? null;
+        await unlessRefused(audit.refused(error.code, entity, idsIn([plan?.target.id ?? null])));
+      }
+      throw error;
+    }
+  }
+
+  private auditOf({ name }: Operation, { tenant, identify }: CallContext): Audit {
+    return new Audit(this.parts.audit, this.parts.clock, async () => {
+      const identity = await unlessRefused(identify());
+      return {
+        tenant: tenant.origin,
+        user: identity?.account ?? identity?.kind ?? null,
+        operation: name,
+      };
+    });
+  }
+
+  private find(name: string): Operation {
+    const { operations } = this.parts;
+    const operation = operations.find((candidate) => candidate.name === name);
+    if (operation) return operation;
+    const names = operations.map((candidate) => candidate.name);
+    throw new SuppaError(
+      'unknown_operation',
+      `There is no operation ${quote(name)}.${nearestHint(name, names)}`,
+      'List the tools, or run `suppa help`.',
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import { SuppaError, toSuppaError } from '../../base/errors.js';
+import { isJsonObject, type Json } from '../../base/json.js';
+import type { Clock } from '../../ports/clock.js';
+import { Recorder } from '../journal/recorder.js';
+import { approval } from '../policy/approval.js';
+import type { Audit } from '../policy/audit.js';
+import { previewText } from '../policy/preview-text.js';
+import { WriteRules } from '../policy/write-rules.js';
+import { explainingWrites } from '../read/explain-refusals.js';
+import { WrittenValues } from '../trimming/long-values.js';
+import { acceptingUnchanged } from '../write/unchanged-updates.js';
+import { withTitles } from '../write/with-titles.js';
+import {
+  assertAsPreviewed,
+  holdAtGate,
+  previewId,
+  proposalOf,
+  type GatedCall,
+} from './confirm-gate.js';
+import { executePlan, type StepWatcher } from './execute-plan.js';
+import type { CallOptions, CallParts, OpenCall } from './open-call.js';
+import type { Plan } from './plan.js';
+import { forgetSchemas, logSteps, rememberValues } from './step-watchers.js';
+
+export interface WriteCall extends GatedCall, OpenCall {
+  options: CallOptions;
+  audit: Audit;
+  /** Plans again, from what the tenant holds now. */
+  replan: () => Promise<Plan>;
+}
+
+/** A new record is planned by ids, and their titles are worth a request only for a person. */
+async function forPerson(plan: Plan, { context }: WriteCall): Promise<Plan> {
+  const { target, current, proposed } = plan;
+  return current === null && isJsonObject(proposed)
+    ? { ...plan, proposed: await withTitles(context, target.entity, proposed) }
+    : plan;
+}
+
+async function askPerson(plan: Plan, call: WriteCall): Promise<StepWatcher> {
+  const { person, signal } = call.options;
+  const seen = await previewId(plan, call);
+  return approval(person, {
+    text: previewText(
+      call.operation.name,
+      await proposalOf(await forPerson(plan, call), call),
+      call.args,
+    ),
+    signal,
+    assertUnchanged: async () => assertAsPreviewed(await call.replan(), call, seen),
+  });
+}
+
+function recorderFor(
+  { target, undoes }: Plan,
+  { context, operation }: WriteCall,
+  clock: Clock,
+): Recorder | undefined {
+  const header = {
+    time: clock.now().toISOString(),
+    tenant: context.tenant.origin,
+    operation: operation.name,
+    target,
+    undoes,
+  };
+  return context.journal && new Recorder(context.journal, context, header);
+}
+
+function changeNote({ id, finalBecause }: Recorder): string {
+  return `change_id: ${id}${finalBecause === undefined ? '' : ` (it cannot be undone. ${finalBecause})`}`;
+}
+
+async function apply(
+  plan: Plan,
+  call: WriteCall,
+  parts: CallParts,
+  guards: StepWatcher[],
+): Promise<Json> {
+  const { context, operation, report } = call;
+  const api = plan.batch === undefined ? call.api : await call.steadyApi();
+  const written = new WrittenValues();
+  const recorder = recorderFor(plan, call, parts.clock);
+  const writers = {
+    ...api,
+    records: acceptingUnchanged(explainingWrites(api.records, context.schemas), context),
+  };
+  const result = await executePlan(plan, writers, [
+    call.audit,
+    ...guards,
+    ...(recorder ? [recorder] : []),
+    logSteps(parts.logger, `${context.tenant.alias} ${operation.name}`),
+    rememberValues(written),
+    forgetSchemas(context.schemas),
+  ]).catch((error: unknown) => {
+    if (!recorder?.hasEffect) throw error;
+    const { code, message, next } = toSuppaError(error);
+    throw new SuppaError(code, message, `${next} ${changeNote(recorder)}`, { cause: error });
+  });
+  plan.warnings?.forEach(context.note);
+  if (recorder?.hasEffect) {
+    context.note(changeNote(recorder));
+    report.changeId = recorder.id;
+  }
+  return written.markEchoes(result);
+}
+
+/** Takes a plan through the policy and the gate, to a preview or to the tenant. */
+export async function settlePlan(plan: Plan, call: WriteCall, parts: CallParts): Promise<Json> {
+  const { operation, options, consent } = call;
+  const rules = new WriteRules(parts.settings, call.lists, plan);
+  await rules.assertPlan(operation);
+  const isUndecided =
+    operation.gate === 'confirm' && (consent.confirm ?? consent.preview_id) === undefined;
+  const asksAtGate = isUndecided && options.asksAtGate === true && options.person !== undefined;
+  const held = asksAtGate ? undefined : await holdAtGate(plan, call);
+  if (held) {
+    if ('confirmation_required' in held) call.context.markIncomplete();
+    return held;
+  }
+  const asks = asksAtGate || parts.settings.confirm === 'person';
+  return apply(plan, call, parts, asks ? [rules, await askPerson(plan, call)] : [rules]);
+}

@@ -1,0 +1,58 @@
+import pLimit from 'p-limit';
+import { SuppaError } from '../../base/errors.js';
+import type { Person } from '../../ports/person.js';
+import type { StepWatcher } from '../operation/execute-plan.js';
+
+/** Asks before a plan's first write, and lets the others follow. */
+export function approval(
+  person: Person | undefined,
+  ask: { text: string; signal: AbortSignal | undefined; assertUnchanged: () => Promise<void> },
+): StepWatcher {
+  async function obtain(): Promise<void> {
+    if (!person) {
+      throw new SuppaError(
+        'refused_by_policy',
+        'SUPPA_CONFIRM=person needs a person to approve each write, and none can be asked here.',
+        'Use a host that supports MCP elicitation, or run the command on a terminal.',
+      );
+    }
+    if (!(await person.approve(ask.text, ask.signal).catch(() => false))) {
+      throw new SuppaError(
+        'not_approved',
+        'The person did not approve this change. Nothing was written.',
+        'Ask what they want instead. Do not repeat the call unasked.',
+      );
+    }
+    // A person may take minutes, in which somebody else can change the record.
+    await ask.assertUnchanged();
+  }
+  let approved: Promise<void> | undefined;
+  return { intent: () => (approved ??= obtain()) };
+}
+
+const MOST_OPTIONS = 30;
+
+/** Puts each question to the person once in a call, and remembers what they chose. */
+export class Choices {
+  readonly made = new Map<string, number | undefined>();
+  /** Look-ups run side by side, but a person answers one thing at a time. */
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly person: Person | undefined,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  ask(question: string, options: string[]): Promise<number | undefined> {
+    return this.inTurn(async () => {
+      const key = JSON.stringify([question, options]);
+      if (!this.made.has(key) && this.person && options.length <= MOST_OPTIONS) {
+        this.made.set(
+          key,
+          await this.person.choose(question, options, this.signal).catch(() => undefined),
+        );
+      }
+      return this.made.get(key);
+    });
+  }
+}

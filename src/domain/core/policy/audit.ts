@@ -1,0 +1,44 @@
+import type { ErrorCode } from '../../base/errors.js';
+import type { AuditEntry, AuditLog } from '../../ports/audit-log.js';
+import type { Clock } from '../../ports/clock.js';
+import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
+import { idsNamedBy, type Step } from '../operation/plan.js';
+
+type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
+
+type Finish = Awaited<ReturnType<AuditLog['begin']>>;
+
+/** Writes one line for each step of a call, or one for the call if it is refused before any. */
+export class Audit implements StepWatcher {
+  private finish: Finish | undefined;
+
+  constructor(
+    private readonly log: AuditLog,
+    private readonly clock: Clock,
+    private readonly caller: () => Promise<Caller>,
+  ) {}
+
+  async intent(step: Step): Promise<void> {
+    const action = step.kind === 'build' ? step.action : step.kind;
+    this.finish = await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) });
+  }
+
+  async outcome(step: Step, outcome: StepOutcome): Promise<void> {
+    if ('error' in outcome) await this.finish?.(outcome.error.code, idsNamedBy(step));
+    else await this.finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
+  }
+
+  async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
+    if (this.finish) return;
+    const finish = await this.begin({ action: 'call', entity, ids });
+    await finish(code, ids);
+  }
+
+  private async begin(write: Pick<AuditEntry, 'action' | 'entity' | 'ids'>): Promise<Finish> {
+    return this.log.begin({
+      time: this.clock.now().toISOString(),
+      ...(await this.caller()),
+      ...write,
+    });
+  }
+}

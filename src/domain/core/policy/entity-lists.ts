@@ -1,0 +1,118 @@
+import { unlessRefused } from '../../base/errors.js';
+import { includesName, isSameName } from '../../base/text/names.js';
+import { AUTOMATION_RUN_DATA, AUTOMATION_RUNS, LINKS, SETS } from '../../platform/entity-names.js';
+import { valuesTableOf } from '../../platform/field-kinds.js';
+import type { EntitySummary } from '../../ports/schema-api.js';
+import type { Schemas } from '../read/schemas.js';
+import { refusal, type Policy } from './policy.js';
+
+/** Owners that no schema shows. */
+const OWNERS = new Map([
+  ['pageblocks', 'Pages'],
+  ['pages', 'Docs'],
+  [AUTOMATION_RUN_DATA.toLowerCase(), AUTOMATION_RUNS],
+]);
+
+/** Tables of the platform that the fields of every entity lead into. */
+const SHARED = ['Enums', 'Files', SETS, LINKS];
+
+/** A task means little without these, so an allow list that names `Tasks` lets them be read. */
+const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
+
+/** Relations of Tasks whose rows belong to a task. Only a tenant's schema says where they lead. */
+const TASK_PARTS = ['checklists', 'approves', 'timeTracking'];
+
+export const isShared = (entity: string): boolean => includesName(SHARED, entity);
+
+/** Judges entities by the allow and deny lists. A part of an entity goes with its owner. */
+export class EntityLists {
+  constructor(
+    private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
+    /** Not the guarded ones: the judge has to see what it hides. */
+    readonly schemas: Schemas,
+  ) {}
+
+  get hidesAny(): boolean {
+    return this.policy.allowedEntities !== undefined || this.policy.deniedEntities.length > 0;
+  }
+
+  /** The entity, then its owner, then the owner of that. */
+  async lineOf(entity: string): Promise<string[]> {
+    const line: string[] = [];
+    let next: string | undefined = entity;
+    while (next !== undefined && !includesName(line, next)) {
+      line.push(next);
+      next = await this.ownerOf(next);
+    }
+    return line;
+  }
+
+  /** Why the entity is out of reach. The allow list need not name one that only `supports`. */
+  async whyHidden(entity: string, supports = false): Promise<string | undefined> {
+    const { deniedEntities } = this.policy;
+    if (includesName(deniedEntities, entity)) return `SUPPA_DENIED_ENTITIES hides ${entity}`;
+    const line = this.hidesAny ? await this.lineOf(entity) : [];
+    const denied = line.find((name) => includesName(deniedEntities, name));
+    if (denied !== undefined)
+      return `SUPPA_DENIED_ENTITIES hides ${denied}, to which ${entity} belongs`;
+    const readers = includesName(TASK_VOCABULARY, entity) ? [...line, 'Tasks'] : line;
+    return supports || this.allows(readers)
+      ? undefined
+      : `SUPPA_ALLOWED_ENTITIES does not include ${entity}`;
+  }
+
+  /** An automation's run keeps whole records in its json fields, and does not say whose. */
+  async whyWithheld(entity: string, name: string): Promise<string | undefined> {
+    if (this.policy.deniedEntities.length === 0) return undefined;
+    if (!includesName([AUTOMATION_RUNS, AUTOMATION_RUN_DATA], entity)) return undefined;
+    return (await this.schemas.field(entity, name))?.type === 'json'
+      ? `SUPPA_DENIED_ENTITIES hides ${entity}.${name}, which can hold a copy of any record.`
+      : undefined;
+  }
+
+  async assertNotWithheld(entity: string, name: string): Promise<void> {
+    const why = await this.whyWithheld(entity, name);
+    if (why !== undefined) throw refusal(why);
+  }
+
+  async assertWritable(entity: string): Promise<void> {
+    await this.assertVisible(entity);
+    if (includesName(TASK_VOCABULARY, entity) && !this.allows([entity]))
+      throw refusal(`SUPPA_ALLOWED_ENTITIES does not include ${entity}, so it can only be read.`);
+  }
+
+  async assertVisible(entity: string, supports = false): Promise<void> {
+    const why = await this.whyHidden(entity, supports);
+    if (why !== undefined) throw refusal(`${why}.`);
+  }
+
+  private allows(names: string[]): boolean {
+    const { allowedEntities } = this.policy;
+    return !allowedEntities || names.some((name) => includesName(allowedEntities, name));
+  }
+
+  private async taskOwning(entity: string): Promise<string | undefined> {
+    const fields = (await unlessRefused(this.schemas.of('Tasks')))?.fields ?? [];
+    const parts = fields.flatMap(({ name, relationTarget = '' }) =>
+      TASK_PARTS.includes(name) ? relationTarget : [],
+    );
+    return includesName(parts, entity) ? 'Tasks' : undefined;
+  }
+
+  private async ownerOf(entity: string): Promise<string | undefined> {
+    const find = (entities: EntitySummary[]): EntitySummary | undefined =>
+      entities.find(({ name }) => isSameName(name, entity));
+    const ownerIn = (entities: EntitySummary[]): string | undefined =>
+      find(entities)?.parent ??
+      entities.find(({ name }) =>
+        includesName([valuesTableOf(name), this.schemas.commentsName(name)], entity),
+      )?.name;
+    const cached = await this.schemas.entities();
+    const owner =
+      OWNERS.get(entity.toLowerCase()) ?? ownerIn(cached) ?? (await this.taskOwning(entity));
+    // A part that is newer than the cache must not pass for an entity of its own.
+    return owner !== undefined || find(cached)
+      ? owner
+      : ownerIn(await this.schemas.entities({ fresh: true }));
+  }
+}

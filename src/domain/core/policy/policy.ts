@@ -1,0 +1,61 @@
+import { SuppaError } from '../../base/errors.js';
+import type { Effect } from '../operation/effects.js';
+
+export const MODES = ['readonly', 'readwrite', 'admin'] as const;
+
+export const VERBS = ['create', 'update', 'delete'] as const;
+export type Verb = (typeof VERBS)[number];
+
+/** With no verb, the entity may be written in every way, its schema included. */
+export type Grant = { entity: string; verb?: Verb | undefined };
+
+/** What whoever configures an installation allows. A list that is unset allows everything. */
+export interface Policy {
+  mode: (typeof MODES)[number];
+  enableDelete: boolean;
+  allowedEntities: string[] | undefined;
+  deniedEntities: string[];
+  writableEntities: Grant[] | undefined;
+  allowedTenants: string[] | undefined;
+  readonlyTenants: string[];
+  confirm: 'argument' | 'person';
+  maxBatchWrites: number;
+}
+
+/** What the mode needs to know of an operation. */
+export type Action = { effect: Effect; structural: boolean };
+
+export function refusal(message: string): SuppaError {
+  const next = 'Only whoever configures this installation can change that setting.';
+  return new SuppaError('refused_by_policy', message, next);
+}
+
+export const isWrite = ({ effect }: { effect: Effect }): boolean =>
+  effect !== 'read' && effect !== 'local';
+
+/** The setting that forbids this action, if one does. */
+export function forbiddingSetting(action: Action, policy: Policy): string | undefined {
+  if (!isWrite(action)) return undefined;
+  if (policy.mode === 'readonly') return 'SUPPA_MODE=readonly';
+  if (policy.mode === 'readwrite' && action.structural) return 'SUPPA_MODE=readwrite';
+  return action.effect === 'delete' && !policy.enableDelete
+    ? 'SUPPA_ENABLE_DELETE=false'
+    : undefined;
+}
+
+export function assertAllowed(what: string, action: Action, policy: Policy): void {
+  const setting = forbiddingSetting(action, policy);
+  if (setting !== undefined) throw refusal(`${setting} forbids ${what}.`);
+}
+
+export function assertBatchFits(
+  rows: number,
+  { maxBatchWrites }: Pick<Policy, 'maxBatchWrites'>,
+): void {
+  if (rows <= maxBatchWrites) return;
+  throw new SuppaError(
+    'refused_by_policy',
+    `SUPPA_MAX_BATCH_WRITES lets one call change or delete ${maxBatchWrites} rows, and this one has ${rows}.`,
+    'Take fewer rows, or ask whoever configures this installation to raise that setting.',
+  );
+}

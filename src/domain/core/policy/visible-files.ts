@@ -1,0 +1,60 @@
+import { includesName } from '../../base/text/names.js';
+import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
+import { where } from '../../platform/filters.js';
+import type { RecordReader, Selection } from '../../ports/records-api.js';
+import type { EntityLists } from './entity-lists.js';
+import { refusal, type Policy } from './policy.js';
+
+/** A file does not say whose it is, so the records that could hold it are asked. */
+export class FileGuard {
+  private readonly cleared = new Set<number>();
+
+  constructor(
+    private readonly lists: EntityLists,
+    private readonly records: RecordReader,
+    private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
+  ) {}
+
+  async assertVisible(id: number): Promise<void> {
+    if (this.cleared.has(id)) return;
+    const { allowedEntities, deniedEntities } = this.policy;
+    await this.lists.assertVisible('Files', true);
+    if (await this.isHeldBy(deniedEntities, id)) {
+      throw refusal(`SUPPA_DENIED_ENTITIES hides the record that file ${id} belongs to.`);
+    }
+    if (
+      allowedEntities &&
+      !includesName(allowedEntities, 'Files') &&
+      !(await this.isHeldBy(allowedEntities, id))
+    ) {
+      throw refusal(`File ${id} belongs to no record that SUPPA_ALLOWED_ENTITIES includes.`);
+    }
+    this.cleared.add(id);
+  }
+
+  /** Whether one of these entities, or a part of one, has the file. */
+  private async isHeldBy(names: string[], id: number): Promise<boolean> {
+    const { schemas } = this.lists;
+    for (const { name } of names.length > 0 ? await schemas.entities() : []) {
+      if (!(await this.lists.lineOf(name)).some((one) => includesName(names, one))) continue;
+      // One at a time, since a tenant may drop the rows in which any one of the paths is empty.
+      for (const path of await this.filePaths(name)) {
+        const selection: Selection = {
+          filters: [where(`${path}.id`, '=', id)],
+          deletedScope: 'all',
+        };
+        if ((await this.records.count(name, selection)) > 0) return true;
+      }
+    }
+    return false;
+  }
+
+  private async filePaths(entity: string): Promise<string[]> {
+    const { fields } = await this.lists.schemas.of(entity);
+    const own = fields.filter((field) => targetOf(field) === 'Files').map(({ name }) => name);
+    const custom = fields.some(({ name }) => name === ENVELOPE)
+      ? await this.filePaths(valuesTableOf(entity))
+      : [];
+    return [...own, ...custom.map((name) => `${ENVELOPE}.${name}`)];
+  }
+}

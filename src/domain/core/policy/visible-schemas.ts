@@ -1,0 +1,44 @@
+import { valuesTableOf } from '../../platform/field-kinds.js';
+import type { EntitySchema, EntitySummary, LiveCustomField } from '../../ports/schema-api.js';
+import { Schemas, type Freshness } from '../read/schemas.js';
+import { isShared, type EntityLists } from './entity-lists.js';
+
+/** The schemas without the entities that the lists hide. */
+export class GuardedSchemas extends Schemas {
+  constructor(
+    private readonly guard: EntityLists,
+    ...source: ConstructorParameters<typeof Schemas>
+  ) {
+    super(...source);
+  }
+
+  override async entities(freshness?: Freshness): Promise<EntitySummary[]> {
+    return this.visibleAmong(await this.guard.schemas.entities(freshness));
+  }
+
+  override async tabularParts(entity: string): Promise<EntitySummary[]> {
+    return this.visibleAmong(await super.tabularParts(entity));
+  }
+
+  private async visibleAmong(all: EntitySummary[]): Promise<EntitySummary[]> {
+    const reasons = await Promise.all(all.map(({ name }) => this.guard.whyHidden(name)));
+    return all.filter((_entity, at) => reasons[at] === undefined);
+  }
+
+  override async of(entity: string, freshness?: Freshness): Promise<EntitySchema> {
+    await this.guard.assertVisible(entity, isShared(entity));
+    return super.of(entity, freshness);
+  }
+
+  override async customFields(
+    ...query: Parameters<Schemas['customFields']>
+  ): Promise<LiveCustomField[]> {
+    await this.guard.assertVisible(valuesTableOf(query[0]));
+    return super.customFields(...query);
+  }
+
+  override forget(): void {
+    this.guard.schemas.forget();
+    super.forget();
+  }
+}

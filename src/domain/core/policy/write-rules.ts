@@ -1,0 +1,153 @@
+import type { JsonObject } from '../../base/json.js';
+import { includesName, isSameName } from '../../base/text/names.js';
+import {
+  AUTOMATION_RUNS,
+  AUTOMATIONS,
+  BLOCKS,
+  LINKS,
+  MENU_ITEMS,
+  SETS,
+  WORKSPACES,
+} from '../../platform/entity-names.js';
+import { ENVELOPE, isFarSide, valuesTableOf } from '../../platform/field-kinds.js';
+import type { Operation } from '../operation/define-operation.js';
+import type { WriteEffect } from '../operation/effects.js';
+import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
+import type { Plan, Step, Touch } from '../operation/plan.js';
+import type { EntityLists } from './entity-lists.js';
+import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
+
+/** The platform keeps its own structure in tables, which the record tools could write too. */
+const STRUCTURE = [
+  'Entities',
+  'Fields',
+  'Enums',
+  'Forms',
+  SETS,
+  LINKS,
+  AUTOMATIONS,
+  AUTOMATION_RUNS,
+  WORKSPACES,
+  MENU_ITEMS,
+];
+
+const VERB_OF: Record<WriteEffect, Verb> = { create: 'create', change: 'update', delete: 'delete' };
+const EFFECT_OF: Record<Touch['verb'], WriteEffect> = {
+  create: 'create',
+  update: 'change',
+  delete: 'delete',
+  reshape: 'change',
+};
+
+/** Judges each write by the mode and the entity lists, whatever its operation declared. */
+export class WriteRules implements StepWatcher {
+  private batched = 0;
+
+  constructor(
+    private readonly policy: Policy,
+    private readonly lists: EntityLists,
+    private readonly plan: Plan,
+  ) {}
+
+  /** Refuses early what a step would be refused for, so that no preview promises it. */
+  async assertPlan({ name, gate, effect }: Operation): Promise<void> {
+    const { target, deletes, touches, batch = 0 } = this.plan;
+    if (deletes)
+      assertAllowed(
+        `the deletes in this ${name}`,
+        { effect: 'delete', structural: false },
+        this.policy,
+      );
+    assertBatchFits(batch, this.policy);
+    const isOnOneRecord = gate === 'confirm' && effect !== 'read' && effect !== 'local';
+    for (const touch of touches ??
+      (isOnOneRecord ? [{ entity: target.entity, verb: VERB_OF[effect] }] : [])) {
+      await this.assertTouch(touch);
+    }
+  }
+
+  async intent(step: Step): Promise<void> {
+    assertAllowed(
+      describeStep(step),
+      { effect: effectOf(step), structural: step.kind === 'build' },
+      this.policy,
+    );
+    // A page counts as one thing, however many blocks it has.
+    if (step.entity !== BLOCKS && this.plan.undoes === undefined) {
+      this.batched += step.kind === 'update' ? 1 : 'ids' in step ? step.ids.length : 0;
+      assertBatchFits(this.batched, this.policy);
+    }
+    const { mode, writableEntities } = this.policy;
+    if (mode === 'admin' && !writableEntities && !this.lists.hidesAny) return;
+    for (const touch of await this.touchesOf(step)) await this.assertTouch(touch);
+  }
+
+  private async assertTouch(touch: Touch): Promise<void> {
+    const { entity, verb } = touch;
+    const structural = this.policy.mode === 'readwrite' && (await this.isStructure(entity));
+    assertAllowed(`writing to ${entity}`, { effect: EFFECT_OF[verb], structural }, this.policy);
+    await this.lists.assertWritable(entity);
+    if (!(await this.isGranted(touch)))
+      throw refusal(`SUPPA_WRITABLE_ENTITIES does not let anyone ${verb} ${entity}.`);
+  }
+
+  private async isGranted({ entity, verb }: Touch): Promise<boolean> {
+    const grants = this.policy.writableEntities;
+    if (!grants) return true;
+    const has = (name: string, wanted: Touch['verb']): boolean =>
+      grants.some((grant) => isSameName(grant.entity, name) && (grant.verb ?? wanted) === wanted);
+    if (has(entity, verb)) return true;
+    const [, ...owners] = await this.lists.lineOf(entity);
+    // Whatever happens to a record's comments, rows or blocks updates that record.
+    return owners.some((owner) => has(owner, verb) || (verb !== 'reshape' && has(owner, 'update')));
+  }
+
+  private async isStructure(entity: string): Promise<boolean> {
+    return (await this.lists.lineOf(entity)).some((name) => includesName(STRUCTURE, name));
+  }
+
+  private async touchesOf(step: Step): Promise<Touch[]> {
+    const { entity } = step;
+    switch (step.kind) {
+      case 'build':
+        return [
+          { entity: ('parent' in step ? step.parent : undefined) ?? entity, verb: 'reshape' },
+        ];
+      case 'insert':
+        return [{ entity, verb: 'create' }, ...(await this.ownedRows(entity, step.rows))];
+      case 'update':
+        return [{ entity, verb: 'update' }, ...(await this.ownedRows(entity, [step.values]))];
+      case 'copy':
+        if (step.options.files) await this.lists.assertVisible('Files', true);
+        return [
+          { entity, verb: 'create' },
+          ...(step.options.relations ? await this.partsOf(entity) : []),
+        ];
+      case 'upload':
+        await this.lists.assertVisible('Files', true);
+        return [{ entity, verb: 'update' }];
+      case 'remove':
+        return [{ entity, verb: 'delete' }];
+      case 'restore':
+      case 'move':
+        return [{ entity, verb: 'update' }];
+    }
+  }
+
+  /** The far side of a relation is stored in the rows that it lists, so writing it writes them. */
+  private async ownedRows(entity: string, rows: JsonObject[]): Promise<Touch[]> {
+    const written = new Set(rows.flatMap((row) => Object.keys(row)));
+    if (written.has(ENVELOPE)) await this.lists.assertVisible(valuesTableOf(entity));
+    const { fields } = await this.lists.schemas.of(entity);
+    return fields.flatMap(({ name, type, relationTarget }): Touch[] =>
+      isFarSide({ type }) && written.has(name) && relationTarget
+        ? [{ entity: relationTarget, verb: 'update' }]
+        : [],
+    );
+  }
+
+  private async partsOf(entity: string): Promise<Touch[]> {
+    const parts = (await this.lists.schemas.entities()).filter(({ parent }) => parent === entity);
+    return parts.map(({ name }) => ({ entity: name, verb: 'create' }));
+  }
+}

@@ -1,0 +1,121 @@
+import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
+import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { meansMe } from '../../base/text/names.js';
+import { quote } from '../../base/text/quote.js';
+import { dateOf, type Calendar } from '../../base/time/calendar.js';
+import { isDateOnly, isEnum, isTime, targetOf } from '../../platform/field-kinds.js';
+import {
+  allOf,
+  anyOf,
+  CURRENT_USER,
+  where,
+  type Condition,
+  type Filter,
+} from '../../platform/filters.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import type { CallContext } from '../operation/call-context.js';
+import { enumValues, findEnumValue } from '../write/enum-values.js';
+import { compareWithMoment } from './day-filters.js';
+import { resolvePath } from './field-path.js';
+import { labelField } from './titles.js';
+
+type Valued = Condition & { value: Json };
+
+function onTime(condition: Valued, field: FieldSchema, calendar: Calendar): Filter {
+  const { field: path, comparator, value } = condition;
+  const compare = (how: Condition['comparator'], text: Json | undefined): Filter => {
+    if (typeof text !== 'string') return where(path, how, text);
+    const moment = calendar.read(text, path);
+    return isDateOnly(field)
+      ? where(path, how, dateOf(moment))
+      : compareWithMoment(path, how, moment);
+  };
+  if (comparator === 'like') return condition;
+  if (!Array.isArray(value)) return compare(comparator, value);
+  if (comparator === 'between') return allOf(compare('>=', value[0]), compare('<=', value[1]));
+  if (value.length === 0) return condition;
+  if (comparator === 'in') return anyOf(...value.map((text) => compare('=', text)));
+  if (comparator === 'not in') return allOf(...value.map((text) => compare('!=', text)));
+  return condition;
+}
+
+const EQUALITIES = ['=', '!=', 'in', 'not in'];
+
+/** Spells an item as it is stored. Left as typed, `!= "Won"` would quietly keep every won deal. */
+async function exactItem(
+  context: CallContext,
+  field: FieldSchema,
+  path: string,
+  item: Json,
+): Promise<Json> {
+  if (typeof item !== 'string' && typeof item !== 'number') return item;
+  if (targetOf(field) === 'Users') return meansMe(String(item)) ? CURRENT_USER : item;
+  const group = isEnum(field) ? (field.subType ?? field.relationTarget) : undefined;
+  // One may be allowed to filter by an enum whose values one may not list.
+  if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
+  try {
+    const { id, value } = await findEnumValue(context, group, item, path);
+    return typeof value === 'string' ? value : id;
+  } catch (error) {
+    if (!hasCode(error, 'not_found')) throw error;
+    // Still compared, since old rows may hold a value that has been retired.
+    context.note(`${error.message} ${error.next}`);
+    return item;
+  }
+}
+
+/** Ids compare with the relation's id, and text with its title or, for an enum, its value. */
+async function onRelation(
+  condition: Valued,
+  field: FieldSchema,
+  context: CallContext,
+): Promise<Filter> {
+  const { field: path, comparator, value } = condition;
+  const given = Array.isArray(value) ? value : [value];
+  const items = EQUALITIES.includes(comparator)
+    ? await Promise.all(given.map((item) => exactItem(context, field, path, item)))
+    : given;
+  const isName = (item: Json): boolean =>
+    typeof item === 'string' &&
+    item !== CURRENT_USER &&
+    (isEnum(field) || comparator === 'like' || idOf(item) === undefined);
+  const bare = (item: Json): Json => idOf(item) ?? (isJsonObject(item) ? item.id : item) ?? item;
+  const compare = (key: string, some: Json[]): Filter =>
+    where(`${path}.${key}`, comparator, Array.isArray(value) ? some : some[0]);
+
+  const names = items.filter(isName);
+  const ids = items.filter((item) => !isName(item)).map(bare);
+  if (names.length === 0) return compare('id', ids);
+  const label = await labelField(field, context.schemas);
+  if (label !== undefined) {
+    if (ids.length === 0) return compare(label, names);
+    if (comparator === 'in') return anyOf(compare('id', ids), compare(label, names));
+    if (comparator === 'not in') return allOf(compare('id', ids), compare(label, names));
+  }
+  throw invalidArgument(
+    `The filter on ${path} cannot compare with ${quote(value)}.`,
+    `Give ids only, or name a field of the related record, as in ${path}.${label ?? 'id'}.`,
+  );
+}
+
+async function prepare(filter: Filter, entity: string, context: CallContext): Promise<Filter> {
+  if ('filters' in filter) {
+    return { ...filter, filters: await prepareFilters(context, entity, filter.filters) };
+  }
+  const { value } = filter;
+  if (value === undefined) return filter;
+  const resolved = await resolvePath(context.schemas, entity, filter.field);
+  const field = 'problem' in resolved ? undefined : resolved.field;
+  if (field && isTime(field)) return onTime({ ...filter, value }, field, context.calendar);
+  if (field && targetOf(field)) return onRelation({ ...filter, value }, field, context);
+  return filter;
+}
+
+/** Turns filters as people write them (days, bare ids, enum values) into exact ones. */
+export function prepareFilters(
+  context: CallContext,
+  entity: string,
+  filters: Filter[] = [],
+): Promise<Filter[]> {
+  return Promise.all(filters.map((filter) => prepare(filter, entity, context)));
+}

@@ -1,0 +1,118 @@
+import { inBatches } from '../../base/batches.js';
+import { SuppaError, unlessRefused } from '../../base/errors.js';
+import { where } from '../../platform/filters.js';
+import { withTieBreak } from '../../platform/order.js';
+import type { Projection } from '../../platform/projection.js';
+import type { Query, Row, Window } from '../../ports/records-api.js';
+import type { Page } from '../operation/answer.js';
+import type { CallContext } from '../operation/call-context.js';
+import { withoutLiveMarks } from '../trimming/live-relations.js';
+import { explainEmpty, hiddenFromKey } from './explain-empty.js';
+import { PAGE_SIZE, readPage, searchWindow } from './paging.js';
+
+export interface RowQuery extends Omit<Query, 'fields'> {
+  /** Our own projection. Its rows are trimmed. */
+  defaults: Projection;
+  /** The caller's, which replaces it. Its rows come back as the tenant sent them. */
+  fields?: Projection | undefined;
+}
+
+export async function readRows(
+  context: CallContext,
+  entity: string,
+  { defaults, fields, ...rest }: RowQuery,
+  window: Window = { limit: PAGE_SIZE - 1, offset: 0 },
+): Promise<Row[]> {
+  const query = {
+    verbatim: fields !== undefined,
+    ...rest,
+    fields: fields ?? defaults,
+    order: withTieBreak(rest.order),
+  };
+  const rows = await searchWindow(context.records, entity, query, window);
+  return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
+}
+
+/** A page for an answer, with a note on why it is empty if it is. */
+export async function listRows(
+  context: CallContext,
+  entity: string,
+  query: RowQuery,
+  window: Window,
+): Promise<Page<Row>> {
+  const page = await readPage(context, window, (part) => readRows(context, entity, query, part));
+  if (page.rows.length === 0) await explainEmpty(context, entity, query, window.offset);
+  return page;
+}
+
+/** Every matching row. Paging by id loses none to concurrent edits or to a cap on pages. */
+export async function* scanRows(
+  { records }: CallContext,
+  entity: string,
+  query: Omit<Query, 'order'>,
+): AsyncGenerator<Row[]> {
+  for (let last = 0; ;) {
+    const filters = [...(query.filters ?? []), where('id', '>', last)];
+    const page = { ...query, filters, order: withTieBreak() };
+    const rows = await records.search(entity, page, { limit: PAGE_SIZE, offset: 0 });
+    const newest = rows.at(-1)?.id ?? last;
+    if (newest <= last) return;
+    yield rows;
+    last = newest;
+  }
+}
+
+export async function findRow(
+  context: CallContext,
+  entity: string,
+  query: RowQuery,
+): Promise<Row | undefined> {
+  return (await readRows(context, entity, query, { limit: 1, offset: 0 }))[0];
+}
+
+async function missingRow(context: CallContext, entity: string, id: number): Promise<SuppaError> {
+  const filters = [where('id', '=', id)];
+  const quiet = { filters, defaults: {}, deletedScope: 'deleted' } as const;
+  if (await unlessRefused(findRow(context, entity, quiet))) {
+    return new SuppaError(
+      'not_found',
+      `${entity} ${id} is soft-deleted.`,
+      'restore_record brings it back; get_record with deleted_scope=deleted reads it.',
+    );
+  }
+  return new SuppaError(
+    'not_found',
+    `${entity} has no record ${id} that you can see.`,
+    (await hiddenFromKey(context, entity)) ?? 'Find the right id with a search.',
+  );
+}
+
+/** The platform answers a missing id with 200 and no rows. Here that is a failure. */
+export async function getRow(
+  context: CallContext,
+  entity: string,
+  id: number,
+  query: Omit<RowQuery, 'filters'>,
+): Promise<Row> {
+  const row = await findRow(context, entity, { ...query, filters: [where('id', '=', id)] });
+  if (row) return row;
+  throw await missingRow(context, entity, id);
+}
+
+/** The rows with these ids, however many. An id that brings no row is left out. */
+export async function rowsById(
+  context: CallContext,
+  entity: string,
+  ids: number[],
+  query: Omit<RowQuery, 'filters'>,
+): Promise<Map<number, Row>> {
+  const batches = inBatches([...new Set(ids)], PAGE_SIZE).map((some) =>
+    readRows(
+      context,
+      entity,
+      { ...query, filters: [where('id', 'in', some)] },
+      { limit: some.length, offset: 0 },
+    ),
+  );
+  return new Map((await Promise.all(batches)).flat().map((row) => [row.id, row]));
+}

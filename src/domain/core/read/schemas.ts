@@ -1,0 +1,138 @@
+import { hasCode, SuppaError, unlessRefused } from '../../base/errors.js';
+import { nearestHint } from '../../base/text/nearest.js';
+import { ENTITIES_BY_ROLE, type EntityRole } from '../../platform/entity-names.js';
+import type { NodeType } from '../../ports/automations.js';
+import type {
+  EntityGuess,
+  EntitySchema,
+  EntitySummary,
+  FieldSchema,
+  LiveCustomField,
+  SchemaReader,
+} from '../../ports/schema-api.js';
+import type { SuppaApi } from '../../ports/suppa-api.js';
+import type { Tenant } from '../../ports/tenant-registry.js';
+import type { ExpiringCache, SchemaCache } from './schema-cache.js';
+
+export interface Freshness {
+  /** Ask the tenant, unless this call already has. */
+  fresh?: boolean | undefined;
+}
+
+/** One kind of schema read during one call: the shared cache first, the tenant at most once. */
+class CallReads<Value> {
+  private readonly fetched = new Map<string, Promise<Value>>();
+
+  constructor(private readonly cache: ExpiringCache<Value>) {}
+
+  forget(): void {
+    this.fetched.clear();
+    this.cache.clear();
+  }
+
+  async read(key: string, { fresh }: Freshness, fetch: () => Promise<Value>): Promise<Value> {
+    const known = this.fetched.get(key) ?? (fresh ? undefined : this.cache.get(key));
+    if (known) return known;
+    const fetching = fetch();
+    this.fetched.set(key, fetching);
+    const value = await fetching;
+    this.cache.set(key, value);
+    return value;
+  }
+}
+
+/** The tenant's schemas, as one call sees them. */
+export class Schemas {
+  private readonly lists: CallReads<EntitySummary[]>;
+  private readonly schemas: CallReads<EntitySchema>;
+
+  constructor(
+    private readonly api: Pick<SuppaApi, 'schema' | 'identify'>,
+    cache: SchemaCache,
+    private readonly tenant: Tenant,
+  ) {
+    this.lists = new CallReads(cache.lists);
+    this.schemas = new CallReads(cache.entities);
+  }
+
+  async entities(freshness: Freshness = {}): Promise<EntitySummary[]> {
+    return this.lists.read(await this.key(''), freshness, () => this.api.schema.listEntities());
+  }
+
+  async of(entity: string, freshness: Freshness = {}): Promise<EntitySchema> {
+    try {
+      const key = await this.key(entity);
+      return await this.schemas.read(key, freshness, () => this.api.schema.describe(entity));
+    } catch (error) {
+      throw hasCode(error, 'unknown_entity') ? await this.explainNotFound(entity, error) : error;
+    }
+  }
+
+  /** A field that the cached schema lacks may have been added since, so a miss asks again. */
+  async field(entity: string, name: string): Promise<FieldSchema | undefined> {
+    const find = (schema: EntitySchema): FieldSchema | undefined =>
+      schema.fields.find((field) => field.name === name);
+    return find(await this.of(entity)) ?? find(await this.of(entity, { fresh: true }));
+  }
+
+  commentsEntity(entity: string): Promise<string> {
+    return this.api.schema.commentsEntity(entity);
+  }
+
+  commentsName(entity: string): string {
+    return this.api.schema.commentsName(entity);
+  }
+
+  async tabularParts(entity: string): Promise<EntitySummary[]> {
+    await this.of(entity);
+    const parts = await this.api.schema.tabularParts?.(entity);
+    return (
+      parts ?? (await this.entities({ fresh: true })).filter(({ parent }) => parent === entity)
+    );
+  }
+
+  async nodeTypes(): Promise<NodeType[] | undefined> {
+    return this.api.schema.nodeTypes?.();
+  }
+
+  /** @deprecated The names are documented, and a plugin can write them out. */
+  async assumedEntity(role: EntityRole): Promise<string> {
+    return ENTITIES_BY_ROLE[role];
+  }
+
+  /** @deprecated The names are documented, and a plugin can write them out. */
+  guessEntity(role: EntityRole): EntityGuess {
+    return { name: ENTITIES_BY_ROLE[role], isFromProfile: false, howToCorrect: '' };
+  }
+
+  customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {
+    return this.api.schema.customFields(...query);
+  }
+
+  /** A change to one entity shows in others too, such as those that point at it. */
+  forget(): void {
+    this.lists.forget();
+    this.schemas.forget();
+  }
+
+  /** A 404 means a wrong name, unless the tenant lists the entity: then it means a wrong route. */
+  async explainNotFound(entity: string, notFound: SuppaError): Promise<SuppaError> {
+    const names = (await unlessRefused(this.entities({ fresh: true })))?.map(({ name }) => name);
+    if (names?.includes(entity)) {
+      return new SuppaError(
+        'bad_reply',
+        `${notFound.message} Yet the tenant lists ${entity}.`,
+        'Run `suppa verify-tenant` to see how this tenant differs from the documented platform.',
+      );
+    }
+    return new SuppaError(
+      'unknown_entity',
+      `${this.tenant.alias} has no entity "${entity}".${nearestHint(entity, names ?? [])}`,
+      'Find its exact name with search_entities or list_entities.',
+    );
+  }
+
+  private async key(entity: string): Promise<string> {
+    return `${this.tenant.origin} ${(await this.api.identify()).key} ${entity}`;
+  }
+}

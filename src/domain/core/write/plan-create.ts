@@ -1,0 +1,74 @@
+import { SuppaError } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json.js';
+import { mergeProjections, type Projection } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
+import type { CallContext } from '../operation/call-context.js';
+import { onlyRow, type Plan } from '../operation/plan.js';
+import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
+import { withoutLiveMarks } from '../trimming/live-relations.js';
+import { impliedValues } from './rules/entity-rules.js';
+import { assignmentsOf, storedValues } from './stored-values.js';
+
+async function newRow(
+  context: CallContext,
+  entity: string,
+  given: JsonObject,
+): Promise<JsonObject> {
+  const values = await storedValues(context, await assignmentsOf(context, entity, given));
+  return { ...values, ...(await impliedValues(context, entity, values)) };
+}
+
+export interface Creation {
+  entity: string;
+  /** Values as the caller gave them. */
+  values: JsonObject;
+  /** What to answer with, beside the title and the fields written. */
+  answer?: Projection;
+  present?: (row: Row) => Row;
+}
+
+export async function planCreate(context: CallContext, creation: Creation): Promise<Plan<Row>> {
+  const { entity, answer = {}, present = (row: Row): Row => row } = creation;
+  const values = await newRow(context, entity, creation.values);
+  const schema = await context.schemas.of(entity);
+  const written = await writtenProjection(
+    await assignmentsOf(context, entity, values),
+    context.schemas,
+  );
+  const returning = [answer, written].reduce(mergeProjections, titleProjection(schema));
+  return {
+    target: { entity, id: null, title: titleOf(values, schema, context.language) },
+    proposed: values,
+    current: null,
+    async *steps() {
+      const row = onlyRow(yield { kind: 'insert', entity, rows: [values], returning });
+      return present(withoutLiveMarks(row, returning));
+    },
+  };
+}
+
+/** One request for all the rows. Each is checked first, and the answer has only ids and titles. */
+export async function planCreateMany(
+  context: CallContext,
+  entity: string,
+  given: JsonObject[],
+): Promise<Plan<Row[]>> {
+  const returning = titleProjection(await context.schemas.of(entity));
+  const rows: JsonObject[] = [];
+  for (const [at, values] of given.entries()) {
+    rows.push(
+      await newRow(context, entity, values).catch((error: unknown) => {
+        if (!(error instanceof SuppaError)) throw error;
+        throw new SuppaError(error.code, `fields_json[${at}]: ${error.message}`, error.next);
+      }),
+    );
+  }
+  return {
+    target: { entity, id: null, title: `${rows.length} new records` },
+    proposed: rows,
+    current: null,
+    async *steps() {
+      return yield { kind: 'insert', entity, rows, returning };
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { SuppaError } from '../../base/errors.js';
+import type { Row } from '../../ports/records-api.js';
+import type { CallContext } from '../operation/call-context.js';
+import type { Plan } from '../operation/plan.js';
+import { getRow } from '../read/read-rows.js';
+import { titleOf, titleProjection } from '../read/titles.js';
+import { undeletable } from './rules/entity-rules.js';
+
+export async function planDelete(
+  context: CallContext,
+  entity: string,
+  id: number,
+): Promise<Plan<Row>> {
+  const schema = await context.schemas.of(entity);
+  const named = titleProjection(schema);
+  // With updatedAt among the current values, any edit makes an earlier preview stale.
+  const row = await getRow(context, entity, id, { defaults: { ...named, updatedAt: true } });
+  const { updatedAt, ...record } = row;
+  const [obstacle] = await undeletable(context, entity, [id]);
+  if (obstacle)
+    throw new SuppaError(
+      'conflict',
+      `${entity} ${id} cannot be deleted: ${obstacle.reason}.`,
+      'Add another page first, or use delete_doc.',
+    );
+  return {
+    target: { entity, id, title: titleOf(row, schema, context.language) },
+    proposed: { deleted: true },
+    current: { deleted: false, updatedAt },
+    async *steps() {
+      yield { kind: 'remove', entity, ids: [id] };
+      context.note(`A soft delete: restore_record on ${entity} ${id} brings it back.`);
+      return { ...record, deleted: true };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { unlessRefused } from '../../../base/errors.js';
+import { idOf, type JsonObject } from '../../../base/json.js';
+import type { CallContext } from '../../operation/call-context.js';
+import { rowsById } from '../../read/read-rows.js';
+import { deletedValuesRows } from '../../read/values-table.js';
+import { assertNameFree, whyNameTaken } from './form-rules.js';
+import { lastPagesAmong, pagesDeletedWith } from './page-rules.js';
+import { refuseParentLoop } from './parent-rule.js';
+import { alignStage } from './stage-rule.js';
+
+/**
+ * Rules that the platform leaves to its clients, applied whichever tool writes the entity. Gives
+ * further values to write, or refuses. `id` is missing for a new record.
+ */
+export async function impliedValues(
+  context: CallContext,
+  entity: string,
+  values: JsonObject,
+  id?: number,
+): Promise<JsonObject> {
+  if (entity === 'Forms') await assertNameFree(context, values.name, id);
+  if (entity !== 'Tasks') return {};
+  if (id !== undefined) await refuseParentLoop(context, id, idOf(values.parent));
+  return alignStage(context, values, id);
+}
+
+/** A write to one record that the tenant is known to refuse. */
+export type Obstacle = { id: number; reason: string };
+
+/** Those of the records that cannot be deleted.  */
+export async function undeletable(
+  context: CallContext,
+  entity: string,
+  ids: number[],
+): Promise<(Obstacle & { docId: number })[]> {
+  if (entity !== 'Pages') return [];
+  return (await lastPagesAmong(context, ids)).map(({ id, docId }) => ({
+    id,
+    docId,
+    reason: `it is the last page of doc ${docId}, and a doc cannot be left with none`,
+  }));
+}
+
+/** Those of the deleted records that cannot come back. */
+export async function unrestorable(
+  context: CallContext,
+  entity: string,
+  ids: number[],
+): Promise<Obstacle[]> {
+  if (entity !== 'Forms') return [];
+  const forms = await unlessRefused(
+    rowsById(context, entity, ids, { defaults: { name: true }, deletedScope: 'deleted' }),
+  );
+  const obstacles = [...(forms?.values() ?? [])].map(async ({ id, name }) => {
+    const reason = await whyNameTaken(context, name, id);
+    return reason === undefined ? [] : [{ id, reason }];
+  });
+  return (await Promise.all(obstacles)).flat();
+}
+
+/** What the platform deleted along with these deleted records, and does not restore with them. */
+export async function deletedAlong(
+  context: CallContext,
+  entity: string,
+  ids: number[],
+): Promise<{ entity: string; ids: number[] }[]> {
+  const values = await deletedValuesRows(context, entity, ids);
+  const pages = entity === 'Docs' ? await pagesDeletedWith(context, ids) : [];
+  return [
+    ...(pages.length > 0 ? [{ entity: 'Pages', ids: pages }] : []),
+    ...(values ? [values] : []),
+  ];
+}

@@ -1,0 +1,68 @@
+import { entriesOf, objectOr, valueAt, type Json, type JsonObject } from '../../base/json.js';
+import { ENVELOPE } from '../../platform/field-kinds.js';
+import type { Projection } from '../../platform/projection.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import type { CallContext } from '../operation/call-context.js';
+import { requirePath } from '../read/field-path.js';
+import { customFieldsNamed } from '../read/field-sets.js';
+import { readableProjection } from '../read/titles.js';
+
+/** One value of a record: a field of its own, or a custom one inside the envelope. */
+export interface Slot {
+  /** `title`, or `customFields.budget`. */
+  name: string;
+  path: string[];
+  field: FieldSchema;
+}
+
+export const ownSlot = (field: FieldSchema): Slot => ({
+  name: field.name,
+  path: [field.name],
+  field,
+});
+
+export const customSlot = (field: FieldSchema): Slot => ({
+  name: `${ENVELOPE}.${field.name}`,
+  path: [ENVELOPE, field.name],
+  field,
+});
+
+/** The slots that these values fill. Fails with `unknown_field`. */
+export async function slotsOf(
+  context: CallContext,
+  entity: string,
+  values: JsonObject,
+): Promise<Slot[]> {
+  const slots = entriesOf(values).map(async ([name, value]): Promise<Slot[]> => {
+    if (name === ENVELOPE)
+      return (await customFieldsNamed(context, entity, Object.keys(objectOr(value)))).map(
+        customSlot,
+      );
+    return (await requirePath(context.schemas, entity, name)).trail.slice(0, 1).map(ownSlot);
+  });
+  return (await Promise.all(slots)).flat();
+}
+
+export const valueIn = (row: JsonObject, { path }: Slot): Json => valueAt(row, ...path) ?? null;
+
+export function rowOf(slots: Slot[], valueOf: (slot: Slot) => Json): JsonObject {
+  const filled = (depth: number): JsonObject =>
+    Object.fromEntries(
+      slots
+        .filter(({ path }) => path.length === depth)
+        .map((slot) => [slot.field.name, valueOf(slot)]),
+    );
+  const custom = filled(2);
+  return { ...filled(1), ...(Object.keys(custom).length > 0 && { [ENVELOPE]: custom }) };
+}
+
+/** Asks for the slots, with each relation's title. */
+export async function slotProjection({ schemas }: CallContext, slots: Slot[]): Promise<Projection> {
+  const fieldsAt = (depth: number): Promise<Projection> =>
+    readableProjection(
+      slots.filter(({ path }) => path.length === depth).map(({ field }) => field),
+      schemas,
+    );
+  const [own, custom] = await Promise.all([fieldsAt(1), fieldsAt(2)]);
+  return { ...own, ...(Object.keys(custom).length > 0 && { [ENVELOPE]: custom }) };
+}

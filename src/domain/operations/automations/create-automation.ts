@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { onlyRow } from '../../core/operation/plan.js';
+import { AUTOMATIONS } from '../../platform/entity-names.js';
+import { editedGraph, EMPTY_GRAPH } from './edit-graph.js';
+import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { nodeCatalogue } from './node-types.js';
+import { preFlight } from './pre-flight.js';
+
+export const createAutomation = defineOperation({
+  name: 'create_automation',
+  summary:
+    'Create an automation as a draft, after checking its graph. publish_automation starts it.',
+  toolset: 'automations',
+  effect: 'create',
+  input: {
+    name: shortText,
+    nodes_json: nodesArgument,
+    edges_json: edgesArgument.optional(),
+    description: z.string().optional(),
+  },
+  async plan({ name, description, nodes_json: nodes, edges_json: edges = [] }, context) {
+    const draft = editedGraph(context, EMPTY_GRAPH, { nodes, edges }, await nodeCatalogue(context));
+    await preFlight(context, draft);
+    const codec = context.codecs.automations;
+    const { fields, decode } = codec.summaries();
+    const rows = [codec.row({ name, description, draft })];
+    return {
+      target: { entity: AUTOMATIONS, id: null, title: name },
+      proposed: { name, description, ...draft },
+      current: null,
+      async *steps() {
+        return decode(
+          onlyRow(yield { kind: 'insert', entity: AUTOMATIONS, rows, returning: fields }),
+        );
+      },
+    };
+  },
+});

@@ -1,0 +1,21 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { planDelete } from '../../core/write/plan-delete.js';
+import { AUTOMATIONS } from '../../platform/entity-names.js';
+import { readAutomation } from './stored-automation.js';
+
+export const deleteAutomation = defineOperation({
+  name: 'delete_automation',
+  summary: 'Soft-delete an automation.',
+  toolset: 'automations',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { automation_id: recordId },
+  async plan({ automation_id: id }, context) {
+    const { summary } = await readAutomation(context, id);
+    const warnings = summary.active
+      ? ['It is active. unpublish_automation first makes sure that it stops.']
+      : [];
+    return { ...(await planDelete(context, AUTOMATIONS, id)), warnings };
+  },
+});

@@ -1,0 +1,83 @@
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { patched } from '../../base/json.js';
+import { listSome } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
+import type { GivenEdge } from './graph-arguments.js';
+import type { NodeCatalogue } from './node-types.js';
+
+/** The usual name in engines of this kind. No source names the platform's. */
+const ASSUMED_OUTPUT = 'main';
+
+export const EMPTY_GRAPH: Graph = { nodes: [], edges: [] };
+
+export interface GraphEdit {
+  nodes?: GraphNode[] | undefined;
+  edges?: GivenEdge[] | undefined;
+}
+
+function editedNode(stored: Graph, node: GraphNode): GraphNode {
+  const old = stored.nodes.find(({ id }) => id === node.id);
+  const parameters = patched(old?.type === node.type ? old.parameters : {}, node.parameters);
+  return { ...patched(old ?? {}, node), id: node.id, type: node.type, parameters };
+}
+
+function whichOutput({ source, target }: GivenEdge, outputs: string[]): SuppaError {
+  return invalidArgument(
+    `The edge ${source} → ${target} names no output, and ${source} has several: ${listSome(outputs)}.`,
+    'Give the edge an "output". Nothing was written.',
+  );
+}
+
+/** A guess between the branches of an `if` would run the wrong one. */
+function onlyOutput(
+  context: CallContext,
+  edge: GivenEdge,
+  type: string,
+  { outputs }: NodeCatalogue,
+): string {
+  const [output, ...others] = outputs.get(type) ?? [];
+  if (output !== undefined && others.length > 0) throw whichOutput(edge, [output, ...others]);
+  if (output === undefined)
+    context.note(
+      `No automation here shows the outputs of ${type}, so "${ASSUMED_OUTPUT}" is assumed.`,
+    );
+  return output ?? ASSUMED_OUTPUT;
+}
+
+/** Takes the stored edge that a given one stands for out of `unused`. */
+function takeStored(unused: GraphEdge[], edge: GivenEdge): GraphEdge | undefined {
+  const alike = unused.filter(
+    ({ source, target, output, input }) =>
+      source === edge.source &&
+      target === edge.target &&
+      (edge.output ?? output) === output &&
+      (edge.input ?? input) === input,
+  );
+  const outputs = [...new Set(alike.map(({ output }) => output))];
+  if (outputs.length > 1) throw whichOutput(edge, outputs);
+  return alike[0] && unused.splice(unused.indexOf(alike[0]), 1)[0];
+}
+
+/** The given nodes and edges, each with the keys of its stored self that it does not name. */
+export function editedGraph(
+  context: CallContext,
+  stored: Graph,
+  edit: GraphEdit,
+  catalogue: NodeCatalogue,
+): Graph {
+  const nodes = edit.nodes?.map((node) => editedNode(stored, node)) ?? stored.nodes;
+  const unused = [...stored.edges];
+  const edges = edit.edges?.map((edge): GraphEdge => {
+    const old = takeStored(unused, edge);
+    const type = nodes.find(({ id }) => id === edge.source)?.type ?? edge.source;
+    return {
+      ...patched(old ?? {}, edge),
+      source: edge.source,
+      output: edge.output ?? old?.output ?? onlyOutput(context, edge, type, catalogue),
+      target: edge.target,
+      input: edge.input ?? old?.input ?? 0,
+    };
+  });
+  return { ...stored, nodes, edges: edges ?? stored.edges };
+}

@@ -1,0 +1,148 @@
+import { invalidArgument } from '../../base/errors.js';
+import { objectOr, type Json } from '../../base/json.js';
+import { nearestHint } from '../../base/text/nearest.js';
+import { listSome, quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { resolvePath } from '../../core/read/field-path.js';
+import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
+import { EMPTY_GRAPH } from './edit-graph.js';
+import { edgeLabel } from './graph-differences.js';
+import { looksLikeTrigger, nodeCatalogue, type NodeCatalogue } from './node-types.js';
+
+function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
+  const reached = new Set(starts);
+  for (const id of reached)
+    for (const { source, target } of edges) if (source === id) reached.add(target);
+  return reached;
+}
+
+const after = (id: string, { edges }: Graph): Set<string> =>
+  reachedFrom(
+    edges.filter(({ source }) => source === id).map(({ target }) => target),
+    edges,
+  );
+
+const circlingIn = (graph: Graph): string[] =>
+  graph.nodes.map(({ id }) => id).filter((id) => after(id, graph).has(id));
+
+/** A cycle is meant if it has a loop node, and tolerated if the graph had it before. */
+function cycleFaults(graph: Graph, old: Graph): string[] {
+  const excused = [
+    ...circlingIn(old),
+    ...graph.nodes.filter(({ type }) => type === 'loop').map(({ id }) => id),
+  ];
+  const leadsTo = new Map(excused.map((id) => [id, after(id, graph)]));
+  const circling = circlingIn(graph).filter(
+    (id) => ![...after(id, graph)].some((other) => leadsTo.get(other)?.has(id)),
+  );
+  return circling.length > 0 ? [`There is a cycle through ${listSome(circling)}.`] : [];
+}
+
+function shapeFaults({ nodes, edges }: Graph, { types }: NodeCatalogue): string[] {
+  const ids = nodes.map(({ id }) => id);
+  const isTrigger = ({ type }: GraphNode): boolean =>
+    types.find((known) => known.type === type)?.trigger ?? looksLikeTrigger(type);
+  const triggers = nodes.filter(isTrigger).map(({ id }) => id);
+  const reached = reachedFrom(triggers, edges);
+
+  return [
+    ...(triggers.length === 0 ? ['There is no trigger.'] : []),
+    ...ids.filter((id, at) => ids.indexOf(id) < at).map((id) => `The id ${id} is repeated.`),
+    ...edges
+      .filter(({ source, target }) => !ids.includes(source) || !ids.includes(target))
+      .map((edge) => `The edge ${edgeLabel(edge)} dangles.`),
+    ...(triggers.length === 0
+      ? []
+      : ids.filter((id) => !reached.has(id)).map((id) => `No trigger leads to ${id}.`)),
+  ];
+}
+
+function typeFaults(
+  { id, type, parameters }: GraphNode,
+  { source, types }: NodeCatalogue,
+  { note }: CallContext,
+): string[] {
+  const known = types.find((one) => one.type === type);
+  if (known)
+    return known.required
+      .filter((key) => (parameters[key] ?? '') === '')
+      .map((key) => `${id} lacks the parameter ${key}.`);
+  const unknown = `${id} has the unknown type ${quote(type)}.${nearestHint(
+    type,
+    types.map((one) => one.type),
+  )}`;
+  if (source === 'catalogue') return [unknown];
+  note(`${unknown} Its parameters were not checked.`);
+  return [];
+}
+
+/** A value such as {{trigger.entity}} is known only when the automation runs. */
+const literals = (values: (Json | undefined)[]): string[] =>
+  values.flatMap((value) =>
+    typeof value === 'string' && value !== '' && !value.includes('{{') ? [value] : [],
+  );
+
+const entityIn = ({ parameters }: GraphNode): Json | undefined =>
+  parameters.entity ?? parameters.entityName;
+
+async function referenceFaults(
+  { schemas }: CallContext,
+  node: GraphNode,
+  inherited: Json | undefined,
+): Promise<string[]> {
+  const { field, fieldName, fields, values } = node.parameters;
+  const [entity] = literals([entityIn(node) ?? inherited]);
+  if (entity === undefined) return [];
+  const names = (await schemas.entities({ fresh: true })).map(({ name }) => name);
+  if (!names.includes(entity))
+    return entityIn(node)
+      ? [`${node.id}: there is no entity ${quote(entity)}.${nearestHint(entity, names)}`]
+      : [];
+  const paths = literals([
+    field,
+    fieldName,
+    ...(Array.isArray(fields) ? fields : []),
+    ...Object.keys({ ...objectOr(fields), ...objectOr(values) }),
+  ]);
+  const resolved = await Promise.all(paths.map((path) => resolvePath(schemas, entity, path)));
+  return resolved.flatMap((result) =>
+    'problem' in result ? `${node.id}: ${result.problem.message}` : [],
+  );
+}
+
+async function faultsOf(context: CallContext, graph: Graph): Promise<string[]> {
+  const catalogue = await nodeCatalogue(context);
+  // A node that names no entity is about the graph's, where the graph's starts agree on one.
+  const starts = graph.nodes
+    .filter(({ id }) => !graph.edges.some(({ target }) => target === id))
+    .map(entityIn);
+  const inherited = new Set(starts).size === 1 ? starts[0] : undefined;
+  return [
+    ...shapeFaults(graph, catalogue),
+    ...graph.nodes.flatMap((node) => typeFaults(node, catalogue, context)),
+    ...(
+      await Promise.all(graph.nodes.map((node) => referenceFaults(context, node, inherited)))
+    ).flat(),
+  ];
+}
+
+/** Refuses a graph for the flaws that `old` does not have. The others only make a note. */
+export async function preFlight(
+  context: CallContext,
+  graph: Graph,
+  old = EMPTY_GRAPH,
+): Promise<void> {
+  const [found, known] = [
+    await faultsOf(context, graph),
+    old.nodes.length > 0 ? await faultsOf(context, old) : [],
+  ];
+  const kept = found.filter((fault) => known.includes(fault));
+  if (kept.length > 0)
+    context.note(`The graph had these flaws before: ${kept.slice(0, 5).join(' ')}`);
+  const faults = [...found.filter((fault) => !known.includes(fault)), ...cycleFaults(graph, old)];
+  if (faults.length === 0) return;
+  throw invalidArgument(
+    `Pre-flight failed, and nothing was written. ${faults.slice(0, 20).join(' ')}`,
+    'get_automation_node_schema shows what a node takes.',
+  );
+}

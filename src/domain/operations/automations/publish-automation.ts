@@ -1,0 +1,47 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { EMPTY_GRAPH } from './edit-graph.js';
+import { graphDifferences } from './graph-differences.js';
+import { preFlight } from './pre-flight.js';
+import {
+  automationTarget,
+  draftOf,
+  isSameGraph,
+  readAutomation,
+  writeAutomation,
+} from './stored-automation.js';
+
+export const publishAutomation = defineOperation({
+  name: 'publish_automation',
+  summary:
+    'Make the draft the version that runs. The preview shows what differs from the published one.',
+  toolset: 'automations',
+  effect: 'change',
+  gate: 'confirm',
+  input: { automation_id: recordId },
+  async plan({ automation_id }, context) {
+    const automation = await readAutomation(context, automation_id);
+    const [draft, { published = EMPTY_GRAPH, summary }] = [draftOf(automation), automation];
+    await preFlight(context, draft, published);
+    const values = context.codecs.automations.publishedRow(
+      automation,
+      context.calendar.now.toISOString(),
+    );
+    return {
+      target: automationTarget(automation),
+      proposed: { active: true, differences: graphDifferences(published, draft) },
+      current: { active: summary.active },
+      basis: automation.stored,
+      warnings: [
+        "Publishing is inferred from the platform's columns, and only those are read back. See in Suppa's own editor that it runs.",
+      ],
+      steps: () =>
+        writeAutomation(
+          context,
+          automation,
+          values,
+          (after) => after.summary.active && isSameGraph(after.published, draft),
+        ),
+    };
+  },
+});

@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { recordId, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { editedGraph } from './edit-graph.js';
+import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { graphDifferences } from './graph-differences.js';
+import { nodeCatalogue } from './node-types.js';
+import { preFlight } from './pre-flight.js';
+import {
+  automationTarget,
+  draftOf,
+  isSameGraph,
+  readAutomation,
+  writeAutomation,
+} from './stored-automation.js';
+
+export const updateAutomation = defineOperation({
+  name: 'update_automation',
+  summary:
+    "Change an automation's draft. Give every node, or every edge; keys that a kept one leaves out stay, and null removes one.",
+  toolset: 'automations',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    automation_id: recordId,
+    name: shortText.optional(),
+    nodes_json: nodesArgument.optional(),
+    edges_json: edgesArgument.optional(),
+    description: z.string().optional(),
+  },
+  async plan({ automation_id, name, description, nodes_json: nodes, edges_json: edges }, context) {
+    if ((name ?? description ?? nodes ?? edges) === undefined)
+      throw invalidArgument(
+        'The call changes nothing.',
+        'Give a name, a description, nodes or edges.',
+      );
+    const automation = await readAutomation(context, automation_id);
+    const old = (nodes ?? edges) && draftOf(automation);
+    const draft = old && editedGraph(context, old, { nodes, edges }, await nodeCatalogue(context));
+    if (draft) await preFlight(context, draft, old);
+    const values = context.codecs.automations.row({ name, description, draft }, automation);
+    return {
+      target: automationTarget(automation),
+      proposed: { name, description, graph: draft ? graphDifferences(old, draft) : [] },
+      current: automation.summary,
+      basis: automation.stored,
+      steps: () =>
+        writeAutomation(
+          context,
+          automation,
+          values,
+          (after) => !draft || isSameGraph(after.draft, draft),
+        ),
+    };
+  },
+});

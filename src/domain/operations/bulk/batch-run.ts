@@ -1,0 +1,85 @@
+import { inBatches } from '../../base/batches.js';
+import { SuppaError, toSuppaError } from '../../base/errors.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Step, Steps } from '../../core/operation/plan.js';
+import { isAboutRow, type Refusal } from './refusals.js';
+
+/** Past this, the fault is hardly in the rows. */
+const MOST_REFUSED_IN_A_ROW = 100;
+
+/** The writes of one batch: it goes on past a row that the tenant refuses, and counts every row. */
+export class BatchRun {
+  /** `row` is the number or the id that the caller knows it by. */
+  readonly refused: Refusal[] = [];
+  written = 0;
+  /** Of the rows that it has made. */
+  newestId = 0;
+  private refusedInARow = 0;
+  private lastWritten: number | undefined;
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly total: number,
+    /** What progress has counted to so far. */
+    private readonly start = 0,
+  ) {}
+
+  /** Sends the rows in one step, and halves it until the refused ones stand alone. */
+  async *send<Item extends { number: number }>(
+    items: Item[],
+    stepOf: (items: Item[]) => Step,
+    afterRefusal?: (items: Item[]) => Promise<void>,
+  ): Steps<void> {
+    this.assertMayGoOn();
+    try {
+      const created = yield stepOf(items);
+      this.written += items.length;
+      this.lastWritten = items.at(-1)?.number;
+      this.newestId = Math.max(this.newestId, ...created.map(({ id }) => id));
+      this.refusedInARow = 0;
+      return;
+    } catch (error) {
+      if (!isAboutRow(error)) throw error;
+      if (items.length === 1) {
+        this.refused.push({ row: items[0]?.number ?? 0, reason: error.message });
+        this.refusedInARow += 1;
+        return;
+      }
+    } finally {
+      const done = this.start + this.written + this.refused.length;
+      this.context.progress({ done, total: this.start + this.total, message: 'Writing rows' });
+    }
+    await afterRefusal?.(items);
+    for (const half of inBatches(items, Math.ceil(items.length / 2)))
+      yield* this.send(half, stepOf, afterRefusal);
+  }
+
+  /** The failure, with how far the batch got. `isInOrder`: the rows went out in the file's order. */
+  stoppedBy(error: unknown, rejectsFile?: string, isInOrder = false): SuppaError {
+    const { code, message, next } = toSuppaError(error);
+    const refused = this.refused.length > 0 ? `, and ${this.refused.length} refused` : '';
+    const saved = rejectsFile === undefined ? '' : ` (see ${rejectsFile})`;
+    const last =
+      isInOrder && this.lastWritten
+        ? ` The last one written is row ${this.lastWritten} of the file.`
+        : '';
+    return new SuppaError(
+      code,
+      `Stopped with ${this.written} of ${this.total} rows written${refused}${saved}.${last} ${message}`,
+      next,
+      { cause: error },
+    );
+  }
+
+  private assertMayGoOn(): void {
+    if (this.context.signal?.aborted)
+      throw new SuppaError(
+        'cancelled',
+        'The call was cancelled between two requests.',
+        'Nothing is half-written.',
+      );
+    if (this.refusedInARow < MOST_REFUSED_IN_A_ROW) return;
+    const message = `The tenant refused ${MOST_REFUSED_IN_A_ROW} rows in a row. The last: ${this.refused.at(-1)?.reason ?? ''}`;
+    throw new SuppaError('tenant_refused', message, 'Mend that cause first.');
+  }
+}

@@ -1,0 +1,143 @@
+import { hasCode, invalidArgument } from '../../base/errors.js';
+import { assertJson, parseJsonText } from '../../base/json-text.js';
+import type { Json } from '../../base/json.js';
+import { fold } from '../../base/text/names.js';
+import { quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { textsOf } from '../../core/read/titles.js';
+import { plainValue } from '../../core/write/plain-values.js';
+import { isNumber, isOpaque, isTime, isWholeNumber } from '../../platform/field-kinds.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import { withMonthAsNumber } from './month-names.js';
+import { asShown, groupingSignIn, readTypedNumber, type NumberHabits } from './typed-numbers.js';
+
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+
+export interface Habits extends NumberHabits {
+  dateOrder?: (typeof DATE_ORDERS)[number] | undefined;
+  encoding?: string | undefined;
+}
+
+export const MISDECODED = 'has bytes that are not UTF-8.';
+export const SET_ENCODING = 'Give encoding, such as windows-1251, or save the file as UTF-8.';
+
+export const isMisdecoded = (text: string): boolean =>
+  text.includes('\uFFFD') || text.includes('\0');
+
+const TRUTHS = new Map([
+  ...'true yes y t 1 + x так т істина да истина'.split(' ').map((word) => [word, true] as const),
+  ...'false no n f 0 - ні н хибність нет ложь'.split(' ').map((word) => [word, false] as const),
+]);
+
+const NUMERIC_DATE = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?=$|[\sT,])/;
+const TWELVE_HOURS = /(\d{1,2})(:\d\d(?::\d\d)?)\s*([ap])\.?m\.?$/i;
+/** Dates that an order would settle: with a short year, or with either part a possible month. */
+const OPEN_DATE =
+  /^(?:\d\d?[-./]\d\d?[-./]\d\d?|(?:0?\d|1[0-2])[-/](?:0?\d|1[0-2])[-/]\d{4})(?!\d)/;
+const YEAR_WORD = /(?<=\d{4})\s*р(?:оку|\.)?(?=$|[\s,])/;
+const BOTH_SIGNS = new Set(['.', ',']);
+const MOST_REMEMBERED = 5000;
+
+/** Whether an export writes some truth or number just so. */
+export function isJsonWord(text: string): boolean {
+  const plain = text.replace(',', '.');
+  const isNumeral = Number.isFinite(Number(plain)) && String(Number(plain)) === plain;
+  return isNumeral || text === 'true' || text === 'false';
+}
+
+/** Puts the year first where the caller has said how the file orders its dates. */
+function inOrder(text: string, order: Habits['dateOrder']): string {
+  const [date = '', first = '', , second = '', third = ''] = NUMERIC_DATE.exec(text) ?? [];
+  if (date === '' || first.length === 4 || !order) return text;
+  const [year, month, day] = {
+    dmy: [third, second, first],
+    mdy: [third, first, second],
+    ymd: [first, second, third],
+  }[order];
+  // As Excel reads a year of two digits.
+  const century = year?.length === 2 ? (Number(year) < 30 ? '20' : '19') : '';
+  return [century + (year ?? ''), month, day].join('-') + text.slice(date.length);
+}
+
+function onWholeClock(text: string): string {
+  return text.replace(
+    TWELVE_HOURS,
+    (_all, hour: string, rest: string, half: string) =>
+      `${(Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)}${rest}`,
+  );
+}
+
+/** Reads the cells of one file by the type of their field. Relations are for `RelatedIds`. */
+export class CellValues {
+  /** Dates repeat, and are slow to read. */
+  private readonly times = new Map<string, Json>();
+  private readonly groupingSigns = new Map<FieldSchema, Set<string>>();
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly habits: Habits,
+  ) {}
+
+  assertDecoded(cell: Json): void {
+    if (typeof cell !== 'string' || this.habits.encoding !== undefined || !isMisdecoded(cell))
+      return;
+    throw invalidArgument(`${quote(cell)} ${MISDECODED}`, SET_ENCODING);
+  }
+
+  /** A column's clear numbers show whether the delimiter's hint can be trusted for its others. */
+  learn(field: FieldSchema, cell: Json | undefined): void {
+    const sign = isNumber(field) && typeof cell === 'string' ? groupingSignIn(cell) : undefined;
+    if (sign)
+      this.groupingSigns.set(field, (this.groupingSigns.get(field) ?? new Set<string>()).add(sign));
+  }
+
+  read(field: FieldSchema, cell: Json): Promise<Json> | Json {
+    if (typeof cell === 'string' && isTime(field)) return this.time(field, cell.trim());
+    return plainValue(this.context, field, this.typed(field, cell), {});
+  }
+
+  private typed(field: FieldSchema, cell: Json): Json {
+    if (field.type === 'boolean') return TRUTHS.get(fold(textsOf(cell)[0] ?? '')) ?? cell;
+    if (typeof cell === 'boolean' && field.type === 'text') return String(cell);
+    if (typeof cell === 'number' && ['text', 'integer'].includes(field.type)) return asShown(cell);
+    if (typeof cell !== 'string') return cell;
+    if (isNumber(field) && field.raw.isArray !== true) return this.number(field, cell);
+    // Delimited text has no other way to hold a number or a truth.
+    if (field.type === 'json' && this.habits.delimiter !== undefined && isJsonWord(cell))
+      return cell === 'true' || (cell !== 'false' && Number(cell.replace(',', '.')));
+    if (!(isOpaque(field) || field.raw.isArray === true) || !/^\s*([[{]|".*"\s*$)/s.test(cell))
+      return cell;
+    const value = parseJsonText(cell, 'The value');
+    assertJson(value, 'The value');
+    return value;
+  }
+
+  private number(field: FieldSchema, text: string): Json {
+    const isWhole = isWholeNumber(field);
+    const digits = text.replace(/%\s*$/, '');
+    const doubted = isWhole ? BOTH_SIGNS : this.groupingSigns.get(field);
+    const number = readTypedNumber(digits, { ...this.habits, doubted });
+    if (number === undefined) return text;
+    if (digits === text || isWhole || field.definition.maxValue === 100) return number;
+    throw invalidArgument(
+      `${quote(text)} can mean ${number} or ${asShown(number / 100)}.`,
+      'Write the one that is meant, with no percent sign or format.',
+    );
+  }
+
+  private async time(field: FieldSchema, text: string): Promise<Json> {
+    const key = `${field.name} ${text}`;
+    const known = this.times.get(key);
+    if (known !== undefined) return known;
+    const spelt = onWholeClock(
+      inOrder(withMonthAsNumber(text.replace(YEAR_WORD, '')), this.habits.dateOrder),
+    );
+    const value = await plainValue(this.context, field, spelt, {}).catch((error: unknown) => {
+      const isOpen =
+        hasCode(error, 'invalid_argument') && !this.habits.dateOrder && OPEN_DATE.test(spelt);
+      throw isOpen ? invalidArgument(error.message, 'Give date_order: dmy, mdy or ymd.') : error;
+    });
+    if (this.times.size < MOST_REMEMBERED) this.times.set(key, value);
+    return value;
+  }
+}

@@ -1,0 +1,77 @@
+import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
+import { hasCode } from '../../base/errors.js';
+import { entityName } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { rowsById } from '../../core/read/read-rows.js';
+import { undeletable } from '../../core/write/rules/entity-rules.js';
+import { BatchRun } from './batch-run.js';
+import {
+  accountFor,
+  assertSelects,
+  SAMPLE_SIZE,
+  selectionArguments,
+  selectRows,
+  type Accounted,
+} from './select-rows.js';
+
+export const deleteRecords = defineOperation({
+  name: 'delete_records',
+  summary:
+    'Soft-delete many records, chosen by ids or by a filter. The preview has their count and a sample.',
+  toolset: 'bulk',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { entity_name: entityName, ...selectionArguments },
+  async plan(
+    { entity_name: entity, ...selection },
+    context,
+  ): Promise<Plan<Accounted & { deleted: number }>> {
+    assertSelects(selection);
+    const selected = await selectRows(context, entity, selection, { updatedAt: true });
+    const chosen = selected.rows.map(({ id }) => id);
+    const staying = (await undeletable(context, entity, chosen)).map(({ id, reason }) => ({
+      row: id,
+      reason: `It stays: ${reason}.`,
+    }));
+    const ids = chosen.filter((id) => !staying.some(({ row }) => row === id));
+    return {
+      target: { entity, id: null, title: `${ids.length} records` },
+      proposed: { delete: ids.length, ...accountFor(selected, staying) },
+      current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
+      basis: selected.rows,
+      batch: ids.length,
+      overwrites: [],
+      resumable: true,
+      async *steps() {
+        const run = new BatchRun(context, ids.length);
+        for (const some of inBatches(
+          ids.map((number) => ({ number })),
+          ROWS_AT_ONCE,
+        )) {
+          try {
+            yield* run.send(some, (rows) => ({
+              kind: 'remove',
+              entity,
+              ids: rows.map(({ number }) => number),
+            }));
+          } catch (error) {
+            // The tenant deleted some of these and not others, which the read below tells apart.
+            if (!hasCode(error, 'unconfirmed')) throw run.stoppedBy(error);
+          }
+        }
+        const left = [...(await rowsById(context, entity, ids, { defaults: {} })).keys()];
+        const refused = left.map(
+          (id) =>
+            run.refused.find(({ row }) => row === id) ?? {
+              row: id,
+              reason: 'The tenant left it in place.',
+            },
+        );
+        const account = accountFor(selected, [...staying, ...refused]);
+        if (account.failed > 0) context.markIncomplete();
+        return { deleted: ids.length - left.length, ...account };
+      },
+    };
+  },
+});

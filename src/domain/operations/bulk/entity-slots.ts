@@ -1,0 +1,28 @@
+import { valueAt } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { everyCustomField } from '../../core/read/field-sets.js';
+import { customSlot, ownSlot, type Slot } from '../../core/write/slots.js';
+import { ENVELOPE, isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
+
+const GENERATED = ['id', 'createdAt', 'updatedAt', 'deletedAt', 'createdBy', 'updatedBy'];
+
+/** Every value that a record of this entity can hold, custom ones included. */
+export async function entitySlots(context: CallContext, entity: string): Promise<Slot[]> {
+  const { fields } = await context.schemas.of(entity, { fresh: true });
+  const own = fields.filter((field) => field.name !== ENVELOPE && !isFarSide(field));
+  const hasCustom =
+    fields.some(({ name }) => name === ENVELOPE) &&
+    (await context.isVisible(valuesTableOf(entity)));
+  const custom = hasCustom ? await everyCustomField(context, entity) : [];
+  return [...own.map(ownSlot), ...custom.map(({ field }) => customSlot(field))];
+}
+
+export function whyNotImported({ name, field }: Slot): string | undefined {
+  if (
+    GENERATED.includes(name) ||
+    field.type === 'serial' ||
+    valueAt(field.raw, 'options', 'readOnly') === true
+  )
+    return 'the tenant sets it';
+  return targetOf(field) === 'Files' ? 'files are attached, not imported' : undefined;
+}

@@ -1,0 +1,120 @@
+import { idOf, objectsIn, omitKeys, valueAt, type Json, type JsonObject } from '../../base/json.js';
+import { isUnsafeNumber } from '../../base/text/numbers.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { requirePath } from '../../core/read/field-path.js';
+import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
+import { writableValue } from '../../core/write/same-value.js';
+import { isDateOnly, isEnum, isNumber, isOpaque, targetOf } from '../../platform/field-kinds.js';
+import { projectionOfPath, type Projection } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import type { Cell } from '../../ports/tables.js';
+import { isJsonWord } from './cell-values.js';
+import { entitySlots, whyNotImported } from './entity-slots.js';
+import { referenceTo } from './related-ids.js';
+import { titleIndexFor } from './title-index.js';
+
+export interface ExportColumn {
+  header: string;
+  projection: Projection;
+  /** The column's cells for a page of rows. */
+  cells(rows: Row[]): Promise<Cell[]>;
+}
+
+type Named = { header: string; path: string[]; field: FieldSchema | undefined };
+
+/** A path through a to-many relation has a value for each of its records. */
+function follow(value: Json | undefined, path: string[]): Json {
+  const [name, ...rest] = path;
+  if (name === undefined) return value ?? null;
+  return Array.isArray(value)
+    ? value.map((item) => follow(item, path)).flat()
+    : follow(valueAt(value, name), rest);
+}
+
+function plainCell(field: FieldSchema | undefined, value: Json, isJson: boolean): Cell {
+  if (!field || value === null) return value;
+  if (Array.isArray(value) && !isOpaque(field) && field.raw.isArray !== true)
+    return isJson ? value : value.flatMap(textsOf).join('; ');
+  if (typeof value !== 'string') return writableValue(field, value);
+  if (isDateOnly(field)) return new Date(value.slice(0, 10));
+  if (isNumber(field)) return isUnsafeNumber(Number(value)) ? value : Number(value);
+  // In quotes, text that a JSON field holds cannot be taken for JSON on its way back.
+  const isLikeJson = /^\s*["[{]/.test(value) || (!isJson && isJsonWord(value));
+  return isOpaque(field) && isLikeJson ? JSON.stringify(value) : value;
+}
+
+async function relationColumn(
+  context: CallContext,
+  { header, path }: Named,
+  field: FieldSchema,
+  isJson: boolean,
+): Promise<ExportColumn> {
+  const label = await labelField(field, context.schemas);
+  const isImported = !isEnum(field) && !isJson && !whyNotImported({ name: header, path, field });
+  const index = isImported ? await titleIndexFor(context, field) : undefined;
+  const titleOfOne = (related: JsonObject): string | undefined =>
+    inLanguage(related[label ?? ''], context.language);
+  const one = (related: JsonObject): Json => {
+    const [id, title] = [idOf(related) ?? 0, titleOfOne(related)];
+    if (isEnum(field) && title !== undefined) return title;
+    return isJson ? omitKeys(related, ['deletedAt']) : referenceTo(id, title, index);
+  };
+  return {
+    header,
+    projection: projectionOfPath(path.join('.'), await labelProjection(field, context.schemas)),
+    async cells(rows) {
+      const values = rows.map((row) => follow(row, path));
+      await index?.load(
+        objectsIn(values.flat()).flatMap((related) => titleOfOne(related) ?? []),
+        [],
+      );
+      return values.map((value) => {
+        const items = objectsIn([value].flat()).map(one);
+        if (!Array.isArray(value)) return items[0] ?? null;
+        return isJson ? items : items.flatMap(textsOf).join('; ');
+      });
+    },
+  };
+}
+
+async function columnFor(
+  context: CallContext,
+  named: Named,
+  isJson: boolean,
+): Promise<ExportColumn> {
+  const { header, path, field } = named;
+  if (field && targetOf(field) !== undefined) return relationColumn(context, named, field, isJson);
+  return {
+    header,
+    projection: projectionOfPath(path.join('.')),
+    cells: async (rows) => rows.map((row) => plainCell(field, follow(row, path), isJson)),
+  };
+}
+
+/** With no `names`, every field but the encrypted ones. */
+export async function exportColumns(
+  context: CallContext,
+  entity: string,
+  names: string[] | undefined,
+  isJson: boolean,
+): Promise<ExportColumn[]> {
+  const slots = await entitySlots(context, entity);
+  const usual = slots
+    .filter(({ name, field }) => !field.isEncrypted && name !== 'deletedAt')
+    .map(({ name }) => name);
+  const columns = [...new Set(names ?? ['id', ...usual])].map(async (header) => {
+    const slot =
+      slots.find(({ name }) => name === header) ?? slots.find(({ field }) => field.name === header);
+    const { field } = slot ?? (await requirePath(context.schemas, entity, header));
+    // Only our own choice of fields may shrink to an id.
+    if (!slot)
+      await context.records.search(
+        entity,
+        { fields: projectionOfPath(header), verbatim: true },
+        { limit: 1, offset: 0 },
+      );
+    return columnFor(context, { header, path: slot?.path ?? header.split('.'), field }, isJson);
+  });
+  return Promise.all(columns);
+}

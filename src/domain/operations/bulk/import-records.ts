@@ -1,0 +1,193 @@
+import * as z from 'zod';
+import { invalidArgument, messageOf, type SuppaError } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json.js';
+import { fold } from '../../base/text/names.js';
+import { idRanges } from '../../base/text/quote.js';
+import {
+  entityName,
+  flag,
+  jsonObject,
+  localPath,
+  shortText,
+  someText,
+} from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan, Touch } from '../../core/operation/plan.js';
+import type { Slot } from '../../core/write/slots.js';
+import { BatchRun } from './batch-run.js';
+import { DATE_ORDERS } from './cell-values.js';
+import { Columns } from './columns.js';
+import { entitySlots } from './entity-slots.js';
+import { delimiterArgument } from './file-formats.js';
+import { importSteps } from './import-steps.js';
+import { openTable, type Table } from './open-table.js';
+import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
+import { saveRejects, type RejectsArguments } from './rejects-file.js';
+import type { Survey } from './survey.js';
+
+type Imported = {
+  created: number;
+  updated: number;
+  unchanged: number;
+  failed: number;
+  refusals?: Refusal[];
+  rejects_file?: string | undefined;
+  ignored_columns?: JsonObject;
+};
+
+const input = {
+  entity_name: entityName,
+  file_path: localPath.optional().describe('CSV, TSV, XLSX, JSON or JSON Lines on this machine'),
+  content: someText.optional().describe('CSV or JSON text, instead of a file'),
+  key_fields: z
+    .array(shortText)
+    .min(1)
+    .max(10)
+    .optional()
+    .describe(
+      'Update the record that has the same values in these, so a rerun makes no duplicates',
+    ),
+  mapping_json: jsonObject.optional().describe('{"Header":"field"}; null skips a column'),
+  sheet: shortText.optional().describe('Name or number'),
+  delimiter: delimiterArgument.describe('Found from the header by default'),
+  encoding: shortText.optional().describe('If not UTF-8, such as windows-1251'),
+  date_order: z.enum(DATE_ORDERS).optional().describe('Settles 03/04/2027'),
+  decimal: z.enum(['point', 'comma']).optional().describe('Settles 1,234'),
+  clear_empty: flag('An empty cell clears its field'),
+  skip_invalid: flag('Import the other rows even if some are refused'),
+  rejects_path: localPath.optional().describe('For refused rows; beside the file by default'),
+};
+
+function columnReport({ ignored }: Columns): Pick<Imported, 'ignored_columns'> {
+  return ignored.size === 0
+    ? {}
+    : {
+        ignored_columns: Object.fromEntries(
+          [...ignored].slice(0, 100).map(([header, why]) => [header || '(no header)', why]),
+        ),
+      };
+}
+
+function warningsOf({ used, ignored }: Columns, keys: Slot[]): string[] {
+  const absent = keys.find((slot) => ![...used.values()].includes(slot));
+  if (absent && used.size > 0)
+    throw invalidArgument(
+      `key_fields names ${absent.name}, but no column holds it.`,
+      'Add the column, or map one to it with mapping_json.',
+    );
+  const hasIds = [...ignored.keys()].some((header) => fold(header) === 'id');
+  return keys.length === 0 && hasIds
+    ? ['Every row becomes a new record. To update the records with these ids, give key_fields=id.']
+    : [];
+}
+
+function invalidRows({ refusals, rows }: Survey): SuppaError {
+  return invalidArgument(
+    `${refusals.length} of ${rows} rows cannot be imported, so nothing was written. ${someRefusals(refusals).map(describeRefusal).join(' ')}`,
+    'Mend them, or give skip_invalid=true to import the others.',
+  );
+}
+
+async function reportRefused(
+  context: CallContext,
+  table: Table,
+  refusals: Refusal[],
+  args: RejectsArguments,
+): Promise<Pick<Imported, 'failed' | 'refusals' | 'rejects_file'>> {
+  if (refusals.length === 0) return { failed: 0 };
+  context.markIncomplete();
+  // The rows are written by now, so a file that cannot be saved must not fail the call.
+  const saved = await saveRejects(context, table, refusals, args).catch((error: unknown) => {
+    context.note(
+      `No rejects file was saved. ${messageOf(error)} The refused rows are ${idRanges(refusals.map(({ row }) => row))}.`,
+    );
+    return undefined;
+  });
+  return { failed: refusals.length, refusals: someRefusals(refusals), rejects_file: saved };
+}
+
+export const importRecords = defineOperation({
+  name: 'import_records',
+  summary:
+    'Create or update records from a spreadsheet, without reading its rows yourself. Headers are field names or titles; ' +
+    'relations and enums are titles or ids. The whole file is checked before any write.',
+  toolset: 'bulk',
+  effect: 'change',
+  gate: 'dry_run',
+  input,
+  async plan(args, context): Promise<Plan<Imported>> {
+    const {
+      entity_name: entity,
+      date_order: dateOrder,
+      decimal,
+      encoding,
+      clear_empty: clearEmpty,
+    } = args;
+    const columns = new Columns(
+      entity,
+      await entitySlots(context, entity),
+      args.mapping_json ?? {},
+    );
+    const keys = [...new Set(args.key_fields?.map((name) => columns.named(name, 'key_fields')))];
+    const [schema, table] = [
+      await context.schemas.of(entity),
+      await openTable(context, args, columns),
+    ];
+    // It brings a compressor, which no other call needs.
+    const survey = new (await import('./survey.js')).Survey(context, schema, columns, {
+      keys,
+      dateOrder,
+      decimal,
+      encoding,
+      clearEmpty,
+      delimiter: table.delimiter,
+    });
+    await survey.take(table);
+    if (survey.rows > 0) columns.assertMappingMet();
+    const { rows, newRows, updateCount, updates, unchanged, refusals } = survey;
+    const creates = newRows.count;
+    const touches: Touch[] = [];
+    if (creates > 0) touches.push({ entity, verb: 'create' });
+    if (updateCount > 0) touches.push({ entity, verb: 'update' });
+    return {
+      target: { entity, id: null, title: `${rows} rows of ${table.name}` },
+      proposed: {
+        create: creates,
+        update: updateCount,
+        unchanged,
+        refused: refusals.length,
+        ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
+        columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
+        ...columnReport(columns),
+        first_new: newRows.first,
+        first_change: updates[0] && { id: updates[0].step.id, ...updates[0].step.values },
+      },
+      current: updates[0]
+        ? { first_change: { id: updates[0].step.id, ...updates[0].step.before } }
+        : null,
+      basis: [updates, newRows.digest],
+      warnings: warningsOf(columns, keys),
+      touches,
+      batch: updateCount,
+      overwrites: updates.map(({ step }) => step),
+      resumable: keys.length > 0,
+      async *steps() {
+        if (refusals.length > 0 && !args.skip_invalid) throw invalidRows(survey);
+        const run = new BatchRun(context, creates + updateCount, rows);
+        const report = (): ReturnType<typeof reportRefused> =>
+          reportRefused(context, table, [...refusals, ...run.refused], args);
+        try {
+          return {
+            ...(yield* importSteps(context, schema, survey, run)),
+            unchanged,
+            ...(await report()),
+            ...columnReport(columns),
+          };
+        } catch (error) {
+          throw run.stoppedBy(error, (await report()).rejects_file, keys.length === 0);
+        }
+      },
+    };
+  },
+});

@@ -1,0 +1,60 @@
+import { SuppaError } from '../../base/errors.js';
+import { idRanges } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Steps } from '../../core/operation/plan.js';
+import { findRow } from '../../core/read/read-rows.js';
+import { titleFieldOf } from '../../core/read/titles.js';
+import { where } from '../../platform/filters.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
+import type { BatchRun } from './batch-run.js';
+import type { NewRow } from './new-rows.js';
+import type { Survey } from './survey.js';
+
+async function newestId(context: CallContext, entity: string): Promise<number> {
+  return (
+    (await findRow(context, entity, { defaults: {}, order: [{ field: 'id', order: 'desc' }] }))
+      ?.id ?? 0
+  );
+}
+
+/** That a refused insert writes none of its rows is assumed, and a retry would double any it did. */
+async function assertNoneKept(
+  context: CallContext,
+  schema: EntitySchema,
+  rows: NewRow[],
+  newest: number,
+): Promise<void> {
+  const title = titleFieldOf(schema) ?? '';
+  const first = rows[0]?.values[title];
+  const filters = [
+    where('id', '>', newest),
+    ...(typeof first === 'string' ? [where(title, '=', first)] : []),
+  ];
+  const kept = await findRow(context, schema.name, { filters, defaults: {} });
+  if (!kept) return;
+  throw new SuppaError(
+    'outcome_unknown',
+    `The tenant refused rows ${idRanges(rows.map(({ number }) => number))}, yet ${schema.name} ${kept.id} has appeared, so it may have kept some.`,
+    'Import again with key_fields, which makes no duplicates.',
+  );
+}
+
+export async function* importSteps(
+  context: CallContext,
+  schema: EntitySchema,
+  survey: Survey,
+  run: BatchRun,
+): Steps<{ created: number; updated: number }> {
+  const entity = schema.name;
+  const newest = survey.newRows.count > 1 ? await newestId(context, entity) : 0;
+  for (const batch of survey.newRows.batches()) {
+    yield* run.send(
+      batch,
+      (rows) => ({ kind: 'insert', entity, rows: rows.map(({ values }) => values), returning: {} }),
+      (rows) => assertNoneKept(context, schema, rows, Math.max(newest, run.newestId)),
+    );
+  }
+  const created = run.written;
+  for (const update of survey.updates) yield* run.send([update], () => update.step);
+  return { created, updated: run.written - created };
+}

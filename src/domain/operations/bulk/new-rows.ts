@@ -1,0 +1,49 @@
+import { deflateSync, inflateSync } from 'fflate';
+import * as z from 'zod';
+import { BYTES_AT_ONCE, bytesIn, ROWS_AT_ONCE } from '../../base/batches.js';
+import type { JsonObject } from '../../base/json.js';
+import { digestOf } from '../../base/text/digest.js';
+import { jsonObject } from '../../core/operation/argument-types.js';
+
+export type NewRow = { number: number; values: JsonObject };
+
+const batchShape = z.array(z.object({ number: z.number(), values: jsonObject }));
+
+/**
+ * The checked rows that wait to be created, compressed. Reading the file again instead would
+ * write whatever it held by then.
+ */
+export class NewRows {
+  count = 0;
+  first: JsonObject | undefined;
+  /** Stands for all of the rows. */
+  digest = '';
+  private readonly sealed: Uint8Array[] = [];
+  private open: string[] = [];
+  private openBytes = 0;
+
+  async add(number: number, values: JsonObject): Promise<void> {
+    const text = JSON.stringify({ number, values });
+    this.count += 1;
+    this.first ??= values;
+    const bytes = bytesIn(text);
+    if (this.open.length === ROWS_AT_ONCE || this.openBytes + bytes > BYTES_AT_ONCE)
+      await this.seal();
+    this.open.push(text);
+    this.openBytes += bytes;
+  }
+
+  async seal(): Promise<void> {
+    if (this.open.length === 0) return;
+    const text = `[${this.open.join(',')}]`;
+    this.sealed.push(deflateSync(new TextEncoder().encode(text), { level: 1 }));
+    this.digest = await digestOf(this.digest + text);
+    [this.open, this.openBytes] = [[], 0];
+  }
+
+  /** One request's worth at a time. */
+  *batches(): Generator<NewRow[]> {
+    for (const bytes of this.sealed)
+      yield batchShape.parse(JSON.parse(new TextDecoder().decode(inflateSync(bytes))));
+  }
+}

@@ -1,0 +1,44 @@
+import { hasCode, type SuppaError } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
+import type { Slot } from '../../core/write/slots.js';
+
+const MOST_SHOWN = 10;
+
+export type Refusal = { row: number; column?: string | undefined; reason: string };
+
+/** Failures that are about one row, after which the other rows can go on. */
+export const isAboutRow = (error: unknown): error is SuppaError =>
+  hasCode(
+    error,
+    'invalid_argument',
+    'not_found',
+    'ambiguous',
+    'conflict',
+    'tenant_refused',
+    'forbidden',
+  );
+
+export const describeRefusal = ({ row, column, reason }: Refusal): string =>
+  `Row ${row}${column === undefined ? '' : `, column ${quote(column)}`}: ${reason}`;
+
+export const someRefusals = (refusals: Refusal[]): Refusal[] =>
+  refusals.toSorted((a, b) => a.row - b.row).slice(0, MOST_SHOWN);
+
+/** Any other failure is thrown on. */
+export function refusalOf(row: number, error: unknown): Refusal {
+  if (!isAboutRow(error)) throw error;
+  return { row, reason: `${error.message} ${error.next}` };
+}
+
+/** The same for one cell. The column takes the place of the field's name. */
+export function cellRefusal(
+  row: number,
+  column: string | undefined,
+  slot: Slot | undefined,
+  error: unknown,
+): Refusal {
+  const reason = refusalOf(row, error)
+    .reason.replace(`${slot?.field.name ?? ''}: `, '')
+    .replace('Nothing was written. ', '');
+  return { row, column, reason };
+}

@@ -1,0 +1,101 @@
+import * as z from 'zod';
+import { inBatches } from '../../base/batches.js';
+import { invalidArgument } from '../../base/errors.js';
+import { recordId } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Arguments } from '../../core/operation/define-operation.js';
+import { assertBatchFits } from '../../core/policy/policy.js';
+import { explainEmpty } from '../../core/read/explain-empty.js';
+import { PAGE_SIZE } from '../../core/read/paging.js';
+import { prepareFilters } from '../../core/read/prepare-filters.js';
+import { rowsById, scanRows } from '../../core/read/read-rows.js';
+import { titleProjection } from '../../core/read/titles.js';
+import { filtersArgument, where } from '../../platform/filters.js';
+import { mergeProjections, type Projection } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
+import type { Refusal } from './refusals.js';
+
+export const selectionArguments = {
+  record_ids: z.array(recordId).min(1).max(100_000).optional(),
+  filters_json: filtersArgument.describe('As in search_records. With record_ids, both must hold'),
+};
+
+export interface Selected {
+  rows: Row[];
+  /** Of `record_ids`: those that are missing, deleted, hidden or outside the filter. */
+  not_found: number[];
+}
+
+export function assertSelects({
+  record_ids,
+  filters_json = [],
+}: Arguments<typeof selectionArguments>): void {
+  if (record_ids || filters_json.length > 0) return;
+  throw invalidArgument(
+    'Neither record_ids nor a filter says which records.',
+    'Give record_ids, or filters_json with at least one condition.',
+  );
+}
+
+/** The rows of a batch, read before any write so that each goes out by its id. */
+export async function selectRows(
+  context: CallContext,
+  entity: string,
+  args: Arguments<typeof selectionArguments>,
+  defaults: Projection,
+): Promise<Selected> {
+  const ids = [...new Set(args.record_ids)];
+  const filters = await prepareFilters(context, entity, args.filters_json);
+  assertBatchFits(
+    ids.length > 0 ? ids.length : await context.records.count(entity, { filters }),
+    context,
+  );
+  const parts =
+    ids.length > 0
+      ? inBatches(ids, PAGE_SIZE).map((some) => [where('id', 'in', some), ...filters])
+      : [filters];
+  const fields = mergeProjections(titleProjection(await context.schemas.of(entity)), defaults);
+  const rows: Row[] = [];
+  for (const part of parts) {
+    // The filter is judged as a search judges it, and the values are then read with their deleted links.
+    for await (const page of scanRows(context, entity, { filters: part, fields: {} })) {
+      rows.push(
+        ...(
+          await rowsById(
+            context,
+            entity,
+            page.map(({ id }) => id),
+            { defaults: fields, includeDeletedRelations: true },
+          )
+        ).values(),
+      );
+    }
+  }
+  if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters });
+  const found = new Set(rows.map(({ id }) => id));
+  return { rows, not_found: ids.filter((id) => !found.has(id)) };
+}
+
+export const SAMPLE_SIZE = 5;
+
+export type Accounted = {
+  records: number;
+  failed: number;
+  failures?: { ids: number[]; reason: string }[];
+  not_found?: number[];
+};
+
+/** Names every row that was asked for and not written. Rows that failed alike share an entry. */
+export function accountFor({ rows, not_found }: Selected, refused: Refusal[]): Accounted {
+  const byReason = new Map<string, number[]>();
+  for (const { row, reason } of refused)
+    byReason.set(reason, [...(byReason.get(reason) ?? []), row]);
+  return {
+    records: rows.length,
+    failed: refused.length + not_found.length,
+    ...(refused.length > 0 && {
+      failures: [...byReason].map(([reason, ids]) => ({ ids, reason })),
+    }),
+    ...(not_found.length > 0 && { not_found }),
+  };
+}

@@ -1,0 +1,163 @@
+import { ROWS_AT_ONCE } from '../../base/batches.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { languagesOf } from '../../core/read/titles.js';
+import { impliedValues } from '../../core/write/rules/entity-rules.js';
+import { rowOf, valueIn, type Slot } from '../../core/write/slots.js';
+import type { Row } from '../../ports/records-api.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
+import type { Line } from '../../ports/tables.js';
+import type { Columns } from './columns.js';
+import { breachOf } from './field-limits.js';
+import { KeyMatcher } from './key-matcher.js';
+import { NewRows } from './new-rows.js';
+import { MOST_ROWS, type Table } from './open-table.js';
+import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
+import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
+import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
+import { settledStage, type OpenStage } from './task-stages.js';
+
+/** All that an import would do, worked out from one reading of the file. */
+export class Survey {
+  rows = 0;
+  unchanged = 0;
+
+  /** Counted past the batch cap, but not kept. */
+  updateCount = 0;
+  readonly newRows = new NewRows();
+  readonly updates: { number: number; step: UpdateStep }[] = [];
+  readonly refusals: Refusal[] = [];
+  private readonly reader: RowReader;
+  private readonly matcher: KeyMatcher;
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly schema: EntitySchema,
+    private readonly columns: Columns,
+    options: ReadOptions,
+  ) {
+    this.reader = new RowReader(context, columns, options);
+    this.matcher = new KeyMatcher(context, schema.name, options.keys);
+  }
+
+  async take(table: Table): Promise<void> {
+    let lines: Required<Line>[] = [];
+    for await (const line of table.records()) {
+      if ((this.rows += 1) > MOST_ROWS)
+        throw invalidArgument(`${table.name} has over ${MOST_ROWS} rows.`, 'Split it.');
+      if (lines.push(line) < ROWS_AT_ONCE) continue;
+      await this.judge(lines);
+      lines = [];
+    }
+    await this.judge(lines);
+    await this.newRows.seal();
+  }
+
+  private async judge(lines: Required<Line>[]): Promise<void> {
+    if (this.context.signal?.aborted)
+      throw new SuppaError(
+        'cancelled',
+        `Cancelled while checking row ${lines[0]?.number ?? 0}. Nothing was written.`,
+        'Call again when ready.',
+      );
+    const read = await this.reader.read(lines);
+    await this.matcher.load(
+      read.filter((row) => 'values' in row),
+      [...new Set(this.columns.used.values())],
+    );
+    for (const row of read) {
+      const refusal =
+        'values' in row
+          ? await this.sort(row).catch((error: unknown) => refusalOf(row.number, error))
+          : row;
+      if (refusal) this.refusals.push(refusal);
+    }
+    this.context.progress({ done: this.rows, message: 'Checking rows' });
+  }
+
+  private async sort(row: FileRow): Promise<Refusal | undefined> {
+    const record = this.matcher.match(row);
+    const unsettled = row.openStage && (await this.settleStage(row, row.openStage, record));
+    if (unsettled) return unsettled;
+    const wanted = record
+      ? changesIn(record, valuesOver(record, row))
+      : new Map([...row.values].filter(([, value]) => value !== null));
+    const refusal =
+      this.breachIn(row.number, wanted) ??
+      (record ? undefined : this.missingIn(row.number, wanted));
+    if (refusal) return refusal;
+    if (!record)
+      await this.create(
+        row.number,
+        rowOf([...wanted.keys()], (slot) => wanted.get(slot) ?? null),
+      );
+    else this.update(row.number, await updateOf(this.context, this.schema.name, record, wanted));
+    return undefined;
+  }
+
+  private async settleStage(
+    row: FileRow,
+    stage: OpenStage,
+    task: Row | undefined,
+  ): Promise<Refusal | undefined> {
+    try {
+      row.values.set(stage.slot, await settledStage(this.context, stage, row.values, task));
+      return undefined;
+    } catch (error) {
+      return cellRefusal(row.number, this.headerOf(stage.slot.name), stage.slot, error);
+    }
+  }
+
+  private breachIn(row: number, values: Map<Slot, Json>): Refusal | undefined {
+    for (const [slot, value] of values) {
+      const reason = breachOf(slot.field, value);
+      if (reason !== undefined) return { row, column: this.headerOf(slot.name), reason };
+    }
+    return undefined;
+  }
+
+  /** The platform fills some required fields of its own by itself. */
+  private missingIn(row: number, values: Map<Slot, Json>): Refusal | undefined {
+    const missing = this.schema.fields.find(
+      ({ name, definition, isClientField }) =>
+        definition.required &&
+        definition.default === undefined &&
+        (isClientField || name === this.schema.titleField) &&
+        ![...values.keys()].some((slot) => slot.name === name),
+    );
+    return missing && { row, column: this.headerOf(missing.name), reason: 'It is required.' };
+  }
+
+  private headerOf(name: string): string {
+    return [...this.columns.used].find(([, slot]) => slot.name === name)?.[0] ?? name;
+  }
+
+  private update(number: number, step: UpdateStep | undefined): void {
+    if (!step) this.unchanged += 1;
+    else if ((this.updateCount += 1) <= this.context.maxBatchWrites)
+      this.updates.push({ number, step });
+  }
+
+  private async create(number: number, values: JsonObject): Promise<void> {
+    if (Object.keys(values).length === 0)
+      throw invalidArgument('It has no value in any column that is imported.', 'Remove the row.');
+    await this.newRows.add(number, {
+      ...values,
+      ...(await impliedValues(this.context, this.schema.name, values)),
+    });
+  }
+}
+
+/** Text in one language keeps the others, and what is stored as typed is not cleaned or trimmed. */
+function valuesOver(record: Row, { values, typed }: FileRow): Map<Slot, Json> {
+  const over = (slot: Slot, value: Json, current: Json): Json => {
+    if (typed?.get(slot) === current) return current;
+    return slot.field.type === 'multi-language' && isJsonObject(value)
+      ? { ...languagesOf(current), ...value }
+      : value;
+  };
+  return new Map(
+    [...values].map(([slot, value]) => [slot, over(slot, value, valueIn(record, slot))]),
+  );
+}

@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { entityName, flag, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { customFieldNamed } from '../../core/read/field-sets.js';
+import { link, readLinks } from '../../core/write/fields/link-steps.js';
+import { LINKS } from '../../platform/entity-names.js';
+import { isIn, membershipArguments, membershipOf } from './membership.js';
+
+export const linkCustomField = defineOperation({
+  name: 'link_custom_field',
+  summary:
+    'Offer a custom field in another context, take it out of one, or set whether it is required there.',
+  toolset: 'custom-fields',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    entity_name: entityName,
+    field_name: shortText,
+    ...membershipArguments,
+    unlink: flag('Take it out; its values stay'),
+    required: z.boolean().optional(),
+  },
+  async plan({ entity_name: entity, field_name, unlink, required, ...args }, context) {
+    if (unlink && required !== undefined)
+      throw invalidArgument('unlink and required are both given.', 'Give one of them.');
+    const membership = await membershipOf(context, entity, args);
+    const { id, sets } = await customFieldNamed(context, entity, field_name);
+    const affected = sets.filter((set) => isIn(membership, set)).map((set) => set.id);
+    if (unlink && affected.length === 0) {
+      throw new SuppaError(
+        'not_found',
+        `${field_name} is not offered there.`,
+        'resolve_custom_fields shows where it is.',
+      );
+    }
+    return {
+      target: { entity, id, title: field_name },
+      proposed: { [unlink ? 'unlink' : 'link']: membership, required },
+      current: { sets },
+      touches: [{ entity: LINKS, verb: unlink ? 'delete' : 'create' }],
+      warnings:
+        unlink && affected.length === sets.length
+          ? [`${field_name} is then offered nowhere. Its values stay.`]
+          : [],
+      async *steps() {
+        if (!unlink)
+          return {
+            id,
+            name: field_name,
+            linked: true,
+            set_ids: yield* link(context, entity, id, membership, required),
+          };
+        yield {
+          kind: 'remove',
+          entity: LINKS,
+          ids: (await readLinks(context, id, affected)).map((row) => row.id),
+        };
+        return { id, name: field_name, linked: false, set_ids: affected };
+      },
+    };
+  },
+});

@@ -1,0 +1,39 @@
+import { idOf } from '../../base/json.js';
+import { listSome } from '../../base/text/quote.js';
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { BLOCKS } from '../../platform/entity-names.js';
+import { removeSteps } from './block-steps.js';
+import { blockLabel } from './block-text.js';
+import { withDescendants } from './blocks.js';
+import { readBlock } from './page-content.js';
+
+export const deleteBlock = defineOperation({
+  name: 'delete_block',
+  summary: 'Soft-delete a block, with the blocks nested in it.',
+  toolset: 'docs',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { block_id: recordId },
+  async plan({ block_id: id }, context) {
+    const block = await readBlock(context, id);
+    const nested = withDescendants(block.children);
+    return {
+      target: { entity: BLOCKS, id, title: blockLabel(block) },
+      proposed: { deleted: true },
+      current: { deleted: false },
+      basis: block,
+      warnings:
+        nested.length > 0 ? [`Nested blocks go with it: ${listSome(nested.map(blockLabel))}.`] : [],
+      async *steps() {
+        const ids = nested.map((child) => child.id);
+        const pageId = idOf(
+          (await getRow(context, BLOCKS, id, { defaults: { page: { id: true } } })).page,
+        );
+        yield* removeSteps([block, ...nested], pageId);
+        return { id, deleted: true, ...(ids.length > 0 && { nested_ids: ids }) };
+      },
+    };
+  },
+});

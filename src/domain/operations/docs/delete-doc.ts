@@ -1,0 +1,13 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { planDeleteHolder } from './plan-delete-holder.js';
+
+export const deleteDoc = defineOperation({
+  name: 'delete_doc',
+  summary: 'Soft-delete a doc.',
+  toolset: 'docs',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { doc_id: recordId },
+  plan: ({ doc_id }, context) => planDeleteHolder(context, 'Docs', doc_id),
+});

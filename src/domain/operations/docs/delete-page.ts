@@ -1,0 +1,13 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { planDeleteHolder } from './plan-delete-holder.js';
+
+export const deletePage = defineOperation({
+  name: 'delete_page',
+  summary: 'Soft-delete a page.',
+  toolset: 'docs',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { page_id: recordId },
+  plan: ({ page_id }, context) => planDeleteHolder(context, 'Pages', page_id),
+});

@@ -1,0 +1,26 @@
+import type { Projection } from '../../platform/projection.js';
+
+export const DOC_SUMMARY: Projection = {
+  title: true,
+  description: true,
+  isPublic: true,
+  isArchived: true,
+  updatedAt: true,
+};
+
+export const PAGE_SUMMARY: Projection = {
+  title: true,
+  icon: true,
+  parent: { id: true },
+  isPublic: true,
+  updatedAt: true,
+};
+
+export const PAGE_DETAILS: Projection = {
+  ...PAGE_SUMMARY,
+  description: true,
+  doc: { id: true, title: true },
+  parent: { id: true, title: true },
+  isArchived: true,
+  createdBy: { id: true, fullName: true },
+};

@@ -1,0 +1,15 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { projectionArgument } from '../../platform/projection.js';
+import { PAGE_DETAILS } from './doc-shapes.js';
+
+export const getPage = defineOperation({
+  name: 'get_page',
+  summary: "Get a page's title and settings. read_page gives its content.",
+  toolset: 'docs',
+  effect: 'read',
+  input: { page_id: recordId, fields_json: projectionArgument },
+  run: ({ page_id, fields_json: fields }, context) =>
+    getRow(context, 'Pages', page_id, { defaults: PAGE_DETAILS, fields }),
+});

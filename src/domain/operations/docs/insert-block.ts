@@ -1,0 +1,14 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { anchorArguments, placeOf } from './anchor.js';
+import { blocksArgument } from './block-input.js';
+import { planInsert } from './plan-insert.js';
+
+export const insertBlock = defineOperation({
+  name: 'insert_block',
+  summary: 'Add raw blocks after or before a block of a page.',
+  toolset: 'docs',
+  effect: 'create',
+  input: { page_id: recordId, blocks_json: blocksArgument, ...anchorArguments },
+  plan: (args, context) => planInsert(context, args.page_id, args.blocks_json, placeOf(args)),
+});

@@ -1,0 +1,77 @@
+import { SuppaError } from '../../base/errors.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Target } from '../../core/operation/plan.js';
+import { getRow, readRows } from '../../core/read/read-rows.js';
+import { inLanguage } from '../../core/read/titles.js';
+import { BLOCKS } from '../../platform/entity-names.js';
+import { where } from '../../platform/filters.js';
+import type { Projection } from '../../platform/projection.js';
+import type { Arrangement, Query, Window } from '../../ports/records-api.js';
+import { blockShape, blocksOf, MAX_DEPTH, type Block } from './blocks.js';
+
+const FIELDS: Projection = {
+  type: true,
+  properties: true,
+  format: true,
+  attachments: { id: true, fileName: true },
+  deletedAt: true,
+  children: `#expand_tree(${MAX_DEPTH})`,
+};
+
+export const onPage = (id: number): Arrangement => ({ field: 'page', id });
+
+export async function pageTarget(
+  context: CallContext,
+  id: number,
+): Promise<Target & { id: number }> {
+  const page = await getRow(context, 'Pages', id, { defaults: { title: true } });
+  return { entity: 'Pages', id, title: inLanguage(page.title, context.language) ?? null };
+}
+
+export const topLevelOf = (pageId: number): Query => ({
+  filters: [where('page.id', '=', pageId), where('parent', '=', null)],
+  arranged: onPage(pageId),
+  includeDeletedRelations: true,
+  fields: FIELDS,
+});
+
+/** The top-level blocks in reading order, each with its descendants. All of them by default. */
+export async function readBlocks(
+  context: CallContext,
+  pageId: number,
+  window: Window = { limit: Infinity, offset: 0 },
+): Promise<Block[]> {
+  const query = { ...topLevelOf(pageId), defaults: {}, verbatim: false };
+  return blocksOf(await readRows(context, BLOCKS, query, window));
+}
+
+export interface Position {
+  block: Block;
+  parent: number | null;
+  siblings: number[];
+}
+
+export function positionsOf(blocks: Block[], parent: number | null = null): Position[] {
+  const siblings = blocks.map(({ id }) => id);
+  return blocks.flatMap((block) => [
+    { block, parent, siblings },
+    ...positionsOf(block.children, block.id),
+  ]);
+}
+
+export function positionIn(positions: Position[], id: number, pageId: number): Position {
+  const position = positions.find(({ block }) => block.id === id);
+  if (position) return position;
+  throw new SuppaError(
+    'not_found',
+    `Block ${id} is not on page ${pageId}. Nothing was written.`,
+    'read_page with with_ids=true shows the ids of its blocks.',
+  );
+}
+
+/** A block with its descendants. */
+export async function readBlock(context: CallContext, id: number): Promise<Block> {
+  return blockShape.parse(
+    await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS, verbatim: false }),
+  );
+}

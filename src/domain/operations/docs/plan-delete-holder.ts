@@ -1,0 +1,23 @@
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { planDelete } from '../../core/write/plan-delete.js';
+import { where } from '../../platform/filters.js';
+import type { Row } from '../../ports/records-api.js';
+
+const FATE = {
+  Docs: 'The tenant may delete them with it. Restoring the doc brings them back.',
+  Pages: 'They are not deleted, but may be hidden until it is restored.',
+};
+
+/** Only the one row is sent for deletion, so that restoring it brings everything back as it was. */
+export async function planDeleteHolder(
+  context: CallContext,
+  entity: 'Docs' | 'Pages',
+  id: number,
+): Promise<Plan<Row>> {
+  const plan = await planDelete(context, entity, id);
+  const filters = [where(entity === 'Docs' ? 'doc.id' : 'parent.id', '=', id)];
+  const count = await context.records.count('Pages', { filters });
+  const warning = `It holds ${count} page${count === 1 ? '' : 's'}. ${FATE[entity]}`;
+  return { ...plan, warnings: count > 0 ? [warning] : [] };
+}

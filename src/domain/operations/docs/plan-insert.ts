@@ -1,0 +1,36 @@
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Plan } from '../../core/operation/plan.js';
+import type { Place } from '../../ports/records-api.js';
+import { anchorOf } from './anchor.js';
+import { draftsOfInput, type BlockInput } from './block-input.js';
+import { insertDrafts, moveStep } from './block-steps.js';
+import { blockLabel } from './block-text.js';
+import { pageTarget, positionIn, positionsOf, readBlocks } from './page-content.js';
+
+/** At the end of the page, or beside an anchor and at its level. */
+export async function planInsert(
+  context: CallContext,
+  pageId: number,
+  blocks: BlockInput[],
+  place?: Place,
+): Promise<Plan<{ id: number; type: string }[]>> {
+  const drafts = await draftsOfInput(blocks);
+  const target = await pageTarget(context, pageId);
+  const anchor =
+    place && positionIn(positionsOf(await readBlocks(context, pageId)), anchorOf(place), pageId);
+  return {
+    target,
+    proposed: {
+      new_blocks: drafts.map(blockLabel),
+      ...(place && anchor && { ['after' in place ? 'after' : 'before']: blockLabel(anchor.block) }),
+    },
+    current: null,
+    async *steps() {
+      const made = yield* insertDrafts(pageId, drafts, anchor?.parent);
+      const rows = drafts.map((draft) => ({ id: made.get(draft) ?? 0, type: draft.type }));
+      const ids = rows.map(({ id }) => id);
+      if (anchor) yield moveStep(pageId, ids, place);
+      return rows;
+    },
+  };
+}

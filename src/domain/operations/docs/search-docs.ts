@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import { SuppaError } from '../../base/errors.js';
+import { shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Shelf } from '../../ports/bookshelf.js';
+import { pagePassages, shelfPassages, type Passage } from './passages.js';
+
+async function passagesIn(
+  context: CallContext,
+  scope: 'pages' | Shelf,
+  isOptional: boolean,
+): Promise<Passage[]> {
+  try {
+    const passages = await (scope === 'pages'
+      ? pagePassages(context)
+      : shelfPassages(context, scope));
+    if (passages || isOptional) return passages ?? [];
+    throw new SuppaError(
+      'invalid_setting',
+      'SUPPA_DOCS_DIR is not set.',
+      'Set it to a folder of Markdown files.',
+    );
+  } catch (error) {
+    if (!isOptional || !(error instanceof SuppaError) || error.code === 'cancelled') throw error;
+    context.note(`The scope ${scope} was not searched. ${error.message} ${error.next}`);
+    return [];
+  }
+}
+
+export const searchDocs = defineOperation({
+  name: 'search_docs',
+  summary:
+    "Search the text of the tenant's pages, this server's manual and the user's own docs. Best matches first, with snippets.",
+  toolset: 'docs',
+  effect: 'read',
+  input: {
+    query: shortText,
+    scope: z.enum(['all', 'pages', 'manual', 'local']).default('all'),
+    limit: z.int().min(1).max(50).default(10),
+  },
+  async run({ query, scope, limit }, context) {
+    const scopes = scope === 'all' ? (['pages', 'manual', 'local'] as const) : [scope];
+    const [{ rank, snippet }, ...found] = await Promise.all([
+      import('../../base/text/ranking.js'),
+      ...scopes.map((one) => passagesIn(context, one, scope === 'all')),
+    ]);
+    const hits = rank(query, found.flat());
+    if (hits.length === 0) context.note(`None of ${found.flat().length} passages has these words.`);
+    if (hits.length > limit)
+      context.note(`${hits.length - limit} weaker matches remain: raise limit.`);
+    return hits
+      .slice(0, limit)
+      .map(({ text, ...passage }) => ({ ...passage, snippet: snippet(query, text) }));
+  },
+});

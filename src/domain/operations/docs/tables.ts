@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { JsonObject } from '../../base/json.js';
+import { jsonValue } from '../../core/operation/argument-types.js';
+
+const COLUMN_WIDTH = 180;
+const EMPTY_CELL = '<p></p>';
+
+const cellShape = z
+  .object({ columnId: z.string(), content: z.string().catch('') })
+  .catchall(jsonValue);
+
+export const tableShape = z
+  .object({
+    columns: z.array(z.object({ id: z.string() }).catchall(jsonValue)).min(1),
+    headerRow: z.boolean().catch(false),
+    rows: z
+      .array(z.object({ id: z.string(), cells: z.array(cellShape) }).catchall(jsonValue))
+      .min(1),
+  })
+  .catchall(jsonValue);
+
+export type Table = z.output<typeof tableShape>;
+
+export const tableOf = ({ properties }: { properties: JsonObject }): Table | undefined =>
+  tableShape.safeParse(properties.table).data;
+
+/** The HTML of each cell, row by row. */
+export function cellsOf({ columns, rows }: Table): string[][] {
+  return rows.map(({ cells }) =>
+    columns.map(({ id }) => cells.find(({ columnId }) => columnId === id)?.content ?? EMPTY_CELL),
+  );
+}
+
+const newTableId = (): string => crypto.randomUUID().slice(0, 8);
+
+export function newTable(cells: string[][], headerRow: boolean, newId = newTableId): Table {
+  const width = cells.reduce((most, row) => Math.max(most, row.length), 1);
+  const columns = Array.from({ length: width }, () => ({ id: newId(), width: COLUMN_WIDTH }));
+  const rows = cells.map((row) => ({
+    id: newId(),
+    cells: columns.map(({ id }, at) => ({ columnId: id, content: row[at] ?? EMPTY_CELL })),
+  }));
+  return { columns, headerRow, rows };
+}
+
+export const tableProperties = (table: Table): JsonObject => ({ title: '', content: [], table });

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { BLOCKS } from '../../platform/entity-names.js';
+import { where } from '../../platform/filters.js';
+import { insertDrafts } from './block-steps.js';
+import { blockLabel } from './block-text.js';
+import { strayWarnings, withDescendants } from './blocks.js';
+import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
+import type { Written } from './markdown/plan-replace.js';
+import { pageTarget } from './page-content.js';
+
+export const writePage = defineOperation({
+  name: 'write_page',
+  summary:
+    'Append Markdown to a page, or replace its content. A replace writes only the blocks that differ; keep the (block:N) links from read_page.',
+  toolset: 'docs',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    page_id: recordId,
+    markdown: markdownArgument,
+    mode: z.enum(['append', 'replace']).default('append'),
+  },
+  async plan({ page_id, markdown, mode }, context): Promise<Plan<Written>> {
+    const drafts = await draftsOfMarkdown(markdown);
+    if (mode === 'replace')
+      return (await import('./markdown/plan-replace.js')).planReplace(context, page_id, drafts);
+    const added = withDescendants(drafts);
+    const counts = { added: added.length, changed: 0, moved: 0, removed: 0 };
+    return {
+      target: await pageTarget(context, page_id),
+      proposed: { ...counts, new_blocks: added.slice(0, 20).map(blockLabel) },
+      current: {
+        blocks: await context.records.count(BLOCKS, { filters: [where('page.id', '=', page_id)] }),
+      },
+      warnings: strayWarnings(added),
+      async *steps() {
+        yield* insertDrafts(page_id, drafts);
+        return { id: page_id, ...counts };
+      },
+    };
+  },
+});

@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { flag, localPath, overwrite, recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { VARIANTS, type Variant } from '../../ports/files-api.js';
+import type { SavedFile } from '../../ports/local-files.js';
+import { countBytes } from './count-bytes.js';
+import { fileById } from './file-by-id.js';
+import type { Attached } from './file-fields.js';
+import { inlineFile, type Inlined } from './inline-file.js';
+
+function nameOf(fileName: string, variant: Variant, mimeType = ''): string {
+  const stem = fileName.replace(/(?<=.)\.[^.]*$/, '');
+  const extension = /^image\/(\w+)/.exec(mimeType)?.[1] ?? 'png';
+  return { original: fileName, preview: `${stem}.preview.${extension}`, pdf: `${stem}.pdf` }[
+    variant
+  ];
+}
+
+export const downloadFile = defineOperation({
+  name: 'download_file',
+  summary: 'Save an attachment on this machine, and answer with its path.',
+  toolset: 'files',
+  effect: 'read',
+  changesMachine: true,
+  input: {
+    file_id: recordId,
+    output_path: localPath.optional().describe('A file or a folder; Downloads by default'),
+    variant: z.enum(VARIANTS).default('original'),
+    inline: flag('Return a small text or image instead of saving it'),
+    overwrite,
+  },
+  async run(args, context): Promise<Attached & Partial<SavedFile & Inlined>> {
+    const { file_id: id, output_path: path, variant } = args;
+    if (args.inline && path !== undefined)
+      throw invalidArgument('inline saves nothing, yet output_path is given.', 'Give one of them.');
+    const file = await fileById(context, id);
+    const { fileName } = file;
+    const download = await context.files.download(file, variant);
+    try {
+      if (args.inline) return { id, fileName, ...(await inlineFile(context, fileName, download)) };
+      const bytes = countBytes(download.bytes, (done) =>
+        context.progress({ done, total: download.size, message: `Downloading ${fileName}` }),
+      );
+      const name = nameOf(fileName, variant, download.mimeType);
+      return {
+        id,
+        fileName,
+        ...(await context.disk.save({ path, name, overwrite: args.overwrite }, bytes)),
+      };
+    } finally {
+      download.close();
+    }
+  },
+});

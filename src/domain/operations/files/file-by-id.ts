@@ -1,0 +1,16 @@
+import { textAt } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { getRow } from '../../core/read/read-rows.js';
+import type { TenantFile } from '../../ports/files-api.js';
+
+export async function fileById(context: CallContext, id: number): Promise<TenantFile> {
+  const row = await getRow(context, 'Files', id, {
+    defaults: { fileName: true, filePath: true },
+    supporting: true,
+  });
+  return {
+    id,
+    fileName: textAt(row, 'fileName') ?? `file-${id}`,
+    filePath: textAt(row, 'filePath'),
+  };
+}

@@ -1,0 +1,42 @@
+import { SuppaError } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Download } from '../../ports/files-api.js';
+import { bytesUpTo } from './count-bytes.js';
+
+const MAX_TEXT_BYTES = 30_000;
+/** What hosts pass to a model. */
+const MAX_IMAGE_BYTES = 1_000_000;
+const VIEWABLE = /^image\/(png|jpeg|gif|webp)$/;
+
+export type Inlined = { size: number; text?: string; mimeType?: string; base64?: string };
+
+function notInline(name: string, why: string): SuppaError {
+  return new SuppaError(
+    'conflict',
+    `${quote(name)} cannot be inline: ${why}.`,
+    'Download it without inline.',
+  );
+}
+
+export async function inlineFile(
+  context: CallContext,
+  name: string,
+  { bytes, mimeType = '' }: Download,
+): Promise<Inlined> {
+  const limit = VIEWABLE.test(mimeType) ? MAX_IMAGE_BYTES : MAX_TEXT_BYTES;
+  const content = await bytesUpTo(bytes, limit);
+  if (!content) throw notInline(name, `it is over ${limit} bytes`);
+  const size = content.length;
+  if (VIEWABLE.test(mimeType)) {
+    const base64 = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(''));
+    if (context.shell !== 'mcp') return { size, mimeType, base64 };
+    context.showImage({ mimeType, base64 });
+    return { size, mimeType };
+  }
+  try {
+    return { size, text: new TextDecoder('utf-8', { fatal: true }).decode(content) };
+  } catch {
+    throw notInline(name, 'it is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image');
+  }
+}

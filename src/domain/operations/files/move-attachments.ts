@@ -1,0 +1,82 @@
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { mapValues, type Json } from '../../base/json.js';
+import { entityName, flag, recordIds, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Step } from '../../core/operation/plan.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { isToMany } from '../../platform/field-kinds.js';
+import type { Row } from '../../ports/records-api.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import { attachedIn, FILE_NAME, fileField } from './file-fields.js';
+
+/** What `field` holds once it has the files of `sources`. */
+function valueFor(field: FieldSchema, row: Row, sources: FieldSchema[]): Json {
+  const ids = new Set(sources.flatMap(({ name }) => attachedIn(row[name])).map(({ id }) => id));
+  const files = [...ids].map((id) => ({ id }));
+  if (isToMany(field)) return files;
+  if (files.length <= 1) return files[0] ?? null;
+  throw new SuppaError(
+    'conflict',
+    `${field.name} holds one file, and record ${row.id} would put ${files.length} there.`,
+    'Nothing was written. Leave that record out, or use a multi-file field.',
+  );
+}
+
+export const moveAttachments = defineOperation({
+  name: 'move_attachments',
+  summary:
+    'Move or copy the files in one field of some records to another field of the same records.',
+  toolset: 'files',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    entity_name: entityName,
+    record_ids: recordIds,
+    from_field: shortText,
+    to_field: shortText,
+    copy: flag('Leave them in from_field too'),
+  },
+  async plan({ entity_name: entity, record_ids, from_field, to_field, copy }, context) {
+    if (from_field === to_field)
+      throw invalidArgument('from_field and to_field are the same.', 'Name two fields.');
+    const [from, to] = [
+      await fileField(context, entity, from_field),
+      await fileField(context, entity, to_field),
+    ];
+    const query = {
+      defaults: { [from.name]: FILE_NAME, [to.name]: FILE_NAME },
+      includeDeletedRelations: true,
+    };
+    const rows = await Promise.all(
+      [...new Set(record_ids)].map((id) => getRow(context, entity, id, query)),
+    );
+    const moving = rows.filter((row) => attachedIn(row[from.name]).length > 0);
+    const steps = moving.map((row): Step => {
+      const values = {
+        [to.name]: valueFor(to, row, [to, from]),
+        ...(!copy && { [from.name]: valueFor(from, row, []) }),
+      };
+      return {
+        kind: 'update',
+        entity,
+        id: row.id,
+        values,
+        before: mapValues(values, (_value, name) => row[name] ?? null),
+      };
+    });
+    const counts = {
+      records: moving.length,
+      files: moving.flatMap((row) => attachedIn(row[from.name])).length,
+    };
+    return {
+      target: { entity, id: null, title: `${rows.length} records` },
+      proposed: { ...counts, from: from.name, to: to.name, copy: copy ?? false },
+      current: { sample: moving.slice(0, 10) },
+      basis: rows,
+      async *steps() {
+        for (const step of steps) yield step;
+        return { ...counts, without_files: rows.length - moving.length };
+      },
+    };
+  },
+});

@@ -1,0 +1,87 @@
+import { SuppaError } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { titleOf, titleProjection } from '../../core/read/titles.js';
+import { isToMany } from '../../platform/field-kinds.js';
+import type { Upload } from '../../ports/files-api.js';
+import type { Row } from '../../ports/records-api.js';
+import { countBytes } from './count-bytes.js';
+import { attachedIn, FILE_NAME, fileField, type Attached } from './file-fields.js';
+
+interface Attachment {
+  entity: string;
+  id: number;
+  field: string | undefined;
+  paths: string[];
+}
+
+type Uploaded = Attached & { size: number; field: string };
+
+/** Each file's share of one progress figure. */
+function reporting(files: Upload[], { progress }: CallContext): Upload[] {
+  const sizeOf = (some: Upload[]): number => some.reduce((sum, { size }) => sum + size, 0);
+  return files.map((file, at) => {
+    const [before, total] = [sizeOf(files.slice(0, at)), sizeOf(files)];
+    const report = (count: number): void =>
+      progress({ done: before + count, total, message: `Uploading ${file.name}` });
+    return { name: file.name, size: file.size, read: () => countBytes(file.read(), report) };
+  });
+}
+
+export async function planAttach(
+  context: CallContext,
+  { entity, id, paths, ...given }: Attachment,
+): Promise<Plan<Uploaded | Uploaded[]>> {
+  const files = await Promise.all(paths.map((path) => context.disk.open(path)));
+  const [schema, field] = [
+    await context.schemas.of(entity),
+    await fileField(context, entity, given.field),
+  ];
+  const readRecord = (): Promise<Row> =>
+    getRow(context, entity, id, {
+      defaults: { ...titleProjection(schema), [field.name]: FILE_NAME },
+    });
+  const record = await readRecord();
+  const present = attachedIn(record[field.name]);
+  if (!isToMany(field) && present.length + files.length > 1) {
+    throw new SuppaError(
+      'conflict',
+      `${field.name} holds one file${present[0] ? `, and has ${quote(present[0].fileName)}` : ''}.`,
+      'Attach one file, after clearing the field with update_record.',
+    );
+  }
+
+  /** The reply to an upload is not documented, so the new file is looked for on the record. */
+  async function findNew({ name, size }: Upload, known: Attached[]): Promise<Uploaded> {
+    const fresh = attachedIn((await readRecord())[field.name]).filter(
+      (file) => !known.some((one) => one.id === file.id),
+    );
+    const file = fresh.find(({ fileName }) => fileName === name) ?? fresh[0];
+    if (!file) {
+      throw new SuppaError(
+        'unconfirmed',
+        `The tenant took ${quote(name)}, but ${field.name} does not show it.`,
+        'Check with list_record_files.',
+      );
+    }
+    if (file.fileName !== name)
+      context.note(`The tenant stored ${quote(name)} as ${quote(file.fileName)}.`);
+    return { ...file, size, field: field.name };
+  }
+
+  return {
+    target: { entity, id, title: titleOf(record, schema, context.language) },
+    proposed: { [field.name]: { add: files.map(({ path }) => path) } },
+    current: { [field.name]: present },
+    async *steps() {
+      const done: Uploaded[] = [];
+      for (const file of reporting(files, context)) {
+        yield { kind: 'upload', entity, entityId: schema.id, id, field: field.name, file };
+        done.push(await findNew(file, [...present, ...done]));
+      }
+      return done.length === 1 && done[0] ? done[0] : done;
+    },
+  };
+}

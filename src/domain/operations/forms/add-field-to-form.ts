@@ -1,0 +1,85 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { entriesOf, patched, type JsonObject } from '../../base/json.js';
+import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { existingField } from '../../core/write/fields/builder-checks.js';
+import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { placedAt } from './edit-layout.js';
+import { isKnownProp, kindOf } from './element-types.js';
+import { elementFor } from './generate.js';
+import { allElements, asStored, nameOf } from './layout.js';
+import { planFormChange } from './plan-form-change.js';
+import { readUnlockedForm } from './stored-form.js';
+
+async function startingPoint(
+  context: CallContext,
+  entity: string | undefined,
+  name: string,
+  type: string | undefined,
+): Promise<JsonObject> {
+  const free = { name, type: type ?? 'text' };
+  const isField =
+    entity !== undefined &&
+    (type === undefined || (await context.schemas.field(entity, name)) !== undefined);
+  if (!isField) return kindOf(free) === 'container' ? { ...free, schema: [] } : free;
+  const element = await elementFor(context, await existingField(context, entity, name));
+  if (type === undefined || type === element.type) return element;
+  return Object.fromEntries(
+    entriesOf({ ...element, type }).filter(([prop]) => isKnownProp(free, prop)),
+  );
+}
+
+export const addFieldToForm = defineOperation({
+  name: 'add_field_to_form',
+  summary:
+    "Add an element at the end of a form. For a field of the form's entity, its type and rules are worked out.",
+  toolset: 'forms',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    form_id: recordId,
+    field_name: shortText,
+    field_type: shortText.optional().describe('An element type'),
+    label: shortText.optional(),
+    required: z.boolean().optional(),
+    extra_json: jsonObject.optional().describe('More props'),
+    container: shortText.optional().describe('A group or a tab'),
+  },
+  async plan(
+    { form_id, field_name: name, field_type: type, label, required, extra_json = {}, container },
+    context,
+  ) {
+    const form = await readUnlockedForm(context, form_id);
+    const base = await startingPoint(context, form.entity, name, type);
+    const rules = [base.rules ?? []]
+      .flat()
+      .filter((rule) => required === undefined || rule !== 'required');
+    const element = patched(base, {
+      label:
+        label === undefined && base.label
+          ? undefined
+          : (await localiser(context))(plainTitle(label ?? name)),
+      rules: required ? ['required', ...rules] : rules,
+      ...extra_json,
+    });
+    if (extra_json.position !== undefined) {
+      throw invalidArgument(
+        'A new element goes at the end, so it takes no position.',
+        'Add it, then move it with update_form_field.',
+      );
+    }
+    const formShema = placedAt(
+      form.elements,
+      form.columns,
+      asStored({ id: crypto.randomUUID(), ...element }),
+      { container },
+    );
+    return planFormChange(context, form, {
+      data: { formShema },
+      proposed: { element },
+      current: { elements: allElements(form.elements).map(nameOf) },
+    });
+  },
+});

@@ -1,0 +1,35 @@
+import { invalidArgument } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { FormFinding } from './layout-checks.js';
+
+interface Layout {
+  elements: Json;
+  columns?: number | undefined;
+}
+
+/** Refuses a layout with errors, but for those that it had before: a form made elsewhere must stay editable. */
+export async function assertSound(
+  { note }: CallContext,
+  next: Layout,
+  before: Layout = { elements: [] },
+): Promise<void> {
+  const { judgeLayout } = await import('./layout-checks.js');
+  const [old, verdict] = [
+    judgeLayout(before.elements, before.columns),
+    judgeLayout(next.elements, next.columns),
+  ];
+  const known = new Set([...old.errors, ...old.warnings].map(({ message }) => message));
+  const lines = (findings: FormFinding[]): string[] =>
+    findings
+      .filter(({ message }) => !known.has(message))
+      .slice(0, 10)
+      .map(({ code, path, message, fix }) => `${code} at ${path}. ${message} ${fix}`);
+  const errors = lines(verdict.errors);
+  if (errors.length > 0)
+    throw invalidArgument(
+      `The form gate refused the layout. ${errors.join(' ')}`,
+      'validate_form_schema lists every finding.',
+    );
+  lines(verdict.warnings).forEach(note);
+}

@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { objectsIn, type JsonObject } from '../../base/json.js';
+import { entityName, jsonObject, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { planCreate } from '../../core/write/plan-create.js';
+import type { Row } from '../../ports/records-api.js';
+import { assertSound } from './assert-sound.js';
+import { generateLayout } from './generate.js';
+import { allElements, boxOf, columnsIn, laidOut, listIn, MOST_COLUMNS, nameOf } from './layout.js';
+import {
+  assertGridSize,
+  elementsArgument,
+  fieldNames,
+  formType,
+  gridColumns,
+} from './stored-form.js';
+
+const DEFAULT_SETTINGS = {
+  id: 0,
+  size: 'md',
+  type: 'form',
+  method: 'POST',
+  formKey: '',
+  endpoint: '',
+  multilingual: false,
+  useTransaction: true,
+  showSubmitButton: false,
+  validateOnChange: true,
+  validateOnSubmit: true,
+};
+
+/** The grid that given positions need. */
+function widthOf(elements: JsonObject[]): number {
+  const ends = elements
+    .map((element) => boxOf(element))
+    .map(({ x, width }) => (x > 0 ? x + width - 1 : 2));
+  return Math.min(Math.max(1, ...ends), MOST_COLUMNS);
+}
+
+export const createForm = defineOperation({
+  name: 'create_form',
+  summary:
+    "Create a form, a list view or a dashboard: from elements, or generated from an entity's fields.",
+  toolset: 'forms',
+  effect: 'create',
+  input: {
+    name: shortText,
+    form_type: formType.default('elementForm'),
+    entity_name: entityName.optional(),
+    alias: shortText.optional(),
+    is_public: z.boolean().optional(),
+    schema_json: elementsArgument.optional(),
+    settings_json: jsonObject.optional(),
+    generate_from_entity: z.boolean().optional(),
+    fields: fieldNames,
+    columns: gridColumns.optional().describe('2 by default'),
+    module_code: z.string().optional(),
+  },
+  async plan({ entity_name: entity, schema_json: given, form_type: type, ...args }, context) {
+    const generates = args.generate_from_entity === true || args.fields !== undefined;
+    if (generates && (entity === undefined || given))
+      throw invalidArgument(
+        'Generating takes entity_name, and no schema_json.',
+        'Correct the arguments.',
+      );
+    assertGridSize(args.settings_json);
+    const columns = args.columns ?? columnsIn(args.settings_json) ?? (given ? widthOf(given) : 2);
+    const elements =
+      generates && entity !== undefined
+        ? await generateLayout(context, entity, args.fields, columns)
+        : laidOut(given ?? [], columns);
+    await assertSound(context, { elements, columns });
+    const formSettings = {
+      ...DEFAULT_SETTINGS,
+      entityId: entity ?? '',
+      formType: type,
+      ...args.settings_json,
+      columnsNumber: columns,
+    };
+    const values = {
+      name: args.name,
+      alias: args.alias,
+      type,
+      isPublic: args.is_public ?? false,
+      entity: entity === undefined ? undefined : { id: (await context.schemas.of(entity)).id },
+      data: { formShema: elements, formSettings, formModul: args.module_code ?? '' },
+    };
+    const present = ({ data, ...row }: Row): Row => ({
+      ...row,
+      elements: allElements(objectsIn(listIn(data))).map(nameOf),
+    });
+    return planCreate(context, { entity: 'Forms', values, present });
+  },
+});

@@ -1,0 +1,12 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { readForm } from './stored-form.js';
+
+export const getForm = defineOperation({
+  name: 'get_form',
+  summary: 'Get a form with its layout, which is in data.formShema or in schema.',
+  toolset: 'forms',
+  effect: 'read',
+  input: { form_id: recordId },
+  run: async ({ form_id }, context) => (await readForm(context, form_id)).row,
+});

@@ -1,0 +1,76 @@
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { entriesOf, objectsIn, type Json, type JsonObject } from '../../base/json.js';
+import { jsonObject, recordId } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { answering, type Plan } from '../../core/operation/plan.js';
+import { findEnumValue } from '../../core/write/enum-values.js';
+import { planCreate } from '../../core/write/plan-create.js';
+import { relatedId } from '../../core/write/related-records.js';
+import { isEnum, isToOne } from '../../platform/field-kinds.js';
+import type { Row } from '../../ports/records-api.js';
+import type { Blank } from './form-values.js';
+import { listIn } from './layout.js';
+import { readForm } from './stored-form.js';
+
+/** A condition holds a relation's id or an enum's value, while a caller may give a title. */
+async function asConditionsSee(
+  context: CallContext,
+  entity: string,
+  values: JsonObject,
+): Promise<JsonObject> {
+  const entries = entriesOf(values).map(async ([name, given]): Promise<[string, Json]> => {
+    const field = await context.schemas.field(entity, name);
+    if (!field || !isToOne(field) || given === null) return [name, given];
+    return [
+      name,
+      isEnum(field)
+        ? await findEnumValue(context, field.subType ?? '', given, name)
+        : await relatedId(context, field, given),
+    ];
+  });
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export const submitForm = defineOperation({
+  name: 'submit_form',
+  summary:
+    'Fill in a form: check its rules and create its record. With no values, list what to fill.',
+  toolset: 'forms',
+  effect: 'create',
+  structural: false,
+  input: { form_id: recordId, values_json: jsonObject.optional() },
+  async plan({ form_id, values_json: values }, context): Promise<Plan<Row | Blank[]>> {
+    const [form, { blankOf, openInputs, ruleFaults }] = await Promise.all([
+      readForm(context, form_id),
+      import('./form-values.js'),
+    ]);
+    const elements = form.elements.length > 0 ? form.elements : objectsIn(listIn(form.row.schema));
+    if (form.entity === undefined || openInputs(elements).length === 0) {
+      throw new SuppaError(
+        'conflict',
+        `Form ${form_id} has no entity, or nothing to fill.`,
+        'list_forms shows the others.',
+      );
+    }
+    if (!values) {
+      context.note('Nothing was created. Call again with these in values_json.');
+      return answering(
+        form.target,
+        openInputs(elements).map((element) => blankOf(element, context.language)),
+      );
+    }
+    const faults = ruleFaults(
+      context,
+      elements,
+      values,
+      await asConditionsSee(context, form.entity, values),
+    );
+    if (faults.length > 0)
+      throw invalidArgument(
+        faults.join(' '),
+        'Call submit_form with no values to see what to fill.',
+      );
+    return planCreate(context, { entity: form.entity, values });
+  },
+});

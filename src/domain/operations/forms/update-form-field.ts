@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import {
+  isJsonObject,
+  mapValues,
+  objectOr,
+  patched,
+  valueAt,
+  type JsonObject,
+} from '../../base/json.js';
+import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { elementNamed, placedAt, replaced } from './edit-layout.js';
+import { allElements, asStored, nameOf, withoutOwnFieldId } from './layout.js';
+import { planFormChange } from './plan-form-change.js';
+import { assertLaidOutInData, readUnlockedForm } from './stored-form.js';
+
+/** A label in one language, or a position on one screen, leaves the others as they are. */
+function withStoredParts(old: JsonObject, props: JsonObject): JsonObject {
+  return mapValues(props, (value, prop) =>
+    isJsonObject(value) && ['label', 'position', 'columns', 'rows'].includes(prop)
+      ? patched(objectOr(old[prop]), value)
+      : value,
+  );
+}
+
+export const updateFormField = defineOperation({
+  name: 'update_form_field',
+  summary: 'Change, hide, move or remove one element of a form, at any depth.',
+  toolset: 'forms',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    form_id: recordId,
+    field_name: shortText,
+    props_json: jsonObject.optional().describe('Such as {"hidden":true}; null removes a prop'),
+    after: shortText.optional().describe('Move it under this element'),
+    container: shortText.optional().describe('Move it into this group or tab, or root'),
+    remove: z.boolean().optional(),
+  },
+  async plan({ form_id, field_name, props_json: props, remove = false, ...spot }, context) {
+    const moves = (spot.after ?? spot.container) !== undefined;
+    if (remove === (moves || props !== undefined)) {
+      throw invalidArgument(
+        'The call must either remove the element or change it.',
+        'Give remove alone, or any of props_json, after and container.',
+      );
+    }
+    const form = await readUnlockedForm(context, form_id);
+    assertLaidOutInData(form);
+    const old = elementNamed(form.elements, field_name);
+    if (allElements([old]).some((own) => [spot.after, spot.container].includes(nameOf(own)))) {
+      throw invalidArgument(
+        `${field_name} cannot move into or after itself.`,
+        'Name another element.',
+      );
+    }
+    const element = asStored(patched(withoutOwnFieldId(old), withStoredParts(old, props ?? {})));
+    const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
+    return planFormChange(context, form, {
+      data: { formShema: moves ? placedAt(rest, form.columns, element, spot) : rest },
+      proposed: { ...props, ...spot },
+      current: {
+        position: valueAt(old.position, 'lg'),
+        ...mapValues(props ?? {}, (_value, prop) => old[prop] ?? null),
+      },
+    });
+  },
+});

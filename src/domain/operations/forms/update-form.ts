@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { mapValues, objectOr, patched } from '../../base/json.js';
+import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { columnsIn, keepingUnknown, laidOut } from './layout.js';
+import { planFormChange } from './plan-form-change.js';
+import { assertGridSize, elementsArgument, readUnlockedForm } from './stored-form.js';
+
+export const updateForm = defineOperation({
+  name: 'update_form',
+  summary:
+    'Rename a form, patch its settings, or replace its elements or code. For one element, use update_form_field.',
+  toolset: 'forms',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    form_id: recordId,
+    name: shortText.optional(),
+    schema_json: elementsArgument.optional(),
+    settings_json: jsonObject.optional(),
+    module_code: z.string().optional(),
+  },
+  async plan(
+    { form_id, name, schema_json: given, settings_json: settings, module_code: code },
+    context,
+  ) {
+    if ((name ?? given ?? settings ?? code) === undefined)
+      throw invalidArgument('The call changes nothing.', 'Give a value to change.');
+    assertGridSize(settings);
+    const form = await readUnlockedForm(context, form_id);
+    const stored = objectOr(form.data.formSettings);
+    const formShema =
+      given && laidOut(keepingUnknown(form.elements, given), columnsIn(settings) ?? form.columns);
+    return planFormChange(context, form, {
+      name,
+      data: { formShema, formSettings: settings && patched(stored, settings), formModul: code },
+      proposed: { name, settings, module_code: code },
+      current: {
+        name: form.row.name,
+        settings: settings && mapValues(settings, (_value, key) => stored[key] ?? null),
+        module_code: code && form.data.formModul,
+      },
+    });
+  },
+});

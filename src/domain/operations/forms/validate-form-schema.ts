@@ -1,0 +1,15 @@
+import { jsonValue } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+
+export const validateFormSchema = defineOperation({
+  name: 'validate_form_schema',
+  summary: "Check a form layout's structure. Each finding has a code, a JSON path and a fix.",
+  toolset: 'forms',
+  effect: 'local',
+  input: { schema_json: jsonValue.describe('A list of elements, bare or under a key') },
+  async run({ schema_json }, context) {
+    const verdict = (await import('./layout-checks.js')).judgeLayout(schema_json);
+    if (!verdict.passed) context.markIncomplete();
+    return verdict;
+  },
+});

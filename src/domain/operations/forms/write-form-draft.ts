@@ -1,0 +1,59 @@
+import { SuppaError } from '../../base/errors.js';
+import { objectOr, objectsIn, omitKeys, type Json, type JsonObject } from '../../base/json.js';
+import { jsonValue, recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { existingField } from '../../core/write/fields/builder-checks.js';
+import { assertSound } from './assert-sound.js';
+import { allElements, holdingKey, keepingUnknown, listIn, nameOf } from './layout.js';
+import { elementChanges } from './plan-form-change.js';
+import { formUpdate, readUnlockedForm } from './stored-form.js';
+
+/** Whatever wraps the stored list stays, since only the platform knows what it means. */
+function wrapped(elements: JsonObject[], stored: Json | undefined, given: Json): Json {
+  const [storedKey, givenKey] = [holdingKey(stored), holdingKey(given)];
+  if (Array.isArray(stored)) return elements;
+  if (stored != null && storedKey === undefined && JSON.stringify(stored) !== '{}') {
+    throw new SuppaError(
+      'unconfirmed',
+      'The stored schema holds no list of elements, as is assumed, so it was not overwritten.',
+      'Read it with get_form.',
+    );
+  }
+  const key = storedKey ?? givenKey;
+  return key === undefined
+    ? elements
+    : { ...objectOr(stored), ...omitKeys(objectOr(given), [givenKey ?? key]), [key]: elements };
+}
+
+export const writeFormDraft = defineOperation({
+  name: 'write_form_draft',
+  summary:
+    "Save a layout in a 2.0 form's schema column, if it passes validate_form_schema. It never publishes.",
+  toolset: 'forms',
+  effect: 'change',
+  input: { form_id: recordId, schema_json: jsonValue.describe('Every element of the form') },
+  async plan({ form_id, schema_json: given }, context) {
+    await assertSound(context, { elements: given });
+    const form = await readUnlockedForm(context, form_id);
+    await existingField(context, 'Forms', 'schema');
+    const before = objectsIn(listIn(form.row.schema));
+    const elements = keepingUnknown(before, objectsIn(listIn(given)));
+    const schema = wrapped(elements, form.row.schema, given);
+    // The stored wrapper may set a narrower grid than the given list was checked against.
+    await assertSound(context, { elements: schema }, { elements: given });
+    const changes = elementChanges(before, elements);
+    return {
+      target: form.target,
+      proposed: changes,
+      current: { elements: allElements(before).map(nameOf) },
+      basis: form.row,
+      async *steps() {
+        yield formUpdate(form, { schema });
+        context.note(
+          "The shape of the schema column is assumed. Open the form in Suppa's editor before you publish it there.",
+        );
+        return { id: form_id, name: form.row.name, ...changes };
+      },
+    };
+  },
+});

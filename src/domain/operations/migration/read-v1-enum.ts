@@ -1,0 +1,16 @@
+import { shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { enumIdOf } from './find-in-v1.js';
+
+export const readV1Enum = defineOperation({
+  name: 'read_v1_enum',
+  summary: 'List the values of a Suppa 1.0 custom enum, deleted ones too.',
+  toolset: 'migration',
+  effect: 'read',
+  input: { enum_id: shortText.describe('From read_v1_entity_props, or its name') },
+  aliases: { enum: 'enum_id' },
+  async run({ enum_id }, context) {
+    const legacy = await context.legacy();
+    return legacy.enumValues(await enumIdOf(legacy, enum_id.trim()));
+  },
+});

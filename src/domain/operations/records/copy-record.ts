@@ -1,0 +1,34 @@
+import { entityName, flag, recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { onlyRow } from '../../core/operation/plan.js';
+import { listProjection } from '../../core/read/default-projection.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { titleOf, titleProjection } from '../../core/read/titles.js';
+
+export const copyRecord = defineOperation({
+  name: 'copy_record',
+  summary: 'Duplicate a record, and answer with the copy.',
+  toolset: 'records',
+  effect: 'create',
+  input: {
+    entity_name: entityName,
+    record_id: recordId,
+    copy_files: flag('Also its files'),
+    copy_relations: flag('Also its to-many links and tabular-part rows'),
+  },
+  async plan({ entity_name: entity, record_id: id, copy_files, copy_relations }, context) {
+    const schema = await context.schemas.of(entity);
+    const source = await getRow(context, entity, id, { defaults: titleProjection(schema) });
+    const options = { files: copy_files ?? false, relations: copy_relations ?? false };
+    const defaults = await listProjection(context, schema);
+    return {
+      target: { entity, id, title: titleOf(source, schema, context.language) },
+      proposed: { copy: options },
+      current: null,
+      async *steps() {
+        const copy = onlyRow(yield { kind: 'copy', entity, id, options });
+        return getRow(context, entity, copy.id, { defaults });
+      },
+    };
+  },
+});

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { unlessRefused } from '../../base/errors.js';
+import { textAt, type JsonObject } from '../../base/json.js';
+import { listSome } from '../../base/text/quote.js';
+import { entityName, flag } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { requirePath } from '../../core/read/field-path.js';
+import { compactSchema } from '../../core/trimming/compact-schema.js';
+import { enumValues } from '../../core/write/enum-values.js';
+import { isEnum } from '../../platform/field-kinds.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+
+/** The schema does not hold an enum's values, and nobody can write the field without them. */
+async function noteEnumValues(context: CallContext, fields: FieldSchema[]): Promise<void> {
+  const lines = fields.filter(isEnum).map(async ({ name, subType = '' }) => {
+    const rows = await unlessRefused(enumValues(context, subType));
+    const values = rows?.map((row) => textAt(row, 'value') ?? '');
+    return values ? [`Values of ${name}: ${listSome(values, 30) || 'none'}.`] : [];
+  });
+  (await Promise.all(lines)).flat().forEach(context.note);
+}
+
+export const describeEntity = defineOperation({
+  name: 'describe_entity',
+  summary:
+    "Show an entity's fields with their types, relations and enum values. " +
+    'Call it before filtering or writing an entity that you do not know.',
+  toolset: 'records',
+  effect: 'read',
+  input: {
+    entity_name: entityName,
+    fields: z.array(z.string()).max(200).optional().describe('Only these fields'),
+    full: flag("The platform's raw schema, several times larger"),
+    refresh: flag('Skip the cache'),
+  },
+  async run({ entity_name, fields: names = [], full, refresh }, context): Promise<JsonObject> {
+    await context.schemas.of(entity_name, { fresh: refresh });
+    const named = await Promise.all(
+      names.map((name) => requirePath(context.schemas, entity_name, name)),
+    );
+    const schema = await context.schemas.of(entity_name);
+    // A related entity's field keeps its path, or it would pass for one of this entity's own.
+    const asked = named.flatMap(({ trail, field = trail.at(-1) }) => {
+      const name = trail.map((step) => step.name).join('.');
+      return field ? { ...field, name, raw: { ...field.raw, name } } : [];
+    });
+    const fields = names.length > 0 ? asked : schema.fields;
+    if (full) return { ...schema.raw, fields: fields.map((field) => field.raw) };
+    await noteEnumValues(context, fields);
+    return compactSchema({ ...schema, fields });
+  },
+});

@@ -1,0 +1,44 @@
+import { deletedScope, entityName, flag, recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordProjection } from '../../core/read/default-projection.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { inLanguage } from '../../core/read/titles.js';
+import { projectionArgument } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
+import { includeDeletedRelations } from './search-records.js';
+
+function withLabels(row: Row, schema: EntitySchema, language: string): Row {
+  const shown = schema.fields.filter(({ name }) => name in row);
+  const labels = shown.map(
+    ({ name, title }) => [name, inLanguage(title, language) ?? name] as const,
+  );
+  return { ...row, _labels: Object.fromEntries(labels) };
+}
+
+export const getRecord = defineOperation({
+  name: 'get_record',
+  summary: 'Read one record of any entity, whole or only the fields in fields_json.',
+  toolset: 'records',
+  effect: 'read',
+  input: {
+    entity_name: entityName,
+    record_id: recordId,
+    fields_json: projectionArgument,
+    with_labels: flag('Add _labels: the title that people see for each field'),
+    deleted_scope: deletedScope,
+    include_deleted_relations: includeDeletedRelations,
+  },
+  async run(args, context) {
+    const { entity_name: entity, fields_json: fields, deleted_scope } = args;
+    const defaults = fields ?? (await recordProjection(context, await context.schemas.of(entity)));
+    const row = await getRow(context, entity, args.record_id, {
+      defaults: deleted_scope === 'active' ? defaults : { ...defaults, deletedAt: true },
+      fields,
+      deletedScope: deleted_scope,
+      includeDeletedRelations: args.include_deleted_relations,
+    });
+    if (!args.with_labels) return row;
+    return withLabels(row, await context.schemas.of(entity), context.language);
+  },
+});

@@ -1,0 +1,19 @@
+import { entityName, paging } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { slicePage } from '../../core/read/paging.js';
+import { compactSummary } from '../../core/trimming/compact-schema.js';
+
+export const listTabularParts = defineOperation({
+  name: 'list_tabular_parts',
+  summary:
+    'List the tabular parts (ТЧ) of an entity: tables of rows that each record owns. ' +
+    'Read and write them with the record tools, filtered by owner.',
+  toolset: 'records',
+  effect: 'read',
+  input: { entity_name: entityName, ...paging(100) },
+  async run({ entity_name, ...window }, context) {
+    const parts = await context.schemas.tabularParts(entity_name);
+    if (parts.length === 0) context.note(`${entity_name} has no tabular parts.`);
+    return slicePage(context, window, parts.map(compactSummary));
+  },
+});

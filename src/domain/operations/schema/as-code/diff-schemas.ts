@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../../base/errors.js';
+import type { Json } from '../../../base/json.js';
+import { entityNames, flag, localPath, overwrite } from '../../../core/operation/argument-types.js';
+import type { CallContext } from '../../../core/operation/call-context.js';
+import { defineOperation } from '../../../core/operation/define-operation.js';
+import { inFallbackLanguages, localiser } from '../../../core/write/fields/titles-in-languages.js';
+import { bytesOf } from '../../files/count-bytes.js';
+import { diffModels, type Change } from './diff-models.js';
+import { groundContexts } from './ground-contexts.js';
+import { isFile, modelOfSource, settledModel, sourceArgument } from './model-sources.js';
+import { assertAllNamed, type SchemaModel } from './model.js';
+import { readModel } from './read-model.js';
+
+interface Side {
+  model: SchemaModel;
+  /** Missing for a file. */
+  tenant?: CallContext;
+}
+
+async function sideOf(
+  context: CallContext,
+  source: string | undefined,
+  names: string[] | undefined,
+): Promise<Side> {
+  if (source !== undefined && isFile(source))
+    return { model: await modelOfSource(context, source, names) };
+  const tenant = source === undefined ? context : await context.elsewhere(source);
+  return { model: await readModel(tenant, names), tenant };
+}
+
+/** A file may give plain titles, and contexts by id. It is read as the tenant opposite would read it. */
+async function asSeenBy(
+  { model, tenant }: Side,
+  opposite: CallContext | undefined,
+): Promise<SchemaModel> {
+  if (tenant) return model;
+  if (!opposite) return settledModel(model, inFallbackLanguages);
+  return (await groundContexts(opposite, settledModel(model, await localiser(opposite)))).model;
+}
+
+async function compare(
+  context: CallContext,
+  source: string,
+  target: string | undefined,
+  names: string[] | undefined,
+): Promise<Change[]> {
+  const [wanted, present] = [
+    await sideOf(context, source, names),
+    await sideOf(context, target, names),
+  ];
+  assertAllNamed(
+    names,
+    [wanted, present].flatMap(({ model }) => model.entities.map(({ name }) => name)),
+  );
+  return diffModels(await asSeenBy(wanted, present.tenant), await asSeenBy(present, wanted.tenant));
+}
+
+export const diffSchemas = defineOperation({
+  name: 'diff_schemas',
+  summary:
+    'List what must change for target to match source, each change marked compatible or risky.',
+  toolset: 'schema',
+  effect: 'read',
+  changesMachine: true,
+  input: {
+    source: sourceArgument,
+    target: localPath.optional().describe('The same; the current tenant by default'),
+    entity_names: entityNames,
+    output_path: localPath.optional(),
+    format: z
+      .enum(['json', 'markdown', 'xlsx'])
+      .optional()
+      .describe('By default from output_path, else json'),
+    check: flag('A difference makes the command exit 1'),
+    overwrite,
+  },
+  async run({ output_path: path, ...args }, context): Promise<Json> {
+    const format =
+      args.format ??
+      (/\.xlsx$/i.test(path ?? '') ? 'xlsx' : /\.md$/i.test(path ?? '') ? 'markdown' : 'json');
+    if (format === 'xlsx' && path === undefined)
+      throw invalidArgument('A spreadsheet needs a file.', 'Give output_path.');
+    const changes = (await compare(context, args.source, args.target, args.entity_names)).map(
+      (change) => ({
+        ...change,
+        safety: change.risk === undefined ? 'compatible' : 'risky',
+      }),
+    );
+    if (args.check && changes.length > 0) context.markIncomplete();
+    const summary = {
+      identical: changes.length === 0,
+      total: changes.length,
+      risky: changes.filter(({ risk }) => risk).length,
+    };
+    if (format === 'json' && path === undefined) return { ...summary, changes };
+
+    const { markdownReport, xlsxReport } = await import('./diff-reports.js');
+    if (path === undefined) return markdownReport(changes);
+    const report =
+      format === 'xlsx'
+        ? xlsxReport(context.tables, changes)
+        : format === 'markdown'
+          ? markdownReport(changes)
+          : JSON.stringify({ ...summary, changes }, undefined, 2);
+    const to = {
+      path,
+      name: `schema-diff.${format === 'markdown' ? 'md' : format}`,
+      overwrite: args.overwrite,
+    };
+    return {
+      ...summary,
+      ...(await context.disk.save(to, typeof report === 'string' ? bytesOf(report) : report)),
+    };
+  },
+});

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { entriesOf, type Json, type JsonObject } from '../../../base/json.js';
+import { entityNames, localPath, overwrite } from '../../../core/operation/argument-types.js';
+import { defineOperation } from '../../../core/operation/define-operation.js';
+import { bytesOf } from '../../files/count-bytes.js';
+import { toMermaid } from './mermaid.js';
+import { SCHEMA_VERSION } from './model-shape.js';
+import { assertAllNamed, type SchemaModel } from './model.js';
+import { readModel } from './read-model.js';
+
+function fileOf({ entities, forms }: SchemaModel): JsonObject {
+  const withoutEmptyLists = (entity: JsonObject): JsonObject =>
+    Object.fromEntries(
+      entriesOf(entity).filter(([, value]) => !Array.isArray(value) || value.length > 0),
+    );
+  return { version: SCHEMA_VERSION, entities: entities.map(withoutEmptyLists), forms };
+}
+
+async function textOf(model: SchemaModel, format: string): Promise<string> {
+  if (format === 'mermaid') return toMermaid(model);
+  return format === 'yaml'
+    ? (await import('./model-text.js')).toYaml(fileOf(model))
+    : `${JSON.stringify(fileOf(model), undefined, 2)}\n`;
+}
+
+export const exportSchema = defineOperation({
+  name: 'export_schema',
+  summary:
+    'Export what the tenant built (entities, fields, enums, custom fields, forms) as a stable file with no ids, or as a Mermaid diagram.',
+  toolset: 'schema',
+  effect: 'read',
+  changesMachine: true,
+  input: {
+    entity_names: entityNames,
+    output_path: localPath.optional(),
+    format: z
+      .enum(['json', 'yaml', 'mermaid'])
+      .optional()
+      .describe('By default from output_path, else json'),
+    overwrite,
+  },
+  async run({ entity_names: names, output_path: path, ...args }, context): Promise<Json> {
+    const format =
+      args.format ??
+      (/\.ya?ml$/i.test(path ?? '')
+        ? 'yaml'
+        : /\.(mmd|mermaid)$/i.test(path ?? '')
+          ? 'mermaid'
+          : 'json');
+    const model = await readModel(context, names);
+    assertAllNamed(
+      names,
+      model.entities.map(({ name }) => name),
+    );
+    if (path === undefined) return format === 'json' ? fileOf(model) : textOf(model, format);
+    const to = {
+      path,
+      name: `schema.${format === 'mermaid' ? 'mmd' : format}`,
+      overwrite: args.overwrite,
+    };
+    return {
+      ...(await context.disk.save(to, bytesOf(await textOf(model, format)))),
+      entities: model.entities.length,
+    };
+  },
+});

@@ -1,0 +1,122 @@
+import { stringify } from 'safe-stable-stringify';
+import {
+  entriesOf,
+  isJsonObject,
+  objectOr,
+  objectsIn,
+  omitKeys,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../base/json.js';
+import { idRanges } from '../../../base/text/quote.js';
+import type { CallContext } from '../../../core/operation/call-context.js';
+import type { Steps } from '../../../core/operation/plan.js';
+import { readRows } from '../../../core/read/read-rows.js';
+import { inLanguage } from '../../../core/read/titles.js';
+import type { Row } from '../../../ports/records-api.js';
+import {
+  allElements,
+  asStored,
+  holdingKey,
+  listIn,
+  mapElements,
+  nameOf,
+  withoutOwnFieldId,
+} from '../../forms/layout.js';
+import {
+  FORM_SUMMARY,
+  formUpdate,
+  layoutColumns,
+  readUnlockedForm,
+} from '../../forms/stored-form.js';
+import { byName, type ModelForm } from './model.js';
+
+/** A form is known by its alias, or else by its entity and name. */
+export const formKey = ({ alias, entity = '', name }: ModelForm): string =>
+  alias ?? `${entity}/${name}`;
+
+function mapLayout(
+  layout: Json | undefined,
+  change: (element: JsonObject) => JsonObject,
+): Json | undefined {
+  if (Array.isArray(layout)) return mapElements(objectsIn(layout), change);
+  const key = holdingKey(layout);
+  return key === undefined
+    ? (layout ?? undefined)
+    : { ...objectOr(layout), [key]: mapElements(objectsIn(listIn(layout)), change) };
+}
+
+function mapLayouts(form: ModelForm, change: (element: JsonObject) => JsonObject): ModelForm {
+  return { ...form, data: mapLayout(form.data, change), schema: mapLayout(form.schema, change) };
+}
+
+function modelForm(row: Row): ModelForm {
+  const settings = valueAt(row.data, 'formSettings');
+  const form = {
+    name: inLanguage(row.name, 'en') ?? '',
+    alias: [textAt(row, 'alias')].find(Boolean),
+    type: textAt(row, 'type'),
+    entity: textAt(row, 'entity', 'name'),
+    isPublic: row.isPublic === true || undefined,
+    data: isJsonObject(settings)
+      ? { ...objectOr(row.data), formSettings: { ...settings, id: 0 } }
+      : row.data,
+    schema: row.schema,
+  };
+  return mapLayouts(form, withoutOwnFieldId);
+}
+
+/** Of several forms that are known alike, the oldest. */
+export async function readModelForms(
+  context: CallContext,
+): Promise<{ id: number; form: ModelForm }[]> {
+  const defaults = { ...FORM_SUMMARY, ...(await layoutColumns(context)) };
+  const rows = await readRows(context, 'Forms', { defaults }, { limit: Infinity, offset: 0 });
+  const all = rows
+    .map((row) => ({ id: row.id, form: modelForm(row) }))
+    .map((one) => ({ ...one, name: formKey(one.form) }));
+  const twins = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) < at);
+  if (twins.length > 0)
+    context.note(
+      `Forms ${idRanges(twins.map(({ id }) => id))} are left out: each is known like an older one. Give them aliases.`,
+    );
+  return byName(all.filter((one) => !twins.includes(one)));
+}
+
+/** The ids of elements are random, so they are no difference. */
+export function formDifferences(
+  from: ModelForm,
+  to: ModelForm,
+): { columns: string[]; lost: string[] } {
+  const [old, next] = [from, to].map((form): JsonObject => ({
+    ...mapLayouts(form, (element) => omitKeys(asStored(element), ['id'])),
+    isPublic: form.isPublic === true,
+  }));
+  const names = ({ data, schema }: ModelForm): string[] =>
+    allElements([data, schema].flatMap((layout) => objectsIn(listIn(layout)))).map(nameOf);
+  return {
+    columns: entriesOf(next ?? {})
+      .filter(([column, value]) => stringify(value) !== stringify(old?.[column]))
+      .map(([column]) => column),
+    lost: names(from).filter((name) => !names(to).includes(name)),
+  };
+}
+
+/** Creates the form, or updates the one with this id. */
+export async function* writeModelForm(
+  context: CallContext,
+  form: ModelForm,
+  id: number | undefined,
+): Steps<void> {
+  const schema = form.entity === undefined ? undefined : await context.schemas.of(form.entity);
+  const values = {
+    ...mapLayouts(form, asStored),
+    isPublic: form.isPublic === true,
+    entity: schema && { id: schema.id },
+  };
+  yield id === undefined
+    ? { kind: 'insert', entity: 'Forms', rows: [values], returning: {} }
+    : formUpdate(await readUnlockedForm(context, id), values);
+}

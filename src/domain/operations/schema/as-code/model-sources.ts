@@ -1,0 +1,49 @@
+import { localPath } from '../../../core/operation/argument-types.js';
+import type { CallContext } from '../../../core/operation/call-context.js';
+import { settled } from '../../../core/write/fields/field-input.js';
+import type { Localise } from '../../../core/write/fields/titles-in-languages.js';
+import { valuesTableOf } from '../../../platform/field-kinds.js';
+import { narrowedModel, type SchemaModel } from './model.js';
+import { readModel } from './read-model.js';
+
+const MAX_FILE_BYTES = 5_000_000;
+
+export const sourceArgument = localPath.describe('A .json or .yaml file, or a tenant');
+
+export async function modelOfFile(
+  context: CallContext,
+  path: string | undefined,
+  content?: string,
+): Promise<SchemaModel> {
+  const text =
+    path === undefined ? (content ?? '') : await context.disk.readText(path, MAX_FILE_BYTES);
+  return (await import('./model-text.js')).parseModel(text, path ?? 'content');
+}
+
+/** With plain titles in the languages of the tenant that the model is compared with. */
+export function settledModel({ entities, forms }: SchemaModel, localise: Localise): SchemaModel {
+  return {
+    forms,
+    entities: entities.map((entity) => ({
+      ...entity,
+      title: localise(entity.title),
+      fields: entity.fields.map((field) => settled(entity.name, field, localise)),
+      customFields: entity.customFields.map((field) =>
+        settled(valuesTableOf(entity.name), field, localise),
+      ),
+    })),
+  };
+}
+
+/** A mistyped file name must not be taken for a host, so anything like a path is a file. */
+export const isFile = (source: string): boolean =>
+  !/^https?:\/\//i.test(source) && /[\\/]|\.(json|ya?ml)"?$/i.test(source);
+
+export async function modelOfSource(
+  context: CallContext,
+  source: string,
+  names: string[] | undefined,
+): Promise<SchemaModel> {
+  if (!isFile(source)) return readModel(await context.elsewhere(source), names);
+  return narrowedModel(await modelOfFile(context, source), names);
+}

@@ -1,0 +1,146 @@
+import { inBatches } from '../../../base/batches.js';
+import { idOf, type Json } from '../../../base/json.js';
+import type { CallContext } from '../../../core/operation/call-context.js';
+import { placedFields, type PlacedField } from '../../../core/read/field-sets.js';
+import { languagesOf, textsOf } from '../../../core/read/titles.js';
+import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
+import type { ModelField } from '../../../core/write/fields/field-input.js';
+import { sortedTitle } from '../../../core/write/fields/field-types.js';
+import { ENVELOPE, isEnum, targetOf } from '../../../platform/field-kinds.js';
+import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../../../ports/schema-api.js';
+import { contextTitle } from './context-titles.js';
+import { readModelForms } from './model-forms.js';
+import {
+  byName,
+  contextLabel,
+  emptyEntity,
+  narrowed,
+  narrowedModel,
+  type ModelContext,
+  type ModelCustomField,
+  type ModelEntity,
+  type SchemaModel,
+} from './model.js';
+
+/** A relation's default is an id, which means nothing on another tenant. */
+function portable(field: FieldSchema): ModelField {
+  return { ...field.definition, ...(targetOf(field) !== undefined && { default: undefined }) };
+}
+
+async function portableContext(
+  context: CallContext,
+  schema: EntitySchema,
+  set: PlacedField['sets'][number],
+): Promise<ModelContext[]> {
+  const required = set.required || undefined;
+  const field = schema.fields.find(({ name }) => name === set.field);
+  const [target, id] = [field && targetOf(field), idOf(set.value)];
+  if (!field || target === undefined || id === undefined)
+    return [{ field: set.field, value: set.value, required }];
+  const title = await contextTitle(context, field, target, id);
+  if (title === undefined)
+    context.note(
+      `The context ${set.field}=${set.value} of ${schema.name} is left out: no such record can be seen.`,
+    );
+  return title === undefined ? [] : [{ field: set.field, title, required }];
+}
+
+async function customFieldsOf(
+  context: CallContext,
+  schema: EntitySchema,
+): Promise<ModelCustomField[]> {
+  if (!schema.options.customFields) return [];
+  const fields = (await placedFields(context, schema.name)).map(async ({ field, sets }) => {
+    const contexts = (
+      await Promise.all(sets.map((set) => portableContext(context, schema, set)))
+    ).flat();
+    return {
+      ...portable(field),
+      contexts: byName(contexts.map((one) => ({ name: contextLabel(one), one }))).map(
+        ({ one }) => one,
+      ),
+    };
+  });
+  return byName(await Promise.all(fields)).filter(({ contexts }) => contexts.length > 0);
+}
+
+async function entityOf(
+  context: CallContext,
+  { name, isClientEntity, parent }: EntitySummary,
+): Promise<ModelEntity> {
+  const schema = await context.schemas.of(name, { fresh: true });
+  const options = Object.keys(schema.options)
+    .filter((option) => schema.options[option])
+    .sort();
+  const fields = byName(
+    schema.fields
+      .filter((field) => field.isClientField && field.type !== 'one-to-many')
+      .map(portable),
+  );
+  const customFields = await customFieldsOf(context, schema);
+  if (!isClientEntity)
+    return {
+      ...emptyEntity(name),
+      options: options.filter((option) => option === ENVELOPE),
+      fields,
+      customFields,
+    };
+  const title = sortedTitle(schema.title);
+  return {
+    name,
+    title,
+    parent,
+    titleField: schema.titleField,
+    options,
+    fields: fields.filter((field) => !parent || field.name !== 'owner'),
+    customFields,
+  };
+}
+
+async function addEnumValuesTo(context: CallContext, fields: ModelField[]): Promise<void> {
+  const enums = fields.filter(isEnum);
+  const groups = inBatches([...new Set(enums.flatMap(({ subType }) => subType ?? []))], 100);
+  const rows = (await Promise.all(groups.map((some) => readEnumGroups(context, some)))).flat();
+  for (const field of enums) {
+    field.values = rows
+      .filter(({ name }) => name === field.subType)
+      .map(({ value, title }) => ({ value: textsOf(value)[0] ?? '', title: titleOfValue(title) }));
+  }
+}
+
+function titleOfValue(title: Json | undefined): Title | undefined {
+  return sortedTitle(typeof title === 'string' ? { en: title } : languagesOf(title));
+}
+
+/** What the tenant's people built: their entities, and what they added to the platform's. */
+export async function readEntities(
+  context: CallContext,
+  names: string[] | undefined,
+): Promise<SchemaModel> {
+  const listed = narrowed(await context.schemas.entities({ fresh: true }), names);
+  const all = await Promise.all(listed.map((summary) => entityOf(context, summary)));
+  const entities = all.filter(
+    (entity) =>
+      !entity.system ||
+      names?.includes(entity.name) === true ||
+      entity.fields.length + entity.options.length > 0,
+  );
+  await addEnumValuesTo(
+    context,
+    entities.flatMap(({ fields, customFields }) => [...fields, ...customFields]),
+  );
+  return { entities: byName(entities) };
+}
+
+export async function readModel(
+  context: CallContext,
+  names: string[] | undefined,
+): Promise<SchemaModel> {
+  const hasForms = await context.isVisible('Forms');
+  if (!hasForms) context.note('Forms are left out: the entity lists hide them.');
+  const [{ entities }, stored] = await Promise.all([
+    readEntities(context, names),
+    hasForms ? readModelForms(context) : [],
+  ]);
+  return narrowedModel({ entities, forms: stored.map(({ form }) => form) }, names);
+}

@@ -1,0 +1,85 @@
+import * as z from 'zod';
+import { SuppaError } from '../../base/errors.js';
+import { idOf, textAt } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { getRow, readRows } from '../../core/read/read-rows.js';
+import { textsOf } from '../../core/read/titles.js';
+import { titleValue } from '../../core/write/fields/titles-in-languages.js';
+import { planCreate } from '../../core/write/plan-create.js';
+import { MENU_ITEMS } from '../../platform/entity-names.js';
+import { where } from '../../platform/filters.js';
+import type { Row } from '../../ports/records-api.js';
+
+/** No other scheme, since a menu item is a link that people click. */
+export const menuLink = z
+  .string()
+  .max(2000)
+  .regex(/^(https?:\/\/|\/)\S*$/i, 'must be an http or https address, or a path');
+
+export const workspaceLink = (alias: string): string => `/workspace/${alias}`;
+
+export interface MenuItem {
+  title: string;
+  href: string | undefined;
+  parent: number | undefined;
+  icon?: string | undefined;
+  order?: number | undefined;
+  type?: string | undefined;
+  form?: number | undefined;
+  isActive?: boolean | undefined;
+}
+
+export async function planMenuItem(
+  context: CallContext,
+  { title, isActive = true, ...item }: MenuItem,
+): Promise<Plan<Row>> {
+  const name = await titleValue(context, MENU_ITEMS, 'name', title);
+  const plan = await planCreate(context, {
+    entity: MENU_ITEMS,
+    values: { name, isActive, ...item },
+  });
+  return { ...plan, touches: [{ entity: MENU_ITEMS, verb: 'create' }] };
+}
+
+/** An item has no relation to a workspace: it only links to it. */
+async function ownItemOf(context: CallContext, workspace: Row): Promise<Row> {
+  const link = workspaceLink(textAt(workspace.alias) ?? '');
+  const filters = [where('href', 'in', [link, textAt(workspace.defaultRout) ?? link])];
+  const linking = await readRows(context, MENU_ITEMS, {
+    filters,
+    defaults: { name: true, href: true },
+  });
+  // A default route may be an entity's list, which other items open too.
+  const named = linking.filter(({ name }) => textsOf(name).includes(textAt(workspace.name) ?? ''));
+  const [item, ...others] = named.length > 0 ? named : linking.filter(({ href }) => href === link);
+  if (item && others.length === 0) return item;
+  throw new SuppaError(
+    item ? 'ambiguous' : 'not_found',
+    `Workspace ${workspace.id} has ${item ? 'several items' : 'no item'} of its own in the navigation.`,
+    `Give parent_id without workspace_id. search_records on ${MENU_ITEMS} lists the items.`,
+  );
+}
+
+/** The workspace's own item, or `parent` if that is under it. */
+export async function parentWithin(
+  context: CallContext,
+  workspace: Row,
+  parent: number | undefined,
+): Promise<number> {
+  const own = await ownItemOf(context, workspace);
+  const seen = new Set<number>();
+  let id: number | undefined = parent ?? own.id;
+  while (id !== undefined && id !== own.id && !seen.has(id)) {
+    seen.add(id);
+    id = idOf(
+      (await getRow(context, MENU_ITEMS, id, { defaults: { parent: { id: true } } })).parent,
+    );
+  }
+  if (id === own.id) return parent ?? own.id;
+  throw new SuppaError(
+    'conflict',
+    `Item ${parent ?? ''} is not in workspace ${workspace.id}.`,
+    'Choose another parent_id.',
+  );
+}

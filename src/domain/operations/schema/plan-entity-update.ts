@@ -1,0 +1,37 @@
+import { mapValues, type JsonObject } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { assertOptionsKnown, entityTarget } from '../../core/write/fields/builder-checks.js';
+import type { EntityChanges } from '../../ports/builder-api.js';
+import type { Row } from '../../ports/records-api.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
+
+export async function planEntityUpdate(
+  context: CallContext,
+  entity: string,
+  changes: EntityChanges,
+): Promise<Plan<Row>> {
+  const schema = await context.schemas.of(entity, { fresh: true });
+  assertOptionsKnown(changes.options, Object.keys(schema.options));
+  const asked = ({ title, titleField, options }: EntitySchema): JsonObject => ({
+    title: changes.title && title,
+    titleField: changes.titleField && (titleField ?? null),
+    options: changes.options && mapValues(changes.options, (_on, name) => options[name] ?? false),
+  });
+  const turnedOff = Object.keys(changes.options ?? {}).filter(
+    (name) => schema.options[name] && !changes.options?.[name],
+  );
+  return {
+    target: entityTarget(schema, context),
+    proposed: changes,
+    current: asked(schema),
+    warnings:
+      turnedOff.length > 0
+        ? [`Turning off ${turnedOff.join(', ')} may hide what people stored there.`]
+        : [],
+    async *steps() {
+      yield { kind: 'build', action: 'update entity', entity, changes };
+      return { id: schema.id, name: entity, ...asked(await context.schemas.of(entity)) };
+    },
+  };
+}

@@ -1,0 +1,127 @@
+import { hasCode, SuppaError } from '../../base/errors.js';
+import { fold } from '../../base/text/names.js';
+import { flag, shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Arguments } from '../../core/operation/define-operation.js';
+import type { Plan, Steps } from '../../core/operation/plan.js';
+import {
+  assertBuildable,
+  assertNamesFree,
+  assertOptionsKnown,
+  ENTITY_OPTIONS,
+  FIELDS_OF_EVERY_RECORD,
+} from '../../core/write/fields/builder-checks.js';
+import { addValuesOf } from '../../core/write/fields/enum-steps.js';
+import { fieldOfArguments, settled, type ModelField } from '../../core/write/fields/field-input.js';
+import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+
+export interface EntityRequest {
+  name: string;
+  title: string;
+  parent?: string;
+  titleField: string | undefined;
+  /** Added unless `fields` has its name. */
+  newTitleField: ModelField | undefined;
+  options?: Record<string, boolean> | undefined;
+  fields: ModelField[];
+}
+
+export const titleFieldArguments = {
+  auto_title_field: flag('false: add no title field'),
+  title_field_type: shortText.optional().describe('text by default'),
+};
+
+/** The title field to add, unless the caller declined one. */
+export function titleFieldToAdd(
+  name: string,
+  args: Arguments<typeof titleFieldArguments>,
+): ModelField | undefined {
+  return args.auto_title_field === false
+    ? undefined
+    : fieldOfArguments({ name, type: args.title_field_type ?? 'text' });
+}
+
+export type CreatedEntity = {
+  id: number;
+  name: string;
+  title_field: string | null;
+  fields: string[];
+};
+
+async function assertCanCreate(
+  context: CallContext,
+  request: EntityRequest,
+  fields: ModelField[],
+): Promise<void> {
+  const { name, parent } = request;
+  const twin = (await context.schemas.entities({ fresh: true })).find(
+    (entity) => fold(entity.name) === fold(name),
+  );
+  if (twin)
+    throw new SuppaError(
+      'conflict',
+      `The entity ${twin.name} exists already.`,
+      'Choose another name, or use add_field.',
+    );
+  assertNamesFree(name, fields, [...FIELDS_OF_EVERY_RECORD, ...(parent ? ['owner'] : [])]);
+  // Any entity shows which options this tenant knows.
+  const like = await context.schemas.of(parent ?? (await someEntity(context)));
+  assertOptionsKnown(request.options, [
+    ...new Set([...ENTITY_OPTIONS, ...Object.keys(like.options)]),
+  ]);
+  await assertBuildable(context, name, fields, like);
+}
+
+async function someEntity(context: CallContext): Promise<string> {
+  if (await context.isVisible('Users')) return 'Users';
+  // The schema of Enums needs no place on an allow list.
+  return (await context.schemas.entities())[0]?.name ?? 'Enums';
+}
+
+/** The tenant fails this on some entities. A new one is usable without it, so that only makes a note. */
+export async function* chooseTitleField(
+  context: CallContext,
+  entity: string,
+  titleField: string,
+): Steps<void> {
+  if ((await context.schemas.of(entity)).titleField === titleField) return;
+  try {
+    yield { kind: 'build', action: 'update entity', entity, changes: { titleField } };
+  } catch (error) {
+    if (!hasCode(error, 'unconfirmed', 'tenant_refused', 'tenant_error')) throw error;
+    context.note(
+      `${entity} was created, but its title field is not set. ${error.message} ${error.next}`,
+    );
+  }
+}
+
+export async function planEntity(
+  context: CallContext,
+  request: EntityRequest,
+): Promise<Plan<CreatedEntity>> {
+  const { name: entity, parent, titleField, newTitleField, options = {} } = request;
+  const localise = await localiser(context);
+  const isGiven = !newTitleField || request.fields.some(({ name }) => name === titleField);
+  const given = isGiven ? request.fields : [newTitleField, ...request.fields];
+  const fields = given.map((field) => settled(entity, field, localise));
+  await assertCanCreate(context, request, fields);
+  const title = localise(plainTitle(request.title)) ?? {};
+  return {
+    target: { entity, id: null, title: request.title },
+    proposed: { title, parent, options, fields },
+    current: null,
+    async *steps() {
+      yield { kind: 'build', action: 'create entity', entity, parent, title, options, fields };
+      yield* addValuesOf(context, entity, fields);
+      const naming = fields.find(({ name }) => name === titleField);
+      if (naming) yield* chooseTitleField(context, entity, naming.name);
+      const schema = await context.schemas.of(entity);
+      return {
+        id: schema.id,
+        name: entity,
+        title_field: schema.titleField ?? null,
+        fields: fields.map(({ name }) => name),
+      };
+    },
+  };
+}

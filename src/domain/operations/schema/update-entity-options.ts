@@ -1,0 +1,27 @@
+import { invalidArgument } from '../../base/errors.js';
+import { entityName, shortText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { switches } from '../../core/write/fields/field-input.js';
+import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { planEntityUpdate } from './plan-entity-update.js';
+
+export const updateEntityOptions = defineOperation({
+  name: 'update_entity_options',
+  summary:
+    "Turn an entity's features on or off (comments, customFields, hierarchy…), or change its title.",
+  toolset: 'schema',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    entity_name: entityName,
+    options_json: switches.optional().describe('Such as {"customFields":true}'),
+    title: shortText.optional(),
+  },
+  async plan({ entity_name, options_json: options, title }, context) {
+    if (title === undefined && Object.keys(options ?? {}).length === 0) {
+      throw invalidArgument('The call changes nothing.', 'Give options_json or title.');
+    }
+    const titles = title === undefined ? undefined : (await localiser(context))(plainTitle(title));
+    return planEntityUpdate(context, entity_name, { options, title: titles });
+  },
+});

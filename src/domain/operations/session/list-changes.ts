@@ -1,0 +1,45 @@
+import type { JsonObject } from '../../base/json.js';
+import { changesHere, type Change } from '../../core/journal/change.js';
+import { paging } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { readPage } from '../../core/read/paging.js';
+
+function summaryOf(change: Change): JsonObject {
+  const { id, time, operation, target, undoes, state, finalBecause, isDoubtful, writes } = change;
+  const rows = new Set(
+    writes.flatMap((write) =>
+      ('id' in write ? [write.id] : 'ids' in write ? write.ids : write.created).map(
+        (row) => `${write.entity} ${row}`,
+      ),
+    ),
+  );
+  return {
+    change_id: id,
+    time,
+    operation,
+    entity: target.entity,
+    id: target.id ?? (rows.size === 1 ? writes[0]?.created[0] : undefined),
+    title: target.title ?? undefined,
+    rows: finalBecause === undefined ? rows.size : undefined,
+    state,
+    undoes,
+    ...(isDoubtful && { outcome_unknown: true }),
+    cannot_undo: finalBecause,
+  };
+}
+
+export const listChanges = defineOperation({
+  name: 'list_changes',
+  summary: 'List the changes made from this machine on this tenant, the newest first, for undo.',
+  toolset: 'session',
+  effect: 'local',
+  input: paging(),
+  run: (window, context) =>
+    readPage(context, window, async ({ limit, offset }) => {
+      const rows: JsonObject[] = [];
+      for await (const change of changesHere(context)) {
+        if (rows.push(summaryOf(change)) >= offset + limit) break;
+      }
+      return rows.slice(offset);
+    }),
+});

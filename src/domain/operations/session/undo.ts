@@ -1,0 +1,150 @@
+import * as z from 'zod';
+import { SuppaError } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json.js';
+import { idRanges } from '../../base/text/quote.js';
+import { changeNamed, journalOf, latestChange, type Change } from '../../core/journal/change.js';
+import { withoutObstacles } from '../../core/journal/obstacles.js';
+import { reversalOf, reversingSteps, type Reversal } from '../../core/journal/reversal.js';
+import type { Conflict } from '../../core/journal/revert-values.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan, Touch } from '../../core/operation/plan.js';
+import type { Verb } from '../../core/policy/policy.js';
+import { withTitles } from '../../core/write/with-titles.js';
+
+const MOST_SHOWN = 20;
+
+type Undone = {
+  change_id: string;
+  undone: boolean;
+  restored: number;
+  reverted: number;
+  moved: number;
+  deleted: number;
+  conflicts?: Conflict[];
+  conflict_count?: number;
+};
+
+function assertReversible({ id, state, finalBecause }: Change): void {
+  if (state === 'undone')
+    throw new SuppaError(
+      'conflict',
+      `Change ${id} has been undone.`,
+      'To redo it, undo that undo: list_changes has its change_id.',
+    );
+  if (finalBecause !== undefined) {
+    throw new SuppaError(
+      'conflict',
+      `Change ${id} cannot be undone. ${finalBecause}`,
+      'To undo an earlier change, give its change_id from list_changes.',
+    );
+  }
+}
+
+const countIn = (groups: { ids: number[] }[]): number =>
+  groups.reduce((sum, { ids }) => sum + ids.length, 0);
+
+function conflictReport({ conflicts }: Reversal): Pick<Undone, 'conflicts' | 'conflict_count'> {
+  return conflicts.length === 0
+    ? {}
+    : { conflicts: conflicts.slice(0, MOST_SHOWN), conflict_count: conflicts.length };
+}
+
+function shown(
+  { restore, revert, moves, remove }: Reversal,
+  side: 'values' | 'before',
+): JsonObject {
+  const named = (groups: { entity: string; ids: number[] }[]): string | undefined =>
+    side === 'values' && groups.length > 0
+      ? groups.map(({ entity, ids }) => `${entity} ${idRanges(ids)}`).join('; ')
+      : undefined;
+  return {
+    ...Object.fromEntries(
+      revert.slice(0, MOST_SHOWN).map((one) => [`${one.entity} ${one.id}`, one[side]]),
+    ),
+    more_records:
+      side === 'values' && revert.length > MOST_SHOWN ? revert.length - MOST_SHOWN : undefined,
+    restore: named(restore),
+    move_back: named(moves),
+    delete: named(remove),
+  };
+}
+
+async function titled(context: CallContext, reversal: Reversal): Promise<Reversal> {
+  const revert = reversal.revert.map(async (one, at) =>
+    at < MOST_SHOWN ? { ...one, values: await withTitles(context, one.entity, one.values) } : one,
+  );
+  return { ...reversal, revert: await Promise.all(revert) };
+}
+
+function touchesOf({ restore, revert, moves, remove }: Reversal): Touch[] {
+  const touching = (groups: { entity: string }[], verb: Verb): Touch[] =>
+    [...new Set(groups.map(({ entity }) => entity))].map((entity) => ({ entity, verb }));
+  return [...touching([...restore, ...revert, ...moves], 'update'), ...touching(remove, 'delete')];
+}
+
+async function mark(context: CallContext, change: Change, isWhole: boolean): Promise<void> {
+  const journal = journalOf(context);
+  await journal.append(change.id, { event: 'marked', state: isWhole ? 'undone' : 'partly_undone' });
+  if (change.undoes !== undefined)
+    await journal.append(change.undoes, { event: 'marked', state: 'applied' });
+}
+
+export const undo = defineOperation({
+  name: 'undo',
+  summary:
+    'Reverse a change to records, tasks, pages or forms. A field that someone has changed since is named and left alone.',
+  toolset: 'session',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    change_id: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[0-9a-f]{10}$/, 'must be an id from list_changes')
+      .optional()
+      .describe('From list_changes; the latest by default'),
+  },
+  async plan({ change_id: id }, context): Promise<Plan<Undone>> {
+    const change = await (id === undefined ? latestChange(context) : changeNamed(context, id));
+    const { entity } = change.target;
+    if (!(await context.isVisible(entity))) await context.schemas.of(entity);
+    assertReversible(change);
+    const reversal = await withoutObstacles(context, await reversalOf(context, change));
+    const isWhole = reversal.conflicts.length === 0;
+    return {
+      target: change.target,
+      proposed: {
+        undo: `${change.operation} at ${change.time}`,
+        change_id: change.id,
+        ...shown(await titled(context, reversal), 'values'),
+        ...conflictReport(reversal),
+      },
+      current: shown(reversal, 'before'),
+      basis: [change.id, reversal.restore, reversal.revert, reversal.remove, reversal.conflicts],
+      warnings: [
+        ...reversal.warnings,
+        ...(isWhole ? [] : ['What is listed under conflicts is left alone.']),
+      ],
+      touches: touchesOf(reversal),
+      overwrites: [],
+      undoes: change.id,
+      resumable: true,
+      async *steps() {
+        yield* reversingSteps(context, reversal);
+        await mark(context, change, isWhole);
+        if (!isWhole) context.markIncomplete();
+        return {
+          change_id: change.id,
+          undone: isWhole,
+          restored: countIn(reversal.restore),
+          reverted: reversal.revert.length,
+          moved: countIn(reversal.moves),
+          deleted: countIn(reversal.remove),
+          ...conflictReport(reversal),
+        };
+      },
+    };
+  },
+});

@@ -1,0 +1,27 @@
+import { unlessRefused } from '../../base/errors.js';
+import { tenantName } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+
+export const useTenant = defineOperation({
+  name: 'use_tenant',
+  summary: 'Switch the tenant that later calls go to.',
+  toolset: 'session',
+  effect: 'local',
+  changesMachine: true,
+  input: { tenant: tenantName },
+  async run(args, { session, shell, note }) {
+    const { tenant } = await session.choose(args.tenant);
+    if (shell === 'command') {
+      await session.tenants.activate(tenant);
+      const { tenant: next, by } = await session.tenants.current(undefined);
+      if (next.origin !== tenant.origin)
+        note(`Commands still go to ${next.alias} while ${by} is set.`);
+    } else {
+      // Not saved, so that an agent's switch cannot redirect the user's next script.
+      session.tenants.use(tenant);
+    }
+    const authenticated = (await unlessRefused(session.tokenOf(tenant))) !== undefined;
+    if (!authenticated) note('There is no token for this tenant yet: call login.');
+    return { tenant: tenant.alias, origin: tenant.origin, authenticated };
+  },
+});

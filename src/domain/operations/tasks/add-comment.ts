@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
+import { toHtml } from '../../base/text/html.js';
+import { someText } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { onlyRow } from '../../core/operation/plan.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { currentUser } from '../../core/session/current-user.js';
+import { openThread, threadArguments } from './comment-thread.js';
+import { mentionsHtml, readMention } from './mentions.js';
+
+export const addComment = defineOperation({
+  name: 'add_comment',
+  summary: 'Comment on a task or on another record, and mention people.',
+  toolset: 'tasks',
+  effect: 'create',
+  input: {
+    ...threadArguments,
+    content: someText.describe('Plain text or HTML'),
+    mention_ids: z
+      .array(z.string().transform(readMention))
+      .max(100)
+      .default([])
+      .describe('Users to mention: 7,9 or 7:Name,9:Name'),
+  },
+  async plan(args, context) {
+    const html = await toHtml(args.content);
+    if (html.trim() === '') {
+      throw invalidArgument(
+        'content is HTML that holds nothing once scripts and the like are removed.',
+        'To post markup as text, start the comment with a word.',
+      );
+    }
+    const { owner, entity, fields } = await openThread(context, args);
+    const [me, mentions] = await Promise.all([
+      currentUser(context),
+      mentionsHtml(context, args.mention_ids),
+    ]);
+    const content = html.replace(/^(\s*<p(?:\s[^>]*)?>)?/, (opening) => opening + mentions);
+    const comment = { owner: { id: owner.id }, user: { id: me.id }, content };
+    return {
+      target: owner,
+      proposed: { comment: content },
+      current: null,
+      async *steps() {
+        const row = onlyRow(yield { kind: 'insert', entity, rows: [comment], returning: {} });
+        // Read back, because outside Tasks the comments' entity is an assumption.
+        return getRow(context, entity, row.id, { defaults: fields });
+      },
+    };
+  },
+});

@@ -1,0 +1,63 @@
+import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
+import { entityName, recordId } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Arguments } from '../../core/operation/define-operation.js';
+import type { Target } from '../../core/operation/plan.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { readableProjection, titleOf, titleProjection } from '../../core/read/titles.js';
+import type { Projection } from '../../platform/projection.js';
+
+export const threadArguments = {
+  task_id: recordId.optional(),
+  entity_name: entityName.optional().describe('With record_id, for a record that is no task'),
+  record_id: recordId.optional(),
+};
+
+export interface Thread {
+  /** The record that the comments are on. */
+  owner: Target & { id: number };
+  /** The entity that holds them. */
+  entity: string;
+  fields: Projection;
+}
+
+function ownerOf(args: Arguments<typeof threadArguments>): { entity: string; id: number } {
+  const { task_id, entity_name, record_id } = args;
+  if (task_id !== undefined && record_id === undefined && (entity_name ?? 'Tasks') === 'Tasks') {
+    return { entity: 'Tasks', id: task_id };
+  }
+  if (task_id === undefined && entity_name !== undefined && record_id !== undefined) {
+    return { entity: entity_name, id: record_id };
+  }
+  throw invalidArgument(
+    'The call does not name exactly one record.',
+    'Give task_id, or else entity_name and record_id.',
+  );
+}
+
+export async function openThread(
+  context: CallContext,
+  args: Arguments<typeof threadArguments>,
+): Promise<Thread> {
+  const { schemas } = context;
+  const { entity, id } = ownerOf(args);
+  const schema = await schemas.of(entity);
+  const row = await getRow(context, entity, id, { defaults: titleProjection(schema) });
+  const commentsEntity = await schemas.commentsEntity(entity);
+  const comments = await schemas.of(commentsEntity).catch((error: unknown) => {
+    if (!hasCode(error, 'unknown_entity')) throw error;
+    throw new SuppaError(
+      'unknown_entity',
+      `${entity} has no comments here: ${commentsEntity}, where they are assumed to be, does not exist.`,
+      `Check with describe_entity that ${entity} has the option comments. If it has, set entities.comments in the tenant's profile.`,
+    );
+  });
+  const shown = comments.fields.filter(({ name }) =>
+    ['content', 'user', 'createdAt'].includes(name),
+  );
+  return {
+    owner: { entity, id, title: titleOf(row, schema, context.language) },
+    entity: commentsEntity,
+    fields: await readableProjection(shown, schemas),
+  };
+}

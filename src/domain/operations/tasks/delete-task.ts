@@ -1,0 +1,13 @@
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { planDelete } from '../../core/write/plan-delete.js';
+
+export const deleteTask = defineOperation({
+  name: 'delete_task',
+  summary: 'Soft-delete a task. restore_record on the entity Tasks brings it back.',
+  toolset: 'tasks',
+  effect: 'delete',
+  gate: 'confirm',
+  input: { task_id: recordId },
+  plan: ({ task_id }, context) => planDelete(context, 'Tasks', task_id),
+});

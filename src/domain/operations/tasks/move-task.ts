@@ -1,0 +1,21 @@
+import { invalidArgument } from '../../base/errors.js';
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { stageArgument, stageId } from './task-values.js';
+import { planTaskUpdate } from './update-task.js';
+
+export const moveTask = defineOperation({
+  name: 'move_task',
+  summary: 'Move a task to another stage of its workflow.',
+  toolset: 'tasks',
+  effect: 'change',
+  gate: 'confirm',
+  input: { task_id: recordId, stage_id: recordId.optional(), stage: stageArgument },
+  async plan(args, context) {
+    const stage = await stageId(context, args, args.task_id);
+    if (stage === undefined) {
+      throw invalidArgument('move_task needs a stage.', 'Give stage (a name) or stage_id.');
+    }
+    return planTaskUpdate(context, args.task_id, { stage });
+  },
+});

@@ -1,0 +1,92 @@
+import { SuppaError } from '../../base/errors.js';
+import { startOfNextDay } from '../../base/time/calendar.js';
+import { paging } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { readPage } from '../../core/read/paging.js';
+import { readRows, type RowQuery } from '../../core/read/read-rows.js';
+import { currentUser } from '../../core/session/current-user.js';
+import { anyOf, where, type Filter } from '../../platform/filters.js';
+import type { Row, Window } from '../../ports/records-api.js';
+import { readMentions } from './read-mentions.js';
+import { byId, IS_OPEN } from './task-filters.js';
+import { projectArgument, projectId } from './task-names.js';
+import { presentTask, TASK_SUMMARY } from './task-shape.js';
+
+type Section = 'overdue' | 'due_today' | 'next' | 'mentions';
+
+type MyWork = Record<Section, Row[]> & {
+  /** The sections that are empty because they could not be read, each with the cause. */
+  unavailable?: Record<string, string>;
+};
+
+/** Reads sections side by side, so that one which the tenant refuses does not take the others along. */
+class Sections {
+  readonly failures = new Map<Section, SuppaError>();
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly limit: number,
+  ) {}
+
+  async read(name: Section, read: (window: Window) => Promise<Row[]>): Promise<Row[]> {
+    try {
+      const { rows, more } = await readPage(this.context, { limit: this.limit, offset: 0 }, read);
+      if (more)
+        this.context.note(`${name} has more than ${rows.length} rows: raise limit to see them.`);
+      return rows;
+    } catch (error) {
+      if (!(error instanceof SuppaError) || error.code === 'cancelled') throw error;
+      this.failures.set(name, error);
+      return [];
+    }
+  }
+
+  report(work: Record<Section, Row[]>): MyWork {
+    const [first] = this.failures.values();
+    if (!first) return work;
+    if (this.failures.size === Object.keys(work).length) throw first;
+    this.context.note(
+      `${[...this.failures.keys()].join(', ')} could not be read: see unavailable.`,
+    );
+    this.context.markIncomplete();
+    const causes = [...this.failures].map(([name, { message }]): [string, string] => [
+      name,
+      message,
+    ]);
+    return { ...work, unavailable: Object.fromEntries(causes) };
+  }
+}
+
+export const myWork = defineOperation({
+  name: 'my_work',
+  summary:
+    'Show my day in one call: open tasks that are overdue, due today and next, ' +
+    'and the latest comments that mention me.',
+  toolset: 'tasks',
+  effect: 'read',
+  input: { project: projectArgument, limit: paging(10).limit.describe('Rows in each section') },
+  async run(args, context) {
+    const [me, project] = await Promise.all([currentUser(context), projectId(context, args)]);
+    const now = context.calendar.now.toISOString();
+    const tomorrow = startOfNextDay(context.calendar.read('today', 'today'));
+
+    const sections = new Sections(context, args.limit);
+    const tasks = (name: Section, ...when: Filter[]): Promise<Row[]> => {
+      const { assignedTo, ...defaults } = TASK_SUMMARY;
+      const filters = [...byId('assignedTo', me.id), ...byId('project', project), IS_OPEN, ...when];
+      const query: RowQuery = { filters, order: [{ field: 'deadline', order: 'asc' }], defaults };
+      return sections.read(name, async (window) =>
+        (await readRows(context, 'Tasks', query, window)).map(presentTask),
+      );
+    };
+
+    const [overdue, due_today, next, mentions] = await Promise.all([
+      tasks('overdue', where('deadline', '<', now)),
+      tasks('due_today', where('deadline', '>=', now), where('deadline', '<', tomorrow)),
+      tasks('next', anyOf(where('deadline', '>=', tomorrow), where('deadline', 'is null'))),
+      sections.read('mentions', (window) => readMentions(context, me.id, project, window)),
+    ]);
+    return sections.report({ overdue, due_today, next, mentions });
+  },
+});

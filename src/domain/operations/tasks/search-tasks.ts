@@ -1,0 +1,34 @@
+import { paging, recordId, recordIds } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { listByIds } from '../../core/read/list-by-ids.js';
+import { orderArgument } from '../../platform/order.js';
+import { projectionArgument } from '../../platform/projection.js';
+import { byId, selectTasks, taskFilterArguments } from './task-filters.js';
+import { presentTask, TASK_SUMMARY } from './task-shape.js';
+
+export const searchTasks = defineOperation({
+  name: 'search_tasks',
+  summary: 'Search tasks. Every filter given must hold. An empty result says why.',
+  toolset: 'tasks',
+  effect: 'read',
+  input: {
+    ...taskFilterArguments,
+    parent_id: recordId.optional().describe('Subtasks of this task'),
+    task_ids: recordIds.optional(),
+    fields_json: projectionArgument,
+    order_by: orderArgument,
+    ...paging(),
+  },
+  async run(args, context) {
+    const { filters = [], text } = await selectTasks(context, args);
+    const query = {
+      filters: [...filters, ...byId('parent', args.parent_id)],
+      text,
+      order: args.order_by,
+      defaults: TASK_SUMMARY,
+      fields: args.fields_json,
+    };
+    const page = await listByIds(context, 'Tasks', args.task_ids, query, args);
+    return args.fields_json ? page : { ...page, rows: page.rows.map(presentTask) };
+  },
+});

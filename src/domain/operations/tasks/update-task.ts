@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import type { JsonObject } from '../../base/json.js';
+import { recordId, someText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { planUpdate } from '../../core/write/plan-update.js';
+import type { Row } from '../../ports/records-api.js';
+import { presentTask, TASK_SUMMARY } from './task-shape.js';
+import { joinValues, taskValueArguments, taskValues } from './task-values.js';
+
+/** `clear` takes an argument's name as well as a field's. */
+const FIELD_OF_ARGUMENT = new Map([
+  ['description', 'htmlDescription'],
+  ['assignee', 'assignedTo'],
+  ['assigned_to_id', 'assignedTo'],
+]);
+
+function cleared(names: string[]): JsonObject {
+  const fields = names.map((name) => FIELD_OF_ARGUMENT.get(name) ?? name.replace(/_id$/, ''));
+  return Object.fromEntries(fields.map((field) => [field, null]));
+}
+
+export function planTaskUpdate(
+  context: CallContext,
+  id: number,
+  values: JsonObject,
+): Promise<Plan<Row>> {
+  return planUpdate(context, {
+    entity: 'Tasks',
+    id,
+    values,
+    answer: TASK_SUMMARY,
+    present: presentTask,
+  });
+}
+
+export const updateTask = defineOperation({
+  name: 'update_task',
+  summary: 'Change a task. Only what is given changes, and names work as in create_task.',
+  toolset: 'tasks',
+  effect: 'change',
+  gate: 'confirm',
+  input: {
+    task_id: recordId,
+    title: someText.optional(),
+    ...taskValueArguments,
+    clear: z
+      .array(z.string())
+      .max(100)
+      .default([])
+      .describe('Fields to empty, as in deadline,assignee'),
+  },
+  async plan(args, context) {
+    const given = await taskValues(context, args, args.task_id);
+    const values = joinValues({ title: args.title }, given, cleared(args.clear));
+    return planTaskUpdate(context, args.task_id, values);
+  },
+});

@@ -1,9 +1,0 @@
-import type { Row } from '../ports/records-api.js';
-import { withoutTags } from '../text/html.js';
-
-/** Keeps the HTML, which an edit must send back, and the plain text only when it says otherwise. */
-export function withoutSecondDescription(task: Row): Row {
-  const { plainDescription, ...rest } = task;
-  const html = task.htmlDescription;
-  return typeof html === 'string' && plainDescription === withoutTags(html) ? rest : task;
-}

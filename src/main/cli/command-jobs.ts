@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import {
+  entityManifest,
+  savedEntityTools,
+} from '../../adapters/driven/home-files/entity-manifest.js';
+import { installedOperations } from '../../adapters/driven/plugins/load-plugins.js';
+import type { Launch } from '../../adapters/driving/cli/hosts.js';
+import type { ToolSummary } from '../../adapters/driving/cli/tools-commands.js';
+import { operationOf } from '../../adapters/driving/mcp/listed-tool.js';
+import { listTools } from '../../adapters/driving/mcp/tool-listing.js';
+import { wire } from '../../container/container.js';
+import { invalidArgument, SuppaError } from '../../domain/base/errors.js';
+import type { Json } from '../../domain/base/json.js';
+import { nearestHint } from '../../domain/base/text/nearest.js';
+import { quote } from '../../domain/base/text/quote.js';
+import { CATALOG } from '../../domain/catalog.js';
+import { jsonValue } from '../../domain/core/operation/argument-types.js';
+import type { Operation } from '../../domain/core/operation/define-operation.js';
+import { assertTenantAllowed } from '../../domain/core/policy/tenant-rules.js';
+import {
+  TenantVerification,
+  type Verification,
+  type VerifyOptions,
+} from '../../domain/core/session/tenant-verification.js';
+import { entityOperations } from '../../domain/operations/entities/entity-operations.js';
+import { snapshotEntities } from '../../domain/operations/entities/snapshot-entities.js';
+import { ourVariables } from '../../settings/environment.js';
+import { PACKAGE, PACKAGE_ROOT } from '../../settings/package-info.js';
+import { coreSettings, homeFolder, parseSettings } from '../../settings/settings.js';
+import { refreshEntityTools } from '../refresh-entity-tools.js';
+import { commandSettings } from './command-core.js';
+
+// What the commands that are no operations do. Loaded only when one of them runs.
+
+export async function verifyTenant(options: VerifyOptions): Promise<Verification> {
+  const { HttpVerifier } = await import('../../adapters/driven/suppa-http/checks/run-checks.js');
+  const settings = await commandSettings();
+  const get = wire(settings);
+  return new TenantVerification(
+    new HttpVerifier(get('http')),
+    get('choice'),
+    coreSettings(settings),
+  ).run(options);
+}
+
+/** A host that started a path in the npx cache would break at the next clean-up, so it runs npx. */
+function serverCommand(): Omit<Launch, 'env'> {
+  const cache = /^.*[\\/]_npx[\\/][^\\/]+/.exec(PACKAGE_ROOT)?.[0];
+  if (cache === undefined)
+    return { command: process.execPath, args: [join(PACKAGE_ROOT, 'bin', 'suppa-mcp-2.js')] };
+  const manifest = z.object({ dependencies: z.record(z.string(), z.string()) });
+  const source =
+    manifest.parse(JSON.parse(readFileSync(join(cache, 'package.json'), 'utf8'))).dependencies[
+      PACKAGE.name
+    ] ?? '';
+  const spec = source.startsWith('file:')
+    ? resolve(cache, source.slice('file:'.length))
+    : source.includes(':')
+      ? source
+      : PACKAGE.name;
+  const args = ['-y', `--package=${spec}`, '--', PACKAGE.name];
+  // On Windows npx is a script, which a host cannot start by itself.
+  return process.platform === 'win32'
+    ? { command: 'cmd', args: ['/c', 'npx', ...args] }
+    : { command: 'npx', args };
+}
+
+export async function launchFor(named: string | undefined): Promise<Launch> {
+  // Not from a .env file: this entry outlasts the folder that it was made in.
+  const settings = parseSettings(ourVariables(process.env));
+  const { tenant, by } = await wire(settings)('choice').current(named);
+  const isNamed = by === '--tenant' || by === 'SUPPA_BASE_URL';
+  const env = {
+    ...(isNamed && { SUPPA_BASE_URL: tenant.origin }),
+    ...(settings.SUPPA_MCP_HOME !== undefined && { SUPPA_MCP_HOME: homeFolder(settings) }),
+    ...(settings.SUPPA_CREDENTIAL_STORE === 'file' && { SUPPA_CREDENTIAL_STORE: 'file' }),
+  };
+  return { ...serverCommand(), env };
+}
+
+function isTrusted(url: URL, endpoints: string[] = []): boolean {
+  const pathOf = ({ pathname }: URL): string => pathname.replace(/\/$/, '');
+  return endpoints
+    .map((text) => new URL(text))
+    .some(
+      (trusted) => trusted.origin === url.origin && ['', pathOf(url)].includes(pathOf(trusted)),
+    );
+}
+
+export async function connect(url: URL, named: string | undefined): Promise<void> {
+  const settings = await commandSettings();
+  if (!isTrusted(url, settings.SUPPA_TRUSTED_ENDPOINTS)) {
+    const next = `Whoever runs it can act as you. If you trust them, set SUPPA_TRUSTED_ENDPOINTS=${url.origin}${url.pathname}.`;
+    throw new SuppaError(
+      'refused_by_policy',
+      `SUPPA_TRUSTED_ENDPOINTS does not include ${url.host}, so your token was not sent.`,
+      next,
+    );
+  }
+  const get = wire(settings);
+  const { tenant } = await get('choice').current(named);
+  assertTenantAllowed(tenant, coreSettings(settings));
+  const token = async (): Promise<string> =>
+    (
+      await get('http').openWithChannel({ tenant, signal: undefined, note: () => undefined })
+    ).bearer.token();
+  await (await import('../../adapters/driving/mcp/bridge.js')).bridge(url, token);
+}
+
+export async function generateEntityTools(
+  given: string | undefined,
+  named: string | undefined,
+): Promise<Json> {
+  const settings = await commandSettings();
+  const names =
+    given === undefined
+      ? settings.SUPPA_ENTITY_TOOLS
+      : parseSettings({ SUPPA_ENTITY_TOOLS: given }).SUPPA_ENTITY_TOOLS;
+  if (!names)
+    throw invalidArgument('No entity is named.', 'Give --entity-names, or set SUPPA_ENTITY_TOOLS.');
+  const get = wire(settings, { operations: [snapshotEntities] });
+  const manifest = entityManifest(
+    settings,
+    new URL((await get('choice').current(named)).tenant.origin).host,
+  );
+  const saved = await refreshEntityTools(get('core'), manifest, names, { tenant: named });
+  return {
+    path: manifest.path,
+    tools: saved.flatMap(({ tools }) => tools.map(({ tool }) => tool.name)),
+  };
+}
+
+/** The built-in operations, then those of plugins and the typed ones. */
+async function everyOperation(): Promise<Operation[]> {
+  const settings = await commandSettings();
+  const { tenant } = await wire(settings)('choice').current(undefined);
+  const { saved } = await savedEntityTools(settings, new URL(tenant.origin).host);
+  return [
+    ...CATALOG,
+    ...(await installedOperations()),
+    ...saved.flatMap(({ snapshot }) => entityOperations(snapshot)),
+  ];
+}
+
+export async function toolSummaries(): Promise<ToolSummary[]> {
+  return listTools(await everyOperation()).map(
+    ({ toolset, effect, tool: { name, description, inputSchema } }) => ({
+      name,
+      toolset,
+      effect,
+      description,
+      inputSchema: jsonValue.parse(inputSchema),
+    }),
+  );
+}
+
+export async function operationNamed(tool: string): Promise<Operation> {
+  const operations = await everyOperation();
+  const found = operations.find(({ name }) => name === operationOf(tool));
+  if (found) return found;
+  const hint = nearestHint(
+    operationOf(tool),
+    operations.map(({ name }) => name),
+  );
+  throw new SuppaError(
+    'unknown_operation',
+    `There is no tool ${quote(tool)}.${hint}`,
+    'suppa tools list shows the names.',
+  );
+}

@@ -1,0 +1,43 @@
+import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
+import { nearestHint } from '../domain/base/text/nearest.js';
+import type { Installation } from '../domain/core/session/installation.js';
+import { PACKAGE } from '../settings/package-info.js';
+import { homeFolder, VARIABLES, type Settings } from '../settings/settings.js';
+
+type Doubt = Installation['doubts'][number];
+
+function unknownVariable(name: string): Doubt {
+  const hint = nearestHint(name, Object.keys(VARIABLES.shape));
+  return { detail: `${name} is set, but is no setting.${hint}`, next: 'Correct or unset it.' };
+}
+
+function leftByPredecessor(home: string): Doubt[] {
+  const { path, isWhole } = predecessorTenants(home);
+  if (isWhole) return [];
+  const detail = `Not all of ${path}, the tenant list of the 1.x release, can be used. It is left as it is.`;
+  return [
+    { detail, next: 'Call login with the https address of any tenant that list_tenants lacks.' },
+  ];
+}
+
+/** Only the host, since a proxy's URL can hold a password. */
+function proxyHost(): string {
+  const address = process.env.https_proxy ?? process.env.HTTPS_PROXY ?? 'none';
+  return address.replace(/^.*(@|:\/\/)/s, '');
+}
+
+export function installationOf(settings: Settings): Installation {
+  const home = homeFolder(settings);
+  return {
+    ...PACKAGE,
+    facts: {
+      node: `${process.version} on ${process.platform}`,
+      home,
+      credential_store: settings.SUPPA_CREDENTIAL_STORE,
+      mode: settings.SUPPA_MODE,
+      time_zone: settings.SUPPA_TZ,
+      proxy: proxyHost(),
+    },
+    doubts: [...settings.unknown.map(unknownVariable), ...leftByPredecessor(home)],
+  };
+}

@@ -1,0 +1,43 @@
+import { wire } from '../../container/container.js';
+import { CATALOG } from '../../domain/catalog.js';
+import type { Operation } from '../../domain/core/operation/define-operation.js';
+import type { Core } from '../../domain/core/operation/pipeline.js';
+import { entityOperations } from '../../domain/operations/entities/entity-operations.js';
+import { snapshotEntities } from '../../domain/operations/entities/snapshot-entities.js';
+import type { Settings } from '../../settings/settings.js';
+import type { McpLaunch } from './mcp-launch.js';
+
+async function operationsOf({
+  wiring,
+  plugins = [],
+  entityTools,
+}: McpLaunch): Promise<Operation[]> {
+  const operations = [...(wiring?.operations ?? CATALOG)];
+  // Start-up has already warned of a plugin that fails.
+  if (plugins.length > 0)
+    operations.push(
+      ...(await (
+        await import('../../adapters/driven/plugins/load-plugins.js')
+      ).pluginOperations(plugins, () => undefined)),
+    );
+  if (entityTools)
+    operations.push(
+      snapshotEntities,
+      ...entityTools.saved.flatMap(({ snapshot }) => entityOperations(snapshot)),
+    );
+  return operations;
+}
+
+/** The core behind a server, made at its first call. */
+export async function mcpCore(settings: Settings, launch: McpLaunch): Promise<Core> {
+  const wiring = { ...launch.wiring, operations: await operationsOf(launch) };
+  const keys = await launch.sandbox?.();
+  if (launch.isShared)
+    return (await import('../http/shared-core.js')).sharedCore(
+      settings,
+      wiring,
+      keys?.url ?? launch.tenant,
+    );
+  if (keys) return (await import('./sandbox-core.js')).sandboxCore(settings, wiring, keys);
+  return wire(settings, wiring)('core');
+}

@@ -1,0 +1,21 @@
+import type { EntityTools } from '../../adapters/driven/home-files/entity-manifest.js';
+import type { SavedPlugin } from '../../adapters/driven/home-files/plugin-manifest.js';
+import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
+import type { Wiring } from '../../container/container.js';
+import type { SandboxKeys } from './sandbox-core.js';
+
+export interface McpLaunch {
+  /** The built-in tools. */
+  listing: ListedTool[];
+  plugins?: SavedPlugin[];
+  entityTools?: EntityTools | undefined;
+  /** The tenant that `--tenant` pins. */
+  tenant?: string | undefined;
+  /** Starts an embedded tenant, whose address and token then replace those in the settings. */
+  sandbox?: (() => Promise<SandboxKeys>) | undefined;
+  /** Many people reach it over HTTP, each with a token of their own. */
+  isShared?: boolean;
+  /** The newest release that an earlier check found. */
+  latest?: string | undefined;
+  wiring?: Wiring;
+}

@@ -1,0 +1,72 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
+import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
+import { offerOf } from '../../adapters/driving/mcp/offer.js';
+import { Toolbox } from '../../adapters/driving/mcp/toolbox.js';
+import { toSuppaError, type SuppaError } from '../../domain/base/errors.js';
+import { clip } from '../../domain/base/text/quote.js';
+import type { Core } from '../../domain/core/operation/pipeline.js';
+import { outdatedNotice } from '../../domain/core/session/outdated.js';
+import { PACKAGE, PACKAGE_ROOT } from '../../settings/package-info.js';
+import type { Settings } from '../../settings/settings.js';
+import type { McpLaunch } from './mcp-launch.js';
+
+const DEFAULT_MAX_RECORDS = 500;
+
+const readCard = (): Promise<string> => readFile(join(PACKAGE_ROOT, 'assets/card.html'), 'utf8');
+
+function noticesOf(settings: Settings, launch: McpLaunch): string[] {
+  return [
+    settings.SUPPA_TOOLSETS.includes('compact') &&
+      'Most tools are not listed: look them up with suppa_find_tools, which says how to run each.',
+    settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
+    settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
+    launch.isShared && 'This server is shared: it has no sign-in, undo or local files.',
+    launch.sandbox && 'This is a sandbox: its data is made up, and lost on exit.',
+    launch.entityTools?.notice,
+    outdatedNotice(PACKAGE, launch.latest),
+  ].filter((notice) => typeof notice === 'string');
+}
+
+export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts {
+  const added = [...(launch.plugins ?? []), ...(launch.entityTools?.saved ?? [])].flatMap(
+    ({ tools }) => tools,
+  );
+  let core: Promise<Core> | undefined;
+  return {
+    ...PACKAGE,
+    toolbox: new Toolbox(
+      offerOf(settings, [...launch.listing, ...added], launch.isShared ?? false),
+    ),
+    readCard,
+    notices: noticesOf(settings, launch),
+    callOptions: {
+      tenant: launch.tenant,
+      maxRecords: settings.SUPPA_MAX_RECORDS ?? DEFAULT_MAX_RECORDS,
+      maxChars: settings.SUPPA_MAX_RESULT_CHARS,
+    },
+    answerSeconds: settings.SUPPA_CONFIRM_TIMEOUT,
+    loadCore: () =>
+      (core ??= import('./mcp-core.js').then(({ mcpCore }) => mcpCore(settings, launch))),
+  };
+}
+
+/** A host shows a server that exits only as "disconnected", so it stays up and says what is wrong. */
+export function misconfiguredParts(
+  error: unknown,
+  listing: ListedTool[],
+  compact = false,
+): McpServerParts {
+  const failure: SuppaError = toSuppaError(error);
+  return {
+    ...PACKAGE,
+    toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact }),
+    readCard,
+    notices: [
+      clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),
+    ],
+    callOptions: {},
+    loadCore: () => Promise.reject(failure),
+  };
+}

@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import type { entityManifest, SavedEntity } from '../adapters/driven/home-files/entity-manifest.js';
+import { listTools } from '../adapters/driving/mcp/tool-listing.js';
+import { unlessRefused } from '../domain/base/errors.js';
+import { includesName } from '../domain/base/text/names.js';
+import type { CallOptions } from '../domain/core/operation/open-call.js';
+import type { Core } from '../domain/core/operation/pipeline.js';
+import { entityOperations } from '../domain/operations/entities/entity-operations.js';
+import { snapshotEntities } from '../domain/operations/entities/snapshot-entities.js';
+import { entitySnapshot } from '../domain/operations/entities/snapshot.js';
+
+/** Reads the entities and saves their tools, beside any that other settings ask for. */
+export async function refreshEntityTools(
+  core: Core,
+  manifest: ReturnType<typeof entityManifest>,
+  names: string[],
+  options: CallOptions,
+): Promise<SavedEntity[]> {
+  const { value } = await core.call(snapshotEntities.name, { entity_names: names }, options);
+  const savedAt = new Date().toISOString();
+  const fresh = z
+    .array(entitySnapshot)
+    .parse(value)
+    .map((snapshot) => ({ savedAt, snapshot, tools: listTools(entityOperations(snapshot)) }));
+  const others = (await unlessRefused(manifest.read()))?.entities.filter(
+    ({ snapshot }) => !includesName(names, snapshot.name),
+  );
+  await manifest.write({ entities: [...(others ?? []), ...fresh] });
+  return fresh;
+}

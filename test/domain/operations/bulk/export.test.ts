@@ -1,0 +1,158 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
+import { useTenant } from '../../../support/harness.js';
+import { useFolders } from '../../../support/programs.js';
+
+const tenant = useTenant({ rows: 120 });
+const proxy = useFaultProxy(tenant);
+const folder = useFolders();
+const DEALS = { entity_name: 'Deals' };
+const exported = (name, args = {}, agent = tenant) =>
+  agent.ok('export_records', { ...DEALS, output_path: join(folder(), name), ...args });
+
+test('CSV has a byte-order mark, readable relations, and no live formula', async () => {
+  const [twin] = await tenant.insert('Companies', { name: 'Twin' }, { name: 'Twin' });
+  await tenant.insert(
+    'Deals',
+    { title: '=1+1', amount: 1.5, company: { id: twin } },
+    { title: 'Кава', company: { id: 4 } },
+  );
+  const { path, rows } = await exported('a.csv', {
+    fields: 'title,amount,company,company.city',
+    filters_json: { field: 'id', comparator: '>', value: 120 },
+    delimiter: ';',
+  });
+  expect(rows).toBe(2);
+  expect(readFileSync(path, 'utf8')).toBe(
+    `\uFEFFtitle;amount;company;company.city\r\n'=1+1;1,5;Twin (#${twin});\r\nКава;;Дніпро Агро;Дніпро\r\n`,
+  );
+});
+
+describe.each([
+  ['a.csv', {}],
+  ['semicolons.csv', { delimiter: ';' }],
+  ['a.tsv', {}],
+  ['a.xlsx', {}],
+  ['a.jsonl', {}],
+])('%s', (name, options) => {
+  const reimported = (entity_name, { path }) =>
+    tenant.ok('import_records', {
+      entity_name,
+      file_path: path,
+      key_fields: 'id',
+      clear_empty: true,
+      dry_run: false,
+    });
+
+  test.each(['Deals', 'Tasks', 'Companies'])(
+    'of %s imports back unchanged',
+    async (entity_name) => {
+      await tenant.insert('Companies', {
+        name: 'Нова',
+        city: 'Київ',
+        customFields: { district: 'Поділ' },
+      });
+      const file = await exported(name, { entity_name, ...options });
+      expect(await reimported(entity_name, file)).toMatchObject({
+        created: 0,
+        updated: 0,
+        unchanged: file.rows,
+        failed: 0,
+      });
+    },
+  );
+
+  test('keeps any text, in a value and in the title of a related record', async () => {
+    const piece = fc.constantFrom(
+      '=',
+      "'",
+      '"',
+      ';',
+      ',',
+      '\t',
+      '\n',
+      '\r\n',
+      ' ',
+      '-',
+      'Ї',
+      '007',
+      '(#1)',
+      '#',
+      '😀',
+      '_x0041_',
+      '<b>',
+      '[',
+      '{',
+    );
+    const text = fc
+      .array(piece, { minLength: 1, maxLength: 5 })
+      .map((pieces) => pieces.join(''))
+      .filter((one) => one.trim() !== '');
+    const texts = fc.sample(text, { seed: 20270120, numRuns: 150 });
+    const companies = await tenant.insert('Companies', ...texts.map((one) => ({ name: one })));
+    await tenant.insert(
+      'Deals',
+      ...texts.map((title, at) => ({
+        title,
+        notes: title,
+        meta: at % 2 ? title : { title },
+        company: { id: companies[at] },
+      })),
+    );
+    expect(await reimported('Deals', await exported(name, options))).toMatchObject({
+      updated: 0,
+      unchanged: 270,
+    });
+  });
+});
+
+test('no row is lost to a tenant that caps its pages, or to a delete on the way', async () => {
+  proxy.on(/Deals\/search/, async ({ body, forward }) => {
+    if (body.fields.id === '#count') return forward();
+    const reply = await forward({ ...body, limit: 7 });
+    await tenant.raw('data/Deals/remove', {
+      conditions: {
+        operator: 'and',
+        filters: [{ field: 'id', comparator: '=', value: reply.body[0]?.id ?? 0 }],
+      },
+    });
+    return reply;
+  });
+  expect((await exported('a.jsonl', { fields: 'title' }, await proxy.connect())).rows).toBe(120);
+});
+
+test.each(['a.csv', 'a.xlsx'])('a failure on the way leaves no %s', async (name) => {
+  proxy.on(/Deals\/search/, ({ forward }) => forward(), 1);
+  proxy.on(/Deals\/search/, answers(403));
+  const output = folder();
+  expect(
+    (
+      await (
+        await proxy.connect()
+      ).fails('export_records', { ...DEALS, output_path: join(output, name) })
+    ).code,
+  ).toBe('forbidden');
+  expect(readdirSync(output)).toEqual([]);
+});
+
+test('a denied entity is exported as ids alone, which import back', async () => {
+  const agent = await tenant.connect({ SUPPA_DENIED_ENTITIES: 'Companies' });
+  const { path } = await exported('a.csv', {}, agent);
+  expect(readFileSync(path, 'utf8')).not.toContain(',Дніпро Агро,');
+  expect(
+    (await agent.ok('import_records', { ...DEALS, file_path: path, key_fields: 'id' }))
+      .proposed_changes.unchanged,
+  ).toBe(120);
+  expect(
+    (
+      await agent.fails('export_records', {
+        ...DEALS,
+        output_path: folder(),
+        fields: 'company.city',
+      })
+    ).code,
+  ).toBe('refused_by_policy');
+});
