@@ -1,3 +1,33 @@
+const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
+
+/** The toolsets whose parts each may use. As a list, so that no two can use each other. */
+const TOOLSET_USES = {
+  bulk: ['files'],
+  entities: ['bulk'],
+  forms: ['docs'],
+  schema: ['docs', 'files', 'forms'],
+  'custom-fields': ['schema'],
+  migration: ['files', 'schema'],
+  tasks: ['files'],
+};
+
+const layerRules = LAYERS.map((layer, at) => ({
+  name: `${layer}-imports-only-lower-layers`,
+  from: { path: `^src/domain/${layer}/` },
+  to: { path: '^src/domain/', pathNot: `^src/domain/(${LAYERS.slice(0, at + 1).join('|')})/` },
+}));
+
+const toolsetRules = require('node:fs')
+  .readdirSync(`${__dirname}/src/domain/operations`)
+  .map((toolset) => ({
+    name: `${toolset}-uses-only-its-listed-toolsets`,
+    from: { path: `^src/domain/operations/${toolset}/` },
+    to: {
+      path: '^src/domain/operations/',
+      pathNot: `^src/domain/operations/(${[toolset, ...(TOOLSET_USES[toolset] ?? [])].join('|')})/`,
+    },
+  }));
+
 /** The arrows of docs/architecture.md. */
 module.exports = {
   forbidden: [
@@ -8,6 +38,23 @@ module.exports = {
       name: 'domain-stands-alone',
       from: { path: '^src/domain/' },
       to: { path: '^src/', pathNot: '^src/domain/' },
+    },
+    ...layerRules,
+    ...toolsetRules,
+    {
+      name: 'settings-import-only-the-domain',
+      from: { path: '^src/settings/' },
+      to: { path: '^src/', pathNot: '^src/(domain|settings)/' },
+    },
+    {
+      name: 'container-only-wires',
+      from: { path: '^src/container/' },
+      to: { path: '^src/(main|sandbox|adapters/driving)/' },
+    },
+    {
+      name: 'only-the-container-uses-inversify',
+      from: { pathNot: '^src/container/' },
+      to: { path: 'node_modules/inversify/' },
     },
     {
       name: 'domain-does-no-io',
@@ -25,8 +72,8 @@ module.exports = {
       to: { path: '^src/', pathNot: ['^src/domain/', '^src/adapters/$1/'] },
     },
     {
-      name: 'only-the-container-knows-adapters',
-      from: { pathNot: '^src/(container|adapters)/', path: '^src/' },
+      name: 'only-the-container-and-entry-points-know-adapters',
+      from: { pathNot: '^src/(container|main|adapters)/', path: '^src/' },
       to: { path: '^src/adapters/' },
     },
     {

@@ -15,7 +15,7 @@ export async function writesOutsideScratch(tenant) {
     );
   const isOurs = ({ path, body }) =>
     path.includes(SCRATCH) ||
-    body.name === SCRATCH ||
+    (body.relationEntityName ?? body.name) === SCRATCH ||
     JSON.parse(body.meta?.[0] ?? '{}').entityId === id ||
     body.insert?.every(({ entity }) => entity.id === id);
   return tenant.writes().filter((request) => !isOurs(request) && !isOurLink(request));

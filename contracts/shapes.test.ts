@@ -58,7 +58,12 @@ test('verify-tenant sends every shape that the everyday tools send, and holds in
       env: tenant.variables(),
       cwd: process.env.SUPPA_MCP_HOME,
     });
-    expect([round, json().checks.filter(({ result }) => result !== 'holds')]).toEqual([round, []]);
+    const open = json().checks.filter(({ result }) => result !== 'holds');
+    // These dialects take away the very thing that is checked.
+    expect([round, open.map(({ check, result }) => `${check} ${result}`)]).toEqual([
+      round,
+      ['node-catalogue not_checked', 'title-field not_checked', 'repeated-enum-value not_checked'],
+    ]);
   }
   const checked = shapesSent();
   expect([...needed].filter((shape) => !checked.has(shape))).toEqual([]);

@@ -101,8 +101,8 @@ function dialects({ DIALECTS }) {
   return table(['Dialect', 'The tenant differs so'], rows);
 }
 
-function formGate({ GATE_CODES, isWarning }) {
-  const rows = Object.entries(GATE_CODES).map(([name, texts]) => [
+function formGate({ FINDING_CODES, isWarning }) {
+  const rows = Object.entries(FINDING_CODES).map(([name, texts]) => [
     code(name),
     isWarning(name) ? 'warning' : 'error',
     ...texts,

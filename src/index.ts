@@ -1,4 +1,4 @@
-export type { Ports } from './container/container.js';
+export type { Ports } from './container/tokens.js';
 export { createSuppa } from './main/create-suppa.js';
 export type {
   BuiltInOperation,

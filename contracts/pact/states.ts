@@ -2,6 +2,7 @@ import { SCRATCH_PART } from '../../src/adapters/driven/suppa-http/checks/builde
 import { CustomScratch } from '../../src/adapters/driven/suppa-http/checks/custom-scratch.js';
 import { Probe } from '../../src/adapters/driven/suppa-http/checks/probe.js';
 import { SCRATCH, SCRATCH_FIELDS } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
+import { fieldSetCodec } from '../../src/adapters/driven/suppa-http/field-set-codec.js';
 import { legacyReads } from '../../src/adapters/driven/suppa-http/legacy-reads.js';
 import { where } from '../../src/domain/platform/filters.js';
 
@@ -37,7 +38,8 @@ function demand(condition, otherwise) {
  * is put into the request in place of the example's id.
  */
 export function providerStates({ api, channel, scratch }) {
-  const custom = async () => new CustomScratch(api, await scratch.prepare()).turnOn();
+  const custom = async () =>
+    new CustomScratch(api, await scratch.prepare(), fieldSetCodec(channel.wire)).turnOn();
   const row = async () => (await scratch.prepare()).row({ title: 'Pact state' });
   return {
     [USERS_EXIST]: async () => ({}),

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { lazyBookshelf, lazyDisk } from '../../src/container/local-files.js';
+import { lazyBookshelf, lazyDisk } from '../../src/container/file-adapters.js';
 import { useFolders } from '../../test/support/programs.js';
 
 const newFolder = useFolders();

@@ -1,12 +1,13 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
-import { wire } from '../../src/container/container.js';
+import { createContainer } from '../../src/container/container.js';
+import { TOKENS } from '../../src/container/tokens.js';
 import { where } from '../../src/domain/platform/filters.js';
 import { parseSettings } from '../../src/settings/settings.js';
 import { spyOn } from '../../test/support/api-spy.js';
 import { titles, useTenant } from '../../test/support/harness.js';
 
 const tenant = useTenant({ rows: 0 });
-const http = () => wire(parseSettings(tenant.variables()))('api');
+const http = () => createContainer(parseSettings(tenant.variables())).get(TOKENS.api);
 const ALL = { limit: 100, offset: 0 };
 
 describe.each([

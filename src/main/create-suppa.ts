@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import { wire, type Ports } from '../container/container.js';
+import { createContainer } from '../container/container.js';
+import { TOKENS, type Ports } from '../container/tokens.js';
 import { CATALOG } from '../domain/catalog.js';
 import type { Answer, ValueOf } from '../domain/core/operation/answer.js';
 import type { DryRun, Preview } from '../domain/core/operation/confirm-gate.js';
@@ -99,7 +100,7 @@ export function createSuppa(options: SuppaOptions<Operation> = {}): {
   if (twice) throw new TypeError(`Two operations are named ${twice.name}.`);
 
   const settings = parseSettings(variablesOf(options));
-  const core = wire(settings, { ports: options.ports, operations })('core');
+  const core = createContainer(settings, { ports: options.ports, operations }).get(TOKENS.core);
   return {
     operations,
     call: (name: string, args: Record<string, unknown> | undefined, callOptions?: CallOptions) =>

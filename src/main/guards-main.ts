@@ -1,24 +1,28 @@
 import {
   gateCommand,
   hookCommand,
-  type RunGate,
+  type CheckCode,
 } from '../adapters/driving/guards/gate-commands.js';
 import { installCommand } from '../adapters/driving/guards/install-guards.js';
-import { lazyDisk, lazySources } from '../container/local-files.js';
 import { messageOf, SuppaError } from '../domain/base/errors.js';
 import { judgeCode } from '../domain/operations/entity-code/judge-code.js';
 
 export { installUnasked } from '../adapters/driving/guards/install-guards.js';
 
-const runGate: RunGate = async (root, strict) =>
-  judgeCode(await lazySources.read(await lazyDisk().folder(root)), strict);
+const checkCode: CheckCode = async (root, strict) => {
+  // The compiler is slow to load, and most hooks have nothing to check.
+  const { readApplication } =
+    await import('../adapters/driven/typescript-source/read-application.js');
+  const { DiskFiles } = await import('../adapters/driven/local-files/disk-files.js');
+  return judgeCode(await readApplication(await new DiskFiles().folder(root)), strict);
+};
 
 const COMMANDS = { install: installCommand, gate: gateCommand, hook: hookCommand };
 
 /** The skill's scripts and the installer. They need no tenant, so they read no settings. */
 export async function main(command: keyof typeof COMMANDS): Promise<void> {
   try {
-    process.exitCode = await COMMANDS[command](process.argv.slice(2), runGate);
+    process.exitCode = await COMMANDS[command](process.argv.slice(2), checkCode);
   } catch (error) {
     process.stderr.write(
       `${messageOf(error)}${error instanceof SuppaError ? ` ${error.next}` : ''}\n`,

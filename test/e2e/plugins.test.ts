@@ -1,6 +1,7 @@
-import { expect, test } from '@jest/globals';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { CATALOG } from '../../src/domain/catalog.js';
 import { useTenant } from '../support/harness.js';
 import { bin, jsonLines, run, useFolders, withServer } from '../support/programs.js';
 
@@ -46,7 +47,7 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
     readFileSync(join(plugin, 'index.js'), 'utf8').replace('snooze_task', 'get_task'),
   );
   await withServer(place(), async ({ client }) =>
-    expect((await client.listTools()).tools).toHaveLength(115),
+    expect((await client.listTools()).tools).toHaveLength(CATALOG.length),
   );
   expect((await suppa('help')).stderr).toContain('get_task is taken');
   await suppa('plugins unlink suppa-plugin-snooze');

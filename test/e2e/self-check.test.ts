@@ -1,4 +1,3 @@
-import { expect, test } from '@jest/globals';
 import {
   existsSync,
   mkdirSync,
@@ -9,6 +8,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { CATALOG } from '../../src/domain/catalog.js';
+import { PACKAGE } from '../../src/settings/package-info.js';
 import { copyPackage, run, useFolders } from '../support/programs.js';
 
 const folder = useFolders();
@@ -41,7 +43,7 @@ test('the self-check speaks to the server, and reports on stderr alone', async (
   expect(await launch(root, 'postinstall.js', { SUPPA_MODE: 'readonly' })).toMatchObject({
     code: 0,
     stdout: '',
-    stderr: expect.stringMatching(/^suppa-mcp-2: self-check ok — v[\d.]+, 115 tools\.\n$/),
+    stderr: `suppa-mcp-2: self-check ok — v${PACKAGE.version}, ${CATALOG.length} tools.\n`,
   });
   expect((await launch(root, 'postinstall.js', { SUPPA_MCP_NO_SELFTEST: '1' })).stderr).toBe('');
   rmSync(join(root, 'bin/suppa.js'));

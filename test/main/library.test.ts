@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { wire } from '../../src/container/container.js';
+import { createContainer } from '../../src/container/container.js';
+import { TOKENS } from '../../src/container/tokens.js';
 import { createSuppa, defineOperation, SuppaError } from '../../src/index.js';
 import { parseSettings } from '../../src/settings/settings.js';
 import { spyOn } from '../support/api-spy.js';
@@ -36,7 +37,7 @@ test('the clock can be replaced', async () => {
 
 test('the whole API can be replaced', async () => {
   const calls = [];
-  const api = spyOn(wire(parseSettings(tenant.variables()))('api'), calls);
+  const api = spyOn(createContainer(parseSettings(tenant.variables())).get(TOKENS.api), calls);
   const suppa = open({ env: { SUPPA_BASE_URL: tenant.sandbox.url }, ports: { api } });
   expect(titles((await suppa.call('list_task_types', {})).value)).toContain('Bug');
   expect(calls).toEqual(['records.search']);

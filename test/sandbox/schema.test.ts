@@ -22,7 +22,10 @@ describe('the schema', () => {
       initiator: 'client',
       parentEntity: { name: 'Deals' },
     });
-    for (const { id, name } of entities) {
+    expect((await tenant.call('data/BaseEntity/select', { fields: { id: true } })).status).toBe(
+      400,
+    );
+    for (const { id, name } of entities.filter((entity) => entity.name !== 'BaseEntity')) {
       expect(await tenant.ok(`schema/${name}`)).toMatchObject({ id, name });
       expect(await tenant.select(name, { limit: 1 })).toHaveLength(1);
     }

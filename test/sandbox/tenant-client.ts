@@ -43,7 +43,7 @@ class TenantClient {
 
   async ok(path: string, body?: unknown): Promise<Json> {
     const reply = await this.call(path, body);
-    if (reply.status !== 200) throw new Error(`${path}: ${JSON.stringify(reply.body)}`);
+    if (reply.status > 201) throw new Error(`${path}: ${JSON.stringify(reply.body)}`);
     return reply.body;
   }
 

@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { EXAMPLES } from '../../src/adapters/driving/cli/examples.js';
+import { CATALOG } from '../../src/domain/catalog.js';
+
+const EXAMPLES = Object.fromEntries(CATALOG.map(({ name, example }) => [name, example]));
 
 const SAMPLE_FILE = join(tmpdir(), 'suppa-test-sample.txt');
 writeFileSync(SAMPLE_FILE, 'Sample');

@@ -10,6 +10,9 @@ export const AUTOMATION_RUN_DATA = 'AutomationWorkflowExecuteData';
 export const WORKSPACES = 'Workspace';
 export const MENU_ITEMS = 'NavigationMenu';
 
+/** The schema lists it, but it has no rows, and a tenant answers a search of it with 400. */
+export const isAbstractEntity = (entity: string): boolean => entity === 'BaseEntity';
+
 /** By the names that `guessEntity` and `assumedEntity` take. */
 export const ENTITIES_BY_ROLE = {
   workspaces: WORKSPACES,

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../base/json.js';
-import type { Listing } from './codecs.js';
+import type { Listing } from './listing.js';
 import type { Row } from './records-api.js';
 
 export type GraphNode = JsonObject & { id: string; type: string; parameters: JsonObject };

@@ -1,24 +1,14 @@
 import type { JsonObject } from '../base/json.js';
-import type { Filter } from '../platform/filters.js';
-import type { Order } from '../platform/order.js';
-import type { Projection } from '../platform/projection.js';
 import type { AutomationCodec } from './automations.js';
-import type { Row } from './records-api.js';
-import type { FieldContext } from './schema-api.js';
+import type { FormCodec } from './forms.js';
+import type { Listing } from './listing.js';
+import type { EntitySchema, FieldContext } from './schema-api.js';
+import type { Tenant } from './tenant-registry.js';
 
 export type FieldSet = FieldContext & { id: number };
 
 /** That a custom field is offered in a set. */
 export type FieldLink = { id: number; setId: number | undefined; required: boolean };
-
-/** A read of one table, with the way to understand its rows. */
-export interface Listing<Item> {
-  entity: string;
-  filters: Filter[];
-  fields: Projection;
-  order?: Order[];
-  decode: (row: Row) => Item;
-}
 
 export interface FieldSetCodec {
   /** For an error, since the columns are assumed. */
@@ -37,4 +27,14 @@ export interface FieldSetCodec {
 export interface Codecs {
   fieldSets: FieldSetCodec;
   automations: AutomationCodec;
+  forms: FormCodec;
+  /** A schema as `describe_entity` shows it, without what is at the platform's defaults. */
+  compactSchema(schema: EntitySchema): CompactSchema;
+}
+
+export type CompactSchema = JsonObject & { _legend: string; name: string; fields: JsonObject[] };
+
+/** A tenant's profile may correct the columns that are assumed. */
+export interface CodecSource {
+  codecsFor(tenant: Tenant): Promise<Codecs>;
 }

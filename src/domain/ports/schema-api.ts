@@ -52,6 +52,7 @@ export interface LiveCustomField {
 export type EntityGuess = { name: string; isFromProfile: boolean; howToCorrect: string };
 
 export interface FieldSchema {
+  id?: number | undefined;
   name: string;
   type: string;
   subType: string | undefined;
@@ -62,7 +63,12 @@ export interface FieldSchema {
   /** Made by the tenant's people rather than by the platform. */
   isClientField: boolean;
   isEncrypted: boolean;
+  /** It holds a list of values of its type. */
+  isList?: boolean | undefined;
+  /** Every option that the tenant shows for it, on or off. */
+  optionNames?: string[] | undefined;
   definition: FieldDefinition;
+  /** As the tenant sent it. Only for showing: nothing in the domain looks inside. */
   raw: JsonObject;
 }
 

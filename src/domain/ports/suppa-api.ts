@@ -1,5 +1,4 @@
 import type { Builder } from './builder-api.js';
-import type { Codecs } from './codecs.js';
 import type { Credential } from './credential-store.js';
 import type { FileReader, FileWriter } from './files-api.js';
 import type { RecordReader, RecordWriter } from './records-api.js';
@@ -35,7 +34,7 @@ export interface SuppaApi {
   schema: SchemaReader;
   files: FileReader & FileWriter;
   builder: Builder;
-  codecs: Codecs;
+
   entrance: Entrance;
 }
 

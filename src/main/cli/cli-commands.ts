@@ -1,5 +1,4 @@
 import type { Command } from '@oclif/core';
-import { installedOperations } from '../../adapters/driven/plugins/load-plugins.js';
 import { connectCommand } from '../../adapters/driving/cli/connect-command.js';
 import { entityToolsCommand } from '../../adapters/driving/cli/entity-tools-command.js';
 import { hyphenated } from '../../adapters/driving/cli/flags.js';
@@ -9,6 +8,7 @@ import { sandboxCommand } from '../../adapters/driving/cli/sandbox-command.js';
 import { toolsCallCommand, toolsListCommand } from '../../adapters/driving/cli/tools-commands.js';
 import { verifyTenantCommand } from '../../adapters/driving/cli/verify-tenant-command.js';
 import { CATALOG } from '../../domain/catalog.js';
+import { installedOperations } from '../plugins.js';
 import { openCore } from './command-core.js';
 import type * as Jobs from './command-jobs.js';
 

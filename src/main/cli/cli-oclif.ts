@@ -1,8 +1,9 @@
-import { pluginsFolder } from '../../adapters/driven/home-files/plugin-manifest.js';
-import { pluginFile, relistPlugins } from '../../adapters/driven/plugins/load-plugins.js';
+import { pluginFile } from '../../adapters/driven/plugins/load-plugins.js';
 import { runCli, userPlugins } from '../../adapters/driving/cli/run-cli.js';
 import { tell } from '../../adapters/driving/cli/suppa-command.js';
 import { OCLIF_DATA_DIR } from '../../settings/settings.js';
+import { relistPlugins } from '../plugins.js';
+import { pluginsFolder } from '../saved-plugins.js';
 
 /** `launcher` is the URL of a file in the package, from which oclif finds package.json. */
 export async function main(launcher: string): Promise<void> {

@@ -1,16 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import {
-  entityManifest,
-  savedEntityTools,
-} from '../../adapters/driven/home-files/entity-manifest.js';
-import { installedOperations } from '../../adapters/driven/plugins/load-plugins.js';
 import type { Launch } from '../../adapters/driving/cli/hosts.js';
 import type { ToolSummary } from '../../adapters/driving/cli/tools-commands.js';
 import { operationOf } from '../../adapters/driving/mcp/listed-tool.js';
 import { listTools } from '../../adapters/driving/mcp/tool-listing.js';
-import { wire } from '../../container/container.js';
+import { createContainer } from '../../container/container.js';
+import { TOKENS } from '../../container/tokens.js';
 import { invalidArgument, SuppaError } from '../../domain/base/errors.js';
 import type { Json } from '../../domain/base/json.js';
 import { nearestHint } from '../../domain/base/text/nearest.js';
@@ -19,6 +15,7 @@ import { CATALOG } from '../../domain/catalog.js';
 import { jsonValue } from '../../domain/core/operation/argument-types.js';
 import type { Operation } from '../../domain/core/operation/define-operation.js';
 import { assertTenantAllowed } from '../../domain/core/policy/tenant-rules.js';
+import { assertEndpointTrusted } from '../../domain/core/policy/trusted-endpoints.js';
 import {
   TenantVerification,
   type Verification,
@@ -29,7 +26,9 @@ import { snapshotEntities } from '../../domain/operations/entities/snapshot-enti
 import { ourVariables } from '../../settings/environment.js';
 import { PACKAGE, PACKAGE_ROOT } from '../../settings/package-info.js';
 import { coreSettings, homeFolder, parseSettings } from '../../settings/settings.js';
-import { refreshEntityTools } from '../refresh-entity-tools.js';
+import { refreshEntityTools } from '../entity-tools.js';
+import { installedOperations } from '../plugins.js';
+import { entityToolsFile, savedEntityTools } from '../saved-entity-tools.js';
 import { commandSettings } from './command-core.js';
 
 // What the commands that are no operations do. Loaded only when one of them runs.
@@ -37,10 +36,10 @@ import { commandSettings } from './command-core.js';
 export async function verifyTenant(options: VerifyOptions): Promise<Verification> {
   const { HttpVerifier } = await import('../../adapters/driven/suppa-http/checks/run-checks.js');
   const settings = await commandSettings();
-  const get = wire(settings);
+  const container = createContainer(settings);
   return new TenantVerification(
-    new HttpVerifier(get('http')),
-    get('choice'),
+    new HttpVerifier(container.get(TOKENS.http)),
+    container.get(TOKENS.tenantChoice),
     coreSettings(settings),
   ).run(options);
 }
@@ -70,7 +69,7 @@ function serverCommand(): Omit<Launch, 'env'> {
 export async function launchFor(named: string | undefined): Promise<Launch> {
   // Not from a .env file: this entry outlasts the folder that it was made in.
   const settings = parseSettings(ourVariables(process.env));
-  const { tenant, by } = await wire(settings)('choice').current(named);
+  const { tenant, by } = await createContainer(settings).get(TOKENS.tenantChoice).current(named);
   const isNamed = by === '--tenant' || by === 'SUPPA_BASE_URL';
   const env = {
     ...(isNamed && { SUPPA_BASE_URL: tenant.origin }),
@@ -80,31 +79,17 @@ export async function launchFor(named: string | undefined): Promise<Launch> {
   return { ...serverCommand(), env };
 }
 
-function isTrusted(url: URL, endpoints: string[] = []): boolean {
-  const pathOf = ({ pathname }: URL): string => pathname.replace(/\/$/, '');
-  return endpoints
-    .map((text) => new URL(text))
-    .some(
-      (trusted) => trusted.origin === url.origin && ['', pathOf(url)].includes(pathOf(trusted)),
-    );
-}
-
 export async function connect(url: URL, named: string | undefined): Promise<void> {
   const settings = await commandSettings();
-  if (!isTrusted(url, settings.SUPPA_TRUSTED_ENDPOINTS)) {
-    const next = `Whoever runs it can act as you. If you trust them, set SUPPA_TRUSTED_ENDPOINTS=${url.origin}${url.pathname}.`;
-    throw new SuppaError(
-      'refused_by_policy',
-      `SUPPA_TRUSTED_ENDPOINTS does not include ${url.host}, so your token was not sent.`,
-      next,
-    );
-  }
-  const get = wire(settings);
-  const { tenant } = await get('choice').current(named);
+  assertEndpointTrusted(url, settings.SUPPA_TRUSTED_ENDPOINTS);
+  const container = createContainer(settings);
+  const { tenant } = await container.get(TOKENS.tenantChoice).current(named);
   assertTenantAllowed(tenant, coreSettings(settings));
   const token = async (): Promise<string> =>
     (
-      await get('http').openWithChannel({ tenant, signal: undefined, note: () => undefined })
+      await container
+        .get(TOKENS.http)
+        .openWithChannel({ tenant, signal: undefined, note: () => undefined })
     ).bearer.token();
   await (await import('../../adapters/driving/mcp/bridge.js')).bridge(url, token);
 }
@@ -120,12 +105,14 @@ export async function generateEntityTools(
       : parseSettings({ SUPPA_ENTITY_TOOLS: given }).SUPPA_ENTITY_TOOLS;
   if (!names)
     throw invalidArgument('No entity is named.', 'Give --entity-names, or set SUPPA_ENTITY_TOOLS.');
-  const get = wire(settings, { operations: [snapshotEntities] });
-  const manifest = entityManifest(
+  const container = createContainer(settings, { operations: [snapshotEntities] });
+  const manifest = entityToolsFile(
     settings,
-    new URL((await get('choice').current(named)).tenant.origin).host,
+    new URL((await container.get(TOKENS.tenantChoice).current(named)).tenant.origin).host,
   );
-  const saved = await refreshEntityTools(get('core'), manifest, names, { tenant: named });
+  const saved = await refreshEntityTools(container.get(TOKENS.core), manifest, names, {
+    tenant: named,
+  });
   return {
     path: manifest.path,
     tools: saved.flatMap(({ tools }) => tools.map(({ tool }) => tool.name)),
@@ -135,7 +122,7 @@ export async function generateEntityTools(
 /** The built-in operations, then those of plugins and the typed ones. */
 async function everyOperation(): Promise<Operation[]> {
   const settings = await commandSettings();
-  const { tenant } = await wire(settings)('choice').current(undefined);
+  const { tenant } = await createContainer(settings).get(TOKENS.tenantChoice).current(undefined);
   const { saved } = await savedEntityTools(settings, new URL(tenant.origin).host);
   return [
     ...CATALOG,

@@ -1,10 +1,13 @@
-import { wire } from '../../container/container.js';
+import { createContainer } from '../../container/container.js';
+import { shareWithCallers, useSandbox } from '../../container/overrides.js';
+import { TOKENS } from '../../container/tokens.js';
 import { CATALOG } from '../../domain/catalog.js';
 import type { Operation } from '../../domain/core/operation/define-operation.js';
 import type { Core } from '../../domain/core/operation/pipeline.js';
 import { entityOperations } from '../../domain/operations/entities/entity-operations.js';
 import { snapshotEntities } from '../../domain/operations/entities/snapshot-entities.js';
 import type { Settings } from '../../settings/settings.js';
+import { sharedCore } from '../http/shared-core.js';
 import type { McpLaunch } from './mcp-launch.js';
 
 async function operationsOf({
@@ -16,9 +19,7 @@ async function operationsOf({
   // Start-up has already warned of a plugin that fails.
   if (plugins.length > 0)
     operations.push(
-      ...(await (
-        await import('../../adapters/driven/plugins/load-plugins.js')
-      ).pluginOperations(plugins, () => undefined)),
+      ...(await (await import('../plugins.js')).pluginOperations(plugins, () => undefined)),
     );
   if (entityTools)
     operations.push(
@@ -30,14 +31,16 @@ async function operationsOf({
 
 /** The core behind a server, made at its first call. */
 export async function mcpCore(settings: Settings, launch: McpLaunch): Promise<Core> {
-  const wiring = { ...launch.wiring, operations: await operationsOf(launch) };
+  const container = createContainer(settings, {
+    ...launch.wiring,
+    operations: await operationsOf(launch),
+  });
   const keys = await launch.sandbox?.();
-  if (launch.isShared)
-    return (await import('../http/shared-core.js')).sharedCore(
-      settings,
-      wiring,
-      keys?.url ?? launch.tenant,
-    );
-  if (keys) return (await import('./sandbox-core.js')).sandboxCore(settings, wiring, keys);
-  return wire(settings, wiring)('core');
+  if (launch.isShared) shareWithCallers(container);
+  else if (keys) useSandbox(container, keys);
+  const core = container.get(TOKENS.core);
+  if (launch.isShared) return sharedCore(core, keys?.url ?? launch.tenant);
+  return keys
+    ? { call: (name, given, options) => core.call(name, given, { ...options, tenant: keys.url }) }
+    : core;
 }

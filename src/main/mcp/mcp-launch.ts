@@ -1,13 +1,13 @@
-import type { EntityTools } from '../../adapters/driven/home-files/entity-manifest.js';
-import type { SavedPlugin } from '../../adapters/driven/home-files/plugin-manifest.js';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { Wiring } from '../../container/container.js';
-import type { SandboxKeys } from './sandbox-core.js';
+import type { SandboxKeys } from '../../container/overrides.js';
+import type { EntityTools } from '../saved-entity-tools.js';
+import type { ListedPlugin } from '../saved-plugins.js';
 
 export interface McpLaunch {
   /** The built-in tools. */
   listing: ListedTool[];
-  plugins?: SavedPlugin[];
+  plugins?: ListedPlugin[];
   entityTools?: EntityTools | undefined;
   /** The tenant that `--tenant` pins. */
   tenant?: string | undefined;

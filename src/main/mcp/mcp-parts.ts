@@ -9,7 +9,7 @@ import { clip } from '../../domain/base/text/quote.js';
 import type { Core } from '../../domain/core/operation/pipeline.js';
 import { outdatedNotice } from '../../domain/core/session/outdated.js';
 import { PACKAGE, PACKAGE_ROOT } from '../../settings/package-info.js';
-import type { Settings } from '../../settings/settings.js';
+import { coreSettings, type Settings } from '../../settings/settings.js';
 import type { McpLaunch } from './mcp-launch.js';
 
 const DEFAULT_MAX_RECORDS = 500;
@@ -37,7 +37,12 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
   return {
     ...PACKAGE,
     toolbox: new Toolbox(
-      offerOf(settings, [...launch.listing, ...added], launch.isShared ?? false),
+      offerOf([...launch.listing, ...added], {
+        toolsets: settings.SUPPA_TOOLSETS,
+        policy: coreSettings(settings),
+        hasJournal: settings.SUPPA_JOURNAL,
+        isShared: launch.isShared ?? false,
+      }),
     ),
     readCard,
     notices: noticesOf(settings, launch),

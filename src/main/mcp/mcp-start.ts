@@ -1,22 +1,17 @@
-import {
-  pluginManifest,
-  stampOf,
-  type SavedPlugin,
-} from '../../adapters/driven/home-files/plugin-manifest.js';
+import { stampOf } from '../../adapters/driven/home-files/plugin-manifest.js';
 import { tenantFile } from '../../adapters/driven/home-files/tenant-file.js';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
+import type { SandboxKeys } from '../../container/overrides.js';
 import { releasesFor } from '../../container/releases.js';
 import { hasCode, messageOf, toSuppaError } from '../../domain/base/errors.js';
-import type { Core } from '../../domain/core/operation/pipeline.js';
 import type { Choice } from '../../domain/core/session/tenant-choice.js';
 import { readEnvironment, withoutKeys, type Variables } from '../../settings/environment.js';
 import { PACKAGE } from '../../settings/package-info.js';
 import { homeFolder, parseSettings, type Settings } from '../../settings/settings.js';
-import { frugalCore, frugalTables } from '../frugal-heap.js';
+import { savedPlugins, type ListedPlugin } from '../saved-plugins.js';
 import type { McpLaunch } from './mcp-launch.js';
 import { mcpParts, misconfiguredParts } from './mcp-parts.js';
-import type { SandboxKeys } from './sandbox-core.js';
 
 /** Long enough for the host to have been served. */
 const BACKGROUND_DELAY_MS = 500;
@@ -52,7 +47,7 @@ async function tenantLaunch(settings: Settings): Promise<Partial<McpLaunch>> {
     releases.lastKnown(),
     tenantFile(homeFolder(settings)).read(),
   ]);
-  return { latest, wiring: { tenantsAtStart, ports: { tables: frugalTables } } };
+  return { latest, wiring: { tenantsAtStart } };
 }
 
 export async function choiceAtStart(settings: Settings, { tenant }: LaunchFlags): Promise<Choice> {
@@ -73,13 +68,10 @@ const hostOf = (origin: string | undefined): string =>
   origin === undefined ? 'sandbox' : new URL(origin).host;
 
 /** The plugins with their tools. None is loaded, unless it has been edited since it was listed. */
-async function savedPlugins(): Promise<SavedPlugin[]> {
-  const plugins = (await pluginManifest().read())?.plugins ?? [];
+async function currentPlugins(): Promise<ListedPlugin[]> {
+  const plugins = await savedPlugins();
   if (plugins.every(({ entry, stamp }) => stamp === stampOf(entry))) return plugins;
-  return (await import('../../adapters/driven/plugins/load-plugins.js')).relistPlugins(
-    plugins,
-    warn,
-  );
+  return (await import('../plugins.js')).relistPlugins(plugins, warn);
 }
 
 export async function launchOf(
@@ -89,12 +81,12 @@ export async function launchOf(
 ): Promise<McpLaunch> {
   const [own, plugins] = await Promise.all([
     flags.sandbox ? { sandbox: embeddedSandbox } : tenantLaunch(settings),
-    savedPlugins(),
+    currentPlugins(),
   ]);
   const entityTools =
     settings.SUPPA_ENTITY_TOOLS &&
     (await (
-      await import('../../adapters/driven/home-files/entity-manifest.js')
+      await import('../saved-entity-tools.js')
     ).savedEntityTools(settings, hostOf(await originAtStart(settings, flags))));
   return { listing, tenant: flags.tenant, plugins, entityTools, ...own };
 }
@@ -104,14 +96,14 @@ async function refresh(
   flags: LaunchFlags,
   parts: McpServerParts,
 ): Promise<void> {
-  const [{ entityManifest }, { refreshEntityTools }] = await Promise.all([
-    import('../../adapters/driven/home-files/entity-manifest.js'),
-    import('../refresh-entity-tools.js'),
+  const [{ entityToolsFile }, { refreshEntityTools }] = await Promise.all([
+    import('../saved-entity-tools.js'),
+    import('../entity-tools.js'),
   ]);
   // Pinned, since an agent may have switched tenant by now.
   const tenant = await originAtStart(settings, flags);
   const core = await parts.loadCore();
-  const manifest = entityManifest(settings, hostOf(tenant));
+  const manifest = entityToolsFile(settings, hostOf(tenant));
   // One at a time, so that a name that is misspelt or denied does not hold up the others.
   for (const name of settings.SUPPA_ENTITY_TOOLS ?? []) {
     await refreshEntityTools(core, manifest, [name], { tenant }).catch((error: unknown) => {
@@ -137,8 +129,7 @@ export async function stdioParts(
         ),
       );
     }
-    let core: Promise<Core> | undefined;
-    return { ...parts, loadCore: () => (core ??= parts.loadCore().then(frugalCore)) };
+    return parts;
   } catch (error) {
     const { message, next } = toSuppaError(error);
     warn(`${message} ${next}`);

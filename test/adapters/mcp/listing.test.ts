@@ -78,10 +78,8 @@ test('the list does not depend on being signed in, and a call then says what to 
 });
 
 test('the whole listing fits its budget, also with cards', () => {
-  expect(listing).toHaveLength(115);
-  expect(
-    JSON.stringify({ tools: listing.map(({ tool }) => withCard(tool)) }).length,
-  ).toBeLessThanOrEqual(85_000);
+  expect(listing).toHaveLength(CATALOG.length);
+  expect(JSON.stringify({ tools: listing.map(withCard) }).length).toBeLessThanOrEqual(85_000);
 });
 
 test('the instructions of a shared server name no tool that is off', () => {

@@ -1,32 +1,29 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ourVariables } from '../../../settings/environment.js';
-import { homeFolder } from '../../../settings/settings.js';
-import { listedShape } from '../../driving/mcp/listed-shape.js';
 import { StoredFile } from './stored-file.js';
 
 const VERSION = 1;
 
-const manifestShape = z.object({
-  plugins: z.array(
-    z.object({
-      name: z.string(),
-      entry: z.string(),
-      stamp: z.string(),
-      tools: z.array(listedShape),
-    }),
-  ),
-});
+export type SavedPlugin<Tool> = { name: string; entry: string; stamp: string; tools: Tool[] };
 
-export type SavedPlugin = z.output<typeof manifestShape>['plugins'][number];
-
-/** From the real environment alone: a `.env` file in a stranger's folder must not choose code to run. */
-export const pluginsFolder = (): string =>
-  join(homeFolder({ SUPPA_MCP_HOME: ourVariables(process.env).SUPPA_MCP_HOME }), 'plugins');
-
-export const pluginManifest = (): StoredFile<z.output<typeof manifestShape>> =>
-  new StoredFile(join(pluginsFolder(), 'operations.json'), VERSION, manifestShape);
+/** The installed plugins with their tools, so that a server can list those without loading any. */
+export function pluginManifest<Tool>(
+  folder: string,
+  tool: z.ZodType<Tool>,
+): StoredFile<{ plugins: SavedPlugin<Tool>[] }> {
+  const plugin = z.object({
+    name: z.string(),
+    entry: z.string(),
+    stamp: z.string(),
+    tools: z.array(tool),
+  });
+  return new StoredFile(
+    join(folder, 'operations.json'),
+    VERSION,
+    z.object({ plugins: z.array(plugin) }),
+  );
+}
 
 export function stampOf(entry: string): string {
   const file = statSync(entry, { throwIfNoEntry: false });

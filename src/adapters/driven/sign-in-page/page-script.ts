@@ -23,10 +23,10 @@ export const PAGE_SCRIPT = `
   };
 
   // A firewall may leave the request hanging, which raises no error.
-  const patience = setTimeout(report, 10000, false);
+  const timeout = setTimeout(report, 10000, false);
   const script = document.createElement('script');
   script.onload = script.onerror = () => {
-    clearTimeout(patience);
+    clearTimeout(timeout);
     try {
       draw();
       report(true);

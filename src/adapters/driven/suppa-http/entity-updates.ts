@@ -5,7 +5,6 @@ import {
   toSuppaError,
   unlessRefused,
 } from '../../../domain/base/errors.js';
-import { idOf } from '../../../domain/base/json.js';
 import { titleDiffers } from '../../../domain/core/write/fields/field-differences.js';
 import type { EntityChanges, SchemaWrite } from '../../../domain/ports/builder-api.js';
 import type { EntitySchema, SchemaReader } from '../../../domain/ports/schema-api.js';
@@ -37,8 +36,7 @@ async function titleFieldId(
   const field = (await schemas.describe(entity)).fields.find(
     ({ name }) => name === changes.titleField,
   );
-  const id = idOf(field?.raw);
-  if (id !== undefined) return id;
+  if (field?.id !== undefined) return field.id;
   const message = `The schema of ${entity} gives no id for ${changes.titleField}.`;
   throw new SuppaError('unconfirmed', message, "Choose the title field in Suppa's own editor.");
 }

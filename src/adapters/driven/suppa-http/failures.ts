@@ -6,7 +6,7 @@ import { howToOverride, type Route, type RouteName, type Wire } from './routes.j
 import { MAX_REPLY_BYTES, type HttpReply } from './transport.js';
 
 /** Why one attempt failed, and what that allows. */
-export interface Setback {
+export interface FailedAttempt {
   error: SuppaError;
   /** Another attempt may go better. */
   passing?: boolean;
@@ -97,7 +97,7 @@ function refusal(
 }
 
 /** For a reply whose status is not 2xx. */
-export function setbackOfReply(attempted: Attempted, reply: HttpReply, now: Date): Setback {
+export function failureOfReply(attempted: Attempted, reply: HttpReply, now: Date): FailedAttempt {
   const { status, text } = reply;
   const told = `${attempted.url.host} answered ${status} to ${attempted.url.pathname}: ${tenantWords(text).replace(/\.$/, '')}.`;
   const waitMs = retryAfterMs(reply.headers['retry-after'], now);
@@ -114,7 +114,7 @@ export function setbackOfReply(attempted: Attempted, reply: HttpReply, now: Date
   return { error: refusal(attempted, reply, told), maybeApplied: status <= 303 };
 }
 
-export function setbackOfNetwork({ url }: Attempted, cause: unknown): Setback {
+export function failureOfNetwork({ url }: Attempted, cause: unknown): FailedAttempt {
   if (cause instanceof ReplyTooLarge) {
     const message = `The reply is larger than the limit of ${MAX_REPLY_BYTES / 2 ** 20} MB.`;
     const error = new SuppaError('bad_reply', message, 'Ask for fewer rows or fewer fields.');
@@ -149,7 +149,7 @@ export function setbackOfNetwork({ url }: Attempted, cause: unknown): Setback {
   return { error, passing: true, maybeApplied };
 }
 
-export function unreadableReply({ url }: Attempted, fault: string): Setback {
+export function unreadableReply({ url }: Attempted, fault: string): FailedAttempt {
   const message = `The reply to ${url.pathname} ${fault}.`;
   return { error: new SuppaError('bad_reply', message, CHECK_URL), maybeApplied: true };
 }

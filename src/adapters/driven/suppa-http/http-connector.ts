@@ -1,19 +1,17 @@
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
-import { automationCodec } from './automation-codec.js';
 import { entrance, refresh } from './entrance.js';
-import { fieldSetCodec } from './field-set-codec.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
 import { recordWrites } from './record-writes.js';
 import { schemaReads } from './schema-reads.js';
-import { newQueue, type Channel, type Door, type Visit } from './tenant-client.js';
+import { newQueue, type Channel, type TenantCall, type TenantClient } from './tenant-client.js';
 import { fixedBearer, type Bearer, type TokenKeeper } from './token-keeper.js';
 import { asBearerAndCookie, identityOf } from './tokens.js';
 
 export class HttpConnector implements SuppaConnector {
   constructor(
-    private readonly door: Door,
+    private readonly client: TenantClient,
     private readonly tokens: TokenKeeper,
     private readonly profiles: ProfileFolder,
     private readonly clock: Clock,
@@ -35,7 +33,7 @@ export class HttpConnector implements SuppaConnector {
         `The profile ${wire.profilePath} sets ${wire.retired.join(', ')}, which is documented now and no longer read. Remove it.`,
       );
     const inFlight = scope.token === undefined ? undefined : newQueue();
-    const visit = (signal: AbortSignal | undefined): Visit => ({
+    const call = (signal: AbortSignal | undefined): TenantCall => ({
       ...scope,
       signal,
       bearer,
@@ -44,8 +42,8 @@ export class HttpConnector implements SuppaConnector {
       inFlight,
     });
     const channelOf = (signal: AbortSignal | undefined): Channel => ({
-      send: (request) => this.door.send(visit(signal), request),
-      receive: (request) => this.door.receive(visit(signal), request),
+      send: (request) => this.client.send(call(signal), request),
+      receive: (request) => this.client.receive(call(signal), request),
       note: scope.note,
       wire,
     });
@@ -72,7 +70,7 @@ export class HttpConnector implements SuppaConnector {
             .httpBuilder(channel, api, (ms) => this.clock.sleep(ms, scope.signal))
             .apply(write),
       },
-      codecs: { fieldSets: fieldSetCodec(wire), automations: automationCodec },
+
       entrance: entrance(channel, origin),
     };
     return { api, channel, bearer };

@@ -1,12 +1,12 @@
 import { SuppaError } from '../../../domain/base/errors.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
-import { setbackOfNetwork, type Attempted, type Setback } from './failures.js';
+import { failureOfNetwork, type Attempted, type FailedAttempt } from './failures.js';
 
 export const cancelled = (): SuppaError =>
   new SuppaError('cancelled', 'The call was cancelled.', 'Call again if it is still needed.');
 
 /** Ends an exchange when its call is cancelled, or when nothing has moved for too long. */
-export class Patience {
+export class IdleTimeout {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
   private readonly abort = (): void => this.controller.abort();
@@ -29,8 +29,8 @@ export class Patience {
     }
   }
 
-  setback(attempted: Attempted, cause: unknown): Setback {
-    if (!this.signal.aborted) return setbackOfNetwork(attempted, cause);
+  failure(attempted: Attempted, cause: unknown): FailedAttempt {
+    if (!this.signal.aborted) return failureOfNetwork(attempted, cause);
     if (this.call?.aborted) return { error: cancelled(), maybeApplied: true };
     const message = `${attempted.url.host} did not answer within ${this.seconds} seconds.`;
     const error = new SuppaError('timeout', message, 'Ask for less, or raise SUPPA_HTTP_TIMEOUT.');

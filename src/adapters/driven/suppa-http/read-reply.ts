@@ -4,12 +4,12 @@ import type { Json } from '../../../domain/base/json.js';
 import { readDecimal } from '../../../domain/base/text/numbers.js';
 import { withoutAccessKeys } from '../../../domain/core/trimming/access-keys.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
-import { isPage, unreadableReply, type Attempted, type Setback } from './failures.js';
-import type { Patience } from './idle-timeout.js';
+import { isPage, unreadableReply, type Attempted, type FailedAttempt } from './failures.js';
+import type { IdleTimeout } from './idle-timeout.js';
 import { anyJson } from './replies.js';
 import type { HttpReply } from './transport.js';
 
-export type Read<Value> = { value: Value } | Setback;
+export type Read<Value> = { value: Value } | FailedAttempt;
 
 export function parseReply<Reply>(
   attempted: Attempted,
@@ -37,17 +37,17 @@ export function parseReply<Reply>(
 export function downloadOf(
   attempted: Attempted,
   { headers, stream = Readable.from([]) }: HttpReply,
-  patience: Patience,
+  timeout: IdleTimeout,
 ): Download {
   // An error before the first read is thrown by that read.
-  addAbortSignal(patience.signal, stream).on('error', () => undefined);
+  addAbortSignal(timeout.signal, stream).on('error', () => undefined);
   async function* bytes(): Bytes {
     try {
-      yield* patience.renewedBy(stream);
+      yield* timeout.renewedBy(stream);
     } catch (cause) {
-      throw patience.setback(attempted, cause).error;
+      throw timeout.failure(attempted, cause).error;
     } finally {
-      patience.end();
+      timeout.end();
     }
   }
   return {
@@ -55,7 +55,7 @@ export function downloadOf(
     mimeType: headers['content-type']?.split(';')[0]?.trim().toLowerCase(),
     bytes: bytes(),
     close() {
-      patience.end();
+      timeout.end();
       stream.destroy();
     },
   };

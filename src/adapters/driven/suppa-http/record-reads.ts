@@ -3,6 +3,7 @@ import { SuppaError } from '../../../domain/base/errors.js';
 import { omitKeys, type JsonObject } from '../../../domain/base/json.js';
 import { readDecimal } from '../../../domain/base/text/numbers.js';
 import { searchWindow, SURELY_UNCAPPED } from '../../../domain/core/read/paging.js';
+import { isAbstractEntity } from '../../../domain/platform/entity-names.js';
 import { withTieBreak } from '../../../domain/platform/order.js';
 import type {
   Arrangement,
@@ -52,12 +53,18 @@ function isOneById({ filters = [], text }: Query, { limit, offset }: Window): bo
 }
 
 export function recordReads({ send, note, wire }: Channel): RecordReader {
+  function hasNoRows(entity: string): boolean {
+    if (isAbstractEntity(entity)) note(`${entity} is abstract, and has no records of its own.`);
+    return isAbstractEntity(entity);
+  }
+
   async function read(
     route: 'search' | 'select',
     entity: string,
     query: Query,
     rest: JsonObject,
   ): Promise<Row[]> {
+    if (hasNoRows(entity)) return [];
     const scope = query.deletedScope ?? 'active';
     const fields = { id: true, ...query.fields, ...(scope !== 'active' && { deletedAt: true }) };
     const body = { ...selectionBody(query, wire), fields, ...rest };
@@ -95,8 +102,10 @@ export function recordReads({ send, note, wire }: Channel): RecordReader {
     return read(route, entity, query, { orderBy: query.order ?? [], ...window });
   }
 
-  function countBy(entity: string, body: JsonObject): Promise<Group[]> {
-    return send({ route: 'search', params: { entity }, body, reply: groups });
+  async function countBy(entity: string, body: JsonObject): Promise<Group[]> {
+    return hasNoRows(entity)
+      ? []
+      : send({ route: 'search', params: { entity }, body, reply: groups });
   }
 
   async function count(entity: string, selection: Selection): Promise<number> {

@@ -11,24 +11,27 @@ import type { Clock } from '../../../domain/ports/clock.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import type { CallScope } from '../../../domain/ports/suppa-api.js';
-import { outcomeUnknown, setbackOfReply, type Attempted, type Setback } from './failures.js';
+import { outcomeUnknown, failureOfReply, type Attempted, type FailedAttempt } from './failures.js';
 import { finalUrl } from './final-url.js';
-import { cancelled, Patience } from './idle-timeout.js';
+import { cancelled, IdleTimeout } from './idle-timeout.js';
 import { downloadOf, parseReply, type Read } from './read-reply.js';
 import type { RouteName, Wire } from './routes.js';
 import type { Bearer } from './token-keeper.js';
 import { redact, type TokenHeaders } from './tokens.js';
 import type { HttpReply, Transport } from './transport.js';
 
-export interface DoorSettings extends Pick<Policy, 'mode' | 'allowedTenants' | 'readonlyTenants'> {
+export interface ClientSettings extends Pick<
+  Policy,
+  'mode' | 'allowedTenants' | 'readonlyTenants'
+> {
   language: string;
   timeZone: string;
   timeoutSeconds: number;
   retryCount: number;
 }
 
-/** A call's scope, with what the door needs to know of that call's tenant. */
-export interface Visit extends CallScope {
+/** A call's scope, with what the client needs to know of that call's tenant. */
+export interface TenantCall extends CallScope {
   bearer: Bearer;
   tokenHeaders: TokenHeaders;
   /** A queue of its own, for a call that must not wait behind other callers. */
@@ -65,7 +68,7 @@ export interface RouteRequest<Reply> extends Outgoing {
 }
 
 /** A request, with the way to read its successful reply. */
-interface Errand<Reply> extends Outgoing {
+interface PendingRequest<Reply> extends Outgoing {
   streams?: boolean;
   read: (attempted: Attempted, reply: HttpReply) => Read<Reply>;
 }
@@ -83,62 +86,69 @@ function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
 }
 
 /** The one way to a tenant. It checks the policy and the URL, adds the token, and owns retries. */
-export class Door {
+export class TenantClient {
   private readonly inFlight = newQueue();
 
   constructor(
-    private readonly settings: DoorSettings,
+    private readonly settings: ClientSettings,
     private readonly transport: Transport,
     private readonly clock: Clock,
     private readonly logger: Logger,
   ) {}
 
-  send<Reply>(visit: Visit, request: RouteRequest<Reply>): Promise<Reply> {
-    const read: Errand<Reply>['read'] = (attempted, { text, headers }) => {
+  send<Reply>(call: TenantCall, request: RouteRequest<Reply>): Promise<Reply> {
+    const read: PendingRequest<Reply>['read'] = (attempted, { text, headers }) => {
       const { reply, untrimmed } = request;
       const shape = typeof reply === 'function' ? reply(headers['set-cookie'] ?? []) : reply;
       return parseReply(attempted, text, shape, untrimmed);
     };
-    return this.pass(visit, { ...request, read });
+    return this.sendAuthorized(call, { ...request, read });
   }
 
-  receive(visit: Visit, request: Outgoing): Promise<Download> {
-    const read: Errand<Download>['read'] = (attempted, reply) => ({
-      value: downloadOf(attempted, reply, new Patience(this.settings.timeoutSeconds, visit.signal)),
+  receive(call: TenantCall, request: Outgoing): Promise<Download> {
+    const read: PendingRequest<Download>['read'] = (attempted, reply) => ({
+      value: downloadOf(
+        attempted,
+        reply,
+        new IdleTimeout(this.settings.timeoutSeconds, call.signal),
+      ),
     });
-    return this.pass(visit, { ...request, streams: true, read });
+    return this.sendAuthorized(call, { ...request, streams: true, read });
   }
 
-  private async pass<Reply>(visit: Visit, request: Errand<Reply>): Promise<Reply> {
-    const { wire, bearer } = visit;
+  private async sendAuthorized<Reply>(
+    call: TenantCall,
+    request: PendingRequest<Reply>,
+  ): Promise<Reply> {
+    const { wire, bearer } = call;
     const route = wire.routes[request.route];
-    assertTenantAllowed(visit.tenant, this.settings);
-    if (route.writes) assertTenantWritable(visit.tenant, this.settings);
-    const url = finalUrl(visit.tenant.origin, route.path, request.params ?? {}, request.query);
+    assertTenantAllowed(call.tenant, this.settings);
+    if (route.writes) assertTenantWritable(call.tenant, this.settings);
+    const url = finalUrl(call.tenant.origin, route.path, request.params ?? {}, request.query);
     const attempted = { name: request.route, route, url, wire };
-    if (request.anonymous) return this.persist(visit, attempted, request, undefined);
+    if (request.anonymous) return this.sendWithRetries(call, attempted, request, undefined);
 
     // Outside the queue, since renewing a token needs a place in it.
     const token = await bearer.token();
     try {
-      return await this.persist(visit, attempted, request, token);
+      return await this.sendWithRetries(call, attempted, request, token);
     } catch (error) {
       // A 401 comes before any work, so a write may be sent again too.
       if (!hasCode(error, 'unauthorized') || !(await bearer.replace(token))) throw error;
-      return this.persist(visit, attempted, request, await bearer.token());
+      return this.sendWithRetries(call, attempted, request, await bearer.token());
     }
   }
 
-  private async persist<Reply>(
-    visit: Visit,
+  private async sendWithRetries<Reply>(
+    call: TenantCall,
     attempted: Attempted,
-    request: Errand<Reply>,
+    request: PendingRequest<Reply>,
     token: string | undefined,
   ): Promise<Reply> {
     const { route, url } = attempted;
     for (let retries = 0; ; retries += 1) {
-      const result = await (visit.inFlight ?? this.inFlight)(() =>
-        this.attempt(visit, attempted, request, token),
+      const result = await (call.inFlight ?? this.inFlight)(() =>
+        this.attempt(call, attempted, request, token),
       );
       if ('value' in result) return result.value;
       if (route.writes && result.maybeApplied) {
@@ -150,17 +160,17 @@ export class Door {
         throw result.error;
       }
       this.logger.log('info', `${route.method} ${url.pathname}: ${result.error.code}, retrying`);
-      await this.clock.sleep(waitMs, visit.signal).catch(() => Promise.reject(cancelled()));
+      await this.clock.sleep(waitMs, call.signal).catch(() => Promise.reject(cancelled()));
     }
   }
 
   private async attempt<Reply>(
-    visit: Visit,
+    call: TenantCall,
     attempted: Attempted,
-    request: Errand<Reply>,
+    request: PendingRequest<Reply>,
     token: string | undefined,
   ): Promise<Read<Reply>> {
-    const reply = await this.exchange(visit, attempted, token, request);
+    const reply = await this.exchange(call, attempted, token, request);
     if ('error' in reply) return reply;
     const { route, url } = attempted;
     this.logger.log('debug', `${route.method} ${url.href} ${reply.status}`);
@@ -171,7 +181,7 @@ export class Door {
       ...reply.headers,
       location: reply.headers.location && redact(reply.headers.location, token ?? request.spends),
     };
-    return setbackOfReply(
+    return failureOfReply(
       attempted,
       { ...reply, headers, text: redact(text, request.spends) },
       this.clock.now(),
@@ -179,23 +189,23 @@ export class Door {
   }
 
   private async exchange(
-    { signal, tokenHeaders }: Visit,
+    { signal, tokenHeaders }: TenantCall,
     attempted: Attempted,
     token: string | undefined,
-    request: Errand<unknown>,
-  ): Promise<HttpReply | Setback> {
+    request: PendingRequest<unknown>,
+  ): Promise<HttpReply | FailedAttempt> {
     if (signal?.aborted) return { error: cancelled() };
     const { language, timeZone, timeoutSeconds } = this.settings;
     const { body, cookie, stream, streams } = request;
-    const patience = new Patience(timeoutSeconds, signal);
+    const timeout = new IdleTimeout(timeoutSeconds, signal);
     try {
       return await this.transport.exchange({
         method: attempted.route.method,
         url: attempted.url,
-        signal: patience.signal,
+        signal: timeout.signal,
         streams,
         body: stream
-          ? patience.renewedBy(stream.read())
+          ? timeout.renewedBy(stream.read())
           : body === undefined
             ? undefined
             : JSON.stringify(body),
@@ -210,14 +220,14 @@ export class Door {
         },
       });
     } catch (cause) {
-      return patience.setback(attempted, cause);
+      return timeout.failure(attempted, cause);
     } finally {
-      patience.end();
+      timeout.end();
     }
   }
 }
 
-/** The door, bound to one call. */
+/** The client, bound to one call. */
 export interface Channel {
   send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
   receive: (request: Outgoing) => Promise<Download>;

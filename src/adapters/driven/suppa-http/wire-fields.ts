@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import {
   entriesOf,
+  idOf,
   isJsonObject,
+  objectOr,
   textAt,
   type Json,
   type JsonObject,
 } from '../../../domain/base/json.js';
 import { languagesOf } from '../../../domain/core/read/titles.js';
-import { OPTIONS_ON_BY_DEFAULT } from '../../../domain/core/trimming/compact-schema.js';
 import { fieldDifferences } from '../../../domain/core/write/fields/field-differences.js';
-import { canonical } from '../../../domain/core/write/fields/field-types.js';
+import { canonical, OPTIONS_ON_BY_DEFAULT } from '../../../domain/core/write/fields/field-types.js';
 import { isEnum } from '../../../domain/platform/field-kinds.js';
 import type { FieldDefinition, FieldSchema } from '../../../domain/ports/schema-api.js';
 import { anyJson } from './replies.js';
@@ -60,6 +61,9 @@ export function toField(raw: z.output<typeof wireField>): FieldSchema {
     title,
     isClientField: raw.initiator === 'client',
     isEncrypted,
+    id: idOf(raw),
+    isList: raw.isArray === true,
+    optionNames: Object.keys(objectOr(raw.options)),
     definition: canonical({
       name,
       type,

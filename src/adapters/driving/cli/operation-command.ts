@@ -8,7 +8,6 @@ import { jsonObject } from '../../../domain/core/operation/argument-types.js';
 import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import type { CallOptions } from '../../../domain/core/operation/open-call.js';
 import type { Core } from '../../../domain/core/operation/pipeline.js';
-import { EXAMPLES } from './examples.js';
 import { EXIT } from './exit-code.js';
 import { ALL_FLAG, asFlags, flagsOf, GLOBAL_FLAGS, hyphenated, TOKEN_FLAG } from './flags.js';
 import { printed } from './formats.js';
@@ -41,7 +40,7 @@ function operationFlags(operation: Operation): Interfaces.FlagInput {
   return {
     ...flagsOf(specs),
     ...(isList && ALL_FLAG),
-    ...(operation.name === 'login' && TOKEN_FLAG),
+    ...(operation.needs?.includes('token-input') && TOKEN_FLAG),
     ...GLOBAL_FLAGS,
     // An operation with formats of its own takes the flag over.
     ...flagsOf(specs.filter(({ name }) => name === 'format')),
@@ -68,9 +67,7 @@ async function argumentsOf(operation: Operation, flags: Flags): Promise<Flags> {
 function exampleOf(operation: Operation): string {
   const required = argumentSpecs(operation).filter((spec) => spec.required);
   const args =
-    operation.example ??
-    EXAMPLES[operation.name] ??
-    Object.fromEntries(required.map(({ name }) => [name, name.toUpperCase()]));
+    operation.example ?? Object.fromEntries(required.map(({ name }) => [name, name.toUpperCase()]));
   return ['suppa', hyphenated(operation.name), ...asFlags(args)].join(' ');
 }
 

@@ -9,7 +9,7 @@ import { reportOf, REPORTS, textReport } from '../../../domain/operations/entity
 import { git } from './git.js';
 import { AUTHORING_RULES } from './texts.js';
 
-export type RunGate = (root: string, strict: boolean) => Promise<CodeVerdict>;
+export type CheckCode = (root: string, strict: boolean) => Promise<CodeVerdict>;
 
 const SCHEMA_FILE = /\.(entity|seed|module)\.ts$/m;
 /** With this exit code, Claude Code shows the agent what went to stderr. */
@@ -22,7 +22,7 @@ const GATE_OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 } satisfies ParseArgsConfig['options'];
 
-export async function gateCommand(args: string[], gate: RunGate): Promise<number> {
+export async function gateCommand(args: string[], gate: CheckCode): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -52,7 +52,7 @@ function refuseUnless(verdict: CodeVerdict, code: number): number {
 }
 
 /** Judges what is staged, not what lies in the folder. */
-async function beforeCommit(repo: string, gate: RunGate): Promise<number> {
+async function beforeCommit(repo: string, gate: CheckCode): Promise<number> {
   const staged = git(repo, ['diff', '--cached', '--name-only', '-z'])?.split('\0') ?? [];
   if (!staged.some((path) => /\.ts$|tsconfig/.test(path))) return 0;
   // Under the repository, so that its packages are found from there. The gate skips hidden folders.
@@ -77,7 +77,7 @@ const eventShape = z.object({
 });
 
 /** `moment` is commit, or one of Claude Code's: before, after or stop. */
-export async function hookCommand([moment]: string[], gate: RunGate): Promise<number> {
+export async function hookCommand([moment]: string[], gate: CheckCode): Promise<number> {
   if (moment === 'commit') return beforeCommit(process.cwd(), gate);
   const repo = process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
   const event = eventShape.parse(JSON.parse(await text(process.stdin)));

@@ -47,11 +47,3 @@ export const SAVE = runner(
   'Run a tool that reads the tenant and saves a file, such as export_records or download_file.',
   { readOnlyHint: false, destructiveHint: false },
 );
-
-export const SIGN_IN_TOOLS = [
-  'suppa_login',
-  'suppa_logout',
-  'suppa_use_tenant',
-  'suppa_list_tenants',
-  'suppa_get_me',
-];

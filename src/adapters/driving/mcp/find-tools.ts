@@ -21,7 +21,7 @@ const FILLER =
 const meaningOf = (query: string): string =>
   PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), query).replace(FILLER, ' ');
 
-function wordsFor({ tool }: ListedTool): string {
+function wordsFor({ tool, keywords = '' }: ListedTool): string {
   const name = operationOf(tool.name);
   const words = name
     .split('_')
@@ -29,7 +29,7 @@ function wordsFor({ tool }: ListedTool): string {
       word,
       GLOSSARY.get(word) ?? GLOSSARY.get(word.replace(/ies$/, 'y').replace(/s$/, '')),
     ]);
-  return [...words.flat(), name.includes('_') ? GLOSSARY.get(name) : ''].join(' ');
+  return [...words.flat(), keywords].join(' ');
 }
 
 function named(tools: ListedTool[], name: string): ListedTool {

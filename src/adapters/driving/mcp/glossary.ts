@@ -6,7 +6,7 @@ export const PHRASES: [RegExp, string][] = [
   [/\bhow much\b/gi, 'sum'],
 ];
 
-/** What people say for a word of a tool's name, or for a whole name. */
+/** What people say for a word of a tool's name. */
 export const GLOSSARY = new Map(
   Object.entries({
     search:
@@ -84,12 +84,5 @@ export const GLOSSARY = new Map(
     tabular: 'таблична частина',
     title: 'назва заголовок',
     code: 'код',
-    search_tasks: 'overdue late due deadline assignee прострочені дедлайн термін виконавець',
-    move_task: 'reopen stage status етап статус відновити',
-    describe_entity: 'list show список полів',
-    update_task:
-      'assign reassign assignee priority deadline postpone reschedule tag призначити виконавець пріоритет дедлайн термін перенести відкласти тег',
-    update_records: 'bulk mass many batch масово багато кілька',
-    delete_records: 'bulk mass many batch масово багато кілька',
   }),
 );

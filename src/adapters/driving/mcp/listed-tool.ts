@@ -1,10 +1,14 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import type { Effect } from '../../../domain/core/operation/effects.js';
 
 export const TOOL_PREFIX = 'suppa_';
 
 /** A tool with the tags that settings filter by. The build computes these ahead of time. */
-export interface ListedTool {
+export interface ListedTool extends Pick<
+  Operation,
+  'keywords' | 'needs' | 'card' | 'alwaysListed'
+> {
   toolset: string;
   effect: Effect;
   structural: boolean;

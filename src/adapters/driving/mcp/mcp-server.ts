@@ -115,7 +115,7 @@ export function createMcpServer(parts: McpServerParts): Server {
     return { contents: [{ uri, mimeType: CARD.mimeType, text: await parts.readCard() }] };
   });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: showsCards() ? toolbox.listed.map(withCard) : toolbox.listed,
+    tools: toolbox.listed.map(showsCards() ? withCard : ({ tool }) => tool),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const options: CallOptions = {

@@ -2,21 +2,20 @@ import { SuppaError } from '../../../domain/base/errors.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import { ENTITY_TOOLSET } from '../../../domain/core/operation/toolsets.js';
-import { forbiddingSetting } from '../../../domain/core/policy/policy.js';
-import { coreSettings, type Settings } from '../../../settings/settings.js';
+import { forbiddingSetting, type Policy } from '../../../domain/core/policy/policy.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 import type { Offer } from './toolbox.js';
 
-const JOURNAL_TOOLS = ['list_changes', 'undo'];
+export interface OfferRules {
+  /** As in SUPPA_TOOLSETS. */
+  toolsets: string[];
+  policy: Policy;
+  hasJournal: boolean;
+  /** Many people reach the server over HTTP. */
+  isShared: boolean;
+}
 
-/** They use the sign-ins, the files or the 1.0 key of the server's machine, which are not the caller's. */
-const NOT_SHARED =
-  `login logout use_tenant list_tenants health_check diagnostics list_changes undo attach_file
-  attach_file_to_record download_file download_files_zip import_records export_records diff_schemas validate_entity_code`.split(
-    /\s+/,
-  );
-
-function chosenToolsets({ SUPPA_TOOLSETS: names }: Settings, listing: ListedTool[]): Set<string> {
+function chosenToolsets(names: string[], listing: ListedTool[]): Set<string> {
   const known = [...new Set(listing.map(({ toolset }) => toolset))];
   const chosen = names
     .filter((name) => name !== 'compact')
@@ -42,15 +41,14 @@ function withoutLocalArguments(listed: ListedTool): ListedTool {
   return { ...listed, tool: { ...tool, inputSchema: { ...tool.inputSchema, properties } } };
 }
 
-/** `isShared` is for a server that many people reach over HTTP. */
-export function offerOf(settings: Settings, listing: ListedTool[], isShared: boolean): Offer {
-  const toolsets = chosenToolsets(settings, listing);
-  const policy = coreSettings(settings);
-  function whyWithheld({ toolset }: ListedTool, name: string): string | undefined {
-    if (isShared && (NOT_SHARED.includes(name) || toolset === 'migration'))
-      return `${name} is off on a server that runs with --http.`;
-    if (!settings.SUPPA_JOURNAL && JOURNAL_TOOLS.includes(name))
-      return `SUPPA_JOURNAL=false turns ${name} off.`;
+export function offerOf(listing: ListedTool[], rules: OfferRules): Offer {
+  const { policy, hasJournal, isShared } = rules;
+  const toolsets = chosenToolsets(rules.toolsets, listing);
+
+  function whyWithheld({ toolset, needs = [] }: ListedTool, name: string): string | undefined {
+    // Whatever it needs would be the server's own, and not the caller's.
+    if (isShared && needs.length > 0) return `${name} is off on a server that runs with --http.`;
+    if (!hasJournal && needs.includes('journal')) return `SUPPA_JOURNAL=false turns ${name} off.`;
     return toolsets.has(toolset)
       ? undefined
       : `SUPPA_TOOLSETS does not include ${toolset}, which has ${name}.`;
@@ -58,7 +56,7 @@ export function offerOf(settings: Settings, listing: ListedTool[], isShared: boo
   const offer: Offer = {
     tools: [],
     withheld: new Map(),
-    compact: settings.SUPPA_TOOLSETS.includes('compact'),
+    compact: rules.toolsets.includes('compact'),
   };
   for (const listed of listing) {
     const name = operationOf(listed.tool.name);

@@ -41,6 +41,10 @@ export function listTools(operations: readonly Operation[]): ListedTool[] {
     toolset: operation.toolset,
     effect: operation.effect,
     structural: operation.structural,
+    keywords: operation.keywords,
+    needs: operation.needs,
+    card: operation.card,
+    alwaysListed: operation.alwaysListed,
     tool: toolOf(operation),
   }));
 }

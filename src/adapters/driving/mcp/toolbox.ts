@@ -3,7 +3,7 @@ import { invalidArgument, SuppaError } from '../../../domain/base/errors.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import type { Answer } from '../../../domain/core/operation/answer.js';
 import { isWrite, refusal } from '../../../domain/core/policy/policy.js';
-import { FIND_TOOLS, READ, SAVE, SIGN_IN_TOOLS, WRITE } from './compact-tools.js';
+import { FIND_TOOLS, READ, SAVE, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
 /** What a server offers, once the settings have had their say. */
@@ -19,18 +19,20 @@ type Run = (operation: string, args: Record<string, unknown>) => Promise<Answer>
 
 /** Lists an offer's tools, and takes a call of one to its operation. */
 export class Toolbox {
-  readonly listed: Tool[];
+  readonly listed: Pick<ListedTool, 'tool' | 'card'>[];
   /** The operations that are turned off. */
   readonly withheld: string[];
   private readonly writer: Tool;
 
   constructor(private readonly offer: Offer) {
-    const tools = offer.tools.map(({ tool }) => tool);
     this.withheld = [...offer.withheld.keys()];
     this.writer = offer.tools.some(isWrite) ? WRITE : SAVE;
     this.listed = offer.compact
-      ? [FIND_TOOLS, READ, this.writer, ...tools.filter(({ name }) => SIGN_IN_TOOLS.includes(name))]
-      : tools;
+      ? [
+          ...[FIND_TOOLS, READ, this.writer].map((tool) => ({ tool })),
+          ...offer.tools.filter(({ alwaysListed }) => alwaysListed),
+        ]
+      : offer.tools;
   }
 
   async call(tool: string, args: Record<string, unknown>, run: Run): Promise<Answer> {

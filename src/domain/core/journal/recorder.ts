@@ -17,6 +17,8 @@ export const LARGEST_CHANGE = 8_000_000;
 export const TOO_LARGE = `Its old and new values pass ${LARGEST_CHANGE / 1e6} million characters, the most that the journal keeps of one change.`;
 export const ON_SCHEMA = 'It changes the schema, which has no undo.';
 
+export const DECLARED_FINAL = 'Its operation has no undo.';
+
 /** After these failures the tenant may hold the write all the same. */
 const DOUBTFUL: ErrorCode[] = ['outcome_unknown', 'unconfirmed', 'bad_reply', 'internal'];
 
@@ -36,12 +38,14 @@ export class Recorder implements StepWatcher {
     private readonly journal: Journal,
     private readonly context: CallContext,
     private readonly header: Omit<ChangeHeader, 'id'>,
+    private readonly undoable = true,
   ) {
     this.images = new BeforeImages(context);
   }
 
   async intent(step: Step): Promise<void> {
     await this.begin();
+    if (!this.undoable) await this.giveUp(DECLARED_FINAL);
     if (step.kind === 'build') await this.giveUp(ON_SCHEMA);
     if (step.kind === 'upload') this.filesBefore = await this.filesIn(step);
     const hasImages =

@@ -6,7 +6,7 @@ import type { Plan } from '../operation/plan.js';
 import { SCHEMA_TOOLSETS } from '../operation/toolsets.js';
 import { slotsOf } from '../write/slots.js';
 import { encryptedGap } from './before-images.js';
-import { LARGEST_CHANGE, ON_SCHEMA, TOO_LARGE } from './recorder.js';
+import { DECLARED_FINAL, LARGEST_CHANGE, ON_SCHEMA, TOO_LARGE } from './recorder.js';
 
 export const JOURNAL_IS_OFF = 'The journal is off (SUPPA_JOURNAL).';
 
@@ -29,12 +29,13 @@ async function encryptedIn(
 /** What a preview has to say about undo. It says nothing where undo will work. */
 export async function undoOutlook(
   context: CallContext,
-  { toolset }: Operation,
+  { toolset, undoable }: Operation,
   plan: Plan,
 ): Promise<string | undefined> {
   const cannot = (reason: string): string => `This change cannot be undone. ${reason}`;
   if (!context.journal) return cannot(JOURNAL_IS_OFF);
-  if (SCHEMA_TOOLSETS.includes(toolset) && !plan.touches) return cannot(ON_SCHEMA);
+  if (undoable === false) return cannot(DECLARED_FINAL);
+  if (!undoable && SCHEMA_TOOLSETS.includes(toolset)) return cannot(ON_SCHEMA);
   const size = JSON.stringify(plan.overwrites ?? [plan.proposed, plan.current, plan.basis]).length;
   if (size > LARGEST_CHANGE) return cannot(TOO_LARGE);
   const encrypted = await encryptedIn(context, plan);

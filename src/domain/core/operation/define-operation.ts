@@ -6,6 +6,7 @@ import type { CallContext } from './call-context.js';
 import type { Effect, ReadEffect, WriteEffect } from './effects.js';
 import type { Plan } from './plan.js';
 import { STRUCTURE_TOOLSETS } from './toolsets.js';
+import type { Card, Need } from './traits.js';
 
 export type Gate = 'confirm' | 'dry_run';
 
@@ -24,6 +25,16 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   aliases?: Record<string, string> | undefined;
   /** Arguments to show in the command's help. */
   example?: JsonObject | undefined;
+  /** Words that people use for this job and that its name and summary lack, for `find_tools`. */
+  keywords?: string | undefined;
+  /** What it uses of this machine. A server that lacks any of it does not offer the tool. */
+  needs?: Need[] | undefined;
+  /** How a host with MCP Apps shows its answer. A preview has a card without this. */
+  card?: Card | undefined;
+  /** It is listed under SUPPA_TOOLSETS=compact too. */
+  alwaysListed?: boolean | undefined;
+  /** Whether `undo` can reverse it. Unset: yes, unless it changes the schema. */
+  undoable?: boolean | undefined;
 }
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -89,18 +100,11 @@ export function defineOperation<
 export function defineOperation(
   definition: Read<string, z.ZodRawShape, Output> | Write<string, z.ZodRawShape, Json, Gate>,
 ): Operation {
-  const { name, summary, toolset, effect, changesMachine, input, aliases, example } = definition;
+  const { toolset, input } = definition;
   let schema: z.ZodObject | undefined;
   return {
-    name,
-    summary,
-    toolset,
-    effect,
-    changesMachine,
+    ...definition,
     structural: definition.structural ?? STRUCTURE_TOOLSETS.includes(toolset),
-    input,
-    aliases,
-    example,
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {
       // Made at the first call, so that loading the catalogue stays cheap.

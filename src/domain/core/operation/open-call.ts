@@ -2,6 +2,7 @@ import { Calendar } from '../../base/time/calendar.js';
 import type { AuditLog } from '../../ports/audit-log.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
 import type { Clock } from '../../ports/clock.js';
+import type { CodecSource } from '../../ports/codecs.js';
 import type { Journal } from '../../ports/journal.js';
 import type { LegacyConnector } from '../../ports/legacy-api.js';
 import type { LocalFiles } from '../../ports/local-files.js';
@@ -12,8 +13,8 @@ import type { CallScope, SuppaApi } from '../../ports/suppa-api.js';
 import type { Tables } from '../../ports/tables.js';
 import { Choices } from '../policy/approval.js';
 import { EntityLists } from '../policy/entity-lists.js';
-import { guardApi } from '../policy/visible-api.js';
-import { GuardedSchemas } from '../policy/visible-schemas.js';
+import { visibleApi } from '../policy/visible-api.js';
+import { VisibleSchemas } from '../policy/visible-schemas.js';
 import { explainingReads } from '../read/explain-refusals.js';
 import type { SchemaCache } from '../read/schema-cache.js';
 import { Schemas } from '../read/schemas.js';
@@ -43,6 +44,7 @@ export interface CallParts extends SessionParts {
   sources: SourceReader;
   legacy: LegacyConnector;
   schemaCache: SchemaCache;
+  codecs: CodecSource;
   journal: Journal | undefined;
   audit: AuditLog;
   clock: Clock;
@@ -60,7 +62,7 @@ export interface OpenCall {
   report: { notes: Set<string>; complete: boolean; images: Image[]; changeId?: string };
 }
 
-function guarded(
+function restricted(
   raw: SuppaApi,
   { tenant, note }: Pick<CallScope, 'tenant' | 'note'>,
   { settings, schemaCache }: CallParts,
@@ -71,9 +73,9 @@ function guarded(
   const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
   if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
   return {
-    api: guardApi(api, lists, settings),
+    api: visibleApi(api, lists, settings),
     lists,
-    schemas: new GuardedSchemas(lists, api, schemaCache, tenant),
+    schemas: new VisibleSchemas(lists, api, schemaCache, tenant),
   };
 }
 
@@ -89,7 +91,7 @@ export async function openCall(
   const note = (text: string): void => void report.notes.add(text);
   const session = new Session(parts, options);
   const { tenant } = await session.choose(named);
-  const { api, lists, schemas } = guarded(
+  const { api, lists, schemas } = restricted(
     await connector.open({ tenant, token, signal, note }),
     { tenant, note },
     parts,
@@ -103,7 +105,7 @@ export async function openCall(
     session,
     records: explainingReads(api.records, schemas),
     schemas,
-    codecs: api.codecs,
+    codecs: await parts.codecs.codecsFor(tenant),
     files: { download: (file, variant) => api.files.download(file, variant) },
     disk: shell === 'mcp' ? disk.confined : disk.whole,
     tables: parts.tables,
@@ -127,7 +129,7 @@ export async function openCall(
     markIncomplete: () => void (report.complete = false),
   };
   const steadyApi = async (): Promise<SuppaApi> =>
-    guarded(
+    restricted(
       await connector.open({ tenant, token, signal: undefined, note }),
       { tenant, note },
       parts,

@@ -63,7 +63,7 @@ function recorderFor(
     target,
     undoes,
   };
-  return context.journal && new Recorder(context.journal, context, header);
+  return context.journal && new Recorder(context.journal, context, header, operation.undoable);
 }
 
 function changeNote({ id, finalBecause }: Recorder): string {
@@ -74,7 +74,7 @@ async function apply(
   plan: Plan,
   call: WriteCall,
   parts: CallParts,
-  guards: StepWatcher[],
+  checks: StepWatcher[],
 ): Promise<Json> {
   const { context, operation, report } = call;
   const api = plan.batch === undefined ? call.api : await call.steadyApi();
@@ -86,7 +86,7 @@ async function apply(
   };
   const result = await executePlan(plan, writers, [
     call.audit,
-    ...guards,
+    ...checks,
     ...(recorder ? [recorder] : []),
     logSteps(parts.logger, `${context.tenant.alias} ${operation.name}`),
     rememberValues(written),

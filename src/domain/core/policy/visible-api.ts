@@ -8,7 +8,7 @@ import type { SuppaApi } from '../../ports/suppa-api.js';
 import { idsIn } from '../write/to-many-change.js';
 import type { EntityLists } from './entity-lists.js';
 import { refusal, type Policy } from './policy.js';
-import { FileGuard } from './visible-files.js';
+import { FileVisibility } from './visible-files.js';
 import { assertPathVisible, visibleProjection } from './visible-paths.js';
 
 type Paths = Selection & Partial<Pick<Query, 'order' | 'supporting'> & Pick<GroupQuery, 'groupBy'>>;
@@ -19,10 +19,10 @@ function asksOwnId(entity: string, { fields, filters = [], supporting }: Query):
   return supporting === true && entity === 'Users' && isMe && Object.keys(fields).length === 0;
 }
 
-function guardReads(
+function visibleReads(
   reader: RecordReader,
   lists: EntityLists,
-  files: FileGuard,
+  files: FileVisibility,
   policy: Policy,
 ): RecordReader {
   async function check(entity: string, query: Paths): Promise<void> {
@@ -61,9 +61,9 @@ function guardReads(
 }
 
 /** The port as the entity lists leave it. Whether a write may go out is for `WriteRules`. */
-export function guardApi(api: SuppaApi, lists: EntityLists, policy: Policy): SuppaApi {
+export function visibleApi(api: SuppaApi, lists: EntityLists, policy: Policy): SuppaApi {
   const { records } = api;
-  const files = new FileGuard(lists, records, policy);
+  const files = new FileVisibility(lists, records, policy);
 
   /** Attaching a hidden file to a visible record would make it visible. */
   async function checkFiles(entity: string, row: JsonObject): Promise<void> {
@@ -78,7 +78,7 @@ export function guardApi(api: SuppaApi, lists: EntityLists, policy: Policy): Sup
   return {
     ...api,
     records: {
-      ...guardReads(records, lists, files, policy),
+      ...visibleReads(records, lists, files, policy),
       async insert(entity, rows, returning) {
         for (const row of rows) await checkFiles(entity, row);
         return records.insert(entity, rows, await visibleProjection(lists, entity, returning));

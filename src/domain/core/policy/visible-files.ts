@@ -6,7 +6,7 @@ import type { EntityLists } from './entity-lists.js';
 import { refusal, type Policy } from './policy.js';
 
 /** A file does not say whose it is, so the records that could hold it are asked. */
-export class FileGuard {
+export class FileVisibility {
   private readonly cleared = new Set<number>();
 
   constructor(

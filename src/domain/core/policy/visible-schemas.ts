@@ -4,16 +4,16 @@ import { Schemas, type Freshness } from '../read/schemas.js';
 import { isShared, type EntityLists } from './entity-lists.js';
 
 /** The schemas without the entities that the lists hide. */
-export class GuardedSchemas extends Schemas {
+export class VisibleSchemas extends Schemas {
   constructor(
-    private readonly guard: EntityLists,
+    private readonly entityLists: EntityLists,
     ...source: ConstructorParameters<typeof Schemas>
   ) {
     super(...source);
   }
 
   override async entities(freshness?: Freshness): Promise<EntitySummary[]> {
-    return this.visibleAmong(await this.guard.schemas.entities(freshness));
+    return this.visibleAmong(await this.entityLists.schemas.entities(freshness));
   }
 
   override async tabularParts(entity: string): Promise<EntitySummary[]> {
@@ -21,24 +21,24 @@ export class GuardedSchemas extends Schemas {
   }
 
   private async visibleAmong(all: EntitySummary[]): Promise<EntitySummary[]> {
-    const reasons = await Promise.all(all.map(({ name }) => this.guard.whyHidden(name)));
+    const reasons = await Promise.all(all.map(({ name }) => this.entityLists.whyHidden(name)));
     return all.filter((_entity, at) => reasons[at] === undefined);
   }
 
   override async of(entity: string, freshness?: Freshness): Promise<EntitySchema> {
-    await this.guard.assertVisible(entity, isShared(entity));
+    await this.entityLists.assertVisible(entity, isShared(entity));
     return super.of(entity, freshness);
   }
 
   override async customFields(
     ...query: Parameters<Schemas['customFields']>
   ): Promise<LiveCustomField[]> {
-    await this.guard.assertVisible(valuesTableOf(query[0]));
+    await this.entityLists.assertVisible(valuesTableOf(query[0]));
     return super.customFields(...query);
   }
 
   override forget(): void {
-    this.guard.schemas.forget();
+    this.entityLists.schemas.forget();
     super.forget();
   }
 }

@@ -1,9 +1,9 @@
 import { hasCode, SuppaError, unlessRefused } from '../../base/errors.js';
-import { idOf } from '../../base/json.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
-import type { FieldSet, Listing } from '../../ports/codecs.js';
+import type { FieldSet } from '../../ports/codecs.js';
+import type { Listing } from '../../ports/listing.js';
 import type { FieldContext, FieldSchema, LiveCustomField } from '../../ports/schema-api.js';
 import { oncePerCall, type CallContext } from '../operation/call-context.js';
 import { readListing } from './read-listing.js';
@@ -67,7 +67,7 @@ export const everyCustomField = oncePerCall(
     const loose = (table?.fields ?? []).filter(
       (field) => field.isClientField && !placed.some((one) => one.field.name === field.name),
     );
-    return [...placed, ...loose.map((field) => ({ id: idOf(field.raw) ?? 0, field, sets: [] }))];
+    return [...placed, ...loose.map((field) => ({ id: field.id ?? 0, field, sets: [] }))];
   },
 );
 

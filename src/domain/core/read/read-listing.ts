@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.js';
-import type { Listing } from '../../ports/codecs.js';
+import type { Listing } from '../../ports/listing.js';
 import type { Window } from '../../ports/records-api.js';
 import { pageOf, type Page } from '../operation/answer.js';
 import type { CallContext } from '../operation/call-context.js';

@@ -67,7 +67,7 @@ export async function plainValue(
   given: Json,
   existing: Existing,
 ): Promise<Json> {
-  if (given === null || field.raw.isArray === true) return given;
+  if (given === null || field.isList) return given;
   switch (field.type) {
     case 'text':
       return toText(field, given);

@@ -14,6 +14,7 @@ export const createAutomation = defineOperation({
     'Create an automation as a draft, after checking its graph. publish_automation starts it.',
   toolset: 'automations',
   effect: 'create',
+  example: { name: 'Sample', nodes_json: '[{"id":"a","type":"triggerSchedule"}]' },
   input: {
     name: shortText,
     nodes_json: nodesArgument,

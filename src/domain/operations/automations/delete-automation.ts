@@ -10,6 +10,7 @@ export const deleteAutomation = defineOperation({
   toolset: 'automations',
   effect: 'delete',
   gate: 'confirm',
+  example: { automation_id: 3 },
   input: { automation_id: recordId },
   async plan({ automation_id: id }, context) {
     const { summary } = await readAutomation(context, id);

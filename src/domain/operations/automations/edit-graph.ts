@@ -1,6 +1,7 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { patched } from '../../base/json.js';
-import { listSome } from '../../base/text/quote.js';
+import { includesName } from '../../base/text/names.js';
+import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import type { GivenEdge } from './graph-arguments.js';
@@ -8,6 +9,8 @@ import type { NodeCatalogue } from './node-types.js';
 
 /** The usual name in engines of this kind. No source names the platform's. */
 const ASSUMED_OUTPUT = 'main';
+
+const BRANCHING = ['if', 'switch'];
 
 export const EMPTY_GRAPH: Graph = { nodes: [], edges: [] };
 
@@ -24,7 +27,7 @@ function editedNode(stored: Graph, node: GraphNode): GraphNode {
 
 function whichOutput({ source, target }: GivenEdge, outputs: string[]): SuppaError {
   return invalidArgument(
-    `The edge ${source} → ${target} names no output, and ${source} has several: ${listSome(outputs)}.`,
+    `The edge ${source} → ${target} names no output, and ${source} may have several. Seen here: ${listSome(outputs) || 'none'}.`,
     'Give the edge an "output". Nothing was written.',
   );
 }
@@ -36,13 +39,29 @@ function onlyOutput(
   type: string,
   { outputs }: NodeCatalogue,
 ): string {
-  const [output, ...others] = outputs.get(type) ?? [];
-  if (output !== undefined && others.length > 0) throw whichOutput(edge, [output, ...others]);
+  const seen = outputs.get(type) ?? [];
+  if (seen.length > 1 || BRANCHING.includes(type)) throw whichOutput(edge, seen);
+  const [output] = seen;
   if (output === undefined)
     context.note(
       `No automation here shows the outputs of ${type}, so "${ASSUMED_OUTPUT}" is assumed.`,
     );
   return output ?? ASSUMED_OUTPUT;
+}
+
+/** The catalogue names no outputs, so one that no graph uses may be right. In another letter case it is a slip. */
+function checkOutput(
+  context: CallContext,
+  output: string,
+  type: string,
+  { outputs }: NodeCatalogue,
+): void {
+  const seen = outputs.get(type) ?? [];
+  if (seen.length === 0 || seen.includes(output)) return;
+  const message = `No automation here uses the output ${quote(output)} of ${type}, only: ${listSome(seen)}.`;
+  if (includesName(seen, output))
+    throw invalidArgument(message, 'Spell it as they do. Nothing was written.');
+  context.note(`${message} If it does not exist, that edge will never run.`);
 }
 
 /** Takes the stored edge that a given one stands for out of `unused`. */
@@ -71,6 +90,7 @@ export function editedGraph(
   const edges = edit.edges?.map((edge): GraphEdge => {
     const old = takeStored(unused, edge);
     const type = nodes.find(({ id }) => id === edge.source)?.type ?? edge.source;
+    if (edge.output !== undefined) checkOutput(context, edge.output, type, catalogue);
     return {
       ...patched(old ?? {}, edge),
       source: edge.source,

@@ -11,6 +11,7 @@ export const getAutomationNodeSchema = defineOperation({
   summary: 'Show the parameters of one node type.',
   toolset: 'automations',
   effect: 'read',
+  example: { node_type: 'emailSend' },
   input: { node_type: shortText },
   async run({ node_type }, context) {
     const { source, types, outputs } = await nodeCatalogue(context);

@@ -11,6 +11,7 @@ export const getAutomationRun = defineOperation({
   summary: "Get one run with its trigger payload and each node's step, the failing one first.",
   toolset: 'automations',
   effect: 'read',
+  example: { run_id: 2 },
   input: { run_id: recordId },
   async run({ run_id }, context) {
     const codec = context.codecs.automations;

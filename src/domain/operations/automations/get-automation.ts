@@ -8,6 +8,7 @@ export const getAutomation = defineOperation({
     "Get an automation's draft as nodes and edges, in the shape that create and update take.",
   toolset: 'automations',
   effect: 'read',
+  example: { automation_id: 1 },
   input: { automation_id: recordId },
   async run({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);

@@ -34,7 +34,13 @@ export const nodesArgument = z
 export const edgesArgument = z
   .array(
     z.preprocess(
-      withKeys({ from: 'source', fromHandle: 'output', to: 'target', toIndex: 'input' }),
+      withKeys({
+        from: 'source',
+        fromHandle: 'output',
+        sourceHandle: 'output',
+        to: 'target',
+        toIndex: 'input',
+      }),
       edge,
     ),
   )

@@ -9,6 +9,7 @@ export const listAutomationNodeTypes = defineOperation({
     "List node types: from the tenant's catalogue, else its automations, else a built-in pair.",
   toolset: 'automations',
   effect: 'read',
+  example: {},
   input: { search: shortText.optional() },
   async run({ search = '' }, context) {
     const { source, types } = await nodeCatalogue(context);

@@ -9,6 +9,7 @@ export const listAutomationRuns = defineOperation({
   summary: 'List the runs of an automation, newest first.',
   toolset: 'automations',
   effect: 'read',
+  example: { automation_id: 1 },
   input: {
     automation_id: recordId,
     status: shortText.optional().describe('success, error, running…'),

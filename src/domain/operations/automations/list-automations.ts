@@ -8,6 +8,7 @@ export const listAutomations = defineOperation({
   summary: 'List automations, and whether each is active.',
   toolset: 'automations',
   effect: 'read',
+  example: {},
   input: { search: shortText.optional(), is_active: z.boolean().optional(), ...paging() },
   run: ({ is_active, ...args }, context) =>
     listingPage(context, context.codecs.automations.summaries(is_active), args),

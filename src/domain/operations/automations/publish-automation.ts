@@ -18,6 +18,7 @@ export const publishAutomation = defineOperation({
   toolset: 'automations',
   effect: 'change',
   gate: 'confirm',
+  example: { automation_id: 1 },
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);

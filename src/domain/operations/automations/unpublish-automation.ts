@@ -8,6 +8,7 @@ export const unpublishAutomation = defineOperation({
   toolset: 'automations',
   effect: 'change',
   gate: 'confirm',
+  example: { automation_id: 1 },
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);

@@ -22,6 +22,7 @@ export const updateAutomation = defineOperation({
   toolset: 'automations',
   effect: 'change',
   gate: 'confirm',
+  example: { automation_id: 1, name: 'Renamed' },
   input: {
     automation_id: recordId,
     name: shortText.optional(),

@@ -101,12 +101,11 @@ export class CellValues {
     if (typeof cell === 'boolean' && field.type === 'text') return String(cell);
     if (typeof cell === 'number' && ['text', 'integer'].includes(field.type)) return asShown(cell);
     if (typeof cell !== 'string') return cell;
-    if (isNumber(field) && field.raw.isArray !== true) return this.number(field, cell);
+    if (isNumber(field) && !field.isList) return this.number(field, cell);
     // Delimited text has no other way to hold a number or a truth.
     if (field.type === 'json' && this.habits.delimiter !== undefined && isJsonWord(cell))
       return cell === 'true' || (cell !== 'false' && Number(cell.replace(',', '.')));
-    if (!(isOpaque(field) || field.raw.isArray === true) || !/^\s*([[{]|".*"\s*$)/s.test(cell))
-      return cell;
+    if (!(isOpaque(field) || field.isList) || !/^\s*([[{]|".*"\s*$)/s.test(cell)) return cell;
     const value = parseJsonText(cell, 'The value');
     assertJson(value, 'The value');
     return value;

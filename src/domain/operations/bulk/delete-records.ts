@@ -22,6 +22,8 @@ export const deleteRecords = defineOperation({
   toolset: 'bulk',
   effect: 'delete',
   gate: 'confirm',
+  keywords: 'bulk mass many batch масово багато кілька',
+  example: { entity_name: 'Deals', record_ids: '1,2' },
   input: { entity_name: entityName, ...selectionArguments },
   async plan(
     { entity_name: entity, ...selection },

@@ -1,4 +1,3 @@
-import { valueAt } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { everyCustomField } from '../../core/read/field-sets.js';
 import { customSlot, ownSlot, type Slot } from '../../core/write/slots.js';
@@ -18,11 +17,7 @@ export async function entitySlots(context: CallContext, entity: string): Promise
 }
 
 export function whyNotImported({ name, field }: Slot): string | undefined {
-  if (
-    GENERATED.includes(name) ||
-    field.type === 'serial' ||
-    valueAt(field.raw, 'options', 'readOnly') === true
-  )
+  if (GENERATED.includes(name) || field.type === 'serial' || field.definition.options?.readOnly)
     return 'the tenant sets it';
   return targetOf(field) === 'Files' ? 'files are attached, not imported' : undefined;
 }

@@ -34,7 +34,7 @@ function follow(value: Json | undefined, path: string[]): Json {
 
 function plainCell(field: FieldSchema | undefined, value: Json, isJson: boolean): Cell {
   if (!field || value === null) return value;
-  if (Array.isArray(value) && !isOpaque(field) && field.raw.isArray !== true)
+  if (Array.isArray(value) && !isOpaque(field) && !field.isList)
     return isJson ? value : value.flatMap(textsOf).join('; ');
   if (typeof value !== 'string') return writableValue(field, value);
   if (isDateOnly(field)) return new Date(value.slice(0, 10));

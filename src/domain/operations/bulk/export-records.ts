@@ -34,6 +34,8 @@ export const exportRecords = defineOperation({
   toolset: 'bulk',
   effect: 'read',
   changesMachine: true,
+  needs: ['disk'],
+  example: { entity_name: 'Deals', output_path: 'deals.csv' },
   input: {
     entity_name: entityName,
     output_path: localPath.describe('Ending in .csv, .tsv, .xlsx or .jsonl'),

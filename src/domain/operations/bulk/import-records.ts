@@ -115,6 +115,8 @@ export const importRecords = defineOperation({
   toolset: 'bulk',
   effect: 'change',
   gate: 'dry_run',
+  needs: ['disk'],
+  example: { entity_name: 'Deals', file_path: 'deals.csv', key_fields: 'code' },
   input,
   async plan(args, context): Promise<Plan<Imported>> {
     const {

@@ -54,6 +54,8 @@ export const updateRecords = defineOperation({
   toolset: 'bulk',
   effect: 'change',
   gate: 'confirm',
+  keywords: 'bulk mass many batch масово багато кілька',
+  example: { entity_name: 'Deals', record_ids: '1,2', fields_json: '{"title":"Sample"}' },
   input: {
     entity_name: entityName,
     fields_json: jsonObject.describe('New values, as in update_record'),

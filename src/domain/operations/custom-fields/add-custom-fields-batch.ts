@@ -9,6 +9,12 @@ export const addCustomFieldsBatch = defineOperation({
   summary: 'Create several custom fields at once. One bad entry creates none.',
   toolset: 'custom-fields',
   effect: 'create',
+  example: {
+    entity_name: 'Companies',
+    context_field: 'city',
+    context_value: 'Київ',
+    fields_json: '[{"name":"floor","type":"integer"}]',
+  },
   input: {
     entity_name: entityName,
     fields_json: fieldsArgument.refine((fields) => fields.length > 0, 'must not be empty'),

@@ -12,6 +12,7 @@ export const applyCustomFields = defineOperation({
   toolset: 'custom-fields',
   effect: 'change',
   gate: 'dry_run',
+  example: { file_path: 'fields.yaml' },
   input: {
     file_path: localPath.optional(),
     content: someText.optional().describe("The file's text, instead of file_path"),

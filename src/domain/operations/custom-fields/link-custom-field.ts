@@ -14,6 +14,13 @@ export const linkCustomField = defineOperation({
   toolset: 'custom-fields',
   effect: 'change',
   gate: 'confirm',
+  undoable: true,
+  example: {
+    entity_name: 'Companies',
+    context_field: 'city',
+    context_value: 'Львів',
+    field_name: 'district',
+  },
   input: {
     entity_name: entityName,
     field_name: shortText,

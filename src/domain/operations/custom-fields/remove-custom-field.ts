@@ -15,6 +15,7 @@ export const removeCustomField = defineOperation({
   toolset: 'custom-fields',
   effect: 'delete',
   gate: 'confirm',
+  example: { entity_name: 'Companies', field_names: 'district' },
   input: { entity_name: entityName, field_names: z.array(shortText).min(1).max(100) },
   async plan({ entity_name: entity, field_names }, context) {
     await assertCustomFieldsOn(context, entity);

@@ -40,6 +40,7 @@ export const resolveCustomFields = defineOperation({
     'List the custom fields of a record (with values), of a context, or of the whole entity. Current at once, unlike describe_entity.',
   toolset: 'custom-fields',
   effect: 'read',
+  example: { entity_name: 'Companies', context_field: 'city', context_value: 'Київ' },
   input: { entity_name: entityName, record_id: recordId.optional(), ...contextArguments },
   async run({ entity_name: entity, record_id: recordId, ...args }, context): Promise<Row[]> {
     const named = contextOf(args);

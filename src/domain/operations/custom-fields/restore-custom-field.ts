@@ -14,6 +14,7 @@ export const restoreCustomField = defineOperation({
   toolset: 'custom-fields',
   effect: 'change',
   gate: 'confirm',
+  example: { entity_name: 'Companies', field_name: 'metro' },
   input: { entity_name: entityName, field_name: shortText },
   async plan({ entity_name: entity, field_name: name }, context) {
     await assertCustomFieldsOn(context, entity);

@@ -8,6 +8,7 @@ export const createDoc = defineOperation({
   summary: 'Create a doc.',
   toolset: 'docs',
   effect: 'create',
+  example: { title: 'Sample' },
   input: { title: shortText, is_public: z.boolean().optional() },
   plan: ({ title, is_public: isPublic = false }, context) =>
     planCreate(context, { entity: 'Docs', values: { title, isPublic } }),

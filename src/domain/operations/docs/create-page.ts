@@ -31,6 +31,7 @@ export const createPage = defineOperation({
   summary: 'Create a page in a doc, with its content as Markdown.',
   toolset: 'docs',
   effect: 'create',
+  example: { doc_id: 1, title: 'Sample', markdown: '# Sample' },
   input: {
     doc_id: recordId,
     title: shortText,

@@ -15,6 +15,7 @@ export const deleteBlock = defineOperation({
   toolset: 'docs',
   effect: 'delete',
   gate: 'confirm',
+  example: { block_id: 1 },
   input: { block_id: recordId },
   async plan({ block_id: id }, context) {
     const block = await readBlock(context, id);

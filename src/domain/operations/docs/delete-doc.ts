@@ -8,6 +8,7 @@ export const deleteDoc = defineOperation({
   toolset: 'docs',
   effect: 'delete',
   gate: 'confirm',
+  example: { doc_id: 1 },
   input: { doc_id: recordId },
   plan: ({ doc_id }, context) => planDeleteHolder(context, 'Docs', doc_id),
 });

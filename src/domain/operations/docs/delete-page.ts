@@ -8,6 +8,7 @@ export const deletePage = defineOperation({
   toolset: 'docs',
   effect: 'delete',
   gate: 'confirm',
+  example: { page_id: 1 },
   input: { page_id: recordId },
   plan: ({ page_id }, context) => planDeleteHolder(context, 'Pages', page_id),
 });

@@ -19,6 +19,7 @@ export const getBlocks = defineOperation({
   summary: "Get a page's raw blocks in reading order, with their children.",
   toolset: 'docs',
   effect: 'read',
+  example: { page_id: 1 },
   input: { page_id: recordId, ...paging(100) },
   async run(args, context) {
     await pageTarget(context, args.page_id);

@@ -27,6 +27,7 @@ export const getDoc = defineOperation({
   summary: 'Get a doc with the tree of its pages.',
   toolset: 'docs',
   effect: 'read',
+  example: { doc_id: 1 },
   input: { doc_id: recordId, fields_json: projectionArgument },
   async run({ doc_id, fields_json: fields }, context) {
     const doc = await getRow(context, 'Docs', doc_id, { defaults: DOC_SUMMARY, fields });

@@ -9,6 +9,7 @@ export const getPage = defineOperation({
   summary: "Get a page's title and settings. read_page gives its content.",
   toolset: 'docs',
   effect: 'read',
+  example: { page_id: 1 },
   input: { page_id: recordId, fields_json: projectionArgument },
   run: ({ page_id, fields_json: fields }, context) =>
     getRow(context, 'Pages', page_id, { defaults: PAGE_DETAILS, fields }),

@@ -9,6 +9,7 @@ export const insertBlock = defineOperation({
   summary: 'Add raw blocks after or before a block of a page.',
   toolset: 'docs',
   effect: 'create',
+  example: { page_id: 1, blocks_json: '[{"type":"text","title":"Sample"}]', after_id: 1 },
   input: { page_id: recordId, blocks_json: blocksArgument, ...anchorArguments },
   plan: (args, context) => planInsert(context, args.page_id, args.blocks_json, placeOf(args)),
 });

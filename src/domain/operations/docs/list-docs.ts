@@ -10,6 +10,7 @@ export const listDocs = defineOperation({
   summary: 'List docs: the collections that pages belong to.',
   toolset: 'docs',
   effect: 'read',
+  example: {},
   input: { search: shortText.optional(), fields_json: projectionArgument, ...paging() },
   run: (args, context) =>
     listRows(

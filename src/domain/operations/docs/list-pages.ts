@@ -10,6 +10,7 @@ export const listPages = defineOperation({
   summary: 'List the pages of a doc.',
   toolset: 'docs',
   effect: 'read',
+  example: { doc_id: 1 },
   input: { doc_id: recordId, fields_json: projectionArgument, ...paging(50) },
   async run(args, context) {
     await getRow(context, 'Docs', args.doc_id, { defaults: {} });

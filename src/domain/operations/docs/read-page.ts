@@ -8,6 +8,7 @@ export const readPage = defineOperation({
   summary: 'Read a page as Markdown, which write_page takes back.',
   toolset: 'docs',
   effect: 'read',
+  example: { page_id: 1 },
   input: {
     page_id: recordId,
     with_ids: flag('Mark each block with its id'),

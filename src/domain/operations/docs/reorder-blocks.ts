@@ -22,6 +22,7 @@ export const reorderBlocks = defineOperation({
     'Move blocks, in the order given, next to another block. With no anchor they gather where the topmost of them is.',
   toolset: 'docs',
   effect: 'change',
+  example: { page_id: 1, block_ids: '2', before_id: 1 },
   input: { page_id: recordId, block_ids: recordIds, ...anchorArguments },
   async plan(args, context) {
     const { page_id: pageId, block_ids: ids } = args;

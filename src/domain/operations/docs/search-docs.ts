@@ -34,6 +34,7 @@ export const searchDocs = defineOperation({
     "Search the text of the tenant's pages, this server's manual and the user's own docs. Best matches first, with snippets.",
   toolset: 'docs',
   effect: 'read',
+  example: { query: 'laptop', scope: 'pages' },
   input: {
     query: shortText,
     scope: z.enum(['all', 'pages', 'manual', 'local']).default('all'),

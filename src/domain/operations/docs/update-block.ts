@@ -17,6 +17,7 @@ export const updateBlock = defineOperation({
   toolset: 'docs',
   effect: 'change',
   gate: 'confirm',
+  example: { block_id: 1, title: 'Renamed' },
   input: {
     block_id: recordId,
     title: z.string().optional().describe('Plain text or HTML'),

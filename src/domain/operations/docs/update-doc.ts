@@ -9,6 +9,7 @@ export const updateDoc = defineOperation({
   toolset: 'docs',
   effect: 'change',
   gate: 'confirm',
+  example: { doc_id: 1, title: 'Renamed' },
   input: { doc_id: recordId, title: shortText.optional(), is_public: z.boolean().optional() },
   plan: ({ doc_id: id, title, is_public: isPublic }, context) =>
     planUpdate(context, { entity: 'Docs', id, values: { title, isPublic } }),

@@ -9,6 +9,7 @@ export const updatePage = defineOperation({
   toolset: 'docs',
   effect: 'change',
   gate: 'confirm',
+  example: { page_id: 1, title: 'Renamed' },
   input: {
     page_id: recordId,
     title: shortText.optional(),

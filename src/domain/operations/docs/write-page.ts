@@ -18,6 +18,7 @@ export const writePage = defineOperation({
   toolset: 'docs',
   effect: 'change',
   gate: 'confirm',
+  example: { page_id: 1, markdown: '# Welcome', mode: 'replace' },
   input: {
     page_id: recordId,
     markdown: markdownArgument,

@@ -26,7 +26,7 @@ const PLAIN_KINDS = new Map<string, FieldSnapshot['kind']>([
 function kindOf(field: FieldSchema): FieldSnapshot['kind'] {
   if (isToMany(field)) return 'many';
   if (isToOne(field)) return 'one';
-  return field.type === 'json' || field.type === 'icon' || field.raw.isArray === true
+  return field.type === 'json' || field.type === 'icon' || field.isList
     ? 'json'
     : (PLAIN_KINDS.get(field.type) ?? 'text');
 }

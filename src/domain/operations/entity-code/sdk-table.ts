@@ -1,8 +1,11 @@
 import type { Json } from '../../base/json.js';
-import { OPTIONS_ON_BY_DEFAULT } from '../../core/trimming/compact-schema.js';
 import { ENTITY_OPTIONS } from '../../core/write/fields/builder-checks.js';
 import { LIMITS } from '../../core/write/fields/field-input.js';
-import { FIELD_OPTIONS, FIELD_TYPES } from '../../core/write/fields/field-types.js';
+import {
+  FIELD_OPTIONS,
+  FIELD_TYPES,
+  OPTIONS_ON_BY_DEFAULT,
+} from '../../core/write/fields/field-types.js';
 import type { SdkNames } from '../../ports/source-reader.js';
 
 // The SDK's typings are not public. These names are described in part and assumed for the rest,

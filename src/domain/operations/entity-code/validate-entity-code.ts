@@ -9,6 +9,8 @@ export const validateEntityCode = defineOperation({
     "Check an application's *.entity.ts and *.seed.ts files, where a class is a migration. Run it before calling entity code done.",
   toolset: 'entity-code',
   effect: 'local',
+  needs: ['disk'],
+  example: { app_root: '.' },
   input: {
     app_root: localPath.describe('The folder with tsconfig.json'),
     strict: z.boolean().default(true).describe('false demotes rule violations'),

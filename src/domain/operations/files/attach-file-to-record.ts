@@ -12,6 +12,8 @@ export const attachFileToRecord = defineOperation({
   summary: 'Attach a local file to any record.',
   toolset: 'files',
   effect: 'create',
+  needs: ['disk'],
+  example: { entity_name: 'Deals', record_id: 1, file_path: 'report.pdf' },
   input: {
     entity_name: entityName,
     record_id: recordId,

@@ -23,6 +23,8 @@ export const downloadFile = defineOperation({
   toolset: 'files',
   effect: 'read',
   changesMachine: true,
+  needs: ['disk'],
+  example: { file_id: 2 },
   input: {
     file_id: recordId,
     output_path: localPath.optional().describe('A file or a folder; Downloads by default'),

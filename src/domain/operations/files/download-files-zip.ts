@@ -25,6 +25,8 @@ export const downloadFilesZip = defineOperation({
   toolset: 'files',
   effect: 'read',
   changesMachine: true,
+  needs: ['disk'],
+  example: { file_ids: '2,3', output_path: 'files.zip' },
   input: {
     file_ids: recordIds,
     output_path: localPath.optional().describe('A file or a folder; Downloads by default'),

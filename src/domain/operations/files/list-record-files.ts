@@ -9,6 +9,7 @@ export const listRecordFiles = defineOperation({
   summary: 'List the files attached to a record.',
   toolset: 'files',
   effect: 'read',
+  example: { entity_name: 'Deals', record_id: 1 },
   input: {
     entity_name: entityName,
     record_id: recordId,

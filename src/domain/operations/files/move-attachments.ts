@@ -29,6 +29,12 @@ export const moveAttachments = defineOperation({
   toolset: 'files',
   effect: 'change',
   gate: 'confirm',
+  example: {
+    entity_name: 'Deals',
+    record_ids: '1',
+    from_field: 'attachments',
+    to_field: 'contract',
+  },
   input: {
     entity_name: entityName,
     record_ids: recordIds,

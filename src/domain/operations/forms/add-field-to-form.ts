@@ -38,6 +38,7 @@ export const addFieldToForm = defineOperation({
   toolset: 'forms',
   effect: 'change',
   gate: 'confirm',
+  example: { form_id: 1, field_name: 'owner' },
   input: {
     form_id: recordId,
     field_name: shortText,
@@ -70,14 +71,14 @@ export const addFieldToForm = defineOperation({
         'Add it, then move it with update_form_field.',
       );
     }
-    const formShema = placedAt(
+    const elements = placedAt(
       form.elements,
       form.columns,
       asStored({ id: crypto.randomUUID(), ...element }),
       { container },
     );
     return planFormChange(context, form, {
-      data: { formShema },
+      layout: { elements },
       proposed: { element },
       current: { elements: allElements(form.elements).map(nameOf) },
     });

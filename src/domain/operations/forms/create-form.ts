@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { objectsIn, type JsonObject } from '../../base/json.js';
+import { omitKeys, type JsonObject } from '../../base/json.js';
 import { entityName, jsonObject, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
+import { FORMS } from '../../platform/entity-names.js';
 import type { Row } from '../../ports/records-api.js';
 import { assertSound } from './assert-sound.js';
 import { generateLayout } from './generate.js';
-import { allElements, boxOf, columnsIn, laidOut, listIn, MOST_COLUMNS, nameOf } from './layout.js';
+import { allElements, boxOf, columnsIn, laidOut, MOST_COLUMNS, nameOf } from './layout.js';
 import {
   assertGridSize,
   elementsArgument,
   fieldNames,
+  formListing,
   formType,
   gridColumns,
 } from './stored-form.js';
@@ -44,6 +46,7 @@ export const createForm = defineOperation({
     "Create a form, a list view or a dashboard: from elements, or generated from an entity's fields.",
   toolset: 'forms',
   effect: 'create',
+  example: { name: 'Sample', entity_name: 'Deals', generate_from_entity: true },
   input: {
     name: shortText,
     form_type: formType.default('elementForm'),
@@ -71,25 +74,27 @@ export const createForm = defineOperation({
         ? await generateLayout(context, entity, args.fields, columns)
         : laidOut(given ?? [], columns);
     await assertSound(context, { elements, columns });
-    const formSettings = {
+    const settings = {
       ...DEFAULT_SETTINGS,
       entityId: entity ?? '',
       formType: type,
       ...args.settings_json,
       columnsNumber: columns,
     };
-    const values = {
+    const values = context.codecs.forms.row({
       name: args.name,
       alias: args.alias,
       type,
       isPublic: args.is_public ?? false,
-      entity: entity === undefined ? undefined : { id: (await context.schemas.of(entity)).id },
-      data: { formShema: elements, formSettings, formModul: args.module_code ?? '' },
-    };
-    const present = ({ data, ...row }: Row): Row => ({
-      ...row,
-      elements: allElements(objectsIn(listIn(data))).map(nameOf),
+      entityId: entity === undefined ? undefined : (await context.schemas.of(entity)).id,
+      layout: { elements, settings, code: args.module_code ?? '' },
     });
-    return planCreate(context, { entity: 'Forms', values, present });
+    const { decode } = await formListing(context);
+    const present = (row: Row): Row => ({
+      ...omitKeys(row, ['data']),
+      id: row.id,
+      elements: allElements(decode(row).elements).map(nameOf),
+    });
+    return planCreate(context, { entity: FORMS, values, present });
   },
 });

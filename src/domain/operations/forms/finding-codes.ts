@@ -1,5 +1,5 @@
 /** Stable codes, each with what it means and how to mend it. Only the last three let a form pass. */
-export const GATE_CODES = {
+export const FINDING_CODES = {
   'bad-shape': [
     'The layout is no list of objects',
     'Give a list of elements, bare or under "schema".',
@@ -43,6 +43,6 @@ export const GATE_CODES = {
   'unknown-value': ['A prop has a value that the catalogue lacks', 'See form_kb for this type.'],
 } as const;
 
-export type GateCode = keyof typeof GATE_CODES;
+export type FindingCode = keyof typeof FINDING_CODES;
 
 export const isWarning = (code: string): boolean => code.startsWith('unknown-');

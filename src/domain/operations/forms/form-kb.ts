@@ -46,6 +46,7 @@ export const formKb = defineOperation({
     'Look up form element types, topics and templates. With no argument, list them. It needs no tenant unless learn is set.',
   toolset: 'forms',
   effect: 'read',
+  example: {},
   input: {
     element_type: shortText.optional(),
     topic: shortText.optional(),

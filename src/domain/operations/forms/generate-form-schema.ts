@@ -8,6 +8,7 @@ export const generateFormSchema = defineOperation({
   summary: "Lay an entity's fields out as form elements, without saving them.",
   toolset: 'forms',
   effect: 'read',
+  example: { entity_name: 'Companies' },
   input: { entity_name: entityName, columns: gridColumns.default(2), fields: fieldNames },
   run: ({ entity_name, fields, columns }, context) =>
     generateLayout(context, entity_name, fields, columns),

@@ -7,6 +7,7 @@ export const getForm = defineOperation({
   summary: 'Get a form with its layout, which is in data.formShema or in schema.',
   toolset: 'forms',
   effect: 'read',
+  example: { form_id: 1 },
   input: { form_id: recordId },
-  run: async ({ form_id }, context) => (await readForm(context, form_id)).row,
+  run: async ({ form_id }, context) => (await readForm(context, form_id)).stored,
 });

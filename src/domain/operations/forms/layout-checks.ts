@@ -14,7 +14,7 @@ import { quote } from '../../base/text/quote.js';
 import { jsonValue } from '../../core/operation/argument-types.js';
 import { textsOf } from '../../core/read/titles.js';
 import { ELEMENT_TYPES, isKnownProp } from './element-types.js';
-import { GATE_CODES, isWarning, type GateCode } from './finding-codes.js';
+import { FINDING_CODES, isWarning, type FindingCode } from './finding-codes.js';
 import {
   allElements,
   boxOf,
@@ -30,11 +30,11 @@ import { isWellFormed, rulesOf } from './rules.js';
 
 const MOST_ELEMENTS = 2000;
 
-export type FormFinding = { code: GateCode; path: string; message: string; fix: string };
+export type FormFinding = { code: FindingCode; path: string; message: string; fix: string };
 export type Verdict = { passed: boolean; errors: FormFinding[]; warnings: FormFinding[] };
 
 /** `place` is the path within the element. */
-type Fault = [code: GateCode, place?: string, detail?: string];
+type Fault = [code: FindingCode, place?: string, detail?: string];
 
 interface Placed {
   element: JsonObject;
@@ -187,7 +187,7 @@ function conditionFaults(element: JsonObject, named: Map<string, JsonObject>): F
 }
 
 function finding(path: string, owner: string, [code, place, detail]: Fault): FormFinding {
-  const [meaning, fix] = GATE_CODES[code];
+  const [meaning, fix] = FINDING_CODES[code];
   const message = `${owner && `${owner}: `}${meaning}${detail === undefined ? '' : ` (${detail})`}.`;
   return { code, path: place === undefined ? path : `${path}.${place}`, message, fix };
 }

@@ -1,10 +1,10 @@
 import { entriesOf, objectsIn, textAt, type JsonObject } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
-import { readRows } from '../../core/read/read-rows.js';
+import { readListing } from '../../core/read/read-listing.js';
 import { isKnownProp } from './element-types.js';
 import { allElements, listIn } from './layout.js';
-import { layoutColumns } from './stored-form.js';
+import { formListing } from './stored-form.js';
 
 const MOST_FORMS = 1000;
 
@@ -12,17 +12,10 @@ export type Learnt = Map<string, { props: JsonObject; forms: number[] }>;
 
 /** The types in the tenant's own forms, with one example of each prop that the catalogue lacks. */
 export async function learnElements(context: CallContext): Promise<Learnt> {
-  const rows = await readRows(
-    context,
-    'Forms',
-    { defaults: await layoutColumns(context) },
-    { limit: MOST_FORMS, offset: 0 },
-  );
+  const stored = await readListing(context, await formListing(context), { limit: MOST_FORMS });
   const learnt: Learnt = new Map();
-  for (const row of rows) {
-    for (const element of allElements(
-      [row.data, row.schema].flatMap((layout) => objectsIn(listIn(layout))),
-    )) {
+  for (const { id, elements, draft } of stored) {
+    for (const element of allElements([...elements, ...objectsIn(listIn(draft))])) {
       const type = textAt(element, 'type') ?? '';
       const { props, forms } = learnt.get(type) ?? { props: {}, forms: [] };
       const news = entriesOf(element)
@@ -31,7 +24,7 @@ export async function learnElements(context: CallContext): Promise<Learnt> {
       if (type !== '')
         learnt.set(type, {
           props: { ...Object.fromEntries(news), ...props },
-          forms: [...new Set([...forms, row.id])],
+          forms: [...new Set([...forms, id])],
         });
     }
   }

@@ -6,6 +6,7 @@ export const listFormFieldTypes = defineOperation({
   summary: 'List the documented form element types with their own props.',
   toolset: 'forms',
   effect: 'local',
+  example: {},
   input: {},
   run: async () =>
     [...ELEMENT_TYPES].map(([type, { kind, props }]) => ({

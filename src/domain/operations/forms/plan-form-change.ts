@@ -1,12 +1,13 @@
 import { stringify } from 'safe-stable-stringify';
-import { entriesOf, objectsIn, patched, type JsonObject } from '../../base/json.js';
+import type { JsonObject } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Plan } from '../../core/operation/plan.js';
 import { assertNameFree } from '../../core/write/rules/form-rules.js';
+import type { FormChanges } from '../../ports/forms.js';
 import type { Row } from '../../ports/records-api.js';
 import { assertSound } from './assert-sound.js';
-import { allElements, childrenOf, gridOf, nameOf } from './layout.js';
+import { allElements, childrenOf, columnsIn, nameOf } from './layout.js';
 import { assertLaidOutInData, formUpdate, type StoredForm } from './stored-form.js';
 
 export type ElementChanges = Record<'added' | 'changed' | 'removed', string[]>;
@@ -27,10 +28,7 @@ export function elementChanges(before: JsonObject[], after: JsonObject[]): Eleme
   };
 }
 
-export interface FormChange {
-  /** The keys of the data column that change. Its others stay. */
-  data?: JsonObject;
-  name?: string | undefined;
+export interface FormChange extends FormChanges {
   /** What the preview shows beside the names of the elements that change. */
   proposed: JsonObject;
   current: JsonObject;
@@ -39,27 +37,25 @@ export interface FormChange {
 export async function planFormChange(
   context: CallContext,
   form: StoredForm,
-  change: FormChange,
+  { proposed, current, ...change }: FormChange,
 ): Promise<Plan<Row>> {
-  await assertNameFree(context, change.name, form.row.id);
-  const touchesData = entriesOf(change.data ?? {}).length > 0;
-  const data = patched(form.data, change.data ?? {});
-  const elements = objectsIn(data.formShema);
-  if (touchesData) {
+  await assertNameFree(context, change.name, form.id);
+  const { elements = form.elements, settings = form.settings } = change.layout ?? {};
+  if (change.layout) {
     assertLaidOutInData(form);
-    await assertSound(context, { elements, columns: gridOf(data) }, form);
+    await assertSound(context, { elements, columns: columnsIn(settings) }, form);
   }
   const changes = elementChanges(form.elements, elements);
   return {
     target: form.target,
-    proposed: { ...change.proposed, ...changes },
-    current: change.current,
-    basis: form.row,
+    proposed: { ...proposed, ...changes },
+    current,
+    basis: form.stored,
     warnings:
       changes.removed.length > 0 ? [`The form loses ${listSome(changes.removed, 50)}.`] : [],
     async *steps() {
-      yield formUpdate(form, { name: change.name, ...(touchesData && { data }) });
-      return { id: form.row.id, name: change.name ?? form.row.name, ...changes };
+      yield formUpdate(form, context.codecs.forms.row(change, form));
+      return { id: form.id, name: change.name ?? form.name, ...changes };
     },
   };
 }

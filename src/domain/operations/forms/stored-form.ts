@@ -1,23 +1,16 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
-import {
-  idOf,
-  isJsonObject,
-  mapValues,
-  objectOr,
-  objectsIn,
-  textAt,
-  type JsonObject,
-} from '../../base/json.js';
+import { mapValues, type JsonObject } from '../../base/json.js';
 import { jsonObject, jsonValue, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Step, Target } from '../../core/operation/plan.js';
-import { getRow } from '../../core/read/read-rows.js';
+import { listedItem } from '../../core/read/read-listing.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { currentUser } from '../../core/session/current-user.js';
-import type { Projection } from '../../platform/projection.js';
-import type { Row } from '../../ports/records-api.js';
-import { gridOf, listIn, MOST_COLUMNS } from './layout.js';
+import { FORMS } from '../../platform/entity-names.js';
+import type { Form } from '../../ports/forms.js';
+import type { Listing } from '../../ports/listing.js';
+import { columnsIn, listIn, MOST_COLUMNS } from './layout.js';
 
 const FORM_TYPES = ['elementForm', 'listForm', 'customForm', 'dashboard', 'webform'] as const;
 
@@ -35,53 +28,26 @@ export const elementsArgument = jsonValue
   .pipe(z.array(jsonObject, 'must be a list of elements').max(2000))
   .describe('Elements; missing ids and positions are filled in');
 
-export const FORM_SUMMARY: Projection = {
-  name: true,
-  alias: true,
-  type: true,
-  isPublic: true,
-  entity: { id: true, name: true },
-  lockedBy: { id: true, fullName: true },
-};
-
-export interface StoredForm {
-  row: Row;
-  entity: string | undefined;
+export interface StoredForm extends Form {
   target: Target;
-  /** Of the `data` column, whose keys the platform spells formShema and formModul. */
-  data: JsonObject;
-  elements: JsonObject[];
   columns: number;
 }
 
-/** Builds before 2.1 have no `schema` column. */
-export async function layoutColumns({ schemas }: CallContext): Promise<Projection> {
-  const { fields } = await schemas.of('Forms');
-  return { data: true, ...(fields.some(({ name }) => name === 'schema') && { schema: true }) };
+export async function formListing(context: CallContext): Promise<Listing<Form>> {
+  return context.codecs.forms.forms(await context.schemas.of(FORMS));
 }
 
 export async function readForm(context: CallContext, id: number): Promise<StoredForm> {
-  const row = await getRow(context, 'Forms', id, {
-    defaults: { ...FORM_SUMMARY, ...(await layoutColumns(context)) },
-  });
-  const data = objectOr(row.data);
-  const target = { entity: 'Forms', id, title: inLanguage(row.name, context.language) ?? null };
-  return {
-    row,
-    target,
-    entity: textAt(row, 'entity', 'name'),
-    data,
-    elements: objectsIn(data.formShema),
-    columns: gridOf(data) ?? MOST_COLUMNS,
-  };
+  const form = await listedItem(context, await formListing(context), id);
+  const target = { entity: FORMS, id, title: inLanguage(form.name, context.language) ?? null };
+  return { ...form, target, columns: columnsIn(form.settings) ?? MOST_COLUMNS };
 }
 
 export async function readUnlockedForm(context: CallContext, id: number): Promise<StoredForm> {
   const form = await readForm(context, id);
-  const editor = idOf(form.row.lockedBy);
-  if (editor === undefined || editor === (await unlessRefused(currentUser(context)))?.id)
-    return form;
-  const name = textAt(form.row, 'lockedBy', 'fullName') ?? `user ${editor}`;
+  const { editor } = form;
+  if (!editor || editor.id === (await unlessRefused(currentUser(context)))?.id) return form;
+  const name = editor.name ?? `user ${editor.id}`;
   throw new SuppaError(
     'conflict',
     `Form ${id} is being edited by ${name}. Nothing was written.`,
@@ -89,17 +55,11 @@ export async function readUnlockedForm(context: CallContext, id: number): Promis
   );
 }
 
-export function assertLaidOutInData({ row, data }: StoredForm): void {
-  const isReadable =
-    data.formShema === undefined
-      ? row.schema == null
-      : Array.isArray(data.formShema) &&
-        data.formShema.every(isJsonObject) &&
-        (data.formShema.length > 0 || objectsIn(listIn(row.schema)).length === 0);
-  if (isReadable && (row.data == null || isJsonObject(row.data))) return;
+export function assertLaidOutInData({ id, isWhole }: Form): void {
+  if (isWhole) return;
   throw new SuppaError(
     'conflict',
-    `Form ${row.id} keeps no list of elements in its data column.`,
+    `Form ${id} keeps no list of elements in its data column.`,
     'Read it with get_form. write_form_draft edits the schema column.',
   );
 }
@@ -112,7 +72,7 @@ export function assertGridSize(settings: JsonObject | undefined): void {
   );
 }
 
-export function formUpdate({ row }: StoredForm, values: JsonObject): Step {
+export function formUpdate({ stored: row }: Form, values: JsonObject): Step {
   return {
     kind: 'update',
     entity: 'Forms',

@@ -39,13 +39,14 @@ export const submitForm = defineOperation({
   toolset: 'forms',
   effect: 'create',
   structural: false,
+  example: { form_id: 1, values_json: '{"title":"Sample"}' },
   input: { form_id: recordId, values_json: jsonObject.optional() },
   async plan({ form_id, values_json: values }, context): Promise<Plan<Row | Blank[]>> {
     const [form, { blankOf, openInputs, ruleFaults }] = await Promise.all([
       readForm(context, form_id),
       import('./form-values.js'),
     ]);
-    const elements = form.elements.length > 0 ? form.elements : objectsIn(listIn(form.row.schema));
+    const elements = form.elements.length > 0 ? form.elements : objectsIn(listIn(form.draft));
     if (form.entity === undefined || openInputs(elements).length === 0) {
       throw new SuppaError(
         'conflict',

@@ -30,6 +30,7 @@ export const updateFormField = defineOperation({
   toolset: 'forms',
   effect: 'change',
   gate: 'confirm',
+  example: { form_id: 1, field_name: 'amount', props_json: '{"hidden":true}' },
   input: {
     form_id: recordId,
     field_name: shortText,
@@ -58,7 +59,7 @@ export const updateFormField = defineOperation({
     const element = asStored(patched(withoutOwnFieldId(old), withStoredParts(old, props ?? {})));
     const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
     return planFormChange(context, form, {
-      data: { formShema: moves ? placedAt(rest, form.columns, element, spot) : rest },
+      layout: { elements: moves ? placedAt(rest, form.columns, element, spot) : rest },
       proposed: { ...props, ...spot },
       current: {
         position: valueAt(old.position, 'lg'),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { mapValues, objectOr, patched } from '../../base/json.js';
+import { mapValues, patched } from '../../base/json.js';
 import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { columnsIn, keepingUnknown, laidOut } from './layout.js';
@@ -14,6 +14,7 @@ export const updateForm = defineOperation({
   toolset: 'forms',
   effect: 'change',
   gate: 'confirm',
+  example: { form_id: 1, name: 'Renamed' },
   input: {
     form_id: recordId,
     name: shortText.optional(),
@@ -29,17 +30,20 @@ export const updateForm = defineOperation({
       throw invalidArgument('The call changes nothing.', 'Give a value to change.');
     assertGridSize(settings);
     const form = await readUnlockedForm(context, form_id);
-    const stored = objectOr(form.data.formSettings);
-    const formShema =
+    const stored = form.settings;
+    const elements =
       given && laidOut(keepingUnknown(form.elements, given), columnsIn(settings) ?? form.columns);
     return planFormChange(context, form, {
       name,
-      data: { formShema, formSettings: settings && patched(stored, settings), formModul: code },
+      layout:
+        (elements ?? settings ?? code) === undefined
+          ? undefined
+          : { elements, settings: settings && patched(stored, settings), code },
       proposed: { name, settings, module_code: code },
       current: {
-        name: form.row.name,
+        name: form.name,
         settings: settings && mapValues(settings, (_value, key) => stored[key] ?? null),
-        module_code: code && form.data.formModul,
+        module_code: code && form.code,
       },
     });
   },

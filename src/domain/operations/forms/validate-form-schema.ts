@@ -6,6 +6,10 @@ export const validateFormSchema = defineOperation({
   summary: "Check a form layout's structure. Each finding has a code, a JSON path and a fix.",
   toolset: 'forms',
   effect: 'local',
+  example: {
+    schema_json:
+      '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]',
+  },
   input: { schema_json: jsonValue.describe('A list of elements, bare or under a key') },
   async run({ schema_json }, context) {
     const verdict = (await import('./layout-checks.js')).judgeLayout(schema_json);

@@ -31,14 +31,19 @@ export const writeFormDraft = defineOperation({
     "Save a layout in a 2.0 form's schema column, if it passes validate_form_schema. It never publishes.",
   toolset: 'forms',
   effect: 'change',
+  example: {
+    form_id: 3,
+    schema_json:
+      '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]',
+  },
   input: { form_id: recordId, schema_json: jsonValue.describe('Every element of the form') },
   async plan({ form_id, schema_json: given }, context) {
     await assertSound(context, { elements: given });
     const form = await readUnlockedForm(context, form_id);
     await existingField(context, 'Forms', 'schema');
-    const before = objectsIn(listIn(form.row.schema));
+    const before = objectsIn(listIn(form.draft));
     const elements = keepingUnknown(before, objectsIn(listIn(given)));
-    const schema = wrapped(elements, form.row.schema, given);
+    const schema = wrapped(elements, form.draft, given);
     // The stored wrapper may set a narrower grid than the given list was checked against.
     await assertSound(context, { elements: schema }, { elements: given });
     const changes = elementChanges(before, elements);
@@ -46,13 +51,13 @@ export const writeFormDraft = defineOperation({
       target: form.target,
       proposed: changes,
       current: { elements: allElements(before).map(nameOf) },
-      basis: form.row,
+      basis: form.stored,
       async *steps() {
-        yield formUpdate(form, { schema });
+        yield formUpdate(form, context.codecs.forms.row({ draft: schema }, form));
         context.note(
           "The shape of the schema column is assumed. Open the form in Suppa's editor before you publish it there.",
         );
-        return { id: form_id, name: form.row.name, ...changes };
+        return { id: form_id, name: form.name, ...changes };
       },
     };
   },

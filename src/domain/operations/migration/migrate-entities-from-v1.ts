@@ -9,6 +9,8 @@ export const migrateEntitiesFromV1 = defineOperation({
   toolset: 'migration',
   effect: 'change',
   gate: 'dry_run',
+  needs: ['v1'],
+  example: {},
   input: {
     entity_names: entityNames,
     mode: z

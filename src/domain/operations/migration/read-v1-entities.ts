@@ -9,6 +9,8 @@ export const readV1Entities = defineOperation({
   summary: "List the Suppa 1.0 tenant's entities.",
   toolset: 'migration',
   effect: 'read',
+  needs: ['v1'],
+  example: {},
   input: { search: shortText.optional(), ...paging(200) },
   async run(args, context) {
     const entities = await (await context.legacy()).entities();

@@ -8,6 +8,8 @@ export const readV1EntityProps = defineOperation({
   summary: 'List the fields of a Suppa 1.0 entity.',
   toolset: 'migration',
   effect: 'read',
+  needs: ['v1'],
+  example: { entity_id: 'SmartUser' },
   input: { entity_id: shortText.describe('Its id, name or alias') },
   aliases: { entity: 'entity_id' },
   async run({ entity_id }, context) {

@@ -7,6 +7,8 @@ export const readV1Enum = defineOperation({
   summary: 'List the values of a Suppa 1.0 custom enum, deleted ones too.',
   toolset: 'migration',
   effect: 'read',
+  needs: ['v1'],
+  example: { enum_id: '9b2f4e68-d713-40c5-86ea-3c5d7f1a2b94' },
   input: { enum_id: shortText.describe('From read_v1_entity_props, or its name') },
   aliases: { enum: 'enum_id' },
   async run({ enum_id }, context) {

@@ -18,6 +18,7 @@ export const createRecord = defineOperation({
   summary: 'Create a record in any entity, or several in one request.',
   toolset: 'records',
   effect: 'create',
+  example: { entity_name: 'Deals', fields_json: '{"title":"Sample"}' },
   input: {
     entity_name: entityName,
     fields_json: oneOrMany.describe(

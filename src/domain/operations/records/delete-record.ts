@@ -8,6 +8,7 @@ export const deleteRecord = defineOperation({
   toolset: 'records',
   effect: 'delete',
   gate: 'confirm',
+  example: { entity_name: 'Deals', record_id: 1 },
   input: { entity_name: entityName, record_id: recordId },
   plan: ({ entity_name, record_id }, context) => planDelete(context, entity_name, record_id),
 });

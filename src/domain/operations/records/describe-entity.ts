@@ -6,7 +6,6 @@ import { entityName, flag } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { requirePath } from '../../core/read/field-path.js';
-import { compactSchema } from '../../core/trimming/compact-schema.js';
 import { enumValues } from '../../core/write/enum-values.js';
 import { isEnum } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
@@ -28,6 +27,8 @@ export const describeEntity = defineOperation({
     'Call it before filtering or writing an entity that you do not know.',
   toolset: 'records',
   effect: 'read',
+  keywords: 'list show список полів',
+  example: { entity_name: 'Deals' },
   input: {
     entity_name: entityName,
     fields: z.array(z.string()).max(200).optional().describe('Only these fields'),
@@ -48,6 +49,6 @@ export const describeEntity = defineOperation({
     const fields = names.length > 0 ? asked : schema.fields;
     if (full) return { ...schema.raw, fields: fields.map((field) => field.raw) };
     await noteEnumValues(context, fields);
-    return compactSchema({ ...schema, fields });
+    return context.codecs.compactSchema({ ...schema, fields });
   },
 });

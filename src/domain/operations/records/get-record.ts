@@ -21,6 +21,7 @@ export const getRecord = defineOperation({
   summary: 'Read one record of any entity, whole or only the fields in fields_json.',
   toolset: 'records',
   effect: 'read',
+  example: { entity_name: 'Deals', record_id: 1 },
   input: {
     entity_name: entityName,
     record_id: recordId,

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import type { JsonObject } from '../../base/json.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { flag, paging, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
-import { compactSummary } from '../../core/trimming/compact-schema.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 
 export const namesOf = ({ name, title }: EntitySummary): string[] => [
@@ -12,11 +12,26 @@ export const namesOf = ({ name, title }: EntitySummary): string[] => [
   ...Object.values(title),
 ];
 
+export function compactSummary({
+  id,
+  name,
+  title,
+  parent,
+}: EntitySummary): JsonObject & { name: string } {
+  return {
+    id,
+    name,
+    title: Object.keys(title).length > 0 ? title : undefined,
+    tabularPartOf: parent,
+  };
+}
+
 export const listEntities = defineOperation({
   name: 'list_entities',
   summary: "List the tenant's entities (tables) with their titles.",
   toolset: 'records',
   effect: 'read',
+  example: {},
   input: {
     search: z.optional(shortText).describe('Part of a name or title'),
     full: flag("The platform's raw rows"),

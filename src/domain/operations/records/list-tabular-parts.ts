@@ -1,7 +1,7 @@
 import { entityName, paging } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
-import { compactSummary } from '../../core/trimming/compact-schema.js';
+import { compactSummary } from './list-entities.js';
 
 export const listTabularParts = defineOperation({
   name: 'list_tabular_parts',
@@ -10,6 +10,7 @@ export const listTabularParts = defineOperation({
     'Read and write them with the record tools, filtered by owner.',
   toolset: 'records',
   effect: 'read',
+  example: { entity_name: 'Deals' },
   input: { entity_name: entityName, ...paging(100) },
   async run({ entity_name, ...window }, context) {
     const parts = await context.schemas.tabularParts(entity_name);

@@ -40,6 +40,7 @@ export const restoreRecord = defineOperation({
   toolset: 'records',
   effect: 'change',
   gate: 'confirm',
+  example: { entity_name: 'Tasks', record_id: 15 },
   input: { entity_name: entityName, record_id: recordId },
   async plan({ entity_name: entity, record_id: id }, context) {
     const schema = await context.schemas.of(entity);

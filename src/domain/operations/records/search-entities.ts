@@ -6,9 +6,8 @@ import { pageOf } from '../../core/operation/answer.js';
 import { paging, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
-import { compactSummary } from '../../core/trimming/compact-schema.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
-import { namesOf } from './list-entities.js';
+import { compactSummary, namesOf } from './list-entities.js';
 
 /** Lets through a typo or two, and a Ukrainian word in another grammatical case. */
 const MOST_UNLIKE = 0.45;
@@ -36,6 +35,7 @@ export const searchEntities = defineOperation({
     'Find entities by a rough name or title in any language, best first, with record counts.',
   toolset: 'records',
   effect: 'read',
+  example: { query: 'deal' },
   input: { query: shortText, ...paging() },
   async run({ query, ...window }, context) {
     const { schemas, records } = context;

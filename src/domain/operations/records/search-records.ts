@@ -23,6 +23,7 @@ export const searchRecords = defineOperation({
     'main fields. An empty result says why. For totals, use aggregate_records.',
   toolset: 'records',
   effect: 'read',
+  example: { entity_name: 'Deals', search: 'a' },
   input: {
     entity_name: entityName,
     filters_json: givenFilters,

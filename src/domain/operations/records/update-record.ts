@@ -8,6 +8,7 @@ export const updateRecord = defineOperation({
   toolset: 'records',
   effect: 'change',
   gate: 'confirm',
+  example: { entity_name: 'Deals', record_id: 1, fields_json: '{"amount":5}' },
   input: {
     entity_name: entityName,
     record_id: recordId,

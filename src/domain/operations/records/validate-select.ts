@@ -13,6 +13,7 @@ export const validateSelect = defineOperation({
     'Names each path that does not resolve, and the nearest real one.',
   toolset: 'records',
   effect: 'read',
+  example: { entity_name: 'Deals', fields_json: '{"title":true}' },
   input: {
     entity_name: entityName,
     fields_json: projectionArgument,

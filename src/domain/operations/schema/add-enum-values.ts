@@ -67,6 +67,7 @@ export const addEnumValues = defineOperation({
   summary: "Add values to an enum field's group. Those already there are reported.",
   toolset: 'schema',
   effect: 'create',
+  example: { entity_name: 'Deals', field_name: 'stage', values: 'paused' },
   input: {
     values: z.array(someText).min(1).max(5000).describe('high:High,low'),
     entity_name: entityName.optional(),

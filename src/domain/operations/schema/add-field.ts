@@ -20,6 +20,7 @@ export const addField = defineOperation({
   summary: 'Add a field to an entity.',
   toolset: 'schema',
   effect: 'create',
+  example: { entity_name: 'Deals', field_name: 'sample', field_type: 'text' },
   input: {
     ...oneFieldArguments,
     required: z.boolean().optional(),
@@ -69,7 +70,7 @@ export const addField = defineOperation({
         yield { kind: 'build', action: 'add fields', entity, fields: [field] };
         yield* addValuesOf(context, entity, [field]);
         return {
-          id: (await context.schemas.field(entity, field.name))?.raw.id ?? null,
+          id: (await context.schemas.field(entity, field.name))?.id ?? null,
           entity,
           ...field,
         };

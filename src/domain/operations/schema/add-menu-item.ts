@@ -12,6 +12,8 @@ export const addMenuItem = defineOperation({
     'Add an item to the navigation. It opens an entity, a form or a URL, or else is a folder.',
   toolset: 'schema',
   effect: 'create',
+  undoable: true,
+  example: { workspace_id: 1, title: 'Sample', entity_name: 'Deals' },
   input: {
     workspace_id: recordId.optional().describe("Puts it under that workspace's item"),
     title: shortText,

@@ -13,6 +13,11 @@ export const createEntity = defineOperation({
   summary: 'Create an entity with its fields and enum values in one call.',
   toolset: 'schema',
   effect: 'create',
+  example: {
+    name: 'Samples',
+    title: 'Samples',
+    fields_json: '{"name":"kind","type":"enum","values":"a"}',
+  },
   input: {
     name: newEntityName.describe('Up to 30 Latin letters, digits, _'),
     title: shortText,

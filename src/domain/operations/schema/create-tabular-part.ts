@@ -25,6 +25,7 @@ export const createTabularPart = defineOperation({
   summary: "Create a table of rows that an entity's records own, such as order lines.",
   toolset: 'schema',
   effect: 'create',
+  example: { entity_name: 'Deals', name: 'DealsNotes', title: 'Notes' },
   input: {
     entity_name: entityName.optional(),
     name: newEntityName,

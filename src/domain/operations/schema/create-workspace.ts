@@ -41,6 +41,8 @@ export const createWorkspace = defineOperation({
   summary: 'Create a workspace, with its item in the navigation.',
   toolset: 'schema',
   effect: 'create',
+  undoable: true,
+  example: { name: 'Sample' },
   input: {
     name: shortText,
     icon: shortText.optional(),
@@ -56,6 +58,10 @@ export const createWorkspace = defineOperation({
     order: z.number().optional(),
   },
   async plan({ name, icon, order, add_nav_item = true, ...args }, context) {
+    if (!add_nav_item && (icon ?? order ?? args.parent_menu_id) !== undefined)
+      context.note(
+        'icon, order and parent_menu_id belong to the navigation item, so they were not stored.',
+      );
     const alias = await freeAlias(context, name, args.alias);
     const href = args.default_route ?? workspaceLink(alias);
     const values = {

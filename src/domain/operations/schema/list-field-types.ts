@@ -8,6 +8,7 @@ export const listFieldTypes = defineOperation({
   summary: 'List the field types, field options and entity options that the builder takes.',
   toolset: 'schema',
   effect: 'local',
+  example: {},
   input: {},
   run: async () => ({
     types: FIELD_TYPES,

@@ -34,6 +34,8 @@ export async function planMenuItem(
   context: CallContext,
   { title, isActive = true, ...item }: MenuItem,
 ): Promise<Plan<Row>> {
+  // Before any write, since a workspace is created ahead of its item.
+  if (item.parent !== undefined) await getRow(context, MENU_ITEMS, item.parent, { defaults: {} });
   const name = await titleValue(context, MENU_ITEMS, 'name', title);
   const plan = await planCreate(context, {
     entity: MENU_ITEMS,

@@ -12,6 +12,7 @@ export const updateEntityOptions = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'confirm',
+  example: { entity_name: 'Deals', options_json: '{"reminders":true}' },
   input: {
     entity_name: entityName,
     options_json: switches.optional().describe('Such as {"customFields":true}'),

@@ -28,6 +28,7 @@ export const updateField = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'confirm',
+  example: { entity_name: 'Deals', field_name: 'code', title: 'Number' },
   input: {
     entity_name: entityName,
     field_name: shortText,
@@ -46,7 +47,7 @@ export const updateField = defineOperation({
       z.object({ ...LIMITS, options: switches }),
       splitOptions(options_json),
     );
-    const { definition: from, raw } = await existingField(context, entity, field_name);
+    const { definition: from, id = null } = await existingField(context, entity, field_name);
     const schema = await context.schemas.of(entity);
     assertOptionsKnown(options, fieldOptionsOf(schema));
     if (name !== undefined && name !== from.name)
@@ -83,7 +84,7 @@ export const updateField = defineOperation({
       warnings: differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : [])),
       async *steps() {
         yield { kind: 'build', action: 'update field', entity, from, to };
-        return { id: raw.id ?? null, entity, ...to };
+        return { id, entity, ...to };
       },
     };
   },

@@ -13,6 +13,8 @@ export const diagnostics = defineOperation({
   summary: 'Check the whole set-up and every known tenant, for troubleshooting or a bug report.',
   toolset: 'session',
   effect: 'read',
+  needs: ['sign-in'],
+  example: {},
   input: { deep: deepArgument },
   async run({ deep = true }, context) {
     if (!deep) context.note(NOT_DEEP);

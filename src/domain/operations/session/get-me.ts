@@ -6,6 +6,8 @@ export const getMe = defineOperation({
   summary: 'Show the signed-in user and the tenant that calls go to.',
   toolset: 'session',
   effect: 'read',
+  alwaysListed: true,
+  example: {},
   input: {},
   async run(_args, context) {
     return { ...(await currentUser(context)), tenant: context.tenant.alias };

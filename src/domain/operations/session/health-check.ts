@@ -12,6 +12,8 @@ export const healthCheck = defineOperation({
   summary: 'Check the settings, the token and the connection to the tenant, and say what to mend.',
   toolset: 'session',
   effect: 'read',
+  needs: ['sign-in'],
+  example: {},
   input: { deep: deepArgument },
   async run({ deep = true }, context) {
     if (!deep) context.note(NOT_DEEP);

@@ -33,6 +33,8 @@ export const listChanges = defineOperation({
   summary: 'List the changes made from this machine on this tenant, the newest first, for undo.',
   toolset: 'session',
   effect: 'local',
+  needs: ['journal'],
+  example: {},
   input: paging(),
   run: (window, context) =>
     readPage(context, window, async ({ limit, offset }) => {

@@ -6,6 +6,9 @@ export const listTenants = defineOperation({
   summary: 'List the known tenants, with which is active and which have a token.',
   toolset: 'session',
   effect: 'local',
+  needs: ['sign-in'],
+  alwaysListed: true,
+  example: {},
   input: {},
   async run(_args, { session, tenant: current, note }) {
     const rows = (await session.knownTenants()).map(async (tenant) => {

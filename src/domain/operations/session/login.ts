@@ -63,6 +63,9 @@ export const login = defineOperation({
   toolset: 'session',
   effect: 'local',
   changesMachine: true,
+  needs: ['sign-in', 'token-input'],
+  alwaysListed: true,
+  example: {},
   input: {
     tenant: tenantName.optional(),
     alias: z

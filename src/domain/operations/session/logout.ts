@@ -8,6 +8,9 @@ export const logout = defineOperation({
   toolset: 'session',
   effect: 'local',
   changesMachine: true,
+  needs: ['sign-in'],
+  alwaysListed: true,
+  example: {},
   input: { tenant: tenantName.optional() },
   async run(args, { session, note }) {
     const { tenant } = await session.choose(args.tenant);

@@ -97,6 +97,8 @@ export const undo = defineOperation({
   toolset: 'session',
   effect: 'change',
   gate: 'confirm',
+  needs: ['journal'],
+  example: {},
   input: {
     change_id: z
       .string()

@@ -8,6 +8,9 @@ export const useTenant = defineOperation({
   toolset: 'session',
   effect: 'local',
   changesMachine: true,
+  needs: ['sign-in'],
+  alwaysListed: true,
+  example: { tenant: 'acme' },
   input: { tenant: tenantName },
   async run(args, { session, shell, note }) {
     const { tenant } = await session.choose(args.tenant);

@@ -8,6 +8,7 @@ export const version = defineOperation({
   summary: 'Compare the running version with the newest published one, and say how to upgrade.',
   toolset: 'session',
   effect: 'local',
+  example: {},
   input: {},
   async run(_args, { session: { installation, releases }, note }) {
     const running = installation.version;

@@ -14,6 +14,7 @@ export const addComment = defineOperation({
   summary: 'Comment on a task or on another record, and mention people.',
   toolset: 'tasks',
   effect: 'create',
+  example: { task_id: 1, content: 'Sample' },
   input: {
     ...threadArguments,
     content: someText.describe('Plain text or HTML'),

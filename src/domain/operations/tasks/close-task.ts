@@ -10,6 +10,7 @@ export const closeTask = defineOperation({
   toolset: 'tasks',
   effect: 'change',
   gate: 'confirm',
+  example: { task_id: 1 },
   input: { task_id: recordId },
   async plan({ task_id }, context) {
     const { workflowId, stageId } = await placeOf(context, task_id);

@@ -7,6 +7,7 @@ export const countTasks = defineOperation({
   summary: 'Count the tasks that match, with the filters of search_tasks.',
   toolset: 'tasks',
   effect: 'read',
+  example: { overdue: true },
   input: taskFilterArguments,
   async run(args, context) {
     const selection = await selectTasks(context, args);

@@ -11,6 +11,7 @@ export const createTask = defineOperation({
     'so no look-up is needed first.',
   toolset: 'tasks',
   effect: 'create',
+  example: { title: 'Sample' },
   input: {
     title: someText,
     ...taskValueArguments,

@@ -8,6 +8,7 @@ export const deleteTask = defineOperation({
   toolset: 'tasks',
   effect: 'delete',
   gate: 'confirm',
+  example: { task_id: 2 },
   input: { task_id: recordId },
   plan: ({ task_id }, context) => planDelete(context, 'Tasks', task_id),
 });

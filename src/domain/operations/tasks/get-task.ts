@@ -9,6 +9,7 @@ export const getTask = defineOperation({
   summary: 'Read one task with its description, people, subtasks and files.',
   toolset: 'tasks',
   effect: 'read',
+  example: { task_id: 1 },
   input: { task_id: recordId, fields_json: projectionArgument },
   async run({ task_id, fields_json: fields }, context) {
     const task = await getRow(context, 'Tasks', task_id, { defaults: TASK_DETAILS, fields });

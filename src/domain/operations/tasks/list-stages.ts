@@ -16,6 +16,7 @@ export const listStages = defineOperation({
     'completed or cancelled (closed), or deferred.',
   toolset: 'tasks',
   effect: 'read',
+  example: { workflow_id: 1 },
   input: { workflow_id: recordId, ...paging(200) },
   async run({ workflow_id, ...window }, context) {
     return slicePage(context, window, (await stagesOf(context, workflow_id)).map(presentStage));

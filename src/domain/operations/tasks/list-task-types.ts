@@ -8,6 +8,7 @@ export const listTaskTypes = defineOperation({
   summary: 'List the task types.',
   toolset: 'tasks',
   effect: 'read',
+  example: {},
   input: paging(200),
   run: (window, context) =>
     listRows(context, TASK_TYPES.entity, { defaults: { title: true } }, window),

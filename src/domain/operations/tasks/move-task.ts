@@ -10,6 +10,8 @@ export const moveTask = defineOperation({
   toolset: 'tasks',
   effect: 'change',
   gate: 'confirm',
+  keywords: 'reopen stage status етап статус відновити',
+  example: { task_id: 1, stage: 'Review' },
   input: { task_id: recordId, stage_id: recordId.optional(), stage: stageArgument },
   async plan(args, context) {
     const stage = await stageId(context, args, args.task_id);

@@ -65,6 +65,8 @@ export const myWork = defineOperation({
     'and the latest comments that mention me.',
   toolset: 'tasks',
   effect: 'read',
+  card: 'tasks',
+  example: {},
   input: { project: projectArgument, limit: paging(10).limit.describe('Rows in each section') },
   async run(args, context) {
     const [me, project] = await Promise.all([currentUser(context), projectId(context, args)]);

@@ -11,6 +11,9 @@ export const searchTasks = defineOperation({
   summary: 'Search tasks. Every filter given must hold. An empty result says why.',
   toolset: 'tasks',
   effect: 'read',
+  card: 'tasks',
+  keywords: 'overdue late due deadline assignee прострочені дедлайн термін виконавець',
+  example: { my: true },
   input: {
     ...taskFilterArguments,
     parent_id: recordId.optional().describe('Subtasks of this task'),

@@ -41,6 +41,9 @@ export const updateTask = defineOperation({
   toolset: 'tasks',
   effect: 'change',
   gate: 'confirm',
+  keywords:
+    'assign reassign assignee priority deadline postpone reschedule tag призначити виконавець пріоритет дедлайн термін перенести відкласти тег',
+  example: { task_id: 1, title: 'Renamed' },
   input: {
     task_id: recordId,
     title: someText.optional(),

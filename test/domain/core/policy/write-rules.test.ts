@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { tenantFile } from '../../../../src/adapters/driven/home-files/tenant-file.js';
-import { wire } from '../../../../src/container/container.js';
+import { createContainer } from '../../../../src/container/container.js';
+import { TOKENS } from '../../../../src/container/tokens.js';
 import { defineOperation } from '../../../../src/domain/core/operation/define-operation.js';
 import { readEnvironment } from '../../../../src/settings/environment.js';
 import { parseSettings } from '../../../../src/settings/settings.js';
@@ -101,7 +102,9 @@ test('the batch cap stops even an operation that does not declare its size', asy
 test.each([{ SUPPA_MODE: 'readonly' }, { SUPPA_READONLY_TENANTS: '127.0.0.1' }])(
   'the door itself refuses a write under %j',
   async (setting) => {
-    const connector = wire(parseSettings({ ...tenant.variables(), ...setting }))('api');
+    const connector = createContainer(parseSettings({ ...tenant.variables(), ...setting })).get(
+      TOKENS.api,
+    );
     const api = await connector.open({
       tenant: { alias: 'here', origin: tenant.sandbox.url },
       note: () => undefined,

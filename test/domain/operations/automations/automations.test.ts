@@ -67,6 +67,7 @@ test.each([
   [/No trigger leads to task/, { edges_json: [edge('start', 'check')] }],
   [/cycle through check, task/, { edges_json: [...SOUND.edges_json, edge('task', 'check')] }],
   [/names no output.*false, true/, { edges_json: [edge('start', 'check'), edge('check', 'task')] }],
+  [/output "True" of if/, { edges_json: [edge('start', 'check'), edge('check', 'task', 'True')] }],
   [/task lacks the parameter values/, withTask({ entityName: 'Tasks' })],
   [
     /unknown type "emailSent".*"emailSend"/,
@@ -170,6 +171,22 @@ test('publishing previews what differs, is read back, and says that it is inferr
   expect(
     (await (await proxy.connect()).fails('publish_automation', { ...args, confirm: true })).code,
   ).toBe('unconfirmed');
+});
+
+test('a branch is never guessed, and one that no graph uses makes a note', async () => {
+  await store(1, { connections: { start: { main: to('check') }, check: { true: to('task') } } });
+  const from = (branch) => ({ ...SOUND, edges_json: [edge('start', 'check'), branch] });
+  expect((await tenant.fails('create_automation', from(edge('check', 'task')))).message).toContain(
+    'names no output',
+  );
+  expect(
+    (
+      await tenant.call(
+        'create_automation',
+        from({ ...edge('check', 'task'), sourceHandle: 'ture' }),
+      )
+    ).notes,
+  ).toContain('"ture"');
 });
 
 test('is_active picks either kind', async () => {

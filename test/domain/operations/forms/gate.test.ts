@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { FIELD_TYPES } from '../../../../src/domain/core/write/fields/field-types.js';
-import { GATE_CODES, isWarning } from '../../../../src/domain/operations/forms/finding-codes.js';
+import { FINDING_CODES, isWarning } from '../../../../src/domain/operations/forms/finding-codes.js';
 import { judgeLayout } from '../../../../src/domain/operations/forms/layout-checks.js';
 import { useTenant } from '../../../support/harness.js';
 import { holds, json } from '../../../support/seeded.js';
@@ -86,14 +86,14 @@ const EXAMPLES = {
   'unknown-value': ['$[0].inputType', one({ inputType: 'money' }), one({ inputType: 'number' })],
 };
 
-test.each(Object.keys(GATE_CODES))('%s has a failing and a passing example', async (code) => {
+test.each(Object.keys(FINDING_CODES))('%s has a failing and a passing example', async (code) => {
   const [path, failing, passing] = EXAMPLES[code];
   const { passed, errors, warnings } = await tenant.ok('validate_form_schema', {
     schema_json: failing,
   });
   expect([passed, [...errors, ...warnings][0]]).toEqual([
     isWarning(code),
-    { code, path, message: expect.any(String), fix: GATE_CODES[code][1] },
+    { code, path, message: expect.any(String), fix: FINDING_CODES[code][1] },
   ]);
   expect(await tenant.ok('validate_form_schema', { schema_json: passing })).toEqual({
     passed: true,

@@ -272,7 +272,11 @@ test('an abstract entity fails no listing, search or export', async () => {
   expect((await tenant.ok('list_entities')).map(({ name }) => name)).toContain('BaseEntity');
   expect((await tenant.ok('search_entities', { query: 'BaseEntity' }))[0]).toMatchObject({
     name: 'BaseEntity',
-    count: null,
+    count: 0,
+  });
+  expect(await tenant.call('search_records', { entity_name: 'BaseEntity' })).toMatchObject({
+    value: [],
+    notes: expect.stringContaining('abstract'),
   });
   expect((await tenant.call('export_schema', { format: 'yaml' })).text).toContain('Deals');
 });

@@ -85,3 +85,10 @@ test("the vendor's arguments make an item with both a link and a form", async ()
     (await tenant.fails('add_menu_item', { name: 'x', href: 'javascript:alert(1)' })).code,
   ).toBe('invalid_argument');
 });
+
+test('a parent that does not exist leaves no workspace behind', async () => {
+  expect((await tenant.fails('create_workspace', { name: 'x', parent_menu_id: 999 })).code).toBe(
+    'not_found',
+  );
+  expect(tenant.writes()).toEqual([]);
+});

@@ -5,7 +5,7 @@ import {
   MENU_ITEMS,
   WORKSPACES,
 } from '../../../../domain/platform/entity-names.js';
-import type { Listing } from '../../../../domain/ports/codecs.js';
+import type { Listing } from '../../../../domain/ports/listing.js';
 import { automationCodec } from '../automation-codec.js';
 import { readNodeCatalogue } from '../node-catalogue.js';
 import type { Check } from './check.js';

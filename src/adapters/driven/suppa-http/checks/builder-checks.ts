@@ -1,8 +1,9 @@
 import { hasCode, toSuppaError } from '../../../../domain/base/errors.js';
+import { where } from '../../../../domain/platform/filters.js';
 import type { NewEntity } from '../../../../domain/ports/builder-api.js';
 import type { EntitySummary } from '../../../../domain/ports/schema-api.js';
 import type { Check } from './check.js';
-import { need, verify } from './findings.js';
+import { CannotCheck, need, verify } from './findings.js';
 import { SCRATCH } from './scratch.js';
 
 export const SCRATCH_PART: NewEntity & { parent: string } = {
@@ -92,7 +93,13 @@ export const BUILDER_CHECKS: Check[] = [
               hasCode(error, 'conflict') ? false : Promise.reject(toSuppaError(error)),
           );
       await isNew();
-      verify(!(await isNew()), 'The same value was added twice.');
+      if (!(await isNew())) return;
+      const filters = [where('name', '=', `${SCRATCH}.kind`), where('value', '=', 'one')];
+      verify(
+        (await api.records.count('Enums', { filters })) === 1,
+        'The same value was added twice.',
+      );
+      throw new CannotCheck('The bulk route stored nothing, and so refused nothing.');
     },
   },
 ];

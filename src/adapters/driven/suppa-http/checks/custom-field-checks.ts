@@ -4,6 +4,7 @@ import { LINKS } from '../../../../domain/platform/entity-names.js';
 import { ENVELOPE, valuesTableOf } from '../../../../domain/platform/field-kinds.js';
 import type { RecordWriter } from '../../../../domain/ports/records-api.js';
 import type { SuppaApi } from '../../../../domain/ports/suppa-api.js';
+import { fieldSetCodec } from '../field-set-codec.js';
 import type { Check } from './check.js';
 import { CustomScratch, HOME, inContext, textField } from './custom-scratch.js';
 import { need, verify } from './findings.js';
@@ -42,7 +43,14 @@ function check(
     evidence: 'described',
     writes: true,
     run: async (probe) =>
-      run(await new CustomScratch(probe.api, await probe.scratch()).turnOn(), probe.api),
+      run(
+        await new CustomScratch(
+          probe.api,
+          await probe.scratch(),
+          fieldSetCodec(probe.channel.wire),
+        ).turnOn(),
+        probe.api,
+      ),
   };
 }
 
@@ -91,7 +99,7 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
         await api.records.insert(
           LINKS,
           [
-            api.codecs.fieldSets.linkRow({
+            custom.codec.linkRow({
               setId: need(link?.setId, 'The field has no link row.'),
               fieldId: id,
             }),
@@ -113,7 +121,7 @@ export const CUSTOM_FIELD_CHECKS: Check[] = [
     async (custom, api) => {
       const strict = inContext('Strict');
       const rules = {
-        needed: { ...api.codecs.fieldSets.linkRow({ required: true }), readOnly: true },
+        needed: { ...custom.codec.linkRow({ required: true }), readOnly: true },
         defaulted: { defaultValue: 'default' },
       };
       for (const [name, values] of Object.entries(rules)) {

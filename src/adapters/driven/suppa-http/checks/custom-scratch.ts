@@ -5,7 +5,8 @@ import { ENVELOPE } from '../../../../domain/platform/field-kinds.js';
 import { where } from '../../../../domain/platform/filters.js';
 import { withTieBreak } from '../../../../domain/platform/order.js';
 import type { Membership } from '../../../../domain/ports/builder-api.js';
-import type { FieldLink, FieldSet, Listing } from '../../../../domain/ports/codecs.js';
+import type { FieldLink, FieldSet, FieldSetCodec } from '../../../../domain/ports/codecs.js';
+import type { Listing } from '../../../../domain/ports/listing.js';
 import type { Query } from '../../../../domain/ports/records-api.js';
 import type {
   FieldContext,
@@ -27,6 +28,7 @@ export class CustomScratch {
   constructor(
     private readonly api: SuppaApi,
     readonly scratch: Scratch,
+    readonly codec: FieldSetCodec,
   ) {}
 
   async turnOn(): Promise<this> {
@@ -80,11 +82,11 @@ export class CustomScratch {
 
   /** The link rows of a field. */
   links(fieldId: number): Promise<FieldLink[]> {
-    return this.list(this.api.codecs.fieldSets.links(fieldId));
+    return this.list(this.codec.links(fieldId));
   }
 
   async sets(): Promise<FieldSet[]> {
-    return this.list(this.api.codecs.fieldSets.sets((await this.api.schema.describe(SCRATCH)).id));
+    return this.list(this.codec.sets((await this.api.schema.describe(SCRATCH)).id));
   }
 
   row(values: JsonObject | undefined, where = HOME): Promise<number> {

@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../../../domain/base/errors.js';
 import { isJsonObject, valueAt, type Json } from '../../../../domain/base/json.js';
 import { ACCESS_KEYS } from '../../../../domain/core/trimming/access-keys.js';
-import { OPTIONS_ON_BY_DEFAULT } from '../../../../domain/core/trimming/compact-schema.js';
+import { OPTIONS_ON_BY_DEFAULT } from '../../../../domain/core/write/fields/field-types.js';
 import { where } from '../../../../domain/platform/filters.js';
 import { ROUTE_USERS } from '../route-users.js';
 import type { Check } from './check.js';

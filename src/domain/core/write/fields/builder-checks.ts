@@ -1,5 +1,4 @@
 import { invalidArgument, SuppaError } from '../../../base/errors.js';
-import { isJsonObject } from '../../../base/json.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
@@ -32,9 +31,7 @@ export function assertOptionsKnown(
 }
 
 export function fieldOptionsOf({ fields }: EntitySchema): string[] {
-  const shown = fields.flatMap(({ raw }) =>
-    isJsonObject(raw.options) ? Object.keys(raw.options) : [],
-  );
+  const shown = fields.flatMap(({ optionNames = [] }) => optionNames);
   return [...new Set([...FIELD_OPTIONS, ...shown])];
 }
 

@@ -1,6 +1,5 @@
 import { isFarSide } from '../../../platform/field-kinds.js';
 import type { FieldDefinition, Title } from '../../../ports/schema-api.js';
-import { OPTIONS_ON_BY_DEFAULT } from '../../trimming/compact-schema.js';
 
 export type FieldType = { name: string; type: string; subType?: string; meaning: string };
 
@@ -49,6 +48,15 @@ export const fieldTypeNamed = (typed: string): FieldType | undefined =>
 
 export const isRelation = ({ type }: { type: string }): boolean =>
   type === 'many-to-one' || type === 'many-to-many' || isFarSide({ type });
+
+/** The options that are on unless a field says otherwise. Every other default is off or empty. */
+export const OPTIONS_ON_BY_DEFAULT = [
+  'canGroup',
+  'canSort',
+  'canFilter',
+  'showInTable',
+  'editFromTable',
+];
 
 export const FIELD_OPTIONS = [...OPTIONS_ON_BY_DEFAULT, 'readOnly', 'searchable'];
 

@@ -12,6 +12,7 @@ export const applySchema = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'dry_run',
+  example: { source: 'schema.yaml' },
   input: {
     source: sourceArgument.optional(),
     content: someText.optional().describe("A schema file's text, instead of source"),

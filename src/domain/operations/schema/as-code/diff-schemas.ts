@@ -63,6 +63,8 @@ export const diffSchemas = defineOperation({
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,
+  needs: ['disk'],
+  example: { source: 'schema.yaml', entity_names: 'Companies' },
   input: {
     source: sourceArgument,
     target: localPath.optional().describe('The same; the current tenant by default'),

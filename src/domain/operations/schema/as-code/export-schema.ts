@@ -30,6 +30,7 @@ export const exportSchema = defineOperation({
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,
+  example: { entity_names: 'Companies' },
   input: {
     entity_names: entityNames,
     output_path: localPath.optional(),

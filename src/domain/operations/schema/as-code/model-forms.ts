@@ -1,21 +1,19 @@
 import { stringify } from 'safe-stable-stringify';
 import {
   entriesOf,
-  isJsonObject,
   objectOr,
   objectsIn,
   omitKeys,
   textAt,
-  valueAt,
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
 import { idRanges } from '../../../base/text/quote.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
 import type { Steps } from '../../../core/operation/plan.js';
-import { readRows } from '../../../core/read/read-rows.js';
+import { readListing } from '../../../core/read/read-listing.js';
 import { inLanguage } from '../../../core/read/titles.js';
-import type { Row } from '../../../ports/records-api.js';
+import type { Form } from '../../../ports/forms.js';
 import {
   allElements,
   asStored,
@@ -25,12 +23,7 @@ import {
   nameOf,
   withoutOwnFieldId,
 } from '../../forms/layout.js';
-import {
-  FORM_SUMMARY,
-  formUpdate,
-  layoutColumns,
-  readUnlockedForm,
-} from '../../forms/stored-form.js';
+import { formListing, formUpdate, readUnlockedForm } from '../../forms/stored-form.js';
 import { byName, type ModelForm } from './model.js';
 
 /** A form is known by its alias, or else by its entity and name. */
@@ -52,18 +45,15 @@ function mapLayouts(form: ModelForm, change: (element: JsonObject) => JsonObject
   return { ...form, data: mapLayout(form.data, change), schema: mapLayout(form.schema, change) };
 }
 
-function modelForm(row: Row): ModelForm {
-  const settings = valueAt(row.data, 'formSettings');
+function modelForm(context: CallContext, stored: Form): ModelForm {
+  const row = stored.stored;
   const form = {
     name: inLanguage(row.name, 'en') ?? '',
     alias: [textAt(row, 'alias')].find(Boolean),
     type: textAt(row, 'type'),
     entity: textAt(row, 'entity', 'name'),
     isPublic: row.isPublic === true || undefined,
-    data: isJsonObject(settings)
-      ? { ...objectOr(row.data), formSettings: { ...settings, id: 0 } }
-      : row.data,
-    schema: row.schema,
+    ...context.codecs.forms.portable(stored),
   };
   return mapLayouts(form, withoutOwnFieldId);
 }
@@ -72,10 +62,8 @@ function modelForm(row: Row): ModelForm {
 export async function readModelForms(
   context: CallContext,
 ): Promise<{ id: number; form: ModelForm }[]> {
-  const defaults = { ...FORM_SUMMARY, ...(await layoutColumns(context)) };
-  const rows = await readRows(context, 'Forms', { defaults }, { limit: Infinity, offset: 0 });
-  const all = rows
-    .map((row) => ({ id: row.id, form: modelForm(row) }))
+  const all = (await readListing(context, await formListing(context)))
+    .map((form) => ({ id: form.id, form: modelForm(context, form) }))
     .map((one) => ({ ...one, name: formKey(one.form) }));
   const twins = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) < at);
   if (twins.length > 0)

@@ -1,8 +1,7 @@
-import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
 import { nearestHint } from '../domain/base/text/nearest.js';
 import type { Installation } from '../domain/core/session/installation.js';
-import { PACKAGE } from '../settings/package-info.js';
-import { homeFolder, VARIABLES, type Settings } from '../settings/settings.js';
+import { PACKAGE } from './package-info.js';
+import { homeFolder, VARIABLES, type Settings } from './settings.js';
 
 type Doubt = Installation['doubts'][number];
 
@@ -11,8 +10,10 @@ function unknownVariable(name: string): Doubt {
   return { detail: `${name} is set, but is no setting.${hint}`, next: 'Correct or unset it.' };
 }
 
-function leftByPredecessor(home: string): Doubt[] {
-  const { path, isWhole } = predecessorTenants(home);
+/** The tenant list of the 1.x release. */
+type OldList = { path: string; isWhole: boolean };
+
+function leftByPredecessor({ path, isWhole }: OldList): Doubt[] {
   if (isWhole) return [];
   const detail = `Not all of ${path}, the tenant list of the 1.x release, can be used. It is left as it is.`;
   return [
@@ -26,7 +27,7 @@ function proxyHost(): string {
   return address.replace(/^.*(@|:\/\/)/s, '');
 }
 
-export function installationOf(settings: Settings): Installation {
+export function installationOf(settings: Settings, oldList: OldList): Installation {
   const home = homeFolder(settings);
   return {
     ...PACKAGE,
@@ -38,6 +39,6 @@ export function installationOf(settings: Settings): Installation {
       time_zone: settings.SUPPA_TZ,
       proxy: proxyHost(),
     },
-    doubts: [...settings.unknown.map(unknownVariable), ...leftByPredecessor(home)],
+    doubts: [...settings.unknown.map(unknownVariable), ...leftByPredecessor(oldList)],
   };
 }

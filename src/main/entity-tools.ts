@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { entityManifest, SavedEntity } from '../adapters/driven/home-files/entity-manifest.js';
+import type { SavedEntity } from '../adapters/driven/home-files/entity-manifest.js';
+import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import { listTools } from '../adapters/driving/mcp/tool-listing.js';
 import { unlessRefused } from '../domain/base/errors.js';
 import { includesName } from '../domain/base/text/names.js';
@@ -8,14 +9,15 @@ import type { Core } from '../domain/core/operation/pipeline.js';
 import { entityOperations } from '../domain/operations/entities/entity-operations.js';
 import { snapshotEntities } from '../domain/operations/entities/snapshot-entities.js';
 import { entitySnapshot } from '../domain/operations/entities/snapshot.js';
+import { entityToolsFile } from './saved-entity-tools.js';
 
 /** Reads the entities and saves their tools, beside any that other settings ask for. */
 export async function refreshEntityTools(
   core: Core,
-  manifest: ReturnType<typeof entityManifest>,
+  manifest: ReturnType<typeof entityToolsFile>,
   names: string[],
   options: CallOptions,
-): Promise<SavedEntity[]> {
+): Promise<SavedEntity<ListedTool>[]> {
   const { value } = await core.call(snapshotEntities.name, { entity_names: names }, options);
   const savedAt = new Date().toISOString();
   const fresh = z

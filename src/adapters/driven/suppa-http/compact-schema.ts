@@ -1,15 +1,8 @@
-import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../base/json.js';
-import { isToMany } from '../../platform/field-kinds.js';
-import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../../ports/schema-api.js';
-
-/** The options that are on unless a field says otherwise. Every other default is off or empty. */
-export const OPTIONS_ON_BY_DEFAULT = [
-  'canGroup',
-  'canSort',
-  'canFilter',
-  'showInTable',
-  'editFromTable',
-];
+import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
+import { OPTIONS_ON_BY_DEFAULT } from '../../../domain/core/write/fields/field-types.js';
+import { isToMany } from '../../../domain/platform/field-kinds.js';
+import type { CompactSchema } from '../../../domain/ports/codecs.js';
+import type { EntitySchema, FieldSchema, Title } from '../../../domain/ports/schema-api.js';
 
 export const LEGEND =
   `Defaults are omitted: null, false, and true for ${OPTIONS_ON_BY_DEFAULT.join('/')}. ` +
@@ -52,8 +45,6 @@ export function compactField(field: FieldSchema): JsonObject {
   };
 }
 
-export type CompactSchema = JsonObject & { _legend: string; name: string; fields: JsonObject[] };
-
 export function compactSchema(schema: EntitySchema): CompactSchema {
   return {
     _legend: LEGEND,
@@ -64,14 +55,5 @@ export function compactSchema(schema: EntitySchema): CompactSchema {
     titleField: schema.titleField,
     options: unlessEmpty(departures(schema.raw.options)),
     fields: schema.fields.map(compactField),
-  };
-}
-
-export function compactSummary(entity: EntitySummary): JsonObject & { name: string } {
-  return {
-    id: entity.id,
-    name: entity.name,
-    title: unlessEmpty(entity.title),
-    tabularPartOf: entity.parent,
   };
 }

@@ -1,8 +1,12 @@
+import { ContainerModule } from 'inversify';
 import type { DiskLimits } from '../adapters/driven/local-files/disk-files.js';
+import { tables } from '../adapters/driven/tables/tables.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
 import { PACKAGE_ROOT } from '../settings/package-info.js';
+import type { Settings } from '../settings/settings.js';
+import { TOKENS, type Ports } from './tokens.js';
 
 /** Loads the adapter at its first use: most calls touch no file. */
 export function lazyDisk(limits?: DiskLimits): LocalFiles {
@@ -29,9 +33,25 @@ export function lazyBookshelf(docsFolder: string | undefined): Bookshelf {
 }
 
 /** The compiler takes longer to load than everything else together. */
-export const lazySources: SourceReader = {
+const lazySources: SourceReader = {
   read: async (root) =>
     (await import('../adapters/driven/typescript-source/read-application.js')).readApplication(
       root,
     ),
 };
+
+const disks = ({ SUPPA_FILE_ROOTS: roots }: Settings, ownHome: string): Ports['disk'] => ({
+  whole: lazyDisk(),
+  confined: lazyDisk({ roots, ownHome }),
+});
+
+/** The user's own files. */
+export const fileAdapters = new ContainerModule(({ bind }) => {
+  bind(TOKENS.disk).toResolvedValue(disks, [TOKENS.settings, TOKENS.home]);
+  bind(TOKENS.bookshelf).toResolvedValue(
+    ({ SUPPA_DOCS_DIR }: Settings) => lazyBookshelf(SUPPA_DOCS_DIR),
+    [TOKENS.settings],
+  );
+  bind(TOKENS.tables).toConstantValue(tables);
+  bind(TOKENS.sources).toConstantValue(lazySources);
+});

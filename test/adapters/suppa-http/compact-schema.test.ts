@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { compactField, LEGEND } from '../../../../src/domain/core/trimming/compact-schema.js';
-import { useTenant } from '../../../support/harness.js';
-import { holds } from '../../../support/seeded.js';
+import { compactField, LEGEND } from '../../../src/adapters/driven/suppa-http/compact-schema.js';
+import { useTenant } from '../../support/harness.js';
+import { holds } from '../../support/seeded.js';
 
 const tenant = useTenant();
 const ON = ['canGroup', 'canSort', 'canFilter', 'showInTable', 'editFromTable'];

@@ -1,0 +1,13 @@
+import { refusal } from '../../../domain/core/policy/policy.js';
+import type { LocalFiles } from '../../../domain/ports/local-files.js';
+
+const refuse = (): Promise<never> =>
+  Promise.reject(refusal('A server that runs with --http neither reads nor saves files.'));
+
+export const noFiles: LocalFiles = {
+  open: refuse,
+  readText: refuse,
+  folder: refuse,
+  save: refuse,
+  saveZip: refuse,
+};

@@ -1,0 +1,17 @@
+import type { CodecSource } from '../../../domain/ports/codecs.js';
+import { automationCodec } from './automation-codec.js';
+import { compactSchema } from './compact-schema.js';
+import { fieldSetCodec } from './field-set-codec.js';
+import { formCodec } from './form-codec.js';
+import { ProfileFolder } from './profile-folder.js';
+
+export function wireCodecs(profiles: ProfileFolder): CodecSource {
+  return {
+    codecsFor: async ({ origin }) => ({
+      fieldSets: fieldSetCodec(await profiles.wireFor(origin)),
+      automations: automationCodec,
+      forms: formCodec,
+      compactSchema,
+    }),
+  };
+}
