@@ -4,11 +4,10 @@ import { TOKENS } from '../src/container/tokens.js';
 import { parseSettings } from '../src/settings/settings.js';
 
 /** The real HTTP adapter on one tenant, with the scratch entity as its only place to write. */
-export async function openTenant(url, token, { transport, ...ports } = {}) {
+export async function openTenant(url, token, wiring = {}) {
   const { SUPPA_MCP_HOME } = process.env;
   const settings = parseSettings({ SUPPA_BASE_URL: url, SUPPA_API_KEY: token, SUPPA_MCP_HOME });
-  const container = createContainer(settings, { ports });
-  if (transport) container.rebind(TOKENS.transport).toConstantValue(transport);
+  const container = createContainer(settings, wiring);
   const origin = settings.SUPPA_BASE_URL;
   const scope = { tenant: { alias: 'tenant', origin }, signal: undefined, note: () => undefined };
   const { api, channel } = await container.get(TOKENS.http).openWithChannel(scope);

@@ -1,7 +1,7 @@
-import { expect, jest, test } from '@jest/globals';
-import { PactV3, SpecificationVersion } from '@pact-foundation/pact';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { PactV3, SpecificationVersion } from '@pact-foundation/pact';
 import { ROUTES } from '../../src/adapters/driven/suppa-http/routes.js';
 import { useFolders } from '../../test/support/programs.js';
 import { expectCommitted } from '../committed.js';
@@ -14,10 +14,9 @@ const dir = useFolders()();
 const exchanges = SPECS.flatMap((spec) => spec.exchanges);
 const HEADERS = { 'x-current-language': 'en', 'x-timezone': 'Europe/Kyiv', 'x-view-mode': 'view' };
 
-// On a busy machine Pact's mock server now and then misses a request that it has just answered.
-jest.retryTimes(2);
+const PACT_MISSED_IT = /The following request was expected but not received/;
 
-test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', async (_name, spec) => {
+async function check(spec, retries = 2) {
   const pact = new PactV3({
     ...PARTIES,
     dir,
@@ -31,8 +30,22 @@ test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', asyn
       .withRequest({ ...request, headers: { ...HEADERS, ...request.headers } })
       .willRespondWith({ status, body: reply });
   }
-  await pact.executeTest(async ({ url }) => spec.drive(await openTenant(url, 'placeholder')));
-});
+  let wasAnswered = false;
+  try {
+    await pact.executeTest(async ({ url }) => {
+      await spec.drive(await openTenant(url, 'placeholder'));
+      wasAnswered = true;
+    });
+  } catch (error) {
+    // On a busy machine Pact's mock server now and then misses a request that it has just answered.
+    if (!wasAnswered || !PACT_MISSED_IT.test(error.message) || retries === 0) throw error;
+    await check(spec, retries - 1);
+  }
+}
+
+test.each(SPECS.map((spec) => [spec.exchanges[0].description, spec]))('%s', (_name, spec) =>
+  check(spec),
+);
 
 function writtenPact() {
   const pact = JSON.parse(readFileSync(join(dir, basename(PACT_PATH)), 'utf8'));

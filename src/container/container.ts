@@ -1,4 +1,5 @@
 import { Container } from 'inversify';
+import type { Transport } from '../adapters/driven/suppa-http/transport.js';
 import { CATALOG } from '../domain/catalog.js';
 import type { Operation } from '../domain/core/operation/define-operation.js';
 import type { KnownTenants } from '../domain/ports/tenant-registry.js';
@@ -13,6 +14,8 @@ import { PORTS, TOKENS, type Ports } from './tokens.js';
 export interface Wiring {
   /** Replacements for the built-in adapters. */
   ports?: Partial<Ports> | undefined;
+  /** What carries the HTTP adapter's requests. */
+  transport?: Transport | undefined;
   operations?: readonly Operation[] | undefined;
   tenantsAtStart?: KnownTenants | undefined;
 }
@@ -30,7 +33,7 @@ function rebindPort<Name extends keyof Ports>(
 /** Settings in, wired services out. Each is made once, at its first use. */
 export function createContainer(
   settings: Settings,
-  { ports = {}, operations = CATALOG, tenantsAtStart }: Wiring = {},
+  { ports = {}, operations = CATALOG, tenantsAtStart, transport }: Wiring = {},
 ): Container {
   const container = new Container({ defaultScope: 'Singleton' });
   container.bind(TOKENS.settings).toConstantValue(settings);
@@ -38,5 +41,6 @@ export function createContainer(
   container.bind(TOKENS.tenantsAtStart).toConstantValue(tenantsAtStart);
   container.load(systemAdapters, homeAdapters, fileAdapters, tenantAdapters, coreServices);
   for (const name of Object.keys(ports).filter(isPort)) rebindPort(container, name, ports[name]);
+  if (transport) container.rebind(TOKENS.transport).toConstantValue(transport);
   return container;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { createContainer } from '../../src/container/container.js';
 import { TOKENS } from '../../src/container/tokens.js';
+import { planUpdate } from '../../src/domain/core/write/plan-update.js';
 import { createSuppa, defineOperation, SuppaError } from '../../src/index.js';
 import { parseSettings } from '../../src/settings/settings.js';
 import { spyOn } from '../support/api-spy.js';
@@ -69,4 +70,22 @@ test('an operation of your own cannot take the name of another', () => {
     run: async () => 1,
   });
   expect(() => open({ operations: [twin] })).toThrow('get_me');
+});
+
+test('an operation that declares no undo says so, and undo refuses it', async () => {
+  const stamp = defineOperation({
+    name: 'stamp',
+    summary: 'Stamp a deal.',
+    toolset: 'own',
+    effect: 'change',
+    gate: 'confirm',
+    undoable: false,
+    input: {},
+    plan: (_args, context) =>
+      planUpdate(context, { entity: 'Deals', id: 1, values: { code: 'S' } }),
+  });
+  const suppa = createSuppa({ env: tenant.variables(), operations: [stamp] });
+  expect((await suppa.call('stamp', {})).value.undo).toContain('cannot be undone');
+  await suppa.call('stamp', { confirm: true });
+  await expect(suppa.call('undo', { confirm: true })).rejects.toThrow('has no undo');
 });

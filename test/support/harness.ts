@@ -30,7 +30,7 @@ export async function connect(
     parseSettings({ ...ISOLATION, SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
     {
       listing: listTools(operations),
-      wiring: { operations, ports: { clock, ...wiring.ports } },
+      wiring: { ...wiring, operations, ports: { clock, ...wiring.ports } },
     },
   );
   const [ours, theirs] = InMemoryTransport.createLinkedPair();

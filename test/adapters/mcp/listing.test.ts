@@ -84,7 +84,7 @@ test('the whole listing fits its budget, also with cards', () => {
 
 test('the instructions of a shared server name no tool that is off', () => {
   const { toolbox } = mcpParts(parseSettings({}), { listing, isShared: true });
-  expect(toolbox.listed.map(({ name }) => name)).toEqual(
+  expect(toolbox.listed.map(({ tool }) => tool.name)).toEqual(
     expect.arrayContaining(instructions([], toolbox.withheld).match(/suppa_\w+/g)),
   );
 });

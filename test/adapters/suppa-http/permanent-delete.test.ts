@@ -26,7 +26,7 @@ const SNEAKY = [
 ];
 
 test.each(SNEAKY)(
-  'the door refuses the entity %j from an operation that checks nothing',
+  'the client refuses the entity %j from an operation that checks nothing',
   async (entity) => {
     const careless = defineOperation({
       name: 'careless',
@@ -68,7 +68,7 @@ test.each(['DeleteRequests', 'Delete', 'to_delete', 'Угоди'])(
   },
 );
 
-test('no mix of encodings gets the delete route past the door', () => {
+test('no mix of encodings gets the delete route past the client', () => {
   const encodeAll = (text) =>
     [...text].map((char) => `%${char.charCodeAt(0).toString(16)}`).join('');
   const disguise = fc.constantFrom(

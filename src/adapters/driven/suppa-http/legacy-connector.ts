@@ -4,7 +4,7 @@ import type { LegacyConnector } from '../../../domain/ports/legacy-api.js';
 import type { HttpConnector } from './http-connector.js';
 import { asBearer, type TokenHeaders } from './tokens.js';
 
-/** Goes through the same door as a 2.0 tenant, with the 1.0 key and to the 1.0 origin alone. */
+/** Goes through the same client as a 2.0 tenant, with the 1.0 key and to the 1.0 origin alone. */
 export function legacyConnector(
   http: HttpConnector,
   origin: string | undefined,

@@ -94,7 +94,7 @@ const props = listOf(propRow).transform((rows) =>
 const enums = listOf(z.object({ id: anyId, name: z.string().catch('') }));
 const enumValues = listOf(z.object({ id: anyId, name: z.string(), deleted: flag }));
 
-/** The door's advice is about the 2.0 tenant. */
+/** The client's advice is about the 2.0 tenant. */
 function aboutV1(error: unknown): never {
   if (!hasCode(error, 'unauthorized', 'forbidden', 'bad_reply', 'unreachable')) throw error;
   throw new SuppaError(

@@ -20,21 +20,22 @@ export const copyRecord = defineOperation({
     copy_relations: flag('Also its to-many links and tabular-part rows'),
   },
   async plan({ entity_name: entity, record_id: id, copy_files, copy_relations }, context) {
-    if (entity === FORMS)
-      throw new SuppaError(
-        'conflict',
-        'No two forms may have one name, so a form cannot be copied.',
-        'Give its elements to create_form under a new name.',
-      );
     const schema = await context.schemas.of(entity);
     const source = await getRow(context, entity, id, { defaults: titleProjection(schema) });
     const options = { files: copy_files ?? false, relations: copy_relations ?? false };
     const defaults = await listProjection(context, schema);
     return {
       target: { entity, id, title: titleOf(source, schema, context.language) },
+      touches: [{ entity, verb: 'create' }],
       proposed: { copy: options },
       current: null,
       async *steps() {
+        if (entity === FORMS)
+          throw new SuppaError(
+            'conflict',
+            'No two forms may have one name, so a form cannot be copied.',
+            'Give its elements to create_form under a new name.',
+          );
         const copy = onlyRow(yield { kind: 'copy', entity, id, options });
         return getRow(context, entity, copy.id, { defaults });
       },

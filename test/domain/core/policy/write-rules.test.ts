@@ -100,7 +100,7 @@ test('the batch cap stops even an operation that does not declare its size', asy
 });
 
 test.each([{ SUPPA_MODE: 'readonly' }, { SUPPA_READONLY_TENANTS: '127.0.0.1' }])(
-  'the door itself refuses a write under %j',
+  'the client itself refuses a write under %j',
   async (setting) => {
     const connector = createContainer(parseSettings({ ...tenant.variables(), ...setting })).get(
       TOKENS.api,

@@ -141,3 +141,10 @@ describe('a tenant that ignores offset', () => {
     });
   });
 });
+
+test('a form is not copied, since its name would be taken', async () => {
+  expect(
+    (await tenant.fails('copy_record', { entity_name: 'Forms', record_id: 1 })).next,
+  ).toContain('create_form');
+  expect(tenant.writes()).toEqual([]);
+});

@@ -85,8 +85,7 @@ test("another tenant's token is refused before it is sent, unless the tenant is 
     exchange: async (request) => (sent.push(request), { status: 200, headers: {}, text: '[]' }),
   };
   const token = jwt({ accountId: 1, tenant: { clientUrl: 'https://other.invalid/' } });
-  const at = (SUPPA_BASE_URL, more = {}) =>
-    signedOut({ SUPPA_BASE_URL, ...more }, { ports: { transport } });
+  const at = (SUPPA_BASE_URL, more = {}) => signedOut({ SUPPA_BASE_URL, ...more }, { transport });
 
   const { page } = await paste((await (await at('https://ours.invalid')).ok('login')).url, token);
   expect(page).toContain('belongs to other.invalid');
