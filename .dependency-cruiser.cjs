@@ -11,6 +11,12 @@ const TOOLSET_USES = {
   tasks: ['files'],
 };
 
+/** Bundled packages are dev dependencies too, so package.json cannot tell these from them. */
+const TOOLS = `@anthropic-ai/mcpb @eslint @jest @modelcontextprotocol/(conformance|ext-apps)
+  @pact-foundation dependency-cruiser esbuild eslint fast-check globals jest knip msw playwright-core
+  prettier read-excel-file rollup rollup-plugin-dts selfsigned ts-jest ts-node typescript-eslint
+  write-excel-file`.split(/\s+/);
+
 const layerRules = LAYERS.map((layer, at) => ({
   name: `${layer}-imports-only-lower-layers`,
   from: { path: `^src/domain/${layer}/` },
@@ -33,7 +39,8 @@ module.exports = {
   forbidden: [
     { name: 'no-cycles', from: {}, to: { circular: true } },
     { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
-    { name: 'no-dev-dependencies', from: {}, to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'] } },
+    { name: 'packages-are-declared', from: {}, to: { dependencyTypes: ['npm-no-pkg'] } },
+    { name: 'no-development-tools', from: {}, to: { path: `node_modules/(${TOOLS.join('|')})/` } },
     {
       name: 'domain-stands-alone',
       from: { path: '^src/domain/' },

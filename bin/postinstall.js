@@ -13,7 +13,6 @@ try {
     const { selfCheck } = await import('./lib/self-check.js');
     process.stderr.write(await selfCheck(fileURLToPath(new URL('..', import.meta.url))));
   }
-  if (!isUnbuiltClone) (await import('../dist/guards/guards-main.js')).installUnasked(process.env);
 } catch (error) {
   process.stderr.write(`suppa-mcp-2: this install is incomplete. ${error.message}\n`);
 }

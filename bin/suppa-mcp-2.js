@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import { loadProgram, toolListing } from './lib/start.js';
 
-const { loadProgram, toolListing } = createRequire(import.meta.url)('./lib/load.cjs');
-await loadProgram('mcp-main').main(toolListing());
+await (await loadProgram('mcp-main')).main(toolListing());

@@ -1,19 +1,17 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { build, transform } from 'esbuild';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, posix, relative } from 'node:path';
+import { build } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
-import { warmUp } from './warm-up.js';
+import { licencesOf } from './licences.js';
+import { mergeChunks } from './merge-chunks.js';
+import { describePlugins, pluginEntries } from './oclif-plugins.js';
 
-const common = {
-  entryNames: '[name]',
-  bundle: true,
-  splitting: true,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-};
-const inMain = (...names) => names.map((name) => `src/main/${name}.ts`);
+const PROGRAMS = 'dist/programs';
+const COMPILER = 'dist/typescript';
+/** Bundled CommonJS packages still call require(). */
+const BANNER =
+  "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);";
+const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
 
 /** What the libraries would load at every start, and the programs never use. */
 function leaveOut({ onLoad }) {
@@ -25,91 +23,111 @@ function leaveOut({ onLoad }) {
   }));
 }
 
-/** The programs carry their dependencies: a few files load much faster than hundreds. */
-const bundled = {
-  ...common,
-  minifyWhitespace: true,
-  minifySyntax: true,
-  mainFields: ['module', 'main'],
-  // The keyring is native, and the compiler reads its own files. oclif would use the others to run commands from TypeScript sources.
-  external: ['@napi-rs/keyring', 'typescript', 'ts-node', 'tsx'],
-  plugins: [{ name: 'leave-out', setup: leaveOut }],
-};
-
-function esModules(outdir, entryPoints) {
-  return build({
-    ...bundled,
-    outdir,
-    entryPoints,
-    // Bundled CommonJS packages still expect __filename and require().
-    define: { __filename: 'import.meta.url' },
-    banner: {
-      js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);",
-    },
-  });
+/**
+ * An `import` of a built-in module runs all its getters, which load what it otherwise loads on
+ * demand. Each importer gets a stand-in of its own, since a shared one would be one more chunk.
+ */
+function requireBuiltIns({ onResolve, onLoad }) {
+  onResolve({ filter: /^node:(fs|process|util)$/ }, ({ path, importer }) => ({
+    namespace: 'built-in',
+    path: `${path} ${relative('.', importer)}`,
+    pluginData: path,
+  }));
+  onLoad({ filter: /./, namespace: 'built-in' }, ({ pluginData }) => ({
+    contents: `module.exports = process.getBuiltinModule('${pluginData}');`,
+  }));
 }
 
-/** esbuild splits only ES modules, and only a script can have a bytecode cache: see bin/lib/load.cjs. */
-async function asScript(text) {
-  const { code } = await transform(text, {
-    format: 'cjs',
-    minifyWhitespace: true,
-    legalComments: 'eof',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__filename' },
-  });
-  // As ASCII, the source takes one byte a character in memory. Only patterns and comments are not.
-  const ascii = code.replace(
-    /[^\0-\x7f]/g,
-    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  return `(function(module,require,__filename){"use strict";${ascii}\n})`;
+/** The compiler is as large as all the rest, so the programs and the library share one copy. */
+function shareCompiler({ onResolve }) {
+  onResolve({ filter: /^typescript$/ }, () => ({
+    path: '../typescript/typescript.cjs',
+    external: true,
+  }));
 }
 
-async function programs() {
-  const outdir = 'dist/programs';
-  const { outputFiles } = await build({
-    ...bundled,
-    outdir,
-    entryPoints: inMain('mcp/mcp-main', 'cli/cli-main'),
-    write: false,
-  });
-  mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of outputFiles) writeFileSync(path, await asScript(text));
-  // Computed now, so that the server can list its tools without loading any of them.
-  const { listTools, CATALOG } = await sourceFacts();
-  writeFileSync(`${outdir}/tools.json`, JSON.stringify(listTools(CATALOG)));
-  writeFileSync(
-    `${outdir}/files.json`,
-    JSON.stringify(['tools.json', ...outputFiles.map(({ path }) => basename(path))]),
-  );
-}
+const common = { bundle: true, platform: 'node', target: 'node20.17', metafile: true };
 
-/** The library leaves its dependencies outside, so that it shares one zod with its user. */
-function library() {
+function esModules({ external, plugins, ...options }) {
   return build({
     ...common,
-    outdir: 'dist/library',
-    entryPoints: ['src/index.ts'],
-    packages: 'external',
+    splitting: true,
+    format: 'esm',
+    // Names are kept, for stack traces, and lines short, since Node prints the one that threw.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
+    mainFields: ['module', 'main'],
+    // The keyring is native.
+    external: ['@napi-rs/keyring', ...external],
+    plugins: [shareCompiler, ...plugins].map((setup) => ({ name: setup.name, setup })),
+    // Bundled CommonJS packages still expect it.
+    define: { __filename: 'import.meta.url' },
+    ...options,
   });
 }
 
-function types() {
-  // `npm run check` does the checking.
-  const flags = ['--noCheck', '--emitDeclarationOnly', '--outDir', 'dist/types'];
-  // To stderr: under npx, an install shares its stdout with JSON-RPC.
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], {
-    stdio: [0, 2, 2],
+/** The programs carry their dependencies: a few files load much faster than hundreds. */
+async function programs() {
+  const outdir = 'dist/unmerged';
+  const entryPoints = [
+    ...ENTRIES.map((path) => ({ in: `src/main/${path}.ts`, out: basename(path) })),
+    ...pluginEntries(),
+  ];
+  const result = await esModules({
+    outdir,
+    entryPoints,
+
+    // oclif would use these to run commands from TypeScript sources.
+    external: ['ts-node', 'tsx'],
+    plugins: [leaveOut, requireBuiltIns],
   });
+  const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
+  await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });
+  rmSync(outdir, { recursive: true });
+  return result;
+}
+
+/** zod stays outside, so that the library shares one copy with its user. */
+function library() {
+  return esModules({
+    outdir: 'dist/library',
+    entryPoints: ['src/index.ts'],
+    banner: { js: BANNER },
+    external: ['zod'],
+    plugins: [],
+  });
+}
+
+function compiler() {
+  // The entity-code gate reads the SDK's typings with these, which the compiler seeks beside itself.
+  for (const name of ['es5', 'decorators', 'decorators.legacy'])
+    cpSync(`node_modules/typescript/lib/lib.${name}.d.ts`, `${COMPILER}/lib.${name}.d.ts`);
+  return build({
+    ...common,
+    entryPoints: ['node_modules/typescript/lib/typescript.js'],
+    outfile: `${COMPILER}/typescript.cjs`,
+    packages: 'external',
+    minify: true,
+  });
+}
+
+/** Computed now, so that the server can list its tools without loading any of them. */
+async function writeListing() {
+  const { listTools, CATALOG } = await sourceFacts();
+  writeFileSync(`${PROGRAMS}/tools.json`, JSON.stringify(listTools(CATALOG)));
+}
+
+/** What each start checks for: see bin/lib/start.js. */
+function writeFileList() {
+  const files = { programs: readdirSync(PROGRAMS), typescript: readdirSync(COMPILER) };
+  writeFileSync(`${PROGRAMS}/files.json`, JSON.stringify(files));
 }
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  programs(),
-  esModules('dist/cli', inMain('cli/cli-oclif', 'cli/cli-commands', 'cli/cli-help')),
-  esModules('dist/guards', inMain('guards-main')),
-  library(),
-]);
-await warmUp();
-if (!process.argv.includes('--no-types')) types();
+const bundles = await Promise.all([programs(), library(), compiler()]);
+describePlugins(PROGRAMS);
+await writeListing();
+writeFileList();
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundles.map(({ metafile }) => metafile)));
+if (!process.argv.includes('--no-types')) await (await import('./types.js')).writeTypes();

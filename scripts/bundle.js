@@ -8,11 +8,8 @@ import { parseArgs } from 'node:util';
 import { bundleManifest } from './descriptors.js';
 
 /** The server carries its other dependencies inside it. */
-const CONTENTS =
-  `LICENSE README.md package.json assets bin dist/programs dist/guards docs skills node_modules/@napi-rs
-  node_modules/typescript/package.json node_modules/typescript/LICENSE.txt node_modules/typescript/lib/typescript.js`.split(
-    /\s+/,
-  );
+const CONTENTS = `LICENSE README.md package.json assets bin docs skills node_modules/@napi-rs
+  dist/programs dist/typescript dist/THIRD-PARTY-LICENSES.txt`.split(/\s+/);
 const KEYRINGS = ['darwin-arm64', 'darwin-x64', 'win32-x64-msvc', 'win32-arm64-msvc'];
 
 const {
@@ -35,11 +32,9 @@ function fetchKeyrings() {
 
 try {
   if (!values['this-platform']) fetchKeyrings();
-  for (const path of CONTENTS)
-    cpSync(path, join(stage, path), {
-      recursive: true,
-      filter: (file) => !file.endsWith('.cache'),
-    });
+  for (const path of CONTENTS) cpSync(path, join(stage, path), { recursive: true });
+  // The packer leaves typings out, and the compiler needs its own.
+  writeFileSync(join(stage, '.mcpbignore'), '!dist/typescript/*.d.ts\n');
   const platforms = new Set([
     process.platform,
     ...(values['this-platform'] ? [] : ['darwin', 'win32']),

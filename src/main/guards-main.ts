@@ -7,14 +7,12 @@ import { installCommand } from '../adapters/driving/guards/install-guards.js';
 import { messageOf, SuppaError } from '../domain/base/errors.js';
 import { judgeCode } from '../domain/operations/entity-code/judge-code.js';
 
-export { installUnasked } from '../adapters/driving/guards/install-guards.js';
-
 const checkCode: CheckCode = async (root, strict) => {
   // The compiler is slow to load, and most hooks have nothing to check.
   const { readApplication } =
     await import('../adapters/driven/typescript-source/read-application.js');
   const { DiskFiles } = await import('../adapters/driven/local-files/disk-files.js');
-  return judgeCode(await readApplication(await new DiskFiles().folder(root)), strict);
+  return judgeCode(readApplication(await new DiskFiles().folder(root)), strict);
 };
 
 const COMMANDS = { install: installCommand, gate: gateCommand, hook: hookCommand };

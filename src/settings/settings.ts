@@ -180,7 +180,7 @@ export const VARIABLES = z.object({
   SUPPA_NO_GUARD_INSTALL: z
     .string()
     .optional()
-    .describe('1 to keep an install from adding the entity-code guards'),
+    .describe('anything, to no effect: an install never adds the entity-code guards'),
   SUPPA_DOCS_DIR: z.string().optional().describe('a folder of your own Markdown for search_docs'),
   SUPPA_MAX_RECORDS: whole(1)
     .optional()

@@ -3,7 +3,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createSuppa } from 'suppa-mcp-2';
 import * as z from 'zod';
-import { toolListing } from '../../bin/lib/load.cjs';
+import { toolListing } from '../../bin/lib/start.js';
 
 const suppa = createSuppa();
 const server = new McpServer({ name: 'plain', version: '1' });

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import module from 'node:module';
 import { resolve } from 'node:path';
 import { median, withRig } from './rig.js';
 import { startServer } from './stdio-client.js';
@@ -46,7 +47,7 @@ export const measure = () =>
       {
         figure: 'Spawn to tools/list, times bare Node',
         value: typical(({ ours }) => ours.listed) / bare,
-        atMost: 3,
+        atMost: module.enableCompileCache ? 2.8 : 3.5,
       },
       { figure: '  a plain McpServer', value: typical(({ plain }) => plain.listed) / bare },
       {

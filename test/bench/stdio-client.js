@@ -31,6 +31,7 @@ export async function startServer(args, env) {
       if (result.isError) throw new Error(result.content[0].text);
       return result.content.map(({ text }) => text).join('');
     },
-    stop: () => (child.kill(), once(child, 'exit')),
+    // As a host does, and not by a signal, which would leave Node's compile cache unsaved.
+    stop: () => (child.stdin.end(), once(child, 'exit')),
   };
 }

@@ -100,22 +100,12 @@ test("Claude Code's hooks give the rules before a write, the findings after it, 
   expect((await Promise.all(others)).map(({ code }) => code)).toEqual([0, 2, 0]);
 });
 
-const USES_SUPPA = '{"dependencies":{"@suppa/sdk":"1"}}';
-
-test.each([
-  [USES_SUPPA, {}, true],
-  [USES_SUPPA, { CI: 'true' }, false],
-  [USES_SUPPA, { npm_config_global: 'true' }, false],
-  [USES_SUPPA, { SUPPA_NO_GUARD_INSTALL: '1' }, false],
-  ['{"dependencies":{"typeorm":"1"}}', {}, false],
-  ['{broken', {}, false],
-])('an install into %s with %j adds the guards: %s', async (manifest, env, adds) => {
-  const { cwd } = repository({ 'package.json': manifest });
-  const { code, stdout } = await run(bin('postinstall'), [], {
-    cwd,
-    env: { INIT_CWD: cwd, ...env },
-  });
-  expect([code, stdout, existsSync(join(cwd, '.githooks/pre-commit'))]).toEqual([0, '', adds]);
+test('an install adds no guards, even to a Suppa application', async () => {
+  const { cwd, git } = repository({ 'package.json': '{"dependencies":{"@suppa/sdk":"1"}}' });
+  const state = () => [git('status', '--porcelain').stdout, git('config', '--list').stdout];
+  const before = state();
+  const { code, stdout } = await run(bin('postinstall'), [], { cwd, env: { INIT_CWD: cwd } });
+  expect([code, stdout, state()]).toEqual([0, '', before]);
 });
 
 test.each([
@@ -175,4 +165,14 @@ test('the script has help, and refuses a second folder that it would not check',
     stdout: expect.stringContaining('--no-strict'),
   });
   expect((await gate('node_modules', 'src')).code).toBe(2);
+});
+
+test("the bundled compiler reads the option names in an installed SDK's typings", async () => {
+  const cwd = writeTree(repository().cwd, {
+    'node_modules/@suppa/sdk/index.d.ts':
+      'export declare function Entity(options: Partial<{ onlyThis: string }>): ClassDecorator;',
+  });
+  const { stdout } = await run(join(SCRIPTS, 'validate-suppa-schema.mjs'), ['.'], { cwd });
+  // Only the compiler's own typings say what Partial is. Without them, our table would pass the code.
+  expect(stdout).toMatch(/ E\d+ /);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { agentOf, useTenant } from '../support/harness.js';
 import { copyPackage, doMainJob, run, useFolders } from '../support/programs.js';
@@ -14,6 +14,11 @@ import { promisify } from 'node:util';
 const tenant = useTenant();
 const folder = useFolders();
 const INSTALL_MS = 400_000;
+const LIBRARY_USAGE = `
+import { createSuppa, z } from 'suppa-mcp-2';
+import { ZodString } from 'zod';
+const { value } = await createSuppa().call('get_task', { task_id: 1 });
+console.log(JSON.stringify({ sharesZod: z.ZodString === ZodString, id: value.id }));`;
 const shell = async (command, options) => (await promisify(exec)(command, options)).stdout;
 
 /** A cache of its own for npx, which shares npm's downloads. */
@@ -88,6 +93,41 @@ test.each([
       'suppa-mcp-2/skills/suppa-entity-code/scripts/validate-suppa-schema.mjs',
     );
     expect(await run(gate, [folder()], { cwd: place.cwd })).toMatchObject({ code: 0 });
+  },
+  INSTALL_MS,
+);
+
+/** As `du` counts it: in whole blocks of 4 KB. */
+const megabytesIn = (root) =>
+  readdirSync(root, { recursive: true })
+    .map((path) => Math.ceil(lstatSync(join(root, path)).size / 4096) * 4096)
+    .reduce((sum, size) => sum + size) /
+  2 ** 20;
+
+test(
+  'an install is at most 45 MB, and has all that the types, the library and `plugins install` need',
+  async () => {
+    const place = await npmPlace();
+    const modules = join(place.cwd, 'node_modules');
+    writeFileSync(join(place.cwd, 'package.json'), '{"type":"module"}');
+    await shell(`npm install "${await tarball()}"`, place);
+    expect(megabytesIn(modules)).toBeLessThanOrEqual(45);
+
+    cpSync('test/e2e/typed-usage.ts', join(place.cwd, 'usage.ts'));
+    const flags = `--noEmit --strict --module nodenext --types node --typeRoots`.split(' ');
+    const checking = [...flags, resolve('node_modules/@types'), 'usage.ts'];
+    expect(await run(resolve('node_modules/typescript/bin/tsc'), checking, place)).toMatchObject({
+      code: 0,
+      stdout: '',
+    });
+
+    writeFileSync(join(place.cwd, 'usage.js'), LIBRARY_USAGE);
+    expect((await run('usage.js', [], place)).json()).toEqual({ sharesZod: true, id: 1 });
+
+    const suppa = (words) => shell(`"${join(modules, '.bin', 'suppa')}" ${words}`, place);
+    const example = join(modules, 'suppa-mcp-2/examples/suppa-plugin-snooze');
+    await suppa(`plugins install "${pathToFileURL(example).href}"`);
+    expect(JSON.parse(await suppa('snooze-task --task-id 1 --confirm'))).toHaveProperty('deadline');
   },
   INSTALL_MS,
 );

@@ -37,3 +37,9 @@ test('the programs take their version from package.json', async () => {
   expect((await inRepository('bin/suppa-mcp-2.js', '--version')).stdout).toBe(`${version}\n`);
   expect((await inRepository('bin/suppa.js', '--version')).stdout).toContain(`/${version} `);
 });
+
+test('the licences of the bundled packages ship with them', () => {
+  const licences = readFileSync('dist/THIRD-PARTY-LICENSES.txt', 'utf8');
+  for (const name of ['typescript', 'hucre', '@oclif/plugin-plugins'])
+    expect(licences).toMatch(new RegExp(`^${name} \\d.*\\n\\n[^-]`, 'm'));
+});

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
@@ -53,3 +53,10 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
   await suppa('plugins unlink suppa-plugin-snooze');
   expect((await suppa('help')).stderr).toBe('');
 }, 120_000);
+
+test("oclif's own plugins run from the bundle", async () => {
+  expect((await suppa('plugins --core')).stdout).toContain('not-found');
+  expect((await suppa('autocomplete script bash')).stdout).toContain('SUPPA_AC_BASH_SETUP_PATH');
+  const [script] = readdirSync(home, { recursive: true }).filter((path) => /\.bash$/.test(path));
+  expect(readFileSync(join(home, script), 'utf8')).toMatch(/get-task .*--task-id[^]*plugins:link/);
+});

@@ -1,12 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
@@ -86,21 +78,4 @@ test("nothing is removed after another failure, outside npx, or from another pac
     expect((await launch(root, 'suppa-mcp-2.js')).code).toBe(1);
     expect(existsSync(root)).toBe(true);
   }
-});
-
-test('a bytecode cache that is cut short only slows a start', async () => {
-  const programs = join(copyPackage(folder()), 'dist/programs');
-  for (const name of readdirSync(programs).filter((one) => one.endsWith('.cache')))
-    writeFileSync(join(programs, name), readFileSync(join(programs, name)).subarray(0, 200));
-  expect((await launch(join(programs, '../..'), 'postinstall.js')).stderr).toContain(
-    'self-check ok',
-  );
-});
-
-test('bytecode is kept under the name of the very executable that made it', () => {
-  const { size, mtimeMs } = statSync(process.execPath);
-  const engine = [process.platform, process.arch, size, Math.trunc(mtimeMs)].join('-');
-  expect(readdirSync('dist/programs')).toContainEqual(
-    expect.stringContaining(`mcp-main.js.${engine}-`),
-  );
 });

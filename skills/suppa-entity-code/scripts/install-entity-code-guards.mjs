@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from '../../../dist/guards/guards-main.js';
+import { main } from '../../../dist/programs/guards-main.js';
 
 await main('install');

@@ -4,13 +4,14 @@ import { runDirectly } from '../../adapters/driving/cli/suppa-command.js';
 import { CATALOG } from '../../domain/catalog.js';
 import { openCore } from './command-core.js';
 
-/** Runs the command if it is a built-in operation. Any other is for `cli-oclif.ts`. */
-export async function runOperation(): Promise<boolean> {
+/** `launcher` is the URL of a file in the package, from which oclif finds package.json. */
+export async function main(launcher: string): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no failure.
   process.stdout.on('error', () => process.exit());
   const [id = '', ...flags] = process.argv.slice(2);
   const operation = CATALOG.find(({ name }) => hyphenated(name) === id);
-  if (!operation || flags.includes('--help') || flags.includes('-h')) return false;
-  await runDirectly(operationCommand(operation, openCore), id, flags);
-  return true;
+  // A built-in operation needs none of oclif's table, help or plugins, and starts faster without.
+  if (operation && !flags.includes('--help') && !flags.includes('-h'))
+    await runDirectly(operationCommand(operation, openCore), id, flags);
+  else await (await import('./cli-oclif.js')).runWithOclif(launcher);
 }

@@ -5,8 +5,7 @@ import { OCLIF_DATA_DIR } from '../../settings/settings.js';
 import { relistPlugins } from '../plugins.js';
 import { pluginsFolder } from '../saved-plugins.js';
 
-/** `launcher` is the URL of a file in the package, from which oclif finds package.json. */
-export async function main(launcher: string): Promise<void> {
+export async function runWithOclif(launcher: string): Promise<void> {
   const argv = process.argv.slice(2);
   process.env[OCLIF_DATA_DIR] = pluginsFolder();
   await runCli(argv, launcher);

@@ -1,4 +1,5 @@
-import { Config, Errors, handle, run, settings, type Interfaces } from '@oclif/core';
+import { join } from 'node:path';
+import { Config, Errors, handle, Plugin, run, settings, type Interfaces } from '@oclif/core';
 import * as z from 'zod';
 import { SuppaError } from '../../../domain/base/errors.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
@@ -31,12 +32,24 @@ function strangerIn([id = '--help', next = '-']: string[], config: Config): stri
     : `${id} ${next}`;
 }
 
+/** oclif finds its own plugins only among installed dependencies, and ours are in the bundle. */
+async function loadConfig(launcher: string): Promise<Config> {
+  const { root, pjson, plugins } = await Config.load(launcher);
+  for (const name of pjson.oclif.plugins ?? []) {
+    if (plugins.has(name)) continue;
+    const plugin = new Plugin({ root: join(root, 'dist/programs', name), type: 'core' });
+    await plugin.load();
+    plugins.set(name, plugin);
+  }
+  return Config.load({ root, plugins });
+}
+
 export async function runCli(words: string[], launcher: string): Promise<void> {
   // Everything is built ahead, so oclif need not look for a TypeScript compiler.
   settings.enableAutoTranspile = false;
   const argv = withHelpFlag(words);
   try {
-    const config = await Config.load(launcher);
+    const config = await loadConfig(launcher);
     const stranger = strangerIn(argv, config);
     // On a terminal, oclif's plugin offers the nearest command. A script gets a failure it can parse.
     if (stranger === undefined || (process.stdin.isTTY && !stranger.startsWith('-')))

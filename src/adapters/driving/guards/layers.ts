@@ -11,8 +11,7 @@ import { AUTHORING_RULES, GATE_SCRIPT, GITLAB_JOB_FILE, HOOK_SCRIPT } from './te
 export type GuardEdit =
   { path: string; text: string; isExecutable?: boolean } | { hooksPath: string };
 
-export const textOfFile = (path: string): string =>
-  existsSync(path) ? readFileSync(path, 'utf8') : '';
+const textOfFile = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
 /** The text with our section renewed, or else put where `place` says. */
 function withSection(

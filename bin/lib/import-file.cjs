@@ -1,2 +1,0 @@
-// Code that comes from a bytecode cache cannot call import() itself.
-module.exports = (url) => import(url);

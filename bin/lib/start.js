@@ -1,0 +1,36 @@
+// Not by `import`, which would also load all that these modules otherwise load on demand.
+const { readdirSync, readFileSync } = process.getBuiltinModule('node:fs');
+const { enableCompileCache, flushCompileCache } = process.getBuiltinModule('node:module');
+
+const PROGRAMS = new URL('../../dist/programs/', import.meta.url);
+const SAVE_CACHE_AFTER_MS = 3000;
+
+const readJson = (name) => JSON.parse(readFileSync(new URL(name, PROGRAMS), 'utf8'));
+
+/** Most files load late, so a download that lacks one is caught now instead of halfway through a job. */
+function assertWhole() {
+  for (const [folder, names] of Object.entries(readJson('files.json'))) {
+    const present = new Set(readdirSync(new URL(`../${folder}`, PROGRAMS)));
+    const missing = names.find((name) => !present.has(name));
+    if (missing)
+      throw Object.assign(new Error(`Cannot find dist/${folder}/${missing}`), { code: 'ENOENT' });
+  }
+}
+
+/** Node 20 has no such cache. Later ones save it at exit, which a server that is killed never reaches. */
+function useCompileCache() {
+  enableCompileCache?.();
+  if (flushCompileCache) setTimeout(flushCompileCache, SAVE_CACHE_AFTER_MS).unref();
+}
+
+export async function loadProgram(name) {
+  try {
+    assertWhole();
+    useCompileCache();
+    return await import(new URL(`${name}.js`, PROGRAMS).href);
+  } catch (error) {
+    return (await import('./repair.cjs')).giveUp(error);
+  }
+}
+
+export const toolListing = () => readJson('tools.json');
