@@ -13,7 +13,7 @@ export const withId = (verb, example) =>
 const all = (...filters) => ({ operator: 'and', filters });
 const stateId = fromProviderState('${id}', ID);
 export const scratchRow = all({ field: 'id', comparator: '=', value: stateId });
-export const everything = {
+const everything = {
   conditions: all(),
   searchValue: '',
   getAccessByFields: false,
