@@ -125,6 +125,9 @@ export const VARIABLES = z.object({
   SUPPA_MAX_BATCH_WRITES: whole(1)
     .default(1000)
     .describe('the most rows that one call may change or delete, from 1'),
+  SUPPA_PARALLEL_WRITES: whole(1, 8)
+    .default(8)
+    .describe('the writes of one batch that run side by side, from 1 to 8'),
   SUPPA_JOURNAL: z
     .stringbool()
     .default(true)
@@ -237,6 +240,7 @@ export function coreSettings(settings: Settings): CoreSettings {
     titleLanguages: settings.SUPPA_LANGS,
     timeZone: settings.SUPPA_TZ,
     schemaTtlSeconds: settings.SUPPA_SCHEMA_TTL,
+    parallelWrites: settings.SUPPA_PARALLEL_WRITES,
     mode: settings.SUPPA_MODE,
     enableDelete: settings.SUPPA_ENABLE_DELETE,
     allowedEntities: settings.SUPPA_ALLOWED_ENTITIES,

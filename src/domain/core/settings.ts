@@ -10,4 +10,5 @@ export interface CoreSettings extends Policy {
   titleLanguages: string[] | undefined;
   timeZone: string;
   schemaTtlSeconds: number;
+  parallelWrites: number;
 }

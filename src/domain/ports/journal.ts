@@ -12,12 +12,14 @@ export type BeforeImage =
   | { kind: 'gap'; entity: string; reason: string };
 
 export type JournalEvent =
-  /** Written before a request. */
-  | { event: 'intent'; images: BeforeImage[] }
-  /** The last intent took effect, and made these rows. */
-  | { event: 'done'; created: number[] }
-  /** The last intent surely had no effect. With neither of the two, nobody knows. */
-  | { event: 'failed' }
+  /** Written before a request. `step` counts from 1. Version 1 has none, and wrote one request at a time. */
+  | { event: 'intent'; step?: number | undefined; images: BeforeImage[] }
+  /** That intent took effect, and made these rows. */
+  | { event: 'done'; step?: number | undefined; created: number[] }
+  /** That intent surely had no effect. With neither of the two, nobody knows. */
+  | { event: 'failed'; step?: number | undefined }
+  /** The call is over, after this many intents. */
+  | { event: 'ended'; steps: number }
   /** No part of the change can be undone. */
   | { event: 'final'; reason: string }
   | { event: 'marked'; state: 'applied' | 'undone' | 'partly_undone' };
@@ -36,9 +38,13 @@ export interface ChangeHeader {
 export interface StoredChange {
   header: ChangeHeader;
   events: JournalEvent[];
+  /** Its call is still writing. */
+  isOpen?: boolean | undefined;
+  /** A part of it could not be read. */
+  isDamaged?: boolean | undefined;
 }
 
-/** Keeps recent changes, and forgets the oldest by itself. */
+/** Keeps recent changes, and forgets the oldest that have ended by itself. */
 export interface Journal {
   begin(header: ChangeHeader): Promise<void>;
   append(id: string, event: JournalEvent): Promise<void>;

@@ -43,6 +43,8 @@ export interface CallScope {
   /** The token to use, in place of any that is stored. It is never renewed. */
   token?: string | undefined;
   signal: AbortSignal | undefined;
+  /** While a batch runs, a rate limit is waited out until `signal` aborts. */
+  batch?: { isRunning: boolean; signal: AbortSignal | undefined } | undefined;
   /** Adds a remark to the call's answer, such as that a request rested on an assumption. */
   note: (text: string) => void;
 }

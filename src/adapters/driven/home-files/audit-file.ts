@@ -10,10 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import type { AuditEntry, AuditLog } from '../../../domain/ports/audit-log.js';
 import type { Logger } from '../../../domain/ports/logger.js';
+import { isRunning } from './is-running.js';
 
 const VERSION = 1;
 const LARGEST_BYTES = 5_000_000;
@@ -23,20 +23,14 @@ const PRIVATE = { mode: 0o600 };
 const lineOf = (entry: AuditEntry, outcome: string): string =>
   `${JSON.stringify({ version: VERSION, ...entry, outcome })}\n`;
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return z.object({ code: z.literal('EPERM') }).safeParse(error).success;
-  }
-}
-
 /**
  * JSON Lines, appended a whole line at a time, so that several processes can share the file. While
  * a write is under way its line waits in a file of its own, which outlasts a killed process.
  */
 export class AuditFile implements AuditLog {
   private readonly waiting: string;
+  /** Lines that could not be appended, by their markers. No write is sent while one is left. */
+  private readonly owed = new Map<string, string>();
   private swept: Promise<void> | undefined;
 
   constructor(
@@ -51,7 +45,8 @@ export class AuditFile implements AuditLog {
     const marker = join(this.waiting, `${process.pid}-${crypto.randomUUID()}`);
     try {
       mkdirSync(this.waiting, { recursive: true, mode: 0o700 });
-      appendFileSync(this.path, '', PRIVATE);
+      this.probe();
+      this.flush();
       await (this.swept ??= this.sweep().catch((error: unknown) => this.warn(error)));
       writeFileSync(marker, lineOf(entry, 'outcome_unknown'), PRIVATE);
     } catch (error) {
@@ -68,9 +63,23 @@ export class AuditFile implements AuditLog {
       );
   }
 
+  /** A full disk fails the marker beside a file. A device shows whether it takes anything only when given a byte. */
+  private probe(): void {
+    const isDevice = statSync(this.path, { throwIfNoEntry: false })?.isFile() === false;
+    appendFileSync(this.path, isDevice ? ' ' : '', PRIVATE);
+  }
+
+  private flush(): void {
+    for (const [marker, line] of this.owed) {
+      appendFileSync(this.path, line, PRIVATE);
+      this.owed.delete(marker);
+      rmSync(marker, { force: true });
+    }
+  }
+
   private async finish(marker: string, line: string): Promise<void> {
-    appendFileSync(this.path, line, PRIVATE);
-    rmSync(marker, { force: true });
+    this.owed.set(marker, line);
+    this.flush();
     if (this.isFull()) await this.alone(() => this.rotate());
   }
 

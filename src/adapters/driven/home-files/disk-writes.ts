@@ -1,7 +1,8 @@
+import { mkdirSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
+import { lockSync } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 
@@ -25,34 +26,43 @@ export async function writePrivately(path: string, text: string): Promise<void> 
 
 type Unlock = () => Promise<void>;
 
-async function lockAtOnce(path: string): Promise<Unlock> {
-  const release = await lock(path, {
+/** Synchronous, since a batch takes a lock for each row and this is several times as fast. */
+function lockAtOnce(path: string, stale = STALE_MS): Unlock {
+  const release = lockSync(path, {
     realpath: false,
-    stale: STALE_MS,
+    stale,
+    update: STALE_MS / 3,
     // The default throws from a timer, which would end the process when a laptop wakes up.
     onCompromised: () => undefined,
   });
-  return () => release().catch(() => undefined);
+  return async () => {
+    try {
+      release();
+    } catch {
+      // It was taken for stale, and is somebody else's by now.
+    }
+  };
 }
 
 /** One try at a time: of two that find a lock stale, the slower would remove the other's new one. */
 async function tryInTurn(path: string): Promise<Unlock> {
-  const endTurn = await lockAtOnce(`${path}.turn`);
+  const endTurn = lockAtOnce(`${path}.turn`);
   try {
-    return await lockAtOnce(path);
+    return lockAtOnce(path);
   } finally {
     await endTurn();
   }
 }
 
-export async function lockPath(path: string): Promise<Unlock> {
-  await makeFolderOf(path);
+export async function lockPath(path: string, until?: AbortSignal): Promise<Unlock> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   for (let tries = 1, faults = 0; ; tries += 1) {
     try {
-      return await tryInTurn(path);
+      // The first try removes no stale lock, and so needs no turn.
+      return tries === 1 ? lockAtOnce(path, Infinity) : await tryInTurn(path);
     } catch (error) {
       faults = held.safeParse(error).success ? 0 : faults + 1;
-      if (tries >= MOST_TRIES || faults >= MOST_FAULTS) throw error;
+      if ((until ? until.aborted : tries >= MOST_TRIES) || faults >= MOST_FAULTS) throw error;
       await sleep(Math.min(20 * 1.3 ** tries, 200) * (0.5 + Math.random()));
     }
   }

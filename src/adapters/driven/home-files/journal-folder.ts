@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -16,6 +17,7 @@ import type {
   JournalEvent,
   StoredChange,
 } from '../../../domain/ports/journal.js';
+import { isRunning } from './is-running.js';
 import { JOURNAL_VERSION, readChange } from './journal-format.js';
 import { cannotWrite } from './stored-file.js';
 
@@ -24,13 +26,24 @@ export const JOURNAL_LIMITS = { changes: 200, bytes: 100_000_000, days: 30 };
 const DAY_MS = 86_400_000;
 const FILE_NAME = /^\d{16}-\w+\.jsonl$/;
 
+/** Beside a change while its call writes. It holds the id of that process, which may have been killed. */
+const openMarkOf = (path: string): string => `${path}.open`;
+
+function isOpen(path: string): boolean {
+  try {
+    return isRunning(Number(readFileSync(openMarkOf(path), 'utf8')));
+  } catch {
+    return false;
+  }
+}
+
 /**
  * A file for each change, which only grows, so that processes need no lock and a kill can cost
  * no more than the line that was being written.
  */
 export class JournalFolder implements Journal {
-  /** The change that is being written, whose file would otherwise be looked for at each step. */
-  private last = { id: '', path: '' };
+  /** The changes that are being written, whose files would otherwise be looked for at each step. */
+  private readonly open = new Map<string, string>();
   private lastStamp = 0;
 
   constructor(
@@ -45,16 +58,21 @@ export class JournalFolder implements Journal {
     this.writing(() => {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.prune();
+      writeFileSync(openMarkOf(path), String(process.pid), { mode: 0o600 });
       writeFileSync(path, JSON.stringify({ version: JOURNAL_VERSION, ...header }), { mode: 0o600 });
     });
-    this.last = { id: header.id, path };
+    this.open.set(header.id, path);
   }
 
   async append(id: string, event: JournalEvent): Promise<void> {
     const path = this.pathOf(id);
-    // The line break comes first, so that a line that was cut short spoils no other.
-    if (path !== undefined)
-      this.writing(() => appendFileSync(path, `\n${JSON.stringify(event)}`, { mode: 0o600 }));
+    if (path === undefined) return;
+    this.writing(() => {
+      if (event.event === 'ended' && this.open.delete(id))
+        rmSync(openMarkOf(path), { force: true });
+      // The line break comes first, so that a line that was cut short spoils no other.
+      appendFileSync(path, `\n${JSON.stringify(event)}`, { mode: 0o600 });
+    });
   }
 
   async read(id: string): Promise<StoredChange | undefined> {
@@ -71,7 +89,10 @@ export class JournalFolder implements Journal {
 
   /** Another process may have pruned the file since it was listed. */
   private async readAt(path: string): Promise<StoredChange | undefined> {
-    return readFile(path, 'utf8').then(readChange, () => undefined);
+    // Asked first: a change that ends during the read would otherwise look cut short.
+    const wasOpen = isOpen(path);
+    const change = await readFile(path, 'utf8').then(readChange, () => undefined);
+    return change && wasOpen ? { ...change, isOpen: true } : change;
   }
 
   /** The newest first. */
@@ -84,7 +105,7 @@ export class JournalFolder implements Journal {
   }
 
   private pathOf(id: string): string | undefined {
-    if (id === this.last.id) return this.last.path;
+    if (this.open.has(id)) return this.open.get(id);
     const name = this.names().find((one) => one.endsWith(`-${id}.jsonl`));
     return name && join(this.folder, name);
   }
@@ -99,8 +120,9 @@ export class JournalFolder implements Journal {
       };
       bytes += size;
       const isOld = Date.now() - mtimeMs > this.limits.days * DAY_MS;
-      if (isOld || at + 1 >= this.limits.changes || bytes > this.limits.bytes)
-        rmSync(path, { force: true });
+      const isSurplus = at + 1 >= this.limits.changes || bytes > this.limits.bytes;
+      if (isOld || (isSurplus && !isOpen(path)))
+        for (const file of [path, openMarkOf(path)]) rmSync(file, { force: true });
     }
   }
 

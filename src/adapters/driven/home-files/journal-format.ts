@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { jsonObject } from '../../../domain/core/operation/argument-types.js';
 import type { BeforeImage, JournalEvent, StoredChange } from '../../../domain/ports/journal.js';
 
-export const JOURNAL_VERSION = 1;
+export const JOURNAL_VERSION = 2;
 
 const entity = z.string();
 const ids = z.array(z.number());
+
+const step = z.number().optional();
 
 const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('create'), entity }),
@@ -28,9 +30,10 @@ const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
 ]);
 
 const event: z.ZodType<JournalEvent> = z.discriminatedUnion('event', [
-  z.object({ event: z.literal('intent'), images: z.array(image) }),
-  z.object({ event: z.literal('done'), created: ids }),
-  z.object({ event: z.literal('failed') }),
+  z.object({ event: z.literal('intent'), step, images: z.array(image) }),
+  z.object({ event: z.literal('done'), step, created: ids }),
+  z.object({ event: z.literal('failed'), step }),
+  z.object({ event: z.literal('ended'), steps: z.number() }),
   z.object({ event: z.literal('final'), reason: z.string() }),
   z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),
 ]);
@@ -60,8 +63,9 @@ export function readChange(text: string): StoredChange | undefined {
   const head = firstLine.safeParse(first).data;
   if (!head) return undefined;
   const { version, ...header } = head;
+  const events = rest.flatMap((line) => event.safeParse(line).data ?? []);
   if (version <= JOURNAL_VERSION)
-    return { header, events: rest.flatMap((line) => event.safeParse(line).data ?? []) };
+    return { header, events, ...(events.length < rest.length && { isDamaged: true }) };
   const reason = `A newer release journalled it, in version ${version}.`;
   return {
     header,

@@ -12,6 +12,8 @@ export interface FailedAttempt {
   passing?: boolean;
   /** The tenant may have carried the request out. */
   maybeApplied?: boolean;
+  /** Requests side by side may have caused it. */
+  isCrowded?: boolean;
   /** How long the tenant asked us to wait. */
   waitMs?: number | undefined;
 }
@@ -103,12 +105,17 @@ export function failureOfReply(attempted: Attempted, reply: HttpReply, now: Date
   const waitMs = retryAfterMs(reply.headers['retry-after'], now);
   if (status === 429) {
     const next = `Wait${waitMs ? ` ${Math.ceil(waitMs / 1000)} seconds` : ''}, then call again.`;
-    return { error: new SuppaError('rate_limited', told, next), passing: true, waitMs };
+    return {
+      error: new SuppaError('rate_limited', told, next),
+      passing: true,
+      isCrowded: true,
+      waitMs,
+    };
   }
   const isAborted = status === 400 && ABORTED_TRANSACTION.test(text);
   if (status >= 500 || status === 408 || isAborted) {
     const error = new SuppaError('tenant_error', told, 'Try again in a moment.');
-    return { error, passing: true, maybeApplied: !isAborted, waitMs };
+    return { error, passing: true, maybeApplied: !isAborted, isCrowded: isAborted, waitMs };
   }
   // A server may carry a request out and then redirect.
   return { error: refusal(attempted, reply, told), maybeApplied: status <= 303 };

@@ -33,6 +33,7 @@ export class HttpConnector implements SuppaConnector {
         `The profile ${wire.profilePath} sets ${wire.retired.join(', ')}, which is documented now and no longer read. Remove it.`,
       );
     const inFlight = scope.token === undefined ? undefined : newQueue();
+    const pace = newQueue();
     const call = (signal: AbortSignal | undefined): TenantCall => ({
       ...scope,
       signal,
@@ -40,6 +41,7 @@ export class HttpConnector implements SuppaConnector {
       tokenHeaders,
       wire,
       inFlight,
+      pace,
     });
     const channelOf = (signal: AbortSignal | undefined): Channel => ({
       send: (request) => this.client.send(call(signal), request),

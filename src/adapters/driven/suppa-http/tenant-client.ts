@@ -11,10 +11,11 @@ import type { Clock } from '../../../domain/ports/clock.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import type { CallScope } from '../../../domain/ports/suppa-api.js';
-import { outcomeUnknown, failureOfReply, type Attempted, type FailedAttempt } from './failures.js';
+import { failureOfReply, outcomeUnknown, type Attempted, type FailedAttempt } from './failures.js';
 import { finalUrl } from './final-url.js';
 import { cancelled, IdleTimeout } from './idle-timeout.js';
 import { downloadOf, parseReply, type Read } from './read-reply.js';
+import { RetryWaits } from './retry-waits.js';
 import type { RouteName, Wire } from './routes.js';
 import type { Bearer } from './token-keeper.js';
 import { redact, type TokenHeaders } from './tokens.js';
@@ -36,6 +37,8 @@ export interface TenantCall extends CallScope {
   tokenHeaders: TokenHeaders;
   /** A queue of its own, for a call that must not wait behind other callers. */
   inFlight?: LimitFunction | undefined;
+  /** The call's own requests. It narrows to one at a time once the tenant shows strain. */
+  pace: LimitFunction;
   wire: Wire;
 }
 
@@ -75,10 +78,6 @@ interface PendingRequest<Reply> extends Outgoing {
 
 const MOST_IN_FLIGHT = 8;
 export const newQueue = (): LimitFunction => pLimit(MOST_IN_FLIGHT);
-
-const FIRST_BACKOFF_MS = 200;
-/** A host would give up on the call before a longer wait was over. */
-const LONGEST_WAIT_MS = 30_000;
 
 function bodyHeaders({ body, stream }: Outgoing): Record<string, string> {
   if (stream) return { 'Content-Type': stream.type, 'Content-Length': String(stream.size) };
@@ -146,21 +145,25 @@ export class TenantClient {
     token: string | undefined,
   ): Promise<Reply> {
     const { route, url } = attempted;
-    for (let retries = 0; ; retries += 1) {
-      const result = await (call.inFlight ?? this.inFlight)(() =>
-        this.attempt(call, attempted, request, token),
-      );
+    const waits = new RetryWaits(this.settings.retryCount);
+    const queue = call.inFlight ?? this.inFlight;
+    for (;;) {
+      const result = await call.pace(async () => {
+        const read = await queue(() => this.attempt(call, attempted, request, token));
+        if ('error' in read && read.isCrowded) call.pace.concurrency = 1;
+        return read;
+      });
       if ('value' in result) return result.value;
       if (route.writes && result.maybeApplied) {
         throw outcomeUnknown(result.error, request.params?.entity);
       }
       const mayRepeat = result.passing && !(request.spends && result.maybeApplied);
-      const waitMs = result.waitMs ?? FIRST_BACKOFF_MS * 2 ** retries * (0.5 + Math.random());
-      if (!mayRepeat || retries >= this.settings.retryCount || waitMs > LONGEST_WAIT_MS) {
-        throw result.error;
-      }
+      const waitMs = mayRepeat ? waits.next(result, call.batch?.isRunning === true) : undefined;
+      if (waitMs === undefined) throw result.error;
       this.logger.log('info', `${route.method} ${url.pathname}: ${result.error.code}, retrying`);
-      await this.clock.sleep(waitMs, call.signal).catch(() => Promise.reject(cancelled()));
+      await this.clock
+        .sleep(waitMs, call.signal ?? call.batch?.signal)
+        .catch(() => Promise.reject(cancelled()));
     }
   }
 

@@ -5,14 +5,14 @@ import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Arrangement } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
-import type { Step } from '../operation/plan.js';
+import type { Write } from '../operation/plan.js';
 import { getRow, readRows } from '../read/read-rows.js';
 import { ownerOfValuesTable } from '../read/values-table.js';
 import { writableValue } from '../write/same-value.js';
 import { rowOf, slotProjection, slotsOf, valueIn } from '../write/slots.js';
 import { formerHolders } from './former-holders.js';
 
-type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+type StepOf<Kind> = Extract<Write, { kind: Kind }>;
 
 export const encryptedGap = (names: string[]): string =>
   `${names.join(', ')} is encrypted and never enters the journal, so undo cannot put it back.`;
@@ -73,7 +73,7 @@ export class BeforeImages {
     if (entity === BLOCKS) for (const id of ids) this.created.add(`${entity} ${id}`);
   }
 
-  async of(step: Exclude<Step, { kind: 'build' | 'upload' }>): Promise<BeforeImage[]> {
+  async of(step: Exclude<Write, { kind: 'build' | 'upload' }>): Promise<BeforeImage[]> {
     const { entity } = step;
     switch (step.kind) {
       case 'insert':

@@ -1,5 +1,11 @@
 import { SuppaError } from '../../base/errors.js';
-import type { BeforeImage, ChangeHeader, Journal, StoredChange } from '../../ports/journal.js';
+import type {
+  BeforeImage,
+  ChangeHeader,
+  Journal,
+  JournalEvent,
+  StoredChange,
+} from '../../ports/journal.js';
 import type { CallContext } from '../operation/call-context.js';
 import { refusal } from '../policy/policy.js';
 import { aliasOf } from '../session/origins.js';
@@ -14,32 +20,56 @@ export interface Change extends ChangeHeader {
   finalBecause: string | undefined;
   /** Whether a write was sent and its outcome never learnt. */
   isDoubtful: boolean;
+  /** Whether the journal may lack some of its writes. */
+  isPartial: boolean;
+  /** Its call is still writing. */
+  isOpen: boolean;
   writes: Applied[];
 }
 
+type Intent = Extract<JournalEvent, { event: 'intent' }>;
+type Outcome = Extract<JournalEvent, { event: 'done' | 'failed' }>;
+
+/** Each intent with its outcome, which has its number or, in version 1, follows it at once. */
+function requestsIn(events: JournalEvent[]): { intent: Intent; outcome: Outcome | undefined }[] {
+  const outcomes = new Map<number, Outcome>();
+  for (const [at, event] of events.entries())
+    if (event.event === 'done' || event.event === 'failed') outcomes.set(event.step ?? -at, event);
+  return events.flatMap((intent, at) =>
+    intent.event === 'intent' ? { intent, outcome: outcomes.get(intent.step ?? -at - 1) } : [],
+  );
+}
+
+/** Numbered intents end with their count, so that a lost line or a lost end shows. */
+function lacksEvents(events: JournalEvent[]): boolean {
+  const numbered = events.filter(
+    (event) => event.event === 'intent' && event.step !== undefined,
+  ).length;
+  return numbered !== (events.find((event) => event.event === 'ended')?.steps ?? 0);
+}
+
 /** Nothing, if every write of the change failed. */
-function replay({ header, events }: StoredChange): Change | undefined {
-  const change: Change = {
+function replay({
+  header,
+  events,
+  isOpen = false,
+  isDamaged = false,
+}: StoredChange): Change | undefined {
+  const sent = requestsIn(events).filter(({ outcome }) => outcome?.event !== 'failed');
+  const isPartial = !isOpen && (isDamaged || lacksEvents(events));
+  if (sent.length === 0 && !isPartial) return undefined;
+  return {
     ...header,
-    state: 'applied',
-    finalBecause: undefined,
-    isDoubtful: false,
-    writes: [],
+    state: events.findLast((event) => event.event === 'marked')?.state ?? 'applied',
+    finalBecause: events.find((event) => event.event === 'final')?.reason,
+    isDoubtful: sent.some(({ outcome }) => outcome === undefined),
+    isPartial,
+    isOpen,
+    writes: sent.flatMap(({ intent, outcome }) => {
+      const created = outcome?.event === 'done' ? outcome.created : [];
+      return intent.images.map((image) => ({ ...image, isSure: outcome !== undefined, created }));
+    }),
   };
-  let sent = 0;
-  for (const [at, event] of events.entries()) {
-    if (event.event === 'marked') change.state = event.state;
-    if (event.event === 'final') change.finalBecause = event.reason;
-    const next = events[at + 1];
-    if (event.event !== 'intent' || next?.event === 'failed') continue;
-    const isSure = next?.event === 'done';
-    sent += 1;
-    change.isDoubtful ||= !isSure;
-    change.writes.push(
-      ...event.images.map((image) => ({ ...image, isSure, created: isSure ? next.created : [] })),
-    );
-  }
-  return sent > 0 ? change : undefined;
 }
 
 export function journalOf({ journal }: CallContext): Journal {

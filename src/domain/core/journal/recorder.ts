@@ -6,7 +6,7 @@ import type { FileSlot } from '../../ports/files-api.js';
 import type { BeforeImage, ChangeHeader, Journal } from '../../ports/journal.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
-import type { Step } from '../operation/plan.js';
+import type { Write } from '../operation/plan.js';
 import { getRow } from '../read/read-rows.js';
 import { titleFieldOf } from '../read/titles.js';
 import { BeforeImages, updateImages } from './before-images.js';
@@ -29,7 +29,9 @@ export class Recorder implements StepWatcher {
   hasEffect = false;
   /** Why the change cannot be undone. */
   finalBecause: string | undefined;
-  private hasBegun = false;
+  private begun: Promise<void> | undefined;
+  private steps = 0;
+  private readonly numbers = new WeakMap<Write, number>();
   private size = 0;
   private filesBefore: JsonObject = {};
   private readonly images: BeforeImages;
@@ -43,17 +45,25 @@ export class Recorder implements StepWatcher {
     this.images = new BeforeImages(context);
   }
 
-  async intent(step: Step): Promise<void> {
-    await this.begin();
+  async intent(step: Write): Promise<void> {
+    await (this.begun ??= this.begin());
     if (!this.undoable) await this.giveUp(DECLARED_FINAL);
     if (step.kind === 'build') await this.giveUp(ON_SCHEMA);
     if (step.kind === 'upload') this.filesBefore = await this.filesIn(step);
     const hasImages =
       step.kind !== 'build' && step.kind !== 'upload' && this.finalBecause === undefined;
-    await this.record(hasImages ? await this.images.of(step) : []);
+    await this.record(step, hasImages ? await this.images.of(step) : []);
   }
 
-  async outcome(step: Step, outcome: StepOutcome): Promise<void> {
+  /** Never fails, since the writes are over. Without this line, undo says that something may remain. */
+  async end(): Promise<void> {
+    const ended = this.begun?.then(() =>
+      this.journal.append(this.id, { event: 'ended', steps: this.steps }),
+    );
+    await ended?.catch(() => undefined);
+  }
+
+  async outcome(step: Write, outcome: StepOutcome): Promise<void> {
     const isDoubtful = 'error' in outcome && DOUBTFUL.includes(outcome.error.code);
     this.hasEffect ||= isDoubtful || 'created' in outcome;
     if (isDoubtful) return;
@@ -63,22 +73,22 @@ export class Recorder implements StepWatcher {
     });
   }
 
-  private async close(step: Step, outcome: StepOutcome): Promise<void> {
-    if ('error' in outcome) return this.journal.append(this.id, { event: 'failed' });
+  private async close(step: Write, outcome: StepOutcome): Promise<void> {
+    if ('error' in outcome)
+      return this.journal.append(this.id, { event: 'failed', step: this.numbers.get(step) });
     const created = outcome.created.map(({ id }) => id);
     this.images.noteCreated(step.entity, created);
-    if (step.kind === 'upload') {
-      // Only now is the new file's id known.
-      await this.journal.append(this.id, { event: 'done', created });
-      await this.record(
-        await updateImages(this.context, {
-          ...step,
-          before: this.filesBefore,
-          values: await this.filesIn(step),
-        }),
-      );
-    }
-    await this.journal.append(this.id, { event: 'done', created });
+    const done = (): Promise<void> =>
+      this.journal.append(this.id, { event: 'done', step: this.numbers.get(step), created });
+    await done();
+    if (step.kind !== 'upload') return;
+    // Only now is the new file's id known.
+    const values = await this.filesIn(step);
+    await this.record(
+      step,
+      await updateImages(this.context, { ...step, before: this.filesBefore, values }),
+    );
+    await done();
   }
 
   private async filesIn({ entity, id, field }: FileSlot): Promise<JsonObject> {
@@ -90,7 +100,6 @@ export class Recorder implements StepWatcher {
   }
 
   private async begin(): Promise<void> {
-    if (this.hasBegun) return;
     const { target } = this.header;
     const schema =
       target.title === null
@@ -101,14 +110,16 @@ export class Recorder implements StepWatcher {
     );
     const title = isOpen && target.title !== null ? clip(target.title, 200) : null;
     await this.journal.begin({ ...this.header, id: this.id, target: { ...target, title } });
-    this.hasBegun = true;
   }
 
-  private async record(images: BeforeImage[]): Promise<void> {
+  private async record(write: Write, images: BeforeImage[]): Promise<void> {
     this.size += JSON.stringify(images).length;
     if (this.size > LARGEST_CHANGE) await this.giveUp(TOO_LARGE);
+    const step = (this.steps += 1);
+    this.numbers.set(write, step);
     await this.journal.append(this.id, {
       event: 'intent',
+      step,
       images: this.finalBecause === undefined ? images : [],
     });
   }

@@ -1,13 +1,10 @@
-import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { idRanges } from '../../base/text/quote.js';
 import type { Projection } from '../../platform/projection.js';
 import type { CallContext } from '../operation/call-context.js';
-import type { Steps } from '../operation/plan.js';
 import { rowsById } from '../read/read-rows.js';
-import { deletedAlong } from '../write/rules/entity-rules.js';
 import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';
-import { mergedMoves, moveBack, type Moves } from './revert-order.js';
+import { mergedMoves, type Moves } from './revert-order.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
 
 /** What it takes, as the tenant stands now, to reverse a change. */
@@ -17,6 +14,8 @@ export interface Reversal {
   moves: Moves[];
   remove: Rows[];
   conflicts: Conflict[];
+  /** Why something of the change may remain, beside the conflicts. */
+  doubts: string[];
   warnings: string[];
 }
 
@@ -36,7 +35,7 @@ async function reverseIn(
   context: CallContext,
   entity: string,
   writes: Applied[],
-): Promise<Omit<Reversal, 'moves'>> {
+): Promise<Omit<Reversal, 'moves' | 'doubts'>> {
   const existed = existence(writes);
   const live = await rowsById(context, entity, [...existed.keys()], { defaults: STAMPS });
   const ids = [...existed.keys()].sort((a, b) => a - b);
@@ -69,13 +68,30 @@ async function reverseIn(
 
 function gapIn(write: Applied): string[] {
   if (write.kind === 'gap') return [write.reason];
-  if (write.kind !== 'create' || write.isSure) return [];
+  if (write.isSure) return [];
+  if (write.kind === 'create')
+    return [
+      `The tenant never answered a request that makes ${write.entity} rows. If it made any, they stay.`,
+    ];
+  const ids = idRanges('id' in write ? [write.id] : write.ids);
   return [
-    `The tenant never answered a request that makes ${write.entity} rows. If it made any, they stay.`,
+    `The tenant never answered a write to ${write.entity} ${ids}, and may still carry it out.`,
   ];
 }
 
-export async function reversalOf(context: CallContext, { writes }: Change): Promise<Reversal> {
+function doubtsAbout({ writes, isPartial, isDoubtful }: Change): string[] {
+  const doubts = [...new Set(writes.flatMap(gapIn))];
+  if (isDoubtful && doubts.length === 0)
+    doubts.push('The tenant never answered one of its writes.');
+  if (isPartial)
+    doubts.push(
+      'Its journal is damaged or was cut short, so some of its writes may be missing there. They stay.',
+    );
+  return doubts;
+}
+
+export async function reversalOf(context: CallContext, change: Change): Promise<Reversal> {
+  const { writes } = change;
   // The last to be written goes first, so that a page's blocks go before the page.
   const entities = [...new Set(writes.map(({ entity }) => entity))].reverse();
   const parts = await Promise.all(
@@ -95,29 +111,10 @@ export async function reversalOf(context: CallContext, { writes }: Change): Prom
     moves: mergedMoves(writes.filter((write) => write.kind === 'move')),
     remove,
     conflicts: parts.flatMap(({ conflicts }) => conflicts),
+    doubts: doubtsAbout(change),
     warnings: [
-      ...new Set(writes.flatMap(gapIn)),
       ...parts.flatMap(({ warnings }) => warnings),
       ...(await strandedWarnings(context, remove, revert)),
     ],
   };
-}
-
-/** Deletes come last, so that stopping anywhere loses nothing. */
-export async function* reversingSteps(context: CallContext, reversal: Reversal): Steps<void> {
-  for (const { entity, ids } of reversal.restore) {
-    for (const some of inBatches(ids, ROWS_AT_ONCE)) {
-      const along = await deletedAlong(context, entity, some);
-      yield { kind: 'restore', entity, ids: some };
-      for (const rows of along) yield { kind: 'restore', ...rows };
-    }
-  }
-  for (const [done, reversion] of reversal.revert.entries()) {
-    context.progress({ done, total: reversal.revert.length, message: 'Putting old values back' });
-    yield { kind: 'update', ...reversion };
-  }
-  for (const moves of reversal.moves) yield* moveBack(context, moves);
-  for (const { entity, ids } of reversal.remove) {
-    for (const some of inBatches(ids, ROWS_AT_ONCE)) yield { kind: 'remove', entity, ids: some };
-  }
 }

@@ -13,6 +13,7 @@ import type { Tenant } from '../../ports/tenant-registry.js';
 import type { Schemas } from '../read/schemas.js';
 import type { Session } from '../session/session.js';
 import type { Image } from './answer.js';
+import { Claims } from './claims.js';
 
 export interface Progress {
   done: number;
@@ -56,6 +57,11 @@ export interface CallContext {
   /** Whether the entity lists let the caller see this entity. */
   isVisible: (entity: string) => Promise<boolean>;
   maxBatchWrites: number;
+  /**
+   * Waits until no other call is changing these records, and keeps them from it until this call ends.
+   * A plan calls it before it reads what it will write back.
+   */
+  claim: Claims['claim'];
   /** The place of the option that a person picks, where one can be asked. */
   choose: (question: string, options: string[]) => Promise<number | undefined>;
   calendar: Calendar;

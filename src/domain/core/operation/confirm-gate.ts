@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
 import { undoOutlook } from '../journal/undo-outlook.js';
 import type { Choices } from '../policy/approval.js';
+import { isWrite, type Policy } from '../policy/policy.js';
 import { markArgumentEchoes } from '../trimming/long-values.js';
 import type { CallContext } from './call-context.js';
 import type { Operation } from './define-operation.js';
@@ -65,6 +66,15 @@ export async function assertAsPreviewed(plan: Plan, call: GatedCall, id: Json): 
     'The record, the arguments or the tenant differ from that preview. Nothing was written.',
     `Call ${call.operation.name} without confirm for a fresh preview.`,
   );
+}
+
+/** Whether the call will write with no preview and no question to a person. */
+export function appliesUnasked(
+  { operation, consent }: Pick<GatedCall, 'operation' | 'consent'>,
+  policy: Policy,
+): boolean {
+  if (!isWrite(operation) || policy.confirm === 'person') return false;
+  return operation.gate === undefined || consent.confirm === true || consent.dry_run === false;
 }
 
 /** What to answer instead of applying the plan, or nothing when the caller has consented. */

@@ -1,20 +1,21 @@
-import { SuppaError, toSuppaError } from '../../base/errors.js';
+import pLimit from 'p-limit';
+import { hasCode, SuppaError, toSuppaError, unlessRefused } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { idRanges, listSome } from '../../base/text/quote.js';
 import type { RecordWriter, Row } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
 import type { WriteEffect } from './effects.js';
-import { idsNamedBy, type Plan, type Step } from './plan.js';
+import { idsNamedBy, type Parallel, type Plan, type Steps, type Write } from './plan.js';
 
 export type StepOutcome = { created: Row[] } | { error: SuppaError };
 
-/** Sees every write. An `intent` that throws stops its step, and the earlier watchers learn that. */
+/** Sees every write, and several may be under way at once. An `intent` that throws stops its step, and the earlier watchers learn that. */
 export interface StepWatcher {
-  intent?(step: Step): Promise<void> | void;
-  outcome?(step: Step, outcome: StepOutcome): Promise<void> | void;
+  intent?(step: Write): Promise<void> | void;
+  outcome?(step: Write, outcome: StepOutcome): Promise<void> | void;
 }
 
-const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
+const STEP_EFFECTS: Record<Write['kind'], WriteEffect> = {
   insert: 'create',
   copy: 'create',
   update: 'change',
@@ -25,7 +26,7 @@ const STEP_EFFECTS: Record<Step['kind'], WriteEffect> = {
   remove: 'delete',
 };
 
-export function effectOf(step: Step): WriteEffect {
+export function effectOf(step: Write): WriteEffect {
   return step.kind === 'build' && step.action === 'remove custom fields'
     ? 'delete'
     : STEP_EFFECTS[step.kind];
@@ -33,7 +34,7 @@ export function effectOf(step: Step): WriteEffect {
 
 export type Writers = Pick<SuppaApi, 'files' | 'builder'> & { records: RecordWriter };
 
-async function send(step: Step, { records: writer, files, builder }: Writers): Promise<Row[]> {
+async function send(step: Write, { records: writer, files, builder }: Writers): Promise<Row[]> {
   switch (step.kind) {
     case 'insert':
       return writer.insert(step.entity, step.rows, step.returning);
@@ -59,13 +60,21 @@ async function send(step: Step, { records: writer, files, builder }: Writers): P
 }
 
 /** Names a step by entity and ids, never by field values, so that it can go into a log. */
-export function describeStep(step: Step, created: Row[] = []): string {
+export function describeStep(step: Write, created: Row[] = []): string {
   if (step.kind === 'build') return `${step.action} (${step.entity})`;
   const made = created.length > 0 ? `(new id ${idRanges(created.map((row) => row.id))})` : '';
   return [step.kind, step.entity, idRanges(idsNamedBy(step)), made].filter(Boolean).join(' ');
 }
 
-async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Promise<Row[]> {
+/** A write with no answer is never sent again, but a read may show that it took effect. */
+async function findOut(step: Write, error: unknown): Promise<Row[]> {
+  const canTell = hasCode(error, 'outcome_unknown') && 'findOut' in step && step.findOut;
+  const created = canTell ? await unlessRefused(canTell()).catch(() => undefined) : undefined;
+  if (created) return created;
+  throw error;
+}
+
+async function perform(step: Write, writer: Writers, watchers: StepWatcher[]): Promise<Row[]> {
   const told: StepWatcher[] = [];
   let outcome: StepOutcome;
   try {
@@ -73,7 +82,7 @@ async function perform(step: Step, writer: Writers, watchers: StepWatcher[]): Pr
       await watcher.intent?.(step);
       told.push(watcher);
     }
-    outcome = { created: await send(step, writer) };
+    outcome = { created: await send(step, writer).catch((error: unknown) => findOut(step, error)) };
   } catch (error) {
     outcome = { error: toSuppaError(error) };
   }
@@ -100,27 +109,50 @@ function afterWrites(error: SuppaError, done: string[], { resumable, batch }: Pl
 }
 
 /** The only code that writes to a tenant. */
-export async function executePlan(
-  plan: Plan,
-  writer: Writers,
-  watchers: StepWatcher[],
-): Promise<Json> {
-  const steps = plan.steps();
-  const done: string[] = [];
-  try {
+export class Executor {
+  private readonly done: string[] = [];
+
+  constructor(
+    private readonly writer: Writers,
+    private readonly watchers: StepWatcher[],
+    private readonly mostAtOnce: number,
+  ) {}
+
+  async execute(plan: Plan): Promise<Json> {
+    try {
+      return await this.run(plan.steps());
+    } catch (error) {
+      throw afterWrites(toSuppaError(error), this.done, plan);
+    }
+  }
+
+  private async run<Result>(steps: Steps<Result>): Promise<Result> {
     let next = await steps.next();
     while (!next.done) {
       const step = next.value;
-      next = await perform(step, writer, watchers).then(
-        (created) => {
-          done.push(describeStep(step, created));
-          return steps.next(created);
-        },
+      next = await (step.kind === 'parallel' ? this.runSideBySide(step) : this.write(step)).then(
+        (created) => steps.next(created),
         (error: unknown) => steps.throw(error),
       );
     }
     return next.value;
-  } catch (error) {
-    throw afterWrites(toSuppaError(error), done, plan);
+  }
+
+  private async write(step: Write): Promise<Row[]> {
+    const created = await perform(step, this.writer, this.watchers);
+    this.done.push(describeStep(step, created));
+    return created;
+  }
+
+  /** Ends only once every request has, so that the report knows of each. */
+  private async runSideBySide({ branches }: Parallel): Promise<Row[]> {
+    const errors: unknown[] = [];
+    const runUnlessFailed = async (branch: Steps<void>): Promise<void> => {
+      if (errors.length === 0) await this.run(branch).catch((error: unknown) => errors.push(error));
+    };
+    const limit = pLimit(this.mostAtOnce);
+    await Promise.all(branches.map((branch) => limit(runUnlessFailed, branch)));
+    if (errors.length === 0) return [];
+    throw errors.find((error) => hasCode(error, 'outcome_unknown')) ?? errors[0];
   }
 }

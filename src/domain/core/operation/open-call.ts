@@ -23,6 +23,7 @@ import { withoutJoins } from '../read/without-joins.js';
 import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
 import type { Image } from './answer.js';
 import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
+import { Claims } from './claims.js';
 import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
@@ -54,8 +55,12 @@ export interface CallParts extends SessionParts {
 export interface OpenCall {
   /** As the entity lists leave it. */
   api: SuppaApi;
-  /** The same, deaf to the call's signal: a write that is cut off has an unknown outcome. */
-  steadyApi: () => Promise<SuppaApi>;
+  /**
+   * Has the call wait out rate limits from now on. The API that it gives is deaf to the call's
+   * signal: a write that is cut off has an unknown outcome.
+   */
+  startBatch: () => Promise<SuppaApi>;
+  claims: Claims;
   context: CallContext;
   lists: EntityLists;
   choices: Choices;
@@ -91,8 +96,10 @@ export async function openCall(
   const note = (text: string): void => void report.notes.add(text);
   const session = new Session(parts, options);
   const { tenant } = await session.choose(named);
+  const batch = { isRunning: false, signal };
+  const claims = new Claims(parts.locks, tenant.origin, signal);
   const { api, lists, schemas } = restricted(
-    await connector.open({ tenant, token, signal, note }),
+    await connector.open({ tenant, token, signal, note, batch }),
     { tenant, note },
     parts,
   );
@@ -117,6 +124,7 @@ export async function openCall(
     journal: parts.journal,
     isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,
     maxBatchWrites: settings.maxBatchWrites,
+    claim: (entity, keys) => claims.claim(entity, keys),
     choose: (question, candidates) => choices.ask(question, candidates),
     calendar: new Calendar(clock.now(), settings.timeZone),
     language: settings.language,
@@ -128,11 +136,10 @@ export async function openCall(
     progress: throttleProgress(options.onProgress),
     markIncomplete: () => void (report.complete = false),
   };
-  const steadyApi = async (): Promise<SuppaApi> =>
-    restricted(
-      await connector.open({ tenant, token, signal: undefined, note }),
-      { tenant, note },
-      parts,
-    ).api;
-  return { api, steadyApi, context, lists, choices, report };
+  async function startBatch(): Promise<SuppaApi> {
+    batch.isRunning = true;
+    const steady = await connector.open({ tenant, token, signal: undefined, note, batch });
+    return restricted(steady, { tenant, note }, parts).api;
+  }
+  return { api, startBatch, claims, context, lists, choices, report };
 }

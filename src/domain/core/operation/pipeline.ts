@@ -10,6 +10,7 @@ import { idsIn } from '../write/to-many-change.js';
 import type { Answer, Output } from './answer.js';
 import { argumentSpecs, pipelineArguments } from './argument-specs.js';
 import type { CallContext } from './call-context.js';
+import { appliesUnasked } from './confirm-gate.js';
 import type { Operation } from './define-operation.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { Plan } from './plan.js';
@@ -60,7 +61,10 @@ export class Pipeline implements Core {
       options,
       taken.includes('tenant') ? textAt(consent, 'tenant') : undefined,
     );
-    const output = await this.perform({ ...open, operation, args, consent, options }, behave);
+    const output = await this.perform(
+      { ...open, operation, args, consent, options },
+      behave,
+    ).finally(() => open.claims.release());
 
     const { notes, complete, images, changeId } = open.report;
     const answer =
@@ -86,6 +90,7 @@ export class Pipeline implements Core {
       assertAllowed(operation.name, operation, this.parts.settings);
       if (operation.effect !== 'local') assertTenantAllowed(context.tenant, this.parts.settings);
       if (isWrite(operation)) assertTenantWritable(context.tenant, this.parts.settings);
+      if (appliesUnasked(call, this.parts.settings)) await call.claims.enforce();
       const outcome = await behave(context);
       if ('result' in outcome) return outcome.result;
       plan = outcome.plan;

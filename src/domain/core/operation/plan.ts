@@ -5,10 +5,21 @@ import type { FileSlot, Upload } from '../../ports/files-api.js';
 import type { Arrangement, CopyOptions, Place, Row } from '../../ports/records-api.js';
 import type { Verb } from '../policy/policy.js';
 
+interface Traceable {
+  /** After a request with no answer: the rows that it made, if a read shows that it took effect. */
+  findOut?: (() => Promise<Row[] | undefined>) | undefined;
+}
+
 /** One write, as data, so that it can be checked and recorded before it is sent. */
-export type Step =
-  | { kind: 'insert'; entity: string; rows: JsonObject[]; returning: Projection }
-  | { kind: 'update'; entity: string; id: number; values: JsonObject; before: JsonObject }
+export type Write =
+  | ({ kind: 'insert'; entity: string; rows: JsonObject[]; returning: Projection } & Traceable)
+  | ({
+      kind: 'update';
+      entity: string;
+      id: number;
+      values: JsonObject;
+      before: JsonObject;
+    } & Traceable)
   /** `within` lets undo put arranged rows back in their places. */
   | { kind: 'remove'; entity: string; ids: number[]; within?: Arrangement }
   | { kind: 'restore'; entity: string; ids: number[] }
@@ -23,8 +34,13 @@ export type Step =
   | ({ kind: 'upload'; file: Upload } & FileSlot)
   | ({ kind: 'build' } & SchemaWrite);
 
+/** Steps that do not depend on each other, and may run side by side. After a failure no more of them start. */
+export type Parallel = { kind: 'parallel'; entity: string; branches: Steps<void>[] };
+
+export type Step = Write | Parallel;
+
 /** An insert names none: its ids come only with its outcome. */
-export const idsNamedBy = (step: Step): number[] =>
+export const idsNamedBy = (step: Write): number[] =>
   'ids' in step ? step.ids : 'id' in step ? [step.id] : [];
 
 /**
@@ -51,7 +67,7 @@ export interface Plan<Result extends Json = Json> {
   deletes?: boolean;
   /** All that it writes, where that is more or other than its target, for the same reason. */
   touches?: Touch[];
-  /** Set for a batch: how many existing rows it changes or deletes. It cancels between its writes. */
+  /** Set for a batch: how many existing rows it changes or deletes. It cancels between its writes, and waits out a rate limit. */
   batch?: number;
   /** Its updates, where the preview shows only a sample, so that it can say whether undo will work. */
   overwrites?: { values: JsonObject; before: JsonObject }[];

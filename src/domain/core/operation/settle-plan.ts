@@ -17,10 +17,10 @@ import {
   proposalOf,
   type GatedCall,
 } from './confirm-gate.js';
-import { executePlan, type StepWatcher } from './execute-plan.js';
+import { Executor, type StepWatcher } from './execute-plan.js';
 import type { CallOptions, CallParts, OpenCall } from './open-call.js';
 import type { Plan } from './plan.js';
-import { forgetSchemas, logSteps, rememberValues } from './step-watchers.js';
+import { forgetSchemas, logSteps, rememberValues, stopWhenCancelled } from './step-watchers.js';
 
 export interface WriteCall extends GatedCall, OpenCall {
   options: CallOptions;
@@ -47,7 +47,11 @@ async function askPerson(plan: Plan, call: WriteCall): Promise<StepWatcher> {
       call.args,
     ),
     signal,
-    assertUnchanged: async () => assertAsPreviewed(await call.replan(), call, seen),
+    async assertUnchanged() {
+      // Only now, so that no other call waits while the person thinks.
+      await call.claims.enforce();
+      await assertAsPreviewed(await call.replan(), call, seen);
+    },
   });
 }
 
@@ -77,25 +81,30 @@ async function apply(
   checks: StepWatcher[],
 ): Promise<Json> {
   const { context, operation, report } = call;
-  const api = plan.batch === undefined ? call.api : await call.steadyApi();
+  const api = plan.batch === undefined ? call.api : await call.startBatch();
   const written = new WrittenValues();
   const recorder = recorderFor(plan, call, parts.clock);
   const writers = {
     ...api,
     records: acceptingUnchanged(explainingWrites(api.records, context.schemas), context),
   };
-  const result = await executePlan(plan, writers, [
+  const watchers = [
+    ...(plan.batch === undefined ? [] : [stopWhenCancelled(context.signal)]),
     call.audit,
     ...checks,
     ...(recorder ? [recorder] : []),
     logSteps(parts.logger, `${context.tenant.alias} ${operation.name}`),
     rememberValues(written),
     forgetSchemas(context.schemas),
-  ]).catch((error: unknown) => {
-    if (!recorder?.hasEffect) throw error;
-    const { code, message, next } = toSuppaError(error);
-    throw new SuppaError(code, message, `${next} ${changeNote(recorder)}`, { cause: error });
-  });
+  ];
+  const result = await new Executor(writers, watchers, parts.settings.parallelWrites)
+    .execute(plan)
+    .finally(() => recorder?.end())
+    .catch((error: unknown) => {
+      if (!recorder?.hasEffect) throw error;
+      const { code, message, next } = toSuppaError(error);
+      throw new SuppaError(code, message, `${next} ${changeNote(recorder)}`, { cause: error });
+    });
   plan.warnings?.forEach(context.note);
   if (recorder?.hasEffect) {
     context.note(changeNote(recorder));

@@ -1,3 +1,4 @@
+import { SuppaError } from '../../base/errors.js';
 import type { Logger } from '../../ports/logger.js';
 import type { Schemas } from '../read/schemas.js';
 import type { WrittenValues } from '../trimming/long-values.js';
@@ -28,4 +29,18 @@ export function rememberValues(written: WrittenValues): StepWatcher {
 /** After a failure too, since the builder has no transactions. */
 export function forgetSchemas(schemas: Schemas): StepWatcher {
   return { outcome: (step) => (step.kind === 'build' ? schemas.forget() : undefined) };
+}
+
+/** A batch lets the requests under way finish, since a write that is cut off has an unknown outcome. */
+export function stopWhenCancelled(signal: AbortSignal | undefined): StepWatcher {
+  return {
+    intent() {
+      if (signal?.aborted)
+        throw new SuppaError(
+          'cancelled',
+          'The call was cancelled between two requests.',
+          'Nothing is half-written.',
+        );
+    },
+  };
 }

@@ -2,7 +2,7 @@ import type { ErrorCode } from '../../base/errors.js';
 import type { AuditEntry, AuditLog } from '../../ports/audit-log.js';
 import type { Clock } from '../../ports/clock.js';
 import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
-import { idsNamedBy, type Step } from '../operation/plan.js';
+import { idsNamedBy, type Write } from '../operation/plan.js';
 
 type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
 
@@ -10,7 +10,8 @@ type Finish = Awaited<ReturnType<AuditLog['begin']>>;
 
 /** Writes one line for each step of a call, or one for the call if it is refused before any. */
 export class Audit implements StepWatcher {
-  private finish: Finish | undefined;
+  private readonly finishes = new WeakMap<Write, Finish>();
+  private hasBegun = false;
 
   constructor(
     private readonly log: AuditLog,
@@ -18,18 +19,23 @@ export class Audit implements StepWatcher {
     private readonly caller: () => Promise<Caller>,
   ) {}
 
-  async intent(step: Step): Promise<void> {
+  async intent(step: Write): Promise<void> {
     const action = step.kind === 'build' ? step.action : step.kind;
-    this.finish = await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) });
+    this.finishes.set(
+      step,
+      await this.begin({ action, entity: step.entity, ids: idsNamedBy(step) }),
+    );
+    this.hasBegun = true;
   }
 
-  async outcome(step: Step, outcome: StepOutcome): Promise<void> {
-    if ('error' in outcome) await this.finish?.(outcome.error.code, idsNamedBy(step));
-    else await this.finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
+  async outcome(step: Write, outcome: StepOutcome): Promise<void> {
+    const finish = this.finishes.get(step);
+    if ('error' in outcome) await finish?.(outcome.error.code, idsNamedBy(step));
+    else await finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
   }
 
   async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
-    if (this.finish) return;
+    if (this.hasBegun) return;
     const finish = await this.begin({ action: 'call', entity, ids });
     await finish(code, ids);
   }

@@ -13,7 +13,7 @@ import { ENVELOPE, isFarSide, valuesTableOf } from '../../platform/field-kinds.j
 import type { Operation } from '../operation/define-operation.js';
 import type { WriteEffect } from '../operation/effects.js';
 import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
-import type { Plan, Step, Touch } from '../operation/plan.js';
+import type { Plan, Write, Touch } from '../operation/plan.js';
 import type { EntityLists } from './entity-lists.js';
 import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
 
@@ -58,7 +58,7 @@ export class WriteRules implements StepWatcher {
         { effect: 'delete', structural: false },
         this.policy,
       );
-    assertBatchFits(batch, this.policy);
+    if (this.plan.undoes === undefined) assertBatchFits(batch, this.policy);
     const isOnOneRecord = gate === 'confirm' && effect !== 'read' && effect !== 'local';
     for (const touch of touches ??
       (isOnOneRecord ? [{ entity: target.entity, verb: VERB_OF[effect] }] : [])) {
@@ -66,7 +66,7 @@ export class WriteRules implements StepWatcher {
     }
   }
 
-  async intent(step: Step): Promise<void> {
+  async intent(step: Write): Promise<void> {
     assertAllowed(
       describeStep(step),
       { effect: effectOf(step), structural: step.kind === 'build' },
@@ -106,7 +106,7 @@ export class WriteRules implements StepWatcher {
     return (await this.lists.lineOf(entity)).some((name) => includesName(STRUCTURE, name));
   }
 
-  private async touchesOf(step: Step): Promise<Touch[]> {
+  private async touchesOf(step: Write): Promise<Touch[]> {
     const { entity } = step;
     switch (step.kind) {
       case 'build':

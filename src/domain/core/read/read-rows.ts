@@ -104,13 +104,13 @@ export async function rowsById(
   context: CallContext,
   entity: string,
   ids: number[],
-  query: Omit<RowQuery, 'filters'>,
+  query: RowQuery,
 ): Promise<Map<number, Row>> {
   const batches = inBatches([...new Set(ids)], PAGE_SIZE).map((some) =>
     readRows(
       context,
       entity,
-      { ...query, filters: [where('id', 'in', some)] },
+      { ...query, filters: [where('id', 'in', some), ...(query.filters ?? [])] },
       { limit: some.length, offset: 0 },
     ),
   );

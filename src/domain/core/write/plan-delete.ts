@@ -13,6 +13,7 @@ export async function planDelete(
 ): Promise<Plan<Row>> {
   const schema = await context.schemas.of(entity);
   const named = titleProjection(schema);
+  await context.claim(entity, [id]);
   // With updatedAt among the current values, any edit makes an earlier preview stale.
   const row = await getRow(context, entity, id, { defaults: { ...named, updatedAt: true } });
   const { updatedAt, ...record } = row;

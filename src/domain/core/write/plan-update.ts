@@ -31,6 +31,7 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
   const schema = await context.schemas.of(entity);
   const written = await writtenProjection(assignments, context.schemas);
   const defaults = { ...titleProjection(schema), ...written };
+  await context.claim(entity, [id]);
   // A link to a deleted record is still a link, and rewriting the list must not lose it unseen.
   const row = await getRow(context, entity, id, { defaults, includeDeletedRelations: true });
   const values = await storedValues(context, assignments, { current: row, merge });

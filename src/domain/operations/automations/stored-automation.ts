@@ -7,7 +7,8 @@ import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Automation, AutomationSummary, Graph } from '../../ports/automations.js';
 import { graphDifferences } from './graph-differences.js';
 
-export function readAutomation(context: CallContext, id: number): Promise<Automation> {
+export async function readAutomation(context: CallContext, id: number): Promise<Automation> {
+  await context.claim(AUTOMATIONS, [id]);
   return listedItem(context, context.codecs.automations.automations(), id);
 }
 

@@ -1,8 +1,10 @@
 import { inBatches } from '../../base/batches.js';
-import { SuppaError, toSuppaError } from '../../base/errors.js';
+import { hasCode, SuppaError, toSuppaError } from '../../base/errors.js';
+import { idRanges } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Step, Steps } from '../../core/operation/plan.js';
 import { isAboutRow, type Refusal } from './refusals.js';
+import type { UpdateStep } from './row-changes.js';
 
 /** Past this, the fault is hardly in the rows. */
 const MOST_REFUSED_IN_A_ROW = 100;
@@ -12,6 +14,8 @@ export class BatchRun {
   /** `row` is the number or the id that the caller knows it by. */
   readonly refused: Refusal[] = [];
   written = 0;
+  /** The rows of requests that got no answer. */
+  private readonly inDoubt: number[] = [];
   /** Of the rows that it has made. */
   newestId = 0;
   private refusedInARow = 0;
@@ -39,6 +43,8 @@ export class BatchRun {
       this.refusedInARow = 0;
       return;
     } catch (error) {
+      if (hasCode(error, 'outcome_unknown'))
+        this.inDoubt.push(...items.map(({ number }) => number));
       if (!isAboutRow(error)) throw error;
       if (items.length === 1) {
         this.refused.push({ row: items[0]?.number ?? 0, reason: error.message });
@@ -54,6 +60,11 @@ export class BatchRun {
       yield* this.send(half, stepOf, afterRefusal);
   }
 
+  /** Updates one row. `number` is what the caller knows it by. */
+  update(number: number, step: UpdateStep): Steps<void> {
+    return this.send([{ number }], () => step);
+  }
+
   /** The failure, with how far the batch got. `isInOrder`: the rows went out in the file's order. */
   stoppedBy(error: unknown, rejectsFile?: string, isInOrder = false): SuppaError {
     const { code, message, next } = toSuppaError(error);
@@ -63,21 +74,19 @@ export class BatchRun {
       isInOrder && this.lastWritten
         ? ` The last one written is row ${this.lastWritten} of the file.`
         : '';
+    const doubted =
+      this.inDoubt.length > 0
+        ? ` In doubt: rows ${idRanges(this.inDoubt.toSorted((a, b) => a - b))}.`
+        : '';
     return new SuppaError(
       code,
-      `Stopped with ${this.written} of ${this.total} rows written${refused}${saved}.${last} ${message}`,
+      `Stopped with ${this.written} of ${this.total} rows written${refused}${saved}.${last}${doubted} ${message}`,
       next,
       { cause: error },
     );
   }
 
   private assertMayGoOn(): void {
-    if (this.context.signal?.aborted)
-      throw new SuppaError(
-        'cancelled',
-        'The call was cancelled between two requests.',
-        'Nothing is half-written.',
-      );
     if (this.refusedInARow < MOST_REFUSED_IN_A_ROW) return;
     const message = `The tenant refused ${MOST_REFUSED_IN_A_ROW} rows in a row. The last: ${this.refused.at(-1)?.reason ?? ''}`;
     throw new SuppaError('tenant_refused', message, 'Mend that cause first.');

@@ -1,11 +1,14 @@
-import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
+import { ROWS_AT_ONCE } from '../../base/batches.js';
 import { hasCode } from '../../base/errors.js';
 import { entityName } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { Plan, Steps } from '../../core/operation/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
+import { inChunks } from '../../core/write/in-chunks.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
+import type { Row } from '../../ports/records-api.js';
 import { BatchRun } from './batch-run.js';
+import type { Refusal } from './refusals.js';
 import {
   accountFor,
   assertSelects,
@@ -14,6 +17,19 @@ import {
   selectRows,
   type Accounted,
 } from './select-rows.js';
+
+async function* removeRows(run: BatchRun, entity: string, rows: Row[]): Steps<void> {
+  if (rows.length === 0) return;
+  try {
+    yield* run.send(
+      rows.map(({ id }) => ({ number: id })),
+      (some) => ({ kind: 'remove', entity, ids: some.map(({ number }) => number) }),
+    );
+  } catch (error) {
+    // The tenant deleted some of these and not others, which a read afterwards tells apart.
+    if (!hasCode(error, 'unconfirmed')) throw error;
+  }
+}
 
 export const deleteRecords = defineOperation({
   name: 'delete_records',
@@ -47,22 +63,25 @@ export const deleteRecords = defineOperation({
       resumable: true,
       async *steps() {
         const run = new BatchRun(context, ids.length);
-        for (const some of inBatches(
-          ids.map((number) => ({ number })),
-          ROWS_AT_ONCE,
-        )) {
-          try {
-            yield* run.send(some, (rows) => ({
-              kind: 'remove',
-              entity,
-              ids: rows.map(({ number }) => number),
-            }));
-          } catch (error) {
-            // The tenant deleted some of these and not others, which the read below tells apart.
-            if (!hasCode(error, 'unconfirmed')) throw run.stoppedBy(error);
-          }
+        const skipped: Refusal[] = [];
+        async function* removeChunk(chunk: Row[]): Steps<void> {
+          const now = await selected.reread(chunk.map(({ id }) => id));
+          skipped.push(...now.refused);
+          yield* removeRows(run, entity, now.rows);
         }
-        const left = [...(await rowsById(context, entity, ids, { defaults: {} })).keys()];
+        try {
+          yield* inChunks(
+            context,
+            entity,
+            ids.map((id) => ({ id })),
+            removeChunk,
+            ROWS_AT_ONCE,
+          );
+        } catch (error) {
+          throw run.stoppedBy(error);
+        }
+        const sent = ids.filter((id) => !skipped.some(({ row }) => row === id));
+        const left = [...(await rowsById(context, entity, sent, { defaults: {} })).keys()];
         const refused = left.map(
           (id) =>
             run.refused.find(({ row }) => row === id) ?? {
@@ -70,9 +89,9 @@ export const deleteRecords = defineOperation({
               reason: 'The tenant left it in place.',
             },
         );
-        const account = accountFor(selected, [...staying, ...refused]);
+        const account = accountFor(selected, [...staying, ...skipped, ...refused]);
         if (account.failed > 0) context.markIncomplete();
-        return { deleted: ids.length - left.length, ...account };
+        return { deleted: sent.length - left.length, ...account };
       },
     };
   },

@@ -126,6 +126,8 @@ export const importRecords = defineOperation({
       encoding,
       clear_empty: clearEmpty,
     } = args;
+    // A host may repeat an import while it runs. The second then waits, and finds the rows of the first.
+    if (args.key_fields) await context.claim(entity, ['import']);
     const columns = new Columns(
       entity,
       await entitySlots(context, entity),
@@ -168,7 +170,10 @@ export const importRecords = defineOperation({
       current: updates[0]
         ? { first_change: { id: updates[0].step.id, ...updates[0].step.before } }
         : null,
-      basis: [updates, newRows.digest],
+      basis: [
+        updates.map(({ step }) => ({ id: step.id, values: step.values, before: step.before })),
+        newRows.digest,
+      ],
       warnings: warningsOf(columns, keys),
       touches,
       batch: updateCount,
@@ -182,7 +187,7 @@ export const importRecords = defineOperation({
         try {
           return {
             ...(yield* importSteps(context, schema, survey, run)),
-            unchanged,
+            unchanged: survey.unchanged,
             ...(await report()),
             ...columnReport(columns),
           };

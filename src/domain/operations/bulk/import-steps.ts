@@ -4,6 +4,8 @@ import type { CallContext } from '../../core/operation/call-context.js';
 import type { Steps } from '../../core/operation/plan.js';
 import { findRow } from '../../core/read/read-rows.js';
 import { titleFieldOf } from '../../core/read/titles.js';
+import { inChunks, writeRows } from '../../core/write/in-chunks.js';
+import { holdsValues } from '../../core/write/unchanged-updates.js';
 import { where } from '../../platform/filters.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { BatchRun } from './batch-run.js';
@@ -50,11 +52,31 @@ export async function* importSteps(
   for (const batch of survey.newRows.batches()) {
     yield* run.send(
       batch,
-      (rows) => ({ kind: 'insert', entity, rows: rows.map(({ values }) => values), returning: {} }),
+      (rows) => ({
+        kind: 'insert',
+        entity,
+        rows: rows.map(({ values }) => values),
+        returning: {},
+        findOut: () => survey.matcher.findAll(rows),
+      }),
       (rows) => assertNoneKept(context, schema, rows, Math.max(newest, run.newestId)),
     );
   }
   const created = run.written;
-  for (const update of survey.updates) yield* run.send([update], () => update.step);
+  yield* inChunks(context, entity, survey.updates, async function* (chunk) {
+    const { updates, refused } = await survey.refresh(chunk);
+    run.refused.push(...refused);
+    const rows = updates.map(({ row, step }) => ({
+      number: row.number,
+      step,
+      values: step.values,
+    }));
+    yield* writeRows(context, entity, rows, ({ number, step }) =>
+      run.update(number, {
+        ...step,
+        findOut: async () => ((await holdsValues(context, step)) ? [] : undefined),
+      }),
+    );
+  });
   return { created, updated: run.written - created };
 }

@@ -11,6 +11,7 @@ import { isOpaque, isToMany, isToOne } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import { whyNotImported } from './entity-slots.js';
+import type { NewRow } from './new-rows.js';
 import type { FileRow } from './row-reader.js';
 
 /** A record may hold a text key with the spaces that the file has around it. */
@@ -68,6 +69,28 @@ export class KeyMatcher {
         }
       }
     }
+  }
+
+  /** The one record that has the key of each of these rows, if all have one by now. */
+  async findAll(rows: NewRow[]): Promise<Row[] | undefined> {
+    if (this.keys.length === 0) return undefined;
+    const keyed = rows.map(({ number, values }) => ({
+      number,
+      values: new Map(this.keys.map((slot) => [slot, valueIn(values, slot)])),
+    }));
+    await this.load(keyed, this.keys);
+    const found = rows.map(
+      ({ values }) => this.found.get(this.keyOf((slot) => valueIn(values, slot))) ?? [],
+    );
+    return found.every((records) => records.length === 1)
+      ? found.flat().map(({ id }) => ({ id }))
+      : undefined;
+  }
+
+  hasKeyOf({ values }: FileRow, record: Row): boolean {
+    return (
+      this.keyOf((slot) => values.get(slot) ?? null) === this.keyOf((slot) => valueIn(record, slot))
+    );
   }
 
   /** Nothing, for a row that is new. Fails for one that cannot be told. */

@@ -24,7 +24,11 @@ export interface Selected {
   rows: Row[];
   /** Of `record_ids`: those that are missing, deleted, hidden or outside the filter. */
   not_found: number[];
+  /** Reads some of the rows again, as they are now. One that no longer matches is refused. */
+  reread: (ids: number[]) => Promise<{ rows: Row[]; refused: Refusal[] }>;
 }
+
+const NO_LONGER_MATCHES = 'It was deleted, or no longer matches the filter, so it was left alone.';
 
 export function assertSelects({
   record_ids,
@@ -55,25 +59,30 @@ export async function selectRows(
       ? inBatches(ids, PAGE_SIZE).map((some) => [where('id', 'in', some), ...filters])
       : [filters];
   const fields = mergeProjections(titleProjection(await context.schemas.of(entity)), defaults);
-  const rows: Row[] = [];
-  for (const part of parts) {
-    // The filter is judged as a search judges it, and the values are then read with their deleted links.
-    for await (const page of scanRows(context, entity, { filters: part, fields: {} })) {
-      rows.push(
-        ...(
-          await rowsById(
-            context,
-            entity,
-            page.map(({ id }) => id),
-            { defaults: fields, includeDeletedRelations: true },
-          )
-        ).values(),
-      );
-    }
+  const valuesOf = async (some: number[]): Promise<Row[]> => [
+    ...(
+      await rowsById(context, entity, some, { defaults: fields, includeDeletedRelations: true })
+    ).values(),
+  ];
+  // The filter is judged as a search judges it, and the values are read apart, with their deleted links.
+  const matching: number[] = [];
+  for (const part of parts)
+    for await (const page of scanRows(context, entity, { filters: part, fields: {} }))
+      matching.push(...page.map(({ id }) => id));
+  const rows = await valuesOf(matching);
+
+  async function reread(some: number[]): ReturnType<Selected['reread']> {
+    const [now, still] = await Promise.all([
+      valuesOf(some),
+      filters.length > 0 ? rowsById(context, entity, some, { defaults: {}, filters }) : undefined,
+    ]);
+    const kept = now.filter(({ id }) => still?.has(id) ?? true);
+    const gone = some.filter((id) => !kept.some((row) => row.id === id));
+    return { rows: kept, refused: gone.map((row) => ({ row, reason: NO_LONGER_MATCHES })) };
   }
   if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters });
   const found = new Set(rows.map(({ id }) => id));
-  return { rows, not_found: ids.filter((id) => !found.has(id)) };
+  return { rows, not_found: ids.filter((id) => !found.has(id)), reread };
 }
 
 export const SAMPLE_SIZE = 5;
@@ -88,7 +97,7 @@ export type Accounted = {
 /** Names every row that was asked for and not written. Rows that failed alike share an entry. */
 export function accountFor({ rows, not_found }: Selected, refused: Refusal[]): Accounted {
   const byReason = new Map<string, number[]>();
-  for (const { row, reason } of refused)
+  for (const { row, reason } of refused.toSorted((a, b) => a.row - b.row))
     byReason.set(reason, [...(byReason.get(reason) ?? []), row]);
   return {
     records: rows.length,

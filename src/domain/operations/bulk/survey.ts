@@ -2,9 +2,10 @@ import { ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import { rowsById } from '../../core/read/read-rows.js';
 import { languagesOf } from '../../core/read/titles.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
-import { rowOf, valueIn, type Slot } from '../../core/write/slots.js';
+import { rowOf, slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { Line } from '../../ports/tables.js';
@@ -18,6 +19,8 @@ import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
 import { settledStage, type OpenStage } from './task-stages.js';
 
+export type RowUpdate = { id: number; row: FileRow; step: UpdateStep };
+
 /** All that an import would do, worked out from one reading of the file. */
 export class Survey {
   rows = 0;
@@ -26,10 +29,10 @@ export class Survey {
   /** Counted past the batch cap, but not kept. */
   updateCount = 0;
   readonly newRows = new NewRows();
-  readonly updates: { number: number; step: UpdateStep }[] = [];
+  readonly updates: RowUpdate[] = [];
   readonly refusals: Refusal[] = [];
   private readonly reader: RowReader;
-  private readonly matcher: KeyMatcher;
+  readonly matcher: KeyMatcher;
 
   constructor(
     private readonly context: CallContext,
@@ -52,6 +55,41 @@ export class Survey {
     }
     await this.judge(lines);
     await this.newRows.seal();
+  }
+
+  /** The updates as they must be now, since others may have written since the survey. */
+  async refresh(updates: RowUpdate[]): Promise<{ updates: RowUpdate[]; refused: Refusal[] }> {
+    const { context, schema } = this;
+    const defaults = await slotProjection(context, [...new Set(this.columns.used.values())]);
+    const records = await rowsById(
+      context,
+      schema.name,
+      updates.map(({ id }) => id),
+      { defaults, includeDeletedRelations: true },
+    );
+    const now: Awaited<ReturnType<Survey['refresh']>> = { updates: [], refused: [] };
+    for (const { id, row } of updates) {
+      const record = records.get(id);
+      try {
+        if (!record || !this.matcher.hasKeyOf(row, record))
+          throw new SuppaError(
+            'conflict',
+            `Its record ${id} was deleted or given another key meanwhile.`,
+            'Import the row again.',
+          );
+        const step = await updateOf(
+          context,
+          schema.name,
+          record,
+          changesIn(record, valuesOver(record, row)),
+        );
+        if (step) now.updates.push({ id, row, step });
+        else this.unchanged += 1;
+      } catch (error) {
+        now.refused.push(refusalOf(row.number, error));
+      }
+    }
+    return now;
   }
 
   private async judge(lines: Required<Line>[]): Promise<void> {
@@ -92,7 +130,7 @@ export class Survey {
         row.number,
         rowOf([...wanted.keys()], (slot) => wanted.get(slot) ?? null),
       );
-    else this.update(row.number, await updateOf(this.context, this.schema.name, record, wanted));
+    else this.update(row, await updateOf(this.context, this.schema.name, record, wanted));
     return undefined;
   }
 
@@ -133,10 +171,10 @@ export class Survey {
     return [...this.columns.used].find(([, slot]) => slot.name === name)?.[0] ?? name;
   }
 
-  private update(number: number, step: UpdateStep | undefined): void {
+  private update(row: FileRow, step: UpdateStep | undefined): void {
     if (!step) this.unchanged += 1;
     else if ((this.updateCount += 1) <= this.context.maxBatchWrites)
-      this.updates.push({ number, step });
+      this.updates.push({ id: step.id, row, step });
   }
 
   private async create(number: number, values: JsonObject): Promise<void> {

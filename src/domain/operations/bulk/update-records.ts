@@ -6,6 +6,7 @@ import { defineOperation } from '../../core/operation/define-operation.js';
 import type { Plan } from '../../core/operation/plan.js';
 import { writtenProjection } from '../../core/read/titles.js';
 import { describeChange } from '../../core/write/describe-change.js';
+import { inChunks, writeRows } from '../../core/write/in-chunks.js';
 import { customSlot, ownSlot, valueIn } from '../../core/write/slots.js';
 import { assignmentsOf, storedValues, type Assignment } from '../../core/write/stored-values.js';
 import { isAddRemove } from '../../core/write/to-many-change.js';
@@ -111,13 +112,19 @@ export const updateRecords = defineOperation({
       async *steps() {
         const run = new BatchRun(context, steps.length);
         try {
-          for (const step of steps) yield* run.send([{ number: step.id }], () => step);
+          yield* inChunks(context, entity, steps, async function* (chunk) {
+            const now = await selected.reread(chunk.map(({ id }) => id));
+            const updates = await updatesOf(context, entity, assignments, now.rows);
+            run.refused.push(...now.refused, ...updates.refused);
+            yield* writeRows(context, entity, updates.steps, (step) => run.update(step.id, step));
+          });
         } catch (error) {
           throw run.stoppedBy(error);
         }
         const account = accountFor(selected, [...refused, ...run.refused]);
         if (account.failed > 0) context.markIncomplete();
-        return { updated: run.written, unchanged, ...account };
+        const alreadySo = steps.length - run.written - run.refused.length;
+        return { updated: run.written, unchanged: unchanged + alreadySo, ...account };
       },
     };
   },

@@ -1,8 +1,6 @@
-import { idOf } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
 import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
-import { getRow } from '../../core/read/read-rows.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import { removeSteps } from './block-steps.js';
 import { blockLabel } from './block-text.js';
@@ -18,7 +16,7 @@ export const deleteBlock = defineOperation({
   example: { block_id: 1 },
   input: { block_id: recordId },
   async plan({ block_id: id }, context) {
-    const block = await readBlock(context, id);
+    const { block, pageId } = await readBlock(context, id);
     const nested = withDescendants(block.children);
     return {
       target: { entity: BLOCKS, id, title: blockLabel(block) },
@@ -29,9 +27,7 @@ export const deleteBlock = defineOperation({
         nested.length > 0 ? [`Nested blocks go with it: ${listSome(nested.map(blockLabel))}.`] : [],
       async *steps() {
         const ids = nested.map((child) => child.id);
-        const pageId = idOf(
-          (await getRow(context, BLOCKS, id, { defaults: { page: { id: true } } })).page,
-        );
+
         yield* removeSteps([block, ...nested], pageId);
         return { id, deleted: true, ...(ids.length > 0 && { nested_ids: ids }) };
       },

@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { idOf } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Target } from '../../core/operation/plan.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
@@ -20,10 +21,12 @@ const FIELDS: Projection = {
 
 export const onPage = (id: number): Arrangement => ({ field: 'page', id });
 
+/** In a call that writes, the page is its own from here on. */
 export async function pageTarget(
   context: CallContext,
   id: number,
 ): Promise<Target & { id: number }> {
+  await context.claim('Pages', [id]);
   const page = await getRow(context, 'Pages', id, { defaults: { title: true } });
   return { entity: 'Pages', id, title: inLanguage(page.title, context.language) ?? null };
 }
@@ -69,9 +72,15 @@ export function positionIn(positions: Position[], id: number, pageId: number): P
   );
 }
 
-/** A block with its descendants. */
-export async function readBlock(context: CallContext, id: number): Promise<Block> {
-  return blockShape.parse(
-    await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS, verbatim: false }),
+/** A block with its descendants, read once its page is the call's own. */
+export async function readBlock(
+  context: CallContext,
+  id: number,
+): Promise<{ block: Block; pageId: number | undefined }> {
+  const pageId = idOf(
+    (await getRow(context, BLOCKS, id, { defaults: { page: { id: true } } })).page,
   );
+  await (pageId === undefined ? context.claim(BLOCKS, [id]) : context.claim('Pages', [pageId]));
+  const row = await getRow(context, BLOCKS, id, { defaults: {}, fields: FIELDS, verbatim: false });
+  return { block: blockShape.parse(row), pageId };
 }

@@ -27,7 +27,7 @@ export const updateBlock = defineOperation({
     const given = { ...properties_json, ...(title !== undefined && { title }) };
     if (Object.keys(given).length === 0)
       throw invalidArgument('The call changes nothing.', 'Give title or properties_json.');
-    const block = await readBlock(context, id);
+    const { block } = await readBlock(context, id);
     const proposed = await safeProperties(block.type, given);
     const properties = { ...block.properties, ...proposed };
     const lost = lostMarkup(block, properties);

@@ -53,6 +53,7 @@ export const moveAttachments = defineOperation({
       defaults: { [from.name]: FILE_NAME, [to.name]: FILE_NAME },
       includeDeletedRelations: true,
     };
+    await context.claim(entity, record_ids);
     const rows = await Promise.all(
       [...new Set(record_ids)].map((id) => getRow(context, entity, id, query)),
     );

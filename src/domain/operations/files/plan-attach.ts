@@ -43,6 +43,7 @@ export async function planAttach(
     getRow(context, entity, id, {
       defaults: { ...titleProjection(schema), [field.name]: FILE_NAME },
     });
+  await context.claim(entity, [id]);
   const record = await readRecord();
   const present = attachedIn(record[field.name]);
   if (!isToMany(field) && present.length + files.length > 1) {

@@ -44,6 +44,7 @@ export async function readForm(context: CallContext, id: number): Promise<Stored
 }
 
 export async function readUnlockedForm(context: CallContext, id: number): Promise<StoredForm> {
+  await context.claim(FORMS, [id]);
   const form = await readForm(context, id);
   const { editor } = form;
   if (!editor || editor.id === (await unlessRefused(currentUser(context)))?.id) return form;

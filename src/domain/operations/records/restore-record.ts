@@ -45,6 +45,7 @@ export const restoreRecord = defineOperation({
   async plan({ entity_name: entity, record_id: id }, context) {
     const schema = await context.schemas.of(entity);
     const named = titleProjection(schema);
+    await context.claim(entity, [id]);
     const row = await readDeleted(context, entity, id, { ...named, deletedAt: true });
     if (row?.deletedAt === null) {
       throw new SuppaError('conflict', `${entity} ${id} is not deleted.`, 'get_record reads it.');

@@ -23,7 +23,7 @@ function summaryOf(change: Change): JsonObject {
     rows: finalBecause === undefined ? rows.size : undefined,
     state,
     undoes,
-    ...(isDoubtful && { outcome_unknown: true }),
+    ...(change.isOpen ? { running: true } : isDoubtful && { outcome_unknown: true }),
     cannot_undo: finalBecause,
   };
 }

@@ -4,7 +4,8 @@ import type { JsonObject } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
 import { changeNamed, journalOf, latestChange, type Change } from '../../core/journal/change.js';
 import { withoutObstacles } from '../../core/journal/obstacles.js';
-import { reversalOf, reversingSteps, type Reversal } from '../../core/journal/reversal.js';
+import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
+import { reversingSteps } from '../../core/journal/reversing-steps.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
@@ -23,9 +24,16 @@ type Undone = {
   deleted: number;
   conflicts?: Conflict[];
   conflict_count?: number;
+  may_remain?: string[];
 };
 
-function assertReversible({ id, state, finalBecause }: Change): void {
+function assertReversible({ id, state, finalBecause, isOpen }: Change): void {
+  if (isOpen)
+    throw new SuppaError(
+      'conflict',
+      `Change ${id} is still being written.`,
+      'Undo it once its call has ended.',
+    );
   if (state === 'undone')
     throw new SuppaError(
       'conflict',
@@ -44,7 +52,7 @@ function assertReversible({ id, state, finalBecause }: Change): void {
 const countIn = (groups: { ids: number[] }[]): number =>
   groups.reduce((sum, { ids }) => sum + ids.length, 0);
 
-function conflictReport({ conflicts }: Reversal): Pick<Undone, 'conflicts' | 'conflict_count'> {
+function conflictReport(conflicts: Conflict[]): Pick<Undone, 'conflicts' | 'conflict_count'> {
   return conflicts.length === 0
     ? {}
     : { conflicts: conflicts.slice(0, MOST_SHOWN), conflict_count: conflicts.length };
@@ -109,42 +117,53 @@ export const undo = defineOperation({
       .describe('From list_changes; the latest by default'),
   },
   async plan({ change_id: id }, context): Promise<Plan<Undone>> {
+    // Two undos at once would both take the same change.
+    await context.claim('the journal', ['undo']);
     const change = await (id === undefined ? latestChange(context) : changeNamed(context, id));
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);
     assertReversible(change);
+    if (entity === 'Pages' && change.target.id !== null)
+      await context.claim(entity, [change.target.id]);
     const reversal = await withoutObstacles(context, await reversalOf(context, change));
-    const isWhole = reversal.conflicts.length === 0;
+    const { doubts } = reversal;
     return {
       target: change.target,
       proposed: {
         undo: `${change.operation} at ${change.time}`,
         change_id: change.id,
         ...shown(await titled(context, reversal), 'values'),
-        ...conflictReport(reversal),
+        ...conflictReport(reversal.conflicts),
       },
       current: shown(reversal, 'before'),
       basis: [change.id, reversal.restore, reversal.revert, reversal.remove, reversal.conflicts],
       warnings: [
+        ...doubts,
         ...reversal.warnings,
-        ...(isWhole ? [] : ['What is listed under conflicts is left alone.']),
+        ...(reversal.conflicts.length === 0
+          ? []
+          : ['What is listed under conflicts is left alone.']),
       ],
       touches: touchesOf(reversal),
       overwrites: [],
       undoes: change.id,
+      batch: reversal.revert.length,
       resumable: true,
       async *steps() {
-        yield* reversingSteps(context, reversal);
+        const { reverted, conflicts: late } = yield* reversingSteps(context, reversal);
+        const conflicts = [...reversal.conflicts, ...late];
+        const isWhole = conflicts.length + doubts.length === 0;
         await mark(context, change, isWhole);
         if (!isWhole) context.markIncomplete();
         return {
           change_id: change.id,
           undone: isWhole,
           restored: countIn(reversal.restore),
-          reverted: reversal.revert.length,
+          reverted,
           moved: countIn(reversal.moves),
           deleted: countIn(reversal.remove),
-          ...conflictReport(reversal),
+          ...conflictReport(conflicts),
+          ...(doubts.length > 0 && { may_remain: doubts.slice(0, MOST_SHOWN) }),
         };
       },
     };

@@ -161,10 +161,8 @@ export async function planReplace(
   pageId: number,
   drafts: Draft[],
 ): Promise<Plan<Written>> {
-  const [target, blocks] = await Promise.all([
-    pageTarget(context, pageId),
-    readBlocks(context, pageId),
-  ]);
+  const target = await pageTarget(context, pageId);
+const blocks = await readBlocks(context, pageId);
   const replacement = new Replacement(pageId, blocks, drafts);
   const { added, edits, removed, counts } = replacement;
   const text = (block: Block | Draft): string => clip(plainTextOf(block), 300);
