@@ -19,6 +19,13 @@ const header = (id) => ({
 });
 const INTENT = { event: 'intent', images: [{ kind: 'remove', entity: 'Deals', ids: [1] }] };
 
+const ENDED = { event: 'ended', steps: 0 };
+
+async function makeChange(journal, id) {
+  await journal.begin(header(id));
+  await journal.append(id, ENDED);
+}
+
 async function idsOf(journal) {
   const ids = [];
   for await (const {
@@ -34,12 +41,24 @@ describe.each([
 ])('the %s journal', (_name, make) => {
   test('gives back what it was told, the newest first, and forgets the oldest', async () => {
     const journal = make();
-    for (const id of ['d', 'c', 'b', 'a']) await journal.begin(header(id));
+    for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
     await journal.append('c', INTENT);
     await journal.append('d', INTENT);
-    expect(await journal.read('c')).toEqual({ header: header('c'), events: [INTENT] });
+    expect(await journal.read('c')).toEqual({ header: header('c'), events: [ENDED, INTENT] });
     expect(await journal.read('d')).toBeUndefined();
     expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
+  });
+
+  test('spares a change that is still open', async () => {
+    const journal = make();
+    await journal.begin(header('open'));
+    for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
+    await journal.append('open', INTENT);
+    expect(await journal.read('open')).toEqual({
+      header: header('open'),
+      events: [INTENT],
+      isOpen: true,
+    });
   });
 });
 

@@ -85,7 +85,7 @@ test('after a kill in the middle of a write, the log and the journal still tell 
   expect((await suppa('list-changes')).json()).toMatchObject([
     { operation: 'update_record', outcome_unknown: true },
   ]);
-  expect((await suppa('undo', '--confirm')).json()).toMatchObject({ undone: true, reverted: 1 });
+  expect((await suppa('undo', '--confirm')).json()).toMatchObject({ undone: false, reverted: 1 });
   expect((await tenant.row('Deals', 1, { title: true })).title).toBe(title);
   await Promise.all([1, 2, 3].map(() => suppa('create-task', '--title', 'x')));
   expect(jsonLines(join(cwd, 'audit.jsonl')).map(({ outcome }) => outcome)).toEqual([

@@ -101,10 +101,10 @@ const MANY = {
   content: `code,title\n${Array.from({ length: 1200 }, (_, at) => `K${at},Row ${at}`).join('\n')}`,
 };
 
-test('after a lost reply it says how far it got, and a rerun makes no duplicates', async () => {
+test('after a lost reply and a failed look-up it says how far it got, and a rerun makes no duplicates', async () => {
   const agent = await proxy.connect();
   proxy.on(/insert/, ({ forward }) => forward(), 1);
-  proxy.on(/insert/, dropsReply, 1);
+  proxy.on(/insert/, (request) => (proxy.on(/search/, answers(403), 1), dropsReply(request)), 1);
   expect(await agent.fails('import_records', MANY)).toMatchObject({
     code: 'outcome_unknown',
     message: expect.stringContaining('500 of 1200'),
