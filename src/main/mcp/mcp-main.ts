@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import { createMcpServer, type McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
+import { stdioTransport } from '../../adapters/driving/mcp/stdio-transport.js';
 import { messageOf, toSuppaError } from '../../domain/base/errors.js';
 import { PACKAGE } from '../../settings/package-info.js';
 import type { HttpFlags } from '../http/http-main.js';
@@ -32,7 +33,7 @@ async function serve(parts: McpServerParts): Promise<void> {
   // With no host left, a slow request or the sandbox's sockets must not keep the process alive.
   process.stdin.once('end', () => setTimeout(() => process.exit(), GRACE_MS).unref());
   process.stdout.on('error', () => process.exit());
-  await createMcpServer(parts).connect(new StdioServerTransport());
+  await createMcpServer(parts).connect(stdioTransport());
 }
 
 async function serveTeam(listing: ListedTool[], flags: HttpFlags): Promise<never> {

@@ -1,5 +1,5 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+
 import {
   ErrorCode,
   isJSONRPCRequest,
@@ -10,6 +10,7 @@ import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { whyNotPassed } from './bridge-failure.js';
+import { stdioTransport } from './stdio-transport.js';
 
 const agreed = z.object({ result: z.object({ protocolVersion: z.string() }) });
 const cancellation = z.object({
@@ -51,7 +52,7 @@ async function post(url: URL, message: JSONRPCMessage, delivery: Delivery): Prom
 
 /** Passes a host's messages on stdio to a shared server, until stdin closes. */
 export async function bridge(url: URL, token: () => Promise<string>): Promise<void> {
-  const host = new StdioServerTransport();
+  const host = stdioTransport();
   const underWay = new Map<string | number, AbortController>();
   let protocolVersion: string | undefined;
 
