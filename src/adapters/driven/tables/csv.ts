@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify/sync';
-import { invalidArgument } from '../../../domain/base/errors.js';
+import { invalidArgument, type SuppaError } from '../../../domain/base/errors.js';
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
   Cell,
@@ -15,6 +15,8 @@ import { decodeText } from './decode-text.js';
 /** Where two split a header equally well, the first wins: a tab is the least likely in a value. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const LONGEST_ROW = 5_000_000;
+/** As wide as a sheet can be, since a spreadsheet may pad each row with empty values. */
+const MOST_VALUES = 16_384;
 const BYTE_ORDER_MARK = '\uFEFF';
 
 /** With its own leading apostrophes too, so that taking one off gives the text back. */
@@ -27,6 +29,13 @@ const unescaped = (text: string): string =>
     ? text.slice(1)
     : (/^="([^"]*)"$/.exec(text)?.[1] ?? text);
 
+function tooLarge(row: number): SuppaError {
+  return invalidArgument(
+    `Row ${row} has over ${MOST_VALUES} values or ${LONGEST_ROW} bytes.`,
+    'Look there for a quote that is never closed, or for missing line breaks.',
+  );
+}
+
 async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator<Line> {
   const parser = parse({
     delimiter,
@@ -35,14 +44,21 @@ async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator
     relax_quotes: true,
     trim: true,
     max_record_size: LONGEST_ROW,
+    // Empty values have no size. This leaves the rest of a wide row in one value, which has.
+    ignore_last_delimiters: MOST_VALUES + 1,
   });
   // A failure on the way reaches the loop below through the parser.
   const records: AsyncIterable<string[]> = pipeline(decodeText(source), parser, () => undefined);
   let number = 0;
   try {
-    for await (const cells of records) yield { number: (number += 1), cells: cells.map(unescaped) };
+    for await (const cells of records) {
+      number += 1;
+      if (cells.length > MOST_VALUES) throw tooLarge(number);
+      yield { number, cells: cells.map(unescaped) };
+    }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_MAX_RECORD_SIZE') throw tooLarge(parser.info.records + 1);
     const message = `Row ${parser.info.records + 1} is not valid CSV: ${clip(error.message, 200)}.`;
     throw invalidArgument(
       message,

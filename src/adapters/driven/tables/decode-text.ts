@@ -4,6 +4,9 @@ import { invalidArgument } from '../../../domain/base/errors.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import type { TableSource } from '../../../domain/ports/tables.js';
 
+/** A parser makes all the rows of a piece at once, and text that a caller gave comes whole. */
+const PIECE_BYTES = 65_536;
+
 function decoded(decoder: TextDecoder, name: string, bytes?: Uint8Array): string {
   try {
     return decoder.decode(bytes, { stream: bytes !== undefined });
@@ -31,7 +34,8 @@ export async function* decodeText({ file, encoding }: TableSource): AsyncGenerat
     decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? encoding, {
       fatal: encoding !== undefined,
     });
-    yield decoded(decoder, file.name, bytes);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      yield decoded(decoder, file.name, bytes.subarray(at, at + PIECE_BYTES));
   }
   if (decoder) yield decoded(decoder, file.name);
 }

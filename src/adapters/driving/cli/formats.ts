@@ -1,5 +1,5 @@
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
-import { printable } from './printable.js';
+import { printable, printableJson } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -22,14 +22,15 @@ function columnsOf(rows: JsonObject[]): string[] {
   return [...new Set(rows.flatMap((row) => entriesOf(row).map(([key]) => key)))];
 }
 
-async function toCsv(value: Json): Promise<string> {
+async function toCsv(value: Json, isTerminal: boolean): Promise<string> {
   const { writeCsv } = await import('./csv.js');
   const rows = [value].flat().map(asRecord);
   const columns = columnsOf(rows);
   const cell = (item: Json | undefined): string | number =>
     typeof item === 'number' ? item : cellText(item);
   const lines = rows.map((row) => columns.map((column) => cell(row[column])));
-  return writeCsv(rows.length > 0 ? [columns, ...lines] : []);
+  const csv = writeCsv(rows.length > 0 ? [columns, ...lines] : []);
+  return isTerminal ? printable(csv) : csv;
 }
 
 async function toTable(value: Json, width: number | undefined): Promise<string> {
@@ -61,14 +62,17 @@ async function toTable(value: Json, width: number | undefined): Promise<string> 
 export interface Layout {
   format: Format;
   pretty: boolean;
+  isTerminal?: boolean;
   /** Of the terminal, if there is one. */
   width: number | undefined;
 }
 
-export async function formatValue(value: Json, { format, pretty, width }: Layout): Promise<string> {
-  if (format === 'csv') return toCsv(value);
+export async function formatValue(value: Json, layout: Layout): Promise<string> {
+  const { format, pretty, width, isTerminal = false } = layout;
+  if (format === 'csv') return toCsv(value, isTerminal);
   if (format === 'table') return toTable(value, width);
-  return `${JSON.stringify(value, undefined, pretty ? 2 : undefined)}\n`;
+  const json = `${JSON.stringify(value, undefined, pretty ? 2 : undefined)}\n`;
+  return isTerminal ? printableJson(json) : json;
 }
 
 export function layoutOf(flags: { format?: string | undefined; pretty?: boolean }): Layout {
@@ -76,7 +80,7 @@ export function layoutOf(flags: { format?: string | undefined; pretty?: boolean 
   const { pretty = false } = flags;
   const format =
     FORMATS.find((known) => known === flags.format) ?? (isTTY && !pretty ? 'table' : 'json');
-  return { format, pretty, width: columns > 0 ? columns : undefined };
+  return { format, pretty, isTerminal: isTTY, width: columns > 0 ? columns : undefined };
 }
 
 /** Text, such as a page's Markdown, is printed as it is unless JSON was asked for. */
