@@ -1,7 +1,15 @@
 import sanitizeHtml from 'sanitize-html';
+import { invalidArgument } from '../errors.js';
+import { MAX_HTML_DEPTH, nestsTooDeeply } from './html-depth.js';
 
 /** HTML without scripts, event handlers and `javascript:` links. */
 export function sanitize(html: string, allowedTags: string[]): string {
+  if (nestsTooDeeply(html)) {
+    throw invalidArgument(
+      `The HTML nests more than ${MAX_HTML_DEPTH} tags deep.`,
+      'Close the tags that it leaves open, or flatten it.',
+    );
+  }
   return sanitizeHtml(html, {
     allowedTags,
     // The platform's editor marks mentions and colours with class, id, data-* and style.

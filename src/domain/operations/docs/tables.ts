@@ -1,7 +1,10 @@
 import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { jsonValue } from '../../core/operation/argument-types.js';
 
+export const MAX_CELLS = 50_000;
+const MAX_COLUMNS = 1000;
 const COLUMN_WIDTH = 180;
 const EMPTY_CELL = '<p></p>';
 
@@ -35,6 +38,13 @@ const newTableId = (): string => crypto.randomUUID().slice(0, 8);
 
 export function newTable(cells: string[][], headerRow: boolean, newId = newTableId): Table {
   const width = cells.reduce((most, row) => Math.max(most, row.length), 1);
+  // Every row is filled to the widest, so a short text can stand for a vast table.
+  if (width > MAX_COLUMNS || width * cells.length > MAX_CELLS) {
+    throw invalidArgument(
+      `A table has more than ${MAX_CELLS} cells or ${MAX_COLUMNS} columns.`,
+      'Split it, or import its rows as records.',
+    );
+  }
   const columns = Array.from({ length: width }, () => ({ id: newId(), width: COLUMN_WIDTH }));
   const rows = cells.map((row) => ({
     id: newId(),

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { toHtml } from '../../../../src/domain/base/text/html.js';
 import { plainTextOf } from '../../../../src/domain/operations/docs/block-text.js';
 import { textDraft } from '../../../../src/domain/operations/docs/blocks.js';
 import { blocksToMarkdown } from '../../../../src/domain/operations/docs/markdown/blocks-to-markdown.js';
@@ -59,7 +60,13 @@ test('a mark keeps clear of its spaces, and one that signs cannot spell is writt
 
 test.each([
   ['> '.repeat(50_000), /too deeply/],
-  ['*a '.repeat(8000) + ' a*'.repeat(8000), /thousands of marks/],
+  ['*a '.repeat(8000) + ' a*'.repeat(8000), /too deeply/],
+  ['*'.repeat(100_001) + 'a', /thousands of marks/],
+  [`a${'['.repeat(250_000)}`, /too many blocks, marks/],
+  ['- a\n'.repeat(50_000), /10000 blocks/],
+  [`${'>'.repeat(10)}a\n${'a\n'.repeat(70_000)}`, /too many blocks/],
+  [`a|b\n-|-\n${'a|'.repeat(999)}\n${'a|b\n'.repeat(50)}`, /50000 cells/],
+  [`a ${'<b>'.repeat(513)}`, /512 tags/],
   [`${'- '.repeat(13)}x`, /10 levels/],
   ['<details>'.repeat(20_000), /10 levels/],
   ['x\n\n'.repeat(10_001), /10000 blocks/],
@@ -113,4 +120,36 @@ test('a heading and a paragraph in HTML are stored without their tags', () => {
 test('what is in a code block counts towards no limit', () => {
   const code = `${'>'.repeat(80)}\n${'[*'.repeat(5000)}`;
   expect(titleOf(`\`\`\`\n${code}\n\`\`\`\n`)).toBe(code);
+});
+
+test.each([
+  ['a|b\n-|-\n1|2|past \\| header', [['table', 'ab12past|header', []]]],
+  ['> a|b\n> -|-\n> |1|2|3|', [['quote', '', [['table', 'ab123', []]]]]],
+  [
+    '- [x] a\n- \\[x] b',
+    [
+      ['checkList', 'a', []],
+      ['bulletList', '[x]b', []],
+    ],
+  ],
+  [
+    '> [!TIP]\n> a\n\n> \\[!TIP] b',
+    [
+      ['callout', 'a', []],
+      ['quote', '[!TIP]b', []],
+    ],
+  ],
+])('%j keeps every word', (markdown, blocks) => {
+  expect(outline(markdownToBlocks(markdown))).toEqual(blocks);
+});
+
+test('a stored block that nests too deeply is read as its words', () => {
+  expect(write([textDraft('text', `${'<div>'.repeat(20_000)}a <b>b</b>`)])).toBe('a b\n');
+});
+
+test('HTML may have many tags, but not many that are open', async () => {
+  const flat = '<p>a<br><b>b</b></p>'.repeat(1000);
+  expect(await toHtml(flat)).toBe(flat.replaceAll('<br>', '<br />'));
+  await expect(toHtml('<div>'.repeat(513))).rejects.toThrow('512 tags');
+  await expect(toHtml('<p><svg></p>'.repeat(10_002))).rejects.toThrow('512 tags');
 });

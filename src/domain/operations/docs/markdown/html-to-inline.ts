@@ -1,8 +1,12 @@
 import { escapeAttribute } from 'entities';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import type { PhrasingContent } from 'mdast';
+import { hasCode } from '../../../base/errors.js';
+import { nestsTooDeeply } from '../../../base/text/html-depth.js';
+import { toLine } from '../../../base/text/html.js';
 import { INLINE_TAGS, inlineToHtml } from './inline-to-html.js';
-import { parseMarkdown, writeMarkdown } from './syntax.js';
+import { MarkdownParser } from './parse-markdown.js';
+import { writeMarkdown } from './syntax.js';
 
 type HtmlNode = ReturnType<typeof parseDocument>['children'][number];
 type Element = Extract<HtmlNode, { attribs: unknown }>;
@@ -117,16 +121,24 @@ function readsBack(nodes: PhrasingContent[], oneLine: boolean): boolean {
   const markdown = writeMarkdown([{ type: 'paragraph', children: nodes }]);
   // The library would spell the letters beside such a mark as numbers, which nobody can read.
   if (markdown.includes('&#x')) return false;
-  const [paragraph, ...others] = parseMarkdown(markdown).children;
-  return (
-    others.length === 0 &&
-    paragraph?.type === 'paragraph' &&
-    inlineToHtml(paragraph.children) === inlineToHtml(nodes)
-  );
+  try {
+    const [paragraph, ...others] = new MarkdownParser().parse(markdown);
+    return (
+      others.length === 0 &&
+      paragraph?.type === 'paragraph' &&
+      inlineToHtml(paragraph.children) === inlineToHtml(nodes)
+    );
+  } catch (error) {
+    // The limits are for what is written. A stored block is still read.
+    if (hasCode(error, 'invalid_argument')) return false;
+    throw error;
+  }
 }
 
 /** Rich text as Markdown. Where its signs would read back as something else, tags stand in. */
 export function htmlToInline(html: string, oneLine = false): PhrasingContent[] {
+  // One such block must not keep its page from being read, so its words stand for it.
+  if (nestsTooDeeply(html)) return text(toLine(html));
   const { children } = parseDocument(html);
   const spell = (tags: boolean): PhrasingContent[] =>
     trim(fromNodes(children, { tags, oneLine })).core;

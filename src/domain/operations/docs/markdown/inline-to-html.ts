@@ -7,14 +7,11 @@ export const INLINE_TAGS = 'a b br code del em i mark s span strong sub sup u'.s
 const MARK_TAGS = { strong: 'strong', emphasis: 'em', delete: 's' };
 const MENTION = /^mention:(\d+)$/;
 
-/** The addresses that reference-style links stand for. */
-export type Definitions = Map<string, string>;
-
-function anchor(url: string | undefined, inner: string): string {
-  const id = MENTION.exec(url ?? '')?.[1];
+function anchor(url: string, inner: string): string {
+  const id = MENTION.exec(url)?.[1];
   if (id !== undefined)
     return `<a class="mention-user" id="mention-${id}" data-id="${id}">${inner}</a>`;
-  return `<a href="${escapeAttribute(url ?? '')}">${inner}</a>`;
+  return `<a href="${escapeAttribute(url)}">${inner}</a>`;
 }
 
 /** `List<Row>` is a tag to Markdown, but text to its writer. */
@@ -24,14 +21,11 @@ function rawHtml(value: string): string {
   return INLINE_TAGS.includes(name.toLowerCase()) ? value : escapeText(value);
 }
 
-function nodeHtml(node: PhrasingContent, definitions: Definitions, inLink = false): string {
-  const linked = inLink || node.type === 'link' || node.type === 'linkReference';
+function nodeHtml(node: PhrasingContent, inLink = false): string {
+  const linked = inLink || node.type === 'link';
   const inner =
-    'children' in node
-      ? node.children.map((child) => nodeHtml(child, definitions, linked)).join('')
-      : '';
-  const url =
-    'url' in node ? node.url : 'identifier' in node ? definitions.get(node.identifier) : '';
+    'children' in node ? node.children.map((child) => nodeHtml(child, linked)).join('') : '';
+  const url = 'url' in node ? node.url : '';
   switch (node.type) {
     case 'text':
       return escapeText(node.value.replace(/\r?\n/g, ' '));
@@ -45,10 +39,9 @@ function nodeHtml(node: PhrasingContent, definitions: Definitions, inLink = fals
     case 'emphasis':
     case 'delete':
       return `<${MARK_TAGS[node.type]}>${inner}</${MARK_TAGS[node.type]}>`;
-    case 'image':
-    case 'imageReference': {
+    case 'image': {
       // The platform's text has no pictures, and a link cannot hold another.
-      const label = escapeText(node.alt?.trim() ? node.alt : (url ?? ''));
+      const label = escapeText(node.alt?.trim() ? node.alt : url);
       return inLink ? label : anchor(url, label);
     }
     default:
@@ -65,9 +58,6 @@ export function cleanInline(html: string): string {
     .replace(/(<a class="mention-user"[^>]*>[^<]*<\/a>)(?: |$)/g, '$1&nbsp;');
 }
 
-export function inlineToHtml(
-  nodes: PhrasingContent[],
-  definitions: Definitions = new Map(),
-): string {
-  return cleanInline(nodes.map((node) => nodeHtml(node, definitions)).join(''));
+export function inlineToHtml(nodes: PhrasingContent[]): string {
+  return cleanInline(nodes.map((node) => nodeHtml(node)).join(''));
 }

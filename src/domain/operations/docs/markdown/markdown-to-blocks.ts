@@ -2,7 +2,6 @@ import { escapeText } from 'entities';
 import type {
   Blockquote,
   ListItem,
-  Nodes,
   Paragraph,
   PhrasingContent,
   RootContent,
@@ -19,23 +18,20 @@ import {
   type Draft,
 } from '../blocks.js';
 import { newTable } from '../tables.js';
-import { cleanInline, inlineToHtml, type Definitions } from './inline-to-html.js';
-import { assertParsable } from './parser-limits.js';
-import { parseMarkdown } from './syntax.js';
+import { cleanInline, inlineToHtml } from './inline-to-html.js';
+import { MarkdownParser } from './parse-markdown.js';
 
 const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
-const STRUCTURE =
-  /(<!--[^]*?-->|<details[^>]*>(?:\s*<summary[^>]*>[^]*?<\/summary>)?|<summary[^>]*>[^]*?<\/summary>|<div[^>]*>|<\/(?:details|div)>)/i;
+// No pattern looks past the next opening of its own kind, or unclosed ones would cost quadratic time.
+const COMMENT = '<!--(?:(?!<!--)[^])*?-->';
+const SUMMARY = '<summary[^<>]*>(?:(?!<summary)[^])*?</summary>';
+const STRUCTURE = new RegExp(
+  `(${COMMENT}|<details[^<>]*>(?:\\s*${SUMMARY})?|${SUMMARY}|<div[^<>]*>|</(?:details|div)>)`,
+  'i',
+);
 const HTML_HEADING = /^<h([1-6])(?:\s[^<>]*)?>((?:(?!<\/h\d).)*)<\/h\1>$/i;
 
 const headingType = (depth: number): string => `head${Math.min(depth, 3)}`;
-
-function definitionsIn(node: Nodes): [string, string][] {
-  if (node.type === 'definition') return [[node.identifier, node.url]];
-  return 'children' in node && node.type !== 'paragraph'
-    ? node.children.flatMap(definitionsIn)
-    : [];
-}
 
 const isNothing = (node: PhrasingContent): boolean =>
   (node.type === 'text' && node.value.trim() === '') ||
@@ -49,13 +45,14 @@ const onOneLine = (text: string): string =>
     .join(' ');
 
 class PageReader {
-  constructor(
-    private readonly source: string,
-    private readonly definitions: Definitions,
-  ) {}
+  private readonly parser = new MarkdownParser();
+
+  read(markdown: string): Draft[] {
+    return this.flow(this.parser.parse(markdown));
+  }
 
   /** `<details>` and `<div>` open a level that their closing tags end. */
-  flow(nodes: RootContent[]): Draft[] {
+  private flow(nodes: RootContent[]): Draft[] {
     const top: Draft[] = [];
     const open: Draft[][] = [];
     const level = (): Draft[] => open.at(-1) ?? top;
@@ -64,10 +61,11 @@ class PageReader {
     for (const node of nodes) {
       if (node.type !== 'html') level().push(...this.draftsOf(node));
       else {
-        for (const part of node.value
-          .split(STRUCTURE)
-          .filter((text) => !/^\s*$|^<!--/.test(text))) {
-          if (/^<\/(details|div)>/i.test(part)) open.pop();
+        for (const [at, part] of node.value.split(STRUCTURE).entries()) {
+          if (/^\s*$|^<!--/.test(part)) continue;
+          // Splitting puts what stands between the tags at the even places.
+          if (at % 2 === 0) level().push(...this.looseText(part));
+          else if (/^<\/(details|div)>/i.test(part)) open.pop();
           else if (/^<div>/i.test(part)) open.push(level().at(-1)?.children ?? level());
           // With attributes it is someone's layout, and says nothing of the block before it.
           else if (/^<div/i.test(part)) open.push(level());
@@ -100,7 +98,7 @@ class PageReader {
     // Indented under its tag, it is no code block.
     const indent = /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? '';
     const source = text.replaceAll(`\n${indent}`, '\n').trimStart();
-    return new PageReader(source, this.definitions).flow(parseMarkdown(source).children);
+    return this.read(source);
   }
 
   /** Any other HTML block is read as a paragraph, in which unknown tags stay text. */
@@ -110,32 +108,23 @@ class PageReader {
     const asLine = (heading ?? line)
       .replace(/<\/p>\s*<p(?:\s[^<>]*)?>/gi, '<br>')
       .replace(/<\/?p(?:\s[^<>]*)?>/gi, '');
-    const [paragraph] = parseMarkdown(`&nbsp;${asLine}`).children;
+    const [paragraph] = this.parser.parse(`&nbsp;${asLine}`);
     return textDraft(
       depth ? headingType(Number(depth)) : 'text',
-      paragraph?.type === 'paragraph' ? this.html(paragraph.children) : escapeText(html),
+      paragraph?.type === 'paragraph' ? inlineToHtml(paragraph.children) : escapeText(html),
     );
-  }
-
-  private html(nodes: PhrasingContent[]): string {
-    return inlineToHtml(nodes, this.definitions);
   }
 
   private draftsOf(node: RootContent): Draft[] {
     switch (node.type) {
       case 'paragraph':
-        return [this.linked(node) ?? textDraft('text', this.html(node.children))];
+        return [this.linked(node) ?? textDraft('text', inlineToHtml(node.children))];
       case 'heading':
-        return [textDraft(headingType(node.depth), this.html(node.children))];
+        return [textDraft(headingType(node.depth), inlineToHtml(node.children))];
       case 'thematicBreak':
         return [textDraft('divider', '')];
       case 'code':
-        return [
-          textDraft('code', '', {
-            title: node.value.replaceAll('\r\n', '\n'),
-            language: node.lang ?? '',
-          }),
-        ];
+        return [textDraft('code', '', { title: node.value, language: node.lang ?? '' })];
       case 'table':
         return [this.table(node)];
       case 'blockquote':
@@ -151,7 +140,7 @@ class PageReader {
   private linked({ children }: Paragraph): Draft | undefined {
     const [node, ...others] = children.filter((child) => !isNothing(child));
     if (others.length > 0 || (node?.type !== 'link' && node?.type !== 'image')) return undefined;
-    const label = node.type === 'link' ? this.html(node.children) : escapeText(node.alt ?? '');
+    const label = node.type === 'link' ? inlineToHtml(node.children) : escapeText(node.alt ?? '');
     const standsFor = idOf(/^block:(\d+)$/.exec(node.url)?.[1]);
     if (standsFor !== undefined) return { ...textDraft('text', label), standsFor };
     const type = node.type === 'image' ? 'embed' : (node.title ?? '');
@@ -162,7 +151,7 @@ class PageReader {
 
   private table({ children }: MarkdownTable): Draft {
     const [header = [], ...body] = children.map((row) =>
-      row.children.map((cell) => `<p>${this.html(cell.children)}</p>`),
+      row.children.map((cell) => `<p>${inlineToHtml(cell.children)}</p>`),
     );
     // Markdown cannot leave the header out, so an empty one means none.
     const hasHeader = body.length === 0 || header.some((cell) => cell !== '<p></p>');
@@ -173,7 +162,7 @@ class PageReader {
   private container(type: string, nodes: RootContent[], properties: JsonObject = {}): Draft {
     const [first, ...rest] = nodes;
     const hasLine = first?.type === 'paragraph';
-    const draft = textDraft(type, hasLine ? this.html(first.children) : '', properties);
+    const draft = textDraft(type, hasLine ? inlineToHtml(first.children) : '', properties);
     return { ...draft, children: this.flow(hasLine ? rest : nodes) };
   }
 
@@ -184,10 +173,9 @@ class PageReader {
 
   private quote({ children }: Blockquote): Draft {
     const [first] = children;
-    const opening = first?.type === 'paragraph' ? first.children[0] : undefined;
-    // In the source, since an escaped bracket reads the same in the tree.
-    const start = opening?.position?.start.offset ?? 0;
-    if (opening?.type !== 'text' || !ALERT.test(this.source.slice(start, start + 20)))
+    const line = first?.type === 'paragraph' ? first : undefined;
+    const opening = line?.children[0];
+    if (opening?.type !== 'text' || !ALERT.test(line?.data?.source ?? ''))
       return this.container('quote', children);
     opening.value = opening.value.replace(ALERT, '');
     return this.container('callout', children);
@@ -195,10 +183,7 @@ class PageReader {
 }
 
 export function markdownToBlocks(markdown: string): Draft[] {
-  assertParsable(markdown);
-  const source = markdown.replace(/^\uFEFF/, '');
-  const root = parseMarkdown(source);
-  const drafts = new PageReader(source, new Map(definitionsIn(root).reverse())).flow(root.children);
+  const drafts = new PageReader().read(markdown.replace(/^\uFEFF/, ''));
   assertFits(drafts, 'markdown');
   return drafts;
 }

@@ -1,25 +1,39 @@
-import { invalidArgument } from '../../../base/errors.js';
+import { invalidArgument, type SuppaError } from '../../../base/errors.js';
+import { MAX_BLOCKS } from '../blocks.js';
+import { MAX_CELLS } from '../tables.js';
 
-const FENCED_CODE = /^(`{3,}(?=[^`\n]*$)|~{3,}).*\n[^]*?(?:^ {0,3}\1|$(?![^]))/gm;
-const ABSURDLY_DEEP = /^(?: *(?:>|[-*+] |\d+[.)] )){60}/m;
-const PARAGRAPH_END = /\n(?=[ \t\r]*\n| *(?:[-*+] |1[.)] |#+ |\|))/;
-const MARK = /[*~[]|\b_|_\b/g;
+/** Well past what a page may hold: a list takes two levels for each of the page's. */
+export const MOST_LEVELS = 60;
+/** A table cell takes three tokens, and a list item five. */
+export const MOST_BLOCK_TOKENS = 200_000;
+export const MOST_TOKENS_IN_A_PARAGRAPH = 100_000;
+const MOST_TOKENS = 600_000;
 
-/** About 2,000 marks in one paragraph, or 20 in each of 10,000. */
-const MOST_WORK = 5_000_000;
+export const tooDeep = (): SuppaError =>
+  invalidArgument('markdown nests far too deeply.', 'Flatten it.');
 
-/** The parser's work grows faster than its input, and it would hold up every other call. */
-export function assertParsable(markdown: string): void {
-  const prose = markdown.replace(FENCED_CODE, '');
-  if (ABSURDLY_DEEP.test(prose))
-    throw invalidArgument('markdown nests far too deeply.', 'Flatten it.');
-  const work = prose
-    .split(PARAGRAPH_END)
-    .reduce((sum, paragraph) => sum + (paragraph.match(MARK)?.length ?? 0) ** 2, 0);
-  if (work > MOST_WORK) {
+export const tooManyBlocks = (): SuppaError =>
+  invalidArgument(
+    `markdown has more than ${MAX_BLOCKS} blocks, or more than ${MAX_CELLS} table cells.`,
+    'Split it over several pages.',
+  );
+
+export const tooManyMarks = (): SuppaError =>
+  invalidArgument(
+    'markdown has tens of thousands of marks (*, _, ~, [) or lines in one paragraph.',
+    'Split it with empty lines, or put it in a code block.',
+  );
+
+/** The work that one text may cause, spent as it is done: it holds up every other call. */
+export class Budget {
+  private spent = 0;
+
+  spend(tokens: number): void {
+    this.spent += tokens;
+    if (this.spent <= MOST_TOKENS) return;
     throw invalidArgument(
-      'markdown has thousands of marks (*, _, ~, [) in one paragraph.',
-      'Split it with empty lines, or put it in a code block.',
+      'markdown has too many blocks, marks and tags for one write.',
+      'Split it over several pages.',
     );
   }
 }
