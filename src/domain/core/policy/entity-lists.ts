@@ -2,8 +2,11 @@ import { unlessRefused } from '../../base/errors.js';
 import { includesName, isSameName } from '../../base/text/names.js';
 import { AUTOMATION_RUN_DATA, AUTOMATION_RUNS, LINKS, SETS } from '../../platform/entity-names.js';
 import { valuesTableOf } from '../../platform/field-kinds.js';
+import type { Filter } from '../../platform/filters.js';
+import type { RecordReader } from '../../ports/records-api.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { Schemas } from '../read/schemas.js';
+import { ownerFilter, RowOwners } from './owned-rows.js';
 import { refusal, type Policy } from './policy.js';
 
 /** Owners that no schema shows. */
@@ -26,11 +29,16 @@ export const isShared = (entity: string): boolean => includesName(SHARED, entity
 
 /** Judges entities by the allow and deny lists. A part of an entity goes with its owner. */
 export class EntityLists {
+  readonly owners: RowOwners;
+  private ownerFilters: Promise<Filter[]> | undefined;
   constructor(
     private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
     /** Not the guarded ones: the judge has to see what it hides. */
     readonly schemas: Schemas,
-  ) {}
+    records: RecordReader,
+  ) {
+    this.owners = new RowOwners(schemas, records);
+  }
 
   get hidesAny(): boolean {
     return this.policy.allowedEntities !== undefined || this.policy.deniedEntities.length > 0;
@@ -84,6 +92,21 @@ export class EntityLists {
   async assertVisible(entity: string, supports = false): Promise<void> {
     const why = await this.whyHidden(entity, supports);
     if (why !== undefined) throw refusal(`${why}.`);
+  }
+
+  /** Filters that leave out the forms and enum values of hidden entities. */
+  ofVisibleOwners(): Promise<Filter[]> {
+    return (this.ownerFilters ??= this.findOwnerFilters());
+  }
+
+  private async findOwnerFilters(): Promise<Filter[]> {
+    // Fresh, since a hidden entity that is newer than the cache may have forms already.
+    const names = (await this.schemas.entities({ fresh: true })).map(({ name }) => name);
+    const reasons = await Promise.all(names.map((name) => this.whyHidden(name)));
+    const visible = names.filter((_name, at) => reasons[at] === undefined);
+    const hidden = names.filter((_name, at) => reasons[at] !== undefined);
+    if (this.policy.allowedEntities) return [ownerFilter('in', visible)];
+    return hidden.length > 0 ? [ownerFilter('not in', hidden)] : [];
   }
 
   private allows(names: string[]): boolean {

@@ -7,6 +7,7 @@ import type { GroupQuery, Query, RecordReader, Selection } from '../../ports/rec
 import type { SuppaApi } from '../../ports/suppa-api.js';
 import { idsIn } from '../write/to-many-change.js';
 import type { EntityLists } from './entity-lists.js';
+import { hasOwnedRows } from './owned-rows.js';
 import { refusal, type Policy } from './policy.js';
 import { FileVisibility } from './visible-files.js';
 import { assertPathVisible, visibleProjection } from './visible-paths.js';
@@ -38,24 +39,35 @@ function visibleReads(
     await Promise.all(paths.map((path) => assertPathVisible(lists, entity, path)));
   }
 
+  async function narrowed<Some extends Paths>(entity: string, query: Some): Promise<Some> {
+    // A visible entity's field may take its values from a group that a hidden entity owns.
+    const isForField = query.supporting === true && isSameName(entity, 'Enums');
+    if (!hasOwnedRows(entity) || isForField) return query;
+    return { ...query, filters: [...(query.filters ?? []), ...(await lists.ofVisibleOwners())] };
+  }
+
   return {
     async search(entity, query, window) {
       if (asksOwnId(entity, query)) return reader.search(entity, query, window);
       await check(entity, query);
       const fields = await visibleProjection(lists, entity, query.fields, query.verbatim);
-      const rows = await reader.search(entity, { ...query, fields }, window);
+      const rows = await reader.search(
+        entity,
+        await narrowed(entity, { ...query, fields }),
+        window,
+      );
       if (isSameName(entity, 'Files') && query.supporting)
         for (const { id } of rows) await files.assertVisible(id);
       return rows;
     },
     async count(entity, selection) {
       await check(entity, selection);
-      return reader.count(entity, selection);
+      return reader.count(entity, await narrowed(entity, selection));
     },
     async countGroups(entity, query, window) {
       await check(entity, query);
       const fields = await visibleProjection(lists, entity, query.fields);
-      return reader.countGroups(entity, { ...query, fields }, window);
+      return reader.countGroups(entity, await narrowed(entity, { ...query, fields }), window);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { quote } from '../../base/text/quote.js';
-import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
+import { ENVELOPE, isEnum, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import { requirePath } from '../read/field-path.js';
 import { isShared, type EntityLists } from './entity-lists.js';
+import { hasOwnedRows } from './owned-rows.js';
 import { refusal } from './policy.js';
 
 /** Where a field leads: to an entity, into a value that no schema describes, or nowhere. */
@@ -19,7 +20,13 @@ async function leadOf(lists: EntityLists, entity: string, name: string): Promise
     throw refusal(`With entity lists set, ${quote(name)} cannot be one field's name.`);
   const target = name === ENVELOPE ? valuesTableOf(entity) : targetOf(field);
   if (target === undefined) return undefined;
-  return { entity: target, whyHidden: await lists.whyHidden(target, isShared(target)) };
+  // Rows that a relation brings along cannot be filtered by their owner.
+  const whyUnjudged =
+    hasOwnedRows(target) && !isEnum(field)
+      ? `SUPPA_ALLOWED_ENTITIES or SUPPA_DENIED_ENTITIES may hide rows of ${target}`
+      : undefined;
+  const whyHidden = (await lists.whyHidden(target, isShared(target))) ?? whyUnjudged;
+  return { entity: target, whyHidden };
 }
 
 /** A filter, an order or a group may use the id of a hidden record, and nothing else of it. */

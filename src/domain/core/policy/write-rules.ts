@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js';
+import { idOf, type JsonObject } from '../../base/json.js';
 import { includesName, isSameName } from '../../base/text/names.js';
 import {
   AUTOMATION_RUNS,
@@ -13,9 +13,17 @@ import { ENVELOPE, isFarSide, valuesTableOf } from '../../platform/field-kinds.j
 import type { Operation } from '../operation/define-operation.js';
 import type { WriteEffect } from '../operation/effects.js';
 import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
-import type { Plan, Write, Touch } from '../operation/plan.js';
+import { idsNamedBy, type Plan, type Touch, type Write } from '../operation/plan.js';
 import type { EntityLists } from './entity-lists.js';
-import { assertAllowed, assertBatchFits, refusal, type Policy, type Verb } from './policy.js';
+import { movedRows } from './moved-rows.js';
+import {
+  assertAllowed,
+  assertBatchFits,
+  isWrite,
+  refusal,
+  type Policy,
+  type Verb,
+} from './policy.js';
 
 /** The platform keeps its own structure in tables, which the record tools could write too. */
 const STRUCTURE = [
@@ -39,6 +47,12 @@ const EFFECT_OF: Record<Touch['verb'], WriteEffect> = {
   reshape: 'change',
 };
 
+/** The values that a step writes, each with those that it replaces. */
+function changesIn(step: Write): { values: JsonObject; before?: JsonObject }[] {
+  if (step.kind === 'insert') return step.rows.map((values) => ({ values }));
+  return step.kind === 'update' ? [step] : [];
+}
+
 /** Judges each write by the mode and the entity lists, whatever its operation declared. */
 export class WriteRules implements StepWatcher {
   private batched = 0;
@@ -51,19 +65,26 @@ export class WriteRules implements StepWatcher {
 
   /** Refuses early what a step would be refused for, so that no preview promises it. */
   async assertPlan({ name, gate, effect }: Operation): Promise<void> {
-    const { target, deletes, touches, batch = 0 } = this.plan;
+    const { target, deletes, touches, batch = 0, overwrites = [] } = this.plan;
     if (deletes)
       assertAllowed(
         `the deletes in this ${name}`,
         { effect: 'delete', structural: false },
         this.policy,
       );
-    if (this.plan.undoes === undefined) assertBatchFits(batch, this.policy);
+    if (this.plan.undoes === undefined) {
+      const moved = await movedRows(this.lists.schemas, target.entity, overwrites);
+      assertBatchFits(batch + moved, this.policy);
+    }
     const isOnOneRecord = gate === 'confirm' && effect !== 'read' && effect !== 'local';
     for (const touch of touches ??
       (isOnOneRecord ? [{ entity: target.entity, verb: VERB_OF[effect] }] : [])) {
       await this.assertTouch(touch);
     }
+    if (!this.hasLists || !isWrite({ effect })) return;
+    const ids = [target, ...overwrites].flatMap((row) => idOf(row) ?? []);
+    const values = overwrites.map((row) => row.values);
+    await this.assertOwners(await this.lists.owners.of(target.entity, ids, values));
   }
 
   async intent(step: Write): Promise<void> {
@@ -74,12 +95,34 @@ export class WriteRules implements StepWatcher {
     );
     // A page counts as one thing, however many blocks it has.
     if (step.entity !== BLOCKS && this.plan.undoes === undefined) {
-      this.batched += step.kind === 'update' ? 1 : 'ids' in step ? step.ids.length : 0;
+      const moved = await movedRows(this.lists.schemas, step.entity, changesIn(step));
+      this.batched += moved + (step.kind === 'update' ? 1 : 'ids' in step ? step.ids.length : 0);
       assertBatchFits(this.batched, this.policy);
     }
-    const { mode, writableEntities } = this.policy;
-    if (mode === 'admin' && !writableEntities && !this.lists.hidesAny) return;
+    if (this.policy.mode === 'admin' && !this.hasLists) return;
     for (const touch of await this.touchesOf(step)) await this.assertTouch(touch);
+    if (this.hasLists) await this.assertOwners(await this.ownersOf(step));
+  }
+
+  private get hasLists(): boolean {
+    return this.policy.writableEntities !== undefined || this.lists.hidesAny;
+  }
+
+  /** Forms and enum values are part of their entity's schema. */
+  private async assertOwners(owners: string[]): Promise<void> {
+    for (const entity of owners) await this.assertTouch({ entity, verb: 'reshape' });
+  }
+
+  private async ownersOf(step: Write): Promise<string[]> {
+    const { owners, schemas } = this.lists;
+    if (step.kind !== 'build') {
+      const values = changesIn(step).map((change) => change.values);
+      return owners.of(step.entity, idsNamedBy(step), values);
+    }
+    // A group may belong to another entity than the one through which it was named.
+    return step.action === 'add enum values' && step.entityId !== (await schemas.of(step.entity)).id
+      ? [await owners.nameOf(step.entityId)]
+      : [];
   }
 
   private async assertTouch(touch: Touch): Promise<void> {

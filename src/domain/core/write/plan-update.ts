@@ -5,6 +5,8 @@ import { mergeProjections, type Projection } from '../../platform/projection.js'
 import type { Row } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
+import { movedRows } from '../policy/moved-rows.js';
+import { assertBatchFits } from '../policy/policy.js';
 import { getRow } from '../read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
 import { describeChange } from './describe-change.js';
@@ -46,6 +48,7 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
       ? mapValues(value, (_custom, key) => valueAt(row, name, key) ?? null)
       : (row[name] ?? null),
   );
+  assertBatchFits(1 + (await movedRows(context.schemas, entity, [{ values, before }])), context);
   return {
     target: { entity, id, title: titleOf(row, schema, context.language) },
     current: before,

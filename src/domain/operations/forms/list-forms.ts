@@ -10,6 +10,10 @@ export const listForms = defineOperation({
   effect: 'read',
   example: {},
   input: { entity_name: entityName.optional(), form_type: formType.optional(), ...paging(50) },
-  run: ({ entity_name: entity, form_type: type, ...window }, context) =>
-    listingPage(context, context.codecs.forms.summaries({ entity, type }), window),
+  async run({ entity_name: entity, form_type: type, ...window }, context) {
+    // For its refusal: an empty list would say that a hidden entity has no forms.
+    if (entity !== undefined && !(await context.isVisible(entity)))
+      await context.schemas.of(entity);
+    return listingPage(context, context.codecs.forms.summaries({ entity, type }), window);
+  },
 });
