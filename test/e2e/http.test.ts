@@ -67,7 +67,7 @@ test('it listens on loopback, and checks the token, the names and the body', asy
   expect(await statusOf(url, { host: 'other.example.com' })).toBe(403);
   expect(await statusOf(url, { origin: 'https://other.example.com' })).toBe(403);
   expect(await statusOf(url, { origin: 'null' })).toBe(403);
-  expect(await statusOf(url, { 'content-length': 32_000_001 }, '{')).toBe(413);
+  expect(await statusOf(url, { 'content-length': 4_000_001 }, '{')).toBe(413);
   expect(await statusOf(url, {}, `[${LIST}]`)).toBe(400);
   expect(proxy.seen).toEqual([]);
 });

@@ -4,7 +4,8 @@ import { invalidArgument, messageOf, SuppaError } from '../../../domain/base/err
 import { assertJson, MAX_ARGUMENT_CHARS, parseJsonText } from '../../../domain/base/json-text.js';
 import { isJsonObject, type JsonObject } from '../../../domain/base/json.js';
 
-const MAX_BYTES = MAX_ARGUMENT_CHARS * 2;
+/** The longest argument with every character spelt as `\uXXXX`. */
+const MAX_BYTES = MAX_ARGUMENT_CHARS * 6;
 
 async function readBytes(source: AsyncIterable<Buffer>, what: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -35,7 +36,7 @@ export async function readArgumentsFile(path: string | undefined): Promise<JsonO
       'Save it as UTF-8.',
     );
   }
-  const value = parseJsonText(text, what);
+  const value = parseJsonText(text, what, MAX_BYTES);
   assertJson(value, what);
   if (isJsonObject(value)) return value;
   throw invalidArgument(`${what} must hold one JSON object.`, 'Write {"argument": value, …}.');

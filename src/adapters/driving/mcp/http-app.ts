@@ -6,7 +6,6 @@ import { createHash } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import * as z from 'zod';
 import { createMcpServer, type McpServerParts } from './mcp-server.js';
-import { LARGEST_MESSAGE, TOO_LARGE } from './message-limit.js';
 
 export interface HttpLimits {
   /** Names that `Host` and `Origin` may have. */
@@ -14,6 +13,7 @@ export interface HttpLimits {
   requestsPerMinute: number;
 }
 
+const LARGEST_BODY = 4_000_000;
 /** Behind a proxy, a whole team comes from one address. */
 const CALLERS_PER_ADDRESS = 100;
 
@@ -110,7 +110,10 @@ export function httpApp(
       limitRate(requestsPerMinute, (c) =>
         createHash('sha256').update(c.var.token).digest('base64'),
       ),
-      bodyLimit({ maxSize: LARGEST_MESSAGE, onError: (c) => turnAway(c, 413, TOO_LARGE) }),
+      bodyLimit({
+        maxSize: LARGEST_BODY,
+        onError: (c) => turnAway(c, 413, `A request may have ${LARGEST_BODY} bytes.`),
+      }),
     )
     .post('/mcp', (c) => answer(c, parts))
     .all('/mcp', (c) =>

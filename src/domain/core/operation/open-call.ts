@@ -72,7 +72,7 @@ function restricted(
   { tenant, note }: Pick<CallScope, 'tenant' | 'note'>,
   { settings, schemaCache }: CallParts,
 ): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
-  const lists = new EntityLists(settings, new Schemas(raw, schemaCache, tenant));
+  const lists = new EntityLists(settings, new Schemas(raw, schemaCache, tenant), raw.records);
   // Beneath the entity lists, which judge what the caller asked and not how it is sent.
   const reader = withoutJoins(raw.records, lists.schemas, note);
   const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };

@@ -80,15 +80,12 @@ export async function shelfPassages(
   { bookshelf }: CallContext,
   scope: Shelf,
 ): Promise<Passage[] | undefined> {
-  const [files, { parseMarkdown }] = await Promise.all([
+  const [files, { headingOffsets }] = await Promise.all([
     bookshelf.read(scope),
-    import('./markdown/syntax.js'),
+    import('./markdown/heading-offsets.js'),
   ]);
   return files?.flatMap(({ path, text }) => {
-    const headings = parseMarkdown(text).children.filter(({ type }) => type === 'heading');
-    const starts = [
-      ...new Set([0, ...headings.map(({ position }) => position?.start.offset ?? 0)]),
-    ];
+    const starts = [...new Set([0, ...headingOffsets(text)])];
     return starts.map((start, at) => {
       const section = text.slice(start, starts[at + 1]);
       return {
