@@ -8,6 +8,7 @@ export const DIALECTS = {
   'tokens-in-cookies': 'Signing in and renewing give the tokens in `Set-Cookie` alone.',
   'refresh-token-stays': 'Renewing gives no new refresh token, and the old one goes on working.',
   'page-cap': 'A read gives at most 25 rows, without saying so.',
+  'limit-refused': 'A `limit` over 1,000 is refused with 400.',
   'wrapped-lists': '`search` answers `{data: […]}`.',
   'count-key': 'A count comes under the key `count`.',
   'body-cap': 'A JSON body over 100 KB is refused with 413.',

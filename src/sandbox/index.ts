@@ -3,13 +3,14 @@ import type { AppOptions } from './app.js';
 import { Credentials } from './credentials.js';
 import { dialectsNamed } from './dialects.js';
 import { listen } from './http/listen.js';
+import type { Sizes } from './seed/growth.js';
 import { seedTenant } from './seed/seed-tenant.js';
 import { CALLER_ID } from './seed/seeder.js';
 import { createV1App } from './v1/app.js';
 
 export type { SeenRequest } from './http/base-app.js';
 
-export interface SandboxOptions extends AppOptions {
+export interface SandboxOptions extends AppOptions, Sizes {
   /** 0, the default, picks a free port. */
   port?: number;
   /** The size of the Deals entity. */
@@ -36,7 +37,7 @@ export interface Sandbox {
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const { port = 0, rows = 200, now = () => new Date() } = options;
   const dialects = dialectsNamed(options.dialects ?? []);
-  let tenant = seedTenant(now, rows, dialects);
+  let tenant = seedTenant(now, rows, dialects, options);
   const main = await listen(port, (url) => createApp(new Credentials(url), () => tenant, options));
   const credentials = new Credentials(main.url);
   const v1 = await listen(0, () => createV1App(credentials.v1Token, options)).catch(
@@ -53,7 +54,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     v1Token: credentials.v1Token,
     tokenFor: (userId, expiresAt) => credentials.tokenFor(userId, expiresAt),
     reset: () => {
-      tenant = seedTenant(now, rows, dialects);
+      tenant = seedTenant(now, rows, dialects, options);
     },
     close: async () => {
       await Promise.all([main.close(), v1.close()]);

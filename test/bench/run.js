@@ -1,7 +1,16 @@
 // Runs the named benchmarks, or all of them: `npm run bench -- files`.
 import { cpus } from 'node:os';
 
-const BENCHMARKS = ['start-up', 'warm-calls', 'sizes', 'files', 'entity-code', 'bulk', 'team'];
+const BENCHMARKS = [
+  'start-up',
+  'warm-calls',
+  'sizes',
+  'files',
+  'entity-code',
+  'bulk',
+  'large-tenant',
+  'team',
+];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);

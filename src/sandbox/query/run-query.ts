@@ -1,3 +1,4 @@
+import { badRequest } from '../refusal.js';
 import type { Row, Table, Values } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 import { compileGroups, isGrouped } from './groups.js';
@@ -7,6 +8,8 @@ import type { Page } from './order.js';
 import { compileProjection, withAccessKeys } from './projection.js';
 import type { Reader } from './relations.js';
 import type { Query } from './request.js';
+
+const LARGEST_LIMIT = 1000;
 
 function cacheKey({ userId, language }: Reader, table: Table, query: Query): string {
   const { fields, limit, offset, getAccessByFields, ...selection } = query;
@@ -32,6 +35,8 @@ export function runQuery(
   query: Query,
   maxPageSize = Infinity,
 ): Values[] {
+  if ((query.limit ?? 0) > LARGEST_LIMIT && session.tenant.speaks('limit-refused'))
+    throw badRequest(`limit must not be greater than ${LARGEST_LIMIT}`);
   const reader = { ...session, includeDeletedRelations: query.includeDeletedRelations };
   const page = { offset: query.offset, limit: Math.min(query.limit ?? Infinity, maxPageSize) };
   if (isGrouped(query)) {

@@ -10,6 +10,7 @@ import { seedCustomFields } from './custom-fields.js';
 import { seedDeals } from './deals.js';
 import { seedFiles } from './files.js';
 import { seedForms } from './forms.js';
+import { growSeed, type Sizes } from './growth.js';
 import { seedPages } from './pages.js';
 import { seedPeople } from './people.js';
 import { Seeder } from './seeder.js';
@@ -21,6 +22,7 @@ export function seedTenant(
   now: () => Date,
   dealCount: number,
   dialects?: ReadonlySet<Dialect>,
+  sizes: Sizes = {},
 ): Tenant {
   const tenant = new Tenant(now, dialects);
   for (const spec of [
@@ -57,5 +59,6 @@ export function seedTenant(
   });
   seeder.add('DeleteRequests', { title: 'Former client data', reason: 'The contract has ended' });
   seeder.add('DeleteRequests', { title: 'Тестові контакти', reason: 'Створені помилково' });
+  growSeed(seeder, sizes);
   return tenant;
 }

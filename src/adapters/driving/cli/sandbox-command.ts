@@ -15,6 +15,9 @@ interface RunningSandbox {
 export type StartSandbox = (options: {
   port: number;
   rows: number;
+  entities: number;
+  users: number;
+  pages: number;
   latencyMs: number;
   dialects: string[];
 }) => Promise<RunningSandbox>;
@@ -26,6 +29,24 @@ const FLAGS = {
     min: 0,
     max: 1_000_000,
     summary: 'Size of the Deals entity',
+  }),
+  entities: Flags.integer({
+    default: 0,
+    min: 0,
+    max: 10_000,
+    summary: 'Add entities until there are this many',
+  }),
+  users: Flags.integer({
+    default: 0,
+    min: 0,
+    max: 100_000,
+    summary: 'Add users until there are this many',
+  }),
+  pages: Flags.integer({
+    default: 0,
+    min: 0,
+    max: 20_000,
+    summary: 'Add pages of 30 blocks until there are this many',
   }),
   latency: Flags.integer({
     default: 0,
@@ -72,22 +93,36 @@ export function sandboxCommand(start: StartSandbox): Command.Class {
     ];
 
     async run(): Promise<void> {
-      const { port, rows, latency, dialect = '', json } = await this.readFlags(FLAGS);
+      const {
+        port,
+        rows,
+        entities,
+        users,
+        pages,
+        latency,
+        dialect = '',
+        json,
+      } = await this.readFlags(FLAGS);
       const dialects = dialect
         .toLowerCase()
         .split(/[\s,]+/)
         .filter(Boolean);
-      const sandbox = await start({ port, rows, latencyMs: latency, dialects }).catch(
-        (error: unknown) => {
-          if (error instanceof RangeError)
-            throw invalidArgument(error.message, 'Correct --dialect.');
-          if (!/EADDRINUSE|EACCES/.test(messageOf(error))) throw error;
-          throw invalidArgument(
-            `Port ${port} is not free.`,
-            'Give another --port; 0 picks a free one.',
-          );
-        },
-      );
+      const sandbox = await start({
+        port,
+        rows,
+        entities,
+        users,
+        pages,
+        latencyMs: latency,
+        dialects,
+      }).catch((error: unknown) => {
+        if (error instanceof RangeError) throw invalidArgument(error.message, 'Correct --dialect.');
+        if (!/EADDRINUSE|EACCES/.test(messageOf(error))) throw error;
+        throw invalidArgument(
+          `Port ${port} is not free.`,
+          'Give another --port; 0 picks a free one.',
+        );
+      });
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       this.log(json ? asJson(sandbox) : asAdvice(sandbox));
       await stopped;

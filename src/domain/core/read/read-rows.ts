@@ -8,7 +8,10 @@ import type { Page } from '../operation/answer.js';
 import type { CallContext } from '../operation/call-context.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { explainEmpty, hiddenFromKey } from './explain-empty.js';
-import { PAGE_SIZE, readPage, searchWindow } from './paging.js';
+import { PAGE_SIZE, readPage, searchWindow, SURELY_UNCAPPED } from './paging.js';
+import { readWholeList } from './whole-list.js';
+
+export { scanRows } from './scan.js';
 
 export interface RowQuery extends Omit<Query, 'fields'> {
   /** Our own projection. Its rows are trimmed. */
@@ -29,7 +32,11 @@ export async function readRows(
     fields: fields ?? defaults,
     order: withTieBreak(rest.order),
   };
-  const rows = await searchWindow(context.records, entity, query, window);
+  const isWhole =
+    window.limit === Infinity || (context.limits.all && window.limit > SURELY_UNCAPPED);
+  const rows = await (isWhole && !query.arranged
+    ? readWholeList(context, entity, query, window)
+    : searchWindow(context.records, entity, query, window));
   return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
 }
 
@@ -43,23 +50,6 @@ export async function listRows(
   const page = await readPage(context, window, (part) => readRows(context, entity, query, part));
   if (page.rows.length === 0) await explainEmpty(context, entity, query, window.offset);
   return page;
-}
-
-/** Every matching row. Paging by id loses none to concurrent edits or to a cap on pages. */
-export async function* scanRows(
-  { records }: CallContext,
-  entity: string,
-  query: Omit<Query, 'order'>,
-): AsyncGenerator<Row[]> {
-  for (let last = 0; ;) {
-    const filters = [...(query.filters ?? []), where('id', '>', last)];
-    const page = { ...query, filters, order: withTieBreak() };
-    const rows = await records.search(entity, page, { limit: PAGE_SIZE, offset: 0 });
-    const newest = rows.at(-1)?.id ?? last;
-    if (newest <= last) return;
-    yield rows;
-    last = newest;
-  }
 }
 
 export async function findRow(

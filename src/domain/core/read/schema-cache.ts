@@ -4,7 +4,17 @@ import type { EntitySchema, EntitySummary } from '../../ports/schema-api.js';
 
 const MOST_ENTRIES = 500;
 
+/** A read that is under way, which other calls may wait for. */
+export interface Reading<Value> {
+  /** Its place among all the reads that the cache has begun. */
+  number: number;
+  value: Promise<Value>;
+}
+
 export class ExpiringCache<Value> {
+  /** How many reads have begun. */
+  begun = 0;
+  private readonly readings = new Map<string, Reading<Value>>();
   private readonly entries = new LRUCache<string, { value: Value; expiresAt: number }>({
     max: MOST_ENTRIES,
   });
@@ -21,9 +31,30 @@ export class ExpiringCache<Value> {
 
   clear(): void {
     this.entries.clear();
+    this.readings.clear();
   }
 
-  set(key: string, value: Value): void {
+  reading(key: string): Reading<Value> | undefined {
+    return this.readings.get(key);
+  }
+
+  /** Keeps the value, unless the cache was cleared or a later read began meanwhile. */
+  load(key: string, fetch: () => Promise<Value>): Promise<Value> {
+    const number = (this.begun += 1);
+    const isLatest = (): boolean => this.readings.get(key)?.number === number;
+    const value = fetch()
+      .then((fetched) => {
+        if (isLatest()) this.set(key, fetched);
+        return fetched;
+      })
+      .finally(() => {
+        if (isLatest()) this.readings.delete(key);
+      });
+    this.readings.set(key, { number, value });
+    return value;
+  }
+
+  private set(key: string, value: Value): void {
     const expiresAt = this.clock.now().getTime() + this.ttlSeconds * 1000;
     this.entries.set(key, { value, expiresAt });
   }

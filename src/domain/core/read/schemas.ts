@@ -12,34 +12,10 @@ import type {
 } from '../../ports/schema-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
-import type { ExpiringCache, SchemaCache } from './schema-cache.js';
+import { CallReads, type Freshness } from './call-reads.js';
+import type { SchemaCache } from './schema-cache.js';
 
-export interface Freshness {
-  /** Ask the tenant, unless this call already has. */
-  fresh?: boolean | undefined;
-}
-
-/** One kind of schema read during one call: the shared cache first, the tenant at most once. */
-class CallReads<Value> {
-  private readonly fetched = new Map<string, Promise<Value>>();
-
-  constructor(private readonly cache: ExpiringCache<Value>) {}
-
-  forget(): void {
-    this.fetched.clear();
-    this.cache.clear();
-  }
-
-  async read(key: string, { fresh }: Freshness, fetch: () => Promise<Value>): Promise<Value> {
-    const known = this.fetched.get(key) ?? (fresh ? undefined : this.cache.get(key));
-    if (known) return known;
-    const fetching = fetch();
-    this.fetched.set(key, fetching);
-    const value = await fetching;
-    this.cache.set(key, value);
-    return value;
-  }
-}
+export type { Freshness };
 
 /** The tenant's schemas, as one call sees them. */
 export class Schemas {
@@ -50,9 +26,10 @@ export class Schemas {
     private readonly api: Pick<SuppaApi, 'schema' | 'identify'>,
     cache: SchemaCache,
     private readonly tenant: Tenant,
+    signal?: AbortSignal,
   ) {
-    this.lists = new CallReads(cache.lists);
-    this.schemas = new CallReads(cache.entities);
+    this.lists = new CallReads(cache.lists, signal);
+    this.schemas = new CallReads(cache.entities, signal);
   }
 
   async entities(freshness: Freshness = {}): Promise<EntitySummary[]> {

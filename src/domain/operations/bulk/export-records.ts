@@ -60,7 +60,12 @@ export const exportRecords = defineOperation({
     const total = await context.records.count(entity, { filters });
     let done = 0;
     async function* pages(): AsyncGenerator<Cell[][]> {
-      for await (const rows of scanRows(context, entity, { filters, fields })) {
+      for await (const rows of scanRows(
+        context,
+        entity,
+        { filters, fields },
+        { sideBySide: true },
+      )) {
         const cells = await Promise.all(columns.map((column) => column.cells(rows)));
         yield rows.map((_row, at) => cells.map((column) => column[at] ?? null));
         context.progress({ done: (done += rows.length), total, message: `Exporting ${entity}` });

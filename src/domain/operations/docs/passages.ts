@@ -1,19 +1,17 @@
-import { inBatches } from '../../base/batches.js';
 import { idOf, valueAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
-import { readRows, scanRows } from '../../core/read/read-rows.js';
+import { scanRows } from '../../core/read/read-rows.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
+import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
 import { BLOCKS } from '../../platform/entity-names.js';
-import { where } from '../../platform/filters.js';
-import { readOrder } from '../../platform/order.js';
 import type { Shelf } from '../../ports/bookshelf.js';
 import type { Row } from '../../ports/records-api.js';
 import { plainTextOf } from './block-text.js';
 import { blockShape } from './blocks.js';
 
-const MOST_BLOCKS = 50_000;
-const PAGES_AT_ONCE = 25;
-const BATCHES_AT_ONCE = 8;
+/** Past this much text, only the blocks that match are kept, so that memory does not follow the tenant's size. */
+const MOST_CHARS = 10_000_000;
+const IN_FEW_REQUESTS = { largePages: true, sideBySide: true };
 
 /** One thing that a search can find: a page, or a section of a file. */
 export type Passage = {
@@ -24,55 +22,48 @@ export type Passage = {
   text: string;
 };
 
-async function textsByPage(
-  context: CallContext,
-  pages: Row[],
-  texts: Map<number, string[]>,
-): Promise<void> {
-  const filters = [
-    where(
-      'page.id',
-      'in',
-      pages.map(({ id }) => id),
-    ),
-  ];
-  const fields = { type: true, properties: true, page: { id: true } } as const;
-  for await (const rows of scanRows(context, BLOCKS, { filters, fields })) {
+async function livePages(context: CallContext): Promise<Row[]> {
+  const fields = { title: true, description: true, doc: { id: true, title: true } } as const;
+  const query = { fields, includeDeletedRelations: true };
+  const pages: Row[] = [];
+  for await (const rows of scanRows(context, 'Pages', query, IN_FEW_REQUESTS))
     for (const row of rows)
-      texts.get(idOf(row.page) ?? 0)?.push(plainTextOf(blockShape.parse(row)));
+      if (valueAt(row.doc, 'deletedAt') == null) pages.push(withoutLiveMarks(row, fields));
+  return pages;
+}
+
+async function linesByPage(context: CallContext, query: string): Promise<Map<number, string[]>> {
+  const { rank } = await import('../../base/text/ranking.js');
+  const fields = { type: true, properties: true, page: { id: true } } as const;
+  const lines = new Map<number, string[]>();
+  let [done, chars] = [0, 0];
+  for await (const rows of scanRows(context, BLOCKS, { fields }, IN_FEW_REQUESTS)) {
+    const blocks = rows.map((row) => ({
+      page: idOf(row.page) ?? 0,
+      title: '',
+      text: plainTextOf(blockShape.parse(row)),
+    }));
+    for (const { page, text } of chars > MOST_CHARS ? rank(query, blocks) : blocks) {
+      const ofPage = lines.get(page) ?? [];
+      ofPage.push(text);
+      lines.set(page, ofPage);
+      chars += text.length;
+    }
+    context.progress({ done: (done += rows.length), message: 'Reading pages' });
   }
+  return lines;
 }
 
 /** The tenant's full-text search does not rank, and is not known to see into blocks, so they are read. */
-export async function pagePassages(context: CallContext): Promise<Passage[]> {
-  const defaults = { title: true, description: true, doc: { id: true, title: true } } as const;
-  const query = { defaults, order: readOrder('updatedAt:desc'), includeDeletedRelations: true };
-  const all = await readRows(context, 'Pages', query, { limit: Infinity, offset: 0 });
-  const pages = all.filter(({ doc }) => valueAt(doc, 'deletedAt') == null);
-  const texts = new Map(pages.map((page) => [page.id, textsOf(page.description)]));
-  let read = 0;
-  for (const wave of inBatches(pages, PAGES_AT_ONCE * BATCHES_AT_ONCE)) {
-    if ([...texts.values()].reduce((sum, lines) => sum + lines.length, 0) > MOST_BLOCKS) {
-      context.note(
-        `The text of the ${read} latest pages was searched, and only the titles of the rest.`,
-      );
-      break;
-    }
-    await Promise.all(
-      inBatches(wave, PAGES_AT_ONCE).map((batch) => textsByPage(context, batch, texts)),
-    );
-    context.progress({
-      done: (read += wave.length),
-      total: pages.length,
-      message: 'Reading pages',
-    });
-  }
-  return pages.map(({ id, title, doc }) => ({
+export async function pagePassages(context: CallContext, query: string): Promise<Passage[]> {
+  const pages = await livePages(context);
+  const lines = await linesByPage(context, query);
+  return pages.map(({ id, title, description, doc }) => ({
     scope: 'pages',
     id,
     title: inLanguage(title, context.language) ?? '',
     doc,
-    text: texts.get(id)?.join('\n') ?? '',
+    text: [...textsOf(description), ...(lines.get(id) ?? [])].join('\n'),
   }));
 }
 

@@ -8,12 +8,13 @@ import { pagePassages, shelfPassages, type Passage } from './passages.js';
 
 async function passagesIn(
   context: CallContext,
+  query: string,
   scope: 'pages' | Shelf,
   isOptional: boolean,
 ): Promise<Passage[]> {
   try {
     const passages = await (scope === 'pages'
-      ? pagePassages(context)
+      ? pagePassages(context, query)
       : shelfPassages(context, scope));
     if (passages || isOptional) return passages ?? [];
     throw new SuppaError(
@@ -44,7 +45,7 @@ export const searchDocs = defineOperation({
     const scopes = scope === 'all' ? (['pages', 'manual', 'local'] as const) : [scope];
     const [{ rank, snippet }, ...found] = await Promise.all([
       import('../../base/text/ranking.js'),
-      ...scopes.map((one) => passagesIn(context, one, scope === 'all')),
+      ...scopes.map((one) => passagesIn(context, query, one, scope === 'all')),
     ]);
     const hits = rank(query, found.flat());
     if (hits.length === 0) context.note(`None of ${found.flat().length} passages has these words.`);

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 
@@ -41,4 +41,18 @@ test("the manual and the user's own folder need no tenant", async () => {
   expect((await tenant.fails('search_docs', { query: 'x', scope: 'local' })).message).toContain(
     'SUPPA_DOCS_DIR',
   );
+});
+
+describe.each([
+  [[], 4],
+  [['limit-refused'], 20],
+  [['page-cap'], 70],
+])('among 40 pages, with the dialects %j', (dialects, mostRequests) => {
+  const large = useTenant({ pages: 40, dialects });
+
+  test('a word on the last page is found', async () => {
+    const [best] = await large.ok('search_docs', { query: 'ref40', scope: 'pages' });
+    expect([best.title, best.doc]).toEqual(['Minutes 40', { id: 3, title: 'Archive' }]);
+    expect(large.requests.length).toBeLessThanOrEqual(mostRequests);
+  });
 });

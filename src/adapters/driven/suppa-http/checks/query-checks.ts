@@ -2,6 +2,7 @@ import { hasCode, type ErrorCode } from '../../../../domain/base/errors.js';
 import { textAt } from '../../../../domain/base/json.js';
 import { likeLiteral } from '../../../../domain/core/read/find-by-name.js';
 import { SURELY_UNCAPPED } from '../../../../domain/core/read/paging.js';
+import { LARGE_PAGE } from '../../../../domain/core/read/scan.js';
 import {
   allOf,
   anyOf,
@@ -90,6 +91,50 @@ export const QUERY_CHECKS: Check[] = [
         (await probe.rows('Users', { order })).length > 0,
         'Sorting by two fields gave no rows.',
       );
+    },
+  },
+  {
+    name: 'sort-keys',
+    belief: 'Text compares with <, <=, > and >= as it sorts. A whole list is paged so.',
+    evidence: 'assumed',
+    affects: ['search_records', 'search_tasks'],
+    async run(probe) {
+      const order = withTieBreak([{ field: 'fullName', order: 'asc' }]);
+      const query = {
+        fields: { fullName: true as const },
+        filters: [where('fullName', 'is not null')],
+        order,
+      };
+      const users = await probe.rows('Users', query, SURELY_UNCAPPED);
+      const name = need(textAt(users[users.length >> 1], 'fullName'), 'This token sees no user.');
+      const start = users.findIndex(({ fullName }) => fullName === name);
+      const end = users.findLastIndex(({ fullName }) => fullName === name) + 1;
+      for (const [comparator, expected] of [
+        ['<', users.slice(0, start)],
+        ['<=', users.slice(0, end)],
+        ['>=', users.slice(start)],
+        ['>', users.slice(end)],
+      ] as const) {
+        const filters = [where('id', 'in', idsOf(users)), where('fullName', comparator, name)];
+        const found = await probe.rows('Users', { filters, order }, SURELY_UNCAPPED);
+        verify(
+          idsOf(found).join() === idsOf(expected).join(),
+          `The comparator ${comparator} disagrees with the order of names.`,
+        );
+      }
+    },
+  },
+  {
+    name: 'large-page',
+    belief: `A limit of ${LARGE_PAGE} is obeyed, cut short or refused, and never answered with no rows.`,
+    evidence: 'assumed',
+    affects: ['search_docs'],
+    async run(probe) {
+      await probe.user();
+      const rows = await probe.rows('Users', {}, LARGE_PAGE).catch((error: unknown) => {
+        if (!hasCode(error, 'tenant_refused')) throw error;
+      });
+      verify(rows?.length !== 0, 'A large page came back empty.');
     },
   },
   {
@@ -208,7 +253,9 @@ export const QUERY_CHECKS: Check[] = [
     belief: `${CURRENT_USER} stands for the caller.`,
     evidence: 'documented',
     affects: ['get_me', 'my_work', 'add_comment', 'search_tasks', 'count_tasks'],
-    run: async (probe) => void (await probe.caller()),
+    async run(probe) {
+      await probe.caller();
+    },
   },
   {
     name: 'deleted-scope',

@@ -5,6 +5,7 @@ import { fillWindow } from '../../../core/read/paging.js';
 import { scanRows } from '../../../core/read/read-rows.js';
 import type { Filter } from '../../../platform/filters.js';
 import { mergeProjections, projectionOfPath } from '../../../platform/projection.js';
+import { extremesOnTenant, isExtreme } from './extremes.js';
 import type { Grouping } from './groupings.js';
 import { Tally, type Metric } from './metrics.js';
 
@@ -74,7 +75,7 @@ async function tallyRows(context: CallContext, aggregation: Aggregation): Promis
   if (groupings.length === 0) groupOf({});
 
   let done = 0;
-  for await (const rows of scanRows(context, entity, { filters, fields })) {
+  for await (const rows of scanRows(context, entity, { filters, fields }, { sideBySide: true })) {
     for (const row of rows) {
       const group = groupOf(keysOf(groupings, row));
       group.count += 1;
@@ -89,9 +90,16 @@ async function tallyRows(context: CallContext, aggregation: Aggregation): Promis
   }));
 }
 
-/** The tenant can count by group. Anything else is added up here, a page at a time. */
-export function computeGroups(context: CallContext, aggregation: Aggregation): Promise<GroupRow[]> {
-  const { groupings, metrics } = aggregation;
+/** The tenant can count by group, and sort for an extreme. Anything else is added up here. */
+export async function computeGroups(
+  context: CallContext,
+  aggregation: Aggregation,
+): Promise<GroupRow[]> {
+  const { entity, filters, groupings, metrics } = aggregation;
+  if (groupings.length === 0 && metrics.length > 0 && metrics.every(isExtreme)) {
+    const extremes = await extremesOnTenant(context, entity, filters, metrics);
+    if (extremes) return [extremes];
+  }
   const groupBy = groupings
     .flatMap(({ tenantPath }) => tenantPath ?? [])
     .filter((path) => !COUNT_KEYS.includes(path.split('.')[0] ?? ''));
