@@ -8,7 +8,7 @@ const BENCHMARKS = [
   'files',
   'entity-code',
   'bulk',
-  'large-tenant',
+  'large-tenant', 'limits',
   'team',
 ];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
