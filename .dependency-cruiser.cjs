@@ -8,7 +8,7 @@ const TOOLSET_USES = {
   schema: ['docs', 'files', 'forms'],
   'custom-fields': ['schema'],
   migration: ['files', 'schema'],
-  tasks: ['files'],
+  tasks: ['bulk', 'files'],
 };
 
 /** Bundled packages are dev dependencies too, so package.json cannot tell these from them. */

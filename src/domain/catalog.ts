@@ -102,6 +102,7 @@ import { attachFile } from './operations/tasks/attach-file.js';
 import { closeTask } from './operations/tasks/close-task.js';
 import { countTasks } from './operations/tasks/count-tasks.js';
 import { createTask } from './operations/tasks/create-task.js';
+import { createTasks } from './operations/tasks/create-tasks.js';
 import { deleteTask } from './operations/tasks/delete-task.js';
 import { getComments } from './operations/tasks/get-comments.js';
 import { getTask } from './operations/tasks/get-task.js';
@@ -113,6 +114,7 @@ import { myWork } from './operations/tasks/my-work.js';
 import { searchTasks } from './operations/tasks/search-tasks.js';
 import { searchUsers } from './operations/tasks/search-users.js';
 import { updateTask } from './operations/tasks/update-task.js';
+import { updateTasks } from './operations/tasks/update-tasks.js';
 
 /** The one table. Tools, commands, the library's types and the reference all derive from it. */
 export const CATALOG = [
@@ -131,7 +133,9 @@ export const CATALOG = [
   countTasks,
   getTask,
   createTask,
+  createTasks,
   updateTask,
+  updateTasks,
   deleteTask,
   moveTask,
   closeTask,

@@ -44,6 +44,11 @@ type Unconsenting<Op extends Operation> = Op['gate'] extends undefined
 
 export interface Suppa<Operations extends Operation = BuiltInOperation> {
   /** Runs an operation. A failure is thrown as a `SuppaError`. */
+  call(
+    name: 'count_tasks',
+    args: InputOf<Named<BuiltInOperation, 'count_tasks'>> & { group_by?: undefined },
+    options?: CallOptions,
+  ): Promise<Answer<{ count: number }>>;
   call<Name extends Operations['name']>(
     name: Name,
     args: Applying<Named<Operations, Name>>,

@@ -87,3 +87,13 @@ export async function unlessRefused<T>(lookup: Promise<T>): Promise<T | undefine
     throw error;
   }
 }
+
+/** Puts the place of an item in a list, such as `tasks_json[2]`, in front of its failure. */
+export async function atPlace<T>(place: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof SuppaError)) throw error;
+    throw new SuppaError(error.code, `${place}: ${error.message}`, error.next);
+  }
+}

@@ -1,6 +1,8 @@
 import { DateTime } from 'luxon';
 import { invalidArgument } from '../errors.js';
+import { fold } from '../text/names.js';
 import { quote } from '../text/quote.js';
+import { readRelative, readSpan, type Reading } from './relative-times.js';
 
 /** A whole day in the calendar's zone, or one instant. */
 export interface Moment {
@@ -22,21 +24,11 @@ const PERIOD_FORMATS: Record<Period, string> = {
   year: 'yyyy',
 };
 
-const NAMED_DAYS = new Map([
-  ['yesterday', -1],
-  ['вчора', -1],
-  ['today', 0],
-  ['сьогодні', 0],
-  ['tomorrow', 1],
-  ['завтра', 1],
-]);
-
-const RELATIVE = /^([+-]\d{1,4})\s*([dhm])$/;
 const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
-const DAY_AND_CLOCK = /^(\S+?),?\s+(?:(?:at|о|об)\s+)?(\d{1,2}:\d\d)$/;
+const DAY_AND_CLOCK = /^(.{1,40}?),? (?:(?:at|о|об) )?(\d{1,2}:\d\d)$/;
 const IN_UTC = /(?:z|[+-]00(?::?00)?)$/;
 const SPELLINGS =
-  'Write today, tomorrow, +3d, +2h, +30m, a date (2027-01-25 or 25.01.2027) or an ISO time.';
+  'Write now, today, tomorrow, friday, next monday, end of month, +3d, +1w, +2h, +30m, a date (2027-01-25 or 25.01.2027) or an ISO time.';
 
 export const toInstant = (time: DateTime<true>): string => time.toUTC().toISO();
 
@@ -60,18 +52,35 @@ export function dateOf({ inUtc, start }: Moment): string {
 export class Calendar {
   constructor(
     readonly now: Date,
-    private readonly zone: string,
+    readonly zone: string,
   ) {}
 
-  /** `what` names the argument or field in the error. */
-  read(text: string, what: string): Moment {
-    const typed = text.trim().toLowerCase();
-    const time = this.relative(typed) ?? this.dayAndClock(typed) ?? this.absolute(typed, what);
+  /** `what` names the argument or field in the error. In the `past`, "monday" is the latest one. */
+  read(text: string, what: string, { past = false } = {}): Moment {
+    const typed = fold(text);
+    const time =
+      this.relative(typed, past) ?? this.dayAndClock(typed, past) ?? this.absolute(typed, what);
     if (!time?.at.isValid) {
       throw invalidArgument(`${what}: ${quote(text)} is not a date or a time.`, SPELLINGS);
     }
     const { isDay, at } = time;
     return { isDay, start: isDay ? at.startOf('day') : at, inUtc: !isDay && IN_UTC.test(typed) };
+  }
+
+  /** As the zone's clocks show it, with their offset: `2027-01-21T23:59+02:00`. */
+  local(instant = this.now.toISOString()): string {
+    return this.fromIso(instant).toFormat("yyyy-MM-dd'T'HH:mmZZ");
+  }
+
+  /** Moves instants by a span such as `+3d`. Whole days keep the time on the clock. */
+  shifter(text: string, what: string): (instant: string) => string {
+    const span = readSpan(fold(text).replace(/^\d/, '+$&'));
+    if (!span)
+      throw invalidArgument(
+        `${what}: ${quote(text)} is no span of time.`,
+        'Write +3d, -1w or +2h.',
+      );
+    return (instant) => this.fromIso(instant).plus(span.duration).toJSDate().toISOString();
   }
 
   periodOf(moment: Moment, period: Period, dateOnly: boolean): string {
@@ -88,18 +97,17 @@ export class Calendar {
     return DateTime.fromISO(iso, this.options);
   }
 
-  private relative(typed: string): Reading | undefined {
-    const [, amount, unit = 'd'] = RELATIVE.exec(typed) ?? [];
-    const steps = NAMED_DAYS.get(typed) ?? (amount === undefined ? undefined : Number(amount));
-    if (steps === undefined) return undefined;
-    const step = { [unit === 'd' ? 'days' : unit === 'h' ? 'hours' : 'minutes']: steps };
-    return { isDay: unit === 'd', at: DateTime.fromJSDate(this.now, this.options).plus(step) };
+  private relative(typed: string, past: boolean): Reading | undefined {
+    // Most texts are dates, and an import reads thousands of them.
+    return /^\d+[-./]/.test(typed)
+      ? undefined
+      : readRelative(typed, DateTime.fromJSDate(this.now, this.options), past);
   }
 
   /** As in "tomorrow 15:00" and "завтра о 9:30". */
-  private dayAndClock(typed: string): Reading | undefined {
+  private dayAndClock(typed: string, past: boolean): Reading | undefined {
     const [, name = '', clock = ''] = DAY_AND_CLOCK.exec(typed) ?? [];
-    const day = this.relative(name);
+    const day = this.relative(name, past);
     if (!day?.isDay || !day.at.isValid) return undefined;
     return { isDay: false, at: this.fromIso(`${day.at.toISODate()}T${clock.padStart(5, '0')}`) };
   }
@@ -115,11 +123,6 @@ export class Calendar {
       return undefined;
     return { isDay: !clock, at: this.fromIso(clock ? `${date}T${clock}` : date) };
   }
-}
-
-interface Reading {
-  isDay: boolean;
-  at: DateTime<true> | DateTime<false>;
 }
 
 function isoDate(

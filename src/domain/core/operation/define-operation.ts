@@ -73,7 +73,7 @@ export interface Operation<
   bind(args: JsonObject): (context: CallContext) => Promise<Outcome<Result>>;
 }
 
-function check<Shape extends z.ZodRawShape>(
+export function checkArguments<Shape extends z.ZodRawShape>(
   schema: z.ZodObject<Shape>,
   args: JsonObject,
 ): Arguments<Shape> {
@@ -108,7 +108,7 @@ export function defineOperation(
     gate: 'plan' in definition ? definition.gate : undefined,
     bind(given) {
       // Made at the first call, so that loading the catalogue stays cheap.
-      const args = check((schema ??= z.object(input)), given);
+      const args = checkArguments((schema ??= z.object(input)), given);
       return async (context) =>
         'plan' in definition
           ? { plan: await definition.plan(args, context) }

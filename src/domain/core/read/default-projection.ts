@@ -17,7 +17,10 @@ const MOST_FIELDS_IN_A_LIST = 15;
 const BOOKKEEPING = ['createdAt', 'updatedAt', 'createdBy', 'updatedBy', 'externalId', 'shortUID'];
 
 function isPlain(field: FieldSchema): boolean {
-  const isProse = isHtmlText(field) || field.name === 'plainDescription';
+  // A comment is nothing without its content.
+  const isProse =
+    (isHtmlText(field) && (field.name !== 'content' || field.isClientField)) ||
+    field.name === 'plainDescription';
   return !isProse && !isOpaque(field) && !isToMany(field);
 }
 

@@ -1,4 +1,4 @@
-import { SuppaError } from '../../base/errors.js';
+import { atPlace } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
@@ -9,7 +9,7 @@ import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { impliedValues } from './rules/entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
 
-async function newRow(
+export async function newRow(
   context: CallContext,
   entity: string,
   given: JsonObject,
@@ -56,12 +56,7 @@ export async function planCreateMany(
   const returning = titleProjection(await context.schemas.of(entity));
   const rows: JsonObject[] = [];
   for (const [at, values] of given.entries()) {
-    rows.push(
-      await newRow(context, entity, values).catch((error: unknown) => {
-        if (!(error instanceof SuppaError)) throw error;
-        throw new SuppaError(error.code, `fields_json[${at}]: ${error.message}`, error.next);
-      }),
-    );
+    rows.push(await atPlace(`fields_json[${at}]`, () => newRow(context, entity, values)));
   }
   return {
     target: { entity, id: null, title: `${rows.length} new records` },

@@ -38,7 +38,7 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
   const row = await getRow(context, entity, id, { defaults, includeDeletedRelations: true });
   const values = await storedValues(context, assignments, { current: row, merge });
 
-  const implied = await impliedValues(context, entity, values, id);
+  const implied = await impliedValues(context, entity, values, row);
   if (Object.keys(implied).length > 0) {
     return planUpdate(context, { ...update, values: { ...update.values, ...implied } });
   }

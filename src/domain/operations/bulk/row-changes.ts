@@ -36,7 +36,7 @@ export async function updateOf(
   const changed = [...changes.keys()];
   if (changed.length === 0) return undefined;
   const values = rowOf(changed, (slot) => changes.get(slot) ?? null);
-  const implied = await impliedValues(context, entity, values, record.id);
+  const implied = await impliedValues(context, entity, values, record);
   return {
     kind: 'update',
     entity,

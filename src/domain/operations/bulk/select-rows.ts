@@ -45,13 +45,13 @@ export function assertSelects({
 export async function selectRows(
   context: CallContext,
   entity: string,
-  args: Arguments<typeof selectionArguments>,
+  args: Arguments<typeof selectionArguments> & { search?: string | undefined },
   defaults: Projection,
 ): Promise<Selected> {
-  const ids = [...new Set(args.record_ids)];
+  const [ids, text] = [[...new Set(args.record_ids)], args.search];
   const filters = await prepareFilters(context, entity, args.filters_json);
   assertBatchFits(
-    ids.length > 0 ? ids.length : await context.records.count(entity, { filters }),
+    ids.length > 0 ? ids.length : await context.records.count(entity, { filters, text }),
     context,
   );
   const parts =
@@ -67,20 +67,22 @@ export async function selectRows(
   // The filter is judged as a search judges it, and the values are read apart, with their deleted links.
   const matching: number[] = [];
   for (const part of parts)
-    for await (const page of scanRows(context, entity, { filters: part, fields: {} }))
+    for await (const page of scanRows(context, entity, { filters: part, text, fields: {} }))
       matching.push(...page.map(({ id }) => id));
   const rows = await valuesOf(matching);
 
   async function reread(some: number[]): ReturnType<Selected['reread']> {
     const [now, still] = await Promise.all([
       valuesOf(some),
-      filters.length > 0 ? rowsById(context, entity, some, { defaults: {}, filters }) : undefined,
+      filters.length > 0 || text
+        ? rowsById(context, entity, some, { defaults: {}, filters, text })
+        : undefined,
     ]);
     const kept = now.filter(({ id }) => still?.has(id) ?? true);
     const gone = some.filter((id) => !kept.some((row) => row.id === id));
     return { rows: kept, refused: gone.map((row) => ({ row, reason: NO_LONGER_MATCHES })) };
   }
-  if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters });
+  if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters, text });
   const found = new Set(rows.map(({ id }) => id));
   return { rows, not_found: ids.filter((id) => !found.has(id)), reread };
 }

@@ -3,13 +3,19 @@ import { currentUser } from '../../core/session/current-user.js';
 
 export const getMe = defineOperation({
   name: 'get_me',
-  summary: 'Show the signed-in user and the tenant that calls go to.',
+  summary: 'Show the signed-in user (who am I), the tenant that calls go to, and the local time.',
   toolset: 'session',
   effect: 'read',
   alwaysListed: true,
   example: {},
   input: {},
   async run(_args, context) {
-    return { ...(await currentUser(context)), tenant: context.tenant.alias };
+    const { tenant, calendar } = context;
+    return {
+      ...(await currentUser(context)),
+      tenant: tenant.alias,
+      time_zone: calendar.zone,
+      local_time: calendar.local(),
+    };
   },
 });

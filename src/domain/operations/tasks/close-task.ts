@@ -1,8 +1,33 @@
 import { SuppaError } from '../../base/errors.js';
 import { recordId } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { COMPLETED, nameStages, placeOf, stagesOf, statusOf } from '../../core/read/stages.js';
+import type { Row } from '../../ports/records-api.js';
 import { planTaskUpdate } from './update-task.js';
+
+/** The completed stages of a task's workflow, and the one that closes it. `task` names it in an error. */
+export async function completedStages(
+  context: CallContext,
+  task: string,
+  { workflowId, stageId }: Record<'workflowId' | 'stageId', number | undefined>,
+): Promise<{ chosen: Row; all: Row[] }> {
+  if (workflowId === undefined)
+    throw new SuppaError(
+      'conflict',
+      `${task} has no workflow, so it has no completed stage.`,
+      'Pick a completed stage from list_workflows, and give it to move_task.',
+    );
+  const stages = await stagesOf(context, workflowId);
+  const all = stages.filter((stage) => statusOf(stage) === COMPLETED);
+  const chosen = all.find(({ id }) => id === stageId) ?? all[0];
+  if (chosen) return { chosen, all };
+  throw new SuppaError(
+    'conflict',
+    `${task} is in a workflow that has no completed stage.`,
+    `Use move_task with one of: ${nameStages(stages)}.`,
+  );
+}
 
 export const closeTask = defineOperation({
   name: 'close_task',
@@ -13,25 +38,13 @@ export const closeTask = defineOperation({
   example: { task_id: 1 },
   input: { task_id: recordId },
   async plan({ task_id }, context) {
-    const { workflowId, stageId } = await placeOf(context, task_id);
-    if (workflowId === undefined) {
-      throw new SuppaError(
-        'conflict',
-        `Task ${task_id} has no workflow, so it has no completed stage.`,
-        'Pick a completed stage from list_workflows, and give it to move_task.',
-      );
-    }
-    const stages = await stagesOf(context, workflowId);
-    const completed = stages.filter((stage) => statusOf(stage) === COMPLETED);
-    const stage = completed.find(({ id }) => id === stageId) ?? completed[0];
-    if (!stage) {
-      throw new SuppaError(
-        'conflict',
-        `The workflow of task ${task_id} has no completed stage.`,
-        `Use move_task with one of: ${nameStages(stages)}.`,
-      );
-    }
-    if (stage.id === stageId) context.note(`Task ${task_id} was already closed.`);
+    const place = await placeOf(context, task_id);
+    const { chosen: stage, all: completed } = await completedStages(
+      context,
+      `Task ${task_id}`,
+      place,
+    );
+    if (stage.id === place.stageId) context.note(`Task ${task_id} was already closed.`);
     else if (completed.length > 1) {
       context.note(`The first of ${nameStages(completed)} was chosen; move_task takes another.`);
     }

@@ -1,8 +1,7 @@
-import { recordId, someText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
-import { presentTask, TASK_SUMMARY } from './task-shape.js';
-import { joinValues, taskValueArguments, taskValues } from './task-values.js';
+import { newTaskArguments, newTaskValues } from './new-task.js';
+import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
 export const createTask = defineOperation({
   name: 'create_task',
@@ -12,19 +11,14 @@ export const createTask = defineOperation({
   toolset: 'tasks',
   effect: 'create',
   example: { title: 'Sample' },
-  input: {
-    title: someText,
-    ...taskValueArguments,
-    parent_id: recordId.optional().describe('Makes it a subtask'),
-  },
+  input: newTaskArguments,
   async plan(args, context) {
-    const own = { title: args.title, parent: args.parent_id };
-    const values = joinValues(own, await taskValues(context, args));
+    const values = await newTaskValues(context, args);
     return planCreate(context, {
       entity: 'Tasks',
       values,
       answer: TASK_SUMMARY,
-      present: presentTask,
+      present: taskPresenter(context),
     });
   },
 });

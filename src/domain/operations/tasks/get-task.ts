@@ -2,17 +2,23 @@ import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { projectionArgument } from '../../platform/projection.js';
-import { presentTask, TASK_DETAILS } from './task-shape.js';
+import { taskParts } from './task-parts.js';
+import { TASK_DETAILS, taskPresenter } from './task-shape.js';
 
 export const getTask = defineOperation({
   name: 'get_task',
-  summary: 'Read one task with its description, people, subtasks and files.',
+  summary:
+    'Read one task with its description, people, subtasks, files, checklists, approvals, time spent and latest comments.',
+  keywords: 'watchers approval approve checklist погодження чеклист спостерігачі витрачений час',
   toolset: 'tasks',
   effect: 'read',
   example: { task_id: 1 },
   input: { task_id: recordId, fields_json: projectionArgument },
   async run({ task_id, fields_json: fields }, context) {
-    const task = await getRow(context, 'Tasks', task_id, { defaults: TASK_DETAILS, fields });
-    return fields ? task : presentTask(task);
+    const [task, parts] = await Promise.all([
+      getRow(context, 'Tasks', task_id, { defaults: TASK_DETAILS, fields }),
+      fields ? undefined : taskParts(context, task_id),
+    ]);
+    return parts ? { ...taskPresenter(context)(task), ...parts, id: task.id } : task;
   },
 });

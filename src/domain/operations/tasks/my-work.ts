@@ -11,7 +11,7 @@ import type { Row, Window } from '../../ports/records-api.js';
 import { readMentions } from './read-mentions.js';
 import { byId, IS_OPEN } from './task-filters.js';
 import { projectArgument, projectId } from './task-names.js';
-import { presentTask, TASK_SUMMARY } from './task-shape.js';
+import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
 type Section = 'overdue' | 'due_today' | 'next' | 'mentions';
 
@@ -79,7 +79,7 @@ export const myWork = defineOperation({
       const filters = [...byId('assignedTo', me.id), ...byId('project', project), IS_OPEN, ...when];
       const query: RowQuery = { filters, order: [{ field: 'deadline', order: 'asc' }], defaults };
       return sections.read(name, async (window) =>
-        (await readRows(context, 'Tasks', query, window)).map(presentTask),
+        (await readRows(context, 'Tasks', query, window)).map(taskPresenter(context)),
       );
     };
 
@@ -89,6 +89,11 @@ export const myWork = defineOperation({
       tasks('next', anyOf(where('deadline', '>=', tomorrow), where('deadline', 'is null'))),
       sections.read('mentions', (window) => readMentions(context, me.id, project, window)),
     ]);
-    return sections.report({ overdue, due_today, next, mentions });
+    const { calendar } = context;
+    return {
+      ...sections.report({ overdue, due_today, next, mentions }),
+      time_zone: calendar.zone,
+      local_time: calendar.local(),
+    };
   },
 });

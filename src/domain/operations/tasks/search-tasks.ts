@@ -4,7 +4,7 @@ import { listByIds } from '../../core/read/list-by-ids.js';
 import { orderArgument } from '../../platform/order.js';
 import { projectionArgument } from '../../platform/projection.js';
 import { byId, selectTasks, taskFilterArguments } from './task-filters.js';
-import { presentTask, TASK_SUMMARY } from './task-shape.js';
+import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
 export const searchTasks = defineOperation({
   name: 'search_tasks',
@@ -32,6 +32,6 @@ export const searchTasks = defineOperation({
       fields: args.fields_json,
     };
     const page = await listByIds(context, 'Tasks', args.task_ids, query, args);
-    return args.fields_json ? page : { ...page, rows: page.rows.map(presentTask) };
+    return args.fields_json ? page : { ...page, rows: page.rows.map(taskPresenter(context)) };
   },
 });

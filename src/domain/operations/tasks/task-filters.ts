@@ -1,9 +1,16 @@
+import { SuppaError } from '../../base/errors.js';
+import { fold } from '../../base/text/names.js';
+import { listSome, quote } from '../../base/text/quote.js';
 import { flag, recordId, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Arguments } from '../../core/operation/define-operation.js';
 import { compareWithMoment } from '../../core/read/day-filters.js';
+import { pickByName } from '../../core/read/find-by-name.js';
+import { STAGES } from '../../core/read/nameables.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
-import { OPEN_STATUSES } from '../../core/read/stages.js';
+import { readRows } from '../../core/read/read-rows.js';
+import { isStage, OPEN_STATUSES, STAGE_FIELDS } from '../../core/read/stages.js';
+import { textsOf } from '../../core/read/titles.js';
 import { currentUser } from '../../core/session/current-user.js';
 import {
   allOf,
@@ -13,7 +20,7 @@ import {
   type Comparator,
   type Filter,
 } from '../../platform/filters.js';
-import type { Selection } from '../../ports/records-api.js';
+import type { Row, Selection } from '../../ports/records-api.js';
 import { assigneeArgument, assigneeId, projectArgument, projectId } from './task-names.js';
 
 export const taskFilterArguments = {
@@ -28,7 +35,8 @@ export const taskFilterArguments = {
   assigned_to_id: recordId.optional(),
   assignee: assigneeArgument,
   project: projectArgument,
-  due_from: shortText.optional().describe('A date, today, or -7d; both ends count'),
+  stage: shortText.optional().describe('A name, in any workflow'),
+  due_from: shortText.optional().describe('A date, today, friday or -7d; both ends count'),
   due_to: shortText.optional(),
   closed_from: shortText.optional(),
   closed_to: shortText.optional(),
@@ -54,7 +62,9 @@ function dateFilters({ calendar }: CallContext, args: TaskFilterArguments): Filt
     name: string,
     text: string | undefined,
   ): Filter[] =>
-    text === undefined ? [] : [compareWithMoment(field, how, calendar.read(text, name))];
+    text === undefined
+      ? []
+      : [compareWithMoment(field, how, calendar.read(text, name, { past: field === 'closedAt' }))];
   return [
     ...(args.overdue ? [where('deadline', '<', calendar.now.toISOString())] : []),
     ...bound('deadline', '=', 'due_today', args.due_today ? 'today' : undefined),
@@ -65,15 +75,42 @@ function dateFilters({ calendar }: CallContext, args: TaskFilterArguments): Filt
   ];
 }
 
+/** Workflows repeat their stages' names, and "in review" means all of them. */
+async function byStageName(context: CallContext, typed: string | undefined): Promise<Filter[]> {
+  if (typed === undefined) return [];
+  const query = { filters: STAGES.filters, defaults: STAGE_FIELDS };
+  const stages = (
+    await readRows(context, STAGES.entity, query, { limit: Infinity, offset: 0 })
+  ).filter(isStage);
+  const nameOf = (stage: Row): string => textsOf(stage.name)[0] ?? '';
+  const distinct = [...new Map(stages.map((stage) => [fold(nameOf(stage)), stage])).values()];
+  const found = await pickByName(context, distinct, STAGES, typed, 'stage');
+  if (!found)
+    throw new SuppaError(
+      'not_found',
+      `No stage is called ${quote(typed)}.`,
+      `The stages are: ${listSome(distinct.map(nameOf), 30)}.`,
+    );
+  const namesakes = stages.filter((stage) => fold(nameOf(stage)) === fold(nameOf(found)));
+  return [
+    where(
+      'stage.id',
+      'in',
+      namesakes.map(({ id }) => id),
+    ),
+  ];
+}
+
 export async function selectTasks(
   context: CallContext,
   args: TaskFilterArguments,
 ): Promise<Selection> {
   const dates = dateFilters(context, args);
-  const [me, assignee, project, own] = await Promise.all([
+  const [me, assignee, project, stage, own] = await Promise.all([
     args.my ? currentUser(context) : undefined,
     assigneeId(context, args),
     projectId(context, args),
+    byStageName(context, args.stage),
     prepareFilters(context, 'Tasks', args.filters_json),
   ]);
   const filters = [
@@ -83,6 +120,7 @@ export async function selectTasks(
     ...byId('workflow', args.workflow_id),
     ...byId('stage', args.stage_id),
     ...(args.active || args.overdue ? [IS_OPEN] : []),
+    ...stage,
     ...dates,
     ...own,
   ];

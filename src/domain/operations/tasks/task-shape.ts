@@ -1,4 +1,5 @@
 import { isJsonObject } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
 import { withoutSecondDescription } from '../../core/trimming/second-description.js';
 import { withStatusWord } from '../../core/trimming/stage-status.js';
 import type { Projection } from '../../platform/projection.js';
@@ -41,10 +42,14 @@ export const TASK_DETAILS: Projection = {
   closedBy: PERSON,
 };
 
-/** Trims a task that was read with one of the projections above. */
-export function presentTask(task: Row): Row {
-  const { stage } = task;
-  return withoutSecondDescription(
-    isJsonObject(stage) ? { ...task, stage: withStatusWord(stage) } : task,
-  );
+/** Trims a task that was read with one of the projections above, and adds its deadline in local time. */
+export function taskPresenter({ calendar }: CallContext): (task: Row) => Row {
+  return (task) => {
+    const { stage, deadline } = task;
+    return withoutSecondDescription({
+      ...task,
+      ...(isJsonObject(stage) && { stage: withStatusWord(stage) }),
+      ...(typeof deadline === 'string' && { due: calendar.local(deadline) }),
+    });
+  };
 }

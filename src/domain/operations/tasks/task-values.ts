@@ -28,7 +28,7 @@ export const taskValueArguments = {
   priority_id: recordId.optional(),
   deadline: shortText
     .optional()
-    .describe('today, tomorrow, +3d, +2h, +30m, a date or an ISO time. A day means its end'),
+    .describe('tomorrow, friday, +3d, +2h, a date or an ISO time. A day means its end'),
   assignee: assigneeArgument,
   project: projectArgument,
   stage: stageArgument,
@@ -39,7 +39,7 @@ export const taskValueArguments = {
     .describe('Other fields. A to-many field takes {"add":[…],"remove":[…]}, as in watchers'),
 };
 
-type TaskValueArguments = Arguments<typeof taskValueArguments>;
+export type TaskValueArguments = Arguments<typeof taskValueArguments>;
 
 /** Joins values from several arguments, of which none may silently override another. */
 export function joinValues(...parts: JsonObject[]): JsonObject {

@@ -6,7 +6,7 @@ import { defineOperation } from '../../core/operation/define-operation.js';
 import type { Plan } from '../../core/operation/plan.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import type { Row } from '../../ports/records-api.js';
-import { presentTask, TASK_SUMMARY } from './task-shape.js';
+import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 import { joinValues, taskValueArguments, taskValues } from './task-values.js';
 
 /** `clear` takes an argument's name as well as a field's. */
@@ -31,7 +31,7 @@ export function planTaskUpdate(
     id,
     values,
     answer: TASK_SUMMARY,
-    present: presentTask,
+    present: taskPresenter(context),
   });
 }
 

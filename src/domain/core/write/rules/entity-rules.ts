@@ -1,5 +1,6 @@
 import { unlessRefused } from '../../../base/errors.js';
 import { idOf, type JsonObject } from '../../../base/json.js';
+import type { Row } from '../../../ports/records-api.js';
 import type { CallContext } from '../../operation/call-context.js';
 import { rowsById } from '../../read/read-rows.js';
 import { deletedValuesRows } from '../../read/values-table.js';
@@ -10,18 +11,19 @@ import { alignStage } from './stage-rule.js';
 
 /**
  * Rules that the platform leaves to its clients, applied whichever tool writes the entity. Gives
- * further values to write, or refuses. `id` is missing for a new record.
+ * further values to write, or refuses. `record` is what is known of it, and is missing for a new one.
  */
 export async function impliedValues(
   context: CallContext,
   entity: string,
   values: JsonObject,
-  id?: number,
+  record?: Row,
 ): Promise<JsonObject> {
+  const id = record?.id;
   if (entity === 'Forms') await assertNameFree(context, values.name, id);
   if (entity !== 'Tasks') return {};
   if (id !== undefined) await refuseParentLoop(context, id, idOf(values.parent));
-  return alignStage(context, values, id);
+  return alignStage(context, values, record);
 }
 
 /** A write to one record that the tenant is known to refuse. */

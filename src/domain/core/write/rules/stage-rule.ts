@@ -31,10 +31,14 @@ async function strayStage(
 export async function alignStage(
   context: CallContext,
   values: JsonObject,
-  taskId: number | undefined,
+  task: Row | undefined,
 ): Promise<JsonObject> {
   if (values.stage === null || (!('stage' in values) && !('workflow' in values))) return {};
-  const now = taskId === undefined ? undefined : await placeOf(context, taskId);
+  // A batch has read these already, and would otherwise pay a request for each task.
+  const isRead = task && 'workflow' in task && 'stage' in task;
+  const now = isRead
+    ? { workflowId: idOf(task.workflow), stageId: idOf(task.stage) }
+    : task && (await placeOf(context, task.id));
   const workflowId = 'workflow' in values ? idOf(values.workflow) : now?.workflowId;
   const stageId = idOf(values.stage) ?? now?.stageId;
 

@@ -1,0 +1,152 @@
+import * as z from 'zod';
+import { atPlace, invalidArgument } from '../../base/errors.js';
+import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
+import { idRanges } from '../../base/text/quote.js';
+import { argumentSpecs } from '../../core/operation/argument-specs.js';
+import { jsonObject, recordIds, shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import {
+  checkArguments,
+  defineOperation,
+  type Arguments,
+} from '../../core/operation/define-operation.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { readArguments } from '../../core/operation/read-arguments.js';
+import { findStage } from '../../core/read/stages.js';
+import { where } from '../../platform/filters.js';
+import { mergeProjections, type Projection } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
+import { planBatchUpdate, sameValues, type Updated } from '../bulk/plan-batch-update.js';
+import { selectRows } from '../bulk/select-rows.js';
+import { completedStages } from './close-task.js';
+import { searchTasks } from './search-tasks.js';
+import { byId, selectTasks } from './task-filters.js';
+import { assigneeArgument, projectArgument } from './task-names.js';
+import { joinValues, stageArgument, taskValues } from './task-values.js';
+
+const PLACE: Projection = {
+  deadline: true,
+  workflow: { id: true },
+  stage: { id: true, name: true },
+};
+
+const input = {
+  task_ids: recordIds.optional(),
+  where_json: jsonObject
+    .optional()
+    .describe('Filters of search_tasks: {"assignee":"Anna","active":true}'),
+  assignee: assigneeArgument,
+  project: projectArgument,
+  stage: stageArgument,
+  priority: shortText.optional(),
+  deadline: shortText.optional(),
+  shift_deadline: shortText.optional().describe('Such as +3d or -1w'),
+  close: z.boolean().optional(),
+  fields_json: jsonObject.optional(),
+};
+
+type Args = Arguments<typeof input>;
+
+/** A limit or an order would suggest that fewer tasks change than do. */
+const NO_FILTERS = ['limit', 'offset', 'order_by', 'fields_json', 'tenant'];
+
+async function selectionOf(
+  context: CallContext,
+  { task_ids, where_json = {} }: Args,
+): Promise<Parameters<typeof selectRows>[2]> {
+  const specs = argumentSpecs(searchTasks).filter(({ name }) => !NO_FILTERS.includes(name));
+  const args = await atPlace('where_json', async () =>
+    checkArguments(z.object(searchTasks.input), readArguments(where_json, specs)),
+  );
+  const { filters = [], text } = await selectTasks(context, args);
+  const all = [
+    ...filters,
+    ...byId('parent', args.parent_id),
+    ...(args.task_ids ? [where('id', 'in', args.task_ids)] : []),
+  ];
+  if (!task_ids && all.length === 0 && text === undefined)
+    throw invalidArgument(
+      'Nothing says which tasks.',
+      'Give task_ids, or where_json with at least one filter.',
+    );
+  return { record_ids: task_ids, filters_json: all, search: text };
+}
+
+async function stageFor(
+  context: CallContext,
+  task: Row,
+  { stage, close }: Args,
+): Promise<JsonObject> {
+  const place = { workflowId: idOf(task.workflow), stageId: idOf(task.stage) };
+  if (close) return { stage: { id: (await completedStages(context, 'It', place)).chosen.id } };
+  return stage === undefined
+    ? {}
+    : { stage: { id: (await findStage(context, stage, place.workflowId)).id } };
+}
+
+function assertOneOfEach({ stage, close, deadline, shift_deadline, fields_json = {} }: Args): void {
+  joinValues(
+    { stage, deadline },
+    { stage: close ? true : undefined, deadline: shift_deadline },
+    fields_json,
+  );
+}
+
+export const updateTasks = defineOperation({
+  name: 'update_tasks',
+  summary:
+    'Reassign, move, close or shift the deadlines of many tasks, chosen by ids or by filters.',
+  toolset: 'tasks',
+  effect: 'change',
+  gate: 'confirm',
+  keywords:
+    'all bulk mass many batch person hand over postpone усі всі масово передати перепризначити перенести дедлайни',
+  example: { task_ids: '1,2', shift_deadline: '+3d' },
+  input,
+  async plan(args, context): Promise<Plan<Updated>> {
+    const { assignee, project, priority, deadline, fields_json, stage, shift_deadline } = args;
+    assertOneOfEach(args);
+    const shift =
+      shift_deadline === undefined
+        ? undefined
+        : context.calendar.shifter(shift_deadline, 'shift_deadline');
+    const { fields, ...same } = await sameValues(
+      context,
+      'Tasks',
+      await taskValues(context, { assignee, project, priority, deadline, fields_json }),
+    );
+    const set = {
+      ...same.set,
+      stage: stage ?? same.set.stage,
+      close: args.close ? true : undefined,
+      shift_deadline,
+    };
+    if (entriesOf(set).length === 0)
+      throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
+    const selected = await selectRows(
+      context,
+      'Tasks',
+      await selectionOf(context, args),
+      mergeProjections(fields, PLACE),
+    );
+    const undated = shift
+      ? selected.rows.filter((task) => task.deadline === null).map(({ id }) => id)
+      : [];
+    const plan = await planBatchUpdate(context, {
+      ...same,
+      selected,
+      set,
+      warnings: [
+        ...same.warnings,
+        ...(undated.length > 0 ? [`Tasks ${idRanges(undated)} have no deadline to shift.`] : []),
+      ],
+      valuesFor: async (task) => ({
+        ...(await same.valuesFor(task)),
+        ...(await stageFor(context, task, args)),
+        ...(shift && typeof task.deadline === 'string' && { deadline: shift(task.deadline) }),
+      }),
+    });
+    // The same call again would shift the first deadlines twice.
+    return { ...plan, resumable: !shift };
+  },
+});
