@@ -11,7 +11,9 @@ import { unpublishAutomation } from './operations/automations/unpublish-automati
 import { updateAutomation } from './operations/automations/update-automation.js';
 import { deleteRecords } from './operations/bulk/delete-records.js';
 import { exportRecords } from './operations/bulk/export-records.js';
+import { findDuplicates } from './operations/bulk/find-duplicates.js';
 import { importRecords } from './operations/bulk/import-records.js';
+import { mergeRecords } from './operations/bulk/merge-records.js';
 import { updateRecords } from './operations/bulk/update-records.js';
 import { addCustomField } from './operations/custom-fields/add-custom-field.js';
 import { addCustomFieldsBatch } from './operations/custom-fields/add-custom-fields-batch.js';
@@ -164,6 +166,8 @@ export const CATALOG = [
   exportRecords,
   updateRecords,
   deleteRecords,
+  findDuplicates,
+  mergeRecords,
   listDocs,
   getDoc,
   createDoc,

@@ -31,7 +31,7 @@ export interface ChangeHeader {
   tenant: string;
   operation: string;
   target: { entity: string; id: number | null; title: string | null };
-  /** The change that this one reversed. */
+  /** The change that this one reversed. Several are separated by commas. */
   undoes?: string | undefined;
 }
 

@@ -86,10 +86,18 @@ export async function* changesHere(context: CallContext): AsyncGenerator<Change>
   }
 }
 
-export async function latestChange(context: CallContext): Promise<Change> {
+/** The newest first. Fewer, if the journal has no more that are left to undo. */
+export async function latestChanges(
+  context: CallContext,
+  count: number,
+): Promise<[Change, ...Change[]]> {
+  const found: Change[] = [];
   for await (const change of changesHere(context)) {
-    if (change.state === 'applied' && change.undoes === undefined) return change;
+    if (change.state === 'applied' && change.undoes === undefined && found.push(change) === count)
+      break;
   }
+  const [first, ...rest] = found;
+  if (first) return [first, ...rest];
   throw new SuppaError(
     'not_found',
     `The journal has no change on ${context.tenant.alias} left to undo.`,
@@ -113,4 +121,15 @@ export async function changeNamed(context: CallContext, id: string): Promise<Cha
     `Change ${id} was made on ${aliasOf(change.tenant)}, not on ${context.tenant.alias}.`,
     'Switch with use_tenant first.',
   );
+}
+
+/** Several changes, the newest first, as the one that they add up to. */
+export function joined([newest, ...older]: [Change, ...Change[]]): Change {
+  const all = [newest, ...older];
+  return {
+    ...newest,
+    isDoubtful: all.some(({ isDoubtful }) => isDoubtful),
+    isPartial: all.some(({ isPartial }) => isPartial),
+    writes: all.reverse().flatMap(({ writes }) => writes),
+  };
 }

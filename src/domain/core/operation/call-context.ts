@@ -56,6 +56,8 @@ export interface CallContext {
   journal: Journal | undefined;
   /** Whether the entity lists let the caller see this entity. */
   isVisible: (entity: string) => Promise<boolean>;
+  /** Whether they hide any. */
+  hidesEntities: boolean;
   maxBatchWrites: number;
   /**
    * Waits until no other call is changing these records, and keeps them from it until this call ends.

@@ -34,11 +34,12 @@ export interface GatedCall {
 
 export async function proposalOf(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
   const undo = await undoOutlook(context, operation, plan);
+  const warnings = [...(plan.warnings ?? []), ...((await plan.previewWarnings?.()) ?? [])];
   return {
     target: { tenant: context.tenant.alias, ...plan.target },
     proposed_changes: plan.proposed,
     current: plan.current,
-    ...(plan.warnings?.length ? { warnings: plan.warnings } : {}),
+    ...(warnings.length > 0 && { warnings }),
     ...(undo !== undefined && { undo }),
   };
 }

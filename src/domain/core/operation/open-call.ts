@@ -123,6 +123,7 @@ export async function openCall(
     identify: () => api.identify(),
     journal: parts.journal,
     isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,
+    hidesEntities: lists.hidesAny,
     maxBatchWrites: settings.maxBatchWrites,
     claim: (entity, keys) => claims.claim(entity, keys),
     choose: (question, candidates) => choices.ask(question, candidates),

@@ -77,6 +77,8 @@ export interface Plan<Result extends Json = Json> {
   resumable?: boolean;
   /** What would be lost, in words. */
   warnings?: string[];
+  /** More of them, which take requests that only a preview is worth. */
+  previewWarnings?: () => Promise<string[]>;
   steps(): Steps<Result>;
 }
 

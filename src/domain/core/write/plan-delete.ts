@@ -3,6 +3,7 @@ import type { Row } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
 import type { Plan } from '../operation/plan.js';
 import { getRow } from '../read/read-rows.js';
+import { referenceWarnings } from '../read/references.js';
 import { titleOf, titleProjection } from '../read/titles.js';
 import { undeletable } from './rules/entity-rules.js';
 
@@ -28,6 +29,7 @@ export async function planDelete(
     target: { entity, id, title: titleOf(row, schema, context.language) },
     proposed: { deleted: true },
     current: { deleted: false, updatedAt },
+    previewWarnings: () => referenceWarnings(context, entity, [id]),
     async *steps() {
       yield { kind: 'remove', entity, ids: [id] };
       context.note(`A soft delete: restore_record on ${entity} ${id} brings it back.`);

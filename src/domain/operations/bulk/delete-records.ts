@@ -4,6 +4,7 @@ import { entityName } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import type { Plan, Steps } from '../../core/operation/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
+import { referenceWarnings } from '../../core/read/references.js';
 import { inChunks } from '../../core/write/in-chunks.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
 import type { Row } from '../../ports/records-api.js';
@@ -58,6 +59,7 @@ export const deleteRecords = defineOperation({
       proposed: { delete: ids.length, ...accountFor(selected, staying) },
       current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
       basis: selected.rows,
+      previewWarnings: async () => (ids.length > 0 ? referenceWarnings(context, entity, ids) : []),
       batch: ids.length,
       overwrites: [],
       resumable: true,

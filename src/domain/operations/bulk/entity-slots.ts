@@ -16,8 +16,12 @@ export async function entitySlots(context: CallContext, entity: string): Promise
   return [...own.map(ownSlot), ...custom.map(({ field }) => customSlot(field))];
 }
 
-export function whyNotImported({ name, field }: Slot): string | undefined {
-  if (GENERATED.includes(name) || field.type === 'serial' || field.definition.options?.readOnly)
-    return 'the tenant sets it';
-  return targetOf(field) === 'Files' ? 'files are attached, not imported' : undefined;
+export const isSetByTenant = ({ name, field }: Slot): boolean =>
+  GENERATED.includes(name) ||
+  field.type === 'serial' ||
+  field.definition.options?.readOnly === true;
+
+export function whyNotImported(slot: Slot): string | undefined {
+  if (isSetByTenant(slot)) return 'the tenant sets it';
+  return targetOf(slot.field) === 'Files' ? 'files are attached, not imported' : undefined;
 }

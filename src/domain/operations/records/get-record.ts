@@ -2,6 +2,7 @@ import { deletedScope, entityName, flag, recordId } from '../../core/operation/a
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
 import { getRow } from '../../core/read/read-rows.js';
+import { findReferences, referenceRows } from '../../core/read/references.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { projectionArgument } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
@@ -27,10 +28,11 @@ export const getRecord = defineOperation({
     record_id: recordId,
     fields_json: projectionArgument,
     with_labels: flag('Add _labels: the title that people see for each field'),
+    with_references: flag('Add _references: counts of what points at it'),
     deleted_scope: deletedScope,
     include_deleted_relations: includeDeletedRelations,
   },
-  async run(args, context) {
+  async run(args, context): Promise<Row> {
     const { entity_name: entity, fields_json: fields, deleted_scope } = args;
     const defaults = fields ?? (await recordProjection(context, await context.schemas.of(entity)));
     const row = await getRow(context, entity, args.record_id, {
@@ -39,7 +41,12 @@ export const getRecord = defineOperation({
       deletedScope: deleted_scope,
       includeDeletedRelations: args.include_deleted_relations,
     });
-    if (!args.with_labels) return row;
-    return withLabels(row, await context.schemas.of(entity), context.language);
+    const shown = args.with_labels
+      ? withLabels(row, await context.schemas.of(entity), context.language)
+      : row;
+    if (!args.with_references) return shown;
+    const references = await findReferences(context, entity, [row.id]);
+    references.gaps.forEach(context.note);
+    return { ...shown, _references: referenceRows(references) };
   },
 });

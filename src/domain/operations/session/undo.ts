@@ -1,8 +1,14 @@
 import * as z from 'zod';
-import { SuppaError } from '../../base/errors.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
-import { changeNamed, journalOf, latestChange, type Change } from '../../core/journal/change.js';
+import {
+  changeNamed,
+  joined,
+  journalOf,
+  latestChanges,
+  type Change,
+} from '../../core/journal/change.js';
 import { withoutObstacles } from '../../core/journal/obstacles.js';
 import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
@@ -17,6 +23,7 @@ const MOST_SHOWN = 20;
 
 type Undone = {
   change_id: string;
+  change_ids?: string[];
   undone: boolean;
   restored: number;
   reverted: number;
@@ -94,8 +101,8 @@ function touchesOf({ restore, revert, moves, remove }: Reversal): Touch[] {
 async function mark(context: CallContext, change: Change, isWhole: boolean): Promise<void> {
   const journal = journalOf(context);
   await journal.append(change.id, { event: 'marked', state: isWhole ? 'undone' : 'partly_undone' });
-  if (change.undoes !== undefined)
-    await journal.append(change.undoes, { event: 'marked', state: 'applied' });
+  for (const id of change.undoes?.split(',') ?? [])
+    await journal.append(id, { event: 'marked', state: 'applied' });
 }
 
 export const undo = defineOperation({
@@ -115,14 +122,27 @@ export const undo = defineOperation({
       .regex(/^[0-9a-f]{10}$/, 'must be an id from list_changes')
       .optional()
       .describe('From list_changes; the latest by default'),
+    last: z
+      .int()
+      .min(1)
+      .max(20)
+      .optional()
+      .describe('Undo this many of the latest changes together'),
   },
-  async plan({ change_id: id }, context): Promise<Plan<Undone>> {
+  async plan({ change_id: id, last }, context): Promise<Plan<Undone>> {
+    if (id !== undefined && last !== undefined)
+      throw invalidArgument('change_id and last are both given.', 'Give one of them.');
     // Two undos at once would both take the same change.
     await context.claim('the journal', ['undo']);
-    const change = await (id === undefined ? latestChange(context) : changeNamed(context, id));
+    const changes: [Change, ...Change[]] =
+      id === undefined ? await latestChanges(context, last ?? 1) : [await changeNamed(context, id)];
+    if (changes.length < (last ?? 1))
+      context.note(`Only ${changes.length} of the ${last ?? 1} changes are left to undo.`);
+    const change = joined(changes);
+    const several = last === undefined ? {} : { change_ids: changes.map((one) => one.id) };
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);
-    assertReversible(change);
+    changes.forEach(assertReversible);
     if (entity === 'Pages' && change.target.id !== null)
       await context.claim(entity, [change.target.id]);
     const reversal = await withoutObstacles(context, await reversalOf(context, change));
@@ -130,8 +150,9 @@ export const undo = defineOperation({
     return {
       target: change.target,
       proposed: {
-        undo: `${change.operation} at ${change.time}`,
+        undo: changes.map(({ operation, time }) => `${operation} at ${time}`).join('; '),
         change_id: change.id,
+        ...several,
         ...shown(await titled(context, reversal), 'values'),
         ...conflictReport(reversal.conflicts),
       },
@@ -146,17 +167,18 @@ export const undo = defineOperation({
       ],
       touches: touchesOf(reversal),
       overwrites: [],
-      undoes: change.id,
+      undoes: changes.map((one) => one.id).join(','),
       batch: reversal.revert.length,
       resumable: true,
       async *steps() {
         const { reverted, conflicts: late } = yield* reversingSteps(context, reversal);
         const conflicts = [...reversal.conflicts, ...late];
         const isWhole = conflicts.length + doubts.length === 0;
-        await mark(context, change, isWhole);
+        for (const one of changes) await mark(context, one, isWhole);
         if (!isWhole) context.markIncomplete();
         return {
           change_id: change.id,
+          ...several,
           undone: isWhole,
           restored: countIn(reversal.restore),
           reverted,

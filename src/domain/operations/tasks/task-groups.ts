@@ -1,3 +1,4 @@
+import type { Selection } from '../../ports/records-api.js';
 import { idOf, objectOr, omitKeys, type JsonObject } from '../../base/json.js';
 import { startOfNextDay } from '../../base/time/calendar.js';
 import { jsonValue } from '../../core/operation/argument-types.js';

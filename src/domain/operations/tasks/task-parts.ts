@@ -58,12 +58,10 @@ async function readComments(context: CallContext, id: number): Promise<JsonObjec
   });
   if (rows.length > LATEST_COMMENTS)
     context.note('It has older comments: get_comments reads them.');
-  const comments = rows
-    .slice(0, LATEST_COMMENTS)
-    .map(({ content, ...comment }) => ({
-      ...comment,
-      text: clip(toLine(textAt(content) ?? ''), COMMENT_CHARS),
-    }));
+  const comments = rows.slice(0, LATEST_COMMENTS).map(({ content, ...comment }) => ({
+    ...comment,
+    text: clip(toLine(textAt(content) ?? ''), COMMENT_CHARS),
+  }));
   return comments.length > 0 ? { latest_comments: comments } : {};
 }
 

@@ -1,0 +1,83 @@
+import type { Json } from '../../base/json.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import type { Steps } from '../../core/operation/plan.js';
+import { rowsById } from '../../core/read/read-rows.js';
+import { pointingAt, type Referrer } from '../../core/read/references.js';
+import { scanRows } from '../../core/read/scan.js';
+import { inChunks, writeRows } from '../../core/write/in-chunks.js';
+import { slotProjection, valueIn } from '../../core/write/slots.js';
+import { idsIn } from '../../core/write/to-many-change.js';
+import { isToMany } from '../../platform/field-kinds.js';
+import type { Row } from '../../ports/records-api.js';
+import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
+
+export interface Merge {
+  entity: string;
+  keep: number;
+  merged: number[];
+}
+
+/** The records that point at the merged ones, but for those that are merged themselves. */
+export async function holdersOf(
+  context: CallContext,
+  referrer: Referrer,
+  { entity, merged }: Merge,
+): Promise<{ id: number }[]> {
+  const holders: Row[] = [];
+  for await (const rows of scanRows(context, referrer.entity, {
+    filters: pointingAt(referrer, merged),
+    fields: {},
+  }))
+    holders.push(...rows);
+  return holders.filter(({ id }) => referrer.entity !== entity || !merged.includes(id));
+}
+
+function repointed({ entity, slot }: Referrer, holder: Row, merge: Merge): Json {
+  const isKept = entity === merge.entity && holder.id === merge.keep;
+  // The kept record must not come to point at itself.
+  const ids = idsIn([valueIn(holder, slot)].flat()).flatMap((id) =>
+    !merge.merged.includes(id) ? id : isKept ? [] : merge.keep,
+  );
+  const rows = [...new Set(ids)].map((id) => ({ id }));
+  return isToMany(slot.field) ? rows : (rows[0] ?? null);
+}
+
+/** Gives how many records it changed. Any refusal stops the merge, before anything is deleted. */
+export async function* repoint(
+  context: CallContext,
+  referrer: Referrer,
+  merge: Merge,
+): Steps<number> {
+  const { entity, slot } = referrer;
+  const query = { defaults: await slotProjection(context, [slot]), includeDeletedRelations: true };
+  let count = 0;
+  yield* inChunks(
+    context,
+    entity,
+    await holdersOf(context, referrer, merge),
+    async function* (chunk) {
+      const steps: UpdateStep[] = [];
+      for (const holder of (
+        await rowsById(
+          context,
+          entity,
+          chunk.map(({ id }) => id),
+          query,
+        )
+      ).values()) {
+        const step = await updateOf(
+          context,
+          entity,
+          holder,
+          changesIn(holder, new Map([[slot, repointed(referrer, holder, merge)]])),
+        );
+        if (step) steps.push(step);
+      }
+      count += steps.length;
+      yield* writeRows(context, entity, steps, async function* (step) {
+        yield step;
+      });
+    },
+  );
+  return count;
+}
