@@ -69,10 +69,14 @@ export interface OpenCall {
 
 function restricted(
   raw: SuppaApi,
-  { tenant, note }: Pick<CallScope, 'tenant' | 'note'>,
+  { tenant, note, signal }: Pick<CallScope, 'tenant' | 'note' | 'signal'>,
   { settings, schemaCache }: CallParts,
 ): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
-  const lists = new EntityLists(settings, new Schemas(raw, schemaCache, tenant), raw.records);
+  const lists = new EntityLists(
+    settings,
+    new Schemas(raw, schemaCache, tenant, signal),
+    raw.records,
+  );
   // Beneath the entity lists, which judge what the caller asked and not how it is sent.
   const reader = withoutJoins(raw.records, lists.schemas, note);
   const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
@@ -80,7 +84,7 @@ function restricted(
   return {
     api: visibleApi(api, lists, settings),
     lists,
-    schemas: new VisibleSchemas(lists, api, schemaCache, tenant),
+    schemas: new VisibleSchemas(lists, api, schemaCache, tenant, signal),
   };
 }
 
@@ -100,7 +104,7 @@ export async function openCall(
   const claims = new Claims(parts.locks, tenant.origin, signal);
   const { api, lists, schemas } = restricted(
     await connector.open({ tenant, token, signal, note, batch }),
-    { tenant, note },
+    { tenant, note, signal },
     parts,
   );
   const choices = new Choices(options.person, signal);
@@ -140,7 +144,7 @@ export async function openCall(
   async function startBatch(): Promise<SuppaApi> {
     batch.isRunning = true;
     const steady = await connector.open({ tenant, token, signal: undefined, note, batch });
-    return restricted(steady, { tenant, note }, parts).api;
+    return restricted(steady, { tenant, note, signal: undefined }, parts).api;
   }
   return { api, startBatch, claims, context, lists, choices, report };
 }

@@ -9,7 +9,7 @@ import type { Steps } from '../operation/plan.js';
  * The rows that a batch reads at once and then updates. Fewer would cost more reads, and more would
  * leave a colleague's edit longer to fall between the read and the write.
  */
-const ROWS_IN_A_CHUNK = 64;
+const ROWS_IN_A_CHUNK = 80;
 
 /** Has `write` read and write each chunk while no other call of ours can change its rows. */
 export async function* inChunks<Item extends { id: number }>(

@@ -194,8 +194,8 @@ describe('a batch', () => {
     proxy.on(/update\/20$/, answers(429), 6);
     const answer = await (
       await proxy.connect()
-    ).ok('update_records', { ...upTo(70), fields_json: { code: 'X' }, ...YES });
-    expect(answer).toMatchObject({ updated: 70, failed: 0 });
+    ).ok('update_records', { ...upTo(90), fields_json: { code: 'X' }, ...YES });
+    expect(answer).toMatchObject({ updated: 90, failed: 0 });
   });
 });
 

@@ -6,7 +6,7 @@ import { holds } from '../../../support/seeded.js';
 
 // Each call adds a tag of its own, so the tenant's end state shows exactly which writes took effect.
 
-const ROWS = 76;
+const ROWS = 88;
 const tenant = useTenant({ rows: ROWS });
 const proxy = useFaultProxy(tenant);
 
@@ -34,7 +34,7 @@ const scenarios = fc.record({
   }),
   // A colleague's edits: to another field at any time, and to the same one ahead of every batch.
   codes: fc.dictionary(fc.nat(30).map(String), row, { maxKeys: 3 }),
-  tagged: fc.integer({ min: 72, max: ROWS }),
+  tagged: fc.integer({ min: 84, max: ROWS }),
 });
 
 function send(agent, call, tag) {
