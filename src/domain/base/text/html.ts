@@ -11,11 +11,26 @@ const PREAMBLE = /^\s*<(?:!doctype\s+html|!--\s*StartFragment|meta\s+[\w-]+\s*=)
 /** Any other bare word after the tag's name makes it prose. */
 const BARE_ATTRIBUTES = 'border hidden nowrap open reversed'.split(' ');
 
-const LEADING_TAG = new RegExp(
-  `^\\s*<(?:${[...KEPT_TAGS, ...DROPPED_TAGS].join('|')})(?:\\s+(?:${BARE_ATTRIBUTES.join('|')}))*` +
-    '(?:\\s*/?>|[\\s/]+[\\w:-]+\\s*=)',
-  'i',
+const tagOf = (names: string[]): string =>
+  `(?:${names.join('|')})(?:\\s+(?:${BARE_ATTRIBUTES.join('|')}))*(?:\\s*/?>|[\\s/]+[\\w:-]+\\s*=)`;
+
+const LEADING_TAG = new RegExp(`^\\s*<${tagOf([...KEPT_TAGS, ...DROPPED_TAGS])}`, 'i');
+
+/** Tags that pasted HTML holds, and that open no text. The last are those of Office. */
+const OTHER_TAGS = `address aside audio base big button center cite font footer header input label link
+  main math meta nav noscript option path picture q samp select source textarea time title tt var video
+  wbr xml xmp [ovw]:\\w+`.split(/\s+/);
+
+/** The bracket of `List<Row>` or `<ops@example.com>`, which a parser would take for a tag's. */
+const PROSE_BRACKET = new RegExp(
+  `<(?!!|\\?xml|/?${tagOf([...KEPT_TAGS, ...DROPPED_TAGS, ...OTHER_TAGS])})`,
+  'gi',
 );
+
+/** Spares most texts the loading of the parser. */
+const MAY_BE_MARKDOWN = /\*\*|`|\]\(|^[ \t]*(?:[-*+]|\d+[.)])[ \t]/m;
+/** A longer text is stored as typed: parsing holds up every other call. */
+const MAX_MARKDOWN_CHARS = 100_000;
 
 /** `<p>` and `<a href=…>` open HTML; `<5 items`, `<Row>` and `<a few words>` are prose. */
 export function isHtml(text: string): boolean {
@@ -29,8 +44,14 @@ function plainToHtml(text: string): string {
 /** What to store in an HTML field for text that a caller gave. */
 export async function toHtml(text: string): Promise<string> {
   return isHtml(text)
-    ? (await import('./sanitize.js')).sanitize(text, KEPT_TAGS)
+    ? (await import('./sanitize.js')).sanitize(text.replace(PROSE_BRACKET, '&lt;'), KEPT_TAGS)
     : plainToHtml(text);
+}
+
+/** As `toHtml`, for a comment or a description, where unmistakable Markdown is read too. */
+export async function proseToHtml(text: string): Promise<string> {
+  if (isHtml(text) || text.length > MAX_MARKDOWN_CHARS || !MAY_BE_MARKDOWN.test(text)) return toHtml(text);
+  return (await import('./light-markdown.js')).markdownToHtml(text) ?? plainToHtml(text);
 }
 
 export function withoutTags(html: string): string {

@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
-import { toHtml } from '../../base/text/html.js';
+import { proseToHtml, toHtml } from '../../base/text/html.js';
 import { isUnsafeNumber, readDecimal } from '../../base/text/numbers.js';
 import { quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant } from '../../base/time/calendar.js';
@@ -10,7 +10,7 @@ import type { CallContext } from '../operation/call-context.js';
 import { languagesOf } from '../read/titles.js';
 
 export interface Existing {
-  /** The field's value now. A new record has none. */
+  /** The field's value now. Undefined for a new record, and left out for a file's cell. */
   current?: Json | undefined;
   /** Patch a json value one level deep instead of replacing it. */
   merge?: boolean | undefined;
@@ -40,10 +40,11 @@ function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): str
   return field.name === 'deadline' ? endOf(moment) : toInstant(moment.start);
 }
 
-async function toText(field: FieldSchema, given: Json): Promise<string> {
+async function toText(field: FieldSchema, given: Json, existing: Existing): Promise<string> {
   if (typeof given !== 'string' && typeof given !== 'number') return mismatch(field, given, 'text');
   if (!isHtmlText(field) || given === '') return String(given);
-  const html = await toHtml(String(given));
+  // A file's cell is never Markdown, since an export must import back unchanged.
+  const html = await ('current' in existing ? proseToHtml : toHtml)(String(given));
   if (html.trim() !== '') return html;
   throw invalidArgument(
     `${field.name} is HTML that holds nothing once scripts and the like are removed.`,
@@ -70,7 +71,7 @@ export async function plainValue(
   if (given === null || field.isList) return given;
   switch (field.type) {
     case 'text':
-      return toText(field, given);
+      return toText(field, given, existing);
     case 'integer':
     case 'serial':
     case 'numeric':

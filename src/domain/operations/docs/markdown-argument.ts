@@ -3,7 +3,7 @@ import { someText } from '../../core/operation/argument-types.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import type { Draft } from './blocks.js';
 
-const MAX_MARKDOWN_CHARS = 1_000_000;
+export const MAX_MARKDOWN_CHARS = 1_000_000;
 
 export const markdownArgument = someText
   .max(MAX_MARKDOWN_CHARS)

@@ -1,13 +1,11 @@
 import * as z from 'zod';
-import { invalidArgument } from '../../base/errors.js';
-import { toHtml } from '../../base/text/html.js';
-import { someText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { onlyRow } from '../../core/operation/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { currentUser } from '../../core/session/current-user.js';
+import { commentContent, commentHtml } from './comment-html.js';
 import { openThread, threadArguments } from './comment-thread.js';
-import { mentionsHtml, readMention } from './mentions.js';
+import { mentionMark, mentionsHtml, readMention } from './mentions.js';
 
 export const addComment = defineOperation({
   name: 'add_comment',
@@ -17,7 +15,7 @@ export const addComment = defineOperation({
   example: { task_id: 1, content: 'Sample' },
   input: {
     ...threadArguments,
-    content: someText.describe('Plain text or HTML'),
+    content: commentContent,
     mention_ids: z
       .array(z.string().transform(readMention))
       .max(100)
@@ -25,17 +23,11 @@ export const addComment = defineOperation({
       .describe('Users to mention: 7,9 or 7:Name,9:Name'),
   },
   async plan(args, context) {
-    const html = await toHtml(args.content);
-    if (html.trim() === '') {
-      throw invalidArgument(
-        'content is HTML that holds nothing once scripts and the like are removed.',
-        'To post markup as text, start the comment with a word.',
-      );
-    }
+    const html = await commentHtml(context, args.content);
     const { owner, entity, fields } = await openThread(context, args);
     const [me, mentions] = await Promise.all([
       currentUser(context),
-      mentionsHtml(context, args.mention_ids),
+      mentionsHtml(context, args.mention_ids.filter(({ id }) => !html.includes(mentionMark(id)))),
     ]);
     const content = html.replace(/^(\s*<p(?:\s[^>]*)?>)?/, (opening) => opening + mentions);
     const comment = { owner: { id: owner.id }, user: { id: me.id }, content };

@@ -43,6 +43,14 @@ export async function openThread(
   const { entity, id } = ownerOf(args);
   const schema = await schemas.of(entity);
   const row = await getRow(context, entity, id, { defaults: titleProjection(schema) });
+  return {
+    owner: { entity, id, title: titleOf(row, schema, context.language) },
+    ...(await commentsOf(context, entity)),
+  };
+}
+
+/** Where an entity's comments are, and what to show of them. */
+export async function commentsOf({ schemas }: CallContext, entity: string): Promise<Omit<Thread, 'owner'>> {
   const commentsEntity = await schemas.commentsEntity(entity);
   const comments = await schemas.of(commentsEntity).catch((error: unknown) => {
     if (!hasCode(error, 'unknown_entity')) throw error;
@@ -56,7 +64,6 @@ export async function openThread(
     ['content', 'user', 'createdAt'].includes(name),
   );
   return {
-    owner: { entity, id, title: titleOf(row, schema, context.language) },
     entity: commentsEntity,
     fields: await readableProjection(shown, schemas),
   };

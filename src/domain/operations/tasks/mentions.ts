@@ -24,6 +24,9 @@ export function readMention(text: string): Mention {
 }
 
 /** The markup by which the platform notifies a person. */
+export const mentionAnchor = (id: number, name: string): string =>
+  `<a class="mention-user" id="mention-${id}" data-id="${id}">@${escapeText(name)}</a>&nbsp;`;
+
 export async function mentionsHtml(context: CallContext, mentions: Mention[]): Promise<string> {
   if (mentions.length === 0) return '';
   const ids = mentions.map(({ id }) => id);
@@ -37,8 +40,7 @@ export async function mentionsHtml(context: CallContext, mentions: Mention[]): P
     if (!user) {
       throw new SuppaError('not_found', `No user has the id ${id}.`, 'search_users gives the ids.');
     }
-    const shown = escapeText(name ?? textAt(user, 'fullName') ?? String(id));
-    return `<a class="mention-user" id="mention-${id}" data-id="${id}">@${shown}</a>&nbsp;`;
+    return mentionAnchor(id, name ?? textAt(user, 'fullName') ?? String(id));
   });
   return anchors.join('');
 }

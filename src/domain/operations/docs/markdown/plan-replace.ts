@@ -3,7 +3,7 @@ import { textAt, type JsonObject } from '../../../base/json.js';
 import { clip, listSome } from '../../../base/text/quote.js';
 import { jsonObject } from '../../../core/operation/argument-types.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Plan, Steps } from '../../../core/operation/plan.js';
+import type { Plan, Steps, Target } from '../../../core/operation/plan.js';
 import { movesBetween } from '../../../core/write/moves-between.js';
 import { BLOCKS } from '../../../platform/entity-names.js';
 import { insertDrafts, moveStep, removeSteps, reparent } from '../block-steps.js';
@@ -162,7 +162,12 @@ export async function planReplace(
   drafts: Draft[],
 ): Promise<Plan<Written>> {
   const target = await pageTarget(context, pageId);
-const blocks = await readBlocks(context, pageId);
+return planReplacement(context, target, await readBlocks(context, pageId), drafts);
+}
+
+/** For a page that is claimed and read already. */
+export function planReplacement(context: CallContext, target: Target & { id: number }, blocks: Block[], drafts: Draft[]): Plan<Written> & { proposed: JsonObject; current: JsonObject } {
+  const pageId = target.id;
   const replacement = new Replacement(pageId, blocks, drafts);
   const { added, edits, removed, counts } = replacement;
   const text = (block: Block | Draft): string => clip(plainTextOf(block), 300);

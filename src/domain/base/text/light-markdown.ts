@@ -1,0 +1,64 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+
+/** Without escapes, entities, HTML or indented code, so that `C:\_x` and `<Row>` stay as typed. */
+const RULES = ['newline', 'emphasis', 'backticks', 'link', 'fence'];
+/** The parser drops what lies deeper than 20 levels. */
+const MOST_LEVELS = 16;
+const MARKED = ['strong_open', 'link_open', 'code_inline', 'fence', 'list_item_open'];
+
+const parserOf = (rules: string[]): InstanceType<typeof MarkdownIt> =>
+  new MarkdownIt('zero', { breaks: true }).enable(rules);
+const [WITH_LISTS, WITHOUT_LISTS] = [parserOf([...RULES, 'list']), parserOf(RULES)];
+
+/** Each opening token's index, with that of its closing one. */
+function pairsIn(tokens: Token[]): [number, number][] {
+  const open: number[] = [];
+  return tokens.flatMap(({ nesting }, at): [number, number][] => {
+    if (nesting > 0) open.push(at);
+    return nesting < 0 ? [[open.pop() ?? 0, at]] : [];
+  });
+}
+
+/** A lone `- 5` is a number, and HTML would count `1.`, `5.` as 1, 2. */
+function listsAreClear(tokens: Token[]): boolean {
+  if (tokens.some(({ level }) => level > MOST_LEVELS)) return false;
+  return pairsIn(tokens).every(([from, to]) => {
+    const list = tokens[from];
+    if (!list?.type.endsWith('list_open')) return true;
+    const items = tokens
+      .slice(from, to)
+      .filter(({ type, level }) => type === 'list_item_open' && level === list.level + 1);
+    const counts = items.every(({ info }, at) => Number(info) === Number(items[0]?.info) + at);
+    return (items.length > 1 || list.level > 0) && (list.tag === 'ul' || counts);
+  });
+}
+
+/** Turns back into text the marks of `a*b*c`, `__init__`, `2**3**4`, globs and `rows[0](x)`. */
+function unmarkDoubtful(tokens: Token[]): void {
+  const textAt = (at: number): string => tokens[at]?.content ?? '';
+  for (const [from, to] of pairsIn(tokens)) {
+    const [opening, closing] = [tokens[from], tokens[to]];
+    if (!opening || !closing || opening.type === 'link_open') continue;
+    const isInWord = /[\p{L}\p{N}/]$/u.test(textAt(from - 1)) || /^[\p{L}\p{N}]/u.test(textAt(to + 1));
+    if (opening.markup === '**' && !isInWord && !textAt(from + 1).startsWith('/')) continue;
+    for (const token of [opening, closing]) {
+      Object.assign(token, { type: 'text', content: token.markup, nesting: 0 });
+    }
+  }
+}
+
+for (const parser of [WITH_LISTS, WITHOUT_LISTS]) {
+  parser.validateLink = (url): boolean => /^(?:https?:\/\/|mailto:|tel:)/i.test(url);
+}
+
+/** The HTML of a text that is unmistakably Markdown, and nothing for any other. */
+export function markdownToHtml(text: string): string | undefined {
+  const listed = WITH_LISTS.parse(text, {});
+  const blocks = listsAreClear(listed) ? listed : WITHOUT_LISTS.parse(text, {});
+  // Words after a fence's language would be dropped.
+  if (blocks.some(({ type, info }) => type === 'fence' && /\s/.test(info.trim()))) return undefined;
+  for (const { children } of blocks) unmarkDoubtful(children ?? []);
+  const tokens = blocks.flatMap((block) => [block, ...(block.children ?? [])]);
+  if (!tokens.some(({ type }) => MARKED.includes(type))) return undefined;
+  return WITH_LISTS.renderer.render(blocks, WITH_LISTS.options, {}).replace(/(?<=>)\n/g, '');
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
+import { recordId } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Plan } from '../../core/operation/plan.js';
+import { holdsMarker } from '../../core/trimming/long-values.js';
+import { draftsOfMarkdown, MAX_MARKDOWN_CHARS } from './markdown-argument.js';
+import type { Written } from './markdown/plan-replace.js';
+import { pageTarget, readBlocks } from './page-content.js';
+
+function replaceOnce(markdown: string, passage: string, replacement: string): string {
+  const at = markdown.indexOf(passage);
+  if (at < 0) {
+    throw new SuppaError(
+      'not_found',
+      `The page does not hold ${quote(passage)}. Nothing was written.`,
+      'Copy the passage from read_page without with_ids, with its marks and backslashes.',
+    );
+  }
+  if (markdown.includes(passage, at + 1)) {
+    throw new SuppaError(
+      'ambiguous',
+      `The page holds ${quote(passage)} more than once. Nothing was written.`,
+      'Add the words around it to old_text and new_text.',
+    );
+  }
+  return markdown.slice(0, at) + replacement + markdown.slice(at + passage.length);
+}
+
+export const editPage = defineOperation({
+  name: 'edit_page',
+  summary: 'Replace one exact passage of a page, and leave the rest as it is.',
+  keywords: 'fix correct change sentence word typo doc document виправити речення документ',
+  toolset: 'docs',
+  effect: 'change',
+  gate: 'confirm',
+  example: { page_id: 1, old_text: '# Welcome', new_text: '# Hello' },
+  input: {
+    page_id: recordId,
+    old_text: z.string().min(1).describe('As read_page shows it; must occur once'),
+    new_text: z.string().max(MAX_MARKDOWN_CHARS).default('').describe('Markdown; empty removes'),
+  },
+  async plan({ page_id, old_text, new_text }, context): Promise<Plan<Written>> {
+    if (holdsMarker(new_text)) {
+      throw invalidArgument('new_text is a marker for trimmed text.', 'Send the text itself.');
+    }
+    const target = await pageTarget(context, page_id);
+    const [blocks, { blocksToMarkdown }, { planReplacement }] = await Promise.all([
+      readBlocks(context, page_id),
+      import('./markdown/blocks-to-markdown.js'),
+      import('./markdown/plan-replace.js'),
+    ]);
+    const edited = replaceOnce(blocksToMarkdown(blocks, false), old_text, new_text);
+    const plan = planReplacement(context, target, blocks, await draftsOfMarkdown(edited));
+    return {
+      ...plan,
+      // The text of a long block is clipped, maybe before the passage.
+      proposed: { passage: new_text, ...plan.proposed },
+      current: { passage: old_text, ...plan.current },
+      // After half of the writes the passage may be gone, or there twice.
+      resumable: false,
+    };
+  },
+});

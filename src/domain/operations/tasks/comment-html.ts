@@ -1,0 +1,21 @@
+import { invalidArgument } from '../../base/errors.js';
+import { proseToHtml } from '../../base/text/html.js';
+import { someText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { holdsMarker } from '../../core/trimming/long-values.js';
+import { withNamedMentions } from './named-mentions.js';
+
+export const commentContent = someText.describe('Text, Markdown or HTML. @Name mentions');
+
+/** What to store for a comment as it was typed. */
+export async function commentHtml(context: CallContext, content: string): Promise<string> {
+  if (holdsMarker(content)) {
+    throw invalidArgument('content is a marker for trimmed text.', 'Send the text itself.');
+  }
+  const html = await proseToHtml(content);
+  if (html.trim() !== '') return withNamedMentions(context, html);
+  throw invalidArgument(
+    'content is HTML that holds nothing once scripts and the like are removed.',
+    'To post markup as text, start the comment with a word.',
+  );
+}
