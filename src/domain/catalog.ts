@@ -28,6 +28,7 @@ import { createPage } from './operations/docs/create-page.js';
 import { deleteBlock } from './operations/docs/delete-block.js';
 import { deleteDoc } from './operations/docs/delete-doc.js';
 import { deletePage } from './operations/docs/delete-page.js';
+import { editPage } from './operations/docs/edit-page.js';
 import { getBlocks } from './operations/docs/get-blocks.js';
 import { getDoc } from './operations/docs/get-doc.js';
 import { getPage } from './operations/docs/get-page.js';
@@ -105,6 +106,7 @@ import { closeTask } from './operations/tasks/close-task.js';
 import { countTasks } from './operations/tasks/count-tasks.js';
 import { createTask } from './operations/tasks/create-task.js';
 import { createTasks } from './operations/tasks/create-tasks.js';
+import { deleteComment } from './operations/tasks/delete-comment.js';
 import { deleteTask } from './operations/tasks/delete-task.js';
 import { getComments } from './operations/tasks/get-comments.js';
 import { getTask } from './operations/tasks/get-task.js';
@@ -115,6 +117,7 @@ import { moveTask } from './operations/tasks/move-task.js';
 import { myWork } from './operations/tasks/my-work.js';
 import { searchTasks } from './operations/tasks/search-tasks.js';
 import { searchUsers } from './operations/tasks/search-users.js';
+import { updateComment } from './operations/tasks/update-comment.js';
 import { updateTask } from './operations/tasks/update-task.js';
 import { updateTasks } from './operations/tasks/update-tasks.js';
 
@@ -142,6 +145,8 @@ export const CATALOG = [
   moveTask,
   closeTask,
   addComment,
+  updateComment,
+  deleteComment,
   getComments,
   attachFile,
   listWorkflows,
@@ -180,6 +185,7 @@ export const CATALOG = [
   deletePage,
   readPage,
   writePage,
+  editPage,
   searchDocs,
   getBlocks,
   createBlocks,
