@@ -4,6 +4,7 @@ const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
 const TOOLSET_USES = {
   bulk: ['files'],
   entities: ['bulk'],
+  find: ['docs', 'tasks'],
   forms: ['docs'],
   schema: ['docs', 'files', 'forms'],
   'custom-fields': ['schema'],

@@ -5,6 +5,9 @@ import type { Listing } from './listing.js';
 import type { EntitySchema, FieldContext } from './schema-api.js';
 import type { Tenant } from './tenant-registry.js';
 
+/** Paths in the web app, with `{id}` and, for a record, `{entity}`. Only a profile gives them. */
+export type Links = Partial<Record<'task' | 'page' | 'record', string | undefined>>;
+
 export type FieldSet = FieldContext & { id: number };
 
 /** That a custom field is offered in a set. */
@@ -25,6 +28,7 @@ export interface FieldSetCodec {
  * nothing: the rows still travel as records, where the policy and undo see them.
  */
 export interface Codecs {
+  links: Links;
   fieldSets: FieldSetCodec;
   automations: AutomationCodec;
   forms: FormCodec;

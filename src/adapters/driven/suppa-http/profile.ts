@@ -129,6 +129,17 @@ function section<Name extends string, Value>(
     });
 }
 
+/** A path, so that a link never leads away from the tenant. */
+const linkPattern = (wanted: string): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .max(300)
+    .refine(
+      (text) => /^\/(?!\/)[\w{}/?=&#.-]+$/.test(text) && placeholders(text) === wanted,
+      `must be a path on the tenant with exactly these placeholders: ${wanted}`,
+    )
+    .optional();
+
 /** What a tenant's profile may change: where a guess points, but never whether it writes. */
 export const profileSchema: z.ZodType<Omit<Wire, 'profilePath' | 'retired'>> = z.strictObject({
   version: z.literal(
@@ -139,6 +150,13 @@ export const profileSchema: z.ZodType<Omit<Wire, 'profilePath' | 'retired'>> = z
   keys: section(ASSUMED_KEYS, overrideKey, RETIRED.keys),
   entities: section(ASSUMED_ENTITIES, overrideEntity, RETIRED.entities),
   columns: section(ASSUMED_COLUMNS, overrideColumn),
+  links: z
+    .strictObject({
+      task: linkPattern('{id}'),
+      page: linkPattern('{id}'),
+      record: linkPattern('{entity} {id}'),
+    })
+    .optional(),
 });
 
 export function retiredEntries(profile: Json): string[] {

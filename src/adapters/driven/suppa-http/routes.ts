@@ -1,3 +1,4 @@
+import type { Links } from '../../../domain/ports/codecs.js';
 import type { Evidence } from '../../../domain/ports/tenant-verifier.js';
 
 export interface Route {
@@ -173,6 +174,7 @@ export interface Wire {
   keys: typeof ASSUMED_KEYS;
   entities: typeof ASSUMED_ENTITIES;
   columns: typeof ASSUMED_COLUMNS;
+  links?: Links | undefined;
   /** Where this tenant's profile is, or would be. */
   profilePath: string;
   /** The profile's entries for guesses that facts have since replaced. */

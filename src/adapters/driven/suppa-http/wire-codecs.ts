@@ -7,11 +7,15 @@ import { ProfileFolder } from './profile-folder.js';
 
 export function wireCodecs(profiles: ProfileFolder): CodecSource {
   return {
-    codecsFor: async ({ origin }) => ({
-      fieldSets: fieldSetCodec(await profiles.wireFor(origin)),
-      automations: automationCodec,
-      forms: formCodec,
-      compactSchema,
-    }),
+    codecsFor: async ({ origin }) => {
+      const wire = await profiles.wireFor(origin);
+      return {
+        links: wire.links ?? {},
+        fieldSets: fieldSetCodec(wire),
+        automations: automationCodec,
+        forms: formCodec,
+        compactSchema,
+      };
+    },
   };
 }

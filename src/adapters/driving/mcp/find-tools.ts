@@ -13,7 +13,8 @@ import { READ } from './compact-tools.js';
 import { GLOSSARY, PHRASES } from './glossary.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
-const MOST_FOUND = 5;
+const MOST_FOUND = 3;
+const MOST_NEAR = 8;
 const MOST_NAMED = 20;
 const FILLER =
   /(?<![\p{L}\p{N}])(a|an|the|to|of|in|on|for|with|by|from|and|is|are|i|we|it|this|what|did|as|у|в|на|до|з|із|по|для|і|та|я|цю|цей)(?![\p{L}\p{N}])/giu;
@@ -78,7 +79,9 @@ export function findTools(
   const found = [
     ...new Set([...names.map((name) => named(tools, name)), ...ranked.slice(0, MOST_FOUND)]),
   ];
-  const next = ranked.slice(MOST_FOUND, 3 * MOST_FOUND).map(({ tool }) => operationOf(tool.name));
+  const next = ranked
+    .slice(MOST_FOUND, MOST_FOUND + MOST_NEAR)
+    .map(({ tool }) => operationOf(tool.name));
   return {
     value: found.map(({ tool }) => ({
       name: operationOf(tool.name),

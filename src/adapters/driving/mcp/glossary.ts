@@ -3,6 +3,7 @@ export const PHRASES: [RegExp, string][] = [
   [/\b(log|sign) ?(in|on)\b/gi, 'login'],
   [/\b(log|sign) ?(out|off)\b/gi, 'logout'],
   [/\bhow many\b/gi, 'count'],
+  [/\b(all|every) (?:the |open )?tasks?\b/gi, 'many tasks'],
   [/\bhow much\b/gi, 'sum'],
 ];
 
@@ -32,6 +33,7 @@ export const GLOSSARY = new Map(
     export: 'save dump csv excel xlsx spreadsheet експорт експортувати вивантажити зберегти ексель',
     attach: 'upload прикріпити прикріпи долучити вкласти',
     download: 'save fetch завантажити скачати зберегти',
+    edit: 'fix correct replace typo sentence виправити замінити речення',
     write: 'edit append replace написати записати дописати редагувати текст',
     insert: 'add вставити',
     reorder: 'sort arrange move порядок переставити',

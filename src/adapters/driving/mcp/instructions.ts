@@ -11,6 +11,7 @@ Safety
 
 const USE = `Use
 - On not_signed_in, call suppa_login and show the user its link. suppa_use_tenant switches tenant.
+- suppa_search looks everywhere at once; suppa_fetch reads a result.
 - suppa_undo reverses a change.
 - suppa_my_work shows the user's day. Task tools take people, projects and stages by name, or "me".
 - For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.

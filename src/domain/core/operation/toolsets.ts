@@ -6,6 +6,7 @@ export const STRUCTURE_TOOLSETS = [...SCHEMA_TOOLSETS, 'forms', 'automations'];
 /** In the order in which they are shown. */
 export const TOOLSETS = [
   'session',
+  'find',
   'tasks',
   'records',
   'bulk',

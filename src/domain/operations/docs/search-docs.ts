@@ -47,7 +47,10 @@ export const searchDocs = defineOperation({
       import('../../base/text/ranking.js'),
       ...scopes.map((one) => passagesIn(context, query, one, scope === 'all')),
     ]);
-    const hits = rank(query, found.flat());
+    // The manual uses the same everyday words, and would crowd out the company's own pages.
+    const hits = rank(query, found.flat()).sort(
+      (a, b) => Number(a.scope === 'manual') - Number(b.scope === 'manual'),
+    );
     if (hits.length === 0) context.note(`None of ${found.flat().length} passages has these words.`);
     if (hits.length > limit)
       context.note(`${hits.length - limit} weaker matches remain: raise limit.`);

@@ -1,0 +1,128 @@
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { isJsonObject, omitKeys, textAt, type Json } from '../../base/json.js';
+import { quote } from '../../base/text/quote.js';
+import { someText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordProjection } from '../../core/read/default-projection.js';
+import { linkTo, readLink } from '../../core/read/links.js';
+import { findRow, getRow } from '../../core/read/read-rows.js';
+import { inLanguage, titleOf } from '../../core/read/titles.js';
+import { isHtmlText } from '../../platform/field-kinds.js';
+import { where } from '../../platform/filters.js';
+import { readBlocks } from '../docs/page-content.js';
+import { kindOf, readSources, refOf, taskComments } from './sources.js';
+
+const LATEST_COMMENTS = 30;
+
+async function locate(
+  context: CallContext,
+  typed: string,
+): Promise<{ entity: string; id: number }> {
+  const [, entity, id] = /^([\p{L}\p{N}_]{1,100}):(\d{1,15})$/u.exec(typed) ?? [];
+  const known = entity ? { entity, id: Number(id) } : readLink(context, typed);
+  if (known) return known;
+  const [, number, code] = /^(?:#?(\d{1,9})|([\p{L}\p{N}_-]{1,50}))$/u.exec(typed) ?? [];
+  if (!number && !code)
+    throw invalidArgument(
+      `${quote(typed)} is not an id, nor a link that the profile of this tenant has a pattern for.`,
+      'Give an id from search, such as Tasks:12, or set links in the profile.',
+    );
+  const filter = number ? where('shortID', '=', Number(number)) : where('shortUID', '=', code);
+  const task = await findRow(context, 'Tasks', { filters: [filter], defaults: {} });
+  if (task) return { entity: 'Tasks', id: task.id };
+  throw new SuppaError(
+    'not_found',
+    `No task has the short id ${quote(typed)}.`,
+    "A record's own id follows its entity, as in Tasks:12.",
+  );
+}
+
+async function toMarkdown(html: string): Promise<string> {
+  const [{ htmlToInline }, { writeMarkdown }] = await Promise.all([
+    import('../docs/markdown/html-to-inline.js'),
+    import('../docs/markdown/syntax.js'),
+  ]);
+  return writeMarkdown([{ type: 'paragraph', children: htmlToInline(html) }]).trim();
+}
+
+/** A relation reads as its label. */
+function plain(value: Json | undefined, language: string): string {
+  if (Array.isArray(value)) return value.map((one) => plain(one, language)).join(', ');
+  if (!isJsonObject(value)) return String(value ?? '');
+  const [label = value.id, ...others] = Object.values(omitKeys(value, ['id']));
+  return (
+    inLanguage(value, language) ??
+    (others.length > 0 ? JSON.stringify(value) : plain(label, language))
+  );
+}
+
+async function commentSections(context: CallContext, id: number): Promise<string[]> {
+  const comments = await taskComments(
+    context,
+    { filters: [where('owner.id', '=', id)] },
+    LATEST_COMMENTS + 1,
+  );
+  if (comments.length > LATEST_COMMENTS)
+    context.note('It has older comments: get_comments reads them.');
+  return Promise.all(
+    comments
+      .slice(0, LATEST_COMMENTS)
+      .map(
+        async ({ row }) =>
+          `## Comment by ${plain(row.user, context.language)}, ${plain(row.createdAt, context.language)}\n\n${await toMarkdown(textAt(row, 'content') ?? '')}`,
+      ),
+  );
+}
+
+export const fetchItem = defineOperation({
+  name: 'fetch',
+  summary: 'Read a task, page or record as Markdown.',
+  keywords: 'link url short id open посилання відкрити',
+  toolset: 'find',
+  effect: 'read',
+  example: { id: 'Tasks:1' },
+  input: { id: someText.max(2000).describe("An id from search, a link, or a task's short id") },
+  async run(args, context) {
+    const { entity, id } = await locate(context, args.id.trim());
+    const schema = await context.schemas.of(entity);
+    const row = await getRow(context, entity, id, {
+      defaults: await recordProjection(context, schema),
+    });
+    const describe = async (): Promise<string[]> => {
+      if (entity === 'Pages') {
+        const { blocksToMarkdown } = await import('../docs/markdown/blocks-to-markdown.js');
+        return [blocksToMarkdown(await readBlocks(context, id))];
+      }
+      const lines = schema.fields.map(async (field) => {
+        const text =
+          field.name === 'plainDescription' && row.htmlDescription
+            ? ''
+            : plain(row[field.name], context.language);
+        if (text === '') return [];
+        const shown = isHtmlText(field) ? await toMarkdown(text) : text;
+        return [
+          `- ${inLanguage(field.title, context.language) ?? field.name}: ${shown.replaceAll('\n', '\n  ')}`,
+        ];
+      });
+      return [(await Promise.all(lines)).flat().join('\n')];
+    };
+    const body = await describe();
+    const sections = await readSources(context, [
+      [entity, () => Promise.resolve(body)],
+      ['comments', async () => (entity === 'Tasks' ? commentSections(context, id) : [])],
+    ]);
+    return {
+      id: refOf(entity, id),
+      title: titleOf(row, schema, context.language) ?? refOf(entity, id),
+      text: sections.join('\n\n'),
+      url: linkTo(context, entity, id),
+      metadata: {
+        kind: kindOf(entity),
+        entity_name: entity,
+        record_id: id,
+        updatedAt: row.updatedAt,
+      },
+    };
+  },
+});

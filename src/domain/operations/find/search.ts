@@ -1,0 +1,149 @@
+import * as z from 'zod';
+import { toLine } from '../../base/text/html.js';
+import { entityName, shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+import { linkTo } from '../../core/read/links.js';
+import { readRows } from '../../core/read/read-rows.js';
+import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';
+import { isHtmlText } from '../../platform/field-kinds.js';
+import { pagePassages } from '../docs/passages.js';
+import {
+  kindOf,
+  MOST_ENTITIES,
+  readSources,
+  refOf,
+  taskComments,
+  usualEntities,
+} from './sources.js';
+
+const KINDS = ['task', 'comment', 'page', 'record'] as const;
+/** The tenant does not rank, so this many of its newest matches are ranked here. */
+const CANDIDATES = 50;
+
+type Hit = {
+  entity: string;
+  id: number;
+  kind: (typeof KINDS)[number];
+  title: string;
+  text: string;
+};
+
+function noteIfCut(context: CallContext, what: string, found: unknown[]): void {
+  if (found.length > CANDIDATES)
+    context.note(`Only the newest matches in ${what} were ranked: add a word.`);
+}
+
+async function recordHits(context: CallContext, entity: string, text: string): Promise<Hit[]> {
+  const schema = await context.schemas.of(entity);
+  const fields = schema.fields.filter(
+    ({ name, type, isEncrypted }) =>
+      ['text', 'multi-language'].includes(type) &&
+      !isEncrypted &&
+      !['shortUID', 'externalId', 'plainDescription'].includes(name),
+  );
+  const defaults = {
+    ...titleProjection(schema),
+    ...Object.fromEntries(fields.map(({ name }) => [name, true as const])),
+  };
+  const rows = await readRows(
+    context,
+    entity,
+    { text, defaults, order: [{ field: 'id', order: 'desc' }] },
+    { limit: CANDIDATES + 1, offset: 0 },
+  );
+  noteIfCut(context, entity, rows);
+  return rows.map((row) => {
+    const title = titleOf(row, schema, context.language) ?? refOf(entity, row.id);
+    const texts = fields.flatMap((field) =>
+      textsOf(row[field.name]).map((one) => (isHtmlText(field) ? toLine(one) : one)),
+    );
+    return {
+      entity,
+      id: row.id,
+      kind: kindOf(entity),
+      title,
+      text: texts.filter((one) => one && one !== title).join(' · '),
+    };
+  });
+}
+
+async function commentHits(context: CallContext, query: string): Promise<Hit[]> {
+  const comments = await taskComments(context, { text: query }, CANDIDATES + 1);
+  noteIfCut(context, 'comments', comments);
+  return comments.map(({ owner, title, text }) => ({
+    entity: 'Tasks',
+    id: owner,
+    kind: 'comment',
+    title,
+    text,
+  }));
+}
+
+async function pageHits(context: CallContext, query: string): Promise<Hit[]> {
+  const { rank } = await import('../../base/text/ranking.js');
+  return rank(query, await pagePassages(context, query)).map(({ id, title, text }) => ({
+    entity: 'Pages',
+    id: Number(id),
+    kind: 'page',
+    title,
+    text,
+  }));
+}
+
+export const search = defineOperation({
+  name: 'search',
+  summary: 'Search tasks, their comments, pages and records at once. fetch reads a result.',
+  keywords: 'everything everywhere anywhere global mentioned скрізь всюди все згадується',
+  toolset: 'find',
+  effect: 'read',
+  example: { query: 'laptop' },
+  input: {
+    query: shortText.describe('A few words'),
+    kinds: z.array(z.enum(KINDS)).min(1).optional(),
+    entity_names: z
+      .array(entityName)
+      .min(1)
+      .max(MOST_ENTITIES)
+      .optional()
+      .describe('Whose records to search'),
+    limit: z.int().min(1).max(50).default(10),
+  },
+  async run({ query, kinds, entity_names, limit }, context) {
+    const wanted: readonly string[] = kinds ?? (entity_names ? [] : KINDS);
+    const records = entity_names ?? (wanted.includes('record') ? await usualEntities(context) : []);
+    const entities = new Set([
+      ...(wanted.includes('task') ? ['Tasks'] : []),
+      ...(wanted.includes('page') ? ['Pages'] : []),
+      ...records,
+    ]);
+    const sources = [...entities].map((entity): [string, () => Promise<Hit[]>] => [
+      entity,
+      () => (entity === 'Pages' ? pageHits(context, query) : recordHits(context, entity, query)),
+    ]);
+    if (wanted.includes('comment')) sources.push(['comments', () => commentHits(context, query)]);
+    const [found, { rank, snippet }] = await Promise.all([
+      readSources(context, sources),
+      import('../../base/text/ranking.js'),
+    ]);
+    // The tenant also matches inside words, so what it found stays even where the ranking sees nothing.
+    const hits = [...new Set([...rank(query, found), ...found])];
+    if (hits.length === 0)
+      context.note(
+        `Nothing in ${sources.map(([name]) => name).join(', ')} matches. Try fewer words, or entity_names for other entities.`,
+      );
+    if (hits.length > limit)
+      context.note(`${hits.length - limit} weaker matches remain: raise limit.`);
+    return {
+      results: hits
+        .slice(0, limit)
+        .map(({ entity, id, kind, title, text }) => ({
+          id: refOf(entity, id),
+          title,
+          url: linkTo(context, entity, id),
+          kind,
+          snippet: snippet(query, text),
+        })),
+    };
+  },
+});
