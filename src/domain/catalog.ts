@@ -48,6 +48,9 @@ import { downloadFile } from './operations/files/download-file.js';
 import { downloadFilesZip } from './operations/files/download-files-zip.js';
 import { listRecordFiles } from './operations/files/list-record-files.js';
 import { moveAttachments } from './operations/files/move-attachments.js';
+import { fetchItem } from './operations/find/fetch.js';
+import { listActivity } from './operations/find/list-activity.js';
+import { search } from './operations/find/search.js';
 import { addFieldToForm } from './operations/forms/add-field-to-form.js';
 import { createForm } from './operations/forms/create-form.js';
 import { formKb } from './operations/forms/form-kb.js';
@@ -133,6 +136,9 @@ export const CATALOG = [
   version,
   listChanges,
   undo,
+  search,
+  fetchItem,
+  listActivity,
   myWork,
   searchTasks,
   countTasks,
