@@ -10,6 +10,8 @@ import { findRow, getRow } from '../../core/read/read-rows.js';
 import { inLanguage, titleOf } from '../../core/read/titles.js';
 import { isHtmlText } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
+import type { Row } from '../../ports/records-api.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
 import { readBlocks } from '../docs/page-content.js';
 import { kindOf, readSources, refOf, taskComments } from './sources.js';
 
@@ -38,14 +40,6 @@ async function locate(
   );
 }
 
-async function toMarkdown(html: string): Promise<string> {
-  const [{ htmlToInline }, { writeMarkdown }] = await Promise.all([
-    import('../docs/markdown/html-to-inline.js'),
-    import('../docs/markdown/syntax.js'),
-  ]);
-  return writeMarkdown([{ type: 'paragraph', children: htmlToInline(html) }]).trim();
-}
-
 /** A relation reads as its label. */
 function plain(value: Json | undefined, language: string): string {
   if (Array.isArray(value)) return value.map((one) => plain(one, language)).join(', ');
@@ -58,6 +52,7 @@ function plain(value: Json | undefined, language: string): string {
 }
 
 async function commentSections(context: CallContext, id: number): Promise<string[]> {
+  const { htmlToMarkdown } = await import('./html-to-markdown.js');
   const comments = await taskComments(
     context,
     { filters: [where('owner.id', '=', id)] },
@@ -65,14 +60,32 @@ async function commentSections(context: CallContext, id: number): Promise<string
   );
   if (comments.length > LATEST_COMMENTS)
     context.note('It has older comments: get_comments reads them.');
-  return Promise.all(
-    comments
-      .slice(0, LATEST_COMMENTS)
-      .map(
-        async ({ row }) =>
-          `## Comment by ${plain(row.user, context.language)}, ${plain(row.createdAt, context.language)}\n\n${await toMarkdown(textAt(row, 'content') ?? '')}`,
-      ),
-  );
+  return comments
+    .slice(0, LATEST_COMMENTS)
+    .map(
+      ({ row }) =>
+        `## Comment by ${plain(row.user, context.language)}, ${plain(row.createdAt, context.language)}\n\n${htmlToMarkdown(textAt(row, 'content') ?? '')}`,
+    );
+}
+
+async function pageText(context: CallContext, id: number): Promise<string> {
+  const { blocksToMarkdown } = await import('../docs/markdown/blocks-to-markdown.js');
+  return blocksToMarkdown(await readBlocks(context, id));
+}
+
+async function fieldList(
+  { language }: CallContext,
+  schema: EntitySchema,
+  row: Row,
+): Promise<string> {
+  const { htmlToMarkdown } = await import('./html-to-markdown.js');
+  const lines = schema.fields.flatMap((field) => {
+    const text = plain(row[field.name], language);
+    if (text === '' || (field.name === 'plainDescription' && row.htmlDescription)) return [];
+    const shown = isHtmlText(field) ? htmlToMarkdown(text) : text;
+    return `- ${inLanguage(field.title, language) ?? field.name}: ${shown.replaceAll('\n', '\n  ')}`;
+  });
+  return lines.join('\n');
 }
 
 export const fetchItem = defineOperation({
@@ -89,27 +102,11 @@ export const fetchItem = defineOperation({
     const row = await getRow(context, entity, id, {
       defaults: await recordProjection(context, schema),
     });
-    const describe = async (): Promise<string[]> => {
-      if (entity === 'Pages') {
-        const { blocksToMarkdown } = await import('../docs/markdown/blocks-to-markdown.js');
-        return [blocksToMarkdown(await readBlocks(context, id))];
-      }
-      const lines = schema.fields.map(async (field) => {
-        const text =
-          field.name === 'plainDescription' && row.htmlDescription
-            ? ''
-            : plain(row[field.name], context.language);
-        if (text === '') return [];
-        const shown = isHtmlText(field) ? await toMarkdown(text) : text;
-        return [
-          `- ${inLanguage(field.title, context.language) ?? field.name}: ${shown.replaceAll('\n', '\n  ')}`,
-        ];
-      });
-      return [(await Promise.all(lines)).flat().join('\n')];
-    };
-    const body = await describe();
+    const body = await (entity === 'Pages'
+      ? pageText(context, id)
+      : fieldList(context, schema, row));
     const sections = await readSources(context, [
-      [entity, () => Promise.resolve(body)],
+      [entity, () => Promise.resolve([body])],
       ['comments', async () => (entity === 'Tasks' ? commentSections(context, id) : [])],
     ]);
     return {

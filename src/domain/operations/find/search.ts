@@ -135,15 +135,13 @@ export const search = defineOperation({
     if (hits.length > limit)
       context.note(`${hits.length - limit} weaker matches remain: raise limit.`);
     return {
-      results: hits
-        .slice(0, limit)
-        .map(({ entity, id, kind, title, text }) => ({
-          id: refOf(entity, id),
-          title,
-          url: linkTo(context, entity, id),
-          kind,
-          snippet: snippet(query, text),
-        })),
+      results: hits.slice(0, limit).map(({ entity, id, kind, title, text }) => ({
+        id: refOf(entity, id),
+        title,
+        url: linkTo(context, entity, id),
+        kind,
+        snippet: snippet(query, text),
+      })),
     };
   },
 });
