@@ -162,11 +162,16 @@ export async function planReplace(
   drafts: Draft[],
 ): Promise<Plan<Written>> {
   const target = await pageTarget(context, pageId);
-return planReplacement(context, target, await readBlocks(context, pageId), drafts);
+  return planReplacement(context, target, await readBlocks(context, pageId), drafts);
 }
 
 /** For a page that is claimed and read already. */
-export function planReplacement(context: CallContext, target: Target & { id: number }, blocks: Block[], drafts: Draft[]): Plan<Written> & { proposed: JsonObject; current: JsonObject } {
+export function planReplacement(
+  context: CallContext,
+  target: Target & { id: number },
+  blocks: Block[],
+  drafts: Draft[],
+): Omit<Plan<Written>, 'proposed' | 'current'> & { proposed: JsonObject; current: JsonObject } {
   const pageId = target.id;
   const replacement = new Replacement(pageId, blocks, drafts);
   const { added, edits, removed, counts } = replacement;
