@@ -46,11 +46,9 @@ export const editPage = defineOperation({
       throw invalidArgument('new_text is a marker for trimmed text.', 'Send the text itself.');
     }
     const target = await pageTarget(context, page_id);
-    const [blocks, { blocksToMarkdown }, { planReplacement }] = await Promise.all([
-      readBlocks(context, page_id),
-      import('./markdown/blocks-to-markdown.js'),
-      import('./markdown/plan-replace.js'),
-    ]);
+    const blocks = await readBlocks(context, page_id);
+    const { blocksToMarkdown } = await import('./markdown/blocks-to-markdown.js');
+    const { planReplacement } = await import('./markdown/plan-replace.js');
     const edited = replaceOnce(blocksToMarkdown(blocks, false), old_text, new_text);
     const plan = planReplacement(context, target, blocks, await draftsOfMarkdown(edited));
     return {

@@ -51,3 +51,13 @@ test('edit_page changes one passage and keeps every id', async () => {
   await edit('Two');
   expect(await read()).toBe(before.replace('Two', 'Ten'));
 });
+
+test.each([
+  [1, 'Welcome'],
+  [2, 'Left column'],
+])('edit_page leaves the other blocks of page %d alone', async (page_id, old_text) => {
+  const edit = { page_id, old_text, new_text: 'New' };
+  expect((await tenant.call('edit_page', edit)).text).toContain(`"passage":"${old_text}"`);
+  const counts = { id: page_id, added: 0, changed: 1, moved: 0, removed: 0 };
+  expect(await tenant.ok('edit_page', { ...edit, confirm: true })).toEqual(counts);
+});
