@@ -3,7 +3,7 @@ import { automationCodec } from './automation-codec.js';
 import { compactSchema } from './compact-schema.js';
 import { fieldSetCodec } from './field-set-codec.js';
 import { formCodec } from './form-codec.js';
-import { ProfileFolder } from './profile-folder.js';
+import type { ProfileFolder } from './profile-folder.js';
 
 export function wireCodecs(profiles: ProfileFolder): CodecSource {
   return {

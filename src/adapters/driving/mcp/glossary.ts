@@ -5,6 +5,7 @@ export const PHRASES: [RegExp, string][] = [
   [/\bhow many\b/gi, 'count'],
   [/\b(all|every) (?:the |open )?tasks?\b/gi, 'many tasks'],
   [/\bhow much\b/gi, 'sum'],
+  [/\b(sentence|typo|word|paragraph) (in|of) (a |the )?doc(ument)?\b/gi, '$1 page'],
 ];
 
 /** What people say for a word of a tool's name. */
