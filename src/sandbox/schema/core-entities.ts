@@ -58,6 +58,8 @@ export const CORE_ENTITIES: EntitySpec[] = [
       text('lastName', titled('Last name', 'Прізвище')),
       text('fullName', titled('Full name', "Повне ім'я")),
       text('position', titled('Position', 'Посада')),
+      // Assumed: no source names a field for a person's address.
+      text('email', titled('E-mail', 'Ел. пошта')),
       file('avatar'),
       toMany('roles', 'Roles', titled('Roles', 'Ролі')),
     ],

@@ -27,10 +27,8 @@ function stray(word: string, flags: Interfaces.FlagInput, help: string): SuppaEr
     );
   }
   const near = nearest(word, Object.keys(flags));
-  return invalidArgument(
-    `There is no flag ${quote(word)}. The nearest is --${near ?? 'help'}.`,
-    help,
-  );
+  const hint = near === undefined ? '' : ` The nearest is --${near}.`;
+  return invalidArgument(`There is no flag ${quote(word)}.${hint}`, help);
 }
 
 /**

@@ -1,5 +1,5 @@
 import transliterate from '@sindresorhus/transliterate';
-import { APOSTROPHES } from './names.js';
+import { APOSTROPHES } from './apostrophes.js';
 
 /** The letters that the library reads the Russian way. */
 export const UKRAINIAN = Object.entries({

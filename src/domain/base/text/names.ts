@@ -1,5 +1,18 @@
-/** Ukrainian names are typed with any of these, depending on the keyboard. */
-export const APOSTROPHES = /['’ʼ`‘]/g;
+import { APOSTROPHES } from './apostrophes.js';
+import { toLatin } from './latin.js';
+import {
+  isSpeltSo,
+  soundsSo,
+  splitName,
+  startsSo,
+  startsToSoundSo,
+  withoutPatronymic,
+  wordsLeft,
+  type Likeness,
+  type Word,
+} from './name-words.js';
+
+export { APOSTROPHES };
 
 /** A name without the differences that people do not mean: case, spacing, kind of apostrophe. */
 export function fold(name: string): string {
@@ -26,16 +39,147 @@ function startsAWord(name: string, word: string): boolean {
   return false;
 }
 
-/** The items with exactly this name, or else those in which each typed word starts a word. */
-export function bestMatches<T>(typed: string, items: T[], namesOf: (item: T) => string[]): T[] {
-  const wanted = fold(typed);
-  if (wanted === '') return [];
-  const matching = (test: (name: string) => boolean): T[] =>
-    items.filter((item) => namesOf(item).map(fold).some(test));
-  const exact = matching((name) => name === wanted);
+interface Name {
+  text: string;
+  words: Word[];
+}
+
+type Rule = (typed: Name, real: Name) => boolean;
+
+function readName(name: string): Name {
+  const text = fold(name);
+  let words: Word[] | undefined;
+  return {
+    text,
+    // Most names are settled by their text, and splitting costs far more.
+    get words(): Word[] {
+      return (words ??= splitName(text));
+    },
+  };
+}
+
+const isExact: Rule = (typed, real) => typed.text === real.text;
+
+/** Punctuation counts in a title: "C++" is not "C#". */
+const marksIn = ({ text }: Name): string => text.replace(/[\p{L}\p{M}\p{N}']/gu, '');
+
+const isTransliterated: Rule = (typed, real) =>
+  marksIn(typed) === marksIn(real) &&
+  typed.words.length === real.words.length &&
+  typed.words.every((word, at) => {
+    const other = real.words[at];
+    return (
+      other !== undefined && soundsSo(word, other) && toLatin(word.plain) === toLatin(other.plain)
+    );
+  });
+
+const startsWords: Rule = (typed, real) =>
+  wordsOf(typed.text).every((word) => startsAWord(real.text, word));
+
+const someWords =
+  (isLike: Likeness): Rule =>
+  (typed, real) =>
+    typed.words.length > 0 && wordsLeft(typed.words, real.words, isLike) !== undefined;
+
+const allWords =
+  (isLike: Likeness): Rule =>
+  (typed, real) =>
+    typed.words.length === real.words.length && someWords(isLike)(typed, real);
+
+/** A patronymic may be missing on one side. Two that differ are two people. */
+const butForPatronymic =
+  (isLike: Likeness): Rule =>
+  (typed, real) =>
+    [
+      [typed.words, real.words],
+      [withoutPatronymic(typed.words), real.words],
+      [typed.words, withoutPatronymic(real.words)],
+    ].some(
+      ([a, b]) =>
+        a && b && a.some(({ isInitial }) => !isInitial) && wordsLeft(a, b, isLike)?.length === 0,
+    );
+
+const orInitial =
+  (isLike: Likeness, starts: Likeness): Likeness =>
+  (typed, real) =>
+    (typed.isInitial ? starts : isLike)(typed, real);
+
+const speltOrInitial = orInitial(isSpeltSo, startsSo);
+const soundsOrInitial = orInitial(soundsSo, startsToSoundSo);
+
+const onlyWords =
+  (rule: Rule): Rule =>
+  (typed, real) =>
+    marksIn(typed).trim() === '' && rule(typed, real);
+
+/** From the surest reading to the loosest. The first that fits any item decides. */
+const RULES = {
+  title: {
+    whole: [isExact, isTransliterated],
+    part: [startsWords, onlyWords(someWords(startsToSoundSo))],
+  },
+  person: {
+    whole: [
+      isExact,
+      allWords(isSpeltSo),
+      butForPatronymic(speltOrInitial),
+      allWords(soundsSo),
+      butForPatronymic(soundsOrInitial),
+    ],
+    part: [
+      someWords(speltOrInitial),
+      someWords(soundsOrInitial),
+      someWords(startsSo),
+      someWords(startsToSoundSo),
+    ],
+  },
+};
+
+export interface Reading {
+  /** People's names come in any order, with initials and patronymics. */
+  isPerson?: boolean | undefined;
+  /** A part of a name is no match. */
+  wholeOnly?: boolean;
+}
+
+function rulesFor(typed: Name, { isPerson, wholeOnly }: Reading): Rule[] {
+  if (typed.text === '') return [];
   // Bare digits may be an id, so "2" must not pick "2027 Roadmap" or "Sprint 2".
-  if (exact.length > 0 || /^\d+$/.test(wanted)) return exact;
-  return matching((name) => wordsOf(wanted).every((word) => startsAWord(name, word)));
+  // Nor are the parts of an e-mail address a name.
+  if (/^\d+$/.test(typed.text) || (isPerson && isEmail(typed.text))) return [isExact];
+  const { whole, part } = RULES[isPerson ? 'person' : 'title'];
+  return wholeOnly ? whole : [...whole, ...part];
+}
+
+export const isEmail = (text: string): boolean => /^[^\s@]+@[^\s@]+$/.test(text.trim());
+
+/** The items that fit the typed name under each reading, the surest reading first. */
+export function* rankedMatches<T>(
+  typed: string,
+  items: T[],
+  namesOf: (item: T) => string[],
+  reading: Reading = {},
+): Generator<T[]> {
+  const wanted = readName(typed);
+  const named = items.map((item) => ({ item, names: namesOf(item).map(readName) }));
+  for (const rule of rulesFor(wanted, reading)) {
+    yield named
+      .filter(({ names }) => names.some((name) => rule(wanted, name)))
+      .map(({ item }) => item);
+  }
+}
+
+/** The items that the typed name fits best. */
+export function bestMatches<T>(
+  typed: string,
+  items: T[],
+  namesOf: (item: T) => string[],
+  reading: Reading = {},
+): T[] {
+  for (const matches of rankedMatches(typed, items, namesOf, reading)) {
+    if (matches.length > 0) return matches;
+  }
+  return [];
 }
 
 export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();

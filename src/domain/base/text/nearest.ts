@@ -14,13 +14,30 @@ export function unlikeness(typed: string, real: string): number {
   return oneHoldsTheOther ? edits / 2 : edits;
 }
 
+const MOST_UNLIKE = 0.4;
+
+const lettersOf = (text: string): string => text.split('').sort().join('');
+
+/** A few slips, two letters swapped in a short word, or one name inside the other. */
+function isNear(typed: string, real: string): boolean {
+  const [a, b] = [squash(typed), squash(real)];
+  const edits = distance(a, b);
+  return (
+    unlikeness(typed, real) <= MOST_UNLIKE ||
+    (edits === 2 && lettersOf(a) === lettersOf(b)) ||
+    (a.length > 2 && b.includes(a))
+  );
+}
+
+/** Nothing when no name is near: a far one would be taken for advice. */
 export function nearest(typed: string, names: readonly string[]): string | undefined {
   return names
+    .filter((name) => isNear(typed, name))
     .map((name) => ({ name, score: unlikeness(typed, name) }))
     .sort((a, b) => a.score - b.score)[0]?.name;
 }
 
-/** A sentence to append to a message, or nothing when there are no names. */
+/** A sentence to append to a message, or nothing when no name is near. */
 export function nearestHint(typed: string, names: readonly string[]): string {
   const found = nearest(typed, names);
   return found === undefined ? '' : ` The nearest is ${JSON.stringify(found)}.`;

@@ -1,11 +1,20 @@
-import { SuppaError, unlessRefused } from '../../base/errors.js';
-import { APOSTROPHES, bestMatches, holdsEveryWord, wordsOf } from '../../base/text/names.js';
+import { SuppaError } from '../../base/errors.js';
+import {
+  APOSTROPHES,
+  bestMatches,
+  fold,
+  holdsEveryWord,
+  isEmail,
+  rankedMatches,
+  wordsOf,
+} from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { clip, listSome, quote } from '../../base/text/quote.js';
 import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
+import { emailField } from './email-field.js';
 import { hiddenFromKey } from './explain-empty.js';
 import { PAGE_SIZE } from './paging.js';
 import { readRows, type RowQuery } from './read-rows.js';
@@ -15,6 +24,7 @@ import { textsOf } from './titles.js';
 export interface Nameable {
   entity: string;
   nameField: string;
+  isPerson?: boolean;
   /** What is read beside the name. */
   extra?: Projection;
   /** Tells apart two records of one name. */
@@ -23,6 +33,9 @@ export interface Nameable {
 }
 
 const MOST_WORDS_SENT = 6;
+
+/** The tenant cannot search across alphabets, so up to this many names are read and compared here. */
+export const MOST_NAMES_READ = { people: 10_000, titles: 1500 };
 
 /** Text that `like` matches as it stands, but for any kind of apostrophe. */
 export function likeLiteral(text: string): string {
@@ -39,35 +52,103 @@ function holdsWord(field: string, word: string): Filter {
 
 type NameQuery = Pick<RowQuery, 'filters' | 'text'>;
 
-function reader(context: CallContext, kind: Nameable): (query: NameQuery) => Promise<Row[]> {
-  const defaults: Projection = { id: true, [kind.nameField]: true, ...kind.extra };
-  return ({ filters = [], text }) =>
-    readRows(context, kind.entity, {
-      defaults,
-      text,
-      filters: [...(kind.filters ?? []), ...filters],
-    });
+interface Found {
+  rows: Row[];
+  /** More rows may match than these. */
+  cut: boolean;
 }
+
+function queryFor(kind: Nameable, { filters = [], text }: NameQuery): RowQuery {
+  const defaults: Projection = { id: true, [kind.nameField]: true, ...kind.extra };
+  return { defaults, text, filters: [...(kind.filters ?? []), ...filters] };
+}
+
+function reader(context: CallContext, kind: Nameable): (query: NameQuery) => Promise<Row[]> {
+  return (query) => readRows(context, kind.entity, queryFor(kind, query));
+}
+
+const isFull = (rows: Row[]): boolean => rows.length >= PAGE_SIZE - 1;
+
+const distinct = (rows: Row[]): Row[] => [...new Map(rows.map((row) => [row.id, row])).values()];
+
+const namesIn =
+  (kind: Nameable) =>
+  (row: Row): string[] =>
+    textsOf(row[kind.nameField]);
+
+/** Every row that passes, or the first page where there are too many. */
+async function readAll(context: CallContext, kind: Nameable, filters: Filter[]): Promise<Found> {
+  const query = queryFor(kind, { filters });
+  const rows = await readRows(context, kind.entity, query);
+  if (!isFull(rows)) return { rows, cut: false };
+  const total = await context.records.count(kind.entity, { filters: query.filters });
+  if (total > MOST_NAMES_READ[kind.isPerson ? 'people' : 'titles']) return { rows, cut: true };
+  const whole = { limit: Infinity, offset: 0 };
+  return { rows: await readRows(context, kind.entity, query, whole), cut: false };
+}
+
+/** A call with many names reads the table once. */
+const tables = new WeakMap<CallContext, Map<string, Promise<Found>>>();
+
+function readTable(context: CallContext, kind: Nameable): Promise<Found> {
+  const known = tables.get(context) ?? new Map<string, Promise<Found>>();
+  const key = JSON.stringify(kind);
+  const table = known.get(key) ?? readAll(context, kind, []);
+  tables.set(context, known.set(key, table));
+  return table;
+}
+
+const holdsWords = (kind: Nameable, typed: string): Filter[] =>
+  wordsOf(typed)
+    .slice(0, MOST_WORDS_SENT)
+    .map((word) => holdsWord(kind.nameField, word));
 
 /** The rows whose name holds every typed word, in any letter case. */
 export async function searchByName(
   context: CallContext,
   kind: Nameable,
   typed: string,
-): Promise<{ rows: Row[]; cut: boolean }> {
+): Promise<Found> {
   const read = reader(context, kind);
-  const words = wordsOf(typed).slice(0, MOST_WORDS_SENT);
   // Full-text search finds the spellings that were not sent, such as "McDonald".
-  const batches = await Promise.all([
-    read({ filters: words.map((word) => holdsWord(kind.nameField, word)) }),
+  const [{ rows, cut }, byText] = await Promise.all([
+    readAll(context, kind, holdsWords(kind, typed)),
     read({ text: typed }),
   ]);
-  const cut = batches.some((batch) => batch.length >= PAGE_SIZE - 1);
-  if (cut) batches.push(await read({ filters: [where(kind.nameField, '=', typed)] }));
-  const rows = [...new Map(batches.flat().map((row) => [row.id, row])).values()];
+  const exact = cut ? await read({ filters: [where(kind.nameField, '=', typed)] }) : [];
   const isHit = (row: Row): boolean =>
-    textsOf(row[kind.nameField]).some((name) => holdsEveryWord(name, typed));
-  return { rows: rows.filter(isHit), cut };
+    namesIn(kind)(row).some((name) => holdsEveryWord(name, typed));
+  return { rows: distinct([...rows, ...byText, ...exact]).filter(isHit), cut };
+}
+
+async function withEmail(context: CallContext, kind: Nameable, typed: string): Promise<Row[]> {
+  const field = kind.isPerson && isEmail(typed) && (await emailField(context.schemas, kind.entity));
+  if (!field) return [];
+  const addressed = { ...kind, extra: { ...kind.extra, [field]: true as const } };
+  const isHit = (row: Row): boolean => textsOf(row[field]).map(fold).includes(fold(typed));
+  const hits = (await readAll(context, addressed, [holdsWord(field, typed.trim())])).rows.filter(
+    isHit,
+  );
+  return hits.length > 0 ? hits : (await readTable(context, addressed)).rows.filter(isHit);
+}
+
+const exactly = (kind: Nameable, rows: Row[], typed: string): Row[] =>
+  rows.filter((row) => namesIn(kind)(row).map(fold).includes(fold(typed)));
+
+/** Every row that the name may mean under any reading, for a person to choose from. */
+export async function listByName(
+  context: CallContext,
+  kind: Nameable,
+  typed: string,
+): Promise<Found> {
+  const addressed = await withEmail(context, kind, typed);
+  if (addressed.length > 0) return { rows: addressed, cut: false };
+  const [found, table] = await Promise.all([
+    searchByName(context, kind, typed),
+    readTable(context, kind),
+  ]);
+  const alike = [...rankedMatches(typed, table.rows, namesIn(kind), kind)].flat();
+  return { rows: distinct([...found.rows, ...alike]), cut: found.cut };
 }
 
 /** The one row among these that the name means. `what` names the argument in an error. */
@@ -78,8 +159,17 @@ export async function pickByName(
   typed: string,
   what: string,
 ): Promise<Row | undefined> {
-  const namesOf = (row: Row): string[] => textsOf(row[kind.nameField]);
-  const matches = bestMatches(typed, rows, namesOf);
+  return chooseAmong(context, bestMatches(typed, rows, namesIn(kind), kind), kind, typed, what);
+}
+
+async function chooseAmong(
+  context: CallContext,
+  matches: Row[],
+  kind: Nameable,
+  typed: string,
+  what: string,
+): Promise<Row | undefined> {
+  const namesOf = namesIn(kind);
   if (matches.length <= 1) return matches[0];
   const candidates = matches.map((row) => {
     const details = [`id ${row.id}`, kind.detail?.(row)].filter(Boolean).join(', ');
@@ -100,25 +190,46 @@ export async function pickByName(
   );
 }
 
+async function matchesFor(
+  context: CallContext,
+  kind: Nameable,
+  typed: string,
+  what: string,
+): Promise<Row[]> {
+  const addressed = await withEmail(context, kind, typed);
+  if (addressed.length > 0) return addressed;
+  const found = await searchByName(context, kind, typed);
+  const exact = exactly(kind, found.rows, typed);
+  if (exact.length > 0) return exact;
+  if (found.cut) {
+    throw new SuppaError(
+      'ambiguous',
+      `${what} ${quote(typed)} is part of too many names in ${kind.entity} to compare them all.`,
+      'Nothing was written. Give the whole name, or the id.',
+    );
+  }
+  // The first page of a longer table could hold one namesake and lack the other.
+  const table = await readTable(context, kind);
+  return bestMatches(typed, table.cut ? found.rows : table.rows, namesIn(kind), kind);
+}
+
 export async function findByName(
   context: CallContext,
   kind: Nameable,
   typed: string,
   what: string,
 ): Promise<Row> {
-  const found = await pickByName(
-    context,
-    (await searchByName(context, kind, typed)).rows,
-    kind,
-    typed,
-    what,
-  );
+  const matches = await matchesFor(context, kind, typed, what);
+  const found = await chooseAmong(context, matches, kind, typed, what);
   if (found) return found;
-  const some = (await unlessRefused(reader(context, kind)({}))) ?? [];
-  const names = some.flatMap((row) => textsOf(row[kind.nameField]));
+  const { rows, cut } = await readTable(context, kind);
+  const hint = nearestHint(typed, rows.flatMap(namesIn(kind)));
   throw new SuppaError(
     'not_found',
-    `${what} ${quote(typed)} matches no record of ${kind.entity}.${nearestHint(typed, names)}`,
-    (await hiddenFromKey(context, kind.entity)) ?? 'Correct the name, or give the id.',
+    `${what} ${quote(typed)} matches no record of ${kind.entity}.${hint}`,
+    (await hiddenFromKey(context, kind.entity)) ??
+      (cut
+        ? `${kind.entity} is too large to try other spellings. Spell it as it is stored, or give the id.`
+        : 'Correct the name, or give the id.'),
   );
 }

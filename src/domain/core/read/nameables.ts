@@ -5,6 +5,7 @@ import type { Nameable } from './find-by-name.js';
 export const USERS: Nameable = {
   entity: 'Users',
   nameField: 'fullName',
+  isPerson: true,
   extra: { position: true },
   detail: (user) => textAt(user, 'position'),
 };

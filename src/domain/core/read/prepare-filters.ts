@@ -1,6 +1,6 @@
 import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
-import { meansMe } from '../../base/text/names.js';
+import { fold, meansMe } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { dateOf, type Calendar } from '../../base/time/calendar.js';
 import { isDateOnly, isEnum, isTime, targetOf } from '../../platform/field-kinds.js';
@@ -15,9 +15,10 @@ import {
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { CallContext } from '../operation/call-context.js';
 import { enumValues, findEnumValue } from '../write/enum-values.js';
+import { findByTitle } from '../write/related-records.js';
 import { compareWithMoment } from './day-filters.js';
 import { resolvePath } from './field-path.js';
-import { labelField } from './titles.js';
+import { labelField, textsOf } from './titles.js';
 
 type Valued = Condition & { value: Json };
 
@@ -41,6 +42,23 @@ function onTime(condition: Valued, field: FieldSchema, calendar: Calendar): Filt
 
 const EQUALITIES = ['=', '!=', 'in', 'not in'];
 
+/** The id of the one record that a name means, as a write would read it. */
+async function namedId(
+  context: CallContext,
+  field: FieldSchema,
+  path: string,
+  typed: string,
+): Promise<Json> {
+  const [target, label] = [targetOf(field), await labelField(field, context.schemas)];
+  if (target === undefined || label === undefined) return typed;
+  const row = await findByTitle(context, target, label, typed, path);
+  const names = textsOf(row[label]);
+  if (!names.map(fold).includes(fold(typed))) {
+    context.note(`${path} ${quote(typed)} was read as ${quote(names[0] ?? typed)} (id ${row.id}).`);
+  }
+  return row.id;
+}
+
 /** Spells an item as it is stored. Left as typed, `!= "Won"` would quietly keep every won deal. */
 async function exactItem(
   context: CallContext,
@@ -49,8 +67,12 @@ async function exactItem(
   item: Json,
 ): Promise<Json> {
   if (typeof item !== 'string' && typeof item !== 'number') return item;
-  if (targetOf(field) === 'Users') return meansMe(String(item)) ? CURRENT_USER : item;
-  const group = isEnum(field) ? (field.subType ?? field.relationTarget) : undefined;
+  if (targetOf(field) === 'Users' && meansMe(String(item))) return CURRENT_USER;
+  if (!isEnum(field)) {
+    const isName = typeof item === 'string' && item !== CURRENT_USER && idOf(item) === undefined;
+    return isName ? namedId(context, field, path, item) : item;
+  }
+  const group = field.subType ?? field.relationTarget;
   // One may be allowed to filter by an enum whose values one may not list.
   if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
   try {
@@ -64,7 +86,7 @@ async function exactItem(
   }
 }
 
-/** Ids compare with the relation's id, and text with its title or, for an enum, its value. */
+/** Ids and names compare with the relation's id, a pattern with its title, an enum with its value. */
 async function onRelation(
   condition: Valued,
   field: FieldSchema,

@@ -18,7 +18,7 @@ export function findUser(context: CallContext, typed: string, what: string): Pro
   return meansMe(typed) ? currentUser(context) : findByName(context, USERS, typed, what);
 }
 
-const findByTitle = oncePerCall(
+export const findByTitle = oncePerCall(
   (context, entity: string, nameField: string, typed: string, what: string) =>
     entity === USERS.entity
       ? findUser(context, typed, what)

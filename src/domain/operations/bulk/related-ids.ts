@@ -114,7 +114,7 @@ export class RelatedIds {
       (title === undefined || titles.some((one) => fold(listable(one)) === fold(title)));
     const byId = id !== undefined && isReal(index.titlesOf(id)) ? [id] : [];
     const [found, ...others] = new Set(
-      byId.length > 0 && text.includes('#') ? byId : [...byId, ...index.idsOf(text)],
+      byId.length > 0 && text.includes('#') ? byId : [...byId, ...index.idsMeantBy(text)],
     );
     if (found === undefined)
       throw new SuppaError(

@@ -1,6 +1,10 @@
 import { inBatches, inRequests } from '../../base/batches.js';
-import { fold } from '../../base/text/names.js';
+import { splitName } from '../../base/text/name-words.js';
+import { bestMatches, fold, isEmail } from '../../base/text/names.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import { emailField } from '../../core/read/email-field.js';
+import { MOST_NAMES_READ } from '../../core/read/find-by-name.js';
+import { USERS } from '../../core/read/nameables.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { labelField, textsOf } from '../../core/read/titles.js';
@@ -8,8 +12,15 @@ import { targetOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 
-/** A table this small is read whole, which also finds a title typed in any letter case. */
-const SMALL_TABLE = 1500;
+const soundsIn = (title: string): string[] => splitName(fold(title)).map(({ sound }) => sound);
+
+function addTo(lists: Map<string, number[]>, keys: string[], id: number): void {
+  for (const key of new Set(keys)) {
+    const ids = lists.get(key) ?? [];
+    ids.push(id);
+    lists.set(key, ids);
+  }
+}
 
 function spellings(name: string): string[] {
   const lower = name.toLowerCase();
@@ -30,6 +41,8 @@ export class TitleIndex {
   private readonly idsByTitle = new Map<string, number[]>();
   private readonly titlesById = new Map<number, string[]>();
   private readonly asked = new Set<string>();
+  private readonly idsByEmail = new Map<string, number[]>();
+  private idsBySound: Map<string, number[]> | undefined;
   private isWhole: boolean | undefined;
 
   constructor(
@@ -40,6 +53,7 @@ export class TitleIndex {
 
   async load(titles: string[], ids: number[]): Promise<void> {
     if (titles.length + ids.length === 0) return;
+    if (this.isPerson && titles.some(isEmail)) await this.loadEmails(titles.filter(isEmail));
     this.isWhole ??= await this.loadIfSmall();
     if (this.isWhole) return;
     const newIds = [...new Set(ids)].filter((id) => !this.titlesById.has(id));
@@ -63,13 +77,55 @@ export class TitleIndex {
     return exact.length > 0 ? exact : ids;
   }
 
+  /** Those that the text names in full, however it is spelt. Part of a name is no match. */
+  idsMeantBy(text: string): number[] {
+    const exact = this.idsByEmail.get(fold(text)) ?? this.idsOf(text);
+    // Among some of the rows, a loose reading could find one namesake and miss the other.
+    if (exact.length > 0 || !this.isWhole) return exact;
+    const reading = { isPerson: this.isPerson, wholeOnly: true };
+    return bestMatches(text, this.sharingAWord(text), (id) => this.titlesOf(id) ?? [], reading);
+  }
+
   /** Nothing, if there is no such record. */
   titlesOf(id: number): string[] | undefined {
     return this.titlesById.get(id);
   }
 
+  private get isPerson(): boolean {
+    return this.entity === USERS.entity;
+  }
+
+  /** Spares comparing each cell with every row. */
+  private sharingAWord(text: string): number[] {
+    const bySound = (this.idsBySound ??= new Map<string, number[]>());
+    if (bySound.size === 0) {
+      for (const [id, titles] of this.titlesById) addTo(bySound, titles.flatMap(soundsIn), id);
+    }
+    const lists = soundsIn(text).map((sound) => bySound.get(sound) ?? []);
+    // A title must have every word, while a person's name may lack an initial or a patronymic.
+    const needed = this.isPerson ? lists : lists.sort((a, b) => a.length - b.length).slice(0, 1);
+    return [...new Set(needed.flat())];
+  }
+
+  private async loadEmails(emails: string[]): Promise<void> {
+    const field = await emailField(this.context.schemas, this.entity);
+    if (field === undefined) return;
+    const unknown = emails.filter((email) => !this.idsByEmail.has(fold(email)));
+    for (const some of inRequests(unknown, spellings)) {
+      const filters = [where(field, 'in', [...new Set(some.flatMap(spellings))])];
+      for await (const rows of scanRows(this.context, this.entity, {
+        filters,
+        fields: { [field]: true },
+      })) {
+        for (const row of rows) addTo(this.idsByEmail, textsOf(row[field]).map(fold), row.id);
+      }
+    }
+  }
+
+  /** A table that is read whole also gives up a title typed in another case or alphabet. */
   private async loadIfSmall(): Promise<boolean> {
-    if ((await this.context.records.count(this.entity, {})) > SMALL_TABLE) return false;
+    const most = MOST_NAMES_READ[this.isPerson ? 'people' : 'titles'];
+    if ((await this.context.records.count(this.entity, {})) > most) return false;
     await this.read([]);
     return true;
   }
@@ -83,11 +139,7 @@ export class TitleIndex {
       for (const row of rows.filter(({ id }) => !this.titlesById.has(id))) {
         const titles = label === 'id' ? [] : textsOf(row[label]);
         this.titlesById.set(row.id, titles);
-        for (const title of new Set(titles.map(fold))) {
-          const ids = this.idsByTitle.get(title) ?? [];
-          ids.push(row.id);
-          this.idsByTitle.set(title, ids);
-        }
+        addTo(this.idsByTitle, titles.map(fold), row.id);
       }
     }
   }

@@ -1,7 +1,7 @@
 import { quote } from '../../base/text/quote.js';
 import { paging, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
-import { searchByName } from '../../core/read/find-by-name.js';
+import { listByName } from '../../core/read/find-by-name.js';
 import { USERS } from '../../core/read/nameables.js';
 import { slicePage } from '../../core/read/paging.js';
 import { listRows } from '../../core/read/read-rows.js';
@@ -18,9 +18,9 @@ export const searchUsers = defineOperation({
     if (name === undefined) {
       return listRows(context, USERS.entity, { defaults: { ...PERSON, ...USERS.extra } }, window);
     }
-    const { rows, cut } = await searchByName(context, USERS, name);
+    const { rows, cut } = await listByName(context, USERS, name);
     if (rows.length === 0) {
-      context.note(`No name holds ${quote(name)}. It may be stored in the other alphabet.`);
+      context.note(`No name holds ${quote(name)}. Try a shorter part of it.`);
     }
     if (cut) context.note('More people match than are listed: type more of the name.');
     return slicePage(

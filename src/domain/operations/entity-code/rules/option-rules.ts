@@ -33,7 +33,10 @@ function strangers(kind: keyof SdkNames, byTypings: boolean): Rule['find'] {
     const known = typed ?? SDK_TABLE[kind];
     return USED[kind](model)
       .filter(([, name]) => !known.includes(name))
-      .map(([at, name]) => [at, `${name} (nearest: ${nearest(name, known) ?? ''})`]);
+      .map(([at, name]) => {
+        const near = nearest(name, known);
+        return [at, near === undefined ? name : `${name} (nearest: ${near})`];
+      });
   };
 }
 

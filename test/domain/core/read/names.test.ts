@@ -1,0 +1,90 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { bestMatches } from '../../../../src/domain/base/text/names.js';
+import { nearest } from '../../../../src/domain/base/text/nearest.js';
+import { ids, useTenant } from '../../../support/harness.js';
+
+const tenant = useTenant();
+
+const assigned = (value, comparator = '=') => ({
+  entity_name: 'Tasks',
+  filters_json: [{ field: 'assignedTo', comparator, value }],
+});
+
+async function assigneeFor(assignee) {
+  const { id } = await tenant.ok('create_task', { title: 'Call', assignee });
+  return (await tenant.row('Tasks', id, { assignedTo: { id: true } })).assignedTo.id;
+}
+
+test.each([
+  ['Тарас', 2],
+  ['Бондар', 4],
+  ['Igor Melnyk', 5],
+  ['Mariana Hnatiuk', 6],
+  ['Коваль Олена Петрівна', 1],
+  ['Коваль О.П.', 1],
+  ['T. Shevchuk', 2],
+])('%s is person %i in a filter and in a search', async (name, id) => {
+  const found = await tenant.ok('search_records', assigned(name));
+  expect(found).toEqual(await tenant.ok('search_records', assigned(id)));
+  expect(ids(await tenant.ok('search_users', { name }))).toEqual([id]);
+});
+
+test.each([
+  ['Андрій Бойко', '=', 'ambiguous'],
+  [['Ігор', 'Ніхто'], 'in', 'not_found'],
+  ['Коваль К.', '!=', 'not_found'],
+])('the filter %j %s is %s', async (value, comparator, code) => {
+  expect(await tenant.fails('search_records', assigned(value, comparator))).toMatchObject({ code });
+});
+
+test('a name beyond the first page is found, and so is an address', async () => {
+  const crowd = Array.from({ length: 320 }, (_, at) => ({
+    firstName: 'Тетяна',
+    lastName: `Мороз${at}`,
+  }));
+  const yan = { firstName: 'Ян', lastName: 'Новак', email: 'Yan.Novak@example.com' };
+  const added = await tenant.insert(
+    'Users',
+    { firstName: 'Яна', lastName: 'Коваль' },
+    ...crowd,
+    yan,
+  );
+  expect(await assigneeFor('Ян')).toBe(added.at(-1));
+  expect(await assigneeFor('yan.novak@example.com')).toBe(added.at(-1));
+});
+
+test('an import takes whole names in any order, and no prefix', async () => {
+  const [yan] = await tenant.insert('Users', { firstName: 'Ян', email: 'yan@example.com' });
+  const folder = process.env.SUPPA_MCP_HOME + '-files';
+  mkdirSync(folder, { recursive: true });
+  const path = `${folder}/names.csv`;
+  const run = (...names) => {
+    writeFileSync(
+      path,
+      ['title,assignedTo', ...names.map((name) => `Imported,${name}`)].join('\n'),
+    );
+    return tenant.call('import_records', { entity_name: 'Tasks', file_path: path, confirm: true });
+  };
+  expect((await run('Олена Ков')).text).toContain('names no record');
+  await run('Коваль Олена', 'Шевчук Тарас', 'Yan@example.com');
+  const filters = [{ field: 'title', comparator: '=', value: 'Imported' }];
+  const rows = await tenant.rows('Tasks', { assignedTo: { id: true } }, filters);
+  expect(rows.map((row) => row.assignedTo.id)).toEqual([1, 2, yan]);
+});
+
+test.each([
+  ['Anna Bondar', ['Анна Бондар', 'Anna Bondar'], ['Anna Bondar']],
+  ['Anna Bondar', ['Анна Бондар', 'Anna Bondarenko'], ['Анна Бондар']],
+  ['Jose Muller', ['José Müller'], ['José Müller']],
+  ['Gill', ['Sam Hill'], []],
+  ['Олена Петрівна Коваль', ['Олена Іванівна Коваль'], []],
+])('%s among %j is %j', (typed, names, meant) => {
+  expect(bestMatches(typed, names, (name) => [name], { isPerson: true })).toEqual(meant);
+});
+
+test('only a near name is offered', () => {
+  expect(nearest('whoami', ['download-file', 'get-me'])).toBeUndefined();
+  expect(nearest('Бондар', ['Олена Коваль'])).toBeUndefined();
+  expect(nearest('liek', ['in', 'like'])).toBe('like');
+});
