@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { bestMatches } from '../../../../src/domain/base/text/names.js';
 import { nearest } from '../../../../src/domain/base/text/nearest.js';
@@ -56,15 +55,9 @@ test('a name beyond the first page is found, and so is an address', async () => 
 
 test('an import takes whole names in any order, and no prefix', async () => {
   const [yan] = await tenant.insert('Users', { firstName: 'Ян', email: 'yan@example.com' });
-  const folder = process.env.SUPPA_MCP_HOME + '-files';
-  mkdirSync(folder, { recursive: true });
-  const path = `${folder}/names.csv`;
   const run = (...names) => {
-    writeFileSync(
-      path,
-      ['title,assignedTo', ...names.map((name) => `Imported,${name}`)].join('\n'),
-    );
-    return tenant.call('import_records', { entity_name: 'Tasks', file_path: path, confirm: true });
+    const content = ['title,assignedTo', ...names.map((name) => `Imported,${name}`)].join('\n');
+    return tenant.call('import_records', { entity_name: 'Tasks', content, dry_run: false });
   };
   expect((await run('Олена Ков')).text).toContain('names no record');
   await run('Коваль Олена', 'Шевчук Тарас', 'Yan@example.com');
