@@ -35,7 +35,7 @@ function readTarget(tenant: Tenant, entityName: string, field: NewField): string
   const { name, type, subType, relationTarget } = field;
   if (isEnum(field)) {
     // The vendor's server sends neither. Assumed: the field is then bound to no group.
-    if (subType == relationTarget) return subType ?? null;
+    if ((subType ?? null) === (relationTarget ?? null)) return subType ?? null;
     throw badRequest(`Field "${name}": subType and relationTarget must both name the enum group`);
   }
   if (isFile(field)) {

@@ -80,6 +80,10 @@ test('the list does not depend on being signed in, and a call then says what to 
 test('the whole listing fits its budget, also with cards', () => {
   expect(listing).toHaveLength(CATALOG.length);
   expect(JSON.stringify({ tools: listing.map(withCard) }).length).toBeLessThanOrEqual(85_000);
+  expect([
+    listing.length < 128,
+    JSON.stringify(listing.map(({ tool }) => tool)).length < 75_000,
+  ]).toEqual([true, true]);
 });
 
 test('the instructions of a shared server name no tool that is off', () => {

@@ -34,11 +34,16 @@ class HttpBuilder implements Builder {
     const { note, wire } = this.channel;
     const schema = await unlessRefused(this.api.schema.describe(entity));
     const field = schema?.fields.find(({ name }) => name === wanted.name);
-    if (field && fieldDifferences(field.definition, wanted).length === 0)
-      return note('The route updateField is assumed, so the schema was read back to confirm it.');
+    const isShown = field !== undefined && fieldDifferences(field.definition, wanted).length === 0;
     // Schemas lag behind custom fields.
-    if (entity.endsWith(valuesTableOf('')))
-      return note(`The tenant took the change to ${entity}, but its schema does not show it yet.`);
+    if (isShown || entity.endsWith(valuesTableOf(''))) {
+      note(
+        isShown
+          ? 'The route updateField is assumed, so the schema was read back to confirm it.'
+          : `The tenant took the change to ${entity}, but its schema does not show it yet.`,
+      );
+      return;
+    }
     const message = `The tenant accepted "update field", but the schema of ${entity} does not show it. The request is assumed.`;
     throw new SuppaError(
       'unconfirmed',

@@ -13,7 +13,7 @@ import { READ } from './compact-tools.js';
 import { GLOSSARY, PHRASES } from './glossary.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
-const MOST_FOUND = 3;
+const MOST_FOUND = 2;
 const MOST_NEAR = 8;
 const MOST_NAMED = 20;
 const FILLER =

@@ -14,6 +14,8 @@ export interface Existing {
   current?: Json | undefined;
   /** Patch a json value one level deep instead of replacing it. */
   merge?: boolean | undefined;
+  /** Not for a file's cell, since an export must import back unchanged. */
+  readsMarkdown?: boolean;
 }
 
 function mismatch(field: FieldSchema, given: Json, expected: string): never {
@@ -43,8 +45,7 @@ function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): str
 async function toText(field: FieldSchema, given: Json, existing: Existing): Promise<string> {
   if (typeof given !== 'string' && typeof given !== 'number') return mismatch(field, given, 'text');
   if (!isHtmlText(field) || given === '') return String(given);
-  // A file's cell is never Markdown, since an export must import back unchanged.
-  const html = await ('current' in existing ? proseToHtml : toHtml)(String(given));
+  const html = await (existing.readsMarkdown ? proseToHtml : toHtml)(String(given));
   if (html.trim() !== '') return html;
   throw invalidArgument(
     `${field.name} is HTML that holds nothing once scripts and the like are removed.`,

@@ -81,7 +81,7 @@ async function storedValue(
     return (await toManyIds(context, field, given, existing.current)).map((id) => ({ id }));
   }
   if (isToOne(field)) return given === null ? null : { id: await relatedId(context, field, given) };
-  return plainValue(context, field, given, existing);
+  return plainValue(context, field, given, { ...existing, readsMarkdown: true });
 }
 
 /** Values as people give them (names, bare ids, days, plain text) as the tenant stores them. */

@@ -1,5 +1,6 @@
 import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { projectionArgument } from '../../platform/projection.js';
 import { PAGE_DETAILS } from './doc-shapes.js';
@@ -11,6 +12,10 @@ export const getPage = defineOperation({
   effect: 'read',
   example: { page_id: 1 },
   input: { page_id: recordId, fields_json: projectionArgument },
-  run: ({ page_id, fields_json: fields }, context) =>
-    getRow(context, 'Pages', page_id, { defaults: PAGE_DETAILS, fields }),
+  run: async ({ page_id, fields_json: fields }, context) =>
+    withLink(
+      context,
+      'Pages',
+      await getRow(context, 'Pages', page_id, { defaults: PAGE_DETAILS, fields }),
+    ),
 });

@@ -1,6 +1,7 @@
 import { deletedScope, entityName, flag, recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
+import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { findReferences, referenceRows } from '../../core/read/references.js';
 import { inLanguage } from '../../core/read/titles.js';
@@ -35,12 +36,13 @@ export const getRecord = defineOperation({
   async run(args, context): Promise<Row> {
     const { entity_name: entity, fields_json: fields, deleted_scope } = args;
     const defaults = fields ?? (await recordProjection(context, await context.schemas.of(entity)));
-    const row = await getRow(context, entity, args.record_id, {
+    const stored = await getRow(context, entity, args.record_id, {
       defaults: deleted_scope === 'active' ? defaults : { ...defaults, deletedAt: true },
       fields,
       deletedScope: deleted_scope,
       includeDeletedRelations: args.include_deleted_relations,
     });
+    const row = withLink(context, entity, stored);
     const shown = args.with_labels
       ? withLabels(row, await context.schemas.of(entity), context.language)
       : row;

@@ -1,5 +1,6 @@
 import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { projectionArgument } from '../../platform/projection.js';
 import { taskParts } from './task-parts.js';
@@ -19,6 +20,10 @@ export const getTask = defineOperation({
       getRow(context, 'Tasks', task_id, { defaults: TASK_DETAILS, fields }),
       fields ? undefined : taskParts(context, task_id),
     ]);
-    return parts ? { ...taskPresenter(context)(task), ...parts, id: task.id } : task;
+    return withLink(
+      context,
+      'Tasks',
+      parts ? { ...taskPresenter(context)(task), ...parts, id: task.id } : task,
+    );
   },
 });

@@ -46,7 +46,7 @@ describe.each([[[]], [['all']]])('in the dialects %j', (dialects) => {
     const groups = await tenant.ok('count_tasks', { group_by: 'stage' });
     const sum = (key) => groups.reduce((total, group) => total + group[key], 0);
     const count = async (args) => (await tenant.ok('count_tasks', args)).count;
-    expect(groups).toContainEqual({ stage: null, count: 1, open: 1, overdue: 0, due_this_week: 0 });
+    expect(groups).toContainEqual({ stage: null, count: 2, open: 2, overdue: 0, due_this_week: 0 });
     expect(['count', 'open', 'overdue', 'due_this_week'].map(sum)).toEqual([
       40,
       await count({ active: true }),

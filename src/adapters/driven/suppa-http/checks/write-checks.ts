@@ -1,5 +1,5 @@
 import { hasCode } from '../../../../domain/base/errors.js';
-import { idOf, valueAt } from '../../../../domain/base/json.js';
+import { idOf, textAt, valueAt } from '../../../../domain/base/json.js';
 import { onlyRow } from '../../../../domain/core/operation/plan.js';
 import { idsIn } from '../../../../domain/core/write/to-many-change.js';
 import { where } from '../../../../domain/platform/filters.js';
@@ -60,7 +60,7 @@ const CHECKS: Omit<Check, 'writes'>[] = [
       for (const { id } of made) scratch.ids.add(id);
       verify(
         made
-          .map(({ title }) => title)
+          .map(({ title }) => textAt(title))
           .sort()
           .join() === titles.join(),
         'Other rows came back.',
