@@ -17,6 +17,12 @@ export interface Line {
   cells: Json[];
   /** In JSON each record names its own cells. */
   keys?: string[];
+  /** By column, a number or a date as its format shows it, where that differs from the cell. */
+  shown?: Record<number, string>;
+  /** By column, the address that a cell links to. */
+  links?: Record<number, string>;
+  /** The sheet hides this row, or a filter does. */
+  isHidden?: boolean;
 }
 
 /** One way to read a file: a sheet of a workbook, or text split at one delimiter. */

@@ -22,6 +22,13 @@ export interface TableArguments {
   sheet?: string | undefined;
   delimiter?: string | undefined;
   encoding?: string | undefined;
+  skip_hidden?: boolean | undefined;
+}
+
+export interface TableRow extends Line {
+  keys: string[];
+  /** Why it may be no record. Such a row is refused. */
+  doubt?: string;
 }
 
 export interface Table {
@@ -30,8 +37,10 @@ export interface Table {
   path: string | undefined;
   /** Where the file is text with one. */
   delimiter: string | undefined;
+  /** The rows that are no records, such as totals. It fills as `records` is read. */
+  leftOut: { row: number; reason: string }[];
   /** The lines that hold something, each with its headers. */
-  records(): AsyncGenerator<Required<Line>>;
+  records(): AsyncGenerator<TableRow>;
 }
 
 export const isBlank = (cell: Json | undefined): boolean =>
@@ -181,8 +190,9 @@ export async function openTable(
     name: source.file.name,
     path: source.path,
     delimiter: source.format === 'csv' ? reading.name : undefined,
+    leftOut: [],
     async *records() {
-      let last: Required<Line> | undefined;
+      let last: TableRow | undefined;
       for await (const { number, cells, keys } of reading.lines()) {
         if (number <= start || cells.every(isBlank) || (!keys && repeatsHeader(cells))) continue;
         if (last) yield last;

@@ -1,8 +1,8 @@
 import { messageOf } from '../../base/errors.js';
 import type { CallContext } from '../../core/operation/call-context.js';
-import type { Cell, Line, TableLayout } from '../../ports/tables.js';
+import type { Cell, TableLayout } from '../../ports/tables.js';
 import { extensionOf } from './file-formats.js';
-import type { Table } from './open-table.js';
+import type { Table, TableRow } from './open-table.js';
 import { describeRefusal, type Refusal } from './refusals.js';
 
 const REASON_COLUMN = 'import_error';
@@ -18,7 +18,7 @@ async function rejectedRows(
   refusals: Refusal[],
 ): Promise<{ columns: string[]; rows: Cell[][] }> {
   const reasons = new Map(refusals.map((refusal) => [refusal.row, describeRefusal(refusal)]));
-  const lines: Required<Line>[] = [];
+  const lines: TableRow[] = [];
   for await (const line of table.records()) if (reasons.has(line.number)) lines.push(line);
   // A sheet may have several columns of one name, or of none, so its cells keep their places.
   const shared = lines.every(({ keys }) => keys === lines[0]?.keys) ? lines[0]?.keys : undefined;

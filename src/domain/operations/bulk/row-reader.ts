@@ -3,10 +3,9 @@ import type { CallContext } from '../../core/operation/call-context.js';
 import { writableValue } from '../../core/write/same-value.js';
 import type { Slot } from '../../core/write/slots.js';
 import { isHtmlText, targetOf } from '../../platform/field-kinds.js';
-import type { Line } from '../../ports/tables.js';
 import { CellValues, type Habits } from './cell-values.js';
 import type { Columns } from './columns.js';
-import { isBlank } from './open-table.js';
+import { isBlank, type TableRow } from './open-table.js';
 import { cellRefusal, type Refusal } from './refusals.js';
 import { RelatedIds } from './related-ids.js';
 import { isOpenStage, type OpenStage } from './task-stages.js';
@@ -40,7 +39,7 @@ export class RowReader {
     this.cells = new CellValues(context, options);
   }
 
-  async read(lines: Required<Line>[]): Promise<(FileRow | Refusal)[]> {
+  async read(lines: TableRow[]): Promise<(FileRow | Refusal)[]> {
     await this.loadRelations(lines);
     for (const line of lines)
       this.slotsOf(line).forEach((slot, at) => {
@@ -51,14 +50,14 @@ export class RowReader {
     return rows;
   }
 
-  private slotsOf({ keys }: Required<Line>): (Slot | undefined)[] {
+  private slotsOf({ keys }: TableRow): (Slot | undefined)[] {
     const isAsLast = this.last?.keys === keys || this.last?.keys.join('\n') === keys.join('\n');
     if (!this.last || !isAsLast)
       this.last = { keys, slots: this.columns.match(keys, this.options.keys) };
     return this.last.slots;
   }
 
-  private async loadRelations(lines: Required<Line>[]): Promise<void> {
+  private async loadRelations(lines: TableRow[]): Promise<void> {
     const cells = new Map<Slot, Set<Json>>();
     for (const line of lines) {
       this.slotsOf(line).forEach((slot, at) => {
@@ -74,7 +73,7 @@ export class RowReader {
     await Promise.all(loading);
   }
 
-  private async readLine(line: Required<Line>): Promise<FileRow | Refusal> {
+  private async readLine(line: TableRow): Promise<FileRow | Refusal> {
     const { number, cells, keys } = line;
     if (!cells.slice(keys.length).every(isBlank)) {
       return {

@@ -8,12 +8,11 @@ import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { rowOf, slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
-import type { Line } from '../../ports/tables.js';
 import type { Columns } from './columns.js';
 import { breachOf } from './field-limits.js';
 import { KeyMatcher } from './key-matcher.js';
 import { NewRows } from './new-rows.js';
-import { MOST_ROWS, type Table } from './open-table.js';
+import { MOST_ROWS, type Table, type TableRow } from './open-table.js';
 import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
@@ -45,7 +44,7 @@ export class Survey {
   }
 
   async take(table: Table): Promise<void> {
-    let lines: Required<Line>[] = [];
+    let lines: TableRow[] = [];
     for await (const line of table.records()) {
       if ((this.rows += 1) > MOST_ROWS)
         throw invalidArgument(`${table.name} has over ${MOST_ROWS} rows.`, 'Split it.');
@@ -92,7 +91,7 @@ export class Survey {
     return now;
   }
 
-  private async judge(lines: Required<Line>[]): Promise<void> {
+  private async judge(lines: TableRow[]): Promise<void> {
     if (this.context.signal?.aborted)
       throw new SuppaError(
         'cancelled',
