@@ -190,7 +190,7 @@ export const VARIABLES = z.object({
     .describe('the most rows in one answer, from 1 (unset: 500 over MCP, no limit elsewhere)'),
   SUPPA_MAX_RESULT_CHARS: whole(1000)
     .default(40_000)
-    .describe('the most characters in one MCP answer, from 1000'),
+    .describe('the most characters in one MCP answer, from 1000. One outside ASCII counts as two'),
   SUPPA_SCHEMA_TTL: number(0, 1e9).default(300).describe('seconds for which a schema is cached'),
   SUPPA_HTTP_TIMEOUT: number(0.01, 86_400).default(60).describe('seconds for one request, above 0'),
   SUPPA_RETRY_COUNT: whole(0, 10).default(3).describe('retries of one request, from 0 to 10'),

@@ -42,6 +42,14 @@ export function parseJsonText(text: string, what: string, longest = MAX_ARGUMENT
   }
 }
 
+/** The list that a text spells in JSON, if it opens as one. `[draft] notes.txt` and `[1] a` do not. */
+export function listInText(text: string, what: string): Json | undefined {
+  if (!/^\s*\[\s*(?:["'{]|[\d\s,]*\]\s*$)/.test(text)) return undefined;
+  const list = parseJsonText(text, what);
+  assertJson(list, what);
+  return list;
+}
+
 const isPlain = (value: object): boolean =>
   Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]';
 

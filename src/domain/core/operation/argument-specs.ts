@@ -12,6 +12,8 @@ export interface ArgumentSpec {
   form: 'scalar' | 'list' | 'json';
   /** A list whose items may hold commas, so text is one item, and a flag is given again. */
   repeatable: boolean;
+  /** Text that may be JSON, which a host may then send as the value itself. */
+  takesJson?: boolean | undefined;
   /** Of the value, or of each item of a list. */
   type: Scalar;
   required: boolean;
@@ -45,6 +47,7 @@ const property = z.object({
   items: z.object({ type: scalar }).optional().catch(undefined),
   description: z.string().optional(),
   repeatable: z.boolean().default(false),
+  takesJson: z.boolean().optional(),
   enum: z.array(z.string()).optional().catch(undefined),
   default: z.union([z.string(), z.number(), z.boolean()]).optional().catch(undefined),
 });
@@ -63,6 +66,7 @@ function specOf(name: string, schema: z.core.$ZodType, { aliases = {} }: Operati
     aliases: Object.keys(aliases).filter((alias) => aliases[alias] === name),
     form,
     repeatable: published.repeatable,
+    takesJson: published.takesJson,
     type: type.data,
     required: schema._zod.optin === undefined,
     description: published.description,

@@ -1,6 +1,6 @@
 import { stringify } from 'safe-stable-stringify';
 import { SuppaError } from '../../base/errors.js';
-import type { Json, JsonObject } from '../../base/json.js';
+import { objectOr, type Json, type JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
 import { undoOutlook } from '../journal/undo-outlook.js';
 import type { Choices } from '../policy/approval.js';
@@ -34,10 +34,13 @@ export interface GatedCall {
 
 export async function proposalOf(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
   const undo = await undoOutlook(context, operation, plan);
-  const warnings = [...(plan.warnings ?? []), ...((await plan.previewWarnings?.()) ?? [])];
+  const details = await plan.previewDetails?.();
+  const warnings = [...(plan.warnings ?? []), ...(details?.warnings ?? [])];
   return {
     target: { tenant: context.tenant.alias, ...plan.target },
-    proposed_changes: plan.proposed,
+    proposed_changes: details?.proposed
+      ? { ...objectOr(plan.proposed), ...details.proposed }
+      : plan.proposed,
     current: plan.current,
     ...(warnings.length > 0 && { warnings }),
     ...(undo !== undefined && { undo }),
@@ -87,7 +90,7 @@ export async function holdAtGate(
   const shown = (): Promise<Proposal> =>
     proposalOf(plan, call).then((proposal) => ({
       ...proposal,
-      proposed_changes: markArgumentEchoes(plan.proposed, args),
+      proposed_changes: markArgumentEchoes(proposal.proposed_changes, args),
     }));
   if (operation.gate === 'dry_run' && consent.dry_run !== false)
     return { dry_run: true, ...(await shown()) };

@@ -77,8 +77,8 @@ export interface Plan<Result extends Json = Json> {
   resumable?: boolean;
   /** What would be lost, in words. */
   warnings?: string[];
-  /** More of them, which take requests that only a preview is worth. */
-  previewWarnings?: () => Promise<string[]>;
+  /** More to show, which takes requests that only a preview is worth. */
+  previewDetails?: () => Promise<{ proposed?: JsonObject; warnings?: string[] }>;
   steps(): Steps<Result>;
 }
 

@@ -1,5 +1,5 @@
 import { invalidArgument, type SuppaError } from '../../base/errors.js';
-import { assertJson, parseJsonText } from '../../base/json-text.js';
+import { assertJson, listInText, parseJsonText } from '../../base/json-text.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
@@ -38,7 +38,11 @@ function readScalar(value: Json, { name, type, options }: ArgumentSpec): Json {
   return options?.find((option) => typeof read === 'string' && fold(read) === fold(option)) ?? read;
 }
 
-function readList(value: Json, spec: ArgumentSpec): Json[] {
+function readList(given: Json, spec: ArgumentSpec): Json[] {
+  const [lone, ...more] = [given].flat();
+  const value =
+    (typeof lone === 'string' && more.length === 0 ? listInText(lone, spec.name) : undefined) ??
+    given;
   const items = typeof value === 'string' && !spec.repeatable ? value.split(',') : [value].flat();
   return items
     .map((item) => (typeof item === 'string' ? item.trim() : item))
@@ -62,6 +66,7 @@ function readArgument(given: unknown, spec: ArgumentSpec): Json | undefined {
   const value = isJsonText ? parseJsonText(given, spec.name) : given;
   assertJson(value, spec.name);
   if (spec.form === 'json') return value ?? undefined;
+  if (spec.takesJson && typeof value === 'object') return JSON.stringify(value);
   return spec.form === 'list' ? readList(value, spec) : readScalar(value, spec);
 }
 

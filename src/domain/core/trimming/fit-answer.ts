@@ -12,7 +12,17 @@ const SHRUNK_NOTE =
 /** Room kept for the notes that this file adds. */
 const RESERVE = 350;
 
-const lengthOf = (value: Json): number => JSON.stringify(value).length;
+/** Hosts limit an answer in tokens, and a letter outside ASCII takes about twice as many. */
+const weightOf = (text: string): number => text.length + text.replace(/\p{ASCII}+/gu, '').length;
+
+const lengthOf = (value: Json): number => weightOf(JSON.stringify(value));
+
+/** How many of the first characters fit the room. */
+function charsFitting(text: string, room: number): number {
+  let [at, used] = [0, 0];
+  while (at < text.length && (used += text.charCodeAt(at) > 127 ? 2 : 1) <= room) at += 1;
+  return at;
+}
 
 function countFitting(items: Json[], room: number): number {
   let used = 1;
@@ -53,13 +63,13 @@ function fitRows(rows: Json[], room: number): { rows: Json[]; shrunk: boolean } 
 
 function fitNotes(notes: string[], room: number): string[] {
   const joined = notes.join('\n');
-  return joined.length > room ? [clip(joined, room)] : notes;
+  return weightOf(joined) > room ? [clip(joined, charsFitting(joined, room))] : notes;
 }
 
 /** Notes get a quarter at most, so that they cannot crowd out the value. */
 function shareRoom(ownNotes: string[], maxChars: number): { notes: string[]; room: number } {
   const notes = [...fitNotes(ownNotes, maxChars / 4)];
-  return { notes, room: maxChars - notes.join('\n').length - RESERVE };
+  return { notes, room: maxChars - weightOf(notes.join('\n')) - RESERVE };
 }
 
 /** Turns an operation's output into an answer that, with its notes, is under `maxChars`. */
@@ -106,8 +116,9 @@ export function fitText(
   const rest = text.slice(offset);
   if (offset > 0 && rest === '')
     notes.push(`offset ${offset} is past the end, which is at ${text.length}.`);
-  if (rest.length <= room) return { value: rest, notes };
-  const nextOffset = offset + cutPoint(rest, room);
+  const fitting = charsFitting(rest, room);
+  if (fitting === rest.length) return { value: rest, notes };
+  const nextOffset = offset + cutPoint(rest, fitting);
   notes.push(
     `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
       'Join every piece before you replace the whole.',

@@ -29,7 +29,7 @@ export async function planDelete(
     target: { entity, id, title: titleOf(row, schema, context.language) },
     proposed: { deleted: true },
     current: { deleted: false, updatedAt },
-    previewWarnings: () => referenceWarnings(context, entity, [id]),
+    previewDetails: async () => ({ warnings: await referenceWarnings(context, entity, [id]) }),
     async *steps() {
       yield { kind: 'remove', entity, ids: [id] };
       context.note(`A soft delete: restore_record on ${entity} ${id} brings it back.`);

@@ -8,21 +8,15 @@ import { textsOf } from '../../core/read/titles.js';
 import { plainValue } from '../../core/write/plain-values.js';
 import { isNumber, isOpaque, isTime, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import { withMonthAsNumber } from './month-names.js';
+import { readAmount } from './currencies.js';
+import { fullYear, withMonthAsNumber } from './month-names.js';
 import { asShown, groupingSignIn, readTypedNumber, type NumberHabits } from './typed-numbers.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 
 export interface Habits extends NumberHabits {
   dateOrder?: (typeof DATE_ORDERS)[number] | undefined;
-  encoding?: string | undefined;
 }
-
-export const MISDECODED = 'has bytes that are not UTF-8.';
-export const SET_ENCODING = 'Give encoding, such as windows-1251, or save the file as UTF-8.';
-
-export const isMisdecoded = (text: string): boolean =>
-  text.includes('\uFFFD') || text.includes('\0');
 
 const TRUTHS = new Map([
   ...'true yes y t 1 + x так т істина да истина'.split(' ').map((word) => [word, true] as const),
@@ -30,7 +24,8 @@ const TRUTHS = new Map([
 ]);
 
 const NUMERIC_DATE = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?=$|[\sT,])/;
-const TWELVE_HOURS = /(\d{1,2})(:\d\d(?::\d\d)?)\s*([ap])\.?m\.?$/i;
+const TWELVE_HOURS = /(\d{1,2})(:\d\d(?::\d\d)?)\s*([ap])\.?m\.?(?=$|\s*[z+-])/i;
+const NAMED_OFFSET = /\s*\(?(?:gmt|utc)(?:([+-])(\d\d?)(?::?(\d\d))?)?\)?$/i;
 /** Dates that an order would settle: with a short year, or with either part a possible month. */
 const OPEN_DATE =
   /^(?:\d\d?[-./]\d\d?[-./]\d\d?|(?:0?\d|1[0-2])[-/](?:0?\d|1[0-2])[-/]\d{4})(?!\d)/;
@@ -49,14 +44,21 @@ export function isJsonWord(text: string): boolean {
 function inOrder(text: string, order: Habits['dateOrder']): string {
   const [date = '', first = '', , second = '', third = ''] = NUMERIC_DATE.exec(text) ?? [];
   if (date === '' || first.length === 4 || !order) return text;
-  const [year, month, day] = {
+  const [year = '', month, day] = {
     dmy: [third, second, first],
     mdy: [third, first, second],
     ymd: [first, second, third],
   }[order];
-  // As Excel reads a year of two digits.
-  const century = year?.length === 2 ? (Number(year) < 30 ? '20' : '19') : '';
-  return [century + (year ?? ''), month, day].join('-') + text.slice(date.length);
+  return [fullYear(year), month, day].join('-') + text.slice(date.length);
+}
+
+/** `(GMT+2)` as `+02:00`. */
+function withIsoOffset(text: string): string {
+  return text.replace(
+    NAMED_OFFSET,
+    (_all, sign: string | undefined, hours: string | undefined, minutes: string | undefined) =>
+      sign === undefined ? 'Z' : `${sign}${(hours ?? '').padStart(2, '0')}:${minutes ?? '00'}`,
+  );
 }
 
 function onWholeClock(text: string): string {
@@ -72,21 +74,19 @@ export class CellValues {
   /** Dates repeat, and are slow to read. */
   private readonly times = new Map<string, Json>();
   private readonly groupingSigns = new Map<FieldSchema, Set<string>>();
+  private readonly currencies = new Map<FieldSchema, string>();
 
   constructor(
     private readonly context: CallContext,
     private readonly habits: Habits,
   ) {}
 
-  assertDecoded(cell: Json): void {
-    if (typeof cell !== 'string' || this.habits.encoding !== undefined || !isMisdecoded(cell))
-      return;
-    throw invalidArgument(`${quote(cell)} ${MISDECODED}`, SET_ENCODING);
-  }
-
   /** A column's clear numbers show whether the delimiter's hint can be trusted for its others. */
   learn(field: FieldSchema, cell: Json | undefined): void {
-    const sign = isNumber(field) && typeof cell === 'string' ? groupingSignIn(cell) : undefined;
+    const sign =
+      isNumber(field) && typeof cell === 'string'
+        ? groupingSignIn(readAmount(cell)?.digits ?? cell)
+        : undefined;
     if (sign)
       this.groupingSigns.set(field, (this.groupingSigns.get(field) ?? new Set<string>()).add(sign));
   }
@@ -111,7 +111,21 @@ export class CellValues {
     return value;
   }
 
-  private number(field: FieldSchema, text: string): Json {
+  /** A field holds bare numbers, so amounts in two currencies would add up to nonsense. */
+  private withoutCurrency(field: FieldSchema, text: string): string {
+    const amount = readAmount(text);
+    if (!amount) return text;
+    const first = this.currencies.get(field) ?? amount.currency;
+    this.currencies.set(field, first);
+    if (first === amount.currency) return amount.digits;
+    throw invalidArgument(
+      `${quote(text)} is in ${amount.currency}, and an earlier row in ${first}.`,
+      'Convert the column to one currency.',
+    );
+  }
+
+  private number(field: FieldSchema, typed: string): Json {
+    const text = this.withoutCurrency(field, typed);
     const isWhole = isWholeNumber(field);
     const digits = text.replace(/%\s*$/, '');
     const doubted = isWhole ? BOTH_SIGNS : this.groupingSigns.get(field);
@@ -129,7 +143,7 @@ export class CellValues {
     const known = this.times.get(key);
     if (known !== undefined) return known;
     const spelt = onWholeClock(
-      inOrder(withMonthAsNumber(text.replace(YEAR_WORD, '')), this.habits.dateOrder),
+      inOrder(withMonthAsNumber(withIsoOffset(text.replace(YEAR_WORD, ''))), this.habits.dateOrder),
     );
     const value = await plainValue(this.context, field, spelt, {}).catch((error: unknown) => {
       const isOpen =

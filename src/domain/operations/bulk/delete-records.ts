@@ -59,7 +59,9 @@ export const deleteRecords = defineOperation({
       proposed: { delete: ids.length, ...accountFor(selected, staying) },
       current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
       basis: selected.rows,
-      previewWarnings: async () => (ids.length > 0 ? referenceWarnings(context, entity, ids) : []),
+      previewDetails: async () => ({
+        warnings: ids.length > 0 ? await referenceWarnings(context, entity, ids) : [],
+      }),
       batch: ids.length,
       overwrites: [],
       resumable: true,

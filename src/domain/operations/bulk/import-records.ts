@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { invalidArgument, messageOf, type SuppaError } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { idRanges } from '../../base/text/quote.js';
 import {
@@ -20,26 +19,28 @@ import { DATE_ORDERS } from './cell-values.js';
 import { Columns } from './columns.js';
 import { entitySlots } from './entity-slots.js';
 import { delimiterArgument } from './file-formats.js';
+import { leftOutOf, lossWarnings, sampleRows, type LeftOut } from './import-report.js';
 import { importSteps } from './import-steps.js';
 import { openTable, type Table } from './open-table.js';
 import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
 import { saveRejects, type RejectsArguments } from './rejects-file.js';
 import type { Survey } from './survey.js';
 
-type Imported = {
+type Imported = LeftOut & {
   created: number;
   updated: number;
   unchanged: number;
   failed: number;
   refusals?: Refusal[];
   rejects_file?: string | undefined;
-  ignored_columns?: JsonObject;
 };
 
 const input = {
   entity_name: entityName,
   file_path: localPath.optional().describe('CSV, TSV, XLSX, JSON or JSON Lines on this machine'),
-  content: someText.optional().describe('CSV or JSON text, instead of a file'),
+  content: someText
+    .optional()
+    .meta({ takesJson: true, description: 'CSV or JSON text, instead of a file' }),
   key_fields: z
     .array(shortText)
     .min(1)
@@ -56,18 +57,9 @@ const input = {
   decimal: z.enum(['point', 'comma']).optional().describe('Settles 1,234'),
   clear_empty: flag('An empty cell clears its field'),
   skip_invalid: flag('Import the other rows even if some are refused'),
+  skip_hidden: flag("Leave out a sheet's hidden rows"),
   rejects_path: localPath.optional().describe('For refused rows; beside the file by default'),
 };
-
-function columnReport({ ignored }: Columns): Pick<Imported, 'ignored_columns'> {
-  return ignored.size === 0
-    ? {}
-    : {
-        ignored_columns: Object.fromEntries(
-          [...ignored].slice(0, 100).map(([header, why]) => [header || '(no header)', why]),
-        ),
-      };
-}
 
 function warningsOf({ used, ignored }: Columns, keys: Slot[]): string[] {
   const absent = keys.find((slot) => ![...used.values()].includes(slot));
@@ -119,13 +111,7 @@ export const importRecords = defineOperation({
   example: { entity_name: 'Deals', file_path: 'deals.csv', key_fields: 'code' },
   input,
   async plan(args, context): Promise<Plan<Imported>> {
-    const {
-      entity_name: entity,
-      date_order: dateOrder,
-      decimal,
-      encoding,
-      clear_empty: clearEmpty,
-    } = args;
+    const { entity_name: entity, date_order: dateOrder, decimal, clear_empty: clearEmpty } = args;
     // A host may repeat an import while it runs. The second then waits, and finds the rows of the first.
     if (args.key_fields) await context.claim(entity, ['import']);
     const columns = new Columns(
@@ -143,14 +129,13 @@ export const importRecords = defineOperation({
       keys,
       dateOrder,
       decimal,
-      encoding,
       clearEmpty,
       delimiter: table.delimiter,
     });
     await survey.take(table);
     if (survey.rows > 0) columns.assertMappingMet();
     const { rows, newRows, updateCount, updates, unchanged, refusals } = survey;
-    const creates = newRows.count;
+    const [creates, leftOut] = [newRows.count, leftOutOf(columns, table)];
     const touches: Touch[] = [];
     if (creates > 0) touches.push({ entity, verb: 'create' });
     if (updateCount > 0) touches.push({ entity, verb: 'update' });
@@ -163,8 +148,8 @@ export const importRecords = defineOperation({
         refused: refusals.length,
         ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
         columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
-        ...columnReport(columns),
-        first_new: newRows.first,
+        ...leftOut,
+        first_new: newRows.sample[0]?.values,
         first_change: updates[0] && { id: updates[0].step.id, ...updates[0].step.values },
       },
       current: updates[0]
@@ -174,7 +159,8 @@ export const importRecords = defineOperation({
         updates.map(({ step }) => ({ id: step.id, values: step.values, before: step.before })),
         newRows.digest,
       ],
-      warnings: warningsOf(columns, keys),
+      warnings: [...warningsOf(columns, keys), ...lossWarnings(survey)],
+      previewDetails: async () => ({ proposed: await sampleRows(context, schema, survey) }),
       touches,
       batch: updateCount,
       overwrites: updates.map(({ step }) => step),
@@ -189,7 +175,7 @@ export const importRecords = defineOperation({
             ...(yield* importSteps(context, schema, survey, run)),
             unchanged: survey.unchanged,
             ...(await report()),
-            ...columnReport(columns),
+            ...leftOut,
           };
         } catch (error) {
           throw run.stoppedBy(error, (await report()).rejects_file, keys.length === 0);

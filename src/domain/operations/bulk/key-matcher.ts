@@ -1,7 +1,8 @@
 import { inRequests } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { listSome } from '../../base/text/quote.js';
+import { APOSTROPHES } from '../../base/text/apostrophes.js';
+import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { comparable } from '../../core/write/same-value.js';
@@ -14,10 +15,14 @@ import { whyNotImported } from './entity-slots.js';
 import type { NewRow } from './new-rows.js';
 import type { FileRow } from './row-reader.js';
 
-/** A record may hold a text key with the spaces that the file has around it. */
+/** A record may hold a text key with another apostrophe, or with the spaces that the file has around it. */
 function spellingsOf(slot: Slot, { values, typed }: FileRow): Json[] {
-  const asTyped = slot.field.type === 'text' ? typed?.get(slot) : undefined;
-  return [values.get(slot) ?? null, ...(asTyped === undefined ? [] : [asTyped])];
+  const value = values.get(slot) ?? null;
+  if (slot.field.type !== 'text' || typeof value !== 'string') return [value];
+  const respelt = Array.from(APOSTROPHES.source.slice(1, -1), (sign) =>
+    value.replace(APOSTROPHES, sign),
+  );
+  return [...new Set([value, ...respelt, typed?.get(slot) ?? value])];
 }
 
 /** A key that the tenant rounds would never be found again, so each run would add a record. */
@@ -69,6 +74,13 @@ export class KeyMatcher {
         }
       }
     }
+  }
+
+  /** A row's key in words, or nothing where the import has no key. */
+  describe({ values }: FileRow): string | undefined {
+    return (
+      this.keys.map((slot) => `${slot.name} ${quote(values.get(slot))}`).join(' and ') || undefined
+    );
   }
 
   /** The one record that has the key of each of these rows, if all have one by now. */
@@ -141,6 +153,10 @@ export class KeyMatcher {
 
   private keyOf(valueOf: (slot: Slot) => Json): string {
     const parts = this.keys.map((slot) => comparable(slot.field, valueOf(slot)));
-    return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part.trim() : part)));
+    return JSON.stringify(
+      parts.map((part) =>
+        typeof part === 'string' ? part.trim().replace(APOSTROPHES, "'") : part,
+      ),
+    );
   }
 }

@@ -4,6 +4,7 @@ import { BYTES_AT_ONCE, bytesIn, ROWS_AT_ONCE } from '../../base/batches.js';
 import type { JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
 import { jsonObject } from '../../core/operation/argument-types.js';
+import { SAMPLE_SIZE } from './select-rows.js';
 
 export type NewRow = { number: number; values: JsonObject };
 
@@ -15,7 +16,8 @@ const batchShape = z.array(z.object({ number: z.number(), values: jsonObject }))
  */
 export class NewRows {
   count = 0;
-  first: JsonObject | undefined;
+  /** The first few, to show. */
+  readonly sample: NewRow[] = [];
   /** Stands for all of the rows. */
   digest = '';
   private readonly sealed: Uint8Array[] = [];
@@ -25,7 +27,7 @@ export class NewRows {
   async add(number: number, values: JsonObject): Promise<void> {
     const text = JSON.stringify({ number, values });
     this.count += 1;
-    this.first ??= values;
+    if (this.sample.length < SAMPLE_SIZE) this.sample.push({ number, values });
     const bytes = bytesIn(text);
     if (this.open.length === ROWS_AT_ONCE || this.openBytes + bytes > BYTES_AT_ONCE)
       await this.seal();

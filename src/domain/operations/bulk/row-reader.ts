@@ -1,8 +1,9 @@
-import type { Json } from '../../base/json.js';
+import { textAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { writableValue } from '../../core/write/same-value.js';
 import type { Slot } from '../../core/write/slots.js';
 import { isHtmlText, targetOf } from '../../platform/field-kinds.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
 import { CellValues, type Habits } from './cell-values.js';
 import type { Columns } from './columns.js';
 import { isBlank, type TableRow } from './open-table.js';
@@ -25,8 +26,16 @@ export interface ReadOptions extends Habits {
   clearEmpty?: boolean | undefined;
 }
 
+/** The platform stores an address as plain text, so only its name tells such a field. */
+const HOLDS_AN_ADDRESS = /url|link|site|href|посилан|сайт/i;
+
+const takesAddress = ({ name, title }: FieldSchema): boolean =>
+  HOLDS_AN_ADDRESS.test([name, ...Object.values(title)].join(' '));
+
 /** Turns a file's lines into values, a batch at a time. */
 export class RowReader {
+  /** By header, the cells whose link is not imported. */
+  readonly droppedLinks = new Map<string, number>();
   private readonly cells: CellValues;
   private readonly related = new Map<Slot, RelatedIds>();
   private last: { keys: string[]; slots: (Slot | undefined)[] } | undefined;
@@ -74,7 +83,8 @@ export class RowReader {
   }
 
   private async readLine(line: TableRow): Promise<FileRow | Refusal> {
-    const { number, cells, keys } = line;
+    const { number, cells, keys, doubt } = line;
+    if (doubt !== undefined) return { row: number, reason: doubt };
     if (!cells.slice(keys.length).every(isBlank)) {
       return {
         row: number,
@@ -84,12 +94,29 @@ export class RowReader {
     const row: FileRow = { number, values: new Map() };
     for (const [at, slot] of this.slotsOf(line).entries()) {
       try {
-        if (slot) await this.readCell(row, slot, cells[at]);
+        if (slot) await this.readCell(row, slot, this.cellFor(slot.field, line, at));
       } catch (error) {
         return cellRefusal(number, keys[at], slot, error);
       }
     }
     return row;
+  }
+
+  /** Text is what the sheet shows, such as `INV-0017` for 17. */
+  private cellFor(
+    field: FieldSchema,
+    { cells, keys, shown, links }: TableRow,
+    at: number,
+  ): Json | undefined {
+    const [link, header = ''] = [links?.[at], keys[at]];
+    const isText = field.type === 'text' || field.type === 'multi-language';
+    if (link !== undefined && isText && takesAddress(field)) return link;
+    const repeatsText =
+      link?.replace(/^(mailto:|tel:|https?:\/\/)|\/$/g, '') ===
+      textAt(cells[at])?.replace(/^https?:\/\/|\/$/g, '');
+    if (link !== undefined && !repeatsText)
+      this.droppedLinks.set(header, (this.droppedLinks.get(header) ?? 0) + 1);
+    return isText ? (shown?.[at] ?? cells[at]) : cells[at];
   }
 
   private async readCell(row: FileRow, slot: Slot, cell: Json | undefined = ''): Promise<void> {
@@ -98,7 +125,7 @@ export class RowReader {
         row.values.set(slot, writableValue(slot.field, null));
       return;
     }
-    this.cells.assertDecoded(cell);
+
     const isKey = this.options.keys.includes(slot);
     // A space after a key cannot be seen in a sheet, and would make a second record.
     const meant = isKey && typeof cell === 'string' ? cell.trim() : cell;

@@ -17,6 +17,7 @@ import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
 import { settledStage, type OpenStage } from './task-stages.js';
+import { asShown } from './typed-numbers.js';
 
 export type RowUpdate = { id: number; row: FileRow; step: UpdateStep };
 
@@ -30,7 +31,9 @@ export class Survey {
   readonly newRows = new NewRows();
   readonly updates: RowUpdate[] = [];
   readonly refusals: Refusal[] = [];
-  private readonly reader: RowReader;
+  /** By header, how many values have more decimal places than their field keeps, and the first of them. */
+  readonly rounded = new Map<string, { count: number; first: number; places: number }>();
+  readonly reader: RowReader;
   readonly matcher: KeyMatcher;
 
   constructor(
@@ -121,9 +124,9 @@ export class Survey {
       ? changesIn(record, valuesOver(record, row))
       : new Map([...row.values].filter(([, value]) => value !== null));
     const refusal =
-      this.breachIn(row.number, wanted) ??
-      (record ? undefined : this.missingIn(row.number, wanted));
+      this.breachIn(row.number, wanted) ?? (record ? undefined : this.missingIn(row, wanted));
     if (refusal) return refusal;
+    this.countRounded(wanted);
     if (!record)
       await this.create(
         row.number,
@@ -154,8 +157,22 @@ export class Survey {
     return undefined;
   }
 
+  private countRounded(values: Map<Slot, Json>): void {
+    for (const [{ name, field }, value] of values) {
+      const places = field.definition.decimalPlaces ?? 2;
+      if (
+        field.type !== 'numeric' ||
+        typeof value !== 'number' ||
+        Number(value.toFixed(places)) === asShown(value)
+      )
+        continue;
+      const { count = 0, first = value } = this.rounded.get(this.headerOf(name)) ?? {};
+      this.rounded.set(this.headerOf(name), { count: count + 1, first, places });
+    }
+  }
+
   /** The platform fills some required fields of its own by itself. */
-  private missingIn(row: number, values: Map<Slot, Json>): Refusal | undefined {
+  private missingIn(row: FileRow, values: Map<Slot, Json>): Refusal | undefined {
     const missing = this.schema.fields.find(
       ({ name, definition, isClientField }) =>
         definition.required &&
@@ -163,7 +180,14 @@ export class Survey {
         (isClientField || name === this.schema.titleField) &&
         ![...values.keys()].some((slot) => slot.name === name),
     );
-    return missing && { row, column: this.headerOf(missing.name), reason: 'It is required.' };
+    if (!missing) return undefined;
+    const [key, column] = [this.matcher.describe(row), this.headerOf(missing.name)];
+    if (key === undefined) return { row: row.number, column, reason: 'It is required.' };
+    return {
+      row: row.number,
+      column,
+      reason: `No record has the ${key}, and a new one would need a value here.`,
+    };
   }
 
   private headerOf(name: string): string {

@@ -19,5 +19,5 @@ export async function planDeleteHolder(
   const filters = [where(entity === 'Docs' ? 'doc.id' : 'parent.id', '=', id)];
   const count = await context.records.count('Pages', { filters });
   const warning = `It holds ${count} page${count === 1 ? '' : 's'}. ${FATE[entity]}`;
-  return { ...plan, previewWarnings: undefined, warnings: count > 0 ? [warning] : [] };
+  return { ...plan, previewDetails: undefined, warnings: count > 0 ? [warning] : [] };
 }

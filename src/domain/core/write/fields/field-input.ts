@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
+import { listInText } from '../../../base/json-text.js';
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../base/json.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { isEnum } from '../../../platform/field-kinds.js';
@@ -39,16 +40,21 @@ const enumValue = z.union([
   z.strictObject({ value: z.string(), title: titleInput.optional() }),
 ]);
 
+const valueList = z.union([
+  z.string().transform((text) =>
+    text
+      .split(',')
+      .filter((part) => part.trim())
+      .map(enumValueOf),
+  ),
+  z.array(enumValue),
+]);
+
 export const enumValuesInput = z
-  .union([
-    z.string().transform((text) =>
-      text
-        .split(',')
-        .filter((part) => part.trim())
-        .map(enumValueOf),
-    ),
-    z.array(enumValue),
-  ])
+  .preprocess(
+    (given) => (typeof given === 'string' ? (listInText(given, 'values') ?? given) : given),
+    valueList,
+  )
   .refine(
     (values) => values.length <= 5000 && values.every(({ value }) => value !== ''),
     'must be at most 5000 values, none of them blank',

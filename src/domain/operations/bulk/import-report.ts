@@ -1,0 +1,92 @@
+import type { JsonObject } from '../../base/json.js';
+import { idRanges, quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { rowsById } from '../../core/read/read-rows.js';
+import { titleOf, titleProjection } from '../../core/read/titles.js';
+import { withTitles } from '../../core/write/with-titles.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
+import { Columns } from './columns.js';
+import type { Table } from './open-table.js';
+import { SAMPLE_SIZE } from './select-rows.js';
+import { Survey } from './survey.js';
+
+const MOST_NAMED = 100;
+
+/** What the import does not take of the file, each part with its reason. */
+export type LeftOut = {
+  ignored_columns?: JsonObject;
+  left_out_rows?: { rows: string; reason: string }[];
+};
+
+export function leftOutOf({ ignored }: Columns, { leftOut }: Table): LeftOut {
+  const byReason = new Map<string, number[]>();
+  for (const { row, reason } of leftOut.toSorted((a, b) => a.row - b.row))
+    if (!byReason.get(reason)?.push(row)) byReason.set(reason, [row]);
+  const columns = [...ignored]
+    .slice(0, MOST_NAMED)
+    .map(([header, why]) => [header || '(no header)', why] as const);
+  const rows = [...byReason].map(([reason, numbers]) => ({ rows: idRanges(numbers), reason }));
+  const rest = [...byReason.values()].slice(MOST_NAMED).flat();
+  return {
+    ...(columns.length > 0 && { ignored_columns: Object.fromEntries(columns) }),
+    ...(rows.length > 0 && {
+      left_out_rows: [
+        ...rows.slice(0, MOST_NAMED),
+        ...(rest.length > 0
+          ? [{ rows: idRanges(rest), reason: 'For reasons like those above.' }]
+          : []),
+      ],
+    }),
+  };
+}
+
+/** What is imported, but not quite as the file has it. */
+export function lossWarnings({ rounded, reader }: Survey): string[] {
+  return [
+    ...[...rounded].map(
+      ([header, { count, first, places }]) =>
+        `The field of ${quote(header)} keeps ${places} decimal places, so ${count} of its values will be rounded, such as ${first}.`,
+    ),
+    ...[...reader.droppedLinks].map(
+      ([header, count]) =>
+        `${count} of the cells in ${quote(header)} have a link, and only their text is imported.`,
+    ),
+  ];
+}
+
+/** The first rows as a person can judge them: related records by title, and old values beside new ones. */
+export async function sampleRows(
+  context: CallContext,
+  schema: EntitySchema,
+  { newRows, updates }: Survey,
+): Promise<JsonObject> {
+  const entity = schema.name;
+  const changed = updates.slice(0, SAMPLE_SIZE);
+  const records = await rowsById(
+    context,
+    entity,
+    changed.map(({ id }) => id),
+    { defaults: titleProjection(schema) },
+  );
+  const [created, changes] = await Promise.all([
+    Promise.all(
+      newRows.sample.map(async ({ number, values }) => ({
+        row: number,
+        new: await withTitles(context, entity, values),
+      })),
+    ),
+    Promise.all(
+      changed.map(async ({ id, row, step }) => ({
+        row: row.number,
+        id,
+        title: titleOf(records.get(id) ?? {}, schema, context.language),
+        old: await withTitles(context, entity, step.before),
+        new: await withTitles(context, entity, step.values),
+      })),
+    ),
+  ]);
+  return {
+    ...(created.length > 0 && { sample_new: created }),
+    ...(changes.length > 0 && { sample_changes: changes }),
+  };
+}
