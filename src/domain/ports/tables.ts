@@ -37,6 +37,8 @@ export interface TableLayout {
   format: Exclude<TableFormat, 'json'>;
   columns: string[];
   delimiter: string;
+  /** The columns, by place, that hold ISO times, and the zone in which a workbook shows them. */
+  times?: { columns: number[]; zone: string };
 }
 
 /** A `Date` stands for a day with no time. */

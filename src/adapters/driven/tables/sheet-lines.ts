@@ -1,28 +1,6 @@
-import type { Cell, CellValue, Sheet } from 'hucre/xlsx';
-import type { Json } from '../../../domain/base/json.js';
+import type { Sheet } from 'hucre/xlsx';
 import type { Line } from '../../../domain/ports/tables.js';
-
-/** A sheet's times have no zone. They come as UTC, and a hair off, since they are kept as fractions. */
-function timeText(time: Date): string {
-  const text = new Date(Math.round(time.getTime() / 1000) * 1000).toISOString().slice(0, 19);
-  // A time of day with no date is a fraction of the day before the calendar starts.
-  return text < '1900' ? text.slice(11).replace(/:00$/, '') : text.replace('T00:00:00', '');
-}
-
-/** These two formats show another number than the one that is kept. */
-function shownNumber(number: number, format = ''): Json {
-  if (/^00+$/.test(format) && Number.isSafeInteger(number) && number >= 0)
-    return String(number).padStart(format.length, '0');
-  const isPercent = format.replace(/"[^"]*"|[\\_*]./g, '').includes('%');
-  return isPercent ? `${Number((number * 100).toPrecision(15))}%` : number;
-}
-
-function shown(value: CellValue, details: Cell | undefined): Json {
-  if (value instanceof Date) return timeText(value);
-  if (typeof value === 'number') return shownNumber(value, details?.style?.numFmt);
-  // Scripts save formulas with no result, and such a cell is not an empty one.
-  return value ?? (details?.formula === undefined ? '' : `=${details.formula}`);
-}
+import { linkOf, sheetCell } from './sheet-cell.js';
 
 /** A cell merged down over several rows belongs to each, though only the first holds it. */
 function mergedFromAbove({ merges = [], rows }: Sheet): Map<number, Map<number, number>> {
@@ -34,17 +12,39 @@ function mergedFromAbove({ merges = [], rows }: Sheet): Map<number, Map<number, 
   return tops;
 }
 
+/** Formatting alone stretches a sheet, so a row ends at its last cell that holds something. */
+function widthOf({ rows, cells }: Sheet, row: number): number {
+  const last = rows[row]?.findLastIndex((value, column) =>
+    value === null ? cells?.get(`${row},${column}`)?.formula !== undefined : value !== '',
+  );
+  return (last ?? -1) + 1;
+}
+
+/** `sources` has, for each column, the row that holds its cell. */
+function lineOf(sheet: Sheet, row: number, sources: number[], is1904: boolean): Line {
+  const line: Line = { number: row + 1, cells: [] };
+  for (const [column, source] of sources.entries()) {
+    const details = sheet.cells?.get(`${source},${column}`);
+    const { value, shown } = sheetCell(sheet.rows[source]?.[column] ?? null, details, is1904);
+    const link = linkOf(details);
+    line.cells.push(value);
+    if (shown !== undefined && shown !== String(value)) (line.shown ??= {})[column] = shown;
+    if (link !== undefined) (line.links ??= {})[column] = link;
+  }
+  const { hidden, height } = sheet.rowDefs?.get(row) ?? {};
+  return hidden === true || height === 0 ? { ...line, isHidden: true } : line;
+}
+
 /** The rows of a sheet as a person sees them. */
-export async function* sheetLines(sheet: Sheet): AsyncGenerator<Line> {
+export async function* sheetLines(sheet: Sheet, is1904: boolean): AsyncGenerator<Line> {
   const tops = mergedFromAbove(sheet);
-  const cellAt = (row: number, column: number): Json =>
-    shown(sheet.rows[row]?.[column] ?? null, sheet.cells?.get(`${row},${column}`));
-  for (const [row, values] of sheet.rows.entries()) {
-    const cells = values.map((_value, column) => cellAt(row, column));
-    // Formatting alone stretches a sheet, and a row with nothing of its own is no second record.
-    cells.length = cells.findLastIndex((cell) => cell !== '') + 1;
-    if (cells.length === 0) continue;
-    for (const [column, top] of tops.get(row) ?? []) cells[column] = cellAt(top, column);
-    yield { number: row + 1, cells: Array.from(cells, (cell: Json | undefined) => cell ?? '') };
+  for (const row of sheet.rows.keys()) {
+    const own = widthOf(sheet, row);
+    // A row with nothing of its own is no second record.
+    if (own === 0) continue;
+    const merged = tops.get(row);
+    const length = Math.max(own, ...Array.from(merged?.keys() ?? [], (column) => column + 1));
+    const sources = Array.from({ length }, (_none, column) => merged?.get(column) ?? row);
+    yield lineOf(sheet, row, sources, is1904);
   }
 }

@@ -4,7 +4,14 @@ import type { CallContext } from '../../core/operation/call-context.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
-import { isDateOnly, isEnum, isNumber, isOpaque, targetOf } from '../../platform/field-kinds.js';
+import {
+  isDateOnly,
+  isEnum,
+  isNumber,
+  isOpaque,
+  isTime,
+  targetOf,
+} from '../../platform/field-kinds.js';
 import { projectionOfPath, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
@@ -17,6 +24,8 @@ import { titleIndexFor } from './title-index.js';
 export interface ExportColumn {
   header: string;
   projection: Projection;
+  /** Its cells are instants, and not whole days. */
+  hasTimes?: boolean;
   /** The column's cells for a page of rows. */
   cells(rows: Row[]): Promise<Cell[]>;
 }
@@ -88,6 +97,7 @@ async function columnFor(
   return {
     header,
     projection: projectionOfPath(path.join('.')),
+    hasTimes: field !== undefined && isTime(field) && !isDateOnly(field),
     cells: async (rows) => rows.map((row) => plainCell(field, follow(row, path), isJson)),
   };
 }

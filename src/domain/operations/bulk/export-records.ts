@@ -72,7 +72,11 @@ export const exportRecords = defineOperation({
       }
     }
     const headers = columns.map(({ header }) => header);
-    const bytes = context.tables.write({ ...layout, columns: headers }, pages());
+    const times = {
+      columns: columns.flatMap(({ hasTimes }, at) => (hasTimes ? [at] : [])),
+      zone: context.calendar.zone,
+    };
+    const bytes = context.tables.write({ ...layout, columns: headers, times }, pages());
     const saved = await context.disk
       .save({ path, name: `${entity}.csv`, overwrite: args.overwrite }, bytes)
       .catch((error: unknown) => {

@@ -15,16 +15,22 @@ const FORMATS = new Map<string, TableFormat>([
   ['ndjson', 'jsonl'],
 ]);
 
+/** The reader loses number formats or hidden rows in these, and would misread them in silence. */
+const OTHER_WORKBOOKS = new Set(['xls', 'xlsb', 'ods', 'numbers']);
+
 export const extensionOf = (name: string): string | undefined =>
   /\.(\w+)"?$/.exec(name)?.[1]?.toLowerCase();
 
 /** A name with no extension is taken for CSV. */
 export function formatOf(name: string): TableFormat {
-  const format = FORMATS.get(extensionOf(name) ?? 'csv');
+  const extension = extensionOf(name) ?? 'csv';
+  const format = FORMATS.get(extension);
   if (format) return format;
   throw invalidArgument(
     `${quote(name)} is in no format that is known here.`,
-    'Use .csv, .tsv, .xlsx or .jsonl.',
+    OTHER_WORKBOOKS.has(extension)
+      ? 'Save the workbook as .xlsx.'
+      : 'Use .csv, .tsv, .xlsx or .jsonl.',
   );
 }
 

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { strFromU8, unzipSync } from 'fflate';
+import readExcelFile from 'read-excel-file/node';
 import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
@@ -106,6 +108,44 @@ describe.each([
       updated: 0,
       unchanged: 270,
     });
+  });
+});
+
+describe('a workbook', () => {
+  test.each([
+    ['Europe/Kyiv', '2027-01-20T10:00:00.123Z', new Date('2027-01-20T12:00:00.123Z')],
+    ['Europe/Kyiv', '2027-07-20T21:00:00.000Z', new Date('2027-07-21T00:00:00.000Z')],
+    ['Europe/Kyiv', '2026-10-24T23:59:59.999Z', new Date('2026-10-25T02:59:59.999Z')],
+    ['Europe/Kyiv', '2026-10-25T00:30:00.000Z', '2026-10-25T03:30:00.000+03:00'],
+    ['Europe/Kyiv', '2026-10-25T01:30:00.000Z', '2026-10-25T03:30:00.000+02:00'],
+    ['Europe/Kyiv', '2027-03-28T01:00:00.000Z', new Date('2027-03-28T04:00:00.000Z')],
+    ['America/New_York', '2027-01-20T00:00:00.000Z', new Date('2027-01-19T19:00:00.000Z')],
+    ['UTC', '1899-05-01T10:00:00.000Z', '1899-05-01T10:00:00.000Z'],
+  ])('in %s has %s as %j, which imports back', async (SUPPA_TZ, deadline, cell) => {
+    const agent = await tenant.connect({ SUPPA_TZ });
+    const [id] = await tenant.insert('Tasks', { title: 'a', deadline });
+    const filters_json = { field: 'id', comparator: '=', value: id };
+    const entity_name = 'Tasks';
+    const args = { entity_name, fields: 'id,deadline', filters_json };
+    const { path } = await exported('a.xlsx', args, agent);
+    const [, written] = (await readExcelFile(path))[0].data[1];
+    // This second reader cuts a fraction where ours rounds it.
+    if (cell instanceof Date) expect(Math.abs(Number(written) - Number(cell))).toBeLessThan(2);
+    else expect(written).toBe(cell);
+    expect(
+      await agent.ok('import_records', { entity_name, file_path: path, key_fields: 'id' }),
+    ).toMatchObject({ proposed_changes: { unchanged: 1 } });
+  });
+
+  test('has a frozen header, and columns that fit their values up to a limit', async () => {
+    await tenant.insert('Deals', { title: 'я'.repeat(30), notes: 'я'.repeat(500) });
+    const { path } = await exported('a.xlsx', {
+      fields: 'id,title,notes,createdAt',
+      filters_json: { field: 'id', comparator: '>', value: 120 },
+    });
+    const xml = strFromU8(unzipSync(readFileSync(path))['xl/worksheets/sheet1.xml']);
+    expect(xml).toMatch(/<pane ySplit="1"[^>]*state="frozen"/);
+    expect(xml.match(/(?<= width=")\d+/g)).toEqual(['12', '32', '60', '25']);
   });
 });
 
