@@ -78,7 +78,10 @@ describe('a cell', () => {
   });
 
   test.each([
-    [{ hyperlink: { target: 'https://a.example/?b=1&c=2' } }, 'https://a.example/?b=1&c=2'],
+    [
+      { hyperlink: { target: 'https://a.example/?b=1&c=2', tooltip: 'Open' } },
+      'https://a.example/?b=1&c=2',
+    ],
     [{ hyperlink: { target: '', location: 'A!B2' } }, undefined],
     [{ formula: 'HYPERLINK("https://a.example","a")', formulaResult: 'a' }, 'https://a.example'],
     [{ formula: 'HYPERLINK("https://a.example/"&B1,"a")', formulaResult: 'a' }, undefined],

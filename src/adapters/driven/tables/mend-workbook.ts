@@ -21,6 +21,13 @@ const plainTextAsRun: Mend = (xml) =>
     '$1<$2r>$3</$2r>',
   );
 
+/** The reader drops an address that has a `#fragment`, so that travels in the unused tooltip. */
+const fragmentsAsTooltips: Mend = (xml) =>
+  xml.replace(/<(?:\w+:)?hyperlink\s[^<>]*>/g, (tag) => {
+    const bare = tag.replace(/\stooltip=("[^"]*"|'[^']*')/, '');
+    return /\sr:id=/i.test(bare) ? bare.replace(/\slocation=/, ' tooltip=') : bare;
+  });
+
 /** The reader gives a link over a range of cells to one of them at most. */
 const linksCellByCell: Mend = (xml) => {
   let room = MOST_LINKS_IN_RANGES;
@@ -63,7 +70,7 @@ function assertWhole(name: string, xml: string): void {
 /** The same workbook, spelt in the ways that the reader knows. */
 export function mendWorkbook(bytes: Uint8Array, ...more: Mend[]): Uint8Array {
   assertUnpacksSmall(bytes);
-  const mends = [chartSheetsAsEmpty, plainTextAsRun, linksCellByCell, ...more];
+  const mends = [chartSheetsAsEmpty, plainTextAsRun, fragmentsAsTooltips, linksCellByCell, ...more];
   const parts = unzipSync(bytes);
   let isMended = false;
   for (const [name, part] of Object.entries(parts)) {

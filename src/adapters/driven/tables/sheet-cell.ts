@@ -64,10 +64,10 @@ export function sheetCell(value: CellValue, details: Cell | undefined, is1904: b
   return { value: value ?? (details?.formula === undefined ? '' : `=${details.formula}`) };
 }
 
-/** A link to a place in the workbook is no address. */
+/** A link to a place in the workbook is no address. For the tooltip, see `mendWorkbook`. */
 export function linkOf(details: Cell | undefined): string | undefined {
-  const { target, location } = details?.hyperlink ?? {};
-  if (target && target !== location) return location ? `${target}#${location}` : target;
+  const { target, location, tooltip: fragment } = details?.hyperlink ?? {};
+  if (target && !location) return fragment ? `${target}#${fragment}` : target;
   const typed = /^HYPERLINK\(\s*"((?:[^"]|"")+)"\s*[,)]/i.exec(details?.formula ?? '')?.[1];
   return typed?.startsWith('#') ? undefined : typed?.replaceAll('""', '"');
 }
