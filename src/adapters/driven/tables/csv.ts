@@ -10,6 +10,7 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
+import { swallowsRows, trimmedEnd, type ParsedRow } from './csv-quotes.js';
 import { decodeText } from './decode-text.js';
 
 /** Where two split a header equally well, the first wins: a tab is the least likely in a value. */
@@ -36,25 +37,37 @@ function tooLarge(row: number): SuppaError {
   );
 }
 
+function strayQuote(row: number): SuppaError {
+  return invalidArgument(
+    `Row ${row} opens a quote that takes in the lines below it.`,
+    'Close the quote on its line or delete it. If those lines are one value, save the table as .xlsx.',
+  );
+}
+
 async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator<Line> {
   const parser = parse({
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
-    trim: true,
+    ltrim: true,
+    raw: true,
     max_record_size: LONGEST_ROW,
     // Empty values have no size. This leaves the rest of a wide row in one value, which has.
     ignore_last_delimiters: MOST_VALUES + 1,
   });
   // A failure on the way reaches the loop below through the parser.
-  const records: AsyncIterable<string[]> = pipeline(decodeText(source), parser, () => undefined);
+  const records: AsyncIterable<ParsedRow> = pipeline(decodeText(source), parser, () => undefined);
   let number = 0;
+  let width = 0;
   try {
-    for await (const cells of records) {
+    for await (const row of records) {
+      const { record, raw } = row;
       number += 1;
-      if (cells.length > MOST_VALUES) throw tooLarge(number);
-      yield { number, cells: cells.map(unescaped) };
+      if (record.length > MOST_VALUES) throw tooLarge(number);
+      if (swallowsRows(row, delimiter, width)) throw strayQuote(number);
+      if (record.length > 1) width = record.length;
+      yield { number, cells: record.map((value) => unescaped(trimmedEnd(value, raw))) };
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

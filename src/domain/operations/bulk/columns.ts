@@ -5,10 +5,15 @@ import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { textsOf } from '../../core/read/titles.js';
 import type { Slot } from '../../core/write/slots.js';
+import { isNumber } from '../../platform/field-kinds.js';
 import { whyNotImported } from './entity-slots.js';
 
 /** A header without the differences that people do not mean. */
 const bare = (name: string): string => fold(name).replace(/[\s_*:\-\u200B\uFEFF]/g, '');
+
+/** `Сума, грн` or `Weight (kg)`. A scale such as `тис. грн` is no unit: it changes the number. */
+const UNIT =
+  /(?:, ?| ?[([]| )(?:грн|uah|usd|eur|[₴$€£%]|шт|од|кг|т|л|м|км|год|pcs|kg|km)\.?[)\]]?$/;
 
 /** Tells which field each header means, and keeps the headers that mean none. */
 export class Columns {
@@ -48,6 +53,17 @@ export class Columns {
 
   isKnown(header: string): boolean {
     return this.mapping.has(bare(header)) || this.candidates(header).length > 0;
+  }
+
+  slotOf(header: string): Slot | undefined {
+    const mapped = this.mapping.get(bare(header));
+    return mapped ? (mapped.slot ?? undefined) : this.candidates(header)[0];
+  }
+
+  /** Whether a total may add this column up. Digits in a code or an id are no amount. */
+  mayBeSummed(header: string): boolean {
+    const slot = this.slotOf(header);
+    return !slot || (isNumber(slot.field) && slot.name !== 'id');
   }
 
   /** The field under each header, or nothing where the column is left out. */
@@ -105,8 +121,13 @@ export class Columns {
     );
   }
 
-  /** A field's own name wins over a custom field's, and that over any title. */
   private candidates(header: string): Slot[] {
+    const exact = this.spelt(header);
+    return exact.length > 0 ? exact : this.spelt(fold(header).replace(UNIT, '')).filter(({ field }) => isNumber(field));
+  }
+
+  /** A field's own name wins over a custom field's, and that over any title. */
+  private spelt(header: string): Slot[] {
     const wanted = bare(header);
     const spellings: ((slot: Slot) => string[])[] = [
       ({ name }) => [name],

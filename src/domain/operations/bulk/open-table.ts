@@ -1,14 +1,16 @@
 import { invalidArgument, toSuppaError, type SuppaError } from '../../base/errors.js';
-import type { Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
-import { textsOf } from '../../core/read/titles.js';
 import type { Line, TableFormat, TableReading, TableSource } from '../../ports/tables.js';
 import { bytesOf } from '../files/count-bytes.js';
-import { isMisdecoded, MISDECODED, SET_ENCODING } from './cell-values.js';
 import type { Columns } from './columns.js';
 import { formatOf } from './file-formats.js';
+import { joinHeaders, namesIn } from './header-rows.js';
+import { isBlank, TableBody, type Layout } from './table-body.js';
+import type { NumberHabits } from './typed-numbers.js';
+
+export { isBlank };
 
 /** JSON and XLSX are read whole, and the others as a stream. */
 const LARGEST_MB: Record<TableFormat, number> = { csv: 50, jsonl: 50, json: 20, xlsx: 10 };
@@ -22,6 +24,7 @@ export interface TableArguments {
   sheet?: string | undefined;
   delimiter?: string | undefined;
   encoding?: string | undefined;
+  decimal?: NumberHabits['decimal'];
   skip_hidden?: boolean | undefined;
 }
 
@@ -42,9 +45,6 @@ export interface Table {
   /** The lines that hold something, each with its headers. */
   records(): AsyncGenerator<TableRow>;
 }
-
-export const isBlank = (cell: Json | undefined): boolean =>
-  cell == null || (typeof cell === 'string' && cell.trim() === '');
 
 async function sourceOf(
   { disk }: CallContext,
@@ -74,15 +74,22 @@ async function sourceOf(
 
 type Header = {
   reading: TableReading;
-  number: number;
+  /** Its first row and its last. Both are 0 in JSON, which has no header. */
+  first: number;
+  last: number;
   names: string[];
+  headerRows: string[][];
   known: number;
-  above: number;
 };
 
-/** The early row that names the most fields. A title or a note may stand above it. */
+/** The early row, or pair of rows, that names the most fields. A title or a note may stand above it. */
 async function findHeader(reading: TableReading, columns: Columns): Promise<Header> {
-  let best: Header = { reading, number: 0, names: [], known: -1, above: 0 };
+  const headerOf = (first: number, last: number, names: string[], headerRows = [names]): Header => {
+    const known = new Set(names.filter((name) => columns.isKnown(name))).size;
+    return { reading, first, last, names, headerRows, known };
+  };
+  let best: Header = { ...headerOf(0, 0, []), known: -1 };
+  let above: Header | undefined;
   let seen = 0;
   try {
     for await (const { number, cells, keys } of reading.lines()) {
@@ -92,10 +99,14 @@ async function findHeader(reading: TableReading, columns: Columns): Promise<Head
           `Row ${number} has over ${MOST_COLUMNS} columns.`,
           'Keep only those to import.',
         );
-      const names = keys ?? cells.map((cell) => (textsOf(cell)[0] ?? '').trim());
-      const known = new Set(names.filter((name) => columns.isKnown(name))).size;
-      if (known > best.known)
-        best = { reading, number: keys ? 0 : number, names, known, above: keys ? 0 : seen };
+      const row = keys ? headerOf(0, 0, keys) : headerOf(number, number, namesIn(cells));
+      if (!keys && above?.last === number - 1) {
+        const joined = joinHeaders(above.names, row.names, columns);
+        const pair = joined && headerOf(above.first, number, joined, [above.names, row.names]);
+        if (pair && (above === best || pair.known > best.known)) best = pair;
+      }
+      if (row.known > best.known) best = row;
+      above = row;
       if ((seen += 1) >= ROWS_SEARCHED_FOR_HEADER) break;
     }
   } catch (error) {
@@ -121,8 +132,6 @@ function sheetNamed(readings: TableReading[], sheet: string): TableReading {
 function noHeader(names: string[]): SuppaError {
   if (names.length === 0)
     return invalidArgument('The file is empty.', 'Give a header and at least one row.');
-  if (names.some(isMisdecoded))
-    return invalidArgument(`The header ${quote(names.join(', '))} ${MISDECODED}`, SET_ENCODING);
   return invalidArgument(
     `No column matches a field. The first row has ${quote(names)}.`,
     "Name the entity's fields in a header row, or give mapping_json.",
@@ -143,7 +152,6 @@ async function bestHeader(
     const failure = results.find((result) => result.status === 'rejected');
     throw failure ? toSuppaError(failure.reason) : noHeader(best?.names ?? []);
   }
-  if (best.names.some(isMisdecoded)) throw noHeader(best.names);
   if (!isWorkbook || second?.known !== best.known) return best;
   throw invalidArgument(
     `The sheets ${quote(best.reading.name)} and ${quote(second.reading.name)} fit equally well.`,
@@ -151,24 +159,25 @@ async function bestHeader(
   );
 }
 
-/** A record may be called Total, but then it hardly comes last with nothing but numbers beside its name. */
-function isTotal({ cells }: Line): boolean {
-  const [first, ...sums] = cells.filter((cell) => !isBlank(cell)).flatMap(textsOf);
-  const isSum = (text: string): boolean => /^[-\d\s.,]+$/.test(text);
-  return (
-    /^((grand )?total|разом|всього|усього|итого):?$/.test(fold(first ?? '')) &&
-    sums.length > 0 &&
-    sums.every(isSum)
-  );
+/** The rows under the header that may be records. In JSON every record is one. */
+async function* rowsUnder(
+  { reading, first, last }: Header,
+  body: TableBody,
+  leaveOut: (row: number, reason: string) => void,
+): AsyncGenerator<TableRow> {
+  for await (const line of reading.lines()) {
+    if (line.cells.every(isBlank)) continue;
+    if (line.keys) yield { ...line, keys: line.keys };
+    else if (line.number < first) leaveOut(line.number, 'it stands above the header');
+    else if (line.number > last) for (const row of body.take(line)) yield row;
+  }
+  body.end();
 }
 
-/** Tells a header met again, or the lower half of one whose cells are merged over two rows. */
-function repeatOf(names: string[], columns: Columns): (cells: Json[]) => boolean {
-  const known = [...names.entries()].filter(([, name]) => columns.isKnown(name));
-  const telling = known.length > 1 ? known : [...names.entries()];
-  return (cells) =>
-    telling.length > 1 &&
-    telling.every(([at, name]) => name === (textsOf(cells[at])[0] ?? '').trim());
+function noteHeader(context: CallContext, { first, last, names }: Header): void {
+  if (last > first)
+    context.note(`The header is rows ${first} and ${last}, read as ${quote(names)}.`);
+  else if (first > 1) context.note(`The header is row ${first}.`);
 }
 
 /** Finds the sheet or the delimiter, and the header, by how well they fit the entity. */
@@ -181,26 +190,43 @@ export async function openTable(
   const all = await context.tables.read(source);
   const isWorkbook = source.format === 'xlsx';
   const readings = isWorkbook && args.sheet !== undefined ? [sheetNamed(all, args.sheet)] : all;
-  const { reading, number: start, names, above } = await bestHeader(readings, columns, isWorkbook);
+  const header = await bestHeader(readings, columns, isWorkbook);
+  const { reading, names, headerRows } = header;
   if (isWorkbook && readings.length > 1)
     context.note(`The sheet ${quote(reading.name)} was read. sheet chooses another.`);
-  if (above > 0) context.note(`The header is row ${start}. What stands above it was skipped.`);
-  const repeatsHeader = repeatOf(names, columns);
+  noteHeader(context, header);
+  const delimiter = source.format === 'csv' ? reading.name : undefined;
+  const layout: Layout = { names, headerRows, isWorkbook, delimiter, decimal: args.decimal };
+  const leftOut: Table['leftOut'] = [];
+  const leaveOut = (row: number, reason: string): void => {
+    if (leftOut.push({ row, reason }) > MOST_ROWS)
+      throw invalidArgument(`${source.file.name} has over ${MOST_ROWS} rows.`, 'Split it.');
+  };
+  let wasRead = false;
   return {
     name: source.file.name,
     path: source.path,
-    delimiter: source.format === 'csv' ? reading.name : undefined,
-    leftOut: [],
+    delimiter,
+    leftOut,
     async *records() {
-      let last: TableRow | undefined;
-      for await (const { number, cells, keys } of reading.lines()) {
-        if (number <= start || cells.every(isBlank) || (!keys && repeatsHeader(cells))) continue;
-        if (last) yield last;
-        last = { number, cells, keys: keys ?? names };
+      // The file is read once more for its refused rows.
+      leftOut.length = 0;
+      let hidden = 0;
+      for await (const row of rowsUnder(
+        header,
+        new TableBody(layout, columns, leaveOut),
+        leaveOut,
+      )) {
+        if (row.isHidden) hidden += 1;
+        if (row.isHidden && args.skip_hidden) leaveOut(row.number, 'it is hidden');
+        else yield row;
       }
-      if (last && start > 0 && isTotal(last))
-        context.note(`Row ${last.number} was skipped as a total.`);
-      else if (last) yield last;
+      leftOut.sort((a, b) => a.row - b.row);
+      if (hidden > 0 && !args.skip_hidden && !wasRead)
+        context.note(
+          `Hidden rows are read like the others: ${hidden}. skip_hidden leaves them out.`,
+        );
+      wasRead = true;
     },
   };
 }

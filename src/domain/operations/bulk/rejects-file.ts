@@ -21,7 +21,12 @@ async function rejectedRows(
   const lines: TableRow[] = [];
   for await (const line of table.records()) if (reasons.has(line.number)) lines.push(line);
   // A sheet may have several columns of one name, or of none, so its cells keep their places.
-  const shared = lines.every(({ keys }) => keys === lines[0]?.keys) ? lines[0]?.keys : undefined;
+  const widest = lines.reduce<string[]>(
+    (most, { keys }) => (keys.length > most.length ? keys : most),
+    [],
+  );
+  const isShared = lines.every(({ keys }) => keys.every((key, at) => key === widest[at]));
+  const shared = isShared ? widest : undefined;
   const names = shared ?? [...new Set(lines.flatMap(({ keys }) => keys))];
   const kept = [...names.entries()].filter(([, name]) => name !== REASON_COLUMN);
   const rows = lines.map(({ number, keys, cells }) => [

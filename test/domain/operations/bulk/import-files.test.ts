@@ -78,7 +78,6 @@ test.each([
   ['company', 'Дніпро', 'names no record'],
   ['company', 'Stranger (#1)', 'names no record'],
   ['stage', 'maybe', 'Use one of'],
-  ['code', cp1251('Київ'), 'Give encoding'],
 ])(
   '%s %s stops the import, naming the row, the column and the way out',
   async (column, cell, hint) => {
