@@ -123,7 +123,9 @@ export class Columns {
 
   private candidates(header: string): Slot[] {
     const exact = this.spelt(header);
-    return exact.length > 0 ? exact : this.spelt(fold(header).replace(UNIT, '')).filter(({ field }) => isNumber(field));
+    return exact.length > 0
+      ? exact
+      : this.spelt(fold(header).replace(UNIT, '')).filter(({ field }) => isNumber(field));
   }
 
   /** A field's own name wins over a custom field's, and that over any title. */

@@ -11,7 +11,11 @@ const SLOTS = [
   ['title', 'text', 'Назва'],
   ['code', 'text', 'Код'],
   ['amount', 'numeric', 'Сума'],
-].map(([name, type, uk]) => ({ name, path: [name], field: { name, type, title: { uk } } }));
+].map(([name, type, uk]) => ({
+  name,
+  path: [name],
+  field: { name, type, title: { uk }, definition: {} },
+}));
 
 const fileOf = (name, content) => ({
   name,
