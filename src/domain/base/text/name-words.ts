@@ -59,6 +59,23 @@ export const startsToSoundSo: Likeness = (typed, real) => {
   return a !== '' && b.startsWith(a);
 };
 
+/** The last letters of a Ukrainian name, and what they become when its bearer is addressed. */
+const VOCATIVES: [ending: RegExp, becomes: string[]][] = [
+  [/а$/u, ['о']],
+  [/я$/u, ['є', 'е', 'ю']],
+  [/[йь]$/u, ['ю']],
+  [/о$/u, ['е', 'у']],
+  [/г$/u, ['гу', 'же']],
+  [/(?<=[кхчшж])$/u, ['у']],
+  [/(?<=\p{L})$/u, ['е', 'ю']],
+];
+
+/** As in "Олено" and "Ігорю". */
+export const addresses: Likeness = (typed, real) => {
+  const [ending = /$/, becomes = []] = VOCATIVES.find(([last]) => last.test(real.text)) ?? [];
+  return [real.text, ...becomes.map((end) => real.text.replace(ending, end))].includes(typed.text);
+};
+
 /** The words of the name that are left when each typed word has taken one, if each can. */
 export function wordsLeft(typed: Word[], real: Word[], isLike: Likeness): Word[] | undefined {
   const left = [...real];

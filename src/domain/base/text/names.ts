@@ -1,6 +1,7 @@
 import { APOSTROPHES } from './apostrophes.js';
 import { toLatin } from './latin.js';
 import {
+  addresses,
   isSpeltSo,
   soundsSo,
   splitName,
@@ -131,6 +132,7 @@ const RULES = {
       someWords(soundsOrInitial),
       someWords(startsSo),
       someWords(startsToSoundSo),
+      someWords(addresses),
     ],
   },
 };

@@ -1,7 +1,8 @@
 import { inBatches } from '../../base/batches.js';
 import { SuppaError, unlessRefused } from '../../base/errors.js';
+import { valueAt } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
-import { withTieBreak } from '../../platform/order.js';
+import { withTieBreak, type Order } from '../../platform/order.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Query, Row, Window } from '../../ports/records-api.js';
 import type { Page } from '../operation/answer.js';
@@ -40,6 +41,14 @@ export async function readRows(
   return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
 }
 
+/** A database sorts empty values as the largest, so "the five biggest" may be five with none. */
+function noteEmptyFirst(context: CallContext, [by]: Order[], [first]: Row[]): void {
+  if (by?.order === 'desc' && first && valueAt(first, ...by.field.split('.')) === null)
+    context.note(
+      `Rows with no ${by.field} come first in this order. For the highest values, add the filter {"field":"${by.field}","comparator":"is not null"}.`,
+    );
+}
+
 /** A page for an answer, with a note on why it is empty if it is. */
 export async function listRows(
   context: CallContext,
@@ -49,6 +58,7 @@ export async function listRows(
 ): Promise<Page<Row>> {
   const page = await readPage(context, window, (part) => readRows(context, entity, query, part));
   if (page.rows.length === 0) await explainEmpty(context, entity, query, window.offset);
+  noteEmptyFirst(context, query.order ?? [], page.rows);
   return page;
 }
 

@@ -120,7 +120,7 @@ export const listActivity = defineOperation({
     since: shortText.describe('A date, monday or -7d'),
     until: shortText.optional(),
     project: projectArgument,
-    person: shortText.optional().describe('A name, or "me": their records and comments'),
+    person: shortText.optional().describe('A name, or "me": records that name them'),
     entity_names: z
       .array(entityName)
       .min(1)
@@ -158,6 +158,10 @@ export const listActivity = defineOperation({
     context.note(
       `The platform gives no field history: "changed" is a record's last change, and does not say what changed.`,
     );
+    if (person !== undefined)
+      context.note(
+        'These are their comments, and the events of records that name them, as assignee or author for instance, whoever acted. list_changes has what was changed from here.',
+      );
     if (events.length > args.limit)
       context.note('There are earlier events: raise limit, or set until.');
     return events.slice(0, args.limit);

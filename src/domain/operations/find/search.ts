@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toLine } from '../../base/text/html.js';
+import { wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
@@ -20,6 +21,9 @@ import {
 const KINDS = ['task', 'comment', 'page', 'record'] as const;
 /** The tenant does not rank, so this many of its newest matches are ranked here. */
 const CANDIDATES = 50;
+
+/** Each costs a request to every source. */
+const MOST_WORDS_ALONE = 3;
 
 type Hit = {
   entity: string;
@@ -91,6 +95,23 @@ async function pageHits(context: CallContext, query: string): Promise<Hit[]> {
   }));
 }
 
+type Finder = [source: string, find: (text: string) => Promise<Hit[]>];
+
+/** The tenant wants every word, and people add one that the text lacks: "Safari bug". */
+async function findAll(context: CallContext, finders: Finder[], query: string): Promise<Hit[]> {
+  const find = (text: string): Promise<Hit[]> =>
+    readSources(
+      context,
+      finders.map(([source, hitsFor]) => [source, () => hitsFor(text)]),
+    );
+  const whole = await find(query);
+  const words = [...new Set(wordsOf(query))].sort((a, b) => b.length - a.length);
+  if (whole.length > 0 || words.length < 2) return whole;
+  const some = (await Promise.all(words.slice(0, MOST_WORDS_ALONE).map(find))).flat();
+  if (some.length > 0) context.note('Nothing holds every word. These hold some of them.');
+  return [...new Map(some.map((hit) => [JSON.stringify(hit), hit])).values()];
+}
+
 export const search = defineOperation({
   name: 'search',
   summary: 'Search tasks, their comments, pages and records at once. fetch reads a result.',
@@ -117,20 +138,21 @@ export const search = defineOperation({
       ...(wanted.includes('page') ? ['Pages'] : []),
       ...records,
     ]);
-    const sources = [...entities].map((entity): [string, () => Promise<Hit[]>] => [
+    const sources = [...entities].map((entity): Finder => [
       entity,
-      () => (entity === 'Pages' ? pageHits(context, query) : recordHits(context, entity, query)),
+      (text) => (entity === 'Pages' ? pageHits(context, text) : recordHits(context, entity, text)),
     ]);
-    if (wanted.includes('comment')) sources.push(['comments', () => commentHits(context, query)]);
+    if (wanted.includes('comment'))
+      sources.push(['comments', (text) => commentHits(context, text)]);
     const [found, { rank, snippet }] = await Promise.all([
-      readSources(context, sources),
+      findAll(context, sources, query),
       import('../../base/text/ranking.js'),
     ]);
     // The tenant also matches inside words, so what it found stays even where the ranking sees nothing.
     const hits = [...new Set([...rank(query, found), ...found])];
     if (hits.length === 0)
       context.note(
-        `Nothing in ${sources.map(([name]) => name).join(', ')} matches. Try fewer words, or entity_names for other entities.`,
+        `Nothing in ${sources.map(([name]) => name).join(', ')} matches. Try other words, or entity_names for other entities.`,
       );
     if (hits.length > limit)
       context.note(`${hits.length - limit} weaker matches remain: raise limit.`);

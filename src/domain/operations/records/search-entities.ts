@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../base/errors.js';
 import { wordsOf } from '../../base/text/names.js';
 import { unlikeness } from '../../base/text/nearest.js';
-import { quote } from '../../base/text/quote.js';
+import { listSome, quote } from '../../base/text/quote.js';
 import { pageOf } from '../../core/operation/answer.js';
 import { paging, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
@@ -29,6 +29,19 @@ function rank(query: string, entities: EntitySummary[]): EntitySummary[] {
     .map((match) => match.entity);
 }
 
+/** People say "клієнти" for Companies, which only a reader can tell from the names. */
+function noneLike(query: string, entities: EntitySummary[]): string {
+  const own = entities.filter((entity) => entity.isClientEntity && !entity.isTabularPart);
+  const names =
+    own.length > 0
+      ? ` The company's own are ${listSome(
+          own.map(({ name }) => name),
+          30,
+        )}.`
+      : '';
+  return `Nothing is like ${quote(query)}.${names} Try list_entities.`;
+}
+
 export const searchEntities = defineOperation({
   name: 'search_entities',
   summary:
@@ -42,7 +55,7 @@ export const searchEntities = defineOperation({
     const cached = rank(query, await schemas.entities());
     const ranked =
       cached.length > 0 ? cached : rank(query, await schemas.entities({ fresh: true }));
-    if (ranked.length === 0) context.note(`Nothing is like ${quote(query)}. Try list_entities.`);
+    if (ranked.length === 0) context.note(noneLike(query, await schemas.entities()));
 
     const page = await slicePage(context, window, ranked.map(compactSummary));
     const counted = page.rows.map(async (entity) => ({

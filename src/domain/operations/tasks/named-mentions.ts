@@ -43,5 +43,6 @@ export async function withNamedMentions(context: CallContext, html: string): Pro
   for (const name of names.slice(0, MOST_NAMES)) markup.set(name, await mentionOf(context, name));
   return html
     .replace(NAME_OR_MARKUP, (all, _tag, name: string | undefined) => markup.get(name) ?? all)
-    .replaceAll('</a>&nbsp; ', '</a>&nbsp;');
+    .replaceAll('</a>&nbsp; ', '</a>&nbsp;')
+    .replace(/<\/a>&nbsp;(?=[,.:;!?])/g, '</a>');
 }

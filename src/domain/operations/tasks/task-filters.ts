@@ -1,6 +1,7 @@
-import { SuppaError } from '../../base/errors.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
+import { dateOf, endOf, toInstant, type Moment } from '../../base/time/calendar.js';
 import { flag, recordId, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Arguments } from '../../core/operation/define-operation.js';
@@ -12,14 +13,7 @@ import { readRows } from '../../core/read/read-rows.js';
 import { isStage, OPEN_STATUSES, STAGE_FIELDS } from '../../core/read/stages.js';
 import { textsOf } from '../../core/read/titles.js';
 import { currentUser } from '../../core/session/current-user.js';
-import {
-  allOf,
-  anyOf,
-  filtersArgument,
-  where,
-  type Comparator,
-  type Filter,
-} from '../../platform/filters.js';
+import { allOf, anyOf, filtersArgument, where, type Filter } from '../../platform/filters.js';
 import type { Row, Selection } from '../../ports/records-api.js';
 import { assigneeArgument, assigneeId, projectArgument, projectId } from './task-names.js';
 
@@ -36,7 +30,7 @@ export const taskFilterArguments = {
   assignee: assigneeArgument,
   project: projectArgument,
   stage: shortText.optional().describe('A name, in any workflow'),
-  due_from: shortText.optional().describe('A date, today, friday or -7d; both ends count'),
+  due_from: shortText.optional().describe('A date, today, this monday or -7d; both ends count'),
   due_to: shortText.optional(),
   closed_from: shortText.optional(),
   closed_to: shortText.optional(),
@@ -55,23 +49,47 @@ export function byId(relation: string, id: number | undefined): Filter[] {
   return id === undefined ? [] : [where(`${relation}.id`, '=', id)];
 }
 
-function dateFilters({ calendar }: CallContext, args: TaskFilterArguments): Filter[] {
-  const bound = (
-    field: string,
-    how: Comparator,
-    name: string,
-    text: string | undefined,
-  ): Filter[] =>
-    text === undefined
-      ? []
-      : [compareWithMoment(field, how, calendar.read(text, name, { past: field === 'closedAt' }))];
+/** A deadline's "monday" lies ahead and a closing's behind, so the answer says which was read. */
+function readBound(context: CallContext, name: string, text: string, past: boolean): Moment {
+  const moment = context.calendar.read(text, name, { past });
+  const other = context.calendar.read(text, name, { past: !past });
+  if (!moment.start.equals(other.start))
+    context.note(
+      `${name} ${quote(text)} is ${dateOf(moment)}. For ${dateOf(other)}, give that date.`,
+    );
+  return moment;
+}
+
+function rangeFilters(
+  context: CallContext,
+  args: TaskFilterArguments,
+  range: 'due' | 'closed',
+): Filter[] {
+  const field = range === 'due' ? 'deadline' : 'closedAt';
+  const [from, to] = ([`${range}_from`, `${range}_to`] as const).map((name) => {
+    const text = args[name];
+    return text === undefined ? undefined : readBound(context, name, text, range === 'closed');
+  });
+  if (from && to && toInstant(from.start) > endOf(to))
+    throw invalidArgument(
+      `${range}_from (${dateOf(from)}) is after ${range}_to (${dateOf(to)}).`,
+      'Give dates, or a day of a named week: "this monday", "last friday".',
+    );
+  return [
+    ...(from ? [compareWithMoment(field, '>=', from)] : []),
+    ...(to ? [compareWithMoment(field, '<=', to)] : []),
+  ];
+}
+
+function dateFilters(context: CallContext, args: TaskFilterArguments): Filter[] {
+  const { calendar } = context;
   return [
     ...(args.overdue ? [where('deadline', '<', calendar.now.toISOString())] : []),
-    ...bound('deadline', '=', 'due_today', args.due_today ? 'today' : undefined),
-    ...bound('deadline', '>=', 'due_from', args.due_from),
-    ...bound('deadline', '<=', 'due_to', args.due_to),
-    ...bound('closedAt', '>=', 'closed_from', args.closed_from),
-    ...bound('closedAt', '<=', 'closed_to', args.closed_to),
+    ...(args.due_today
+      ? [compareWithMoment('deadline', '=', calendar.read('today', 'due_today'))]
+      : []),
+    ...rangeFilters(context, args, 'due'),
+    ...rangeFilters(context, args, 'closed'),
   ];
 }
 
