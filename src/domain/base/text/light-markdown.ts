@@ -1,4 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { runsCode } from './link-schemes.js';
+import type { Losses } from './losses.js';
 
 /** Without escapes, entities, HTML or indented code, so that `C:\_x` and `<Row>` stay as typed. */
 const RULES = ['newline', 'emphasis', 'backticks', 'link', 'fence'];
@@ -39,7 +41,8 @@ function unmarkDoubtful(tokens: Token[]): void {
   for (const [from, to] of pairsIn(tokens)) {
     const [opening, closing] = [tokens[from], tokens[to]];
     if (!opening || !closing || opening.type === 'link_open') continue;
-    const isInWord = /[\p{L}\p{N}/]$/u.test(textAt(from - 1)) || /^[\p{L}\p{N}]/u.test(textAt(to + 1));
+    const isInWord =
+      /[\p{L}\p{N}/]$/u.test(textAt(from - 1)) || /^[\p{L}\p{N}]/u.test(textAt(to + 1));
     if (opening.markup === '**' && !isInWord && !textAt(from + 1).startsWith('/')) continue;
     for (const token of [opening, closing]) {
       Object.assign(token, { type: 'text', content: token.markup, nesting: 0 });
@@ -48,17 +51,23 @@ function unmarkDoubtful(tokens: Token[]): void {
 }
 
 for (const parser of [WITH_LISTS, WITHOUT_LISTS]) {
-  parser.validateLink = (url): boolean => /^(?:https?:\/\/|mailto:|tel:)/i.test(url);
+  // Without a scheme it is `rows[0](x)`, and with `C:` or `std::` it is no address either.
+  parser.validateLink = (url): boolean => /^[a-z][a-z\d+.-]+:[^:]/i.test(url) && !runsCode(url);
 }
 
 /** The HTML of a text that is unmistakably Markdown, and nothing for any other. */
-export function markdownToHtml(text: string): string | undefined {
+export function markdownToHtml(text: string, losses?: Losses): string | undefined {
   const listed = WITH_LISTS.parse(text, {});
   const blocks = listsAreClear(listed) ? listed : WITHOUT_LISTS.parse(text, {});
   // Words after a fence's language would be dropped.
   if (blocks.some(({ type, info }) => type === 'fence' && /\s/.test(info.trim()))) return undefined;
   for (const { children } of blocks) unmarkDoubtful(children ?? []);
   const tokens = blocks.flatMap((block) => [block, ...(block.children ?? [])]);
+  for (const { type, content } of tokens) {
+    if (type !== 'text') continue;
+    for (const url of content.match(/(?<=\]\()\S+/g) ?? [])
+      if (runsCode(url)) losses?.add('code', url.replace(/\)$/, ''));
+  }
   if (!tokens.some(({ type }) => MARKED.includes(type))) return undefined;
   return WITH_LISTS.renderer.render(blocks, WITH_LISTS.options, {}).replace(/(?<=>)\n/g, '');
 }

@@ -1,6 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import { isJsonObject, type Json } from '../../base/json.js';
 import { proseToHtml, toHtml } from '../../base/text/html.js';
+import { Losses } from '../../base/text/losses.js';
 import { isUnsafeNumber, readDecimal } from '../../base/text/numbers.js';
 import { quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant } from '../../base/time/calendar.js';
@@ -42,10 +43,21 @@ function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): str
   return field.name === 'deadline' ? endOf(moment) : toInstant(moment.start);
 }
 
-async function toText(field: FieldSchema, given: Json, existing: Existing): Promise<string> {
+async function toText(
+  context: CallContext,
+  field: FieldSchema,
+  given: Json,
+  existing: Existing,
+): Promise<string> {
   if (typeof given !== 'string' && typeof given !== 'number') return mismatch(field, given, 'text');
   if (!isHtmlText(field) || given === '') return String(given);
-  const html = await (existing.readsMarkdown ? proseToHtml : toHtml)(String(given));
+  const losses = new Losses();
+  const html = await (existing.readsMarkdown ? proseToHtml : toHtml)(String(given), losses);
+  // A file has too many cells for a note on each.
+  const notes = existing.readsMarkdown
+    ? losses.notes
+    : losses.kinds.map((kind) => `${kind}, in some cells.`);
+  for (const note of notes) context.note(`${field.name}: ${note}`);
   if (html.trim() !== '') return html;
   throw invalidArgument(
     `${field.name} is HTML that holds nothing once scripts and the like are removed.`,
@@ -72,7 +84,7 @@ export async function plainValue(
   if (given === null || field.isList) return given;
   switch (field.type) {
     case 'text':
-      return toText(field, given, existing);
+      return toText(context, field, given, existing);
     case 'integer':
     case 'serial':
     case 'numeric':

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { textAt, type Json, type JsonObject } from '../../base/json.js';
 import { toHtml } from '../../base/text/html.js';
+import type { Losses } from '../../base/text/losses.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
@@ -63,24 +64,28 @@ export const blocksArgument = z
   .pipe(z.array(blockInput).min(1).max(MAX_BLOCKS))
   .describe('[{type, title, properties?, format?, table?, children?}]');
 
-async function paragraph(text: string): Promise<string> {
-  const html = await toHtml(text);
+async function paragraph(text: string, losses: Losses): Promise<string> {
+  const html = await toHtml(text, losses);
   return /^\s*<p[\s>]/.test(html) ? html : `<p>${html}</p>`;
 }
 
-async function safeTable(given: Json): Promise<Table> {
+async function safeTable(given: Json, losses: Losses): Promise<Table> {
   const parsed = tableInput.safeParse(given);
   if (!parsed.success)
     throw invalidArgument(`table ${parsed.error.issues[0]?.message ?? ''}.`, 'Correct it.');
   const stored = tableShape.safeParse(parsed.data).data;
   const table = stored ?? newTable(grid.parse(parsed.data.grid), parsed.data.headerRow);
   for (const one of table.rows.flatMap(({ cells }) => cells))
-    one.content = await paragraph(one.content);
+    one.content = await paragraph(one.content, losses);
   return table;
 }
 
 /** A caller's properties as the platform stores them, with text kept as text. */
-export async function safeProperties(type: string, given: JsonObject): Promise<JsonObject> {
+export async function safeProperties(
+  type: string,
+  given: JsonObject,
+  losses: Losses,
+): Promise<JsonObject> {
   if (holdsMarker(given))
     throw invalidArgument('A value is a marker for trimmed text.', 'Send the text itself.');
   for (const key of URL_PROPERTIES.values()) {
@@ -92,19 +97,15 @@ export async function safeProperties(type: string, given: JsonObject): Promise<J
   const isPlain = type === 'code' || (type === 'table' && title === '');
   return {
     ...given,
-    ...(title !== undefined && { title: isPlain ? title : await paragraph(title) }),
-    ...(given.table !== undefined && { table: await safeTable(given.table) }),
+    ...(title !== undefined && { title: isPlain ? title : await paragraph(title, losses) }),
+    ...(given.table !== undefined && { table: await safeTable(given.table, losses) }),
   };
 }
 
-async function draftOf({
-  title,
-  table,
-  properties,
-  format,
-  children = [],
-  ...block
-}: BlockInput): Promise<Draft> {
+async function draftOf(
+  { title, table, properties, format, children = [], ...block }: BlockInput,
+  losses: Losses,
+): Promise<Draft> {
   const typed = block.type ?? (table ? 'table' : 'text');
   const type = BLOCK_TYPES.find((known) => fold(known) === fold(typed));
   if (type === undefined) {
@@ -127,13 +128,13 @@ async function draftOf({
   return {
     type,
     format,
-    properties: await safeProperties(type, given),
-    children: await Promise.all(children.map(draftOf)),
+    properties: await safeProperties(type, given, losses),
+    children: await Promise.all(children.map((one) => draftOf(one, losses))),
   };
 }
 
-export async function draftsOfInput(blocks: BlockInput[]): Promise<Draft[]> {
-  const drafts = await Promise.all(blocks.map(draftOf));
+export async function draftsOfInput(blocks: BlockInput[], losses: Losses): Promise<Draft[]> {
+  const drafts = await Promise.all(blocks.map((one) => draftOf(one, losses)));
   assertFits(drafts, 'blocks_json');
   return drafts;
 }

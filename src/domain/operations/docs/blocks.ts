@@ -35,7 +35,9 @@ export type Draft = {
   format?: JsonObject | undefined;
   children: Draft[];
   /** The stored block that this one stands for, where Markdown cannot spell it out. */
-  standsFor?: number;
+  standsFor?: number | undefined;
+  /** The number that it had in a numbered list. The platform stores none. */
+  number?: number | undefined;
 };
 
 export type Block = {

@@ -41,7 +41,8 @@ export const createPage = defineOperation({
     markdown: markdownArgument.optional(),
   },
   async plan({ doc_id, parent_id, markdown, ...values }, context) {
-    const drafts = markdown === undefined ? [] : await draftsOfMarkdown(markdown);
+    const { drafts, warnings } =
+      markdown === undefined ? { drafts: [], warnings: [] } : await draftsOfMarkdown(markdown);
     await assertPlace(context, doc_id, parent_id);
     const page = await planCreate(context, {
       entity: 'Pages',
@@ -49,7 +50,7 @@ export const createPage = defineOperation({
     });
     return {
       ...page,
-      warnings: strayWarnings(withDescendants(drafts)),
+      warnings: [...(page.warnings ?? []), ...warnings, ...strayWarnings(withDescendants(drafts))],
       async *steps() {
         const row = yield* page.steps();
         return { ...row, blocks: (yield* insertDrafts(row.id, drafts)).size };

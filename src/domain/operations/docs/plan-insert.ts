@@ -1,3 +1,4 @@
+import { Losses } from '../../base/text/losses.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Plan } from '../../core/operation/plan.js';
 import type { Place } from '../../ports/records-api.js';
@@ -14,7 +15,8 @@ export async function planInsert(
   blocks: BlockInput[],
   place?: Place,
 ): Promise<Plan<{ id: number; type: string }[]>> {
-  const drafts = await draftsOfInput(blocks);
+  const losses = new Losses();
+  const drafts = await draftsOfInput(blocks, losses);
   const target = await pageTarget(context, pageId);
   const anchor =
     place && positionIn(positionsOf(await readBlocks(context, pageId)), anchorOf(place), pageId);
@@ -25,6 +27,7 @@ export async function planInsert(
       ...(place && anchor && { ['after' in place ? 'after' : 'before']: blockLabel(anchor.block) }),
     },
     current: null,
+    warnings: losses.notes,
     async *steps() {
       const made = yield* insertDrafts(pageId, drafts, anchor?.parent);
       const rows = drafts.map((draft) => ({ id: made.get(draft) ?? 0, type: draft.type }));

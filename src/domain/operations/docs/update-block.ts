@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { mapValues } from '../../base/json.js';
+import { Losses } from '../../base/text/losses.js';
 import { jsonObject, recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -28,7 +29,8 @@ export const updateBlock = defineOperation({
     if (Object.keys(given).length === 0)
       throw invalidArgument('The call changes nothing.', 'Give title or properties_json.');
     const { block } = await readBlock(context, id);
-    const proposed = await safeProperties(block.type, given);
+    const losses = new Losses();
+    const proposed = await safeProperties(block.type, given, losses);
     const properties = { ...block.properties, ...proposed };
     const lost = lostMarkup(block, properties);
     return {
@@ -37,7 +39,10 @@ export const updateBlock = defineOperation({
       current: mapValues(proposed, (_value, key) => block.properties[key] ?? null),
       // All of them are written back, so an edit to any would be lost.
       basis: block.properties,
-      warnings: lost.length > 0 ? [`The block loses ${lost.join(', ')}.`] : [],
+      warnings: [
+        ...(lost.length > 0 ? [`The block loses ${lost.join(', ')}.`] : []),
+        ...losses.notes,
+      ],
       async *steps() {
         yield {
           kind: 'update',

@@ -9,7 +9,7 @@ import { blockLabel } from './block-text.js';
 import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
-import { pageTarget } from './page-content.js';
+import { pageTarget, readBlocks } from './page-content.js';
 
 export const writePage = defineOperation({
   name: 'write_page',
@@ -25,9 +25,13 @@ export const writePage = defineOperation({
     mode: z.enum(['append', 'replace']).default('append'),
   },
   async plan({ page_id, markdown, mode }, context): Promise<Plan<Written>> {
-    const drafts = await draftsOfMarkdown(markdown);
-    if (mode === 'replace')
-      return (await import('./markdown/plan-replace.js')).planReplace(context, page_id, drafts);
+    if (mode === 'replace') {
+      const page = await draftsOfMarkdown(markdown);
+      return (await import('./markdown/plan-replace.js')).planReplace(context, page_id, page);
+    }
+    const { drafts, warnings } = await draftsOfMarkdown(markdown, () =>
+      readBlocks(context, page_id),
+    );
     const added = withDescendants(drafts);
     const counts = { added: added.length, changed: 0, moved: 0, removed: 0 };
     return {
@@ -36,7 +40,7 @@ export const writePage = defineOperation({
       current: {
         blocks: await context.records.count(BLOCKS, { filters: [where('page.id', '=', page_id)] }),
       },
-      warnings: strayWarnings(added),
+      warnings: [...warnings, ...strayWarnings(added)],
       async *steps() {
         yield* insertDrafts(page_id, drafts);
         return { id: page_id, ...counts };

@@ -1,5 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import { proseToHtml } from '../../base/text/html.js';
+import { Losses } from '../../base/text/losses.js';
 import { someText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
@@ -12,7 +13,9 @@ export async function commentHtml(context: CallContext, content: string): Promis
   if (holdsMarker(content)) {
     throw invalidArgument('content is a marker for trimmed text.', 'Send the text itself.');
   }
-  const html = await proseToHtml(content);
+  const losses = new Losses();
+  const html = await proseToHtml(content, losses);
+  losses.notes.forEach(context.note);
   if (html.trim() !== '') return withNamedMentions(context, html);
   throw invalidArgument(
     'content is HTML that holds nothing once scripts and the like are removed.',

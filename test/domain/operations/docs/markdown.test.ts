@@ -45,7 +45,10 @@ test.each([
   ['one\\\r\ntwo\r\nthree', '<p>one<br>two three</p>'],
   ['[wiki][w]\n\n[w]: https://example.com', '<p><a href="https://example.com">wiki</a></p>'],
   ['[x](javascript:alert(1)) <b onclick="x()">y</b>', '<p><a>x</a> <b>y</b></p>'],
-  ['[![CI](https://a.test/ci.svg)](https://a.test)', '<p><a href="https://a.test">CI</a></p>'],
+  [
+    '[![CI](https://a.test/ci.svg)](https://a.test)',
+    '<p><a href="https://a.test">CI</a> (<a href="https://a.test/ci.svg">https://a.test/ci.svg</a>)</p>',
+  ],
   ['<details><summary><b>List<Row></b></summary></details>', '<p><b>List&lt;Row&gt;</b></p>'],
   ['<script>alert(1)</script>', '<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>'],
   ['<details><summary><img src=x onerror=y>t</summary></details>', '<p>t</p>'],
@@ -66,7 +69,7 @@ test.each([
   ['- a\n'.repeat(50_000), /10000 blocks/],
   [`${'>'.repeat(10)}a\n${'a\n'.repeat(70_000)}`, /too many blocks/],
   [`a|b\n-|-\n${'a|'.repeat(999)}\n${'a|b\n'.repeat(50)}`, /50000 cells/],
-  [`a ${'<b>'.repeat(513)}`, /512 tags/],
+  [`a ${'<b>'.repeat(513)}</b>`, /512 tags/],
   [`${'- '.repeat(13)}x`, /10 levels/],
   ['<details>'.repeat(20_000), /10 levels/],
   ['x\n\n'.repeat(10_001), /10000 blocks/],
@@ -135,7 +138,7 @@ test.each([
   [
     '> [!TIP]\n> a\n\n> \\[!TIP] b',
     [
-      ['callout', 'a', []],
+      ['callout', 'Tip:a', []],
       ['quote', '[!TIP]b', []],
     ],
   ],
@@ -151,5 +154,5 @@ test('HTML may have many tags, but not many that are open', async () => {
   const flat = '<p>a<br><b>b</b></p>'.repeat(1000);
   expect(await toHtml(flat)).toBe(flat.replaceAll('<br>', '<br />'));
   await expect(toHtml('<div>'.repeat(513))).rejects.toThrow('512 tags');
-  await expect(toHtml('<p><svg></p>'.repeat(10_002))).rejects.toThrow('512 tags');
+  await expect(toHtml('<p><svg id=a></p>'.repeat(10_002))).rejects.toThrow('512 tags');
 });

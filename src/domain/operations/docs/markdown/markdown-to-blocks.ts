@@ -1,6 +1,7 @@
 import { escapeText } from 'entities';
 import type {
   Blockquote,
+  List,
   ListItem,
   Paragraph,
   PhrasingContent,
@@ -8,28 +9,40 @@ import type {
   Table as MarkdownTable,
 } from 'mdast';
 import { idOf, type JsonObject } from '../../../base/json.js';
-import { isHtml } from '../../../base/text/html.js';
+import { escapeProse } from '../../../base/text/html.js';
+import type { Losses } from '../../../base/text/losses.js';
 import {
   assertFits,
   isWebAddress,
   tableDraft,
   textDraft,
+  titleHtml,
   URL_PROPERTIES,
   type Draft,
 } from '../blocks.js';
 import { newTable } from '../tables.js';
-import { cleanInline, inlineToHtml } from './inline-to-html.js';
+import { cleanInline, dropComment, inlineToHtml } from './inline-to-html.js';
 import { MarkdownParser } from './parse-markdown.js';
 
-const ALERT = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
+const ALERT = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/i;
+const FRONT_MATTER = /^---[ \t]*\r?\n([\p{L}\w-]+:\s[^]*?)\r?\n---[ \t]*(?:\r?\n|$)/u;
+/** Between two dividers, such a line makes the text prose. */
+const NO_YAML = /^(?![\s#-]|$|[^:\n]+:)/m;
+/** No list starts this high: `2026. A good year` is a sentence. */
+const FIRST_YEAR = 1000;
+/** Bare words after the name, as in `<details of the plan>`, make it text. */
+const TAG_END = '(?:\\s+open)?(?:\\s+[\\w:-]+\\s*=[^<>]*|\\s*)>';
 // No pattern looks past the next opening of its own kind, or unclosed ones would cost quadratic time.
 const COMMENT = '<!--(?:(?!<!--)[^])*?-->';
-const SUMMARY = '<summary[^<>]*>(?:(?!<summary)[^])*?</summary>';
+const SUMMARY = `<summary${TAG_END}(?:(?!<summary)[^])*?</summary>`;
 const STRUCTURE = new RegExp(
-  `(${COMMENT}|<details[^<>]*>(?:\\s*${SUMMARY})?|${SUMMARY}|<div[^<>]*>|</(?:details|div)>)`,
+  `(${COMMENT}|<details${TAG_END}(?:\\s*${SUMMARY})?|${SUMMARY}|<div${TAG_END}|</(?:details|div)>)`,
   'i',
 );
 const HTML_HEADING = /^<h([1-6])(?:\s[^<>]*)?>((?:(?!<\/h\d).)*)<\/h\1>$/i;
+
+const PARAGRAPH_BREAK = new RegExp(`</p>\\s*<p${TAG_END}`, 'gi');
+const PARAGRAPH_TAG = new RegExp(`</?p${TAG_END}`, 'gi');
 
 const headingType = (depth: number): string => `head${Math.min(depth, 3)}`;
 
@@ -47,7 +60,26 @@ const onOneLine = (text: string): string =>
 class PageReader {
   private readonly parser = new MarkdownParser();
 
-  read(markdown: string): Draft[] {
+  constructor(private readonly losses: Losses | undefined) {}
+
+  page(markdown: string): Draft[] {
+    const [matter = '', yaml = ''] = FRONT_MATTER.exec(markdown) ?? [];
+    const hasMatter = matter !== '' && !NO_YAML.test(yaml);
+    const drafts = this.read(hasMatter ? markdown.slice(matter.length) : markdown);
+    for (const source of this.parser.unusedDefinitions) this.losses?.add('definition', source);
+    if (!hasMatter) return drafts;
+    this.losses?.add('frontMatter', yaml);
+    return [
+      textDraft('code', '', { title: yaml.replaceAll('\r', ''), language: 'yaml' }),
+      ...drafts,
+    ];
+  }
+
+  private html(nodes: PhrasingContent[]): string {
+    return inlineToHtml(nodes, this.losses);
+  }
+
+  private read(markdown: string): Draft[] {
     return this.flow(this.parser.parse(markdown));
   }
 
@@ -62,9 +94,10 @@ class PageReader {
       if (node.type !== 'html') level().push(...this.draftsOf(node));
       else {
         for (const [at, part] of node.value.split(STRUCTURE).entries()) {
-          if (/^\s*$|^<!--/.test(part)) continue;
+          if (part.trim() === '') continue;
           // Splitting puts what stands between the tags at the even places.
           if (at % 2 === 0) level().push(...this.looseText(part));
+          else if (part.startsWith('<!--')) dropComment(part, this.losses);
           else if (/^<\/(details|div)>/i.test(part)) open.pop();
           else if (/^<div>/i.test(part)) open.push(level().at(-1)?.children ?? level());
           // With attributes it is someone's layout, and says nothing of the block before it.
@@ -86,10 +119,7 @@ class PageReader {
 
   private summary(html: string): string {
     const inner = /<summary[^>]*>([^]*)<\/summary>/i.exec(html)?.[1] ?? '';
-    // `List<Row>` is text here too.
-    const tagOrText = (tag: string): string =>
-      isHtml(tag.replace('</', '<')) ? tag : escapeText(tag);
-    return cleanInline(onOneLine(inner).replace(/<\/?\w+>/g, tagOrText));
+    return cleanInline(escapeProse(onOneLine(inner)), this.losses);
   }
 
   /** Markdown that follows a tag with no empty line between them is still meant as Markdown. */
@@ -105,32 +135,31 @@ class PageReader {
   private looseHtml(html: string): Draft {
     const line = onOneLine(html);
     const [, depth, heading] = HTML_HEADING.exec(line) ?? [];
-    const asLine = (heading ?? line)
-      .replace(/<\/p>\s*<p(?:\s[^<>]*)?>/gi, '<br>')
-      .replace(/<\/?p(?:\s[^<>]*)?>/gi, '');
+    const asLine = (heading ?? line).replace(PARAGRAPH_BREAK, '<br>').replace(PARAGRAPH_TAG, '');
     const [paragraph] = this.parser.parse(`&nbsp;${asLine}`);
     return textDraft(
       depth ? headingType(Number(depth)) : 'text',
-      paragraph?.type === 'paragraph' ? inlineToHtml(paragraph.children) : escapeText(html),
+      paragraph?.type === 'paragraph' ? this.html(paragraph.children) : escapeText(html),
     );
   }
 
   private draftsOf(node: RootContent): Draft[] {
     switch (node.type) {
       case 'paragraph':
-        return [this.linked(node) ?? textDraft('text', inlineToHtml(node.children))];
+        return [this.linked(node) ?? textDraft('text', this.html(node.children))];
       case 'heading':
-        return [textDraft(headingType(node.depth), inlineToHtml(node.children))];
+        return [textDraft(headingType(node.depth), this.html(node.children))];
       case 'thematicBreak':
         return [textDraft('divider', '')];
       case 'code':
+        if (node.meta) this.losses?.add('fence', node.meta);
         return [textDraft('code', '', { title: node.value, language: node.lang ?? '' })];
       case 'table':
         return [this.table(node)];
       case 'blockquote':
         return [this.quote(node)];
       case 'list':
-        return node.children.map((item) => this.item(item, node.ordered === true));
+        return this.list(node);
       default:
         return [];
     }
@@ -140,18 +169,21 @@ class PageReader {
   private linked({ children }: Paragraph): Draft | undefined {
     const [node, ...others] = children.filter((child) => !isNothing(child));
     if (others.length > 0 || (node?.type !== 'link' && node?.type !== 'image')) return undefined;
-    const label = node.type === 'link' ? inlineToHtml(node.children) : escapeText(node.alt ?? '');
     const standsFor = idOf(/^block:(\d+)$/.exec(node.url)?.[1]);
-    if (standsFor !== undefined) return { ...textDraft('text', label), standsFor };
     const type = node.type === 'image' ? 'embed' : (node.title ?? '');
-    const property = URL_PROPERTIES.get(type);
-    if (property === undefined || !isWebAddress(node.url)) return undefined;
-    return textDraft(type, label === type ? '' : label, { [property]: node.url });
+    const property = isWebAddress(node.url) ? URL_PROPERTIES.get(type) : undefined;
+    if (standsFor === undefined && property === undefined) return undefined;
+    for (const child of children) if (child.type === 'html') dropComment(child.value, this.losses);
+    if (node.type === 'image' && node.title) this.losses?.add('title', node.title);
+    const label = node.type === 'link' ? this.html(node.children) : escapeText(node.alt ?? '');
+    if (property !== undefined)
+      return textDraft(type, label === type ? '' : label, { [property]: node.url });
+    return { ...textDraft('text', label), standsFor };
   }
 
   private table({ children }: MarkdownTable): Draft {
     const [header = [], ...body] = children.map((row) =>
-      row.children.map((cell) => `<p>${inlineToHtml(cell.children)}</p>`),
+      row.children.map((cell) => `<p>${this.html(cell.children)}</p>`),
     );
     // Markdown cannot leave the header out, so an empty one means none.
     const hasHeader = body.length === 0 || header.some((cell) => cell !== '<p></p>');
@@ -162,8 +194,25 @@ class PageReader {
   private container(type: string, nodes: RootContent[], properties: JsonObject = {}): Draft {
     const [first, ...rest] = nodes;
     const hasLine = first?.type === 'paragraph';
-    const draft = textDraft(type, hasLine ? inlineToHtml(first.children) : '', properties);
+    const draft = textDraft(type, hasLine ? this.html(first.children) : '', properties);
     return { ...draft, children: this.flow(hasLine ? rest : nodes) };
+  }
+
+  private list({ children, ordered, start }: List): Draft[] {
+    if (!ordered) return children.map((item) => this.item(item, false));
+    if ((start ?? 1) >= FIRST_YEAR) return children.map((item) => this.sentence(item));
+    // Writing `1.` before every item asks for them to be counted.
+    const isCounted = children.every(({ data }) => data?.number === 1);
+    return children.map((item, at) => ({
+      ...this.item(item, true),
+      number: isCounted ? at + 1 : item.data?.number,
+    }));
+  }
+
+  private sentence({ children, data }: ListItem): Draft {
+    const draft = this.container('text', children);
+    const title = titleHtml(draft).replace('<p>', `<p>${data?.number ?? ''}. `);
+    return { ...draft, properties: { ...draft.properties, title } };
   }
 
   private item({ checked, children }: ListItem, ordered: boolean): Draft {
@@ -177,13 +226,19 @@ class PageReader {
     const opening = line?.children[0];
     if (opening?.type !== 'text' || !ALERT.test(line?.data?.source ?? ''))
       return this.container('quote', children);
-    opening.value = opening.value.replace(ALERT, '');
+    const kind = ALERT.exec(opening.value)?.[1]?.toUpperCase() ?? 'NOTE';
+    opening.value = opening.value.replace(ALERT, kind === 'NOTE' ? '' : ' ');
+    if (kind !== 'NOTE') {
+      this.losses?.add('alert', `[!${kind}]`);
+      const value = `${kind.charAt(0)}${kind.slice(1).toLowerCase()}:`;
+      line?.children.unshift({ type: 'strong', children: [{ type: 'text', value }] });
+    }
     return this.container('callout', children);
   }
 }
 
-export function markdownToBlocks(markdown: string): Draft[] {
-  const drafts = new PageReader().read(markdown.replace(/^\uFEFF/, ''));
+export function markdownToBlocks(markdown: string, losses?: Losses): Draft[] {
+  const drafts = new PageReader(losses).page(markdown.replace(/^\uFEFF/, ''));
   assertFits(drafts, 'markdown');
   return drafts;
 }

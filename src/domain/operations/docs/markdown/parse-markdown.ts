@@ -4,6 +4,10 @@ import { MOST_LEVELS, tooDeep } from './parser-limits.js';
 import { Tokenizer, unescapeAll } from './tokens.js';
 
 declare module 'mdast' {
+  interface ListItemData {
+    /** As typed, in a numbered list. */
+    number?: number;
+  }
   interface ParagraphData {
     /** As typed, since an escaped sign reads the same as a bare one in the tree. */
     source?: string;
@@ -11,6 +15,9 @@ declare module 'mdast' {
 }
 
 const CHECKBOX = /^\[([ xX])\][ \t\n]+(?=[^ \t\n])/;
+
+/** What else stands in angle brackets with a colon, as `<std::string>` or `<host:port>`, is text. */
+const ADDRESS = /:\/\/|^(?:mailto|tel|sms):/i;
 
 /** A token with those that stand between it and its closing one. */
 type Branch = { token: Token; inside: Branch[] };
@@ -45,10 +52,17 @@ function inlineNode({ token, inside }: Branch): PhrasingContent {
       return { type: 'delete', children: inlineNodes(inside) };
     case 'link_open': {
       const [url = '', title] = [attribute(token, 'href'), attribute(token, 'title')];
+      if (token.markup === 'autolink' && !ADDRESS.test(url))
+        return { type: 'text', value: `<${url}>` };
       return { type: 'link', url, title, children: inlineNodes(inside) };
     }
     case 'image':
-      return { type: 'image', url: attribute(token, 'src') ?? '', alt: plainText(token) };
+      return {
+        type: 'image',
+        url: attribute(token, 'src') ?? '',
+        alt: plainText(token),
+        title: attribute(token, 'title'),
+      };
     case 'code_inline':
       return { type: 'inlineCode', value: token.content };
     case 'html_inline':
@@ -82,6 +96,10 @@ export class MarkdownParser {
     return this.blocks(branchesOf(this.tokenizer.blocks(text)));
   }
 
+  get unusedDefinitions(): string[] {
+    return this.tokenizer.unusedDefinitions;
+  }
+
   private inline(source: string): PhrasingContent[] {
     return inlineNodes(branchesOf(this.tokenizer.inline(source)));
   }
@@ -107,8 +125,13 @@ export class MarkdownParser {
         return { type: 'thematicBreak' };
       case 'fence':
       case 'code_block': {
-        const [lang = ''] = token.info.trim().split(/[ \t]/, 1);
-        return { type: 'code', lang: unescapeAll(lang), value: withoutLastBreak(token) };
+        const [lang = '', ...rest] = token.info.trim().split(/[ \t]+/);
+        return {
+          type: 'code',
+          lang: unescapeAll(lang),
+          meta: rest.join(' '),
+          value: withoutLastBreak(token),
+        };
       }
       case 'html_block':
         return { type: 'html', value: withoutLastBreak(token) };
@@ -122,7 +145,10 @@ export class MarkdownParser {
           type: 'list',
           ordered: true,
           start,
-          children: inside.map((one) => this.item(one)),
+          children: inside.map((one) => ({
+            ...this.item(one),
+            data: { number: Number(one.token.info) },
+          })),
         };
       }
       case 'table_open':

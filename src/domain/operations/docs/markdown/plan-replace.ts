@@ -16,6 +16,7 @@ import {
   type Draft,
 } from '../blocks.js';
 import { lostMarkup } from '../lost-markup.js';
+import type { PageDraft } from '../markdown-argument.js';
 import { pageTarget, positionsOf, readBlocks, type Position } from '../page-content.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
@@ -159,10 +160,10 @@ class Replacement {
 export async function planReplace(
   context: CallContext,
   pageId: number,
-  drafts: Draft[],
+  page: PageDraft,
 ): Promise<Plan<Written>> {
   const target = await pageTarget(context, pageId);
-  return planReplacement(context, target, await readBlocks(context, pageId), drafts);
+  return planReplacement(context, target, await readBlocks(context, pageId), page);
 }
 
 /** For a page that is claimed and read already. */
@@ -170,7 +171,7 @@ export function planReplacement(
   context: CallContext,
   target: Target & { id: number },
   blocks: Block[],
-  drafts: Draft[],
+  { drafts, warnings }: PageDraft,
 ): Omit<Plan<Written>, 'proposed' | 'current'> & { proposed: JsonObject; current: JsonObject } {
   const pageId = target.id;
   const replacement = new Replacement(pageId, blocks, drafts);
@@ -191,7 +192,7 @@ export function planReplacement(
     basis: blocks,
     resumable: true,
     deletes: removed.length > 0,
-    warnings: [...lossWarnings(edits, removed), ...strayWarnings(added)],
+    warnings: [...lossWarnings(edits, removed), ...warnings, ...strayWarnings(added)],
     async *steps() {
       yield* replacement.steps(context);
       return { id: pageId, ...counts };

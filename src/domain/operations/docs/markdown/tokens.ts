@@ -72,9 +72,41 @@ parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 
 export const { unescapeAll } = parser.utils;
 
+const [readDefinition] = new MarkdownIt('zero').enable('reference').block.ruler.getRules('');
+
+/** The source of each link definition, by its address. */
+class Definitions extends Map<string, string[]> {}
+
+// The parser makes nothing of a definition, so it is recorded here. `[^1]: Survey` is none.
+parser.block.ruler.at('reference', (state, start, end, silent) => {
+  if (state.src.startsWith('[^', (state.bMarks[start] ?? 0) + (state.tShift[start] ?? 0)))
+    return false;
+  const { env } = state;
+  const known = env.references ?? {};
+  env.references = {};
+  const isRead = readDefinition?.(state, start, end, silent) ?? false;
+  for (const [label, link] of Object.entries(env.references)) {
+    known[label] ??= link;
+    if (!(env.definitions instanceof Definitions)) continue;
+    if (!env.definitions.has(link.href)) env.definitions.set(link.href, []);
+    env.definitions.get(link.href)?.push(state.getLines(start, state.line, 0, false));
+  }
+  env.references = known;
+  return isRead;
+});
+
 /** The tokens of one text and of the stretches inside its HTML, which share links and a budget. */
 export class Tokenizer {
-  private readonly env: Env = { budget: new Budget() };
+  private readonly definitions = new Definitions();
+  private readonly addresses = new Set<unknown>();
+  private readonly env: Env = { budget: new Budget(), definitions: this.definitions };
+
+  /** As typed: those whose address no link or picture read so far has. */
+  get unusedDefinitions(): string[] {
+    return [...this.definitions].flatMap(([url, sources]) =>
+      this.addresses.has(url) ? [] : sources,
+    );
+  }
 
   blocks(text: string): Token[] {
     spend(this.env, START);
@@ -86,6 +118,7 @@ export class Tokenizer {
     const tokens: Token[] = [];
     parser.inline.parse(text, parser, this.env, tokens);
     spend(this.env, tokens.length);
+    for (const token of tokens) this.addresses.add(token.attrGet('href') ?? token.attrGet('src'));
     return tokens;
   }
 }
