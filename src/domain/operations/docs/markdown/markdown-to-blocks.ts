@@ -39,8 +39,7 @@ const STRUCTURE = new RegExp(
   `(${COMMENT}|<details${TAG_END}(?:\\s*${SUMMARY})?|${SUMMARY}|<div${TAG_END}|</(?:details|div)>)`,
   'i',
 );
-const HTML_HEADING = /^<h([1-6])(?:\s[^<>]*)?>((?:(?!<\/h\d).)*)<\/h\1>$/i;
-
+const HTML_HEADING = new RegExp(`^<h([1-6])${TAG_END}((?:(?!</h\\d).)*)</h\\1>$`, 'i');
 const PARAGRAPH_BREAK = new RegExp(`</p>\\s*<p${TAG_END}`, 'gi');
 const PARAGRAPH_TAG = new RegExp(`</?p${TAG_END}`, 'gi');
 
