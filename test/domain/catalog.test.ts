@@ -6,6 +6,7 @@ import { changeIdIn, useTenant } from '../support/harness.js';
 import { jsonLines, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
+const isBatch = (sample) => 'record_ids' in sample || 'task_ids' in sample;
 const tenant = useTenant({ rows: 30 });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
@@ -82,7 +83,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
       target: {
         tenant: expect.any(String),
         entity: expect.any(String),
-        id: 'record_ids' in sample ? null : expect.any(Number),
+        id: isBatch(sample) ? null : expect.any(Number),
         title: expect.any(String),
       },
       proposed_changes: expect.any(Object),
@@ -98,9 +99,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
     expect(stale.code).toBe('stale_preview');
     expect(tenant.writes()).toEqual([]);
     const applied = await tenant.ok(name, { ...sample, confirm: 'true', preview_id });
-    expect(applied).toHaveProperty(
-      'record_ids' in sample ? 'records' : name === 'undo' ? 'undone' : 'id',
-    );
+    expect(applied).toHaveProperty(isBatch(sample) ? 'records' : name === 'undo' ? 'undone' : 'id');
     expect(tenant.writes().length).toBeGreaterThan(0);
   });
 });

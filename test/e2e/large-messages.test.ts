@@ -13,7 +13,7 @@ const letters = (count) => String.raw`\u0436`.repeat(count);
 const CALL = (count) =>
   `"method":"tools/call","params":{"name":"suppa_create_task","arguments":{"title":"Long","description":"${letters(count)}"}}`;
 
-async function expectToServe(child) {
+async function expectToServe(child, size) {
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const ask = async (members) => {
     child.stdin.write(`{${members}}\n`);
@@ -24,7 +24,7 @@ async function expectToServe(child) {
   expect(await ask(`"jsonrpc":"2.0","id":"a",${tooLarge}`)).toMatchObject({ id: 'a', error });
   expect(await ask(`${tooLarge},"jsonrpc":"2.0", "id": 7`)).toMatchObject({ id: 7, error });
   expect(await ask(`"jsonrpc":"2.0",${tooLarge}`)).toEqual({ jsonrpc: '2.0', error });
-  const { id, result } = await ask(`"jsonrpc":"2.0","id":8,${CALL(2_000_000)}`);
+  const { id, result } = await ask(`"jsonrpc":"2.0","id":8,${CALL(size)}`);
   expect([id, result.isError === true]).toEqual([8, false]);
   child.stdin.end();
   expect((await once(child, 'exit'))[0]).toBe(0);
@@ -35,7 +35,7 @@ test('the longest argument fits a message however it is spelt', () => {
 });
 
 test('the server refuses a message that is too large, and then serves a large one', () =>
-  expectToServe(start(bin('suppa-mcp-2'), [], { env: tenant.variables(), cwd: folder() })));
+  expectToServe(start(bin('suppa-mcp-2'), [], { env: tenant.variables(), cwd: folder() }), 2_000_000));
 
 test('so does the bridge, with a shared server behind it', async () => {
   const env = tenant.variables();
@@ -43,7 +43,9 @@ test('so does the bridge, with a shared server behind it', async () => {
   try {
     const [url] = /http:\S+/.exec(await once(createInterface({ input: server.stderr }), 'line'));
     const trusting = { ...env, SUPPA_TRUSTED_ENDPOINTS: url };
-    await expectToServe(start(bin('suppa'), ['connect', url], { env: trusting, cwd: folder() }));
+    const bridge = start(bin('suppa'), ['connect', url], { env: trusting, cwd: folder() });
+// A request over HTTP may have 4 MB.
+await expectToServe(bridge, 500_000);
   } finally {
     server.kill();
   }

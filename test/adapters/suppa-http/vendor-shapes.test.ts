@@ -29,7 +29,7 @@ test('a block has no colour, and a page is read in one unpaged select', async ()
 
 test('a list goes to search, and one record to select', async () => {
   await tenant.ok('search_tasks');
-  await tenant.ok('get_task', { task_id: 5 });
+  await tenant.ok('get_task', { task_id: 5, fields_json: { title: true } });
   expect(tenant.requests.map(({ path, body }) => [path, body.includeDeletedRelations])).toEqual([
     ['/api/core/data/Tasks/search', false],
     ['/api/core/data/Tasks/select?markAsView=false', false],

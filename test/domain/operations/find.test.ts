@@ -57,3 +57,50 @@ test.each([
   const agent = await tenant.connect({ SUPPA_TOOLSETS: 'compact' });
   expect((await agent.ok('find_tools', { query })).map((tool) => tool.name)).toContain(name);
 });
+
+test('a phrase that nothing holds whole finds what holds a part, and says so', async () => {
+  const { id } = await tenant.ok('create_task', { title: 'Wombat crashes on start' });
+  const { value, notes } = await tenant.call('search', { query: 'wombat zzyzx' });
+  expect(value.results.map((one) => one.id)).toEqual([`Tasks:${id}`]);
+  expect(notes).toContain('Nothing holds every word');
+});
+
+test("an entity that is not found is answered with the company's own", async () => {
+  expect((await tenant.call('search_entities', { query: 'клієнти' })).notes).toContain('Companies');
+});
+
+test('a descending order that opens with empty values says so', async () => {
+  await tenant.ok('create_record', { entity_name: 'Deals', fields_json: { title: 'No amount' } });
+  const top = { entity_name: 'Deals', order_by: 'amount:desc', limit: 3 };
+  expect((await tenant.call('search_records', top)).notes).toContain(
+    'Rows with no amount come first',
+  );
+  const filters_json = [{ field: 'amount', comparator: 'is not null' }];
+  expect((await tenant.call('search_records', { ...top, filters_json })).notes).not.toContain(
+    'come first',
+  );
+});
+
+test('a weekday in a range is named as a date, and a reversed range is refused', async () => {
+  expect(
+    (await tenant.call('search_tasks', { due_from: 'monday', closed_from: 'tuesday' })).notes,
+  ).toMatch(/_from "\w+day" is \d{4}-\d\d-\d\d/);
+  expect(
+    (await tenant.fails('search_tasks', { due_from: 'tomorrow', due_to: 'today' })).message,
+  ).toMatch(/due_from \(.+\) is after due_to/);
+});
+
+test.each([
+  ['Ігорю', 'Ігор Мельник'],
+  ['Олено', 'Олена Коваль'],
+])('@%s addresses %s', async (typed, name) => {
+  const { id } = await tenant.ok('add_comment', { task_id: 1, content: `@${typed}, глянь` });
+  expect((await tenant.row('TasksComments', id, { content: true })).content).toContain(
+    `>@${name}</a>, глянь`,
+  );
+});
+
+test('the list of changes names the fields of an update', async () => {
+  await tenant.ok('update_tasks', { task_ids: [1, 2], deadline: '+9d', confirm: true });
+  expect((await tenant.ok('list_changes'))[0].fields).toEqual(['deadline']);
+});

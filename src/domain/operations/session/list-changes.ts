@@ -13,6 +13,9 @@ function summaryOf(change: Change): JsonObject {
       ),
     ),
   );
+  const fields = new Set(
+    writes.flatMap((write) => (write.kind === 'update' ? Object.keys(write.after) : [])),
+  );
   return {
     change_id: id,
     time,
@@ -21,6 +24,7 @@ function summaryOf(change: Change): JsonObject {
     id: target.id ?? (rows.size === 1 ? writes[0]?.created[0] : undefined),
     title: target.title ?? undefined,
     rows: finalBecause === undefined ? rows.size : undefined,
+    fields: fields.size > 0 ? [...fields] : undefined,
     state,
     undoes,
     ...(change.isOpen ? { running: true } : isDoubtful && { outcome_unknown: true }),
