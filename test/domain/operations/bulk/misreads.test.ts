@@ -93,7 +93,7 @@ test.each([
   ['title,amount\na,1.234\nb,"2,5"', 'decimal='],
   ['title;code\na;3,80671E+11', 'digits are lost'],
   ['title;company\na;004', 'names no record'],
-  ['title;expectedClose\na;31.02.2027', 'Write today'],
+  ['title;expectedClose\na;31.02.2027', 'is not a date'],
   ['title;expectedClose\na;25.01.27', 'date_order'],
   ['title;amount\na;77,0051', 'keeps 2 decimal places', { key_fields: 'amount' }],
 ])('%j is refused', async (content, reason, options = {}) => {
