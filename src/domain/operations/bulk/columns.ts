@@ -15,6 +15,8 @@ const bare = (name: string): string => fold(name).replace(/[\s_*:\-\u200B\uFEFF]
 const UNIT =
   /(?:, ?| ?[([]| )(?:грн|uah|usd|eur|[₴$€£%]|шт|од|кг|т|л|м|км|год|pcs|kg|km)\.?[)\]]?$/;
 
+export const isUnit = (text: string): boolean => ` ${fold(text)}`.replace(UNIT, '') === '';
+
 /** Tells which field each header means, and keeps the headers that mean none. */
 export class Columns {
   /** By header, the reason. */

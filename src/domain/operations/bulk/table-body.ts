@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.js';
 import type { Line } from '../../ports/tables.js';
-import type { Columns } from './columns.js';
+import { isUnit, type Columns } from './columns.js';
 import { columnLetters, countsColumns, namesIn, repeatOf } from './header-rows.js';
 import type { TableRow } from './open-table.js';
 import { doubtOf, ReportLines } from './report-lines.js';
@@ -92,7 +92,16 @@ export class TableBody {
     }
     if (isWorkbook && cells.slice(0, names.length).every(isBlank))
       return 'it has only a note beside the table';
-    return this.isUnderHeader && this.numbersColumns(cells) ? 'it numbers the columns' : undefined;
+    if (!this.isUnderHeader) return undefined;
+    if (this.givesUnits(cells)) return 'it gives the units of the columns';
+    return this.numbersColumns(cells) ? 'it numbers the columns' : undefined;
+  }
+
+  private givesUnits(cells: Json[]): boolean {
+    const filled = [...namesIn(cells).entries()].filter(([, text]) => text !== '');
+    const isOverAmounts = (at: number): boolean =>
+      this.columns.mayBeSummed(this.layout.names[at] ?? '');
+    return filled.length > 0 && filled.every(([at, text]) => isUnit(text) && isOverAmounts(at));
   }
 
   /** A record may be 1, 2 as well, but hardly with a digit for its name. */

@@ -59,6 +59,7 @@ test.each([
   ['Total;1490', [], [4]],
   ['Total;12\nРазом до мети;5\nДиректор;8\nПДВ;3', [], []],
   ['Сік;1500', [], []],
+  ['Назва;Сума\n;грн\nСік;7', [4, 5], []],
   ['Назва;Сума\n1;2\nСік;7', [4, 5], []],
   ['```\nHope this helps', [4], [5]],
 ])('after the goods, %j leaves out rows %j and doubts %j', async (rest, leftOut, doubts) => {
