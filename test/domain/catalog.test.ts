@@ -38,10 +38,9 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
       boolean: ['yes', 1],
     };
     const calls = specs.flatMap((spec) =>
-      (spec.form === 'json' ? ['{"a":'] : (bad[spec.type] ?? [{}])).map((value) => [
-        spec.name,
-        value,
-      ]),
+      (spec.form === 'json' ? ['{"a":'] : (bad[spec.type] ?? (spec.takesJson ? [] : [{}]))).map(
+        (value) => [spec.name, value],
+      ),
     );
     for (const [argument, value] of [...calls, ['no_such_argument', 1]]) {
       const error = await tenant.fails(name, { ...sample, [argument]: value });

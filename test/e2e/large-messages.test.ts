@@ -35,7 +35,10 @@ test('the longest argument fits a message however it is spelt', () => {
 });
 
 test('the server refuses a message that is too large, and then serves a large one', () =>
-  expectToServe(start(bin('suppa-mcp-2'), [], { env: tenant.variables(), cwd: folder() }), 2_000_000));
+  expectToServe(
+    start(bin('suppa-mcp-2'), [], { env: tenant.variables(), cwd: folder() }),
+    2_000_000,
+  ));
 
 test('so does the bridge, with a shared server behind it', async () => {
   const env = tenant.variables();
@@ -44,8 +47,8 @@ test('so does the bridge, with a shared server behind it', async () => {
     const [url] = /http:\S+/.exec(await once(createInterface({ input: server.stderr }), 'line'));
     const trusting = { ...env, SUPPA_TRUSTED_ENDPOINTS: url };
     const bridge = start(bin('suppa'), ['connect', url], { env: trusting, cwd: folder() });
-// A request over HTTP may have 4 MB.
-await expectToServe(bridge, 500_000);
+    // A request over HTTP may have 4 MB.
+    await expectToServe(bridge, 500_000);
   } finally {
     server.kill();
   }

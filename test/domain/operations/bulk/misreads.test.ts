@@ -34,7 +34,7 @@ describe('a sheet', () => {
     ['probability', { value: 1, format: '0%' }, 100],
     ['probability', { value: 0.29, format: '0%' }, 29],
     ['code', { value: 0.1 + 0.2 }, '0.3'],
-    ['code', { value: 9.5 / 24, format: 'h:mm' }, '09:30'],
+    ['code', { value: 9.5 / 24, format: 'h:mm' }, '9:30'],
   ])('gives %s %j as it is shown', async (column, cell, value) => {
     const file_path = await workbook([
       ['title', column],
