@@ -26,6 +26,8 @@ export type PropertyType = {
   kind: 'class' | 'shape' | 'other';
   id: string | undefined;
   isArray: boolean;
+  /** The type of a plain value, where it is one. */
+  plain?: 'string' | 'number' | 'boolean' | 'Date' | undefined;
 };
 
 export type Property = {
@@ -45,7 +47,10 @@ export type SourceClass = {
   at: Spot;
 };
 
-export type SourceEnum = { id: string; members: { name: string; at: Spot }[] };
+export type SourceEnum = {
+  id: string;
+  members: { name: string; value?: Expression | undefined; at: Spot }[];
+};
 
 /** Something that a `*.seed.ts` file exports. */
 export type SourceSeed = { id: string; name: string; value: Expression; at: Spot };

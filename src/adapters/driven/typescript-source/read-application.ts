@@ -87,6 +87,7 @@ function collect(node: ts.Node, reader: SyntaxReader, into: Application): void {
       id: reader.idOf(node),
       members: node.members.map((member) => ({
         name: keyOf(member.name),
+        value: member.initializer && reader.expression(member.initializer),
         at: reader.spot(member),
       })),
     });

@@ -15,6 +15,8 @@ type Aliases = { depth: number; bound: Map<ts.Node, ts.TypeNode | undefined> };
 /** An alias may name itself. */
 const MOST_ALIASES = 16;
 
+const PLAIN_TYPES = ['string', 'number', 'boolean', 'Date'] as const;
+
 const isPackage = (specifier: string): boolean => !/^[./#~]|^@\/|^src\//.test(specifier);
 
 function unwrapped(node: ts.Expression): ts.Expression {
@@ -168,6 +170,8 @@ export class SyntaxReader {
   ): PropertyType {
     if (ts.isParenthesizedTypeNode(node) || ts.isTypeOperatorNode(node))
       return this.propertyType(node.type, isArray, aliases);
+    const plain = PLAIN_TYPES.find((name) => name === node.getText());
+    if (plain) return { kind: 'other', id: undefined, isArray, plain };
     if (ts.isArrayTypeNode(node)) return this.propertyType(node.elementType, true, aliases);
     if (ts.isUnionTypeNode(node)) {
       const [only, ...others] = node.types.filter(

@@ -1,4 +1,4 @@
-import { textAt } from '../../base/json.js';
+import { textAt, type Json } from '../../base/json.js';
 import type {
   Application,
   Decorator,
@@ -16,7 +16,7 @@ import {
   propsOf,
   stringsOf,
 } from './expressions.js';
-import { FIELD_DECORATORS } from './sdk-table.js';
+import { ENUM_DECORATORS, FIELD_DECORATORS, INHERITED_FIELDS } from './sdk-table.js';
 
 export interface CodeField extends Property {
   decorator: Decorator;
@@ -41,6 +41,8 @@ export interface CodeSeed extends SourceSeed {
   records: Expression | undefined;
   /** Missing when they cannot be seen. */
   keyFields: string[] | undefined;
+  /** Its key fields are not its entity's. */
+  hasOwnKeyFields: boolean;
 }
 
 /** The arguments that may hold options. A relation's or an enum's first one is its target. */
@@ -52,6 +54,12 @@ export function isHidden(holder: CodeEntity | CodeField, option: string): boolea
   const value = holder.options.get(option);
   return (value ? partsOf(value) : optionArguments(holder)).some(isIndirect);
 }
+
+export const enumOf = ({ decorator, options }: CodeField): string | undefined =>
+  declarationOf(options.get('enum') ?? decorator.args[0]);
+
+export const columnTypeOf = ({ decorator, options }: CodeField): string | undefined =>
+  textAt(literalIn(options.get('type') ?? decorator.args[0]));
 
 /** An application's classes and constants as entities, fields and seeds. */
 export class CodeModel {
@@ -87,8 +95,34 @@ export class CodeModel {
     return this.entityAt(decorator.args[0]);
   }
 
+  /** Missing unless every value of the field's enum can be seen. */
+  enumValuesOf(field: CodeField): Json[] | undefined {
+    if (!ENUM_DECORATORS.includes(field.decorator.name)) return undefined;
+    const members = this.application.enums.find(({ id }) => id === enumOf(field))?.members;
+    const values = members?.map(({ value }) => literalIn(value));
+    return values?.every((value) => value !== undefined) ? values : undefined;
+  }
+
+  /** Whether the entity surely has no such field. Another's table, or a base that we cannot read, may have any. */
+  lacksField(entity: CodeEntity, name: string): boolean {
+    const isReadWhole = this.lineageOf(entity.source).every(
+      ({ base, baseId }) => base === undefined || base === 'BaseEntity' || this.classes.has(baseId),
+    );
+    const names = entity.fields.flatMap((field) => [
+      field.name,
+      literalIn(field.options.get('name')),
+    ]);
+    return entity.role === 'own' && isReadWhole && ![...INHERITED_FIELDS, ...names].includes(name);
+  }
+
   withRole(role: CodeEntity['role']): CodeEntity[] {
     return this.entities.filter((entity) => entity.role === role);
+  }
+
+  private lineageOf(source: SourceClass): SourceClass[] {
+    const lineage = new Set([source]);
+    for (const { baseId } of lineage) lineage.add(this.classes.get(baseId) ?? source);
+    return [...lineage];
   }
 
   private entityOf(source: SourceClass): CodeEntity[] {
@@ -102,9 +136,7 @@ export class CodeModel {
         ? 'extension'
         : 'own';
     const entity: CodeEntity = { source, name, decorator, options, role, fields: [] };
-    const lineage = new Set([source]);
-    for (const { baseId } of lineage) lineage.add(this.classes.get(baseId) ?? source);
-    for (const property of [...lineage].flatMap(({ properties }) => properties)) {
+    for (const property of this.lineageOf(source).flatMap(({ properties }) => properties)) {
       const own = property.decorators.find((one) => FIELD_DECORATORS.includes(one.name));
       if (own)
         entity.fields.push({ ...property, decorator: own, options: optionsIn(own), owner: entity });
@@ -124,6 +156,12 @@ export class CodeModel {
     const keyFields = areHidden
       ? undefined
       : stringsOf(own ?? entity?.options.get('importKeyFields'));
-    return { ...seed, entity, records: props.get('records') ?? args[1], keyFields };
+    return {
+      ...seed,
+      entity,
+      records: props.get('records') ?? args[1],
+      keyFields,
+      hasOwnKeyFields: own !== undefined,
+    };
   }
 }

@@ -1,7 +1,9 @@
 import type { Application, Spot } from '../../ports/source-reader.js';
 import { CodeModel } from './code-model.js';
 import { APPLICATION_RULES } from './rules/application-rules.js';
+import { COLUMN_RULES } from './rules/column-rules.js';
 import { ENTITY_KIND_RULES } from './rules/entity-kind-rules.js';
+import { NAME_RULES } from './rules/name-rules.js';
 import { OPTION_RULES } from './rules/option-rules.js';
 import { RELATION_RULES } from './rules/relation-rules.js';
 import type { Severity } from './rules/rule.js';
@@ -9,6 +11,8 @@ import { SEED_RULES } from './rules/seed-rules.js';
 
 export const RULES = [
   ...OPTION_RULES,
+  ...NAME_RULES,
+  ...COLUMN_RULES,
   ...RELATION_RULES,
   ...ENTITY_KIND_RULES,
   ...SEED_RULES,

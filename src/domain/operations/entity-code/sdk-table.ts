@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.js';
-import { ENTITY_OPTIONS } from '../../core/write/fields/builder-checks.js';
+import { ENTITY_OPTIONS, FIELDS_OF_EVERY_RECORD } from '../../core/write/fields/builder-checks.js';
 import { LIMITS } from '../../core/write/fields/field-input.js';
 import {
   FIELD_OPTIONS,
@@ -15,6 +15,12 @@ export const RELATION_DECORATORS = ['ManyToOne', 'ManyToMany', 'OneToMany', 'Man
 export const REVERSE_DECORATORS = ['OneToMany', 'ManyToManyBackRef'];
 export const ENUM_DECORATORS = ['Enum', 'MultiEnum'];
 export const FIELD_DECORATORS = ['Column', ...ENUM_DECORATORS, ...RELATION_DECORATORS];
+
+/** What a record may have without declaring it, from BaseEntity or from an entity option. */
+export const INHERITED_FIELDS = [
+  ...FIELDS_OF_EVERY_RECORD,
+  ...'createdBy updatedBy externalId parent customFields'.split(' '),
+];
 
 /** What any class may say of itself, a stub or an extension too. */
 export const IDENTITY_OPTIONS = ['name', 'key'];

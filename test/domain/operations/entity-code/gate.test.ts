@@ -65,6 +65,14 @@ const SLIPS = {
   E119: [EXTENSION, 'nullable', 'primary: true, nullable'],
   E120: [EXTENSION, ", default: 'false'", ''],
   E121: [EXTENSION, "['isBillable']", "['isBillable', 'title']"],
+  E122: [VENDOR, "name: 'Vendors'", `name: '${'V'.repeat(36)}'`],
+  E123: [VENDOR, "name: 'Vendors'", "name: 'Orders'"],
+  E124: [VENDOR, "['code']", "['kode']"],
+  E125: [ORDER, "'text', default", "'integer', default"],
+  E126: [VENDOR, 'code!: string', 'code!: number'],
+  E204: [SEEDS, "code: 'own' }]", "code: 'own', colour: 'red' }]"],
+  E205: [SEEDS, 'number:', "status: 'Draft', number:"],
+  E206: [SEEDS, "{ code: 'own' }]", "{ code: 'own' }, { code: 'own' }]"],
   E201: [SEEDS, "number: 'SAMPLE',", ''],
   E202: [SEEDS, 'number:', 'id: 1, number:'],
   E203: [SEEDS, "vendor: { code: 'own' }", 'vendor: { id: 3 }'],
@@ -125,7 +133,7 @@ test('it follows aliases, barrels and renamed decorators, and ignores comments a
       "import { Entity } from 'typeorm'; // @Entity()\n@Entity() export class Row {}",
     [VENDOR]: `import * as sdk from '@suppa/sdk'; import { Account, One as Link } from '@app/index';
 @sdk.Entity({ importKeyFields: ['code'] }) export class Vendor {
-  @Link(() => Account) account!: Account;
+  @Link(() => Account) account!: Account; @sdk.Column() code!: string;
 }`,
   });
   expect(findings).toMatchObject([{ code: 'E116', file: VENDOR, line: 3, column: 24 }]);
@@ -157,4 +165,43 @@ test("the porting reference has the migration's type map", () => {
     /^\| `(.*?)` +\| `(.*?)`/gm,
   );
   expect([...rows].map(([, from, to]) => [from, to])).toEqual([...V1_TYPES, ...V1_RELATIONS]);
+});
+
+test('defaults and types are judged column by column', async () => {
+  const columns = [
+    ["type: 'integer', default: '0'", 'number'],
+    ["type: 'integer', default: '1.5'", 'number', 'E125'],
+    ["type: 'integer', default: 'now()'", 'number', 'E125'],
+    ["type: 'numeric', default: '1.5'", 'string'],
+    ["type: 'boolean', default: '0'", 'boolean', 'E125'],
+    ["type: 'boolean', default: 'TRUE'", 'string', 'E126'],
+    ["type: 'timestamp', default: 'now()'", 'Date | null'],
+    [`type: 'timestamp', default: "'soon'"`, 'Date', 'E125'],
+    ["type: 'uuid', default: 'gen_random_uuid()'", 'string'],
+    [`type: 'json', default: "'{}'"`, 'string[]'],
+    [`type: 'json', default: "'{a}'"`, 'object', 'E125'],
+    [`type: 'text', maxLength: 2, default: "'UAH'"`, 'string', 'E125'],
+    ["type: 'text'", 'string[]', 'E126'],
+  ];
+  const body = columns.map(([options, type], at) => `@Column({ ${options} }) c${at}!: ${type};`);
+  const { findings } = await validate(
+    edited(VENDOR, 'code!: string;', `code!: string; ${body.join(' ')}`),
+  );
+  expect(
+    findings.map(({ code, message }) => `${message.split('.').at(-1)} ${code}`).sort(),
+  ).toEqual(columns.flatMap(([, , code], at) => (code ? `c${at} ${code}` : [])).sort());
+});
+
+test.each([
+  ['a known enum value', SEEDS, 'number:', "status: 'sent', number:"],
+  ['two keys', SEEDS, "{ code: 'own' }]", "{ code: 'own' }, { code: 'other' }]"],
+  [
+    'a key field of a base that cannot be read',
+    VENDOR,
+    /'code'\]([^]*)extends BaseEntity/,
+    "'code', 'region']$1extends Regional",
+  ],
+])('%s is not accused', async (_, ...edit) => {
+  const { findings } = await validate(edited(...edit));
+  expect(findings.filter(({ code }) => /E12[2-6]|E20[4-6]/.test(code))).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import { textAt } from '../../../base/json.js';
 import { nearest } from '../../../base/text/nearest.js';
 import type { Expression, SdkNames } from '../../../ports/source-reader.js';
-import type { CodeField, CodeModel } from '../code-model.js';
-import { declarationOf, literalIn, propsOf } from '../expressions.js';
+import { columnTypeOf, enumOf, type CodeField, type CodeModel } from '../code-model.js';
+import { literalIn, propsOf } from '../expressions.js';
 import { ENUM_DECORATORS, FIELD_DECORATORS, OPTION_DEFAULTS, SDK_TABLE } from '../sdk-table.js';
 import { isSqlValue } from '../sql-value.js';
 import { advisoryRule, atField, errorRule, violationRule, type Hit, type Rule } from './rule.js';
@@ -19,9 +19,11 @@ const USED: Record<keyof SdkNames, (model: CodeModel) => Hit[]> = {
   entityOptions: (model) => keysIn(model.entities),
   columnOptions: (model) => keysIn(model.decoratedAs('Column')),
   fieldTypes: (model) =>
-    model.decoratedAs('Column').flatMap(({ options, decorator, at }) => {
-      const type = literalIn(options.get('type') ?? decorator.args[0]);
-      return typeof type === 'string' ? [[options.get('type')?.at ?? at, type] satisfies Hit] : [];
+    model.decoratedAs('Column').flatMap((field) => {
+      const type = columnTypeOf(field);
+      return type === undefined
+        ? []
+        : [[field.options.get('type')?.at ?? field.at, type] satisfies Hit];
     }),
 };
 
@@ -58,9 +60,6 @@ function misused({ application, entities }: CodeModel): Hit[] {
     return [...onClass, ...onFields].map(({ at, name }): Hit => [at, `@${name}`]);
   });
 }
-
-const enumOf = ({ decorator, options }: CodeField): string | undefined =>
-  declarationOf(options.get('enum') ?? decorator.args[0]);
 
 export const OPTION_RULES = [
   errorRule(

@@ -57,6 +57,66 @@ function outOfOrder(model: CodeModel): Hit[] {
   });
 }
 
+function unknownFields(model: CodeModel): Hit[] {
+  return model.seeds.flatMap((seed) =>
+    recordsOf(seed)
+      .flatMap((record) => [...propsOf(record)])
+      .filter(([key]) => seed.entity && !key.startsWith('$') && model.lacksField(seed.entity, key))
+      .map(([key, { at }]): Hit => [at, key]),
+  );
+}
+
+function unknownEnumValues(model: CodeModel): Hit[] {
+  return model.seeds.flatMap((seed) =>
+    (seed.entity?.fields ?? []).flatMap((field) => {
+      const known = model.enumValuesOf(field);
+      return recordsOf(seed)
+        .flatMap((record) => propsOf(record).get(field.name) ?? [])
+        .flatMap((given) => [given, ...itemsOf(given)])
+        .flatMap((given): Hit[] => {
+          const value = literalIn(propsOf(given).get('value') ?? given) ?? null;
+          return known && value !== null && !known.includes(value)
+            ? [[given.at, `${field.name}: ${JSON.stringify(value)}`]]
+            : [];
+        });
+    }),
+  );
+}
+
+/** The same text for two expressions that surely have the same value. */
+function spellingOf(value: Expression): string {
+  if (value.kind === 'literal') return JSON.stringify(value.value);
+  if (value.kind === 'reference' && value.id !== undefined) return value.id;
+  if (value.kind !== 'object' || value.open) return JSON.stringify(value.at);
+  return `{${[...value.props]
+    .map(([key, inner]) => `${key}:${spellingOf(inner)}`)
+    .sort()
+    .join()}}`;
+}
+
+function keyOf(record: Expression, { keyFields = [] }: CodeSeed): string | undefined {
+  const props = propsOf(record);
+  const names = props.has('$key') ? ['$key'] : keyFields;
+  const values = names.flatMap((name) => props.get(name) ?? []);
+  if (names.length === 0 || values.length < names.length) return undefined;
+  return `${names.join()} = ${values.map(spellingOf).join()}`;
+}
+
+/** Across all the seeds of an entity, since they fill one table. */
+function repeatedKeys({ seeds }: CodeModel): Hit[] {
+  const seen = new Map<string, Expression>();
+  return seeds.flatMap((seed) =>
+    recordsOf(seed).flatMap((record): Hit[] => {
+      const key = keyOf(record, seed);
+      if (!seed.entity || key === undefined) return [];
+      const first = seen.get(seed.entity.source.id + key);
+      if (first) return [[record.at, `${seed.name} (first in ${first.at.file}:${first.at.line})`]];
+      seen.set(seed.entity.source.id + key, record);
+      return [];
+    }),
+  );
+}
+
 export const SEED_RULES = [
   errorRule(
     'E201',
@@ -91,6 +151,24 @@ export const SEED_RULES = [
         .flatMap(relationValues)
         .filter(({ value }) => isNumericId(value))
         .map(({ field, value }) => [value.at, field.name]),
+  ),
+  errorRule(
+    'E204',
+    'A seed record sets a field that its entity lacks',
+    'Correct it, or add the field.',
+    unknownFields,
+  ),
+  errorRule(
+    'E205',
+    'A seed record has a value that its enum lacks',
+    "Use the enum's member.",
+    unknownEnumValues,
+  ),
+  errorRule(
+    'E206',
+    'Two seed records have one key, so one would overwrite the other',
+    'Change a key, or remove a record.',
+    repeatedKeys,
   ),
   errorRule('E303', 'A seed is registered before one that it depends on', 'Swap them.', outOfOrder),
 ];
