@@ -29,6 +29,8 @@ const NAMED_OFFSET = /\s*\(?(?:gmt|utc)(?:([+-])(\d\d?)(?::?(\d\d))?)?\)?$/i;
 /** Dates that an order would settle: with a short year, or with either part a possible month. */
 const OPEN_DATE =
   /^(?:\d\d?[-./]\d\d?[-./]\d\d?|(?:0?\d|1[0-2])[-/](?:0?\d|1[0-2])[-/]\d{4})(?!\d)/;
+/** Not read as a date: spreadsheets count days from 1900 or from 1904, and the number does not say which. */
+const DAY_NUMBER = /^\d{5}(?:[.,]\d+)?$/;
 const YEAR_WORD = /(?<=\d{4})\s*р(?:оку|\.)?(?=$|[\s,])/;
 const BOTH_SIGNS = new Set(['.', ',']);
 const MOST_REMEMBERED = 5000;
@@ -92,6 +94,11 @@ export class CellValues {
   }
 
   read(field: FieldSchema, cell: Json): Promise<Json> | Json {
+    if (isTime(field) && DAY_NUMBER.test(textsOf(cell)[0] ?? ''))
+      throw invalidArgument(
+        `${textsOf(cell).join()} looks like a spreadsheet's number for a day, which has lost its date format.`,
+        'Format the column as a date, and save the file again.',
+      );
     if (typeof cell === 'string' && isTime(field)) return this.time(field, cell.trim());
     return plainValue(this.context, field, this.typed(field, cell), {});
   }

@@ -101,7 +101,10 @@ export class TableBody {
     const filled = [...namesIn(cells).entries()].filter(([, text]) => text !== '');
     const isOverAmounts = (at: number): boolean =>
       this.columns.mayBeSummed(this.layout.names[at] ?? '');
-    return filled.length > 0 && filled.every(([at, text]) => isUnit(text) && isOverAmounts(at));
+    // A dash stands for a column with no unit.
+    const fits = ([at, text]: [number, string]): boolean =>
+      /^[-–—]$/.test(text) || (isUnit(text) && isOverAmounts(at));
+    return filled.length > 0 && filled.every(fits);
   }
 
   /** A record may be 1, 2 as well, but hardly with a digit for its name. */

@@ -121,3 +121,11 @@ test('an answer counts a letter outside ASCII as two', async () => {
   });
   expect([value.length, Buffer.byteLength(text + notes) <= 2000]).toEqual([7, true]);
 });
+
+test('a row of dashes is left out, and a day number is refused by its cause', async () => {
+  const { proposed_changes } = await dryRun({ content: 'title,amount,closedAt\n,-,\nA,1,46412' });
+  expect(proposed_changes).toMatchObject({
+    left_out_rows: [{ rows: '2' }],
+    refusals: [{ row: 3, reason: expect.stringContaining('Format the column as a date') }],
+  });
+});
