@@ -1,10 +1,10 @@
 import type { ServiceIdentifier } from 'inversify';
-import { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
-import { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
+import type { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
+import type { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
 import type { Transport } from '../adapters/driven/suppa-http/transport.js';
 import type { Operation } from '../domain/core/operation/define-operation.js';
 import type { Core, PipelineParts } from '../domain/core/operation/pipeline.js';
-import { TenantChoice } from '../domain/core/session/tenant-choice.js';
+import type { TenantChoice } from '../domain/core/session/tenant-choice.js';
 import type { CoreSettings } from '../domain/core/settings.js';
 import type { AuditLog } from '../domain/ports/audit-log.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';

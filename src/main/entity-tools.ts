@@ -9,7 +9,7 @@ import type { Core } from '../domain/core/operation/pipeline.js';
 import { entityOperations } from '../domain/operations/entities/entity-operations.js';
 import { snapshotEntities } from '../domain/operations/entities/snapshot-entities.js';
 import { entitySnapshot } from '../domain/operations/entities/snapshot.js';
-import { entityToolsFile } from './saved-entity-tools.js';
+import type { entityToolsFile } from './saved-entity-tools.js';
 
 /** Reads the entities and saves their tools, beside any that other settings ask for. */
 export async function refreshEntityTools(

@@ -1,5 +1,5 @@
 import { entityManifest, type SavedEntity } from '../adapters/driven/home-files/entity-manifest.js';
-import { StoredFile } from '../adapters/driven/home-files/stored-file.js';
+import type { StoredFile } from '../adapters/driven/home-files/stored-file.js';
 import { listedShape } from '../adapters/driving/mcp/listed-shape.js';
 import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import { unlessRefused } from '../domain/base/errors.js';

@@ -7,7 +7,7 @@ import type { DeletedScope } from '../query/request.js';
 import { conditionsShape } from '../query/request.js';
 import { parseOrRefuse } from '../refusal.js';
 import type { Row, Table } from '../store/table.js';
-import { Tenant } from '../store/tenant.js';
+import type { Tenant } from '../store/tenant.js';
 import { removeRows } from '../write/remove.js';
 
 interface Deletion {

@@ -1,5 +1,6 @@
 import type { Values } from '../store/table.js';
-import { Seeder, type Reference } from './seeder.js';
+import type { Seeder } from './seeder.js';
+import { type Reference } from './seeder.js';
 
 // Documented: the columns and their shapes. Made up: the parameters, and the names of outputs.
 

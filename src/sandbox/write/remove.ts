@@ -1,8 +1,8 @@
 import { deleteValuesOf } from '../custom-fields/envelope.js';
 import { badRequest } from '../refusal.js';
-import type { Row } from '../store/table.js';
-import { idsIn, Table } from '../store/table.js';
-import { Tenant } from '../store/tenant.js';
+import type { Row, Table } from '../store/table.js';
+import { idsIn } from '../store/table.js';
+import type { Tenant } from '../store/tenant.js';
 
 const livePagesOf = (tenant: Tenant, docId: number): Row[] =>
   tenant

@@ -13,7 +13,7 @@ import type { Tenant } from '../../ports/tenant-registry.js';
 import type { Schemas } from '../read/schemas.js';
 import type { Session } from '../session/session.js';
 import type { Image } from './answer.js';
-import { Claims } from './claims.js';
+import type { Claims } from './claims.js';
 
 export interface Progress {
   done: number;

@@ -19,7 +19,7 @@ import type {
   Window,
 } from '../../ports/records-api.js';
 import { searchWindow } from './paging.js';
-import { Schemas } from './schemas.js';
+import type { Schemas } from './schemas.js';
 
 /** More would not fit a request on a tenant that caps them. */
 const MOST_IDS = 1000;

@@ -1,4 +1,5 @@
-import { invalidArgument, SuppaError } from '../../base/errors.js';
+import type { SuppaError } from '../../base/errors.js';
+import { invalidArgument } from '../../base/errors.js';
 import { patched } from '../../base/json.js';
 import { includesName } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';

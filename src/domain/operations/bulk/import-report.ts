@@ -5,10 +5,10 @@ import { rowsById } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
-import { Columns } from './columns.js';
+import type { Columns } from './columns.js';
 import type { Table } from './open-table.js';
 import { SAMPLE_SIZE } from './select-rows.js';
-import { Survey } from './survey.js';
+import type { Survey } from './survey.js';
 
 const MOST_NAMED = 100;
 

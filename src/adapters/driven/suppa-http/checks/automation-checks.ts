@@ -10,7 +10,7 @@ import { automationCodec } from '../automation-codec.js';
 import { readNodeCatalogue } from '../node-catalogue.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
-import { Probe } from './probe.js';
+import type { Probe } from './probe.js';
 
 async function some<Item>(
   probe: Probe,

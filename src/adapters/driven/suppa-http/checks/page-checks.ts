@@ -8,7 +8,7 @@ import { arrangedOrder, selectionBody } from '../query-body.js';
 import { wireRows } from '../replies.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
-import { Probe } from './probe.js';
+import type { Probe } from './probe.js';
 import { SCRATCH } from './scratch.js';
 
 const ODD_NAME = 'Звіт "100%25".txt';

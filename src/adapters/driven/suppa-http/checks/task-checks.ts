@@ -14,7 +14,8 @@ import type { Projection } from '../../../../domain/platform/projection.js';
 import type { Row } from '../../../../domain/ports/records-api.js';
 import type { Check } from './check.js';
 import { need, verify } from './findings.js';
-import { NO_SUCH_ID, Probe } from './probe.js';
+import type { Probe } from './probe.js';
+import { NO_SUCH_ID } from './probe.js';
 
 const STATUSES = [...OPEN_STATUSES, COMPLETED, 'cancelled', 'deferred'];
 
