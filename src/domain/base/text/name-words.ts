@@ -88,7 +88,7 @@ export function wordsLeft(typed: Word[], real: Word[], isLike: Likeness): Word[]
   return left;
 }
 
-export const isPatronymic = ({ sound }: Word): boolean => /(v|l)ich$|[ieo]vna$|ichna$/.test(sound);
+const isPatronymic = ({ sound }: Word): boolean => /(v|l)ich$|[ieo]vna$|ichna$/.test(sound);
 
 /** Two words of three, where the last or the middle one is a patronymic or its initial. */
 export function withoutPatronymic(words: Word[]): Word[] | undefined {

@@ -18,7 +18,7 @@ export interface Merge {
 }
 
 /** The records that point at the merged ones, but for those that are merged themselves. */
-export async function holdersOf(
+async function holdersOf(
   context: CallContext,
   referrer: Referrer,
   { entity, merged }: Merge,
