@@ -11,7 +11,7 @@ import {
 import { languagesOf } from '../../../domain/core/read/titles.js';
 import { fieldDifferences } from '../../../domain/core/write/fields/field-differences.js';
 import { canonical, OPTIONS_ON_BY_DEFAULT } from '../../../domain/core/write/fields/field-types.js';
-import { isEnum } from '../../../domain/platform/field-kinds.js';
+import { isEnum, isToMany, isToOne } from '../../../domain/platform/field-kinds.js';
 import type { FieldDefinition, FieldSchema } from '../../../domain/ports/schema-api.js';
 import { anyJson } from './replies.js';
 
@@ -41,6 +41,11 @@ export function switchesIn(value: Json | undefined): Record<string, boolean> {
 }
 
 export const wireField = z.object({ name: z.string(), type: z.string() }).catchall(anyJson);
+
+/** No source shows a relation's default, so an id and `{id}` are both read. */
+function asIds(shown: Json | undefined): Json | undefined {
+  return Array.isArray(shown) ? shown.map((one) => idOf(one) ?? one) : (idOf(shown) ?? shown);
+}
 
 export function toField(raw: z.output<typeof wireField>): FieldSchema {
   const { encrypted, ...options } = switchesIn(raw.options);
@@ -72,7 +77,7 @@ export function toField(raw: z.output<typeof wireField>): FieldSchema {
       title,
       required,
       encrypted: isEncrypted,
-      default: raw.defaultValue,
+      default: isToOne(raw) || isToMany(raw) ? asIds(raw.defaultValue) : raw.defaultValue,
       ...limits,
       options,
     }),
@@ -82,6 +87,12 @@ export function toField(raw: z.output<typeof wireField>): FieldSchema {
 
 const DEFAULT_OPTIONS = Object.fromEntries(OPTIONS_ON_BY_DEFAULT.map((option) => [option, true]));
 
+/** Assumed from how records are written: a bare id is taken, and stored as nothing. */
+function asReferences(ids: Json | undefined): Json | undefined {
+  const reference = (id: Json): Json => (typeof id === 'number' ? { id } : id);
+  return Array.isArray(ids) ? ids.map(reference) : ids && reference(ids);
+}
+
 export function fieldBody(field: FieldDefinition): JsonObject {
   const { target, required, default: defaultValue, options, ...same } = canonical(field);
   return {
@@ -89,7 +100,7 @@ export function fieldBody(field: FieldDefinition): JsonObject {
     relationTarget: isEnum(field) ? field.subType : field.type.endsWith('file') ? 'Files' : target,
     notNull: required,
     decimalPlaces: field.type === 'numeric' ? (same.decimalPlaces ?? 2) : undefined,
-    defaultValue,
+    defaultValue: isToOne(field) || isToMany(field) ? asReferences(defaultValue) : defaultValue,
     options: { ...DEFAULT_OPTIONS, ...options },
   };
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { onlyRow } from '../../core/operation/plan.js';
+import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { editedGraph, EMPTY_GRAPH } from './edit-graph.js';
 import { edgesArgument, nodesArgument } from './graph-arguments.js';
@@ -24,6 +25,7 @@ export const createAutomation = defineOperation({
   async plan({ name, description, nodes_json: nodes, edges_json: edges = [] }, context) {
     const draft = editedGraph(context, EMPTY_GRAPH, { nodes, edges }, await nodeCatalogue(context));
     await preFlight(context, draft);
+    await noteNamesakes(context, { entity: AUTOMATIONS, noun: 'automation', name });
     const codec = context.codecs.automations;
     const { fields, decode } = codec.summaries();
     const rows = [codec.row({ name, description, draft })];

@@ -1,6 +1,18 @@
+import type { Json } from '../../base/json.js';
 import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import type { AutomationSummary, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { draftOf, isSameGraph, readAutomation } from './stored-automation.js';
+
+export type AutomationNode = GraphNode & { name?: string | null; position?: Json };
+
+export type AutomationDetails = AutomationSummary & {
+  /** Whether the draft differs from the version that runs. */
+  unpublished_changes: boolean;
+  nodes: AutomationNode[];
+  edges: GraphEdge[];
+  settings?: Json | undefined;
+};
 
 export const getAutomation = defineOperation({
   name: 'get_automation',
@@ -10,7 +22,7 @@ export const getAutomation = defineOperation({
   effect: 'read',
   example: { automation_id: 1 },
   input: { automation_id: recordId },
-  async run({ automation_id }, context) {
+  async run({ automation_id }, context): Promise<AutomationDetails> {
     const automation = await readAutomation(context, automation_id);
     const draft = draftOf(automation);
     return {

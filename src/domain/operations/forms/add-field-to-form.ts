@@ -5,13 +5,13 @@ import { jsonObject, recordId, shortText } from '../../core/operation/argument-t
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
-import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { newTitle, titleArgument } from '../../core/write/fields/title-argument.js';
 import { placedAt } from './edit-layout.js';
 import { isKnownProp, kindOf } from './element-types.js';
 import { elementFor } from './generate.js';
 import { allElements, asStored, nameOf } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
-import { readUnlockedForm } from './stored-form.js';
+import { readEditableForm } from './stored-form.js';
 
 async function startingPoint(
   context: CallContext,
@@ -43,7 +43,7 @@ export const addFieldToForm = defineOperation({
     form_id: recordId,
     field_name: shortText,
     field_type: shortText.optional().describe('An element type'),
-    label: shortText.optional(),
+    label: titleArgument.optional(),
     required: z.boolean().optional(),
     extra_json: jsonObject.optional().describe('More props'),
     container: shortText.optional().describe('A group or a tab'),
@@ -52,16 +52,13 @@ export const addFieldToForm = defineOperation({
     { form_id, field_name: name, field_type: type, label, required, extra_json = {}, container },
     context,
   ) {
-    const form = await readUnlockedForm(context, form_id);
+    const form = await readEditableForm(context, form_id);
     const base = await startingPoint(context, form.entity, name, type);
     const rules = [base.rules ?? []]
       .flat()
       .filter((rule) => required === undefined || rule !== 'required');
     const element = patched(base, {
-      label:
-        label === undefined && base.label
-          ? undefined
-          : (await localiser(context))(plainTitle(label ?? name)),
+      label: label === undefined && base.label ? undefined : await newTitle(context, label ?? name),
       rules: required ? ['required', ...rules] : rules,
       ...extra_json,
     });
@@ -77,7 +74,12 @@ export const addFieldToForm = defineOperation({
       asStored({ id: crypto.randomUUID(), ...element }),
       { container },
     );
+    // Only an element that was made from a field has its fieldId by now.
+    const addsOwnInput = base.fieldId === undefined && kindOf(base) === 'input';
+    if (addsOwnInput && form.entity !== undefined)
+      context.note(`${form.entity} has no field ${name}, so this input is not stored.`);
     return planFormChange(context, form, {
+      addsOwnInput,
       layout: { elements },
       proposed: { element },
       current: { elements: allElements(form.elements).map(nameOf) },

@@ -1,11 +1,13 @@
 import { invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import type { FormEntity } from './entity-checks.js';
 import type { FormFinding } from './layout-checks.js';
 
 interface Layout {
   elements: Json;
   columns?: number | undefined;
+  entity?: FormEntity | undefined;
 }
 
 /** Refuses a layout with errors, but for those that it had before: a form made elsewhere must stay editable. */
@@ -16,8 +18,8 @@ export async function assertSound(
 ): Promise<void> {
   const { judgeLayout } = await import('./layout-checks.js');
   const [old, verdict] = [
-    judgeLayout(before.elements, before.columns),
-    judgeLayout(next.elements, next.columns),
+    judgeLayout(before.elements, before.columns, next.entity),
+    judgeLayout(next.elements, next.columns, next.entity),
   ];
   const known = new Set([...old.errors, ...old.warnings].map(({ message }) => message));
   const lines = (findings: FormFinding[]): string[] =>

@@ -1,14 +1,15 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { omitKeys, type JsonObject } from '../../base/json.js';
+import { omitKeys } from '../../base/json.js';
 import { entityName, jsonObject, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { FORMS } from '../../platform/entity-names.js';
 import type { Row } from '../../ports/records-api.js';
 import { assertSound } from './assert-sound.js';
+import { entityOfForm } from './form-entity.js';
 import { generateLayout } from './generate.js';
-import { allElements, boxOf, columnsIn, laidOut, MOST_COLUMNS, nameOf } from './layout.js';
+import { allElements, columnsIn, laidOut, nameOf, widthOf } from './layout.js';
 import {
   assertGridSize,
   elementsArgument,
@@ -16,6 +17,7 @@ import {
   formListing,
   formType,
   gridColumns,
+  whyAliasTaken,
 } from './stored-form.js';
 
 const DEFAULT_SETTINGS = {
@@ -31,14 +33,6 @@ const DEFAULT_SETTINGS = {
   validateOnChange: true,
   validateOnSubmit: true,
 };
-
-/** The grid that given positions need. */
-function widthOf(elements: JsonObject[]): number {
-  const ends = elements
-    .map((element) => boxOf(element))
-    .map(({ x, width }) => (x > 0 ? x + width - 1 : 2));
-  return Math.min(Math.max(1, ...ends), MOST_COLUMNS);
-}
 
 export const createForm = defineOperation({
   name: 'create_form',
@@ -73,7 +67,10 @@ export const createForm = defineOperation({
       generates && entity !== undefined
         ? await generateLayout(context, entity, args.fields, columns)
         : laidOut(given ?? [], columns);
-    await assertSound(context, { elements, columns });
+    const checked = await entityOfForm(context, { entity, type, code: args.module_code });
+    await assertSound(context, { elements, columns, entity: checked });
+    const taken = await whyAliasTaken(context, args.alias);
+    if (taken !== undefined) context.note(`${taken} A schema file cannot tell the two apart.`);
     const settings = {
       ...DEFAULT_SETTINGS,
       entityId: entity ?? '',

@@ -1,4 +1,4 @@
-/** Stable codes, each with what it means and how to mend it. Only the last three let a form pass. */
+/** Stable codes, each with what it means and how to mend it. The last five let a form pass. */
 export const FINDING_CODES = {
   'bad-shape': [
     'The layout is no list of objects',
@@ -35,6 +35,22 @@ export const FINDING_CODES = {
     'Give items a list, or a targetEntityName; for Enums, an enum_id too.',
   ],
   'missing-label': ['An input has no label', 'Give it a label such as {"en": "…", "uk": "…"}.'],
+  'missing-field': [
+    "An input names no field of the form's entity",
+    'Give it the name of a field, or add the field. An input that is not stored needs module code.',
+  ],
+  'wrong-source': [
+    'A select lists another entity or enum group than its field takes',
+    'Take its items from generate_form_schema.',
+  ],
+  'unfit-type': [
+    "An input's type does not suit its field",
+    'Take its type from generate_form_schema.',
+  ],
+  'required-left-out': [
+    'A required field with no default has no input',
+    'Add one, or the form cannot create a record.',
+  ],
   'unknown-type': [
     'The type is not in the catalogue, which is incomplete',
     'Check its spelling, or see form_kb with learn=true.',
@@ -45,4 +61,8 @@ export const FINDING_CODES = {
 
 export type FindingCode = keyof typeof FINDING_CODES;
 
-export const isWarning = (code: string): boolean => code.startsWith('unknown-');
+export const isWarning = (code: string): boolean =>
+  code.startsWith('unknown-') || ['unfit-type', 'required-left-out'].includes(code);
+
+/** `place` is the path within the element. */
+export type Fault = [code: FindingCode, place?: string | undefined, detail?: string];

@@ -14,7 +14,8 @@ import { quote } from '../../base/text/quote.js';
 import { jsonValue } from '../../core/operation/argument-types.js';
 import { textsOf } from '../../core/read/titles.js';
 import { ELEMENT_TYPES, isKnownProp } from './element-types.js';
-import { FINDING_CODES, isWarning, type FindingCode } from './finding-codes.js';
+import { bindingFaults, boundInputs, coverageFaults, type FormEntity } from './entity-checks.js';
+import { FINDING_CODES, isWarning, type Fault, type FindingCode } from './finding-codes.js';
 import {
   allElements,
   boxOf,
@@ -32,9 +33,6 @@ const MOST_ELEMENTS = 2000;
 
 export type FormFinding = { code: FindingCode; path: string; message: string; fix: string };
 export type Verdict = { passed: boolean; errors: FormFinding[]; warnings: FormFinding[] };
-
-/** `place` is the path within the element. */
-type Fault = [code: FindingCode, place?: string, detail?: string];
 
 interface Placed {
   element: JsonObject;
@@ -192,8 +190,12 @@ function finding(path: string, owner: string, [code, place, detail]: Fault): For
   return { code, path: place === undefined ? path : `${path}.${place}`, message, fix };
 }
 
-/** Checks the structure of a layout. It reads no tenant. */
-export function judgeLayout(layout: Json, columns = gridOf(layout) ?? MOST_COLUMNS): Verdict {
+/** Checks the structure of a layout, and that it fits `entity`. It reads no tenant. */
+export function judgeLayout(
+  layout: Json,
+  columns = gridOf(layout) ?? MOST_COLUMNS,
+  entity?: FormEntity,
+): Verdict {
   const list = listIn(layout);
   if (!Array.isArray(list))
     return { passed: false, errors: [finding('$', '', ['bad-shape'])], warnings: [] };
@@ -208,7 +210,8 @@ export function judgeLayout(layout: Json, columns = gridOf(layout) ?? MOST_COLUM
   );
   const elements = placed.map(({ element }) => element);
   const named = new Map(elements.map((element) => [nameOf(element), element]));
-  const findings = placed.flatMap((one, at) => {
+  const inputs = new Set(boundInputs(objectsIn(list)));
+  const own = placed.flatMap((one, at) => {
     const { element, path } = one;
     const faults: Fault[] =
       Object.keys(element).length === 0
@@ -221,9 +224,12 @@ export function judgeLayout(layout: Json, columns = gridOf(layout) ?? MOST_COLUM
               when(!isWellFormed(rule), 'bad-rule', `rules[${index}]`, quote(rule)),
             ),
             ...conditionFaults(element, named),
+            ...(entity && inputs.has(element) ? bindingFaults(element, entity) : []),
           ];
     return faults.map((fault) => finding(path, nameOf(element), fault));
   });
+  const gaps = entity && elements.length > 0 ? coverageFaults(elements, entity) : [];
+  const findings = [...own, ...gaps.map((fault) => finding('$', '', fault))];
   const errors = findings.filter(({ code }) => !isWarning(code));
   return {
     passed: errors.length === 0,

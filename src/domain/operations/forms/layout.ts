@@ -236,3 +236,11 @@ export function keepingUnknown(stored: JsonObject[], given: JsonObject[]): JsonO
     return patched(Object.fromEntries(kept), element);
   });
 }
+
+/** The grid that given positions need. */
+export function widthOf(elements: JsonObject[]): number {
+  const ends = elements
+    .map((element) => boxOf(element))
+    .map(({ x, width }) => (x > 0 ? x + width - 1 : 2));
+  return Math.min(Math.max(1, ...ends), MOST_COLUMNS);
+}

@@ -7,6 +7,8 @@ import { assertNameFree } from '../../core/write/rules/form-rules.js';
 import type { FormChanges } from '../../ports/forms.js';
 import type { Row } from '../../ports/records-api.js';
 import { assertSound } from './assert-sound.js';
+import { DRAFT_IS_ASSUMED, wrapped } from './draft-layout.js';
+import { entityOfForm } from './form-entity.js';
 import { allElements, childrenOf, columnsIn, nameOf } from './layout.js';
 import { assertLaidOutInData, formUpdate, type StoredForm } from './stored-form.js';
 
@@ -32,30 +34,58 @@ export interface FormChange extends FormChanges {
   /** What the preview shows beside the names of the elements that change. */
   proposed: JsonObject;
   current: JsonObject;
+  warnings?: string[];
+  /** The caller asked for an input that is no field. */
+  addsOwnInput?: boolean;
+}
+
+/** The change as its column takes it, once the layout has passed the gate. */
+async function checkedChange(
+  context: CallContext,
+  form: StoredForm,
+  change: FormChanges,
+  addsOwnInput: boolean,
+): Promise<FormChanges> {
+  if (!change.layout) return change;
+  const { elements = form.elements, settings = form.settings, code = form.code } = change.layout;
+  const found = await entityOfForm(context, { entity: form.entity, type: form.stored.type, code });
+  const entity = found && addsOwnInput ? { ...found, hasOwnInputs: true } : found;
+  if (form.isDraft) {
+    const draft = wrapped(elements, form.draft);
+    await assertSound(context, { elements: draft, entity }, { elements: form.draft ?? [] });
+    context.note(DRAFT_IS_ASSUMED);
+    return { ...change, layout: undefined, draft };
+  }
+  assertLaidOutInData(form);
+  await assertSound(
+    context,
+    { elements, columns: columnsIn(settings), entity },
+    { elements: form.elements, columns: form.columns },
+  );
+  return change;
 }
 
 export async function planFormChange(
   context: CallContext,
   form: StoredForm,
-  { proposed, current, ...change }: FormChange,
+  { proposed, current, warnings = [], addsOwnInput = false, ...change }: FormChange,
 ): Promise<Plan<Row>> {
   await assertNameFree(context, change.name, form.id);
-  const { elements = form.elements, settings = form.settings } = change.layout ?? {};
-  if (change.layout) {
-    assertLaidOutInData(form);
-    await assertSound(context, { elements, columns: columnsIn(settings) }, form);
-  }
-  const changes = elementChanges(form.elements, elements);
+  const checked = await checkedChange(context, form, change, addsOwnInput);
+  const changes = elementChanges(form.elements, change.layout?.elements ?? form.elements);
   return {
     target: form.target,
     proposed: { ...proposed, ...changes },
     current,
     basis: form.stored,
-    warnings:
-      changes.removed.length > 0 ? [`The form loses ${listSome(changes.removed, 50)}.`] : [],
+    warnings: [
+      ...warnings,
+      ...(changes.removed.length > 0 ? [`The form loses ${listSome(changes.removed, 50)}.`] : []),
+    ],
     async *steps() {
-      yield formUpdate(form, context.codecs.forms.row(change, form));
-      return { id: form.id, name: change.name ?? form.name, ...changes };
+      yield formUpdate(form, context.codecs.forms.row(checked, form));
+      const { name = form.name, alias, isPublic } = change;
+      return { id: form.id, name, alias, isPublic, ...changes };
     },
   };
 }

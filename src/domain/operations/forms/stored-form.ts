@@ -1,16 +1,19 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
-import { mapValues, type JsonObject } from '../../base/json.js';
+import { isJsonObject, mapValues, type JsonObject } from '../../base/json.js';
+import { quote } from '../../base/text/quote.js';
 import { jsonObject, jsonValue, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Step, Target } from '../../core/operation/plan.js';
 import { listedItem } from '../../core/read/read-listing.js';
+import { findRow } from '../../core/read/read-rows.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { currentUser } from '../../core/session/current-user.js';
 import { FORMS } from '../../platform/entity-names.js';
+import { where } from '../../platform/filters.js';
 import type { Form } from '../../ports/forms.js';
 import type { Listing } from '../../ports/listing.js';
-import { columnsIn, listIn, MOST_COLUMNS } from './layout.js';
+import { columnsIn, gridOf, listIn, MOST_COLUMNS, widthOf } from './layout.js';
 
 const FORM_TYPES = ['elementForm', 'listForm', 'customForm', 'dashboard', 'webform'] as const;
 
@@ -31,6 +34,8 @@ export const elementsArgument = jsonValue
 export interface StoredForm extends Form {
   target: Target;
   columns: number;
+  /** `elements` are those of a 2.0 form's schema column, and are written back there. */
+  isDraft?: boolean;
 }
 
 export async function formListing(context: CallContext): Promise<Listing<Form>> {
@@ -54,6 +59,37 @@ export async function readUnlockedForm(context: CallContext, id: number): Promis
     `Form ${id} is being edited by ${name}. Nothing was written.`,
     'Ask them to close it, then call again.',
   );
+}
+
+/** A form whose elements can be edited one by one, in whichever column it keeps them. */
+export async function readEditableForm(context: CallContext, id: number): Promise<StoredForm> {
+  const form = await readUnlockedForm(context, id);
+  const list = listIn(form.draft);
+  if (
+    form.isWhole ||
+    form.elements.length > 0 ||
+    !Array.isArray(list) ||
+    !list.every(isJsonObject)
+  ) {
+    assertLaidOutInData(form);
+    return form;
+  }
+  return { ...form, elements: list, columns: gridOf(form.draft) ?? widthOf(list), isDraft: true };
+}
+
+/** A schema file knows a form by its alias. `id` is that of the form. */
+export async function whyAliasTaken(
+  context: CallContext,
+  alias: string | undefined,
+  id?: number,
+): Promise<string | undefined> {
+  if (alias === undefined) return undefined;
+  const filters = [
+    where('alias', '=', alias),
+    ...(id === undefined ? [] : [where('id', '!=', id)]),
+  ];
+  const twin = await findRow(context, FORMS, { filters, defaults: {} });
+  return twin && `Form ${twin.id} has the alias ${quote(alias)} already.`;
 }
 
 export function assertLaidOutInData({ id, isWhole }: Form): void {

@@ -9,15 +9,26 @@ import {
   type JsonObject,
 } from '../../base/json.js';
 import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
+import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { languagesOf } from '../../core/read/titles.js';
+import { changedTitle } from '../../core/write/fields/title-argument.js';
 import { elementNamed, placedAt, replaced } from './edit-layout.js';
 import { allElements, asStored, nameOf, withoutOwnFieldId } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
-import { assertLaidOutInData, readUnlockedForm } from './stored-form.js';
+import { readEditableForm } from './stored-form.js';
 
 /** A label in one language, or a position on one screen, leaves the others as they are. */
-function withStoredParts(old: JsonObject, props: JsonObject): JsonObject {
-  return mapValues(props, (value, prop) =>
+async function withStoredParts(
+  context: CallContext,
+  old: JsonObject,
+  props: JsonObject,
+): Promise<JsonObject> {
+  const label =
+    typeof props.label === 'string' && props.label !== '' && isJsonObject(old.label)
+      ? await changedTitle(context, languagesOf(old.label), props.label)
+      : props.label;
+  return mapValues({ ...props, label }, (value, prop) =>
     isJsonObject(value) && ['label', 'position', 'columns', 'rows'].includes(prop)
       ? patched(objectOr(old[prop]), value)
       : value,
@@ -47,8 +58,7 @@ export const updateFormField = defineOperation({
         'Give remove alone, or any of props_json, after and container.',
       );
     }
-    const form = await readUnlockedForm(context, form_id);
-    assertLaidOutInData(form);
+    const form = await readEditableForm(context, form_id);
     const old = elementNamed(form.elements, field_name);
     if (allElements([old]).some((own) => [spot.after, spot.container].includes(nameOf(own)))) {
       throw invalidArgument(
@@ -56,7 +66,8 @@ export const updateFormField = defineOperation({
         'Name another element.',
       );
     }
-    const element = asStored(patched(withoutOwnFieldId(old), withStoredParts(old, props ?? {})));
+    const patch = await withStoredParts(context, old, props ?? {});
+    const element = asStored(patched(withoutOwnFieldId(old), patch));
     const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
     return planFormChange(context, form, {
       layout: { elements: moves ? placedAt(rest, form.columns, element, spot) : rest },

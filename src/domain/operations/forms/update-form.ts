@@ -1,11 +1,16 @@
 import * as z from 'zod';
-import { invalidArgument } from '../../base/errors.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { mapValues, patched } from '../../base/json.js';
 import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { columnsIn, keepingUnknown, laidOut } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
-import { assertGridSize, elementsArgument, readUnlockedForm } from './stored-form.js';
+import {
+  assertGridSize,
+  elementsArgument,
+  readUnlockedForm,
+  whyAliasTaken,
+} from './stored-form.js';
 
 export const updateForm = defineOperation({
   name: 'update_form',
@@ -21,27 +26,44 @@ export const updateForm = defineOperation({
     schema_json: elementsArgument.optional(),
     settings_json: jsonObject.optional(),
     module_code: z.string().optional(),
+    alias: shortText.optional(),
+    is_public: z.boolean().optional(),
   },
   async plan(
-    { form_id, name, schema_json: given, settings_json: settings, module_code: code },
+    {
+      form_id,
+      name,
+      schema_json: given,
+      settings_json: settings,
+      module_code: code,
+      alias,
+      is_public,
+    },
     context,
   ) {
-    if ((name ?? given ?? settings ?? code) === undefined)
+    if ((name ?? given ?? settings ?? code ?? alias ?? is_public) === undefined)
       throw invalidArgument('The call changes nothing.', 'Give a value to change.');
     assertGridSize(settings);
     const form = await readUnlockedForm(context, form_id);
+    const taken = await whyAliasTaken(context, alias, form.id);
+    if (taken !== undefined) throw new SuppaError('conflict', taken, 'Choose another alias.');
     const stored = form.settings;
     const elements =
       given && laidOut(keepingUnknown(form.elements, given), columnsIn(settings) ?? form.columns);
     return planFormChange(context, form, {
       name,
+      alias,
+      isPublic: is_public,
+      warnings: is_public && form.stored.isPublic !== true ? ['The form becomes public.'] : [],
       layout:
         (elements ?? settings ?? code) === undefined
           ? undefined
           : { elements, settings: settings && patched(stored, settings), code },
-      proposed: { name, settings, module_code: code },
+      proposed: { name, alias, is_public, settings, module_code: code },
       current: {
         name: form.name,
+        alias: alias && (form.stored.alias ?? null),
+        is_public: is_public === undefined ? undefined : form.stored.isPublic === true,
         settings: settings && mapValues(settings, (_value, key) => stored[key] ?? null),
         module_code: code && form.code,
       },

@@ -1,5 +1,6 @@
-import { jsonValue } from '../../core/operation/argument-types.js';
+import { entityName, jsonValue } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityToCheck } from './form-entity.js';
 
 export const validateFormSchema = defineOperation({
   name: 'validate_form_schema',
@@ -10,9 +11,17 @@ export const validateFormSchema = defineOperation({
     schema_json:
       '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]',
   },
-  input: { schema_json: jsonValue.describe('A list of elements, bare or under a key') },
-  async run({ schema_json }, context) {
-    const verdict = (await import('./layout-checks.js')).judgeLayout(schema_json);
+  input: {
+    schema_json: jsonValue.describe('A list of elements, bare or under a key'),
+    entity_name: entityName.optional().describe('Check its fields too'),
+  },
+  async run({ schema_json, entity_name: name }, context) {
+    const entity = name === undefined ? undefined : await entityToCheck(context, name);
+    const verdict = (await import('./layout-checks.js')).judgeLayout(
+      schema_json,
+      undefined,
+      entity,
+    );
     if (!verdict.passed) context.markIncomplete();
     return verdict;
   },

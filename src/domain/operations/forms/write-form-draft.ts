@@ -1,29 +1,13 @@
-import { SuppaError } from '../../base/errors.js';
-import { objectOr, objectsIn, omitKeys, type Json, type JsonObject } from '../../base/json.js';
+import { objectsIn } from '../../base/json.js';
 import { jsonValue, recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { assertSound } from './assert-sound.js';
-import { allElements, holdingKey, keepingUnknown, listIn, nameOf } from './layout.js';
+import { DRAFT_IS_ASSUMED, wrapped } from './draft-layout.js';
+import { entityOfForm } from './form-entity.js';
+import { allElements, keepingUnknown, listIn, nameOf } from './layout.js';
 import { elementChanges } from './plan-form-change.js';
 import { formUpdate, readUnlockedForm } from './stored-form.js';
-
-/** Whatever wraps the stored list stays, since only the platform knows what it means. */
-function wrapped(elements: JsonObject[], stored: Json | undefined, given: Json): Json {
-  const [storedKey, givenKey] = [holdingKey(stored), holdingKey(given)];
-  if (Array.isArray(stored)) return elements;
-  if (stored != null && storedKey === undefined && JSON.stringify(stored) !== '{}') {
-    throw new SuppaError(
-      'unconfirmed',
-      'The stored schema holds no list of elements, as is assumed, so it was not overwritten.',
-      'Read it with get_form.',
-    );
-  }
-  const key = storedKey ?? givenKey;
-  return key === undefined
-    ? elements
-    : { ...objectOr(stored), ...omitKeys(objectOr(given), [givenKey ?? key]), [key]: elements };
-}
 
 export const writeFormDraft = defineOperation({
   name: 'write_form_draft',
@@ -46,6 +30,10 @@ export const writeFormDraft = defineOperation({
     const schema = wrapped(elements, form.draft, given);
     // The stored wrapper may set a narrower grid than the given list was checked against.
     await assertSound(context, { elements: schema }, { elements: given });
+    const entity = await entityOfForm(context, { ...form, type: form.stored.type });
+    // Its structure has passed, so only how it fits the entity is left to judge.
+    if (entity)
+      await assertSound(context, { elements: schema, entity }, { elements: form.draft ?? [] });
     const changes = elementChanges(before, elements);
     return {
       target: form.target,
@@ -54,9 +42,7 @@ export const writeFormDraft = defineOperation({
       basis: form.stored,
       async *steps() {
         yield formUpdate(form, context.codecs.forms.row({ draft: schema }, form));
-        context.note(
-          "The shape of the schema column is assumed. Open the form in Suppa's editor before you publish it there.",
-        );
+        context.note(DRAFT_IS_ASSUMED);
         return { id: form_id, name: form.name, ...changes };
       },
     };

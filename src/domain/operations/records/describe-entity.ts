@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { unlessRefused } from '../../base/errors.js';
-import { textAt, type JsonObject } from '../../base/json.js';
+import { textAt } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
 import { entityName, flag } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
@@ -9,6 +9,7 @@ import { requirePath } from '../../core/read/field-path.js';
 import { enumValues } from '../../core/write/enum-values.js';
 import { isEnum } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
+import { described, type EntityDescription } from './entity-description.js';
 
 /** The schema does not hold an enum's values, and nobody can write the field without them. */
 async function noteEnumValues(context: CallContext, fields: FieldSchema[]): Promise<void> {
@@ -35,7 +36,10 @@ export const describeEntity = defineOperation({
     full: flag("The platform's raw schema, several times larger"),
     refresh: flag('Skip the cache'),
   },
-  async run({ entity_name, fields: names = [], full, refresh }, context): Promise<JsonObject> {
+  async run(
+    { entity_name, fields: names = [], full, refresh },
+    context,
+  ): Promise<EntityDescription> {
     await context.schemas.of(entity_name, { fresh: refresh });
     const named = await Promise.all(
       names.map((name) => requirePath(context.schemas, entity_name, name)),
@@ -47,8 +51,9 @@ export const describeEntity = defineOperation({
       return field ? { ...field, name, raw: { ...field.raw, name } } : [];
     });
     const fields = names.length > 0 ? asked : schema.fields;
-    if (full) return { ...schema.raw, fields: fields.map((field) => field.raw) };
+    const shown = { ...schema, fields };
+    if (full) return described(shown, { ...schema.raw, fields: fields.map((field) => field.raw) });
     await noteEnumValues(context, fields);
-    return context.codecs.compactSchema({ ...schema, fields });
+    return described(shown, context.codecs.compactSchema(shown));
   },
 });

@@ -1,17 +1,21 @@
 import * as z from 'zod';
-import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { idOf } from '../../base/json.js';
+import { invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
+import { idOf, textAt } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import { entityName, shortText, someText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Steps } from '../../core/operation/plan.js';
 import { customFieldsNamed } from '../../core/read/field-sets.js';
+import { getRow, type RowQuery } from '../../core/read/read-rows.js';
 import { ownerOfValuesTable } from '../../core/read/values-table.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
-import { addValues, readEnumGroups } from '../../core/write/fields/enum-steps.js';
+import { addValues, readEnumGroups, type AddedValues } from '../../core/write/fields/enum-steps.js';
 import { enumValuesInput, parseOrExplain } from '../../core/write/fields/field-input.js';
 import { localiser } from '../../core/write/fields/titles-in-languages.js';
-import { isEnum } from '../../platform/field-kinds.js';
+import { isEnum, valuesTableOf } from '../../platform/field-kinds.js';
+import type { EnumValue } from '../../ports/builder-api.js';
+import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 
 type Naming = Partial<Record<'entity_name' | 'field_name' | 'enum_name', string | undefined>>;
@@ -22,12 +26,25 @@ async function enumField(context: CallContext, entity: string, name: string): Pr
   return custom ?? existingField(context, entity, name);
 }
 
+/** `Entity.field` stands for that field's group, whatever the group is called. */
+async function groupNamed(context: CallContext, name: string): Promise<string> {
+  const [, entity, fieldName] = /^(\w+)\.(\w+)$/.exec(name) ?? [];
+  if (entity === undefined || fieldName === undefined) return name;
+  const field = await unlessRefused(enumField(context, entity, fieldName));
+  if (!field || !isEnum(field) || (field.subType ?? name) === name) return name;
+  if ((await readEnumGroups(context, [name])).length === 0) return field.subType ?? name;
+  context.note(
+    `The field ${name} takes its values from ${quote(field.subType)}, and will not see these.`,
+  );
+  return name;
+}
+
 /** A field's subType is the only binding that the platform obeys, so it is read and never rebuilt. */
 async function groupOf(
   context: CallContext,
   { entity_name, field_name, enum_name }: Naming,
 ): Promise<string> {
-  if (field_name === undefined && enum_name !== undefined) return enum_name;
+  if (field_name === undefined && enum_name !== undefined) return groupNamed(context, enum_name);
   if (entity_name === undefined || field_name === undefined) {
     throw invalidArgument('No group is named.', 'Give entity_name and field_name, or enum_name.');
   }
@@ -47,19 +64,53 @@ async function groupOf(
   );
 }
 
-async function ownerOf(context: CallContext, group: string): Promise<string> {
-  const [[member], entities] = await Promise.all([
-    readEnumGroups(context, [group]),
-    context.schemas.entities(),
-  ]);
-  const owner =
-    entities.find(({ id }) => id === idOf(member?.entity)) ??
-    entities.find(({ name }) => group.startsWith(`${name}.`));
-  if (owner) return owner.name;
-  throw invalidArgument(
-    `The new group ${quote(group)} needs an entity to belong to.`,
-    'Give entity_name as well.',
-  );
+async function entityUsing(context: CallContext, group: string): Promise<string | undefined> {
+  for (const { name } of await context.schemas.entities()) {
+    const schema = await unlessRefused(context.schemas.of(name));
+    if (schema?.fields.some((field) => isEnum(field) && field.subType === group)) return name;
+  }
+  return undefined;
+}
+
+/** The entity of its values, the one in its name, or one with a field that uses it. */
+async function ownerOf(
+  context: CallContext,
+  group: string,
+  member: Row | undefined,
+): Promise<string | undefined> {
+  const [entities, id] = [await context.schemas.entities(), idOf(member?.entity)];
+  const listed = entities.find((entity) => entity.id === id);
+  if (listed) return listed.name;
+  // A table of custom values is in no list.
+  if (member && id !== undefined) {
+    const query: RowQuery = { defaults: { entity: { name: true } }, supporting: true };
+    const name = textAt(
+      await unlessRefused(getRow(context, 'Enums', member.id, query)),
+      'entity',
+      'name',
+    );
+    if (name !== undefined) return (await context.schemas.of(name)).name;
+  }
+  const names = entities.flatMap(({ name }) => [name, valuesTableOf(name)]);
+  return names.find((name) => group.startsWith(`${name}.`)) ?? entityUsing(context, group);
+}
+
+/** The vendor's server makes groups that belong to no entity, and adds to them as to any table. */
+async function* addUnownedValues(
+  context: CallContext,
+  group: string,
+  values: EnumValue[],
+): Steps<AddedValues> {
+  const present = (await readEnumGroups(context, [group])).map(({ value }) => value);
+  const wanted = [...new Map(values.map((one) => [one.value, one])).values()];
+  const rows = wanted
+    .filter(({ value }) => !present.includes(value))
+    .map((one) => ({ name: group, ...one }));
+  if (rows.length > 0) yield { kind: 'insert', entity: 'Enums', rows, returning: {} };
+  return {
+    added: rows.map(({ value }) => value),
+    already_there: wanted.map(({ value }) => value).filter((value) => present.includes(value)),
+  };
 }
 
 export const addEnumValues = defineOperation({
@@ -72,20 +123,30 @@ export const addEnumValues = defineOperation({
     values: z.array(someText).min(1).max(5000).describe('high:High,low'),
     entity_name: entityName.optional(),
     field_name: shortText.optional(),
-    enum_name: shortText.optional().describe('Only for a group with no field yet'),
+    enum_name: shortText.optional().describe('The group, in place of a field'),
   },
   async plan(args, context) {
     const given = parseOrExplain(enumValuesInput, args.values);
     const group = await groupOf(context, args);
-    const entity = args.entity_name ?? (await ownerOf(context, group));
+    const [member] = args.entity_name === undefined ? await readEnumGroups(context, [group]) : [];
+    const entity = args.entity_name ?? (await ownerOf(context, group, member));
+    if (entity === undefined && (!member || member.entity != null))
+      throw invalidArgument(
+        `The ${member ? '' : 'new '}group ${quote(group)} needs an entity to belong to.`,
+        'Give entity_name as well.',
+      );
     const localise = await localiser(context);
     const values = given.map(({ value, title }) => ({ value, title: localise(title) }));
     return {
-      target: { entity, id: null, title: group },
+      target: { entity: entity ?? 'Enums', id: null, title: group },
       proposed: { values },
       current: null,
       async *steps() {
-        return { enum_name: group, ...(yield* addValues(context, entity, group, values)) };
+        const adding =
+          entity === undefined
+            ? addUnownedValues(context, group, values)
+            : addValues(context, entity, group, values);
+        return { enum_name: group, ...(yield* adding) };
       },
     };
   },

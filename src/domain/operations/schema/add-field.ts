@@ -13,7 +13,14 @@ import {
   oneFieldArguments,
   settled,
 } from '../../core/write/fields/field-input.js';
+import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { localiser } from '../../core/write/fields/titles-in-languages.js';
+import {
+  awaitsValues,
+  noteLostDefaults,
+  withCheckedDefault,
+  withDefaultIds,
+} from './field-defaults.js';
 
 export const addField = defineOperation({
   name: 'add_field',
@@ -23,6 +30,7 @@ export const addField = defineOperation({
   example: { entity_name: 'Deals', field_name: 'sample', field_type: 'text' },
   input: {
     ...oneFieldArguments,
+    title: titleArgument.optional(),
     required: z.boolean().optional(),
     unique: z.boolean().optional(),
     sub_type: shortText.optional(),
@@ -39,7 +47,7 @@ export const addField = defineOperation({
       max_length: max_length === 0 ? undefined : max_length,
       min_length: min_length === 0 ? undefined : min_length,
     };
-    const field = settled(
+    const given = settled(
       entity,
       fieldOfArguments({ ...args, ...lengths }),
       await localiser(context),
@@ -47,10 +55,11 @@ export const addField = defineOperation({
     const schema = await context.schemas.of(entity, { fresh: true });
     assertNamesFree(
       entity,
-      [field],
+      [given],
       schema.fields.map(({ name }) => name),
     );
-    await assertBuildable(context, entity, [field], schema);
+    await assertBuildable(context, entity, [given], schema);
+    const field = await withCheckedDefault(context, given);
     if (
       field.required &&
       field.default === undefined &&
@@ -67,12 +76,17 @@ export const addField = defineOperation({
       proposed: field,
       current: null,
       async *steps() {
-        yield { kind: 'build', action: 'add fields', entity, fields: [field] };
-        yield* addValuesOf(context, entity, [field]);
+        // A default is an id, so its value must exist first.
+        const valuesFirst = awaitsValues(field);
+        if (valuesFirst) yield* addValuesOf(context, entity, [field]);
+        const made = await withDefaultIds(context, field);
+        yield { kind: 'build', action: 'add fields', entity, fields: [made] };
+        if (!valuesFirst) yield* addValuesOf(context, entity, [field]);
+        noteLostDefaults(context, await context.schemas.of(entity), [made]);
         return {
           id: (await context.schemas.field(entity, field.name))?.id ?? null,
           entity,
-          ...field,
+          ...made,
         };
       },
     };

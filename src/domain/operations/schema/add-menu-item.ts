@@ -3,6 +3,7 @@ import { isJsonObject } from '../../base/json.js';
 import { entityName, recordId, shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
+import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { WORKSPACES } from '../../platform/entity-names.js';
 import { menuLink, parentWithin, planMenuItem } from './navigation.js';
 
@@ -16,7 +17,7 @@ export const addMenuItem = defineOperation({
   example: { workspace_id: 1, title: 'Sample', entity_name: 'Deals' },
   input: {
     workspace_id: recordId.optional().describe("Puts it under that workspace's item"),
-    title: shortText,
+    title: titleArgument,
     entity_name: entityName.optional(),
     form_id: recordId.optional(),
     url: menuLink.optional(),

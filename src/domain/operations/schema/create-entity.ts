@@ -1,4 +1,3 @@
-import { shortText } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import {
   fieldName,
@@ -6,6 +5,7 @@ import {
   newEntityName,
   switches,
 } from '../../core/write/fields/field-input.js';
+import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { planEntity, titleFieldArguments, titleFieldToAdd } from './plan-entity.js';
 
 export const createEntity = defineOperation({
@@ -20,7 +20,7 @@ export const createEntity = defineOperation({
   },
   input: {
     name: newEntityName.describe('Up to 30 Latin letters, digits, _'),
-    title: shortText,
+    title: titleArgument,
     title_field_name: fieldName.default('title').describe('Added as text unless among the fields'),
     ...titleFieldArguments,
     fields_json: fieldsArgument.optional(),

@@ -1,7 +1,8 @@
 import { invalidArgument } from '../../base/errors.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
+import { entityName } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { fieldName, fieldsArgument, newEntityName } from '../../core/write/fields/field-input.js';
+import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { planEntity, titleFieldArguments, titleFieldToAdd } from './plan-entity.js';
 
 function ownerOf(entity: string | undefined, parent: string | undefined): string {
@@ -29,7 +30,7 @@ export const createTabularPart = defineOperation({
   input: {
     entity_name: entityName.optional(),
     name: newEntityName,
-    title: shortText,
+    title: titleArgument,
     fields_json: fieldsArgument.optional(),
     parent_entity: entityName.optional().describe('As entity_name, and goes in front of name'),
     full_name: newEntityName.optional(),

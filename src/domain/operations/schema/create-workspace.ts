@@ -4,6 +4,7 @@ import { toLatin } from '../../base/text/latin.js';
 import { recordId, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { WORKSPACES } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
@@ -62,6 +63,7 @@ export const createWorkspace = defineOperation({
       context.note(
         'icon, order and parent_menu_id belong to the navigation item, so they were not stored.',
       );
+    await noteNamesakes(context, { entity: WORKSPACES, noun: 'workspace', name });
     const alias = await freeAlias(context, name, args.alias);
     const href = args.default_route ?? workspaceLink(alias);
     const values = {

@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
-import { idOf, textAt } from '../../base/json.js';
+import { idOf, textAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Plan } from '../../core/operation/plan.js';
+import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
-import { textsOf } from '../../core/read/titles.js';
+import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { titleValue } from '../../core/write/fields/titles-in-languages.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { MENU_ITEMS } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
+import type { Title } from '../../ports/schema-api.js';
 
 /** No other scheme, since a menu item is a link that people click. */
 export const menuLink = z
@@ -20,7 +22,7 @@ export const menuLink = z
 export const workspaceLink = (alias: string): string => `/workspace/${alias}`;
 
 export interface MenuItem {
-  title: string;
+  title: string | Title;
   href: string | undefined;
   parent: number | undefined;
   icon?: string | undefined;
@@ -30,13 +32,24 @@ export interface MenuItem {
   isActive?: boolean | undefined;
 }
 
+async function menuName(context: CallContext, title: string | Title): Promise<Json | undefined> {
+  if (typeof title === 'string') return titleValue(context, MENU_ITEMS, 'name', title);
+  if ((await context.schemas.field(MENU_ITEMS, 'name'))?.type === 'multi-language') return title;
+  context.note("This tenant's menu items have a name in one language only.");
+  return inLanguage(title, context.language);
+}
+
 export async function planMenuItem(
   context: CallContext,
   { title, isActive = true, ...item }: MenuItem,
 ): Promise<Plan<Row>> {
   // Before any write, since a workspace is created ahead of its item.
   if (item.parent !== undefined) await getRow(context, MENU_ITEMS, item.parent, { defaults: {} });
-  const name = await titleValue(context, MENU_ITEMS, 'name', title);
+  const name = await menuName(context, title);
+  const among = [
+    item.parent === undefined ? where('parent', 'is null') : where('parent.id', '=', item.parent),
+  ];
+  await noteNamesakes(context, { entity: MENU_ITEMS, noun: 'menu item', name: title, among });
   const plan = await planCreate(context, {
     entity: MENU_ITEMS,
     values: { name, isActive, ...item },

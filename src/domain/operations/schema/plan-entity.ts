@@ -4,20 +4,30 @@ import { flag, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Arguments } from '../../core/operation/define-operation.js';
 import type { Plan, Steps } from '../../core/operation/plan.js';
+import { inLanguage } from '../../core/read/titles.js';
 import {
   assertBuildable,
   assertNamesFree,
   assertOptionsKnown,
   ENTITY_OPTIONS,
+  existingField,
   FIELDS_OF_EVERY_RECORD,
 } from '../../core/write/fields/builder-checks.js';
 import { addValuesOf } from '../../core/write/fields/enum-steps.js';
 import { fieldOfArguments, settled, type ModelField } from '../../core/write/fields/field-input.js';
-import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { newTitle } from '../../core/write/fields/title-argument.js';
+import { localiser } from '../../core/write/fields/titles-in-languages.js';
+import type { Title } from '../../ports/schema-api.js';
+import {
+  awaitsValues,
+  noteLostDefaults,
+  withCheckedDefault,
+  withDefaultIds,
+} from './field-defaults.js';
 
 export interface EntityRequest {
   name: string;
-  title: string;
+  title: string | Title;
   parent?: string;
   titleField: string | undefined;
   /** Added unless `fields` has its name. */
@@ -95,6 +105,19 @@ export async function* chooseTitleField(
   }
 }
 
+/** An enum's values need their entity, so a default among them can only follow it. */
+async function* setEnumDefaults(
+  context: CallContext,
+  entity: string,
+  fields: ModelField[],
+): Steps<void> {
+  for (const field of fields.filter(awaitsValues)) {
+    const { definition: from } = await existingField(context, entity, field.name);
+    const to = { ...from, default: (await withDefaultIds(context, field)).default };
+    yield { kind: 'build', action: 'update field', entity, from, to };
+  }
+}
+
 export async function planEntity(
   context: CallContext,
   request: EntityRequest,
@@ -103,19 +126,33 @@ export async function planEntity(
   const localise = await localiser(context);
   const isGiven = !newTitleField || request.fields.some(({ name }) => name === titleField);
   const given = isGiven ? request.fields : [newTitleField, ...request.fields];
-  const fields = given.map((field) => settled(entity, field, localise));
-  await assertCanCreate(context, request, fields);
-  const title = localise(plainTitle(request.title)) ?? {};
+  const named = given.map((field) => settled(entity, field, localise));
+  await assertCanCreate(context, request, named);
+  const fields = await Promise.all(named.map((field) => withCheckedDefault(context, field)));
+  const bare = fields.map((field) =>
+    awaitsValues(field) ? { ...field, default: undefined } : field,
+  );
+  const title = await newTitle(context, request.title);
   return {
-    target: { entity, id: null, title: request.title },
+    target: { entity, id: null, title: inLanguage(title, context.language) ?? entity },
     proposed: { title, parent, options, fields },
     current: null,
     async *steps() {
-      yield { kind: 'build', action: 'create entity', entity, parent, title, options, fields };
+      yield {
+        kind: 'build',
+        action: 'create entity',
+        entity,
+        parent,
+        title,
+        options,
+        fields: bare,
+      };
       yield* addValuesOf(context, entity, fields);
       const naming = fields.find(({ name }) => name === titleField);
       if (naming) yield* chooseTitleField(context, entity, naming.name);
+      yield* setEnumDefaults(context, entity, fields);
       const schema = await context.schemas.of(entity);
+      noteLostDefaults(context, schema, fields);
       return {
         id: schema.id,
         name: entity,

@@ -1,8 +1,8 @@
 import { invalidArgument } from '../../base/errors.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
+import { entityName } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { switches } from '../../core/write/fields/field-input.js';
-import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { changedTitle, titleArgument } from '../../core/write/fields/title-argument.js';
 import { planEntityUpdate } from './plan-entity-update.js';
 
 export const updateEntityOptions = defineOperation({
@@ -16,13 +16,14 @@ export const updateEntityOptions = defineOperation({
   input: {
     entity_name: entityName,
     options_json: switches.optional().describe('Such as {"customFields":true}'),
-    title: shortText.optional(),
+    title: titleArgument.optional(),
   },
   async plan({ entity_name, options_json: options, title }, context) {
     if (title === undefined && Object.keys(options ?? {}).length === 0) {
       throw invalidArgument('The call changes nothing.', 'Give options_json or title.');
     }
-    const titles = title === undefined ? undefined : (await localiser(context))(plainTitle(title));
+    const { title: old } = await context.schemas.of(entity_name, { fresh: true });
+    const titles = title === undefined ? undefined : await changedTitle(context, old, title);
     return planEntityUpdate(context, entity_name, { options, title: titles });
   },
 });

@@ -20,7 +20,9 @@ import {
   switches,
 } from '../../core/write/fields/field-input.js';
 import { canonical } from '../../core/write/fields/field-types.js';
-import { localiser, plainTitle } from '../../core/write/fields/titles-in-languages.js';
+import { changedTitle, titleArgument } from '../../core/write/fields/title-argument.js';
+import { withCheckedDefault } from './field-defaults.js';
+import { breakageWarnings, formsUsingField } from './forms-using-field.js';
 
 export const updateField = defineOperation({
   name: 'update_field',
@@ -33,7 +35,7 @@ export const updateField = defineOperation({
     entity_name: entityName,
     field_name: shortText,
     new_name: fieldName.optional(),
-    title: shortText.optional(),
+    title: titleArgument.optional(),
     required: z.boolean().optional(),
     unique: z.boolean().optional(),
     encrypted: z.boolean().optional(),
@@ -59,32 +61,36 @@ export const updateField = defineOperation({
     const cleared = entriesOf(options_json ?? {}).flatMap(([key, value]) =>
       value === null ? [[key.replace('defaultValue', 'default'), undefined] as const] : [],
     );
-    const to = canonical({
+    const asked = canonical({
       ...from,
       ...Object.fromEntries(cleared.filter(([key]) => key in LIMITS)),
       ...flags,
       ...limits,
       name: name ?? from.name,
-      title:
-        title === undefined
-          ? from.title
-          : { ...from.title, ...(await localiser(context))(plainTitle(title)) },
+      title: title === undefined ? from.title : await changedTitle(context, from.title, title),
       options: { ...from.options, ...options },
     });
+    const to = limits.default === undefined ? asked : await withCheckedDefault(context, asked);
     const differences = fieldDifferences(from, to);
     if (differences.length === 0)
       throw invalidArgument(
         `The call changes nothing in ${from.name}.`,
         'Give a value that differs.',
       );
+    const broken = to.name === from.name ? [] : await formsUsingField(context, entity, from.name);
+    const breakage = breakageWarnings(broken, from.name);
     return {
       target: { ...entityTarget(schema, context), title: `${entity}.${from.name}` },
       proposed: Object.fromEntries(differences.map(({ key, to: value }) => [key, value])),
       current: Object.fromEntries(differences.map(({ key, from: value }) => [key, value])),
-      warnings: differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : [])),
+      warnings: [
+        ...differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : [])),
+        ...breakage,
+      ],
       async *steps() {
         yield { kind: 'build', action: 'update field', entity, from, to };
-        return { id, entity, ...to };
+        breakage.forEach(context.note);
+        return { id, entity, ...to, ...(broken?.length ? { broken_forms: broken } : {}) };
       },
     };
   },

@@ -73,7 +73,7 @@ test.each([
   ['write_form_draft', { form_id: 2, schema_json: [] }, /edited by Taras Shevchuk/],
   ['add_field_to_form', { form_id: 1, field_name: 'title', confirm: true }, /repeated-name/],
   ['add_field_to_form', { form_id: 1, field_name: 'ownr', confirm: true }, /"owner"/],
-  ['add_field_to_form', { form_id: 3, field_name: 'city', confirm: true }, /data column/],
+  ['update_form', { form_id: 3, schema_json: [], confirm: true }, /data column/],
   [
     'update_form_field',
     { form_id: 1, field_name: 'title', container: 'amount', confirm: true },
@@ -268,9 +268,9 @@ test('a write fits the grid and the column that the form has', async () => {
   expect(
     await refusal('write_form_draft', { form_id: 3, schema_json: [cell('a', 3, 1)] }),
   ).toContain('out-of-grid');
-  expect(
-    await refusal('add_field_to_form', { form_id: 3, field_name: 'city', confirm: true }),
-  ).toContain('data column');
+  expect(await refusal('update_form', { form_id: 3, schema_json: [], confirm: true })).toContain(
+    'data column',
+  );
   expect(
     await refusal('create_form', { name: 'x', settings_json: { columnsNumber: 0 } }),
   ).toContain('from 1 to 12');

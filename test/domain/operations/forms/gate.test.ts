@@ -26,7 +26,11 @@ const shows = (field, action = 'show') => ({
 });
 const watching = (condition, own = {}) => [input('a', 1, own), input('b', 2, condition)];
 
-/** For each code: where it is found, a layout that has it, and the nearest one that does not. */
+const deal = (...more) => [input('title', 1), ...more];
+const stage = (enum_id) =>
+  input('stage', 2, { type: 'select', items: { targetEntityName: 'Enums', enum_id } });
+
+/** For each code: where it is found, a layout that has it, the nearest one that does not, and their entity. */
 const EXAMPLES = {
   'bad-shape': ['$[0]', ['a'], { schema: one() }],
   'missing-id': ['$[0].id', one({ id: '' }), one({ id: 7 })],
@@ -81,26 +85,36 @@ const EXAMPLES = {
     one({ type: 'select', items: ['x'] }),
   ],
   'missing-label': ['$[0].label', one({ label: { en: ' ' } }), one({ label: { uk: 'Назва' } })],
+  'missing-field': ['$[1].name', deal(input('amont', 2)), deal(input('amount', 2)), 'Deals'],
+  'wrong-source': ['$[1].items', deal(stage('salesChannel')), deal(stage('Deals.stage')), 'Deals'],
+  'unfit-type': [
+    '$[1].type',
+    deal(input('amount', 2, { type: 'date' })),
+    deal(input('expectedClose', 2, { type: 'date' })),
+    'Deals',
+  ],
+  'required-left-out': ['$', [input('amount', 1)], deal(), 'Deals'],
   'unknown-type': ['$[0].type', one({ type: 'toggle' }), one({ type: 'calendar' })],
   'unknown-prop': ['$[0].colour', one({ colour: 'red' }), one({ placeholder: 'red' })],
   'unknown-value': ['$[0].inputType', one({ inputType: 'money' }), one({ inputType: 'number' })],
 };
 
 test.each(Object.keys(FINDING_CODES))('%s has a failing and a passing example', async (code) => {
-  const [path, failing, passing] = EXAMPLES[code];
+  const [path, failing, passing, entity_name] = EXAMPLES[code];
   const { passed, errors, warnings } = await tenant.ok('validate_form_schema', {
     schema_json: failing,
+    entity_name,
   });
   expect([passed, [...errors, ...warnings][0]]).toEqual([
     isWarning(code),
     { code, path, message: expect.any(String), fix: FINDING_CODES[code][1] },
   ]);
-  expect(await tenant.ok('validate_form_schema', { schema_json: passing })).toEqual({
+  expect(await tenant.ok('validate_form_schema', { schema_json: passing, entity_name })).toEqual({
     passed: true,
     errors: [],
     warnings: [],
   });
-  expect(tenant.requests).toEqual([]);
+  expect(tenant.requests.length > 0).toBe(entity_name !== undefined);
 });
 
 test('any JSON gets a verdict', () =>
@@ -132,10 +146,13 @@ test('a form generated from every field of any entity passes, in any grid', asyn
       (index % 4) + 1,
     ];
     const layout = await tenant.ok('generate_form_schema', { entity_name: name, fields, columns });
-    expect([name, layout.length, judgeLayout(layout, columns)]).toEqual([
+    expect([
       name,
-      fields.length,
-      { passed: true, errors: [], warnings: [] },
-    ]);
+      layout.length,
+      await tenant.ok('validate_form_schema', {
+        schema_json: { columnsNumber: columns, schema: layout },
+        entity_name: name,
+      }),
+    ]).toEqual([name, fields.length, { passed: true, errors: [], warnings: [] }]);
   }
 });

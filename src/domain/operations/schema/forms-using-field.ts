@@ -1,0 +1,54 @@
+import { unlessRefused } from '../../base/errors.js';
+import { entriesOf, isJsonObject, textAt, type Json, type JsonObject } from '../../base/json.js';
+import { listSome, quote } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/operation/call-context.js';
+import { readListing } from '../../core/read/read-listing.js';
+import { inLanguage } from '../../core/read/titles.js';
+import { FORMS } from '../../platform/entity-names.js';
+import type { Form } from '../../ports/forms.js';
+
+export type FormName = { id: number; name: string };
+
+function objectsWithin(value: Json | undefined): JsonObject[] {
+  if (Array.isArray(value)) return value.flatMap(objectsWithin);
+  if (!isJsonObject(value)) return [];
+  return [value, ...entriesOf(value).flatMap(([, inner]) => objectsWithin(inner))];
+}
+
+/** A form of the entity uses a field in an element, a condition or its code; any form, in a select. */
+function uses(form: Form, entity: string, field: string): boolean {
+  const parts = objectsWithin([form.elements, form.draft ?? null]);
+  const names = (part: JsonObject, ...keys: string[]): boolean =>
+    keys.some((key) => textAt(part, key)?.split('.')[0] === field);
+  const listsBy = (part: JsonObject): boolean =>
+    part.targetEntityName === entity && names(part, 'targetLabelField', 'targetValueField');
+  const isOwnUse = (): boolean =>
+    parts.some((part) => names(part, 'name', 'field')) ||
+    (textAt(form.code) ?? '').split(/\W+/).includes(field);
+  return parts.some(listsBy) || (form.entity === entity && isOwnUse());
+}
+
+async function everyForm(context: CallContext): Promise<Form[]> {
+  return readListing(context, context.codecs.forms.forms(await context.schemas.of(FORMS)));
+}
+
+/** Nothing, where the caller may not read forms. */
+export async function formsUsingField(
+  context: CallContext,
+  entity: string,
+  field: string,
+): Promise<FormName[] | undefined> {
+  return (await unlessRefused(everyForm(context)))
+    ?.filter((form) => uses(form, entity, field))
+    .map(({ id, name }) => ({ id, name: inLanguage(name, context.language) ?? '' }));
+}
+
+export function breakageWarnings(forms: FormName[] | undefined, field: string): string[] {
+  if (!forms) return [`Forms could not be read, so any that use ${field} are not named.`];
+  if (forms.length === 0) return [];
+  const names = listSome(
+    forms.map(({ id, name }) => `${quote(name)} (form ${id})`),
+    30,
+  );
+  return [`The rename breaks the forms that use ${field}: ${names}. update_form_field mends them.`];
+}
