@@ -71,6 +71,7 @@ test('form elements are tied to fields by name', async () => {
     additionalRequestFields: expect.arrayContaining(['avatar']),
   });
   expect(person.items).not.toHaveProperty('additionalRequestFields');
+  await tenant.ok('add_field', { entity_name: 'Deals', field_name: 'vip', field_type: 'boolean' });
   await tenant.ok('update_form_field', {
     form_id: id,
     field_name: 'isKey',
