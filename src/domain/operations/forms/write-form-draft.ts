@@ -18,7 +18,7 @@ export const writeFormDraft = defineOperation({
   example: {
     form_id: 3,
     schema_json:
-      '[{"id":"a","name":"title","type":"text","label":"Title","position":{"lg":{"x":1,"y":1}}}]',
+      '[{"id":"a","name":"name","type":"text","label":"Name","position":{"lg":{"x":1,"y":1}}}]',
   },
   input: { form_id: recordId, schema_json: jsonValue.describe('Every element of the form') },
   async plan({ form_id, schema_json: given }, context) {
