@@ -23,6 +23,14 @@ export {
 export type { Effect } from './domain/core/operation/effects.js';
 export type { CallOptions } from './domain/core/operation/open-call.js';
 export type { Plan, Step, Steps } from './domain/core/operation/plan.js';
+export type {
+  AutomationDetails,
+  AutomationNode,
+} from './domain/operations/automations/get-automation.js';
+export type {
+  EntityDescription,
+  FieldDescription,
+} from './domain/operations/records/entity-description.js';
 export type { Filter, FilterInput } from './domain/platform/filters.js';
 export type { Order } from './domain/platform/order.js';
 export type { Projection } from './domain/platform/projection.js';

@@ -2,15 +2,15 @@ import { invalidArgument, toSuppaError, type SuppaError } from '../../base/error
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
-import type { Line, TableFormat, TableReading, TableSource } from '../../ports/tables.js';
+import type { TableFormat, TableReading, TableSource } from '../../ports/tables.js';
 import { bytesOf } from '../files/count-bytes.js';
 import type { Columns } from './columns.js';
 import { formatOf } from './file-formats.js';
 import { joinHeaders, namesIn } from './header-rows.js';
-import { isBlank, TableBody, type Layout } from './table-body.js';
+import { isBlank, TableBody, type Layout, type TableRow } from './table-body.js';
 import type { NumberHabits } from './typed-numbers.js';
 
-export { isBlank };
+export { isBlank, type TableRow };
 
 /** JSON and XLSX are read whole, and the others as a stream. */
 const LARGEST_MB: Record<TableFormat, number> = { csv: 50, jsonl: 50, json: 20, xlsx: 10 };
@@ -26,12 +26,6 @@ export interface TableArguments {
   encoding?: string | undefined;
   decimal?: NumberHabits['decimal'];
   skip_hidden?: boolean | undefined;
-}
-
-export interface TableRow extends Line {
-  keys: string[];
-  /** Why it may be no record. Such a row is refused. */
-  doubt?: string;
 }
 
 export interface Table {

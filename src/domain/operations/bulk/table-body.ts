@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.js';
 import type { Line } from '../../ports/tables.js';
 import { isUnit, type Columns } from './columns.js';
 import { columnLetters, countsColumns, namesIn, repeatOf } from './header-rows.js';
-import type { TableRow } from './open-table.js';
+
 import { doubtOf, ReportLines } from './report-lines.js';
 import type { NumberHabits } from './typed-numbers.js';
 
@@ -11,6 +11,12 @@ export const isBlank = (cell: Json | undefined): boolean =>
 
 const isFence = ([first, ...rest]: Json[]): boolean =>
   typeof first === 'string' && /^(?:```|~~~)\w*$/.test(first) && rest.every(isBlank);
+
+export interface TableRow extends Line {
+  keys: string[];
+  /** Why it may be no record. Such a row is refused. */
+  doubt?: string;
+}
 
 export interface Layout extends NumberHabits {
   names: string[];

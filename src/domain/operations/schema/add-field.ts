@@ -13,7 +13,6 @@ import {
   oneFieldArguments,
   settled,
 } from '../../core/write/fields/field-input.js';
-import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { localiser } from '../../core/write/fields/titles-in-languages.js';
 import {
   awaitsValues,
@@ -30,7 +29,7 @@ export const addField = defineOperation({
   example: { entity_name: 'Deals', field_name: 'sample', field_type: 'text' },
   input: {
     ...oneFieldArguments,
-    title: titleArgument.optional(),
+
     required: z.boolean().optional(),
     unique: z.boolean().optional(),
     sub_type: shortText.optional(),

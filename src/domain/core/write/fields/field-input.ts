@@ -14,6 +14,7 @@ import {
   someText,
 } from '../../operation/argument-types.js';
 import { canonical, FIELD_TYPES, fieldTypeNamed, isRelation } from './field-types.js';
+import { titleArgument } from './title-argument.js';
 import { plainTitle, titleInput, type Localise } from './titles-in-languages.js';
 
 export type ModelField = FieldDefinition & { values?: EnumValue[] | undefined };
@@ -196,7 +197,7 @@ export const oneFieldArguments = {
   entity_name: entityName,
   field_name: shortText,
   field_type: shortText.describe('See list_field_types'),
-  title: shortText.optional(),
+  title: titleArgument.optional(),
   relation_entity: shortText.optional().describe('What a relation points at'),
   enum_name: shortText.optional().describe("An enum's group, if it shares one"),
   values: someText.optional().describe('For an enum: high:High,low'),
