@@ -6,7 +6,7 @@ const TOOLSET_USES = {
   entities: ['bulk'],
   find: ['docs', 'tasks'],
   forms: ['docs'],
-  schema: ['docs', 'files', 'forms'],
+  schema: ['automations', 'docs', 'files', 'forms'],
   'custom-fields': ['schema'],
   migration: ['files', 'schema'],
   tasks: ['bulk', 'files'],

@@ -199,7 +199,12 @@ test('a default keeps its JSON types, and that of a text stays as typed', async 
 test.each([
   ['options: [coments]', /column 48: entities\[0\]\.options\[0\].*"comments"/],
   ['fields: [{name: a, type: text, options: {serchable: true}}]', /serchable.*"searchable"/],
-  ['fields: [{name: a, type: enum, values: [x], default: x}]', /default would be an id/],
+  [
+    'fields: [{name: a, type: enum, values: [x], default: y}]',
+    /"y", which is not among its values/,
+  ],
+  ['fields: [{name: a, type: relation, target: Users, default: {id: 1}}]', /not an id/],
+  ['fields: [{name: a, type: text}, {name: b, type: text, renamedFrom: a}]', /uses for a field/],
 ])('%s, which no run could make true, is refused', async (part, message) => {
   const content = `{version: 1, entities: [{name: Cars, ${part}}]}`;
   expect((await production.fails('apply_schema', { content })).message).toMatch(message);

@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
-import { entityNames, someText } from '../../../core/operation/argument-types.js';
+import { entityNames, shortText, someText } from '../../../core/operation/argument-types.js';
 import { defineOperation } from '../../../core/operation/define-operation.js';
 import { modelOfFile, modelOfSource, sourceArgument } from './model-sources.js';
 import { assertAllNamed, narrowedModel } from './model.js';
@@ -17,8 +18,14 @@ export const applySchema = defineOperation({
     source: sourceArgument.optional(),
     content: someText.optional().describe("A schema file's text, instead of source"),
     entity_names: entityNames,
+    accept: z
+      .array(shortText)
+      .min(1)
+      .max(1000)
+      .optional()
+      .describe('Risky changes to make, as a dry run names them'),
   },
-  async plan({ source, content, entity_names: names }, context) {
+  async plan({ source, content, entity_names: names, accept = [] }, context) {
     if ((source === undefined) === (content === undefined))
       throw invalidArgument('One schema is needed.', 'Give source or content.');
     const model =
@@ -29,6 +36,6 @@ export const applySchema = defineOperation({
       names,
       model.entities.map(({ name }) => name),
     );
-    return planSchema(context, narrowedModel(model, names));
+    return planSchema(context, narrowedModel(model, names), { accept });
   },
 });

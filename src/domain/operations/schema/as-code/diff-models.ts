@@ -1,52 +1,27 @@
-import type { Json } from '../../../base/json.js';
-import { listSome, quote } from '../../../base/text/quote.js';
+import { listSome } from '../../../base/text/quote.js';
 import {
   fieldDifferences,
   RECORDS_MAY_BREAK_IT,
   titleDiffers,
+  type Difference,
 } from '../../../core/write/fields/field-differences.js';
-import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { EnumValue } from '../../../ports/builder-api.js';
+import { LOSES_DATA, paired, risksOf, type Change } from './change.js';
+import { diffSurroundings } from './diff-surroundings.js';
 import { formDifferences, formKey } from './model-forms.js';
 import {
   contextLabel,
   emptyEntity,
+  pointsAtRecords,
   type ModelContext,
   type ModelEntity,
   type ModelForm,
+  type ModelOwnField,
   type SchemaModel,
 } from './model.js';
 
-/** One thing that must change for the target to match the source. */
-export type Change = {
-  op: 'add' | 'change' | 'remove';
-  about: 'entity' | 'option' | 'field' | 'custom field' | 'enum value' | 'context' | 'form';
-  entity: string;
-  field?: string | undefined;
-  /** The option, the property, the enum value, the context or the form. */
-  key?: string | undefined;
-  from?: Json | undefined;
-  to?: Json | undefined;
-  /** What could go wrong. A change without it is compatible. */
-  risk?: string | undefined;
-};
-
 type Spot = Pick<Change, 'entity' | 'field'>;
-
-const LOSES_DATA = 'what is stored there would be lost';
-
-/** Each name of either side, with what the two sides have under it. */
-function paired<Item>(
-  wanted: Item[],
-  present: Item[],
-  nameOf: (item: Item) => string,
-): [string, Item | undefined, Item | undefined][] {
-  const named = (items: Item[]): Map<string, Item> =>
-    new Map(items.map((item) => [nameOf(item), item]));
-  const [a, b] = [named(wanted), named(present)];
-  return [...new Set([...a.keys(), ...b.keys()])].map((name) => [name, a.get(name), b.get(name)]);
-}
 
 function valueChanges(
   spot: Spot,
@@ -82,39 +57,64 @@ function contextChanges(
   });
 }
 
-type AnyField = ModelField & { contexts?: ModelContext[] };
+type AnyField = ModelOwnField & { contexts?: ModelContext[] };
+
+/** Whether each side's enum or relation that shows no default has none. */
+type Stated = { to: boolean; from: boolean };
+
+function propertyChanges(from: AnyField, to: AnyField, stated: Stated): Difference[] {
+  const isUnsaid =
+    pointsAtRecords(to) &&
+    ((!stated.to && to.default === undefined) || (!stated.from && from.default === undefined));
+  return (
+    fieldDifferences(from, to)
+      .filter(({ key }) => key !== 'default' || !isUnsaid)
+      // Names differ only by `renamedFrom`, which is the author's consent.
+      .map((difference) =>
+        difference.key === 'name' ? { ...difference, risk: undefined } : difference,
+      )
+  );
+}
 
 function fieldChanges(
   entity: string,
   about: 'field' | 'custom field',
   wanted: AnyField[],
   present: AnyField[],
+  stated: Stated,
 ): Change[] {
-  return paired(wanted, present, ({ name }) => name).flatMap(([field, to, from]): Change[] => {
-    const spot = { entity, field };
-    if (!to) return [{ op: 'remove', about, ...spot, risk: LOSES_DATA }];
-    const needsValues = to.required === true && to.default === undefined;
-    if (!from)
+  const renamed = new Map(
+    wanted
+      .filter(({ name }) => !present.some((field) => field.name === name))
+      .map(({ name, renamedFrom }) => [renamedFrom, name]),
+  );
+  return paired(wanted, present, ({ name }) => renamed.get(name) ?? name).flatMap(
+    ([field, to, from]): Change[] => {
+      const spot = { entity, field };
+      if (!to) return [{ op: 'remove', about, ...spot, risk: LOSES_DATA }];
+      const needsValues = to.required === true && to.default === undefined;
+      if (!from)
+        return [
+          {
+            op: 'add',
+            about,
+            ...spot,
+            to: to.type,
+            risk: needsValues ? RECORDS_MAY_BREAK_IT : undefined,
+          },
+        ];
       return [
-        {
-          op: 'add',
+        ...propertyChanges(from, to, stated).map((difference): Change => ({
+          op: 'change',
           about,
           ...spot,
-          to: to.type,
-          risk: needsValues ? RECORDS_MAY_BREAK_IT : undefined,
-        },
+          ...difference,
+        })),
+        ...(from.subType === to.subType ? valueChanges(spot, to.values, from.values) : []),
+        ...contextChanges(spot, to.contexts, from.contexts),
       ];
-    return [
-      ...fieldDifferences(from, to).map((difference): Change => ({
-        op: 'change',
-        about,
-        ...spot,
-        ...difference,
-      })),
-      ...(from.subType === to.subType ? valueChanges(spot, to.values, from.values) : []),
-      ...contextChanges(spot, to.contexts, from.contexts),
-    ];
-  });
+    },
+  );
 }
 
 function ownChanges(to: ModelEntity, from: ModelEntity): Change[] {
@@ -137,7 +137,7 @@ function ownChanges(to: ModelEntity, from: ModelEntity): Change[] {
   ];
 }
 
-function entityChanges(to: ModelEntity, from: ModelEntity): Change[] {
+function entityChanges(to: ModelEntity, from: ModelEntity, stated: Stated): Change[] {
   const entity = to.name;
   // Custom fields need the feature, whether or not a file says so.
   const wanted = to.customFields.length > 0 ? [...to.options, ENVELOPE] : to.options;
@@ -157,23 +157,27 @@ function entityChanges(to: ModelEntity, from: ModelEntity): Change[] {
   return [
     ...ownChanges(to, from),
     ...options,
-    ...fieldChanges(entity, 'field', to.fields, from.fields),
-    ...fieldChanges(entity, 'custom field', to.customFields, from.customFields),
+    ...fieldChanges(entity, 'field', to.fields, from.fields, stated),
+    ...fieldChanges(entity, 'custom field', to.customFields, from.customFields, stated),
   ];
 }
 
-function formChange([key, to, from]: [
-  string,
-  ModelForm | undefined,
-  ModelForm | undefined,
-]): Change[] {
+function formChange(
+  [key, to, from]: [string, ModelForm | undefined, ModelForm | undefined],
+  entities: ModelEntity[],
+): Change[] {
   const change = { about: 'form', entity: (to ?? from)?.entity ?? '', key } as const;
-  const exposes =
-    to?.isPublic === true && from?.isPublic !== true ? 'anyone could open it' : undefined;
   if (!to) return [{ op: 'remove', ...change, risk: LOSES_DATA }];
-  if (!from) return [{ op: 'add', ...change, risk: exposes }];
-  const { columns, lost } = formDifferences(from, to);
-  const risk = lost.length > 0 ? `it would lose ${listSome(lost)}` : exposes;
+  const exposes = to.isPublic === true && from?.isPublic !== true && 'anyone could open it';
+  if (!from) return [{ op: 'add', ...change, risk: risksOf(exposes) }];
+  const { columns, lost: gone } = formDifferences(from, to);
+  const fields = entities.find(({ name }) => name === to.entity)?.fields ?? [];
+  const lost = gone.filter((name) => !fields.some(({ renamedFrom }) => renamedFrom === name));
+  const risk = risksOf(
+    from.entity !== to.entity && `its alias belongs to a form of ${from.entity ?? 'no entity'}`,
+    lost.length > 0 && `it would lose ${listSome(lost)}`,
+    exposes,
+  );
   return columns.length > 0 ? [{ op: 'change', ...change, to: columns.join(', '), risk }] : [];
 }
 
@@ -181,16 +185,22 @@ function formChange([key, to, from]: [
 export function diffModels(source: SchemaModel, target: SchemaModel): Change[] {
   const forms =
     source.forms && target.forms
-      ? paired(source.forms, target.forms, formKey).flatMap(formChange)
+      ? paired(source.forms, target.forms, formKey).flatMap((pair) =>
+          formChange(pair, source.entities),
+        )
       : [];
-  return [...diffEntities(source, target), ...forms];
+  return [...diffEntities(source, target), ...forms, ...diffSurroundings(source, target)];
 }
 
 function diffEntities(source: SchemaModel, target: SchemaModel): Change[] {
+  const stated = {
+    to: source.statesEveryDefault === true,
+    from: target.statesEveryDefault === true,
+  };
   return paired(source.entities, target.entities, ({ name }) => name).flatMap(
     ([entity, to, from]): Change[] => {
       if ((to && from) || (to ?? from)?.system)
-        return entityChanges(to ?? emptyEntity(entity), from ?? emptyEntity(entity));
+        return entityChanges(to ?? emptyEntity(entity), from ?? emptyEntity(entity), stated);
       return [
         to
           ? { op: 'add', about: 'entity', entity }
@@ -200,12 +210,4 @@ function diffEntities(source: SchemaModel, target: SchemaModel): Change[] {
   );
 }
 
-export function changeText({ op, about, entity, field, key, from, to }: Change): string {
-  const values =
-    from !== undefined
-      ? `: ${quote(from)} → ${quote(to)}`
-      : typeof to === 'string'
-        ? ` (${to})`
-        : '';
-  return `${op} ${about} ${[entity, field].filter(Boolean).join('.')}${key === undefined ? '' : ` ${key}`}${values}`;
-}
+export type { Change };

@@ -1,16 +1,32 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
-import type { Json } from '../../../base/json.js';
 import { entityNames, flag, localPath, overwrite } from '../../../core/operation/argument-types.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
 import { defineOperation } from '../../../core/operation/define-operation.js';
 import { inFallbackLanguages, localiser } from '../../../core/write/fields/titles-in-languages.js';
+import type { SavedFile } from '../../../ports/local-files.js';
 import { bytesOf } from '../../files/count-bytes.js';
+import { acceptName } from './change.js';
 import { diffModels, type Change } from './diff-models.js';
 import { groundContexts } from './ground-contexts.js';
-import { isFile, modelOfSource, settledModel, sourceArgument } from './model-sources.js';
-import { assertAllNamed, type SchemaModel } from './model.js';
-import { readModel } from './read-model.js';
+import { formKey } from './model-forms.js';
+import { isFile, modelOfFile, settledModel, sourceArgument } from './model-sources.js';
+import { assertAllNamed, narrowedModel, type SchemaModel } from './model.js';
+import { readUnnarrowed } from './read-model.js';
+
+export type ReportedChange = Change & {
+  safety: 'compatible' | 'risky';
+  /** What apply_schema's `accept` calls it, if it is risky and can be made. */
+  accept?: string | undefined;
+};
+
+export type SchemaDiff = {
+  identical: boolean;
+  total: number;
+  risky: number;
+  /** Missing where they went to a file. */
+  changes?: ReportedChange[];
+} & Partial<SavedFile>;
 
 interface Side {
   model: SchemaModel;
@@ -23,10 +39,9 @@ async function sideOf(
   source: string | undefined,
   names: string[] | undefined,
 ): Promise<Side> {
-  if (source !== undefined && isFile(source))
-    return { model: await modelOfSource(context, source, names) };
+  if (source !== undefined && isFile(source)) return { model: await modelOfFile(context, source) };
   const tenant = source === undefined ? context : await context.elsewhere(source);
-  return { model: await readModel(tenant, names), tenant };
+  return { model: await readUnnarrowed(tenant, names), tenant };
 }
 
 /** A file may give plain titles, and contexts by id. It is read as the tenant opposite would read it. */
@@ -45,10 +60,13 @@ async function compare(
   target: string | undefined,
   names: string[] | undefined,
 ): Promise<Change[]> {
-  const [wanted, present] = [
-    await sideOf(context, source, names),
-    await sideOf(context, target, names),
-  ];
+  const [from, to] = [await sideOf(context, source, names), await sideOf(context, target, names)];
+  const wanted = { ...from, model: narrowedModel(from.model, names) };
+  const narrow = narrowedModel(to.model, names);
+  // An alias that the source uses may belong to an entity that was not named.
+  const keys = new Set([wanted.model, narrow].flatMap(({ forms = [] }) => forms.map(formKey)));
+  const forms = to.model.forms?.filter((form) => keys.has(formKey(form)));
+  const present = { ...to, model: { ...narrow, forms } };
   assertAllNamed(
     names,
     [wanted, present].flatMap(({ model }) => model.entities.map(({ name }) => name)),
@@ -77,16 +95,17 @@ export const diffSchemas = defineOperation({
     check: flag('A difference makes the command exit 1'),
     overwrite,
   },
-  async run({ output_path: path, ...args }, context): Promise<Json> {
+  async run({ output_path: path, ...args }, context): Promise<SchemaDiff | string> {
     const format =
       args.format ??
       (/\.xlsx$/i.test(path ?? '') ? 'xlsx' : /\.md$/i.test(path ?? '') ? 'markdown' : 'json');
     if (format === 'xlsx' && path === undefined)
       throw invalidArgument('A spreadsheet needs a file.', 'Give output_path.');
     const changes = (await compare(context, args.source, args.target, args.entity_names)).map(
-      (change) => ({
+      (change): ReportedChange => ({
         ...change,
         safety: change.risk === undefined ? 'compatible' : 'risky',
+        accept: acceptName(change),
       }),
     );
     if (args.check && changes.length > 0) context.markIncomplete();

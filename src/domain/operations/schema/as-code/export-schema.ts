@@ -3,17 +3,33 @@ import { entriesOf, type Json, type JsonObject } from '../../../base/json.js';
 import { entityNames, localPath, overwrite } from '../../../core/operation/argument-types.js';
 import { defineOperation } from '../../../core/operation/define-operation.js';
 import { bytesOf } from '../../files/count-bytes.js';
+import { leftOutOf } from './left-out.js';
 import { toMermaid } from './mermaid.js';
 import { SCHEMA_VERSION } from './model-shape.js';
 import { assertAllNamed, type SchemaModel } from './model.js';
 import { readModel } from './read-model.js';
 
-function fileOf({ entities, forms }: SchemaModel): JsonObject {
+function fileOf({
+  leftOut,
+  entities,
+  forms,
+  workspaces,
+  menus,
+  automations,
+}: SchemaModel): JsonObject {
   const withoutEmptyLists = (entity: JsonObject): JsonObject =>
     Object.fromEntries(
       entriesOf(entity).filter(([, value]) => !Array.isArray(value) || value.length > 0),
     );
-  return { version: SCHEMA_VERSION, entities: entities.map(withoutEmptyLists), forms };
+  return {
+    version: SCHEMA_VERSION,
+    leftOut,
+    entities: entities.map(withoutEmptyLists),
+    forms,
+    workspaces,
+    menus,
+    automations: automations?.map(({ name, description, graph }) => ({ name, description, graph })),
+  };
 }
 
 async function textOf(model: SchemaModel, format: string): Promise<string> {
@@ -26,7 +42,7 @@ async function textOf(model: SchemaModel, format: string): Promise<string> {
 export const exportSchema = defineOperation({
   name: 'export_schema',
   summary:
-    'Export what the tenant built (entities, fields, enums, custom fields, forms) as a stable file with no ids, or as a Mermaid diagram.',
+    'Export what the tenant built (entities, fields, enums, custom fields, forms, menus, automations) as a stable file with no ids, or as a Mermaid diagram.',
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,
@@ -53,6 +69,7 @@ export const exportSchema = defineOperation({
       names,
       model.entities.map(({ name }) => name),
     );
+    if (names && ['json', 'yaml'].includes(format)) model.leftOut = await leftOutOf(context, model);
     if (path === undefined) return format === 'json' ? fileOf(model) : textOf(model, format);
     const to = {
       path,

@@ -2,6 +2,8 @@ import { hasCode } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';
+import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
+import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { relatedId } from '../../../core/write/related-records.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { FieldContext, FieldSchema } from '../../../ports/schema-api.js';
@@ -31,32 +33,44 @@ async function contextField(
   } catch (error) {
     const definition = entity.fields.find((field) => field.name === name);
     if (!definition || !hasCode(error, 'unknown_field', 'unknown_entity')) throw error;
-    return {
-      name,
-      type: definition.type,
-      subType: definition.subType,
-      relationTarget: definition.target,
-      targetTitleField: undefined,
-      title: definition.title ?? {},
-      isClientField: true,
-      isEncrypted: definition.encrypted === true,
-      definition,
-      raw: {},
-    };
+    return plannedField(definition);
   }
 }
 
-async function ground(
+const plannedField = (definition: ModelField): FieldSchema => ({
+  name: definition.name,
+  type: definition.type,
+  subType: definition.subType,
+  relationTarget: definition.target,
+  targetTitleField: undefined,
+  title: definition.title ?? {},
+  isClientField: true,
+  isEncrypted: definition.encrypted === true,
+  definition,
+  raw: {},
+});
+
+/** The id of a place, once the plan has added its enum value. */
+export async function idOfPlace(context: CallContext, place: Place): Promise<string | undefined> {
+  if (place.group === undefined) return place.value;
+  const rows = await readEnumGroups(context, [place.group]);
+  const row = rows.find(({ value }) => value === place.value);
+  return row && String(row.id);
+}
+
+/** What a value of a field is on the tenant, or why it is nothing there. `own` is the field, if it is at hand. */
+export async function ground(
   context: CallContext,
   entity: ModelEntity,
   given: ModelContext,
+  own?: ModelField,
 ): Promise<[ModelContext, Place | string]> {
   const [name, value] = [given.field, given.title ?? given.value ?? ''];
   try {
-    const field = await contextField(context, entity, name);
+    const field = own ? plannedField(own) : await contextField(context, entity, name);
     const target = targetOf(field);
     if (target === undefined) return [given, { field: name, value }];
-    const values = entity.fields.find((one) => one.name === name)?.values;
+    const values = (own ?? entity.fields.find((one) => one.name === name))?.values;
     if (field.subType !== undefined && values?.some((one) => one.value === value))
       return [given, { field: name, value, group: field.subType }];
     const id = isEnum(field)
@@ -78,10 +92,7 @@ async function ground(
 }
 
 /** Finds the record behind each context of a model's custom fields. */
-export async function groundContexts(
-  context: CallContext,
-  { entities, forms }: SchemaModel,
-): Promise<Grounded> {
+export async function groundContexts(context: CallContext, model: SchemaModel): Promise<Grounded> {
   const places = new Map<string, Place | string>();
   const known = new Map<string, ReturnType<typeof ground>>();
   async function grounded(entity: ModelEntity, given: ModelContext): Promise<ModelContext> {
@@ -92,7 +103,7 @@ export async function groundContexts(
     places.set(placeKey(entity.name, contextLabel(spelt)), place);
     return { ...spelt, required: given.required };
   }
-  const groundedEntities = entities.map(async (entity) => ({
+  const groundedEntities = model.entities.map(async (entity) => ({
     ...entity,
     customFields: await Promise.all(
       entity.customFields.map(async (field) => ({
@@ -101,5 +112,5 @@ export async function groundContexts(
       })),
     ),
   }));
-  return { model: { forms, entities: await Promise.all(groundedEntities) }, places };
+  return { model: { ...model, entities: await Promise.all(groundedEntities) }, places };
 }

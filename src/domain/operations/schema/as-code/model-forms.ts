@@ -73,6 +73,11 @@ export async function readModelForms(
   return byName(all.filter((one) => !twins.includes(one)));
 }
 
+export async function readFormIds(context: CallContext): Promise<Map<string, number>> {
+  const forms = (await context.isVisible('Forms')) ? await readModelForms(context) : [];
+  return new Map(forms.map(({ id, form }) => [formKey(form), id]));
+}
+
 /** The ids of elements are random, so they are no difference. */
 export function formDifferences(
   from: ModelForm,

@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import { isJsonObject, type Json } from '../../../base/json.js';
 import { nearest, unlikeness } from '../../../base/text/nearest.js';
+import { quote } from '../../../base/text/quote.js';
+import { textsOf } from '../../../core/read/titles.js';
 import { ENTITY_OPTIONS } from '../../../core/write/fields/builder-checks.js';
 import {
   fieldName,
@@ -9,11 +12,17 @@ import {
   resolveType,
   type ModelField,
 } from '../../../core/write/fields/field-input.js';
-import { FIELD_OPTIONS, isRelation } from '../../../core/write/fields/field-types.js';
+import { FIELD_OPTIONS } from '../../../core/write/fields/field-types.js';
 import { titleInput } from '../../../core/write/fields/titles-in-languages.js';
-import { isEnum } from '../../../platform/field-kinds.js';
+import {
+  menuName,
+  pointsAtRecords,
+  workspaceKey,
+  type ModelMenuItem,
+  type ModelOwnField,
+} from './model.js';
 
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
 const MOST_UNLIKE_A_SLIP = 0.2;
 
@@ -32,13 +41,48 @@ function refuseSlip(
 function checked<Field extends ModelField>(field: Field, context: z.RefinementCtx): Field {
   for (const option of Object.keys(field.options ?? {}))
     refuseSlip(option, FIELD_OPTIONS, ['options', option], context);
-  if ((field.default ?? null) !== null && (isEnum(field) || isRelation(field)))
-    context.addIssue({
-      code: 'custom',
-      path: ['default'],
-      message: 'would be an id, which a schema file cannot hold. Set it with update_field',
-    });
-  return field;
+  return pointsAtRecords(field) && (field.default ?? null) !== null
+    ? { ...field, default: namedDefault(field, context) }
+    : field;
+}
+
+/** The value or the title that a default names. A list, for a field that holds several. */
+function namedDefault(field: ModelField, context: z.RefinementCtx): Json | undefined {
+  const refuse = (message: string): void => {
+    context.addIssue({ code: 'custom', path: ['default'], message });
+  };
+  const given = [field.default].flat();
+  const names = given.flatMap((one) => (isJsonObject(one) ? [] : textsOf(one)));
+  const stranger = names.find((name) => field.values?.every(({ value }) => value !== name));
+  const holdsOne = ['enum', 'many-to-one'].includes(field.type);
+  if (names.length < given.length) refuse("must be an enum's value or a record's title, not an id");
+  else if (stranger !== undefined) refuse(`is ${quote(stranger)}, which is not among its values`);
+  else if (holdsOne && names.length > 1) refuse('must be one value');
+  return holdsOne || names.length === 0 ? names[0] : names.toSorted();
+}
+
+function noRepeats<Item>(keyOf: (item: Item) => string) {
+  return (items: Item[], context: z.RefinementCtx): void => {
+    noRepeatedNames(
+      items.map((item) => ({ name: keyOf(item) })),
+      context,
+    );
+  };
+}
+
+/** One stored column cannot become two fields. */
+function noSharedPast(fields: ModelOwnField[], context: z.RefinementCtx): void {
+  const taken = new Set(fields.map(({ name }) => name));
+  fields.forEach(({ renamedFrom }, at) => {
+    if (renamedFrom === undefined) return;
+    if (taken.has(renamedFrom))
+      context.addIssue({
+        code: 'custom',
+        path: [at, 'renamedFrom'],
+        message: `is ${renamedFrom}, which the file uses for a field already`,
+      });
+    taken.add(renamedFrom);
+  });
 }
 
 const contextShape = z
@@ -78,10 +122,11 @@ const entityShape = z.strictObject({
     .default([]),
   fields: z
     .array(
-      fieldObject.transform((field, context) =>
-        checked(resolveType(field, context, true), context),
-      ),
+      fieldObject
+        .extend({ renamedFrom: fieldName.optional().describe('Renames that field in place') })
+        .transform((field, context) => checked(resolveType(field, context, true), context)),
     )
+    .superRefine(noSharedPast)
     .superRefine(noRepeatedNames)
     .default([]),
   customFields: z.array(customFieldShape).superRefine(noRepeatedNames).default([]),
@@ -97,13 +142,74 @@ const formShape = z.strictObject({
   schema: z.json().optional(),
 });
 
+const formKey = z.string().optional().describe("A form's alias, or else Entity/name");
+
+const workspaceShape = z.strictObject({
+  name: z.string(),
+  alias: z.string().optional(),
+  defaultRoute: z.string().optional(),
+  sidebarForm: formKey,
+  filterForm: formKey,
+});
+
+const menuShape: z.ZodType<ModelMenuItem[]> = z
+  .array(
+    z.strictObject({
+      name: titleInput,
+      href: z.string().optional(),
+      icon: z.string().optional(),
+      order: z.number().optional(),
+      type: z.string().optional(),
+      isActive: z.boolean().optional(),
+      form: formKey,
+      roles: z.array(z.string()).optional(),
+      items: z.lazy(() => menuShape).optional(),
+    }),
+  )
+  .max(2000)
+  .superRefine(noRepeats(menuName));
+
+const nodeId = z.union([z.string(), z.number().transform(String)]);
+
+const graphShape = z.strictObject({
+  nodes: z
+    .array(
+      z
+        .object({
+          id: nodeId,
+          type: z.string(),
+          parameters: z.record(z.string(), z.json()).default({}),
+        })
+        .catchall(z.json()),
+    )
+    .superRefine(noRepeats(({ id }) => id)),
+  edges: z
+    .array(
+      z
+        .object({ source: nodeId, output: nodeId, target: nodeId, input: z.int().default(0) })
+        .catchall(z.json()),
+    )
+    .default([]),
+  settings: z.json().optional(),
+});
+
+const automationShape = z.strictObject({
+  name: z.string(),
+  description: z.string().optional(),
+  graph: graphShape.optional(),
+});
+
 /** A schema file, and a declaration of custom fields, which is one with less in it. */
 export const modelShape = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(
-    SCHEMA_VERSION,
-    `must be ${SCHEMA_VERSION}, the only one that this release reads`,
-  ),
+  version: z.literal([1, SCHEMA_VERSION], 'must be 1 or 2, the only ones that this release reads'),
+  leftOut: z
+    .record(z.string(), z.array(z.string()))
+    .optional()
+    .describe('What a partial export does not hold. It is only for the reader'),
   entities: z.array(entityShape).max(2000).superRefine(noRepeatedNames),
   forms: z.array(formShape).max(5000).optional(),
+  workspaces: z.array(workspaceShape).max(2000).superRefine(noRepeats(workspaceKey)).optional(),
+  menus: menuShape.optional(),
+  automations: z.array(automationShape).max(2000).superRefine(noRepeatedNames).optional(),
 });

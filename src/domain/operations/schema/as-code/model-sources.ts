@@ -3,7 +3,7 @@ import type { CallContext } from '../../../core/operation/call-context.js';
 import { settled } from '../../../core/write/fields/field-input.js';
 import type { Localise } from '../../../core/write/fields/titles-in-languages.js';
 import { valuesTableOf } from '../../../platform/field-kinds.js';
-import { narrowedModel, type SchemaModel } from './model.js';
+import { narrowedModel, type ModelMenuItem, type SchemaModel } from './model.js';
 import { readModel } from './read-model.js';
 
 const MAX_FILE_BYTES = 5_000_000;
@@ -21,10 +21,16 @@ export async function modelOfFile(
 }
 
 /** With plain titles in the languages of the tenant that the model is compared with. */
-export function settledModel({ entities, forms }: SchemaModel, localise: Localise): SchemaModel {
+export function settledModel(model: SchemaModel, localise: Localise): SchemaModel {
+  const settledItem = (item: ModelMenuItem): ModelMenuItem => ({
+    ...item,
+    name: localise(item.name) ?? item.name,
+    items: item.items?.map(settledItem),
+  });
   return {
-    forms,
-    entities: entities.map((entity) => ({
+    ...model,
+    menus: model.menus?.map(settledItem),
+    entities: model.entities.map((entity) => ({
       ...entity,
       title: localise(entity.title),
       fields: entity.fields.map((field) => settled(entity.name, field, localise)),

@@ -2,6 +2,7 @@ import {
   isNode,
   isPair,
   isScalar,
+  isSeq,
   LineCounter,
   parseDocument,
   stringify,
@@ -18,6 +19,10 @@ import type { SchemaModel } from './model.js';
 
 const MENDS = 'Mend the file. docs/schema.md has its format.';
 
+const FREE_FORM = ['forms', 'default', 'graph'];
+
+const DEFAULT_IS_TEXT = ['text', 'enum', 'multi-enum', 'many-to-one', 'many-to-many'];
+
 const isUnder = (path: readonly unknown[], keys: string[]): boolean =>
   path.some(
     (above) => isPair(above) && isScalar(above.key) && keys.includes(String(above.key.value)),
@@ -27,16 +32,17 @@ const isUnder = (path: readonly unknown[], keys: string[]): boolean =>
 function keepTextAsTyped(document: Document): void {
   visit(document, {
     Map(_, field, path) {
-      if (isUnder(path, ['forms', 'default'])) return;
+      if (isUnder(path, FREE_FORM)) return;
       const [type, given] = [field.get('type'), field.get('default', true)];
-      const holdsText = typeof type === 'string' && fieldTypeNamed(type)?.type === 'text';
-      if (holdsText && isScalar(given) && given.value !== null)
-        given.value = given.source ?? given.value;
+      const holdsText =
+        typeof type === 'string' && DEFAULT_IS_TEXT.includes(fieldTypeNamed(type)?.type ?? '');
+      for (const one of isSeq(given) ? given.items : [given])
+        if (holdsText && isScalar(one) && one.value !== null) one.value = one.source ?? one.value;
     },
     Scalar(key, node, path) {
       const owner = path.findLast((ancestor) => 'key' in ancestor);
       const name = owner && 'key' in owner && isScalar(owner.key) ? String(owner.key.value) : '';
-      const isFreeForm = isUnder(path, ['forms', 'default']);
+      const isFreeForm = isUnder(path, FREE_FORM);
       const isText = key !== 'key' && !isFreeForm && /^(value|values|title|[a-z]{2})$/.test(name);
       if (isText && node.value !== null) node.value = node.source ?? node.value;
     },
@@ -74,7 +80,7 @@ export function parseModel(text: string, source: string): SchemaModel {
   }
   assertJson(content, source);
   const parsed = modelShape.safeParse(content);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return { ...parsed.data, statesEveryDefault: parsed.data.version > 1 };
   const faults = parsed.error.issues.slice(0, 5).map((issue) => {
     const path =
       issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;

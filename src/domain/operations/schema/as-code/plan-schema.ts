@@ -10,11 +10,14 @@ import { localiser } from '../../../core/write/fields/titles-in-languages.js';
 import { whyNameTaken } from '../../../core/write/rules/form-rules.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { FieldContext } from '../../../ports/schema-api.js';
-import { changeText, diffModels, type Change } from './diff-models.js';
+import { acceptName, changeText, type Change } from './change.js';
+import { diffModels } from './diff-models.js';
 import { groundContexts, placeKey, type Grounded } from './ground-contexts.js';
+import { whyNoDefault } from './model-defaults.js';
 import { formKey, readModelForms, writeModelForm } from './model-forms.js';
 import { settledModel } from './model-sources.js';
 import { contextLabel, type SchemaModel } from './model.js';
+import { SurroundingsPlan } from './plan-surroundings.js';
 import { readEntities } from './read-model.js';
 import { SchemaSteps, wantedField } from './schema-steps.js';
 
@@ -23,6 +26,8 @@ export interface SchemaPolicy {
   only?: (change: Change) => boolean;
   /** Why a change that could be made is not. */
   withholds?: (change: Change) => string | undefined;
+  /** The risky changes to make, by name. Missing where the caller has no way to accept any. */
+  accept?: string[];
 }
 
 export type Applied = { applied: string[]; left_alone: string[] };
@@ -58,6 +63,45 @@ function withParts(changes: Change[], { entities }: SchemaModel): Change[] {
   });
 }
 
+/** A new field whose default is not on the tenant comes without it, and the default is a change of its own. */
+async function withLateDefaults(
+  context: CallContext,
+  changes: Change[],
+  model: SchemaModel,
+): Promise<Change[]> {
+  const split = changes.map(async (change): Promise<Change[]> => {
+    const addsField = change.op === 'add' && ['field', 'custom field'].includes(change.about);
+    const field = addsField ? wantedField(model, change) : undefined;
+    if (!field || (await whyNoDefault(context, field)) === undefined) return [change];
+    return [
+      { ...change, risk: field.required === true ? RECORDS_MAY_BREAK_IT : undefined },
+      { ...change, op: 'change', key: 'default', from: null, to: field.default },
+    ];
+  });
+  return (await Promise.all(split)).flat();
+}
+
+function riskObjection(change: Change, { accept }: SchemaPolicy): string | undefined {
+  if (change.risk === undefined) return undefined;
+  const name = accept && acceptName(change);
+  if (name === undefined) return `risky: ${change.risk}`;
+  return accept?.includes(name)
+    ? undefined
+    : `risky: ${change.risk}. To make it, accept ${JSON.stringify(name)}`;
+}
+
+/** No failure: the call may be a second run of one that made them. */
+function noteUnusedNames(
+  context: CallContext,
+  changes: Change[],
+  { accept = [] }: SchemaPolicy,
+): void {
+  const known = changes.map(acceptName);
+  const unused = accept.filter((name) => !known.includes(name));
+  if (unused.length > 0)
+    context.note(`accept names no risky change that can be made: ${listSome(unused)}.`);
+}
+
 const isEmpty = oncePerCall(
   async (context, entity: string) => (await context.records.count(entity, {})) === 0,
 );
@@ -79,12 +123,32 @@ class Judge {
       this.policy.withholds?.(change) ??
       this.obstacle(change) ??
       (await this.misnaming(change)) ??
+      (await this.misrenaming(change)) ??
+      (await this.missingDefault(change)) ??
       (await this.takenName(change));
     if (reason !== undefined || change.risk === undefined) return reason;
     const isHarmless =
       change.risk === RECORDS_MAY_BREAK_IT &&
       (!this.existing.has(change.entity) || (await isEmpty(this.context, change.entity)));
-    return isHarmless ? undefined : `risky: ${change.risk}`;
+    return isHarmless ? undefined : riskObjection(change, this.policy);
+  }
+
+  private async missingDefault(change: Change): Promise<string | undefined> {
+    const isDefault = change.key === 'default' && ['field', 'custom field'].includes(change.about);
+    const field = isDefault ? wantedField(this.wanted.model, change) : undefined;
+    return field && whyNoDefault(this.context, field);
+  }
+
+  /** No change to a field is made if the name that it is to take is the platform's. */
+  private async misrenaming({ entity, field }: Change): Promise<string | undefined> {
+    const wanted = this.wanted.model.entities.find(({ name }) => name === entity);
+    const renamed = wanted?.fields.find(({ name }) => name === field)?.renamedFrom;
+    if (renamed === undefined || !this.existing.has(entity)) return undefined;
+    const { fields } = await this.context.schemas.of(entity);
+    return field === ENVELOPE ||
+      fields.some(({ name, isClientField }) => name === field && !isClientField)
+      ? 'the platform uses that name'
+      : undefined;
   }
 
   /** The platform's own fields are in no model, so only the tenant shows that a name is one of them. */
@@ -165,13 +229,14 @@ export async function planSchema(
     keys.length > 0
       ? (await readModelForms(context)).filter(({ form }) => keys.includes(formKey(form)))
       : [];
-  const present = { entities, forms: forms.map(({ form }) => form) };
+  const present = { entities, forms: forms.map(({ form }) => form), statesEveryDefault: true };
   const wanted = await groundContexts(context, settledModel(model, await localiser(context)));
   const existing = new Set((await context.schemas.entities()).map(({ name }) => name));
   const formIds = new Map(forms.map(({ id, form }) => [formKey(form), id]));
   const judge = new Judge(context, wanted, existing, policy, formIds);
 
-  const changes = withParts(diffModels(wanted.model, present), wanted.model).filter(
+  const parts = withParts(diffModels(wanted.model, present), wanted.model);
+  const changes = (await withLateDefaults(context, parts, wanted.model)).filter(
     policy.only ?? (() => true),
   );
   const judged = await Promise.all(
@@ -180,6 +245,18 @@ export async function planSchema(
   const accepted = judged
     .filter(({ objection }) => objection === undefined)
     .map(({ change }) => change);
+  const around = await SurroundingsPlan.of(context, wanted.model);
+  // In turn, because a menu item stands or falls with its parent.
+  for (const change of around.changes()) {
+    const objection = (await around.obstacle(change, accepted)) ?? riskObjection(change, policy);
+    judged.push({ change, objection });
+    if (objection === undefined) accepted.push(change);
+  }
+  noteUnusedNames(
+    context,
+    judged.map(({ change }) => change),
+    policy,
+  );
   const held = judged.filter(({ objection }) => objection !== undefined);
   const [applied, left_alone] = [
     accepted.map(changeText),
@@ -191,12 +268,13 @@ export async function planSchema(
     current: null,
     resumable: true,
     async *steps() {
-      yield* new SchemaSteps(context, wanted, present, accepted).all();
-      // Last, because a form may show any of the new fields.
+      yield* new SchemaSteps(context, wanted, accepted).all();
+      // After the entities, because a form may show any of the new fields.
       for (const form of model.forms ?? []) {
         if (accepted.some(({ about, key }) => about === 'form' && key === formKey(form)))
           yield* writeModelForm(context, form, formIds.get(formKey(form)));
       }
+      yield* around.steps(accepted);
       if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
       return { applied, left_alone };
     },

@@ -7,9 +7,10 @@ import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
 import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { sortedTitle } from '../../../core/write/fields/field-types.js';
 import { ENVELOPE, isEnum, targetOf } from '../../../platform/field-kinds.js';
-import type { EntitySchema, EntitySummary, FieldSchema, Title } from '../../../ports/schema-api.js';
+import type { EntitySchema, EntitySummary, Title } from '../../../ports/schema-api.js';
 import { contextTitle } from './context-titles.js';
-import { readModelForms } from './model-forms.js';
+import { portableField } from './model-defaults.js';
+import { formKey, readModelForms } from './model-forms.js';
 import {
   byName,
   contextLabel,
@@ -21,11 +22,7 @@ import {
   type ModelEntity,
   type SchemaModel,
 } from './model.js';
-
-/** A relation's default is an id, which means nothing on another tenant. */
-function portable(field: FieldSchema): ModelField {
-  return { ...field.definition, ...(targetOf(field) !== undefined && { default: undefined }) };
-}
+import { readSurroundings } from './read-surroundings.js';
 
 async function portableContext(
   context: CallContext,
@@ -50,18 +47,20 @@ async function customFieldsOf(
   schema: EntitySchema,
 ): Promise<ModelCustomField[]> {
   if (!schema.options.customFields) return [];
-  const fields = (await placedFields(context, schema.name)).map(async ({ field, sets }) => {
-    const contexts = (
-      await Promise.all(sets.map((set) => portableContext(context, schema, set)))
-    ).flat();
-    return {
-      ...portable(field),
-      contexts: byName(contexts.map((one) => ({ name: contextLabel(one), one }))).map(
-        ({ one }) => one,
-      ),
-    };
-  });
-  return byName(await Promise.all(fields)).filter(({ contexts }) => contexts.length > 0);
+  const fields = (await placedFields(context, schema.name))
+    .toSorted((a, b) => a.id - b.id)
+    .map(async ({ field, sets }) => {
+      const contexts = (
+        await Promise.all(sets.map((set) => portableContext(context, schema, set)))
+      ).flat();
+      return {
+        ...(await portableField(context, schema.name, field)),
+        contexts: byName(contexts.map((one) => ({ name: contextLabel(one), one }))).map(
+          ({ one }) => one,
+        ),
+      };
+    });
+  return (await Promise.all(fields)).filter(({ contexts }) => contexts.length > 0);
 }
 
 async function entityOf(
@@ -72,10 +71,10 @@ async function entityOf(
   const options = Object.keys(schema.options)
     .filter((option) => schema.options[option])
     .sort();
-  const fields = byName(
+  const fields = await Promise.all(
     schema.fields
       .filter((field) => field.isClientField && field.type !== 'one-to-many')
-      .map(portable),
+      .map((field) => portableField(context, name, field)),
   );
   const customFields = await customFieldsOf(context, schema);
   if (!isClientEntity)
@@ -129,18 +128,26 @@ export async function readEntities(
     context,
     entities.flatMap(({ fields, customFields }) => [...fields, ...customFields]),
   );
-  return { entities: byName(entities) };
+  return { entities: byName(entities), statesEveryDefault: true };
 }
 
-export async function readModel(
+/** The named entities, with every form. Without names, the workspaces, menus and automations too. */
+export async function readUnnarrowed(
   context: CallContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> {
   const hasForms = await context.isVisible('Forms');
   if (!hasForms) context.note('Forms are left out: the entity lists hide them.');
-  const [{ entities }, stored] = await Promise.all([
+  const [model, stored] = await Promise.all([
     readEntities(context, names),
     hasForms ? readModelForms(context) : [],
   ]);
-  return narrowedModel({ entities, forms: stored.map(({ form }) => form) }, names);
+  const formIds = new Map(stored.map(({ id, form }) => [formKey(form), id]));
+  const around = names ? undefined : await readSurroundings(context, formIds);
+  return { ...model, forms: stored.map(({ form }) => form), ...around?.model };
 }
+
+export const readModel = async (
+  context: CallContext,
+  names: string[] | undefined,
+): Promise<SchemaModel> => narrowedModel(await readUnnarrowed(context, names), names);

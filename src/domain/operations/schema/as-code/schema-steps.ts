@@ -3,20 +3,23 @@ import type { CallContext } from '../../../core/operation/call-context.js';
 import type { Steps } from '../../../core/operation/plan.js';
 import { everyCustomField, placedFields } from '../../../core/read/field-sets.js';
 import { languagesOf } from '../../../core/read/titles.js';
+import { existingField } from '../../../core/write/fields/builder-checks.js';
 import { addValuesOf, readEnumGroups } from '../../../core/write/fields/enum-steps.js';
 import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { canonical } from '../../../core/write/fields/field-types.js';
 import { link } from '../../../core/write/fields/link-steps.js';
-import { valuesTableOf } from '../../../platform/field-kinds.js';
+import { isEnum, valuesTableOf } from '../../../platform/field-kinds.js';
 import type { EntityChanges } from '../../../ports/builder-api.js';
 import type { FieldContext } from '../../../ports/schema-api.js';
 import { chooseTitleField } from '../plan-entity.js';
-import type { Change } from './diff-models.js';
-import { placeKey, type Grounded } from './ground-contexts.js';
+import type { Change } from './change.js';
+import { idOfPlace, placeKey, type Grounded } from './ground-contexts.js';
+import { storedDefault, whyNoDefault } from './model-defaults.js';
 import {
   contextLabel,
   type ModelCustomField,
   type ModelEntity,
+  type ModelOwnField,
   type SchemaModel,
 } from './model.js';
 
@@ -24,7 +27,7 @@ import {
 export function wantedField(
   { entities }: SchemaModel,
   change: Change,
-): (ModelField & Partial<ModelCustomField>) | undefined {
+): (ModelOwnField & Partial<ModelCustomField>) | undefined {
   const entity = entities.find(({ name }) => name === change.entity);
   const isCustom = change.about === 'custom field' || change.about === 'context';
   const fields = isCustom
@@ -35,6 +38,8 @@ export function wantedField(
   return fields?.find(({ name }) => name === change.field);
 }
 
+const hasEnumDefault = (field: ModelField): boolean => isEnum(field) && field.default !== undefined;
+
 /** The writes for a list of accepted changes, in an order in which each finds what it needs. */
 export class SchemaSteps {
   /** Fields that went in with their entity. */
@@ -43,16 +48,23 @@ export class SchemaSteps {
   constructor(
     private readonly context: CallContext,
     private readonly wanted: Grounded,
-    private readonly present: SchemaModel,
+
     private readonly changes: Change[],
   ) {}
 
   async *all(): Steps<void> {
     yield* this.createEntities();
     for (const entity of this.wanted.model.entities) {
+      yield* this.renameFields(entity);
+      yield* this.valuesOfDefaults(entity);
       const late = this.fieldsOf(entity, 'add', 'field').filter((field) => !this.made.has(field));
       if (late.length > 0)
-        yield { kind: 'build', action: 'add fields', entity: entity.name, fields: late };
+        yield {
+          kind: 'build',
+          action: 'add fields',
+          entity: entity.name,
+          fields: await this.storable(late),
+        };
       yield* this.updateEntity(entity);
       yield* this.updateFields(entity, 'field');
       // Before the custom fields, since a context may be one of these values.
@@ -88,6 +100,43 @@ export class SchemaSteps {
     ];
   }
 
+  /** With the ids of their defaults. One that the tenant lacks was reported, and is left out. */
+  private storable(fields: ModelField[]): Promise<ModelField[]> {
+    return Promise.all(
+      fields.map(async (field) => ({
+        ...field,
+        default:
+          (await whyNoDefault(this.context, field)) === undefined
+            ? await storedDefault(this.context, field)
+            : undefined,
+      })),
+    );
+  }
+
+  /** A default is the id of a value, so these values cannot wait for their field. */
+  private async *valuesOfDefaults(entity: ModelEntity): Steps<void> {
+    const fields = [
+      ...this.fieldsOf(entity, 'add', 'field'),
+      ...this.fieldsOf(entity, 'add', 'custom field'),
+      ...this.fieldsOf(entity, 'add', 'enum value'),
+    ];
+    yield* addValuesOf(this.context, entity.name, fields.filter(hasEnumDefault));
+  }
+
+  private async *renameFields(entity: ModelEntity): Steps<void> {
+    for (const { key, from: old, field } of this.of(entity, 'change', 'field')) {
+      if (key !== 'name' || typeof old !== 'string' || field === undefined) continue;
+      const { definition: from } = await existingField(this.context, entity.name, old);
+      yield {
+        kind: 'build',
+        action: 'update field',
+        entity: entity.name,
+        from,
+        to: { ...from, name: field },
+      };
+    }
+  }
+
   /** What others point at goes first. In a cycle, a relation waits until its target is there. */
   private async *createEntities(): Steps<void> {
     let waiting = this.wanted.model.entities.filter(
@@ -101,9 +150,12 @@ export class SchemaSteps {
         ready.find(({ name, fields }) => !fields.some(({ target }) => isAbsent(target, name))) ??
         ready[0];
       if (!next) return;
-      const fields = this.fieldsOf(next, 'add', 'field').filter(
-        ({ target }) => !isAbsent(target, next.name),
+      const all = this.fieldsOf(next, 'add', 'field');
+      // The fields after one that must wait do so too, which keeps their order.
+      const firstLate = all.findIndex(
+        (field) => isAbsent(field.target, next.name) || hasEnumDefault(field),
       );
+      const fields = firstLate < 0 ? all : all.slice(0, firstLate);
       const options = Object.fromEntries(next.options.map((option) => [option, true]));
       yield {
         kind: 'build',
@@ -112,7 +164,7 @@ export class SchemaSteps {
         parent: next.parent,
         title: next.title ?? {},
         options,
-        fields,
+        fields: await this.storable(fields),
       };
       for (const field of fields) this.made.add(field);
       waiting = waiting.filter((entity) => entity !== next);
@@ -143,11 +195,11 @@ export class SchemaSteps {
   }
 
   private async *updateFields(entity: ModelEntity, about: 'field' | 'custom field'): Steps<void> {
-    const changes = this.of(entity, 'change', about);
+    const changes = this.of(entity, 'change', about).filter(({ key }) => key !== 'name');
     for (const field of this.fieldsOf(entity, 'change', about)) {
       const own = changes.filter((change) => change.field === field.name);
-      const from = own[0] && wantedField(this.present, own[0]);
-      if (!from) continue;
+      if (own.length === 0) continue;
+      const from = await this.definitionOf(entity, about, field.name);
       // Only the accepted differences, so that a risky one cannot ride along with a harmless one.
       const accepted = Object.entries(canonical(field)).filter(([key]) =>
         own.some((change) => change.key === key),
@@ -155,6 +207,9 @@ export class SchemaSteps {
       const to = canonical({
         ...from,
         ...Object.fromEntries(accepted),
+        default: own.some(({ key }) => key === 'default')
+          ? await storedDefault(this.context, field)
+          : from.default,
         title: own.some(({ key }) => key === 'title')
           ? { ...from.title, ...field.title }
           : from.title,
@@ -169,13 +224,22 @@ export class SchemaSteps {
     }
   }
 
+  /** As the tenant has it now: after a rename, and with the id of its default. */
+  private async definitionOf(
+    { name: entity }: ModelEntity,
+    about: 'field' | 'custom field',
+    name: string,
+  ): Promise<ModelField> {
+    const custom = about === 'custom field' ? await placedFields(this.context, entity) : [];
+    const found = custom.find(({ field }) => field.name === name)?.field;
+    return (found ?? (await existingField(this.context, entity, name))).definition;
+  }
+
   private async placeOf({ entity, key = '' }: Change): Promise<FieldContext | undefined> {
     const place = this.wanted.places.get(placeKey(entity, key));
-    if (typeof place === 'string') return undefined;
-    if (place?.group === undefined) return place;
-    const rows = await readEnumGroups(this.context, [place.group]);
-    const row = rows.find(({ value }) => value === place.value);
-    return row && { field: place.field, value: String(row.id) };
+    if (place === undefined || typeof place === 'string') return undefined;
+    const value = await idOfPlace(this.context, place);
+    return value === undefined ? undefined : { field: place.field, value };
   }
 
   private async *addCustomFields(entity: ModelEntity): Steps<void> {
@@ -193,7 +257,7 @@ export class SchemaSteps {
           kind: 'build',
           action: 'add custom fields',
           entity: entity.name,
-          fields: [field],
+          fields: await this.storable([field]),
           membership,
         };
     }

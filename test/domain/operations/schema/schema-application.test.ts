@@ -1,0 +1,215 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, expect, test } from '@jest/globals';
+import { useTenant } from '../../../support/harness.js';
+import { useFolders } from '../../../support/programs.js';
+
+const [staging, production] = [useTenant({ rows: 3 }), useTenant({ rows: 3 })];
+const newFolder = useFolders();
+const RENTAL = readFileSync('test/stored/schema-v2.yaml', 'utf8');
+let source;
+
+const applyText = (agent, content, args = {}) =>
+  agent.ok('apply_schema', { content, dry_run: false, ...args });
+const applyPart = (agent, part, args = {}) => applyText(agent, `{version: 2, ${part}}`, args);
+const create = (agent, entity_name, fields_json) =>
+  agent.ok('create_record', { entity_name, fields_json });
+const automationOf = async (agent, name) => {
+  const listed = await agent.ok('list_automations', {});
+  const { id } = listed.find((one) => one.name === name);
+  return agent.ok('get_automation', { automation_id: id });
+};
+
+async function promote(args = {}) {
+  await staging.ok('export_schema', { output_path: source, overwrite: true });
+  return production.ok('apply_schema', { source, dry_run: false, ...args });
+}
+
+beforeEach(async () => {
+  source = join(newFolder(), 'schema.yaml');
+  // So that no id means the same on both.
+  await applyPart(
+    production,
+    `entities: [{name: Cars, fields: [{name: fuel, type: enum, values: [gas, diesel]}]}],
+     forms: [{name: Cars, alias: cars, entity: Cars}], menus: [{name: Cars}]`,
+  );
+  await create(production, 'Projects', { title: 'Other' });
+  await create(staging, 'Projects', { title: 'Depot' });
+  expect((await applyText(staging, RENTAL)).left_alone).toEqual([]);
+});
+
+const differences = async () =>
+  (await production.ok('diff_schemas', { source })).changes.filter(
+    ({ op, entity, key }) => op !== 'remove' || (entity !== 'Cars' && key !== 'Cars'),
+  );
+
+test('version 2 of the format opens whole', async () => {
+  const { changes } = await staging.ok('diff_schemas', {
+    source: join(process.cwd(), 'test/stored/schema-v2.yaml'),
+  });
+  expect(changes.filter(({ op }) => op !== 'remove')).toEqual([]);
+});
+
+test('an application arrives whole on a tenant whose ids differ, with its automation off', async () => {
+  const depot = await create(production, 'Projects', { title: 'Depot' });
+  const { id } = await automationOf(staging, 'Check a rental');
+  await staging.ok('publish_automation', { automation_id: id, confirm: true });
+  expect((await promote()).left_alone).toEqual([]);
+  expect(await differences()).toEqual([]);
+
+  const { fields } = await production.raw('schema/Rentals');
+  expect(fields.filter(({ initiator }) => initiator === 'client').map(({ name }) => name)).toEqual([
+    ...['number', 'start', 'state', 'project', 'end'],
+  ]);
+  const rental = await create(production, 'Rentals', { number: 'R1' });
+  expect(
+    await production.ok('get_record', { entity_name: 'Rentals', record_id: rental.id }),
+  ).toMatchObject({ state: { value: 'booked' }, project: { id: depot.id } });
+  const automation = await automationOf(production, 'Check a rental');
+  expect(automation).toMatchObject({ active: false, publishedAt: null });
+  expect(automation.nodes[1].parameters.values.project).toEqual({ id: depot.id });
+  const exported = await production.ok('export_schema', {});
+  expect(exported.workspaces).toContainEqual(expect.objectContaining({ sidebarForm: 'rental' }));
+  expect(exported.menus.at(-1).items).toMatchObject([
+    { href: '/entity/Rentals' },
+    { form: 'rental' },
+  ]);
+
+  production.requests.length = 0;
+  await promote();
+  expect(production.writes()).toEqual([]);
+});
+
+test('what names a record that is not there yet waits for the next run', async () => {
+  expect((await promote()).left_alone).toEqual([
+    expect.stringMatching(/Rentals.project default.*no record with the title "Depot"/),
+    expect.stringMatching(/add automation Check a rental.*no record with the title "Depot"/),
+  ]);
+  await create(production, 'Projects', { title: 'Depot' });
+  expect((await promote()).left_alone).toEqual([]);
+  expect(await differences()).toEqual([]);
+});
+
+test('changes to menus, workspaces and defaults are made in place', async () => {
+  const changed = RENTAL.replace('default: booked', 'default: out')
+    .replace('icon: truck', 'order: 3')
+    .replace('sidebarForm:', 'filterForm:');
+  expect((await applyText(staging, changed)).applied).toEqual([
+    'change field Rentals.state default: "booked" → "out"',
+    'change workspace rental (sidebarForm, filterForm)',
+    'change menu item Rental (icon, order)',
+  ]);
+  expect(await applyText(staging, changed)).toEqual({ applied: [], left_alone: [] });
+});
+
+test('a file of version 1 says nothing of menus, automations or the defaults of enums', async () => {
+  const content = RENTAL.replace('version: 2', 'version: 1')
+    .replace(/, default: \w+/g, '')
+    .replace(/^workspaces:[^]*/m, '');
+  expect(await applyText(staging, content)).toEqual({ applied: [], left_alone: [] });
+  const { changes } = await staging.ok('diff_schemas', {
+    source: join(process.cwd(), 'test/stored/schema-v1.yaml'),
+  });
+  expect(changes.filter(({ entity }) => entity === '')).toEqual([]);
+});
+
+test('the graph of a published automation changes only by name, and only as a draft', async () => {
+  const { id } = await automationOf(staging, 'Check a rental');
+  await staging.ok('publish_automation', { automation_id: id, confirm: true });
+  const changed = RENTAL.replace('Check it', 'Wash it');
+  expect((await applyText(staging, changed)).left_alone).toEqual([
+    expect.stringMatching(/it is published.*accept "automation:Check a rental"/),
+  ]);
+  await applyText(staging, changed, { accept: 'automation:Check a rental' });
+  const automation = await automationOf(staging, 'Check a rental');
+  expect(automation).toMatchObject({ active: true, unpublished_changes: true });
+  expect(automation.nodes[1].parameters.values.title).toBe('Wash it');
+});
+
+test('an id that no field explains makes an automation risky', async () => {
+  const changed = RENTAL.replace('event: insert', 'userId: 7');
+  expect((await applyText(staging, changed)).left_alone).toEqual([
+    expect.stringContaining('start.parameters.userId may be the id of something else'),
+  ]);
+});
+
+test('renamedFrom keeps the values, and does nothing the second time', async () => {
+  const { id } = await create(staging, 'Rentals', { number: 'R1' });
+  const content = RENTAL.replace(
+    'name: number,',
+    'name: code, renamedFrom: number, maxLength: 9,',
+  ).replace('titleField: number', 'titleField: code');
+  const accept = 'Rentals.code.maxLength';
+  expect((await applyText(staging, content, { accept })).left_alone).toEqual([]);
+  expect(await staging.ok('get_record', { entity_name: 'Rentals', record_id: id })).toMatchObject({
+    code: 'R1',
+  });
+  expect(await applyText(staging, content)).toEqual({ applied: [], left_alone: [] });
+});
+
+test('accept makes only what it names, and neither a removal nor a change of type', async () => {
+  await create(staging, 'Rentals', { number: 'R1' });
+  const { applied, left_alone } = await applyPart(
+    staging,
+    `entities: [{name: Rentals, fields: [{name: number, type: integer, unique: true, required: true}]}]`,
+    { accept: 'Rentals.number.unique,Rentals.number.type,Rentals.end' },
+  );
+  expect(applied).toEqual(['change field Rentals.number unique: false → true']);
+  expect(left_alone.join('\n')).toMatch(
+    /type.*not fit\n.*accept "Rentals.number.required"[^]*remove field Rentals.end/,
+  );
+});
+
+test("a form's alias that belongs to another entity is risky, in a narrowed diff too", async () => {
+  await applyPart(production, 'entities: [], forms: [{name: Hire, alias: rental, entity: Cars}]');
+  const { left_alone } = await promote();
+  expect(left_alone[1]).toMatch(/form Rentals rental.*belongs to a form of Cars/);
+  const { changes } = await production.ok('diff_schemas', { source, entity_names: 'Rentals' });
+  expect(changes.at(-1)).toMatchObject({ about: 'form', safety: 'risky', accept: 'form:rental' });
+});
+
+test('a menu item is not made without its roles, its form or its parent, nor with a script for a link', async () => {
+  const { applied, left_alone } = await applyPart(
+    staging,
+    `entities: [], menus: [{name: A, roles: [Nobody], items: [{name: B}]}, {name: C, form: none}, {name: D, href: "javascript:x"}]`,
+  );
+  expect(applied).toEqual([]);
+  expect(left_alone.join('\n')).toMatch(
+    /"Nobody"[^]*no menu item A[^]*no form none[^]*neither an http/,
+  );
+});
+
+test('the roles of a menu item travel by name, and changing them is risky', async () => {
+  const role = await create(staging, 'Roles', { name: 'Clerks' });
+  await create(production, 'Roles', { name: 'Drivers' });
+  expect((await create(production, 'Roles', { name: 'Clerks' })).id).not.toBe(role.id);
+  await applyPart(staging, 'entities: [], menus: [{name: Desk, roles: [Clerks]}]');
+  await promote();
+  const desk = async () => (await production.ok('export_schema', {})).menus.at(-1);
+  expect(await desk()).toMatchObject({ roles: ['Clerks'] });
+  const other = 'entities: [], menus: [{name: Desk, roles: [Drivers]}]';
+  expect((await applyPart(production, other)).applied).toEqual([]);
+  await applyPart(production, other, { accept: 'menu:Desk' });
+  expect(await desk()).toMatchObject({ roles: ['Drivers'] });
+});
+
+test('a partial export names what it leaves out', async () => {
+  const file = await staging.ok('export_schema', { entity_names: 'Companies' });
+  expect(file.leftOut).toMatchObject({
+    entities: expect.arrayContaining(['Rentals']),
+    forms: expect.arrayContaining(['rental']),
+    workspaces: ['rental', 'sales'],
+    menus: expect.arrayContaining(['Rental > Rentals']),
+    automations: expect.arrayContaining(['Check a rental']),
+  });
+  expect(await applyText(staging, JSON.stringify(file))).toEqual({ applied: [], left_alone: [] });
+});
+
+test.each([
+  ['automations: [{name: A, isActive: true}]', /isActive/],
+  ['automations: [{name: A}, {name: A}]', /repeats A/],
+  ['menus: [{name: A, items: [{name: B}, {name: B}]}]', /repeats B/],
+])('%s is refused', async (part, message) => {
+  const content = `{version: 2, entities: [], ${part}}`;
+  expect((await staging.fails('apply_schema', { content })).message).toMatch(message);
+});
