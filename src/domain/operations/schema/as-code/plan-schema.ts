@@ -81,6 +81,11 @@ async function withLateDefaults(
   return (await Promise.all(split)).flat();
 }
 
+const renameWarning = ({ about, entity, key, from }: Change): string[] =>
+  about === 'field' && key === 'name' && typeof from === 'string'
+    ? [`Forms, automations and scripts that still name ${entity}.${from} will break.`]
+    : [];
+
 function riskObjection(change: Change, { accept }: SchemaPolicy): string | undefined {
   if (change.risk === undefined) return undefined;
   const name = accept && acceptName(change);
@@ -267,6 +272,7 @@ export async function planSchema(
     proposed: { apply: applied, left_alone },
     current: null,
     resumable: true,
+    warnings: accepted.flatMap(renameWarning),
     async *steps() {
       yield* new SchemaSteps(context, wanted, accepted).all();
       // After the entities, because a form may show any of the new fields.
