@@ -219,7 +219,7 @@ test.each([
   ['type: enum', 'type: enun', /line 6, column 15: entities\[0\]\.customFields\[0\]\.type.*"enum"/],
   ['values:', 'valeus:', /line 7.*valeus/],
   ['[1, 2]', '[1, 2', /line 8/],
-  ['version: 1', 'version: 2', /line 1.*must be 1/],
+  ['version: 1', 'version: 3', /line 1.*must be 1 or 2/],
 ])('with %j as %j, the error points to the place', async (from, to, message) => {
   expect(
     (await tenant.fails('apply_custom_fields', { content: DECLARATION.replace(from, to) })).message,

@@ -109,7 +109,7 @@ test('a tabular part that the vendor made as an entity stays one, and the answer
   expect(answer.lost).toEqual([
     'HrafikPlatezhiv: it is a tabular part in 1.0, and stays an entity of its own',
   ]);
-  expect(Object.keys((await schema()).HrafikPlatezhiv)).toEqual(['amount', 'due_on']);
+  expect(Object.keys((await schema()).HrafikPlatezhiv)).toEqual(['due_on', 'amount']);
 });
 
 test('a likely match is asked about, stops a real run, and is settled in the plan file', async () => {
