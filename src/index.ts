@@ -1,12 +1,15 @@
 export type { Ports } from './container/tokens.js';
-export { createSuppa } from './main/create-suppa.js';
+export { createSuppa, type SuppaOptions } from './main/create-suppa.js';
+export type { BuiltInOperation, InputOf, ResultOf, Suppa } from './main/library-calls.js';
+export { callRead } from './main/library-reads.js';
+export type { TypedSuppa } from './main/library-records.js';
 export type {
-  BuiltInOperation,
-  InputOf,
-  ResultOf,
-  Suppa,
-  SuppaOptions,
-} from './main/create-suppa.js';
+  FilterOf,
+  NewValuesOf,
+  RowOf,
+  TenantSchema,
+  ValuesOf,
+} from './main/library-schema.js';
 
 /** The copy that the operations use, for a plugin that has none of its own. */
 export * as z from 'zod';
@@ -22,7 +25,7 @@ export {
 } from './domain/core/operation/define-operation.js';
 export type { Effect } from './domain/core/operation/effects.js';
 export type { CallOptions } from './domain/core/operation/open-call.js';
-export type { Plan, Step, Steps } from './domain/core/operation/plan.js';
+export type { Plan, Step, Steps, Touch } from './domain/core/operation/plan.js';
 export type {
   AutomationDetails,
   AutomationNode,
@@ -31,12 +34,12 @@ export type {
   EntityDescription,
   FieldDescription,
 } from './domain/operations/records/entity-description.js';
+export type { ReportedChange, SchemaDiff } from './domain/operations/schema/as-code/diff-schemas.js';
 export type { Filter, FilterInput } from './domain/platform/filters.js';
 export type { Order } from './domain/platform/order.js';
 export type { Projection } from './domain/platform/projection.js';
-export { planCreate } from './domain/core/write/plan-create.js';
-export { planDelete } from './domain/core/write/plan-delete.js';
-export { planUpdate } from './domain/core/write/plan-update.js';
+export { planCreate, planDelete, planUpdate } from './domain/core/operation/foreseen-plans.js';
+export { joinPlans } from './domain/core/operation/join-plans.js';
 
 export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
 export type { Journal } from './domain/ports/journal.js';

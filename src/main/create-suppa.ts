@@ -1,71 +1,14 @@
-import type * as z from 'zod';
 import { createContainer } from '../container/container.js';
 import { TOKENS, type Ports } from '../container/tokens.js';
 import { CATALOG } from '../domain/catalog.js';
-import type { Answer, ValueOf } from '../domain/core/operation/answer.js';
-import type { DryRun, Preview } from '../domain/core/operation/confirm-gate.js';
 import type { Operation } from '../domain/core/operation/define-operation.js';
 import type { CallOptions } from '../domain/core/operation/open-call.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/core/session/origins.js';
 import { ourVariables, withoutKeys, type Variables } from '../settings/environment.js';
 import { parseSettings } from '../settings/settings.js';
-
-export type BuiltInOperation = (typeof CATALOG)[number];
-
-type Named<Operations, Name> = Extract<Operations, { name: Name }>;
-
-type OwnInput<Op extends Operation> = keyof Op['input'] extends never
-  ? { [key: string]: undefined }
-  : z.input<z.ZodObject<Op['input']>>;
-
-/** The arguments with which an operation really runs. */
-type Applying<Op extends Operation> = OwnInput<Op> &
-  (Op['gate'] extends 'confirm'
-    ? { confirm: true; preview_id?: string }
-    : Op['gate'] extends 'dry_run'
-      ? { dry_run: false }
-      : unknown);
-
-export type InputOf<Op extends Operation> = OwnInput<Op> &
-  (Op['gate'] extends 'confirm'
-    ? { confirm?: boolean; preview_id?: string }
-    : Op['gate'] extends 'dry_run'
-      ? { dry_run?: boolean }
-      : unknown);
-
-export type ResultOf<Op> =
-  Op extends Operation<string, z.ZodRawShape, infer Result> ? ValueOf<Result> : never;
-
-type Held<Op extends Operation> = Op['gate'] extends 'confirm' ? Preview : DryRun;
-
-type Unconsenting<Op extends Operation> = Op['gate'] extends undefined
-  ? never
-  : OwnInput<Op> & (Op['gate'] extends 'confirm' ? { confirm?: false } : { dry_run?: true });
-
-export interface Suppa<Operations extends Operation = BuiltInOperation> {
-  /** Runs an operation. A failure is thrown as a `SuppaError`. */
-  call(
-    name: 'count_tasks',
-    args: InputOf<Named<BuiltInOperation, 'count_tasks'>> & { group_by?: undefined },
-    options?: CallOptions,
-  ): Promise<Answer<{ count: number }>>;
-  call<Name extends Operations['name']>(
-    name: Name,
-    args: Applying<Named<Operations, Name>>,
-    options?: CallOptions,
-  ): Promise<Answer<ResultOf<Named<Operations, Name>>>>;
-  call<Name extends Operations['name']>(
-    name: Name,
-    args: Unconsenting<Named<Operations, Name>>,
-    options?: CallOptions,
-  ): Promise<Answer<Held<Named<Operations, Name>>>>;
-  call<Name extends Operations['name']>(
-    name: Name,
-    args: InputOf<Named<Operations, Name>>,
-    options?: CallOptions,
-  ): Promise<Answer<ResultOf<Named<Operations, Name>> | Held<Named<Operations, Name>>>>;
-  operations: readonly Operations[];
-}
+import type { BuiltInOperation, Suppa } from './library-calls.js';
+import type { TypedSuppa } from './library-records.js';
+import type { TenantSchema } from './library-schema.js';
 
 export interface SuppaOptions<Extra extends Operation = never> {
   baseUrl?: string | undefined;
@@ -91,6 +34,13 @@ function variablesOf({ baseUrl, apiKey, env = process.env }: SuppaOptions<Operat
   };
 }
 
+export function createSuppa<Extra extends Operation = never>(
+  options?: SuppaOptions<Extra>,
+): Suppa<BuiltInOperation | Extra>;
+export function createSuppa<Schema extends TenantSchema, Extra extends Operation = never>(
+  options?: SuppaOptions<Extra>,
+): TypedSuppa<Schema, Extra>;
+// Again, since `ReturnType<typeof createSuppa>` reads the last overload.
 export function createSuppa<Extra extends Operation = never>(
   options?: SuppaOptions<Extra>,
 ): Suppa<BuiltInOperation | Extra>;

@@ -12,7 +12,7 @@ import type { Tables } from '../../ports/tables.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
 import type { Schemas } from '../read/schemas.js';
 import type { Session } from '../session/session.js';
-import type { Image } from './answer.js';
+import type { Answer, Image } from './answer.js';
 import type { Claims } from './claims.js';
 
 export interface Progress {
@@ -51,6 +51,12 @@ export interface CallContext {
   legacy: () => Promise<LegacyApi>;
   /** For reading another tenant, by alias, host or URL. */
   elsewhere: (tenant: string) => Promise<CallContext>;
+  /** Calls another operation, which must be one that only reads. */
+  read: (
+    name: string,
+    args?: Record<string, unknown>,
+    options?: Pick<RowLimits, 'all'>,
+  ) => Promise<Answer>;
   identify: () => Promise<Identity>;
   /** Missing where it is turned off. */
   journal: Journal | undefined;

@@ -8,7 +8,7 @@ import { isWrite, type Policy } from '../policy/policy.js';
 import { markArgumentEchoes } from '../trimming/long-values.js';
 import type { CallContext } from './call-context.js';
 import type { Operation } from './define-operation.js';
-import type { Plan, Target } from './plan.js';
+import { withParts, type Plan, type Target } from './plan.js';
 
 export type Proposal = {
   target: Target & { tenant: string };
@@ -33,7 +33,8 @@ export interface GatedCall {
 }
 
 export async function proposalOf(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
-  const undo = await undoOutlook(context, operation, plan);
+  const outlooks = withParts(plan).map((part) => undoOutlook(context, operation, part));
+  const undo = (await Promise.all(outlooks)).find((outlook) => outlook !== undefined);
   const details = await plan.previewDetails?.();
   const warnings = [...(plan.warnings ?? []), ...(details?.warnings ?? [])];
   return {

@@ -24,6 +24,7 @@ import { Session, type SessionOptions, type SessionParts } from '../session/sess
 import type { Image } from './answer.js';
 import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
 import { Claims } from './claims.js';
+import { innerRead, type Catalogue } from './inner-read.js';
 import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
@@ -90,7 +91,7 @@ function restricted(
 
 /** Makes all that one call needs, and sends nothing. `named` is the call's `tenant` argument. */
 export async function openCall(
-  parts: CallParts,
+  parts: CallParts & Catalogue,
   options: CallOptions,
   named: string | undefined,
 ): Promise<OpenCall> {
@@ -124,6 +125,7 @@ export async function openCall(
     sources: parts.sources,
     legacy: () => parts.legacy.open(signal),
     elsewhere: async (name) => (await openCall(parts, { ...options, tenant: fence }, name)).context,
+    read: (...call) => innerRead(parts, context)(...call),
     identify: () => api.identify(),
     journal: parts.journal,
     isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,

@@ -1,20 +1,20 @@
-import { hasCode, SuppaError, toSuppaError, unlessRefused } from '../../base/errors.js';
-import { omitKeys, textAt } from '../../base/json.js';
-import { nearestHint } from '../../base/text/nearest.js';
-import { quote } from '../../base/text/quote.js';
+import { hasCode, toSuppaError, unlessRefused } from '../../base/errors.js';
+import { textAt } from '../../base/json.js';
 import { Audit } from '../policy/audit.js';
 import { assertAllowed, isWrite } from '../policy/policy.js';
 import { assertTenantAllowed, assertTenantWritable } from '../policy/tenant-rules.js';
-import { fitAnswer, fitText } from '../trimming/fit-answer.js';
+import { fitOutput } from '../trimming/fit-output.js';
 import { idsIn } from '../write/to-many-change.js';
 import type { Answer, Output } from './answer.js';
-import { argumentSpecs, pipelineArguments } from './argument-specs.js';
+
 import type { CallContext } from './call-context.js';
 import { appliesUnasked } from './confirm-gate.js';
 import type { Operation } from './define-operation.js';
+import { bindCall, findOperation } from './find-operation.js';
+import type { Catalogue } from './inner-read.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { Plan } from './plan.js';
-import { readArguments } from './read-arguments.js';
+
 import { settlePlan, type WriteCall } from './settle-plan.js';
 
 /** What the driving adapters need of the core. */
@@ -23,9 +23,7 @@ export interface Core {
   call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
 }
 
-export interface PipelineParts extends CallParts {
-  operations: readonly Operation[];
-}
+export type PipelineParts = CallParts & Catalogue;
 
 /** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
 export class Pipeline implements Core {
@@ -37,7 +35,7 @@ export class Pipeline implements Core {
     options: CallOptions = {},
   ): Promise<Answer> {
     try {
-      return await this.run(this.find(name), given, options);
+      return await this.run(findOperation(this.parts.operations, name), given, options);
     } catch (error) {
       const failure = toSuppaError(error);
       if (failure.code === 'internal' && error instanceof Error) {
@@ -52,27 +50,16 @@ export class Pipeline implements Core {
     given: Record<string, unknown>,
     options: CallOptions,
   ): Promise<Answer> {
-    const consent = readArguments(given, argumentSpecs(operation));
-    const taken = Object.keys(pipelineArguments(operation));
-    const args = omitKeys(consent, taken);
-    const behave = operation.bind(args);
-    const open = await openCall(
-      this.parts,
-      options,
-      taken.includes('tenant') ? textAt(consent, 'tenant') : undefined,
-    );
+    const { args, consent, tenant, behave } = bindCall(operation, given);
+    const open = await openCall(this.parts, options, tenant);
     const output = await this.perform(
       { ...open, operation, args, consent, options },
       behave,
     ).finally(() => open.claims.release());
 
     const { notes, complete, images, changeId } = open.report;
-    const answer =
-      typeof output === 'string'
-        ? fitText(output, Number(args.offset ?? 0), [...notes], options.maxChars)
-        : fitAnswer(output, [...notes], options.maxChars);
     return {
-      ...answer,
+      ...fitOutput(output, args, [...notes], options.maxChars),
       complete,
       ...(images.length > 0 && { images }),
       ...(changeId && { changeId }),
@@ -115,17 +102,5 @@ export class Pipeline implements Core {
         operation: name,
       };
     });
-  }
-
-  private find(name: string): Operation {
-    const { operations } = this.parts;
-    const operation = operations.find((candidate) => candidate.name === name);
-    if (operation) return operation;
-    const names = operations.map((candidate) => candidate.name);
-    throw new SuppaError(
-      'unknown_operation',
-      `There is no operation ${quote(name)}.${nearestHint(name, names)}`,
-      'List the tools, or run `suppa help`.',
-    );
   }
 }

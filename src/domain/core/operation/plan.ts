@@ -67,6 +67,10 @@ export interface Plan<Result extends Json = Json> {
   deletes?: boolean;
   /** All that it writes, where that is more or other than its target, for the same reason. */
   touches?: Touch[];
+  /** Writes that are known in full beforehand, which the policy judges before any is sent. */
+  foreseen?: Write[];
+  /** The plans that were joined into this one. */
+  parts?: Plan[];
   /** Set for a batch: how many existing rows it changes or deletes. It cancels between its writes, and waits out a rate limit. */
   batch?: number;
   /** Its updates, where the preview shows only a sample, so that it can say whether undo will work. */
@@ -81,6 +85,8 @@ export interface Plan<Result extends Json = Json> {
   previewDetails?: () => Promise<{ proposed?: JsonObject; warnings?: string[] }>;
   steps(): Steps<Result>;
 }
+
+export const withParts = (plan: Plan): Plan[] => [plan, ...(plan.parts ?? []).flatMap(withParts)];
 
 /** The row that a step which creates exactly one gave back. */
 export function onlyRow([row]: Row[]): Row {

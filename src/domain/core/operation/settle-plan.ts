@@ -1,5 +1,5 @@
 import { SuppaError, toSuppaError } from '../../base/errors.js';
-import { isJsonObject, type Json } from '../../base/json.js';
+import { isJsonObject, objectOr, type Json } from '../../base/json.js';
 import type { Clock } from '../../ports/clock.js';
 import { Recorder } from '../journal/recorder.js';
 import { approval } from '../policy/approval.js';
@@ -18,8 +18,9 @@ import {
   type GatedCall,
 } from './confirm-gate.js';
 import { Executor, type StepWatcher } from './execute-plan.js';
+import { byPlan } from './join-plans.js';
 import type { CallOptions, CallParts, OpenCall } from './open-call.js';
-import type { Plan } from './plan.js';
+import { withParts, type Plan } from './plan.js';
 import { forgetSchemas, logSteps, rememberValues, stopWhenCancelled } from './step-watchers.js';
 
 export interface WriteCall extends GatedCall, OpenCall {
@@ -30,10 +31,17 @@ export interface WriteCall extends GatedCall, OpenCall {
 }
 
 /** A new record is planned by ids, and their titles are worth a request only for a person. */
-async function forPerson(plan: Plan, { context }: WriteCall): Promise<Plan> {
-  const { target, current, proposed } = plan;
+async function forPerson(plan: Plan, call: WriteCall): Promise<Plan> {
+  const { target, current, proposed, parts } = plan;
+  if (parts) {
+    const titled = await Promise.all(parts.map((part) => forPerson(part, call)));
+    return {
+      ...plan,
+      proposed: { ...objectOr(proposed), ...byPlan(titled, (part) => part.proposed) },
+    };
+  }
   return current === null && isJsonObject(proposed)
-    ? { ...plan, proposed: await withTitles(context, target.entity, proposed) }
+    ? { ...plan, proposed: await withTitles(call.context, target.entity, proposed) }
     : plan;
 }
 
@@ -113,11 +121,24 @@ async function apply(
   return written.markEchoes(result);
 }
 
+/** All that can be judged before the first write, so that the policy does not stop a plan halfway. */
+async function assertPermitted(
+  plan: Plan,
+  call: WriteCall,
+  { settings }: CallParts,
+): Promise<void> {
+  for (const part of withParts(plan))
+    await new WriteRules(settings, call.lists, part).assertPlan(call.operation);
+  // Rules of their own, since they count the rows that they have seen.
+  const rehearsal = new WriteRules(settings, call.lists, plan);
+  for (const write of plan.foreseen ?? []) await rehearsal.intent(write);
+}
+
 /** Takes a plan through the policy and the gate, to a preview or to the tenant. */
 export async function settlePlan(plan: Plan, call: WriteCall, parts: CallParts): Promise<Json> {
   const { operation, options, consent } = call;
   const rules = new WriteRules(parts.settings, call.lists, plan);
-  await rules.assertPlan(operation);
+  await assertPermitted(plan, call, parts);
   const isUndecided =
     operation.gate === 'confirm' && (consent.confirm ?? consent.preview_id) === undefined;
   const asksAtGate = isUndecided && options.asksAtGate === true && options.person !== undefined;

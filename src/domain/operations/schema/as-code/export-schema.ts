@@ -8,6 +8,7 @@ import { toMermaid } from './mermaid.js';
 import { SCHEMA_VERSION } from './model-shape.js';
 import { assertAllNamed, type SchemaModel } from './model.js';
 import { readModel } from './read-model.js';
+import { readTypes } from './typescript.js';
 
 function fileOf({
   leftOut,
@@ -51,12 +52,18 @@ export const exportSchema = defineOperation({
     entity_names: entityNames,
     output_path: localPath.optional(),
     format: z
-      .enum(['json', 'yaml', 'mermaid'])
+      .enum(['json', 'yaml', 'mermaid', 'typescript'])
       .optional()
       .describe('By default from output_path, else json'),
     overwrite,
   },
   async run({ entity_names: names, output_path: path, ...args }, context): Promise<Json> {
+    if (args.format ? args.format === 'typescript' : /\.[cm]?ts$/i.test(path ?? '')) {
+      const { text, entities } = await readTypes(context, names);
+      if (path === undefined) return text;
+      const to = { path, name: 'schema.ts', overwrite: args.overwrite };
+      return { ...(await context.disk.save(to, bytesOf(text))), entities };
+    }
     const format =
       args.format ??
       (/\.ya?ml$/i.test(path ?? '')

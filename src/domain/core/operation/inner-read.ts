@@ -1,0 +1,41 @@
+import { invalidArgument, type SuppaError } from '../../base/errors.js';
+import { isWrite, type Policy } from '../policy/policy.js';
+import { assertTenantAllowed } from '../policy/tenant-rules.js';
+import { fitOutput } from '../trimming/fit-output.js';
+import type { CallContext } from './call-context.js';
+import type { Operation } from './define-operation.js';
+import { bindCall, findOperation } from './find-operation.js';
+
+export type Catalogue = { operations: readonly Operation[] };
+
+const notARead = ({ name }: Operation): SuppaError =>
+  invalidArgument(
+    `${name} changes the tenant or this machine, and an operation can call only reads.`,
+    'Return a plan for a write. joinPlans makes one of several.',
+  );
+
+/**
+ * Runs a read inside another call, and so for its caller, on its tenant and behind its entity
+ * lists. What it gives is no answer to anybody yet, so the limits on an answer's size do not apply.
+ */
+export function innerRead(
+  { operations, settings }: Catalogue & { settings: Policy },
+  outer: CallContext,
+): CallContext['read'] {
+  return async (name, given = {}, { all } = {}) => {
+    const operation = findOperation(operations, name);
+    if (isWrite(operation) || operation.changesMachine) throw notARead(operation);
+    const { args, tenant, behave } = bindCall(operation, given);
+    const context = tenant === undefined ? outer : await outer.elsewhere(tenant);
+    if (operation.effect !== 'local') assertTenantAllowed(context.tenant, settings);
+    const report = { notes: new Set<string>(), complete: true };
+    const outcome = await behave({
+      ...context,
+      limits: { all },
+      note: (text) => void report.notes.add(text),
+      markIncomplete: () => void (report.complete = false),
+    });
+    if ('plan' in outcome) throw notARead(operation);
+    return { ...fitOutput(outcome.result, args, [...report.notes]), complete: report.complete };
+  };
+}

@@ -1,0 +1,15 @@
+import type { JsonObject } from '../../base/json.js';
+import type { Answer, Output } from '../operation/answer.js';
+import { fitAnswer, fitText } from './fit-answer.js';
+
+/** Text is paged by characters, from the call's `offset`, and all else by rows. */
+export function fitOutput(
+  output: Output,
+  args: JsonObject,
+  notes: string[],
+  maxChars?: number,
+): Omit<Answer, 'complete'> {
+  return typeof output === 'string'
+    ? fitText(output, Number(args.offset ?? 0), notes, maxChars)
+    : fitAnswer(output, notes, maxChars);
+}
