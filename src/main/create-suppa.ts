@@ -40,7 +40,7 @@ export function createSuppa<Extra extends Operation = never>(
 export function createSuppa<Schema extends TenantSchema, Extra extends Operation = never>(
   options?: SuppaOptions<Extra>,
 ): TypedSuppa<Schema, Extra>;
-// Again, since `ReturnType<typeof createSuppa>` reads the last overload.
+// eslint-disable-next-line @typescript-eslint/unified-signatures -- a call takes the first overload, and `ReturnType` the last
 export function createSuppa<Extra extends Operation = never>(
   options?: SuppaOptions<Extra>,
 ): Suppa<BuiltInOperation | Extra>;

@@ -58,7 +58,11 @@ type PlainArguments<S extends TenantSchema, Entity extends keyof S, Name, Input>
 } & NoInfer<
   Name extends 'update_record' | 'update_records'
     ? Narrowed<S, Entity, Input, 'fields_json'> & { fields_json: ValuesOf<S, Entity> }
-    : Narrowed<S, Entity, Input>
+    : Name extends 'copy_record'
+      ? Narrowed<S, Entity, Input, 'fields_json'> & {
+          [Key in keyof Input & 'fields_json']?: ValuesOf<S, Entity>;
+        }
+      : Narrowed<S, Entity, Input>
 >;
 
 /** A write answers with the title and the fields that it wrote. */
@@ -78,10 +82,7 @@ type ReadArguments<S extends TenantSchema, Entity extends keyof S, Name, Asked> 
   fields_json?: Asked & NoInfer<Checked<S, S[Entity]['fields'], Asked>>;
 } & NoInfer<Narrowed<S, Entity, InputOf<Op<Name>>, 'fields_json'>>;
 
-type CreateArguments<S extends TenantSchema, Entity extends keyof S, Values> = {
-  entity_name: Entity;
-  fields_json: NoInfer<Values>;
-} & NoInfer<Narrowed<S, Entity, InputOf<Op<'create_record'>>, 'fields_json'>>;
+type CreateArguments<Entity, Values> = { entity_name: Entity; fields_json: NoInfer<Values> };
 
 type Extras = { _url?: string; _labels?: Record<string, string>; _references?: Json };
 
@@ -101,12 +102,12 @@ interface RecordReads<S extends TenantSchema> {
 interface RecordCalls<S extends TenantSchema> {
   call<Entity extends EntityName<S>>(
     name: 'create_record',
-    args: CreateArguments<S, Entity, NewValuesOf<S, Entity>[]>,
+    args: CreateArguments<Entity, NewValuesOf<S, Entity>[]>,
     options?: CallOptions,
   ): Promise<Answer<WrittenRow<S, Entity>[]>>;
   call<Entity extends EntityName<S>>(
     name: 'create_record',
-    args: CreateArguments<S, Entity, NewValuesOf<S, Entity>>,
+    args: CreateArguments<Entity, NewValuesOf<S, Entity>>,
     options?: CallOptions,
   ): Promise<Answer<WrittenRow<S, Entity>>>;
   call<Name extends Plain, Entity extends EntityName<S>>(

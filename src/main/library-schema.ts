@@ -8,6 +8,8 @@ export type TenantSchema = Record<
     fields: object;
     /** The fields that a new record must have. */
     required: string;
+    /** The entities that are its tabular parts. */
+    parts: string;
     /** The fields that a search and a read of one record give when none are named. */
     inList: string;
     inRecord: string;
@@ -130,13 +132,8 @@ export type Checked<S extends TenantSchema, Fields, Asked> = Asked extends reado
 type Reference<Field> =
   number | { id: number } | (Field extends EnumField<infer Value> ? Value : string);
 
-/** A list of relations also takes new rows, as a tabular part does. */
-type Member<S extends TenantSchema, Field> =
-  | Reference<Field>
-  | (Field extends RelationField<infer Target> ? Written<S, FieldsOf<S, Target>> : never);
-
 type Given<S extends TenantSchema, Field> = Field extends (infer One extends Link)[]
-  ? Member<S, One>[] | { add?: Reference<One>[]; remove?: Reference<One>[] } | null
+  ? Reference<One>[] | { add?: Reference<One>[]; remove?: Reference<One>[] } | null
   : Field extends Link
     ? Reference<Field>
     : Field extends CustomFields<infer Fields>
@@ -153,10 +150,15 @@ export type ValuesOf<S extends TenantSchema, Entity extends keyof S> = Written<
   S[Entity]['fields']
 >;
 
-export type NewValuesOf<S extends TenantSchema, Entity extends keyof S> = ValuesOf<S, Entity> & {
+type Complete<S extends TenantSchema, Entity extends keyof S> = ValuesOf<S, Entity> & {
   [Name in keyof S[Entity]['fields'] & S[Entity]['required']]: NonNullable<
     Given<S, S[Entity]['fields'][Name]>
   >;
+};
+
+/** The values of a new record, with its tabular rows under the name of each part. */
+export type NewValuesOf<S extends TenantSchema, Entity extends keyof S> = Complete<S, Entity> & {
+  [Part in keyof S & S[Entity]['parts']]?: Omit<Complete<S, Part>, 'owner'>[];
 };
 
 type EnumNames<Fields> = {

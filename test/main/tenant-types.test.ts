@@ -45,6 +45,11 @@ exactly<number>()((await suppa.call('create_record', { ...deals, fields_json: [{
 exactly<string>()((await suppa.call('update_record', { ...first, fields_json: { channels: { add: ['web'] }, amount: null } })).value.preview_id);
 exactly<number | null | undefined>()((await suppa.call('update_record', { ...first, fields_json: { amount: 1 }, confirm: true })).value.amount);
 await suppa.call('delete_record', { entity_name: 'Tasks', record_id: 1, confirm: Math.random() > 0.5 });
+await suppa.call('create_record', { ...deals, fields_json: { title: 'x', DealsItems: [{ product: 'Pump', price: 1 }] } });
+await suppa.call('copy_record', first);
+const company = { entity_name: 'Companies', record_id: 1 } as const;
+await suppa.call('update_record', { ...company, fields_json: { customFields: { district: 'Podil' } } });
+exactly<{ district: string | null } | null>()((await suppa.call('get_record', { ...company, fields_json: ['customFields.district'] })).value.customFields);
 await suppa.call('aggregate_records', { ...deals, group_by: ['stage'] });
 exactly<number>()((await suppa.call('count_tasks', {})).value.count);
 
@@ -64,6 +69,10 @@ await suppa.call('update_record', { ...first, fields_json: { title: 'x', amout: 
 await suppa.call('create_record', { ...deals, fields_json: { title: 'x', stage: 'wom' } });
 // @ts-expect-error no such value
 await suppa.call('update_records', { ...deals, fields_json: { amount: 1 }, filters_json: { field: 'stage', value: 'wom' } });
+// @ts-expect-error no such custom field
+await suppa.call('update_record', { ...company, fields_json: { customFields: { region: 'x' } } });
+// @ts-expect-error no such field in the part
+await suppa.call('create_record', { ...deals, fields_json: { title: 'x', DealsItems: [{ product: 'Pump', cost: 1 }] } });
 // @ts-expect-error a number
 await suppa.call('update_record', { ...first, fields_json: { amount: 'much' } });
 // @ts-expect-error the title is required

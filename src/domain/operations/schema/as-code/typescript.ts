@@ -100,9 +100,11 @@ const mustBeGiven = ({ isClientField, type, definition }: FieldSchema): boolean 
 
 async function entityMember({ schema, custom }: Entity, source: Source): Promise<string> {
   const { context } = source;
+  const parts = (await context.schemas.entities()).filter(({ parent }) => parent === schema.name);
   const type = objectType([
     member('fields', await fieldsType(schema.fields, source, custom)),
     member('required', union(schema.fields.filter(mustBeGiven).map(({ name }) => name)) || 'never'),
+    member('parts', union(parts.map(({ name }) => name)) || 'never'),
     member('inList', union(Object.keys(await listProjection(context, schema)))),
     member('inRecord', union(Object.keys(await recordProjection(context, schema)))),
   ]);
