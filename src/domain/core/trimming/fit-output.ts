@@ -10,6 +10,6 @@ export function fitOutput(
   maxChars?: number,
 ): Omit<Answer, 'complete'> {
   return typeof output === 'string'
-    ? fitText(output, Number(args.offset ?? 0), notes, maxChars)
+    ? fitText(output, args.offset === undefined ? undefined : Number(args.offset), notes, maxChars)
     : fitAnswer(output, notes, maxChars);
 }

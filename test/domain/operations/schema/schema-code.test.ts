@@ -234,3 +234,10 @@ test('times are not folded into one enum value', async () => {
   const { entities } = await production.ok('export_schema', { entity_names: 'Slots' });
   expect(entities[0].fields[0].values).toEqual([{ value: '10:00' }, { value: '10:30' }]);
 });
+
+test('an export that is cut says how to get the whole', async () => {
+  const agent = await staging.connect({ SUPPA_MAX_RESULT_CHARS: '2000' });
+  expect((await agent.call('export_schema', { format: 'typescript' })).notes).toMatch(
+    /cut at character \d+ of \d+.*output_path/,
+  );
+});

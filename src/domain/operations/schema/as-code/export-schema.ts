@@ -43,7 +43,7 @@ async function textOf(model: SchemaModel, format: string): Promise<string> {
 export const exportSchema = defineOperation({
   name: 'export_schema',
   summary:
-    'Export what the tenant built (entities, fields, enums, custom fields, forms, menus, automations) as a stable file with no ids, or as a Mermaid diagram.',
+    'Export what the tenant built (entities, fields, enums, custom fields, forms, menus, automations) as a stable file with no ids, a Mermaid diagram or TypeScript types.',
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,
