@@ -1,12 +1,19 @@
 import { SuppaError } from '../../base/errors.js';
-import { idOf, isJsonObject, textAt, type Json } from '../../base/json.js';
-import { fold } from '../../base/text/names.js';
+import {
+  idOf,
+  isJsonObject,
+  omitKeys,
+  textAt,
+  type Json,
+  type JsonObject,
+} from '../../base/json.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import { oncePerCall, type CallContext } from '../operation/call-context.js';
 import { readRows } from '../read/read-rows.js';
 import { textsOf } from '../read/titles.js';
+import { shareATitle, titlesGiven } from './given-titles.js';
 
 const MOST_VALUES = 10_000;
 
@@ -23,17 +30,30 @@ export const enumValues = oncePerCall((context, group: string) =>
   ),
 );
 
-function matches(rows: Row[], given: Json): Row[] {
+/** Ids differ between tenants, so beside a value or a title an id only tells namesakes apart. */
+function matchesOfObject(rows: Row[], given: JsonObject, group: string): Row[] {
+  // A row of Enums holds its group under `name`.
+  const names = titlesGiven(given.name === group ? omitKeys(given, ['name']) : given, 'value');
+  const named = new Set(names.flatMap((name) => matchesOfName(rows, name)));
   const byId = rows.filter((row) => row.id === idOf(given));
-  if (isJsonObject(given)) return byId;
+  return names.length === 0 || byId.some((row) => named.has(row)) ? byId : [...named];
+}
+
+function matchesOfName(rows: Row[], typed: string): Row[] {
+  const byValue = rows.filter((row) => row.value === typed);
+  if (byValue.length > 0) return byValue;
+  return rows.filter((row) => shareATitle([...textsOf(row.value), ...textsOf(row.title)], [typed]));
+}
+
+function matches(rows: Row[], given: Json, group: string): Row[] {
+  if (isJsonObject(given)) return matchesOfObject(rows, given, group);
+  const byId = rows.filter((row) => row.id === idOf(given));
   const [typed = ''] = textsOf(given);
   const byValue = rows.filter((row) => row.value === typed);
   // The number 2 may be one row's id and another's value, and then it is ambiguous.
   if (typeof given === 'number') return [...new Set([...byId, ...byValue])];
-  const byAnyName = rows.filter((row) =>
-    [...textsOf(row.value), ...textsOf(row.title)].some((name) => fold(name) === fold(typed)),
-  );
-  return [byValue, byAnyName].find((found) => found.length > 0) ?? byId;
+  const byName = matchesOfName(rows, typed);
+  return byName.length > 0 ? byName : byId;
 }
 
 /** The row of an enum group that a value, a title in any language or an id stands for. */
@@ -44,7 +64,7 @@ export async function findEnumValue(
   what: string,
 ): Promise<Row> {
   const rows = await enumValues(context, group);
-  const [found, ...others] = matches(rows, given);
+  const [found, ...others] = matches(rows, given, group);
   if (found && others.length === 0) return { id: found.id, value: found.value };
   const named = (row: Row): string => `${textAt(row, 'value') ?? ''} (id ${row.id})`;
   if (found) {

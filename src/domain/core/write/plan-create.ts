@@ -8,6 +8,7 @@ import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { impliedValues } from './rules/entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
+import { insertParts, rowsByKey, splitParts, touchesWith, type PartRows } from './tabular-rows.js';
 
 export async function newRow(
   context: CallContext,
@@ -29,7 +30,8 @@ export interface Creation {
 
 export async function planCreate(context: CallContext, creation: Creation): Promise<Plan<Row>> {
   const { entity, answer = {}, present = (row: Row): Row => row } = creation;
-  const values = await newRow(context, entity, creation.values);
+  const { own, parts } = await splitParts(context, entity, creation.values);
+  const values = await newRow(context, entity, own);
   const schema = await context.schemas.of(entity);
   const written = await writtenProjection(
     await assignmentsOf(context, entity, values),
@@ -38,11 +40,12 @@ export async function planCreate(context: CallContext, creation: Creation): Prom
   const returning = [answer, written].reduce(mergeProjections, titleProjection(schema));
   return {
     target: { entity, id: null, title: titleOf(values, schema, context.language) },
-    proposed: values,
+    proposed: { ...values, ...rowsByKey(parts) },
+    ...touchesWith(entity, parts),
     current: null,
     async *steps() {
       const row = onlyRow(yield { kind: 'insert', entity, rows: [values], returning });
-      return present(withoutLiveMarks(row, returning));
+      return present(yield* insertParts(context, withoutLiveMarks(row, returning), parts));
     },
   };
 }
@@ -55,15 +58,25 @@ export async function planCreateMany(
 ): Promise<Plan<Row[]>> {
   const returning = titleProjection(await context.schemas.of(entity));
   const rows: JsonObject[] = [];
+  const partsOf: PartRows[][] = [];
   for (const [at, values] of given.entries()) {
-    rows.push(await atPlace(`fields_json[${at}]`, () => newRow(context, entity, values)));
+    await atPlace(`fields_json[${at}]`, async () => {
+      const { own, parts } = await splitParts(context, entity, values);
+      rows.push(await newRow(context, entity, own));
+      partsOf.push(parts);
+    });
   }
   return {
     target: { entity, id: null, title: `${rows.length} new records` },
-    proposed: rows,
+    proposed: rows.map((row, at) => ({ ...row, ...rowsByKey(partsOf[at] ?? []) })),
+    ...touchesWith(entity, partsOf.flat()),
     current: null,
     async *steps() {
-      return yield { kind: 'insert', entity, rows, returning };
+      const owners = yield { kind: 'insert', entity, rows, returning };
+      const made: Row[] = [];
+      for (const [at, owner] of owners.entries())
+        made.push(yield* insertParts(context, owner, partsOf[at] ?? []));
+      return made;
     },
   };
 }

@@ -1,5 +1,5 @@
 import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
-import { idOf, type Json } from '../../base/json.js';
+import { idOf, isJsonObject, type Json } from '../../base/json.js';
 import { meansMe } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import { isEnum } from '../../platform/field-kinds.js';
@@ -9,10 +9,11 @@ import type { FieldSchema } from '../../ports/schema-api.js';
 import { oncePerCall, type CallContext } from '../operation/call-context.js';
 import { findByName } from '../read/find-by-name.js';
 import { USERS } from '../read/nameables.js';
-import { readRows } from '../read/read-rows.js';
-import { labelField, labelProjection } from '../read/titles.js';
+import { findRow, readRows, type RowQuery } from '../read/read-rows.js';
+import { labelField, labelProjection, textsOf } from '../read/titles.js';
 import { currentUser } from '../session/current-user.js';
 import { findEnumValue } from './enum-values.js';
+import { shareATitle, titlesGiven } from './given-titles.js';
 
 export function findUser(context: CallContext, typed: string, what: string): Promise<Row> {
   return meansMe(typed) ? currentUser(context) : findByName(context, USERS, typed, what);
@@ -25,6 +26,42 @@ export const findByTitle = oncePerCall(
       : findByName(context, { entity, nameField }, typed, what),
 );
 
+const storedTitles = oncePerCall(async (context, entity: string, label: string, id: number) => {
+  const query: RowQuery = {
+    filters: [where('id', '=', id)],
+    defaults: { [label]: true },
+    deletedScope: 'all',
+  };
+  try {
+    return textsOf((await findRow(context, entity, query))?.[label]);
+  } catch (error) {
+    if (hasCode(error, 'forbidden', 'refused_by_policy')) return [];
+    throw error;
+  }
+});
+
+/** An id from another tenant would point at a stranger, so a title beside it must be its record's. */
+async function assertTitleFits(
+  context: CallContext,
+  field: FieldSchema,
+  id: number,
+  given: Json,
+): Promise<void> {
+  if (!isJsonObject(given) || Object.keys(given).length === 1) return;
+  const { name, relationTarget: target } = field;
+  const label = await labelField(field, context.schemas);
+  const titles = titlesGiven(given, label);
+  if (titles.length === 0 || target === undefined) return;
+  const stored = label === undefined ? [] : await storedTitles(context, target, label, id);
+  if (shareATitle(titles, stored)) return;
+  const fact = stored.length > 0 ? `is ${quote(stored[0])}` : 'shows no such title';
+  throw new SuppaError(
+    'conflict',
+    `${name}: the id ${id} comes with the title ${quote(titles[0])}, but ${target} ${id} ${fact}.`,
+    'Nothing was written. Give the title alone, or the id alone.',
+  );
+}
+
 /** The id that a relation's value stands for: an id, an enum's value or a record's title. */
 export async function relatedId(
   context: CallContext,
@@ -35,7 +72,10 @@ export async function relatedId(
   const group = field.subType ?? relationTarget;
   if (isEnum(field) && group) return (await findEnumValue(context, group, given, name)).id;
   const id = idOf(given);
-  if (id !== undefined) return id;
+  if (id !== undefined) {
+    await assertTitleFits(context, field, id, given);
+    return id;
+  }
   const nameField = await labelField(field, context.schemas);
   if (typeof given === 'string' && given.trim() !== '' && relationTarget && nameField) {
     return (await findByTitle(context, relationTarget, nameField, given, name)).id;

@@ -14,6 +14,8 @@ async function titled(
   const target = field && targetOf(field);
   const ids = idsIn([stored].flat());
   if (!field || target === undefined || ids.length === 0) return stored;
+  // A list may also name rows that are yet to be created, and must not lose them.
+  if (ids.length < [stored].flat().length) return stored;
   const rows = await labelRecords(context, field, target, ids);
   return isToMany(field) ? rows : (rows[0] ?? stored);
 }

@@ -3,6 +3,7 @@ import { hasCode, SuppaError, toSuppaError } from '../../base/errors.js';
 import { idRanges } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Step, Steps } from '../../core/operation/plan.js';
+import type { Row } from '../../ports/records-api.js';
 import { isAboutRow, type Refusal } from './refusals.js';
 import type { UpdateStep } from './row-changes.js';
 
@@ -33,6 +34,7 @@ export class BatchRun {
     items: Item[],
     stepOf: (items: Item[]) => Step,
     afterRefusal?: (items: Item[]) => Promise<void>,
+    afterWrite?: (items: Item[], created: Row[]) => void,
   ): Steps<void> {
     this.assertMayGoOn();
     try {
@@ -41,6 +43,7 @@ export class BatchRun {
       this.lastWritten = items.at(-1)?.number;
       this.newestId = Math.max(this.newestId, ...created.map(({ id }) => id));
       this.refusedInARow = 0;
+      afterWrite?.(items, created);
       return;
     } catch (error) {
       if (hasCode(error, 'outcome_unknown'))
@@ -57,7 +60,7 @@ export class BatchRun {
     }
     await afterRefusal?.(items);
     for (const half of inBatches(items, Math.ceil(items.length / 2)))
-      yield* this.send(half, stepOf, afterRefusal);
+      yield* this.send(half, stepOf, afterRefusal, afterWrite);
   }
 
   /** Updates one row. `number` is what the caller knows it by. */

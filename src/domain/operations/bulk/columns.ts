@@ -5,7 +5,7 @@ import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { textsOf } from '../../core/read/titles.js';
 import type { Slot } from '../../core/write/slots.js';
-import { isNumber } from '../../platform/field-kinds.js';
+import { isEnum, isNumber, targetOf } from '../../platform/field-kinds.js';
 import { whyNotImported } from './entity-slots.js';
 
 /** A header without the differences that people do not mean. */
@@ -17,12 +17,15 @@ const UNIT =
 
 export const isUnit = (text: string): boolean => ` ${fold(text)}`.replace(UNIT, '') === '';
 
+/** `category.code`: a relation, and the field of its record that the column holds. */
+const PATH = /^(.+)\.([A-Za-z_]\w*)$/;
+
 /** Tells which field each header means, and keeps the headers that mean none. */
 export class Columns {
   /** By header, the reason. */
   readonly ignored = new Map<string, string>();
   readonly used = new Map<string, Slot>();
-  private readonly mapping = new Map<string, { header: string; slot: Slot | null }>();
+  private readonly mapping = new Map<string, { header: string; slot: Slot | null; name: string }>();
 
   constructor(
     readonly entity: string,
@@ -31,10 +34,9 @@ export class Columns {
   ) {
     for (const [header, target] of entriesOf(mapping)) {
       const isSkipped = target === null || target === '' || target === false;
-      this.mapping.set(bare(header), {
-        header,
-        slot: isSkipped ? null : this.named(textsOf(target)[0] ?? '', 'mapping_json'),
-      });
+      const [name = ''] = textsOf(target);
+      const slot = isSkipped ? null : this.named(name, 'mapping_json');
+      this.mapping.set(bare(header), { header, slot, name });
     }
   }
 
@@ -62,6 +64,11 @@ export class Columns {
     return mapped ? (mapped.slot ?? undefined) : this.candidates(header)[0];
   }
 
+  /** The field of the related record that a column holds, as `code` is for `category.code`. */
+  innerField(header: string): string | undefined {
+    return this.pathIn(this.mapping.get(bare(header))?.name ?? header)?.inner;
+  }
+
   /** Whether a total may add this column up. Digits in a code or an id are no amount. */
   mayBeSummed(header: string): boolean {
     const slot = this.slotOf(header);
@@ -70,7 +77,12 @@ export class Columns {
 
   /** The field under each header, or nothing where the column is left out. */
   match(headers: string[], keys: Slot[]): (Slot | undefined)[] {
-    const slots = headers.map((header) => this.slotFor(header, keys));
+    const slots = headers.map((header) => {
+      const better = this.betterColumn(header, headers);
+      if (better === undefined) return this.slotFor(header, keys);
+      this.ignored.set(header, `the column ${quote(better)} names its record`);
+      return undefined;
+    });
     const second = slots.findIndex((slot, at) => slot && slots.indexOf(slot) < at);
     if (second === -1) return slots;
     throw invalidArgument(
@@ -89,6 +101,29 @@ export class Columns {
       `mapping_json names the column ${quote(missing.header)}, which the file lacks.${nearestHint(missing.header, met)}`,
       'Write {"Header in the file": "field"}.',
     );
+  }
+
+  /** Of several columns about one relation, its own names the record, and `category.id` does so last. */
+  private betterColumn(header: string, headers: string[]): string | undefined {
+    const rank = (one: string): number => {
+      const inner = this.innerField(one);
+      return inner === undefined ? 0 : inner === 'id' ? 2 : 1;
+    };
+    const slot = rank(header) > 0 && this.slotOf(header);
+    if (!slot) return undefined;
+    const others = headers.filter((other) => other !== header && this.slotOf(other) === slot);
+    const isLeftOut = whyNotImported(slot) !== undefined;
+    return isLeftOut ? undefined : others.find((other) => rank(other) < rank(header));
+  }
+
+  private pathIn(header: string): { slots: Slot[]; inner: string } | undefined {
+    const [, outer, inner] = PATH.exec(header.trim()) ?? [];
+    if (outer === undefined || inner === undefined || this.spelt(header).length > 0)
+      return undefined;
+    const slots = this.spelt(outer).filter(({ field }) =>
+      isEnum(field) ? ['value', 'title'].includes(inner) : targetOf(field) !== undefined,
+    );
+    return slots.length > 0 ? { slots, inner } : undefined;
   }
 
   private slotFor(header: string, keys: Slot[]): Slot | undefined {
@@ -124,7 +159,7 @@ export class Columns {
   }
 
   private candidates(header: string): Slot[] {
-    const exact = this.spelt(header);
+    const exact = this.pathIn(header)?.slots ?? this.spelt(header);
     return exact.length > 0
       ? exact
       : this.spelt(fold(header).replace(UNIT, '')).filter(({ field }) => isNumber(field));

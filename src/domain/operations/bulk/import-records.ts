@@ -103,7 +103,7 @@ export const importRecords = defineOperation({
   name: 'import_records',
   summary:
     'Create or update records from a spreadsheet, without reading its rows yourself. Headers are field names or titles; ' +
-    'relations and enums are titles or ids. The whole file is checked before any write.',
+    'relations and enums are titles or ids, or go by a column like category.code. The whole file is checked before any write.',
   toolset: 'bulk',
   effect: 'change',
   gate: 'dry_run',
@@ -136,11 +136,16 @@ export const importRecords = defineOperation({
     if (survey.rows > 0) columns.assertMappingMet();
     const { rows, newRows, updateCount, updates, unchanged, refusals } = survey;
     const [creates, leftOut] = [newRows.count, leftOutOf(columns, table)];
+    const { links } = survey.reader;
     const touches: Touch[] = [];
     if (creates > 0) touches.push({ entity, verb: 'create' });
     if (updateCount > 0) touches.push({ entity, verb: 'update' });
     return {
-      target: { entity, id: null, title: `${rows} rows of ${table.name}` },
+      target: {
+        entity,
+        id: null,
+        title: `${rows} ${rows === 1 ? 'row' : 'rows'} of ${table.name}`,
+      },
       proposed: {
         create: creates,
         update: updateCount,
@@ -149,8 +154,11 @@ export const importRecords = defineOperation({
         ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
         columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
         ...leftOut,
-        first_new: newRows.sample[0]?.values,
-        first_change: updates[0] && { id: updates[0].step.id, ...updates[0].step.values },
+        first_new: newRows.sample[0] && links.shown(newRows.sample[0].values),
+        first_change: updates[0] && {
+          id: updates[0].step.id,
+          ...links.shown(updates[0].step.values),
+        },
       },
       current: updates[0]
         ? { first_change: { id: updates[0].step.id, ...updates[0].step.before } }
@@ -178,7 +186,11 @@ export const importRecords = defineOperation({
             ...leftOut,
           };
         } catch (error) {
-          throw run.stoppedBy(error, (await report()).rejects_file, keys.length === 0);
+          throw run.stoppedBy(
+            error,
+            (await report()).rejects_file,
+            keys.length === 0 && survey.isInOrder,
+          );
         }
       },
     };

@@ -58,7 +58,7 @@ export function lossWarnings({ rounded, reader }: Survey): string[] {
 export async function sampleRows(
   context: CallContext,
   schema: EntitySchema,
-  { newRows, updates }: Survey,
+  { newRows, updates, reader: { links } }: Survey,
 ): Promise<JsonObject> {
   const entity = schema.name;
   const changed = updates.slice(0, SAMPLE_SIZE);
@@ -72,7 +72,7 @@ export async function sampleRows(
     Promise.all(
       newRows.sample.map(async ({ number, values }) => ({
         row: number,
-        new: await withTitles(context, entity, values),
+        new: await withTitles(context, entity, links.shown(values)),
       })),
     ),
     Promise.all(
@@ -81,7 +81,7 @@ export async function sampleRows(
         id,
         title: titleOf(records.get(id) ?? {}, schema, context.language),
         old: await withTitles(context, entity, step.before),
-        new: await withTitles(context, entity, step.values),
+        new: await withTitles(context, entity, links.shown(step.values)),
       })),
     ),
   ]);

@@ -9,7 +9,9 @@ import { holdsValues } from '../../core/write/unchanged-updates.js';
 import { where } from '../../platform/filters.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { BatchRun } from './batch-run.js';
+import { FileLinks } from './file-links.js';
 import type { NewRow } from './new-rows.js';
+import { refusalOf } from './refusals.js';
 import type { Survey } from './survey.js';
 
 async function newestId(context: CallContext, entity: string): Promise<number> {
@@ -41,6 +43,18 @@ async function assertNoneKept(
   );
 }
 
+/** The rows with the ids of those that they point at. One whose target was not created is refused. */
+function linkedRows(rows: NewRow[], links: FileLinks, run: BatchRun): NewRow[] {
+  return rows.flatMap(({ number, values }) => {
+    try {
+      return [{ number, values: links.linkedRow(values) }];
+    } catch (error) {
+      run.refused.push(refusalOf(number, error));
+      return [];
+    }
+  });
+}
+
 export async function* importSteps(
   context: CallContext,
   schema: EntitySchema,
@@ -49,7 +63,10 @@ export async function* importSteps(
 ): Steps<{ created: number; updated: number }> {
   const entity = schema.name;
   const newest = survey.newRows.count > 1 ? await newestId(context, entity) : 0;
-  for (const batch of survey.newRows.batches()) {
+  const { links } = survey.reader;
+  for (const unlinked of survey.newRows.batches()) {
+    const batch = linkedRows(unlinked, links, run);
+    if (batch.length === 0) continue;
     yield* run.send(
       batch,
       (rows) => ({
@@ -60,6 +77,12 @@ export async function* importSteps(
         findOut: () => survey.matcher.findAll(rows),
       }),
       (rows) => assertNoneKept(context, schema, rows, Math.max(newest, run.newestId)),
+      (rows, made) => {
+        if (made.length !== rows.length) return;
+        rows.forEach(({ number }, at) => {
+          links.settle(number, made[at]?.id);
+        });
+      },
     );
   }
   const created = run.written;

@@ -1,11 +1,13 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { idOf, type Json } from '../../base/json.js';
-import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import { labelField, textsOf } from '../../core/read/titles.js';
+import { shareATitle, titlesGiven } from '../../core/write/given-titles.js';
 import { relatedId } from '../../core/write/related-records.js';
-import { isEnum, isToMany } from '../../platform/field-kinds.js';
+import { isEnum, isToMany, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
+import { FileLinks, nameKey, rowBehind } from './file-links.js';
 import { isBlank } from './open-table.js';
 import { titleIndexFor, type TitleIndex } from './title-index.js';
 
@@ -35,26 +37,53 @@ const byCommas = (text: string): string[] =>
     .map((part) => part.trim())
     .filter(Boolean);
 
+export interface Matching {
+  /** The field of the related entity that the cells hold, where that is not its title. */
+  by?: FieldSchema | undefined;
+  /** Given where the relation points into the entity that the file fills. */
+  links?: FileLinks | undefined;
+}
+
 /** Turns the cells of one relation or enum column into ids. */
 export class RelatedIds {
   private readonly known = new Map<string, Promise<number[]>>();
   private index: Promise<TitleIndex | undefined> | undefined;
+  private label: string | undefined;
 
   constructor(
     private readonly context: CallContext,
     private readonly field: FieldSchema,
+    private readonly matching: Matching = {},
   ) {}
+
+  /** The field of the related entity that a cell's text is looked for in. */
+  async nameField(): Promise<string | undefined> {
+    return (this.label ??=
+      this.matching.by?.name ?? (await labelField(this.field, this.context.schemas)));
+  }
+
+  /** The keys under which a cell may name rows of its own file. `nameField` must have been awaited. */
+  namesIn(cell: Json): string[] {
+    return this.itemsIn(cell)
+      .flatMap((item) => [item, ...this.partsOf(item)])
+      .flatMap((item) => this.namesOf(item));
+  }
 
   /** Looks up all of these at once, so that `read` sends nothing. */
   async load(cells: Json[]): Promise<void> {
     if (isEnum(this.field)) return;
-    const items = cells.flatMap((cell) => this.itemsIn(cell));
-    const texts = [...new Set(items.filter((item) => typeof item === 'string'))];
-    const titles = isToMany(this.field)
-      ? texts.flatMap((text) => [text, ...byCommas(text)])
-      : texts;
-    const ids = [...items, ...titles].flatMap((item) => this.idIn(item) ?? []);
-    await (await (this.index ??= titleIndexFor(this.context, this.field)))?.load(titles, ids);
+    await this.nameField();
+    const { by } = this.matching;
+    const items = cells
+      .flatMap((cell) => this.itemsIn(cell))
+      .flatMap((item) => [item, ...this.partsOf(item)]);
+    const titles = [...new Set(items.flatMap((item) => this.titlesIn(item)))].filter(
+      // The tenant refuses to compare a number with a word.
+      (title) => !by || !isWholeNumber(by) || /^-?\d+$/.test(title),
+    );
+    const ids = items.flatMap((item) => this.idIn(item) ?? []);
+    this.index ??= titleIndexFor(this.context, this.field, by?.name);
+    await (await this.index)?.load(titles, ids);
   }
 
   async read(cell: Json): Promise<Json> {
@@ -62,7 +91,8 @@ export class RelatedIds {
     for (const item of this.itemsIn(cell)) {
       const key = JSON.stringify(item);
       const found = this.known.get(key) ?? this.idsFor(item);
-      this.known.set(key, found);
+      // What a row of the file stands for is learnt as the file is checked.
+      if (!this.matching.links) this.known.set(key, found);
       for (const id of await found) ids.add(id);
     }
     const rows = [...ids].map((id) => ({ id }));
@@ -83,7 +113,26 @@ export class RelatedIds {
       );
   }
 
+  private partsOf(item: Json): string[] {
+    return typeof item === 'string' && isToMany(this.field) ? byCommas(item) : [];
+  }
+
+  /** The title that comes with an id, in each of its languages. */
+  private titlesBeside(item: Json): string[] {
+    if (typeof item !== 'string') return titlesGiven(item, this.label);
+    return this.matching.by ? [] : textsOf(TITLE_AND_ID.exec(item)?.[1]);
+  }
+
+  private titlesIn(item: Json): string[] {
+    return [...(typeof item === 'string' ? [item] : []), ...this.titlesBeside(item)];
+  }
+
+  private namesOf(item: Json): string[] {
+    return this.titlesIn(item).map((title) => nameKey(this.label ?? '', title));
+  }
+
   private idIn(item: Json): number | undefined {
+    if (this.matching.by) return undefined;
     const [, , titled, alone] = (typeof item === 'string' ? TITLE_AND_ID.exec(item) : null) ?? [];
     // Digits that start with a zero are a code, and no id.
     const isCode = typeof item === 'string' && item.startsWith('0');
@@ -95,38 +144,63 @@ export class RelatedIds {
     try {
       return [await this.idFor(item)];
     } catch (error) {
-      const parts = typeof item === 'string' && isToMany(this.field) ? byCommas(item) : [];
+      const parts = this.partsOf(item);
       if (parts.length < 2 || !hasCode(error, 'not_found')) throw error;
       return Promise.all(parts.map((part) => this.idFor(part)));
     }
   }
 
   private async idFor(item: Json): Promise<number> {
-    const index = await this.index;
-    const id = this.idIn(item);
+    if (isEnum(this.field)) return relatedId(this.context, this.field, item);
+    const [index, id, beside] = [await this.index, this.idIn(item), this.titlesBeside(item)];
     if (!index)
-      return relatedId(this.context, this.field, isEnum(this.field) ? item : (id ?? item));
-    const text = typeof item === 'string' ? item : '';
-    const title = TITLE_AND_ID.exec(text)?.[1];
+      return relatedId(
+        this.context,
+        this.field,
+        id === undefined ? item : { id, title: beside[0] },
+      );
     // An id from another tenant would point at a stranger, so a title beside it must fit.
-    const isReal = (titles: string[] | undefined): boolean =>
-      titles !== undefined &&
-      (title === undefined || titles.some((one) => fold(listable(one)) === fold(title)));
-    const byId = id !== undefined && isReal(index.titlesOf(id)) ? [id] : [];
-    const [found, ...others] = new Set(
-      byId.length > 0 && text.includes('#') ? byId : [...byId, ...index.idsMeantBy(text)],
+    const stored = id === undefined ? undefined : index.titlesOf(id);
+    const fits =
+      stored && (beside.length === 0 || shareATitle(stored.map(listable), beside.map(listable)));
+    const byId = id !== undefined && fits ? [id] : [];
+    if (id !== undefined && fits && (typeof item !== 'string' || item.includes('#'))) return id;
+    const { by, links } = this.matching;
+    const rows = links?.rowsNamed(this.namesOf(item)) ?? [];
+    // A loose reading is for a title that a person typed, and that nothing has as it stands.
+    const isExact = by !== undefined || beside.length > 0 || rows.length > 0;
+    const byTitle = this.titlesIn(item).flatMap((title) =>
+      isExact ? index.idsOf(title) : index.idsMeantBy(title),
     );
+    const found = new Set([...byId, ...byTitle, ...(links?.idsOf(rows, item) ?? [])]);
+    return this.onlyOne([...found], item, index.entity, rows[0]);
+  }
+
+  private onlyOne(ids: number[], item: Json, entity: string, row: number | undefined): number {
+    const [found, ...others] = ids;
+    const by = this.matching.by?.name;
+    if (found === undefined && row !== undefined)
+      throw new SuppaError(
+        'conflict',
+        `${quote(item)} names row ${row}, and new rows that point at each other in a loop cannot be created.`,
+        'Import them without this column first, and then again with it and key_fields.',
+      );
     if (found === undefined)
       throw new SuppaError(
         'not_found',
-        `${quote(item)} names no record of ${index.entity}.`,
-        'Write its whole title, or its id.',
+        `${quote(item)} names no record of ${entity}.`,
+        by === undefined ? 'Write its whole title, or its id.' : `Write its ${by} as it is stored.`,
       );
     if (others.length === 0) return found;
+    const named = ids.map((id) =>
+      rowBehind(id) ? `row ${rowBehind(id) ?? 0} of the file` : String(id),
+    );
     throw new SuppaError(
       'ambiguous',
-      `${quote(item)} matches ${index.entity} ${listSome([found, ...others].map(String))}.`,
-      `Write the id of the one that is meant, as in #${found}.`,
+      `${quote(item)} matches ${entity} ${listSome(named)}.`,
+      by === undefined && rowBehind(found) === undefined
+        ? `Write the id of the one that is meant, as in #${found}.`
+        : `Match by a field that tells them apart, with a column such as ${this.field.name}.code.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { valueAt, type Json } from '../../base/json.js';
+import { omitKeys, valueAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Step } from '../../core/operation/plan.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
@@ -6,6 +6,7 @@ import { isSameValue } from '../../core/write/same-value.js';
 import { rowOf, valueIn, type Slot } from '../../core/write/slots.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
+import { awaitsRow } from './file-links.js';
 
 export type UpdateStep = Extract<Step, { kind: 'update' }>;
 
@@ -36,7 +37,9 @@ export async function updateOf(
   const changed = [...changes.keys()];
   if (changed.length === 0) return undefined;
   const values = rowOf(changed, (slot) => changes.get(slot) ?? null);
-  const implied = await impliedValues(context, entity, values, record);
+  // A link to a row that is yet to be created is judged when it is written.
+  const unmade = changed.filter((slot) => awaitsRow(changes.get(slot))).map(({ name }) => name);
+  const implied = await impliedValues(context, entity, omitKeys(values, unmade), record);
   return {
     kind: 'update',
     entity,

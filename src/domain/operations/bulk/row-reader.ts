@@ -1,11 +1,15 @@
-import { textAt, type Json } from '../../base/json.js';
+import { assertJson, parseJsonText } from '../../base/json-text.js';
+import { idOf, textAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import { textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
 import type { Slot } from '../../core/write/slots.js';
-import { isHtmlText, targetOf } from '../../platform/field-kinds.js';
+import { isEnum, isHtmlText, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { CellValues, type Habits } from './cell-values.js';
 import type { Columns } from './columns.js';
+import { FileLinks, nameKey } from './file-links.js';
+import { matchedField } from './matched-field.js';
 import { isBlank, type TableRow } from './open-table.js';
 import { cellRefusal, type Refusal } from './refusals.js';
 import { RelatedIds } from './related-ids.js';
@@ -32,12 +36,32 @@ const HOLDS_AN_ADDRESS = /url|link|site|href|посилан|сайт/i;
 const takesAddress = ({ name, title }: FieldSchema): boolean =>
   HOLDS_AN_ADDRESS.test([name, ...Object.values(title)].join(' '));
 
+/** A cell of delimited text holds text by language as JSON. */
+function textsIn({ type }: FieldSchema, cell: Json | undefined): string[] {
+  if (type !== 'multi-language' || typeof cell !== 'string' || !/^\s*\{/.test(cell))
+    return textsOf(cell);
+  try {
+    const value = parseJsonText(cell, 'The value');
+    assertJson(value, 'The value');
+    return textsOf(value);
+  } catch {
+    // The row is refused for it when it is read.
+    return [];
+  }
+}
+
 /** Turns a file's lines into values, a batch at a time. */
 export class RowReader {
   /** By header, the cells whose link is not imported. */
   readonly droppedLinks = new Map<string, number>();
   private readonly cells: CellValues;
-  private readonly related = new Map<Slot, RelatedIds>();
+  readonly links = new FileLinks();
+  /** By header, since two columns may name the records of one relation in different ways. */
+  private readonly related = new Map<string, RelatedIds>();
+  /** The fields by which cells name rows of their own file. */
+  private readonly nameFields = new Set<string>();
+  /** By header, the title field of the entity that the column points at. */
+  private readonly labels = new Map<string, string | undefined>();
   private last: { keys: string[]; slots: (Slot | undefined)[] } | undefined;
 
   constructor(
@@ -59,6 +83,55 @@ export class RowReader {
     return rows;
   }
 
+  /** The names by which each line points into its own entity, and so perhaps at another line. */
+  async linksIn(line: TableRow): Promise<string[]> {
+    const names: string[] = [];
+    for (const [at, slot] of this.slotsOf(line).entries()) {
+      if (!slot || !this.pointsHome(slot)) continue;
+      const related = await this.relatedFor(slot, line.keys[at] ?? '');
+      this.nameFields.add((await related.nameField()) ?? '');
+      names.push(...related.namesIn(this.relationCell(line, at)));
+    }
+    return names;
+  }
+
+  /** The names by which other lines may point at this one. */
+  namesOf(line: TableRow): string[] {
+    return this.slotsOf(line).flatMap((slot, at) => {
+      if (!slot || !this.nameFields.has(slot.name)) return [];
+      const cell = line.shown?.[at] ?? line.cells[at];
+      return textsIn(slot.field, cell).map((text) => nameKey(slot.name, text));
+    });
+  }
+
+  private pointsHome({ field }: Slot): boolean {
+    return !isEnum(field) && targetOf(field) === this.columns.entity;
+  }
+
+  private async relatedFor(slot: Slot, header: string): Promise<RelatedIds> {
+    const known = this.related.get(header);
+    if (known) return known;
+    const { context, columns } = this;
+    const by = await matchedField(context, slot.field, header, columns.innerField(header));
+    const links = this.pointsHome(slot) ? this.links : undefined;
+    links?.fields.add(slot.name);
+    const related = new RelatedIds(context, slot.field, { by, links });
+    this.related.set(header, related);
+    this.labels.set(header, await related.nameField());
+    return related;
+  }
+
+  private relationCell(line: TableRow, at: number): Json {
+    const [header = '', cell = null] = [line.keys[at], line.cells[at]];
+    if (!this.related.get(header) || isBlank(cell)) return cell;
+    if (this.columns.innerField(header) !== undefined) return line.shown?.[at] ?? cell;
+    const id = typeof cell === 'object' ? undefined : idOf(String(cell).replace(/^#/, ''));
+    // An id in `category` with a title in `category.name` is an id that comes with a title.
+    const titleAt = id && line.keys.indexOf(`${header}.${this.labels.get(header) ?? ''}`);
+    const title = titleAt === undefined ? undefined : line.cells[titleAt];
+    return title === undefined || isBlank(title) ? cell : { id, title };
+  }
+
   private slotsOf({ keys }: TableRow): (Slot | undefined)[] {
     const isAsLast = this.last?.keys === keys || this.last?.keys.join('\n') === keys.join('\n');
     if (!this.last || !isAsLast)
@@ -67,19 +140,16 @@ export class RowReader {
   }
 
   private async loadRelations(lines: TableRow[]): Promise<void> {
-    const cells = new Map<Slot, Set<Json>>();
+    const cells = new Map<RelatedIds, Set<Json>>();
     for (const line of lines) {
-      this.slotsOf(line).forEach((slot, at) => {
-        if (slot && targetOf(slot.field))
-          cells.set(slot, (cells.get(slot) ?? new Set()).add(line.cells[at] ?? null));
-      });
+      for (const [at, slot] of this.slotsOf(line).entries()) {
+        if (!slot || !targetOf(slot.field)) continue;
+        const header = line.keys[at] ?? '';
+        const related = this.related.get(header) ?? (await this.relatedFor(slot, header));
+        cells.set(related, (cells.get(related) ?? new Set()).add(this.relationCell(line, at)));
+      }
     }
-    const loading = [...cells].map(([slot, some]) => {
-      const related = this.related.get(slot) ?? new RelatedIds(this.context, slot.field);
-      this.related.set(slot, related);
-      return related.load([...some]);
-    });
-    await Promise.all(loading);
+    await Promise.all([...cells].map(([related, some]) => related.load([...some])));
   }
 
   private async readLine(line: TableRow): Promise<FileRow | Refusal> {
@@ -94,7 +164,17 @@ export class RowReader {
     const row: FileRow = { number, values: new Map() };
     for (const [at, slot] of this.slotsOf(line).entries()) {
       try {
-        if (slot) await this.readCell(row, slot, this.cellFor(slot.field, line, at));
+        if (!slot) continue;
+        const [cell, related] = [
+          this.cellFor(slot.field, line, at),
+          this.related.get(keys[at] ?? ''),
+        ];
+        await this.readCell(
+          row,
+          slot,
+          related && !isBlank(cell) ? this.relationCell(line, at) : cell,
+          related,
+        );
       } catch (error) {
         return cellRefusal(number, keys[at], slot, error);
       }
@@ -119,7 +199,12 @@ export class RowReader {
     return isText ? (shown?.[at] ?? cells[at]) : cells[at];
   }
 
-  private async readCell(row: FileRow, slot: Slot, cell: Json | undefined = ''): Promise<void> {
+  private async readCell(
+    row: FileRow,
+    slot: Slot,
+    cell: Json | undefined = '',
+    related?: RelatedIds,
+  ): Promise<void> {
     if (isBlank(cell)) {
       if (cell === null || this.options.clearEmpty)
         row.values.set(slot, writableValue(slot.field, null));
@@ -129,12 +214,11 @@ export class RowReader {
     const isKey = this.options.keys.includes(slot);
     // A space after a key cannot be seen in a sheet, and would make a second record.
     const meant = isKey && typeof cell === 'string' ? cell.trim() : cell;
-    if (isHtmlText(slot.field) || meant !== cell) (row.typed ??= new Map()).set(slot, cell);
+    const isTextKey = isKey && slot.field.type === 'multi-language';
+    if (isHtmlText(slot.field) || meant !== cell || isTextKey)
+      (row.typed ??= new Map()).set(slot, cell);
     try {
-      row.values.set(
-        slot,
-        await (this.related.get(slot)?.read(meant) ?? this.cells.read(slot.field, meant)),
-      );
+      row.values.set(slot, await (related?.read(meant) ?? this.cells.read(slot.field, meant)));
     } catch (error) {
       if (isKey || typeof cell !== 'string' || !isOpenStage(this.columns.entity, slot, error))
         throw error;

@@ -1,16 +1,18 @@
-import { ROWS_AT_ONCE } from '../../base/batches.js';
+import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { rowsById } from '../../core/read/read-rows.js';
-import { languagesOf } from '../../core/read/titles.js';
+import { languagesOf, textsOf } from '../../core/read/titles.js';
+import { breachOf } from '../../core/write/field-limits.js';
+import { mustBeGiven } from '../../core/write/row-checks.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { rowOf, slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { Columns } from './columns.js';
-import { breachOf } from './field-limits.js';
-import { KeyMatcher } from './key-matcher.js';
+import { inLevels } from './file-links.js';
+import { KeyMatcher, keyText } from './key-matcher.js';
 import { NewRows } from './new-rows.js';
 import { MOST_ROWS, type Table, type TableRow } from './open-table.js';
 import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
@@ -25,6 +27,8 @@ export type RowUpdate = { id: number; row: FileRow; step: UpdateStep };
 export class Survey {
   rows = 0;
   unchanged = 0;
+  /** Whether rows are written in the order that the file has them in. */
+  isInOrder = true;
 
   /** Counted past the batch cap, but not kept. */
   updateCount = 0;
@@ -48,15 +52,36 @@ export class Survey {
 
   async take(table: Table): Promise<void> {
     let lines: TableRow[] = [];
+    const waiting = new Map<TableRow, string[]>();
     for await (const line of table.records()) {
       if ((this.rows += 1) > MOST_ROWS)
         throw invalidArgument(`${table.name} has over ${MOST_ROWS} rows.`, 'Split it.');
-      if (lines.push(line) < ROWS_AT_ONCE) continue;
+      const names = await this.reader.linksIn(line);
+      if (names.length > 0) waiting.set(line, names);
+      if (names.length > 0 || lines.push(line) < ROWS_AT_ONCE) continue;
       await this.judge(lines);
       lines = [];
     }
     await this.judge(lines);
     await this.newRows.seal();
+    if (waiting.size > 0) await this.takeLinked(table, waiting);
+  }
+
+  /** Rows that point into their own entity come after the rows that they name, and in a later request. */
+  private async takeLinked(table: Table, waiting: Map<TableRow, string[]>): Promise<void> {
+    const { links } = this.reader;
+    const wanted = new Set([...waiting.values()].flat());
+    this.isInOrder = false;
+    for await (const line of table.records())
+      for (const name of this.reader.namesOf(line))
+        if (wanted.has(name)) links.addName(name, line.number);
+    const namedBy = (line: TableRow): number[] => links.rowsNamed(waiting.get(line) ?? []);
+    for (const level of inLevels([...waiting.keys()], namedBy)) {
+      for (const lines of inBatches(level, ROWS_AT_ONCE)) {
+        await this.judge(lines);
+        await this.newRows.seal();
+      }
+    }
   }
 
   /** The updates as they must be now, since others may have written since the survey. */
@@ -70,9 +95,10 @@ export class Survey {
       { defaults, includeDeletedRelations: true },
     );
     const now: Awaited<ReturnType<Survey['refresh']>> = { updates: [], refused: [] };
-    for (const { id, row } of updates) {
+    for (const { id, row: surveyed } of updates) {
       const record = records.get(id);
       try {
+        const row = this.linked(surveyed);
         if (!record || !this.matcher.hasKeyOf(row, record))
           throw new SuppaError(
             'conflict',
@@ -88,10 +114,19 @@ export class Survey {
         if (step) now.updates.push({ id, row, step });
         else this.unchanged += 1;
       } catch (error) {
-        now.refused.push(refusalOf(row.number, error));
+        now.refused.push(refusalOf(surveyed.number, error));
       }
     }
     return now;
+  }
+
+  private linked(row: FileRow): FileRow {
+    const { links } = this.reader;
+    const values = [...row.values].map(([slot, value]): [Slot, Json] => [
+      slot,
+      links.fields.has(slot.name) ? links.linked(value) : value,
+    ]);
+    return { ...row, values: new Map(values) };
   }
 
   private async judge(lines: TableRow[]): Promise<void> {
@@ -111,13 +146,16 @@ export class Survey {
         'values' in row
           ? await this.sort(row).catch((error: unknown) => refusalOf(row.number, error))
           : row;
-      if (refusal) this.refusals.push(refusal);
+      if (!refusal) continue;
+      this.refusals.push(refusal);
+      this.reader.links.refuse(refusal.row);
     }
     this.context.progress({ done: this.rows, message: 'Checking rows' });
   }
 
   private async sort(row: FileRow): Promise<Refusal | undefined> {
     const record = this.matcher.match(row);
+    if (record) this.reader.links.settle(row.number, record.id);
     const unsettled = row.openStage && (await this.settleStage(row, row.openStage, record));
     if (unsettled) return unsettled;
     const wanted = record
@@ -171,14 +209,11 @@ export class Survey {
     }
   }
 
-  /** The platform fills some required fields of its own by itself. */
   private missingIn(row: FileRow, values: Map<Slot, Json>): Refusal | undefined {
     const missing = this.schema.fields.find(
-      ({ name, definition, isClientField }) =>
-        definition.required &&
-        definition.default === undefined &&
-        (isClientField || name === this.schema.titleField) &&
-        ![...values.keys()].some((slot) => slot.name === name),
+      (field) =>
+        mustBeGiven(this.schema, field) &&
+        ![...values.keys()].some((slot) => slot.name === field.name),
     );
     if (!missing) return undefined;
     const [key, column] = [this.matcher.describe(row), this.headerOf(missing.name)];
@@ -207,13 +242,22 @@ export class Survey {
       ...values,
       ...(await impliedValues(this.context, this.schema.name, values)),
     });
+    this.reader.links.settle(number);
   }
 }
 
 /** Text in one language keeps the others, and what is stored as typed is not cleaned or trimmed. */
 function valuesOver(record: Row, { values, typed }: FileRow): Map<Slot, Json> {
   const over = (slot: Slot, value: Json, current: Json): Json => {
-    if (typed?.get(slot) === current) return current;
+    const cell = typed?.get(slot);
+    if (cell === current) return current;
+    // A plain key names its record in whichever language, and translates nothing.
+    if (
+      slot.field.type === 'multi-language' &&
+      typeof cell === 'string' &&
+      textsOf(current).map(keyText).includes(keyText(cell))
+    )
+      return current;
     return slot.field.type === 'multi-language' && isJsonObject(value)
       ? { ...languagesOf(current), ...value }
       : value;

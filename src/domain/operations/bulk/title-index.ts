@@ -149,8 +149,9 @@ export class TitleIndex {
 export async function titleIndexFor(
   context: CallContext,
   field: FieldSchema,
+  by?: string,
 ): Promise<TitleIndex | undefined> {
   const target = targetOf(field);
   if (target === undefined || !(await context.isVisible(target))) return undefined;
-  return new TitleIndex(context, target, await labelField(field, context.schemas));
+  return new TitleIndex(context, target, by ?? (await labelField(field, context.schemas)));
 }

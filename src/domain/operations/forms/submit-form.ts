@@ -7,10 +7,11 @@ import { answering, type Plan } from '../../core/operation/plan.js';
 import { findEnumValue } from '../../core/write/enum-values.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { relatedId } from '../../core/write/related-records.js';
-import { isEnum, isToOne } from '../../platform/field-kinds.js';
+import { partNamed } from '../../core/write/tabular-rows.js';
+import { isEnum, isFarSide, isToOne } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Blank } from './form-values.js';
-import { listIn } from './layout.js';
+import { childrenOf, listIn, nameOf } from './layout.js';
 import { readForm } from './stored-form.js';
 
 /** A condition holds a relation's id or an enum's value, while a caller may give a title. */
@@ -30,6 +31,29 @@ async function asConditionsSee(
     ];
   });
   return Object.fromEntries(await Promise.all(entries));
+}
+
+const namesIn = (elements: JsonObject[]): string[] =>
+  elements.flatMap((element) => [nameOf(element), ...namesIn(childrenOf(element))]);
+
+/** Tabular rows answer to the form's table for their part. A form with no such table has no say in them. */
+async function underFormNames(
+  context: CallContext,
+  entity: string,
+  elements: JsonObject[],
+  values: JsonObject,
+): Promise<JsonObject> {
+  const { fields } = await context.schemas.of(entity);
+  const onForm = namesIn(elements);
+  const entries = entriesOf(values).map(async (entry): Promise<[string, Json][]> => {
+    const part = await partNamed(context, entity, entry);
+    if (part === undefined) return [entry];
+    const lists = fields.filter((field) => isFarSide(field) && field.relationTarget === part);
+    const names = [entry[0], part, ...lists.map(({ name }) => name)];
+    const table = names.find((name) => onForm.includes(name));
+    return table === undefined ? [] : [[table, entry[1]]];
+  });
+  return Object.fromEntries((await Promise.all(entries)).flat());
 }
 
 export const submitForm = defineOperation({
@@ -61,12 +85,9 @@ export const submitForm = defineOperation({
         openInputs(elements).map((element) => blankOf(element, context.language)),
       );
     }
-    const faults = ruleFaults(
-      context,
-      elements,
-      values,
-      await asConditionsSee(context, form.entity, values),
-    );
+    const filled = await underFormNames(context, form.entity, elements, values);
+    const seen = await asConditionsSee(context, form.entity, filled);
+    const faults = ruleFaults(context, elements, filled, seen);
     if (faults.length > 0)
       throw invalidArgument(
         faults.join(' '),

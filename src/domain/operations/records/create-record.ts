@@ -22,7 +22,7 @@ export const createRecord = defineOperation({
   input: {
     entity_name: entityName,
     fields_json: oneOrMany.describe(
-      'Values by field, or an array of such objects. A relation is an id or a title, an enum its value',
+      "Values by field, or an array of such objects. A relation is an id or a title, an enum its value. Tabular rows go under the part's name",
     ),
   },
   plan: ({ entity_name: entity, fields_json: values }, context): Promise<Plan<Row | Row[]>> =>

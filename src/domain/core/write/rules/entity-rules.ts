@@ -1,9 +1,12 @@
 import { unlessRefused } from '../../../base/errors.js';
 import { idOf, type JsonObject } from '../../../base/json.js';
+import { isSameName } from '../../../base/text/names.js';
+import { AUTOMATIONS } from '../../../platform/entity-names.js';
 import type { Row } from '../../../ports/records-api.js';
 import type { CallContext } from '../../operation/call-context.js';
 import { rowsById } from '../../read/read-rows.js';
 import { deletedValuesRows } from '../../read/values-table.js';
+import { keepUnpublished } from './automation-rule.js';
 import { assertNameFree, whyNameTaken } from './form-rules.js';
 import { lastPagesAmong, pagesDeletedWith } from './page-rules.js';
 import { refuseParentLoop } from './parent-rule.js';
@@ -20,6 +23,7 @@ export async function impliedValues(
   record?: Row,
 ): Promise<JsonObject> {
   const id = record?.id;
+  if (isSameName(entity, AUTOMATIONS)) return keepUnpublished(values, record);
   if (entity === 'Forms') await assertNameFree(context, values.name, id);
   if (entity !== 'Tasks') return {};
   if (id !== undefined) await refuseParentLoop(context, id, idOf(values.parent));

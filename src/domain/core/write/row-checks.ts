@@ -1,0 +1,52 @@
+import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
+import { invalidArgument } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json.js';
+import { isEnum, targetOf } from '../../platform/field-kinds.js';
+import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
+import type { CallContext } from '../operation/call-context.js';
+import { breachOf } from './field-limits.js';
+import { labelRecords } from './related-records.js';
+import { slotsOf, valueIn } from './slots.js';
+import { idsIn } from './to-many-change.js';
+
+// What the tenant would refuse, for a write that comes after another and so must not fail.
+
+/** The platform fills some required fields of its own by itself. */
+export const mustBeGiven = (schema: EntitySchema, field: FieldSchema): boolean =>
+  field.definition.required === true &&
+  field.definition.default === undefined &&
+  (field.isClientField || field.name === schema.titleField);
+
+export function assertComplete(schema: EntitySchema, values: JsonObject): void {
+  const missing = schema.fields.find(
+    (field) => mustBeGiven(schema, field) && values[field.name] == null,
+  );
+  if (missing) throw invalidArgument(`${missing.name} is required.`, 'Give it a value.');
+}
+
+export async function assertWithinLimits(
+  context: CallContext,
+  entity: string,
+  values: JsonObject,
+): Promise<void> {
+  for (const slot of await slotsOf(context, entity, values)) {
+    const reason = breachOf(slot.field, valueIn(values, slot));
+    if (reason !== undefined)
+      throw invalidArgument(`${slot.name}: ${reason}`, 'Correct the value.');
+  }
+}
+
+export async function assertLinksExist(
+  context: CallContext,
+  entity: string,
+  rows: JsonObject[],
+): Promise<void> {
+  const slots = await Promise.all(rows.map((row) => slotsOf(context, entity, row)));
+  for (const slot of new Map(slots.flat().map((one) => [one.name, one])).values()) {
+    const target = targetOf(slot.field);
+    if (target === undefined || isEnum(slot.field)) continue;
+    const ids = new Set(rows.flatMap((row) => idsIn([valueIn(row, slot)].flat())));
+    for (const some of inBatches([...ids], ROWS_AT_ONCE))
+      await labelRecords(context, slot.field, target, some);
+  }
+}
