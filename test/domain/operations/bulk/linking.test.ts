@@ -12,6 +12,8 @@ const dealNamed = async (title, fields) =>
 async function makeKinds() {
   await tenant.ok('create_entity', {
     name: 'Kinds',
+    title: 'Kinds',
+    title_field_name: 'name',
     fields_json: [
       { name: 'name', type: 'multi-language' },
       { name: 'code', type: 'text' },
@@ -138,10 +140,7 @@ describe('a row that points at another of its file', () => {
     await makeKinds();
     await tenant.insert('Kinds', { code: 'x' });
     const file = 'code,rank,above.code\na,99,\nb,1,a\nc,1,d\nd,1,c\nx,1,\ne,1,x';
-    const { refusals: refused } = await load('Kinds', file, {
-      skip_invalid: true,
-      dry_run: true,
-    }).then((answer) => answer.proposed ?? answer);
+    const refused = (await load('Kinds', file, { dry_run: true })).proposed_changes.refusals;
     expect(refused.map(({ reason }) => reason)).toEqual(
       ['maximum', 'row 2, which is refused', 'loop', 'loop', 'row 6 of the file'].map((text) =>
         expect.stringContaining(text),
