@@ -9,7 +9,7 @@ import { holdsValues } from '../../core/write/unchanged-updates.js';
 import { where } from '../../platform/filters.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { BatchRun } from './batch-run.js';
-import { FileLinks } from './file-links.js';
+import type { FileLinks } from './file-links.js';
 import type { NewRow } from './new-rows.js';
 import { refusalOf } from './refusals.js';
 import type { Survey } from './survey.js';

@@ -7,7 +7,7 @@ import { shareATitle, titlesGiven } from '../../core/write/given-titles.js';
 import { relatedId } from '../../core/write/related-records.js';
 import { isEnum, isToMany, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import { FileLinks, nameKey, rowBehind } from './file-links.js';
+import { type FileLinks, nameKey, rowBehind } from './file-links.js';
 import { isBlank } from './open-table.js';
 import { titleIndexFor, type TitleIndex } from './title-index.js';
 
