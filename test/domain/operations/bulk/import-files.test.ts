@@ -72,7 +72,7 @@ test('a workbook is read from the sheet that fits, with its dates and numbers', 
 test.each([
   ['expectedClose', '03/04/2027', 'date_order'],
   ['amount', '"1,234"', 'decimal='],
-  ['amount', '12 грн', 'decimal such as'],
+  ['amount', '12 кг', 'decimal such as'],
   ['probability', '500', 'maximum of 100'],
   ['company', 'Twin', 'as in #'],
   ['company', 'Дніпро', 'names no record'],

@@ -1,1 +1,0 @@
-export { breachOf } from '../../core/write/field-limits.js';
