@@ -44,6 +44,11 @@ export interface Suppa<Operations extends Operation = BuiltInOperation> {
     args: InputOf<Named<BuiltInOperation, 'count_tasks'>> & { group_by?: undefined },
     options?: CallOptions,
   ): Promise<Answer<{ count: number }>>;
+call(
+  name: 'create_record',
+  args: InputOf<Named<BuiltInOperation, 'create_record'>> & { fields_json: JsonObject },
+  options?: CallOptions,
+): Promise<Answer<Row>>;
   call<Name extends Operations['name']>(
     name: Name,
     args: Applying<Named<Operations, Name>>,

@@ -233,7 +233,7 @@ test('digits name a project only in full, and are otherwise its id', async () =>
 });
 
 test('a description that would be stripped to nothing does not wipe the old one', async () => {
-  const description = '<script> tags are missing from the footer';
+  const description = '<script>track()</script>';
   const error = await tenant.fails('update_task', { task_id: 1, description, confirm: true });
   expect(error.message).toMatch(/htmlDescription is HTML that holds nothing/);
   expect(tenant.writes()).toEqual([]);
