@@ -8,7 +8,7 @@ const TOOLSET_USES = {
   forms: ['docs'],
   schema: ['automations', 'docs', 'files', 'forms'],
   'custom-fields': ['schema'],
-  migration: ['files', 'schema'],
+  migration: ['bulk', 'files', 'schema'],
   tasks: ['bulk', 'files'],
 };
 

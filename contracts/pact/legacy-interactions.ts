@@ -25,6 +25,24 @@ export const LEGACY_SPECS = [
     { name: like('full_name'), type: like('String') },
     (v1) => v1.props('SmartUser'),
   ),
+  {
+    exchanges: [
+      {
+        description: 'reading the rows of a 1.0 entity',
+        state: V1_TENANT,
+        request: {
+          method: 'POST',
+          path: '/api/instances/search/SmartUser',
+          body: { limit: 1, offset: 0, fields: { id: {}, full_name: {} } },
+        },
+        reply: eachLike({ id: like('a'), full_name: like('Ann') }),
+      },
+    ],
+    drive: async ({ channel }) =>
+      expect(
+        await legacyReads(channel).rows('SmartUser', ['full_name'], { limit: 1, offset: 0 }),
+      ).toHaveLength(1),
+  },
   spec(
     'listing the enums of 1.0',
     V1_ENUM,

@@ -9,6 +9,7 @@ import { listAutomations } from './operations/automations/list-automations.js';
 import { publishAutomation } from './operations/automations/publish-automation.js';
 import { unpublishAutomation } from './operations/automations/unpublish-automation.js';
 import { updateAutomation } from './operations/automations/update-automation.js';
+import { copyRecords } from './operations/bulk/copy/copy-records.js';
 import { deleteRecords } from './operations/bulk/delete-records.js';
 import { exportRecords } from './operations/bulk/export-records.js';
 import { findDuplicates } from './operations/bulk/find-duplicates.js';
@@ -64,6 +65,7 @@ import { updateForm } from './operations/forms/update-form.js';
 import { validateFormSchema } from './operations/forms/validate-form-schema.js';
 import { writeFormDraft } from './operations/forms/write-form-draft.js';
 import { migrateEntitiesFromV1 } from './operations/migration/migrate-entities-from-v1.js';
+import { migrateRecordsFromV1 } from './operations/migration/migrate-records-from-v1.js';
 import { readV1Entities } from './operations/migration/read-v1-entities.js';
 import { readV1EntityProps } from './operations/migration/read-v1-entity-props.js';
 import { readV1Enum } from './operations/migration/read-v1-enum.js';
@@ -179,6 +181,7 @@ export const CATALOG = [
   deleteRecords,
   findDuplicates,
   mergeRecords,
+  copyRecords,
   listDocs,
   getDoc,
   createDoc,
@@ -229,6 +232,7 @@ export const CATALOG = [
   applyCustomFields,
 
   migrateEntitiesFromV1,
+  migrateRecordsFromV1,
   readV1Entities,
   readV1EntityProps,
   readV1Enum,

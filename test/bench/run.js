@@ -8,7 +8,9 @@ const BENCHMARKS = [
   'files',
   'entity-code',
   'bulk',
-  'large-tenant', 'limits',
+  'copy',
+  'large-tenant',
+  'limits',
   'team',
 ];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;

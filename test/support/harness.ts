@@ -75,7 +75,8 @@ export function agentOf(client) {
 }
 
 export const isWrite = ({ method, path }) =>
-  method !== 'GET' && !/\/(search|select|oauth2|refresh-token|resolve)(\?|$)/.test(path);
+  method !== 'GET' &&
+  !/\/(search|select|oauth2|refresh-token|resolve)(\?|$)|^\/api\/instances\/search\//.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
 export function useTenant({ onRequest, ...options } = {}) {

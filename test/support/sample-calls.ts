@@ -1,7 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { afterAll } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
+import { startSandbox } from '../../src/sandbox/index.js';
+import { signInTo } from './second-tenant.js';
 
 const EXAMPLES = Object.fromEntries(CATALOG.map(({ name, example }) => [name, example]));
 
@@ -15,12 +18,26 @@ writeFileSync(SCHEMA_FILE, SCHEMA);
 const EMPTY_APP = join(tmpdir(), 'suppa-test-app');
 mkdirSync(EMPTY_APP, { recursive: true });
 
+const STAGING = await startSandbox({ rows: 1 });
+afterAll(() => STAGING.close());
+await fetch(`${STAGING.url}/api/core/data/Companies/insert`, {
+  method: 'POST',
+  headers: { authorization: `Bearer ${STAGING.token}`, 'content-type': 'application/json' },
+  body: JSON.stringify({ fields: [{ name: 'Sample' }] }),
+});
+
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
 export const SAMPLE_CALLS = {
   ...EXAMPLES,
   use_tenant: { tenant: 'http://127.0.0.1:9' },
   import_records: { entity_name: 'Deals', content: 'code,title\nS-1,Sample', key_fields: 'code' },
   export_records: { ...EXAMPLES.export_records, ...output(`${process.pid}.csv`) },
+  copy_records: {
+    ...EXAMPLES.copy_records,
+    source: STAGING.url,
+    filters_json: [{ field: 'name', value: 'Sample' }],
+  },
+  migrate_records_from_v1: { entity_names: 'Partners' },
   attach_file: { ...EXAMPLES.attach_file, file_path: SAMPLE_FILE },
   attach_file_to_record: { ...EXAMPLES.attach_file_to_record, file_path: SAMPLE_FILE },
   download_file: { ...EXAMPLES.download_file, ...output('download.md') },
@@ -32,8 +49,11 @@ export const SAMPLE_CALLS = {
   validate_entity_code: { app_root: EMPTY_APP },
 };
 
-/** Gives undo something to undo, and forgets the requests so far. */
+/** Gives an operation what it works on, such as something to undo, and forgets the requests so far. */
 export async function prepareSample(tenant, name) {
+  if (name === 'copy_records') await signInTo(STAGING);
+  if (name === 'migrate_records_from_v1')
+    await tenant.ok('migrate_entities_from_v1', { entity_names: 'Partners', dry_run: false });
   if (name === 'undo')
     await tenant.ok('update_record', { ...SAMPLE_CALLS.update_record, confirm: true });
   tenant.requests.length = 0;

@@ -1,3 +1,5 @@
+import type { JsonObject } from '../base/json.js';
+import type { Window } from './records-api.js';
 import type { Title } from './schema-api.js';
 
 export type LegacyEntity = {
@@ -36,6 +38,9 @@ export type LegacyEnum = { id: string; name: string };
 
 export type LegacyEnumValue = { id: string; name: string; deleted: boolean };
 
+/** By the names of its props, as 1.0 sent them. */
+export type LegacyRow = JsonObject & { id: string };
+
 /** A Suppa 1.0 tenant. It can only be read. */
 export interface LegacyApi {
   entities(): Promise<LegacyEntity[]>;
@@ -43,6 +48,8 @@ export interface LegacyApi {
   /** A tenant may lack this listing. */
   enums(): Promise<LegacyEnum[]>;
   enumValues(enumId: string): Promise<LegacyEnumValue[]>;
+  /** One page, in an order that 1.0 chooses. `id` comes back whether or not it is named. */
+  rows(entityId: string, props: string[], window: Window): Promise<LegacyRow[]>;
 }
 
 export interface LegacyConnector {

@@ -142,6 +142,8 @@ export const V1_PROPS = new Map<string, V1Row[]>([
     }),
   ]),
   propsOf(PAYMENTS, [
+    // Assumed: a tabular row has a prop for its record.
+    prop('owner', 'Owner', 'UUID', { system: true }),
     prop('due_on', 'Дата', 'Date', { required: 'always' }),
     prop('amount', 'Сума', 'float', { precision: 2 }),
   ]),

@@ -94,6 +94,8 @@ const props = listOf(propRow).transform((rows) =>
 const enums = listOf(z.object({ id: anyId, name: z.string().catch('') }));
 const enumValues = listOf(z.object({ id: anyId, name: z.string(), deleted: flag }));
 
+const rows = listOf(z.object({ id: anyId }).catchall(anyJson));
+
 /** The client's advice is about the 2.0 tenant. */
 function aboutV1(error: unknown): never {
   if (!hasCode(error, 'unauthorized', 'forbidden', 'bad_reply', 'unreachable')) throw error;
@@ -111,5 +113,14 @@ export function legacyReads({ send }: Channel): LegacyApi {
     enums: () => send({ route: 'v1Enums', reply: enums }).catch(aboutV1),
     enumValues: (id) =>
       send({ route: 'v1EnumValues', params: { id }, reply: enumValues }).catch(aboutV1),
+    rows(id, names, { limit, offset }) {
+      const fields = Object.fromEntries(['id', ...names].map((name) => [name, {}]));
+      return send({
+        route: 'v1Rows',
+        params: { id },
+        body: { limit, offset, fields },
+        reply: rows,
+      }).catch(aboutV1);
+    },
   };
 }

@@ -116,6 +116,12 @@ export const ROUTES = {
   v1Entities: { method: 'GET', path: '/api/all_entities', writes: false, evidence: 'documented' },
   v1Props: { method: 'GET', path: '/api/entity_props/{id}', writes: false, evidence: 'documented' },
   v1Enums: { method: 'GET', path: '/api/custom_enums', writes: false, evidence: 'documented' },
+  v1Rows: {
+    method: 'POST',
+    path: '/api/instances/search/{id}',
+    writes: false,
+    evidence: 'documented',
+  },
   v1EnumValues: {
     method: 'GET',
     path: '/api/custom_enums/values/{id}',

@@ -38,6 +38,12 @@ async function namesById(
   return new Map([...builtIn, ...V1_BUILT_INS, ...own]);
 }
 
+/** The 1.0 id of each entity that a plan without built-in entities can name. */
+export async function v1IdsByName(context: CallContext): Promise<Map<string, string>> {
+  const own = (await (await context.legacy()).entities()).filter(({ isBuiltIn }) => !isBuiltIn);
+  return new Map([...(await namesById(context, own))].map(([id, name]) => [name, id]));
+}
+
 /** By id, or where 1.0 gives none by a name or an alias that only one entity has. */
 function targetFinder(entities: LegacyEntity[], names: Map<string, string>): TargetOf {
   return ({ relation }) => {

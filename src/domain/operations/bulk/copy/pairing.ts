@@ -1,0 +1,68 @@
+import { goesByPosition, type SourceId, type SourceTable } from './source.js';
+import { KeyIndex, type Key } from './keys.js';
+
+/** In place of an id: the target has no such record. */
+export const ABSENT = 0;
+
+const REPEATED = 'another row of the source has the same key';
+const AMBIGUOUS = 'its key fits several records';
+
+/** Pairs the rows of one entity in the source with those in the target. The target's come first. */
+export class Pairing {
+  /** By the source's id. A row that cannot be told from another is in `faults` instead. */
+  readonly ids = new Map<SourceId, number>();
+  readonly faults = new Map<SourceId, string>();
+  private readonly index = new KeyIndex();
+  private readonly firstWith = new Map<string, SourceId>();
+  private readonly positions = new Map<string, number>();
+  private readonly near = new Map<SourceId, number[]>();
+
+  constructor(private readonly table: SourceTable) {}
+
+  addTarget(id: number, { whole, byLanguage }: Key): void {
+    for (const key of [whole, ...byLanguage]) this.index.add(key, id);
+  }
+
+  addSource(id: SourceId, key: Key): void {
+    const found = this.index.get(key.whole);
+    if (goesByPosition(this.table)) {
+      const position = this.positions.get(key.whole) ?? 0;
+      this.positions.set(key.whole, position + 1);
+      this.ids.set(id, found[position] ?? ABSENT);
+      return;
+    }
+    const first = this.firstWith.get(key.whole);
+    if (first !== undefined) return this.refuse([first, id], REPEATED);
+    this.firstWith.set(key.whole, id);
+    if (found.length > 1) return this.refuse([id], AMBIGUOUS);
+
+    this.ids.set(id, found[0] ?? ABSENT);
+    const near = found.length > 0 ? [] : key.byLanguage.flatMap((one) => this.index.get(one));
+    if (near.length > 0) this.near.set(id, [...new Set(near)]);
+  }
+
+  refuse(ids: SourceId[], reason: string): void {
+    for (const id of ids) {
+      this.ids.delete(id);
+      this.faults.set(id, reason);
+    }
+  }
+
+  /** A text that agrees in one language is the same record, unless another row has as good a claim. */
+  settleTranslations(): void {
+    if (this.near.size === 0) return;
+    const taken = new Set(this.ids.values());
+    const claimants = new Map<number, SourceId>();
+    for (const [id, near] of this.near) {
+      const [free, ...others] = near.filter((one) => !taken.has(one));
+      if (free === undefined || this.faults.has(id)) continue;
+      const rival = claimants.get(free);
+      if (others.length > 0) this.refuse([id], AMBIGUOUS);
+      else if (rival !== undefined) this.refuse([rival, id], REPEATED);
+      else {
+        claimants.set(free, id);
+        this.ids.set(id, free);
+      }
+    }
+  }
+}

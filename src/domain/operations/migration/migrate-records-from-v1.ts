@@ -1,0 +1,17 @@
+import { entityNames } from '../../core/operation/argument-types.js';
+import { defineOperation } from '../../core/operation/define-operation.js';
+
+export const migrateRecordsFromV1 = defineOperation({
+  name: 'migrate_records_from_v1',
+  summary:
+    'Copy records from Suppa 1.0, after migrate_entities_from_v1. Each keeps its 1.0 id in v1Id, so a rerun updates.',
+  toolset: 'migration',
+  effect: 'change',
+  gate: 'dry_run',
+  needs: ['v1'],
+  undoable: true,
+  example: {},
+  input: { entity_names: entityNames },
+  plan: async ({ entity_names }, context) =>
+    (await import('./records/plan-records.js')).planRecords(context, entity_names),
+});
