@@ -50,8 +50,6 @@ export function createV1App(token: string, options: TransportOptions): Hono<Sand
   app.get('/api/custom_enums/values/:id', (c) =>
     c.json(lookUp(V1_ENUM_VALUES, 'Enum', c.req.param('id'))),
   );
-  app.post('/api/instances/search/:id', async (c) =>
-    c.json(search(c.req.param('id'), await c.req.json<unknown>().catch(() => undefined))),
-  );
+  app.post('/api/instances/search/:id', (c) => c.json(search(c.req.param('id'), c.var.body)));
   return app;
 }

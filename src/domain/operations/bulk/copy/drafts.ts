@@ -20,7 +20,7 @@ export type Resolve = (slot: Slot, link: SourceId) => Promise<Resolved>;
 /** A source row in the target's terms, as far as it can be told by now. */
 export interface Draft {
   row: SourceRow;
-  /** What a failure calls it: its id in the source, or where that is no number its place there. */
+  /** Its place in the source, by which a `BatchRun` tells of it. */
   number: number;
   values: Map<Slot, Json>;
   /** Relations to records that are yet to be made. */

@@ -21,6 +21,8 @@ export interface Match extends Pick<Pairing, 'ids' | 'faults'> {
   surplus: number[];
 }
 
+const noMatchFor = ({ name }: Slot): string => `its ${name} has no match`;
+
 export function nameOf({ keys }: SourceTable, row: SourceRow, language: string): string {
   const words = keys.flatMap((slot) => inLanguage(row.values.get(slot), language) ?? []).join(', ');
   return words === '' || words === row.id ? `id ${row.id}` : `${clip(words, 60)} (id ${row.id})`;
@@ -139,7 +141,7 @@ export class Matches {
     const values = new Map(row.values);
     for (const [slot, [link]] of row.links) {
       const part = link === undefined ? null : await this.keyPart(slot, link);
-      if (part === undefined) return pairing.refuse([row.id], `its ${slot.name} has no match`);
+      if (part === undefined) return pairing.refuse([row.id], noMatchFor(slot));
       values.set(slot, part);
     }
     const key = keyOf(table.keys, (slot) => values.get(slot) ?? null);
@@ -160,10 +162,10 @@ export class Matches {
     ownerOf: Map<number, number>,
   ): Promise<number[]> {
     const owners = owner && (await this.behind(owner));
-    if (typeof owners !== 'object') return [];
+    if (!owner || typeof owners !== 'object') return [];
     // Under a key of the caller's, an unmatched row may be the twin of one that could not be told apart.
     const isInDoubt = [...faults].some(
-      ([id, why]) => selected.has(id) && !why.includes('its owner'),
+      ([id, why]) => selected.has(id) && why !== noMatchFor(owner),
     );
     if (isInDoubt) return [];
     const copied = new Set([...owners.selected].map((id) => owners.ids.get(id)));

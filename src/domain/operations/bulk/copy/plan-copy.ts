@@ -104,11 +104,15 @@ async function reportOf(context: CallContext, { name }: Source, run: CopyRun): P
   return { source: name, entities: await Promise.all(entities), left_behind: left };
 }
 
+/** The claim of an import: a repeated call waits, and then finds the rows of the first. */
+export async function claimEntities(context: CallContext, entities: string[]): Promise<void> {
+  for (const entity of entities.toSorted()) await context.claim(entity, ['import']);
+}
+
 /** Walks the source once to count, and again to write, so that no more than a page of it is ever held. */
 export async function planCopy(context: CallContext, source: Source): Promise<Plan<Copied>> {
   const names = source.tables.map(({ entity }) => entity);
-  // The claim of an import: a repeated call waits, and then finds the rows of the first.
-  for (const entity of names.toSorted()) await context.claim(entity, ['import']);
+  await claimEntities(context, names);
 
   const matches = new Matches(context, source);
   const { tallies, left } = await rehearse(new CopyRun(context, source, matches));

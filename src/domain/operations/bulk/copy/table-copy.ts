@@ -43,7 +43,7 @@ export class TableCopy {
     let place = 0;
     for await (const page of this.table.rows()) {
       const rows = page
-        .map((row) => ({ row, number: typeof row.id === 'number' ? row.id : (place += 1) }))
+        .map((row) => ({ row, number: (place += 1) }))
         .filter(({ row }) => unseen.delete(row.id));
       yield* this.copyPage(rows);
       if (unseen.size === 0) break;

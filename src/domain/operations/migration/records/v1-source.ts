@@ -5,6 +5,7 @@ import { fieldTypeNamed } from '../../../core/write/fields/field-types.js';
 import { ownSlot, type Slot } from '../../../core/write/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyProp } from '../../../ports/legacy-api.js';
+import { claimEntities } from '../../bulk/copy/plan-copy.js';
 import type { Source, SourceTable } from '../../bulk/copy/source.js';
 import { OWNER, whyNotCopied } from '../../bulk/copy/tenant-table.js';
 import {
@@ -144,6 +145,10 @@ export async function v1Source(
     [...(await v1IdsByName(context))].map(([name, id]) => [nameOf(name) ?? name, id]),
   );
   const migration = { context, legacy: await context.legacy(), ids, nameOf };
+
+  // Before any field is read, since a call that is under way may be adding the one for the id.
+  await claimEntities(context, plan.entities.map(finalName));
+  context.schemas.forget();
 
   const [tables, skipped]: [SourceTable[], Source['skipped']] = [[], []];
   for (const planned of plan.entities) {
