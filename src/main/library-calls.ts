@@ -1,3 +1,5 @@
+import type { JsonObject } from '../domain/base/json.js';
+import type { Row } from '../domain/ports/records-api.js';
 import type * as z from 'zod';
 import type { CATALOG } from '../domain/catalog.js';
 import type { Answer, ValueOf } from '../domain/core/operation/answer.js';
@@ -44,11 +46,11 @@ export interface Suppa<Operations extends Operation = BuiltInOperation> {
     args: InputOf<Named<BuiltInOperation, 'count_tasks'>> & { group_by?: undefined },
     options?: CallOptions,
   ): Promise<Answer<{ count: number }>>;
-call(
-  name: 'create_record',
-  args: InputOf<Named<BuiltInOperation, 'create_record'>> & { fields_json: JsonObject },
-  options?: CallOptions,
-): Promise<Answer<Row>>;
+  call(
+    name: 'create_record',
+    args: InputOf<Named<BuiltInOperation, 'create_record'>> & { fields_json: JsonObject },
+    options?: CallOptions,
+  ): Promise<Answer<Row>>;
   call<Name extends Operations['name']>(
     name: Name,
     args: Applying<Named<Operations, Name>>,
