@@ -19,9 +19,16 @@ const partsOf = (table, separator) =>
       .map((part) => `${owner} ${part}`),
   ]);
 
-/** An argument that was required may have become optional. */
+/** An argument that was required may have become optional, and a choice may have gained options at its end. */
 const lostFrom = (old, now) =>
-  old.filter((part) => !now.includes(part) && !now.includes(part.replace('*', '')));
+  old.filter(
+    (part) =>
+      !now.some(
+        (one) =>
+          [part, part.replace('*', '')].includes(one) ||
+          (part.includes('|') && one.startsWith(`${part}|`)),
+      ),
+  );
 
 test('the tools and their arguments', () => {
   const argumentOf = ({ name, required, form, type, options, default: usual }) =>
