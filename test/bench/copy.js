@@ -3,45 +3,61 @@ import { resolve } from 'node:path';
 import { withRig } from './rig.js';
 
 const ROWS = 100_000;
+const SCHEMA = `{version: 1, entities: [
+  {name: Depots, titleField: name, fields: [{name: name, type: text}]},
+  {name: Rentals, titleField: title, fields: [
+    {name: title, type: text}, {name: code, type: text}, {name: amount, type: numeric},
+    {name: isPaid, type: boolean}, {name: dueOn, type: date},
+    {name: depot, type: many-to-one, target: Depots}]}]}`;
 
-async function seed({ SUPPA_BASE_URL: url, SUPPA_API_KEY: token }) {
-  for (let start = 0; start < ROWS; start += 500) {
-    const fields = Array.from({ length: 500 }, (_, at) => ({
-      code: `B-${start + at}`,
-      title: `Постачання обладнання, партія ${start + at}`,
+async function insert(env, entity, fields) {
+  const reply = await fetch(`${env.SUPPA_BASE_URL}/api/core/data/${entity}/insert`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${env.SUPPA_API_KEY}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ fields }),
+  });
+  if (!reply.ok) throw new Error(await reply.text());
+  return reply.json();
+}
+
+async function seed(env) {
+  const depots = await insert(env, 'Depots', [{ name: 'Київ' }, { name: 'Львів' }]);
+  for (let start = 0; start < ROWS; start += 250) {
+    const rentals = Array.from({ length: 250 }, (_, at) => ({
+      title: `Оренда обладнання, партія ${start + at}`,
+      code: `R-${start + at}`,
       amount: 1000.5 + at,
-      company: { id: 1 + (at % 3) },
+      isPaid: at % 2 === 0,
+      dueOn: '2027-03-01',
+      depot: { id: depots[at % 2].id },
     }));
-    const reply = await fetch(`${url}/api/core/data/Deals/insert`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ fields }),
-    });
-    const text = await reply.text();
-    if (!reply.ok) throw new Error(text);
+    await insert(env, 'Rentals', rentals);
   }
 }
 
-function signIn({ SUPPA_BASE_URL: url, SUPPA_API_KEY: token }, env) {
-  execFileSync(
-    process.execPath,
-    [resolve('bin/suppa.js'), 'login', '--tenant', url, '--with-token'],
-    { env, input: token },
-  );
+function signIn({ SUPPA_BASE_URL: url, SUPPA_API_KEY: input }, env) {
+  const args = [resolve('bin/suppa.js'), 'login', '--tenant', url, '--with-token'];
+  execFileSync(process.execPath, args, { env, input, stdio: 'pipe' });
 }
 
 export const measure = () =>
   withRig(['--rows', '1'], (staging) =>
     withRig(['--rows', '1'], async ({ env, suppa }) => {
+      for (const run of [staging.suppa, suppa])
+        await run('apply-schema', '--content', SCHEMA, '--no-dry-run');
       await seed(staging.env);
-      Object.assign(env, { SUPPA_CREDENTIAL_STORE: 'file' });
-      signIn(staging.env, env);
+      signIn(staging.env, Object.assign(env, { SUPPA_CREDENTIAL_STORE: 'file' }));
       const { value, seconds, peakMb } = await suppa(
         'copy-records',
-        ...['--tenant', env.SUPPA_BASE_URL, '--source', staging.env.SUPPA_BASE_URL],
-        ...['--entity-names', 'Deals', '--no-dry-run'],
+        ...[
+          '--source',
+          staging.env.SUPPA_BASE_URL,
+          '--entity-names',
+          'Rentals,Depots',
+          '--no-dry-run',
+        ],
       );
-      if (value.entities[0].created !== ROWS) throw new Error('Rows were lost.');
+      if (value.entities[1].in_target !== ROWS) throw new Error('Rows were lost.');
       return [
         { figure: 'Seconds, copy of 100,000 rows', value: seconds },
         { figure: 'Peak MB, copy of 100,000 rows', value: peakMb, atMost: 200 },

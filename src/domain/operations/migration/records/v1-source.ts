@@ -91,6 +91,9 @@ async function copiedTable(
 ): Promise<SourceTable | string> {
   const { context, legacy, ids } = migration;
   const entity = finalName(planned);
+  // The policy leaves it out of the listing, which would pass for an entity that is yet to be made.
+  if (!(await context.isVisible(entity)))
+    return 'SUPPA_ALLOWED_ENTITIES or SUPPA_DENIED_ENTITIES hides it';
   const present = (await context.schemas.entities()).find(({ name }) => name === entity);
   if (isUnsettled(planned) || !present?.isClientEntity)
     return '2.0 has no entity that is surely this one';
@@ -163,7 +166,7 @@ export async function v1Source(
         .slice(0, 5)
         .map(({ entity, reason }) => `${entity}: ${reason}.`)
         .join(' ')}`,
-      'Run migrate_entities_from_v1 first.',
+      'migrate_entities_from_v1 makes the entities that 2.0 lacks.',
     );
   return { name: 'Suppa 1.0', tables, skipped, lookUp: (entity) => lookUp(migration, entity) };
 }
