@@ -141,7 +141,10 @@ export class Matches {
     const values = new Map(row.values);
     for (const [slot, [link]] of row.links) {
       const part = link === undefined ? null : await this.keyPart(slot, link);
-      if (part === undefined) return pairing.refuse([row.id], noMatchFor(slot));
+      if (part === undefined) {
+        pairing.refuse([row.id], noMatchFor(slot));
+        return;
+      }
       values.set(slot, part);
     }
     const key = keyOf(table.keys, (slot) => values.get(slot) ?? null);

@@ -32,9 +32,15 @@ export class Pairing {
       return;
     }
     const first = this.firstWith.get(key.whole);
-    if (first !== undefined) return this.refuse([first, id], REPEATED);
+    if (first !== undefined) {
+      this.refuse([first, id], REPEATED);
+      return;
+    }
     this.firstWith.set(key.whole, id);
-    if (found.length > 1) return this.refuse([id], AMBIGUOUS);
+    if (found.length > 1) {
+      this.refuse([id], AMBIGUOUS);
+      return;
+    }
 
     this.ids.set(id, found[0] ?? ABSENT);
     const near = found.length > 0 ? [] : key.byLanguage.flatMap((one) => this.index.get(one));
