@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { loadProgram } from './lib/start.js';
+import { limitHeapGrowth, loadProgram } from './lib/start.js';
 
+limitHeapGrowth();
 await (await loadProgram('cli-main')).main(import.meta.url);

@@ -4,6 +4,7 @@ const { enableCompileCache, flushCompileCache } = process.getBuiltinModule('node
 
 const PROGRAMS = new URL('../../dist/programs/', import.meta.url);
 const SAVE_CACHE_AFTER_MS = 3000;
+const LONG_JOB_MS = 1000;
 
 const readJson = (name) => JSON.parse(readFileSync(new URL(name, PROGRAMS), 'utf8'));
 
@@ -31,6 +32,16 @@ export async function loadProgram(name) {
   } catch (error) {
     return (await import('./repair.cjs')).giveUp(error);
   }
+}
+
+/**
+ * V8 lets the heap grow fourfold between collections, which is most of a long job's memory.
+ * The flag is set late, since code caches made without it are then refused.
+ */
+export function limitHeapGrowth() {
+  const limit = () =>
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
+  setTimeout(limit, LONG_JOB_MS).unref();
 }
 
 export const toolListing = () => readJson('tools.json');
