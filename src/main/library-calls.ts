@@ -47,7 +47,7 @@ export interface Suppa<Operations extends Operation = BuiltInOperation> {
     options?: CallOptions,
   ): Promise<Answer<{ count: number }>>;
   call(
-    name: 'create_record',
+    name: Extract<Operations['name'], 'create_record'>,
     args: InputOf<Named<BuiltInOperation, 'create_record'>> & { fields_json: JsonObject },
     options?: CallOptions,
   ): Promise<Answer<Row>>;

@@ -156,12 +156,12 @@ test('the built command reads a .env that Notepad saved', async () => {
 
 test("an operation's own --format outranks the global one", async () => {
   expect((await suppa('export-schema --entity-names Companies --format yaml')).stdout).toMatch(
-    /^version: 1\n/,
+    /^version: 2\n/,
   );
 });
 
 test('help groups the commands by toolset, and shows an example', async () => {
-  expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +delete-records.*tools call/s);
+  expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +copy-records.*tools call/s);
   expect((await suppa('help move-task')).stdout).toContain(
     'suppa move-task --task-id 1 --stage Review',
   );
