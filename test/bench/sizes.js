@@ -39,7 +39,7 @@ async function rawChars(origin, requests) {
 export const measure = () =>
   withRig([], async ({ env }) => {
     const figures = [
-      { figure: 'Listing, characters', value: await listingChars(OURS, env), atMost: 85_000 },
+      { figure: 'Listing, characters', value: await listingChars(OURS, env), atMost: 75_000 },
       {
         figure: '  a plain McpServer',
         value: await listingChars([resolve('test/bench/plain-server.js')], env),
