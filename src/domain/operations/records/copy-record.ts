@@ -1,18 +1,70 @@
-import { SuppaError } from '../../base/errors.js';
-import { omitKeys, type JsonObject } from '../../base/json.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { entriesOf, omitKeys, type JsonObject } from '../../base/json.js';
 import { isSameName } from '../../base/text/names.js';
 import { entityName, flag, jsonObject, recordId } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow, type Touch } from '../../core/operation/plan.js';
+import { onlyRow, type Steps, type Touch } from '../../core/operation/plan.js';
 import { listProjection } from '../../core/read/default-projection.js';
-import { getRow } from '../../core/read/read-rows.js';
+import { getRow, readRows } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../../core/read/titles.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import { assertLinksExist, assertWithinLimits } from '../../core/write/row-checks.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
+import { partNamed } from '../../core/write/tabular-rows.js';
 import { AUTOMATIONS, FORMS } from '../../platform/entity-names.js';
+import { where, type Filter } from '../../platform/filters.js';
+import type { Row } from '../../ports/records-api.js';
+
+/** A migration finds its records by this field, so no two may share a value. */
+const V1_ID = 'v1Id';
+
+async function rowsWithV1Id(context: CallContext, entity: string, filter: Filter): Promise<Row[]> {
+  const { fields } = await context.schemas.of(entity);
+  if (!fields.some(({ name }) => name === V1_ID)) return [];
+  const query = { filters: [filter], defaults: { [V1_ID]: true as const } };
+  const rows = await readRows(context, entity, query, { limit: Infinity, offset: 0 });
+  return rows.filter((row) => row[V1_ID] != null);
+}
+
+/** Of the entity and its tabular parts, those in which a copy would repeat an id of 1.0. */
+async function holdersOfV1Ids(
+  context: CallContext,
+  entity: string,
+  id: number,
+  withParts: boolean,
+): Promise<{ entity: string; idPath: string }[]> {
+  const parts = withParts ? await context.schemas.tabularParts(entity) : [];
+  const holders = [];
+  for (const one of [
+    { entity, idPath: 'id' },
+    ...parts.map(({ name }) => ({ entity: name, idPath: 'owner.id' })),
+  ])
+    if ((await rowsWithV1Id(context, one.entity, where(one.idPath, '=', id))).length > 0)
+      holders.push(one);
+  return holders;
+}
+
+async function* clearV1Ids(context: CallContext, entity: string, filter: Filter): Steps<void> {
+  for (const { id, ...before } of await rowsWithV1Id(context, entity, filter))
+    yield { kind: 'update', entity, id, values: { [V1_ID]: null }, before };
+}
+
+async function assertNoRows(
+  context: CallContext,
+  entity: string,
+  given: JsonObject,
+): Promise<void> {
+  for (const entry of entriesOf(given)) {
+    const part = await partNamed(context, entity, entry);
+    if (part !== undefined)
+      throw invalidArgument(
+        `${entry[0]} is a tabular part, and copy_record takes no rows in fields_json.`,
+        `Set copy_relations=true to copy the source's rows, or add rows to ${part} afterwards with the copy as their owner.`,
+      );
+  }
+}
 
 /** The copy is made first, so all that would refuse the new values is asked of the source. */
 async function checkedValues(
@@ -21,6 +73,7 @@ async function checkedValues(
   id: number,
   given: JsonObject,
 ): Promise<JsonObject> {
+  await assertNoRows(context, entity, given);
   const assignments = await assignmentsOf(context, entity, given);
   const defaults = await writtenProjection(assignments, context.schemas);
   const source = await getRow(context, entity, id, { defaults });
@@ -71,6 +124,8 @@ export const copyRecord = defineOperation({
     const set = given && (await checkedValues(context, entity, id, given));
     const touches: Touch[] = [{ entity, verb: 'create' }];
     if (given) touches.push({ entity, verb: 'update' });
+    const holders = await holdersOfV1Ids(context, entity, id, options.relations);
+    for (const holder of holders) touches.push({ entity: holder.entity, verb: 'update' });
     return {
       target: { entity, id, title: titleOf(source, schema, context.language) },
       touches,
@@ -79,6 +134,8 @@ export const copyRecord = defineOperation({
       async *steps() {
         await assertCopyable(context, entity, id);
         const copy = onlyRow(yield { kind: 'copy', entity, id, options });
+        for (const holder of holders)
+          yield* clearV1Ids(context, holder.entity, where(holder.idPath, '=', copy.id));
         if (!given) return getRow(context, entity, copy.id, { defaults });
         const update = { entity, id: copy.id, values: given, answer: defaults };
         return yield* (await planUpdate(context, update)).steps();
