@@ -37,3 +37,6 @@ export function targetOf(field: Typed): string | undefined {
   if (isEnum(field)) return 'Enums';
   return isToOne(field) || isToMany(field) ? field.relationTarget : undefined;
 }
+
+/** A migration finds its records by this field, so no two may share a value. */
+export const V1_ID_FIELD = 'v1Id';

@@ -8,6 +8,7 @@ import { previewText } from '../policy/preview-text.js';
 import { WriteRules } from '../policy/write-rules.js';
 import { explainingWrites } from '../read/explain-refusals.js';
 import { WrittenValues } from '../trimming/long-values.js';
+import { leavingContexts } from '../write/leaving-contexts.js';
 import { acceptingUnchanged } from '../write/unchanged-updates.js';
 import { withTitles } from '../write/with-titles.js';
 import {
@@ -92,10 +93,8 @@ async function apply(
   const api = plan.batch === undefined ? call.api : await call.startBatch();
   const written = new WrittenValues();
   const recorder = recorderFor(plan, call, parts.clock);
-  const writers = {
-    ...api,
-    records: acceptingUnchanged(explainingWrites(api.records, context.schemas), context),
-  };
+  const records = acceptingUnchanged(explainingWrites(api.records, context.schemas), context);
+  const writers = { ...api, records: leavingContexts(records, context) };
   const watchers = [
     ...(plan.batch === undefined ? [] : [stopWhenCancelled(context.signal)]),
     call.audit,

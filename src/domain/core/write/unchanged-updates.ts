@@ -4,7 +4,6 @@ import { where } from '../../platform/filters.js';
 import type { RecordWriter } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
 import { findRow } from '../read/read-rows.js';
-import { leavingContexts } from './leaving-contexts.js';
 import { isSameValue } from './same-value.js';
 import { slotProjection, slotsOf, valueIn } from './slots.js';
 
@@ -27,7 +26,7 @@ export async function holdsValues(
 
 /** A tenant may answer an update that changes nothing as it answers one of a missing id. */
 export function acceptingUnchanged(writer: RecordWriter, context: CallContext): RecordWriter {
-  const accepting: RecordWriter = {
+  return {
     ...writer,
     update: (entity, id, values) =>
       writer.update(entity, id, values).catch(async (error: unknown) => {
@@ -35,5 +34,4 @@ export function acceptingUnchanged(writer: RecordWriter, context: CallContext): 
           throw error;
       }),
   };
-  return leavingContexts(accepting, context);
 }

@@ -14,18 +14,16 @@ import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
 import { partNamed } from '../../core/write/tabular-rows.js';
 import { AUTOMATIONS, FORMS } from '../../platform/entity-names.js';
+import { V1_ID_FIELD } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 
-/** A migration finds its records by this field, so no two may share a value. */
-const V1_ID = 'v1Id';
-
 async function rowsWithV1Id(context: CallContext, entity: string, filter: Filter): Promise<Row[]> {
   const { fields } = await context.schemas.of(entity);
-  if (!fields.some(({ name }) => name === V1_ID)) return [];
-  const query = { filters: [filter], defaults: { [V1_ID]: true as const } };
+  if (!fields.some(({ name }) => name === V1_ID_FIELD)) return [];
+  const query = { filters: [filter], defaults: { [V1_ID_FIELD]: true as const } };
   const rows = await readRows(context, entity, query, { limit: Infinity, offset: 0 });
-  return rows.filter((row) => row[V1_ID] != null);
+  return rows.filter((row) => row[V1_ID_FIELD] != null);
 }
 
 /** Of the entity and its tabular parts, those in which a copy would repeat an id of 1.0. */
@@ -48,7 +46,7 @@ async function holdersOfV1Ids(
 
 async function* clearV1Ids(context: CallContext, entity: string, filter: Filter): Steps<void> {
   for (const { id, ...before } of await rowsWithV1Id(context, entity, filter))
-    yield { kind: 'update', entity, id, values: { [V1_ID]: null }, before };
+    yield { kind: 'update', entity, id, values: { [V1_ID_FIELD]: null }, before };
 }
 
 async function assertNoRows(

@@ -3,7 +3,7 @@ import type { Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
 import { ownSlot, type Slot } from '../../../core/write/slots.js';
-import { isEnum, isToMany, targetOf } from '../../../platform/field-kinds.js';
+import { isEnum, isToMany, targetOf, V1_ID_FIELD } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyRow } from '../../../ports/legacy-api.js';
 import type { FieldDefinition } from '../../../ports/schema-api.js';
 import type { SourceRow, SourceTable } from '../../bulk/copy/source.js';
@@ -14,7 +14,7 @@ const PAGE = 500;
 
 /** Not unique, since a deleted record would then keep its 1.0 row from coming again. */
 export const V1_ID = {
-  name: 'v1Id',
+  name: V1_ID_FIELD,
   type: 'text',
   title: { en: 'Suppa 1.0 id' },
 } satisfies FieldDefinition;
