@@ -17,7 +17,8 @@ const schema = (states) => `{version: 1, entities: [
     {name: keeper, type: many-to-one, target: Users},
     {name: state, type: enum, values: "${states}"}],
    customFields: [{name: depth, type: integer, contexts: [{field: code, value: P}]}]},
-  {name: MachinesRates, parent: Machines, fields: [{name: days, type: integer}]}]}`;
+  {name: MachinesRates, parent: Machines, fields: [{name: days, type: integer},
+    {name: kind, type: many-to-one, target: Kinds}, {name: payer, type: many-to-one, target: Users}]}]}`;
 
 const copy = (args = {}, agent = production) =>
   agent.ok('copy_records', {
@@ -124,7 +125,7 @@ test('changes follow, a deleted tabular row too, and each copy can be undone', a
   expect(counts(await copy(), 'created', 'updated', 'removed')).toEqual({
     Kinds: [0, 1, 0],
     Machines: [0, 0, 0],
-    MachinesRates: [0, 1, 1],
+    MachinesRates: [0, 0, 1],
   });
   expect(await contents(production)).toEqual(await contents(staging));
 
@@ -132,6 +133,46 @@ test('changes follow, a deleted tabular row too, and each copy can be undone', a
   expect(await contents(production)).toEqual(first);
   await production.ok('undo', { confirm: true });
   expect(await contents(production)).toEqual([[], [], []]);
+});
+
+const remove = (entity_name, record_id) =>
+  staging.ok('delete_record', { entity_name, record_id, confirm: true });
+const ratesHere = () => production.rows('MachinesRates', { days: true, payer: { id: true } });
+async function expectQuietRerun() {
+  production.requests.length = 0;
+  await copy();
+  expect(production.writes()).toEqual([]);
+}
+
+test('a tabular row keeps its record only while it is identical, or has a key', async () => {
+  await copy();
+  const [, week, month] = await ratesHere();
+  await remove('MachinesRates', rates[0]);
+  await update(staging, 'MachinesRates', rates[2], { days: 31 });
+  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([1, 0, 2]);
+  const after = await ratesHere();
+  expect(after).toMatchObject([week, { days: 31 }]);
+  expect(after[1].id).not.toBe(month.id);
+
+  await update(staging, 'MachinesRates', rates[1], { kind: pumps });
+  const keyed = await copy({ key_fields_json: { MachinesRates: 'days' } });
+  expect(counts(keyed, 'created', 'updated', 'removed').MachinesRates).toEqual([0, 1, 0]);
+});
+
+test('a tabular row takes no link from another, whether its own is left behind or new', async () => {
+  const ada = { firstName: 'Ada', lastName: 'Both' };
+  await production.insert('Users', ada);
+  const [both, gone] = await staging.insert('Users', ada, { firstName: 'Bo', lastName: 'Gone' });
+  await update(staging, 'MachinesRates', rates[0], { payer: both, kind: pumps });
+  await copy();
+  await expectQuietRerun();
+
+  await update(staging, 'MachinesRates', rates[0], { payer: gone });
+  const [fresh] = await staging.insert('Kinds', { name: { en: 'Fresh' } });
+  await update(staging, 'MachinesRates', rates[1], { kind: fresh });
+  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([2, 0, 2]);
+  expect((await ratesHere()).map(({ payer }) => payer)).toEqual([null, null, null]);
+  await expectQuietRerun();
 });
 
 test('a user is matched by name, and what has no match is named', async () => {

@@ -7,9 +7,17 @@ import { inLanguage } from '../../../core/read/titles.js';
 import { enumValues } from '../../../core/write/enum-values.js';
 import { slotProjection, valueIn, type Slot } from '../../../core/write/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
+import { draftOf, type Draft, type Resolved } from './drafts.js';
+import { IdenticalRows } from './identical-rows.js';
 import { keyOf } from './keys.js';
 import { ABSENT, Pairing } from './pairing.js';
-import type { Source, SourceId, SourceRow, SourceTable } from './source.js';
+import {
+  goesByValues,
+  type Source,
+  type SourceId,
+  type SourceRow,
+  type SourceTable,
+} from './source.js';
 
 /** How the rows of one entity stand in the target, before any write. */
 export interface Match extends Pick<Pairing, 'ids' | 'faults'> {
@@ -19,7 +27,11 @@ export interface Match extends Pick<Pairing, 'ids' | 'faults'> {
   names: Map<SourceId, string>;
   /** The target's tabular rows that their record no longer has in the source. */
   surplus: number[];
+  /** Tabular rows that are identical to their pair only for as long as a link of theirs has no record. */
+  provisional?: Set<SourceId>;
 }
+
+const NO_RECORD = 'it has no record here';
 
 const noMatchFor = ({ name }: Slot): string => `its ${name} has no match`;
 
@@ -90,7 +102,8 @@ export class Matches {
   }
 
   private async match(table: SourceTable): Promise<Match> {
-    const pairing = new Pairing(table);
+    if (table.owner && goesByValues(table)) return this.matchByValues(table, table.owner);
+    const pairing = new Pairing();
     const ownerOf = await this.readTarget(table, pairing);
     const isAskedFor = await this.selector(table);
     const [selected, names] = [new Set<SourceId>(), new Map<SourceId, string>()];
@@ -108,6 +121,64 @@ export class Matches {
     const { ids, faults } = pairing;
     const match = { ids, faults, selected, names };
     return { ...match, surplus: await this.surplusOf(table, match, ownerOf) };
+  }
+
+  private async matchByValues(table: SourceTable, owner: Slot): Promise<Match> {
+    const isAskedFor = await this.selector(table);
+    // A link that leads back to these rows cannot be told before they are paired.
+    const slots = table.slots.filter(({ field }) => !this.underWay.has(targetOf(field) ?? ''));
+    const targets = new IdenticalRows(owner, await this.defaultLinks(slots));
+    const ownerOf = new Map<number, number>();
+    const fields = await slotProjection(this.context, slots);
+    for await (const rows of scanRows(this.context, table.entity, { fields }))
+      for (const row of rows) {
+        targets.add(row);
+        ownerOf.set(row.id, idOf(valueIn(row, owner)) ?? ABSENT);
+      }
+
+    const pairing = new Pairing();
+    const [selected, incomplete] = [new Set<SourceId>(), new Array<Draft>()];
+    let done = 0;
+    for await (const rows of table.rows()) {
+      for (const row of rows) {
+        if (isAskedFor(row)) selected.add(row.id);
+        const [link] = row.links.get(owner) ?? [];
+        const ownerHere = link === undefined ? undefined : await this.idHere(owner, link);
+        if (ownerHere === undefined) pairing.refuse([row.id], noMatchFor(owner));
+        else if (ownerHere === ABSENT) pairing.ids.set(row.id, ABSENT);
+        else {
+          const draft = await this.draftByNow(row, slots);
+          if (draft.lost.some(({ reason }) => reason === NO_RECORD)) incomplete.push(draft);
+          else pairing.ids.set(row.id, targets.take(draft));
+        }
+      }
+      this.context.progress({ done: (done += rows.length), message: `Matching ${table.entity}` });
+    }
+    // These go last, since a row whose link is really empty has the better claim.
+    for (const draft of incomplete) pairing.ids.set(draft.row.id, targets.take(draft));
+    const provisional = new Set(incomplete.map(({ row }) => row.id));
+    const { ids, faults } = pairing;
+    const match = { ids, faults, selected, provisional, names: new Map<SourceId, string>() };
+    return { ...match, surplus: await this.surplusOf(table, match, ownerOf) };
+  }
+
+  /** The row as it would be written if the run made no record. */
+  private draftByNow(row: SourceRow, slots: Slot[]): Promise<Draft> {
+    const links = new Map([...row.links].filter(([slot]) => slots.includes(slot)));
+    return draftOf({ ...row, links }, 0, async (slot, link): Promise<Resolved> => {
+      const id = (await this.idHere(slot, link)) ?? ABSENT;
+      return id === ABSENT ? { reason: NO_RECORD } : id;
+    });
+  }
+
+  private async defaultLinks(slots: Slot[]): Promise<Map<Slot, number | undefined>> {
+    const ids = new Map<Slot, number | undefined>();
+    for (const slot of slots) {
+      const given = slot.field.definition.default;
+      const isNamed = isEnum(slot.field) && typeof given === 'string';
+      ids.set(slot, isNamed ? await this.enumId(slot, given) : (idOf(given) ?? undefined));
+    }
+    return ids;
   }
 
   /** Gives the owner of each tabular row. */
@@ -152,10 +223,14 @@ export class Matches {
     else pairing.refuse([row.id], 'its key is empty');
   }
 
+  private async idHere(slot: Slot, link: SourceId): Promise<number | undefined> {
+    if (isEnum(slot.field)) return this.enumId(slot, link);
+    const match = await this.behind(slot);
+    return typeof match === 'string' ? undefined : match.ids.get(link);
+  }
+
   private async keyPart(slot: Slot, link: SourceId): Promise<Json | undefined> {
-    const match = isEnum(slot.field) ? undefined : await this.behind(slot);
-    if (typeof match === 'string') return undefined;
-    const id = match ? match.ids.get(link) : await this.enumId(slot, link);
+    const id = await this.idHere(slot, link);
     return id === undefined ? undefined : id === ABSENT ? `new ${link}` : { id };
   }
 

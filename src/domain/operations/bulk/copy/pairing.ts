@@ -1,4 +1,4 @@
-import { goesByPosition, type SourceId, type SourceTable } from './source.js';
+import type { SourceId } from './source.js';
 import { KeyIndex, type Key } from './keys.js';
 
 /** In place of an id: the target has no such record. */
@@ -14,10 +14,8 @@ export class Pairing {
   readonly faults = new Map<SourceId, string>();
   private readonly index = new KeyIndex();
   private readonly firstWith = new Map<string, SourceId>();
-  private readonly positions = new Map<string, number>();
-  private readonly near = new Map<SourceId, number[]>();
 
-  constructor(private readonly table: SourceTable) {}
+  private readonly near = new Map<SourceId, number[]>();
 
   addTarget(id: number, { whole, byLanguage }: Key): void {
     for (const key of [whole, ...byLanguage]) this.index.add(key, id);
@@ -25,12 +23,6 @@ export class Pairing {
 
   addSource(id: SourceId, key: Key): void {
     const found = this.index.get(key.whole);
-    if (goesByPosition(this.table)) {
-      const position = this.positions.get(key.whole) ?? 0;
-      this.positions.set(key.whole, position + 1);
-      this.ids.set(id, found[position] ?? ABSENT);
-      return;
-    }
     const first = this.firstWith.get(key.whole);
     if (first !== undefined) {
       this.refuse([first, id], REPEATED);

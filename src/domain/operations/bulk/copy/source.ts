@@ -46,8 +46,8 @@ export interface Source {
   skipped: { entity: string; reason: string }[];
 }
 
-/** With no key but its owner, a tabular row is known by its place among the owner's rows. */
-export const goesByPosition = ({ owner, keys }: SourceTable): boolean =>
+/** With no key but its owner, a tabular row is known by all of its values. */
+export const goesByValues = ({ owner, keys }: SourceTable): boolean =>
   owner !== undefined && keys.length === 1;
 
 /** Whether a new row cannot be made without this value. A row without its key would be made again by each run. */

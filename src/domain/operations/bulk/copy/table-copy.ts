@@ -25,6 +25,8 @@ export class TableCopy {
   readonly counts = { created: 0, updated: 0, unchanged: 0, removed: 0, refused: 0, linked: 0 };
   readonly todo: Set<SourceId>;
   readonly made = new Map<SourceId, number>();
+  /** The target's tabular rows that give way to a new one, by the source's id. */
+  private readonly replaced = new Map<SourceId, number>();
   private readonly pointsAtItself: boolean;
 
   constructor(
@@ -53,11 +55,14 @@ export class TableCopy {
   }
 
   async *removeSurplus(): Steps<void> {
-    this.counts.removed = yield* this.writer.remove(this.match.surplus);
+    this.counts.removed = yield* this.writer.remove([
+      ...this.match.surplus,
+      ...this.replaced.values(),
+    ]);
   }
 
   private idOf({ id }: SourceRow): number {
-    return this.made.get(id) ?? this.match.ids.get(id) ?? ABSENT;
+    return this.made.get(id) ?? (this.replaced.has(id) ? ABSENT : this.match.ids.get(id)) ?? ABSENT;
   }
 
   private async *copyPage(page: Numbered[]): Steps<void> {
@@ -65,9 +70,27 @@ export class TableCopy {
       const fault = this.match.faults.get(row.id);
       if (fault !== undefined) this.refuseRow(row, fault);
     }
+    await this.unpairChanged(page);
     yield* this.insertNew(page);
     const drafts = await this.drafts(page, (row) => this.idOf(row) !== ABSENT);
     yield* this.updateOld(drafts.filter(({ pending }) => pending.length === 0));
+  }
+
+  /** Once the run has made the record that a row points at, the row differs from its pair. */
+  private async unpairChanged(page: Numbered[]): Promise<void> {
+    const isProvisional = (row: SourceRow): boolean =>
+      this.match.provisional?.has(row.id) === true &&
+      !this.made.has(row.id) &&
+      this.idOf(row) !== ABSENT;
+    const drafts = (await this.drafts(page, isProvisional)).filter(
+      ({ pending }) => pending.length === 0,
+    );
+    const ids = drafts.map(({ row }) => this.idOf(row));
+    const records = await currentRows(this.parts.context, this.table, ids);
+    for (const draft of drafts) {
+      const record = records.get(this.idOf(draft.row));
+      if (record && changesFor(draft, record).size > 0) this.replaced.set(draft.row.id, record.id);
+    }
   }
 
   /** Parents go before their children, which spares each child a second write. */

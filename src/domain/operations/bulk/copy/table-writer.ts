@@ -16,7 +16,7 @@ import { refusalOf } from '../refusals.js';
 import { updateOf, type UpdateStep } from '../row-changes.js';
 import { changesFor, slotsToInsert, type Draft } from './drafts.js';
 import { keyOf } from './keys.js';
-import { goesByPosition, type SourceTable } from './source.js';
+import { goesByValues, type SourceTable } from './source.js';
 
 export type Change = { id: number; draft: Draft };
 /** For each draft, the record's id or why it was refused. */
@@ -158,7 +158,7 @@ export class TableWriter implements Writer {
     const { context, table } = this;
     const made = new Map<Draft, number>();
     if (rows.length === 0) return made;
-    const fields = await slotProjection(context, goesByPosition(table) ? table.slots : table.keys);
+    const fields = await slotProjection(context, goesByValues(table) ? table.slots : table.keys);
     const byKey = new Map<string | undefined, Row[]>();
     for await (const page of scanRows(context, table.entity, {
       fields,

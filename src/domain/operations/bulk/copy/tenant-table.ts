@@ -17,7 +17,7 @@ import type { SourceId, SourceRow, SourceTable } from './source.js';
 export interface TableRequest {
   entity: string;
   isPart: boolean;
-  /** By default the title field, and for a tabular part the row's position. */
+  /** By default the title field, and for a tabular part all of the row's values. */
   keyNames: string[] | undefined;
   filters: Filter[];
   /** It is only pointed at, so a key need not be writable. */
