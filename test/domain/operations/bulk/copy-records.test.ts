@@ -114,7 +114,7 @@ test('changes follow, a deleted tabular row too, and each copy can be undone', a
   await copy();
   const first = await contents(production);
   await update(staging, 'Kinds', pumps, {
-    name: { en: 'Water pumps', uk: 'Насоси' },
+    name: { en: 'Pumps', uk: 'Насоси', pl: 'Pompy' },
     parent: null,
   });
   await staging.ok('delete_record', {
@@ -209,6 +209,18 @@ test('a user is matched by name, and what has no match is named', async () => {
     Pump: here,
     Lift: undefined,
   });
+});
+
+test('a title that agrees in one language and differs in another stays behind', async () => {
+  const lock = { name: { en: 'Lock', uk: 'Замок' } };
+  await production.insert('Kinds', lock);
+  const [castle] = await staging.insert('Kinds', { name: { en: 'Castle', uk: 'Замок' } });
+  const args = { entity_names: 'Kinds', filters_json: [{ field: 'id', value: castle }] };
+  expect(JSON.stringify(await copy({ ...args, dry_run: true }))).toContain('1 row from');
+  expect((await copy(args)).left_behind).toMatchObject([
+    { entity: 'Kinds', reason: expect.stringContaining('give a code as the key'), rows: 1 },
+  ]);
+  expect(await production.rows('Kinds', { name: true })).toMatchObject([lock]);
 });
 
 test('rows that share a key stay behind with their tabular rows, until a key tells them apart', async () => {

@@ -44,6 +44,14 @@ export function keyOf(slots: Slot[], valueOf: (slot: Slot) => Json): Key | undef
   };
 }
 
+const languageOf = (key: string): string => key.slice(0, key.indexOf('['));
+
+/** Whether two keys, each given by language, differ in a language that both have. */
+export const disagree = (ours: string[], theirs: string[]): boolean =>
+  ours.some((one) =>
+    theirs.some((other) => one !== other && languageOf(one) === languageOf(other)),
+  );
+
 /** Ids by key. Nearly every key has one id, and a list for each would double the memory. */
 export class KeyIndex {
   private readonly ids = new Map<string, number | number[]>();

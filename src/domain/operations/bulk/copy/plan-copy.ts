@@ -123,7 +123,11 @@ export async function planCopy(context: CallContext, source: Source): Promise<Pl
   });
   const rows = tallies.reduce((sum, { inSource }) => sum + inSource, 0);
   return {
-    target: { entity: names[0] ?? '', id: null, title: `${rows} rows from ${source.name}` },
+    target: {
+      entity: names[0] ?? '',
+      id: null,
+      title: `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`,
+    },
     proposed: { source: source.name, entities: await Promise.all(entities), left_behind: left },
     current: null,
     basis: tallies.map(({ entity, counts }) => ({ entity, ...counts })),
