@@ -20,6 +20,12 @@ export class VisibleSchemas extends Schemas {
     return this.visibleAmong(await super.tabularParts(entity));
   }
 
+  override async hidesPartsOf(entity: string): Promise<boolean> {
+    await this.of(entity);
+    const all = await this.entityLists.schemas.tabularParts(entity);
+    return (await this.visibleAmong(all)).length < all.length;
+  }
+
   private async visibleAmong(all: EntitySummary[]): Promise<EntitySummary[]> {
     const reasons = await Promise.all(all.map(({ name }) => this.entityLists.whyHidden(name)));
     return all.filter((_entity, at) => reasons[at] === undefined);

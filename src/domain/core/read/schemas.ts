@@ -68,6 +68,12 @@ export class Schemas {
     );
   }
 
+  /** Whether `tabularParts` leaves out any. */
+  async hidesPartsOf(entity: string): Promise<boolean> {
+    await this.of(entity);
+    return false;
+  }
+
   async nodeTypes(): Promise<NodeType[] | undefined> {
     return this.api.schema.nodeTypes?.();
   }

@@ -277,3 +277,10 @@ test.each([
     [],
   ]);
 });
+
+test('a tabular part hidden by policy is said to stay behind', async () => {
+  const agent = await production.connect({ SUPPA_DENIED_ENTITIES: 'MachinesRates' });
+  expect((await copy({}, agent)).left_behind).toEqual([
+    { entity: 'Machines', reason: 'a tabular part hidden by policy was not copied' },
+  ]);
+});

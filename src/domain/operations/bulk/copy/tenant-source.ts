@@ -100,6 +100,8 @@ export async function tenantSource(context: CallContext, request: CopyRequest): 
         `Give a key, as in key_fields_json={"${entity}": ["code"]}.`,
       );
     tables.push(table);
+    if (await source.schemas.hidesPartsOf(entity))
+      skipped.push({ entity, reason: 'a tabular part hidden by policy was not copied' });
     const here = (await context.schemas.tabularParts(entity)).map(({ name }) => name);
     for (const { name } of await source.schemas.tabularParts(entity)) {
       const part = here.includes(name) ? await tableOf(name, { isPart: true }) : undefined;
