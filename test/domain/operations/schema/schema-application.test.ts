@@ -213,3 +213,54 @@ test.each([
   const content = `{version: 2, entities: [], ${part}}`;
   expect((await staging.fails('apply_schema', { content })).message).toMatch(message);
 });
+
+const crew = (fields) => `entities: [{name: Crew, fields: [${fields}]}]`;
+const previewOf = (part) => staging.ok('apply_schema', { content: `{version: 2, ${part}}` });
+
+test('a renamedFrom that names no field is warned of, and is risky near a field that the file omits', async () => {
+  const mistyped = crew('{name: tel, type: text, renamedFrom: phnoe}');
+  expect((await previewOf(mistyped)).warnings).toBeUndefined();
+  await applyPart(staging, crew('{name: phone, type: text}'));
+  expect(await previewOf(crew('{name: tel, type: text, renamedFrom: mobile}'))).toMatchObject({
+    target: { title: '1 change' },
+    warnings: [expect.stringContaining('Crew has no field mobile to rename')],
+  });
+  const { applied, left_alone } = await applyPart(staging, mistyped);
+  expect(applied).toEqual([]);
+  expect(left_alone).toContainEqual(expect.stringMatching(/phone may be meant.*accept "Crew.tel"/));
+  expect((await applyPart(staging, mistyped, { accept: 'Crew.tel' })).applied).toEqual([
+    'add field Crew.tel (text)',
+  ]);
+});
+
+test('a failure halfway names the changes that were applied and those that were not', async () => {
+  await applyPart(staging, crew('{name: full, type: text}, {name: phone, type: text}'));
+  await create(staging, 'Crew', { full: 'Ann' });
+  const part = crew(
+    '{name: full, type: text, unique: true}, {name: phone, type: text, required: true}',
+  );
+  const { message } = await staging.fails('apply_schema', {
+    content: `{version: 2, ${part}, menus: [{name: Crew}]}`,
+    accept: 'Crew.full.unique,Crew.phone.required',
+    dry_run: false,
+  });
+  expect(message).toMatch(
+    /Changes applied: change field Crew.full unique[^,]*\. Not applied: change field Crew.phone required[^,]*, add menu item Crew\.$/,
+  );
+});
+
+test('flawed graphs and dead links are warned of, and what the file creates is known', async () => {
+  const start = (entity) => `{id: s, type: triggerEntity, parameters: {entityName: ${entity}}}`;
+  const { warnings } = await previewOf(
+    `${crew('{name: full, type: text}')},
+     menus: [{name: A, href: /entity/Nope}, {name: B, href: /entity/Crew}, {name: C, href: /entity/Deals}],
+     automations: [
+       {name: good, graph: {nodes: [${start('Crew')}], edges: []}},
+       {name: bad, graph: {nodes: [${start('Nope')}, {id: z, type: nonsense}],
+                           edges: [{source: s, output: main, target: q}]}}]`,
+  );
+  expect(warnings).toEqual([
+    expect.stringContaining('menu item "A" links to "/entity/Nope"'),
+    expect.stringMatching(/^The automation "bad" has flaws: The edge .* dangles.*no entity "Nope"/),
+  ]);
+});

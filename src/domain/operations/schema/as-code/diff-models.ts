@@ -9,6 +9,7 @@ import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { EnumValue } from '../../../ports/builder-api.js';
 import { LOSES_DATA, paired, risksOf, type Change } from './change.js';
 import { diffSurroundings } from './diff-surroundings.js';
+import { mistypedRenameRisk } from './lost-renames.js';
 import { formDifferences, formKey } from './model-forms.js';
 import {
   contextLabel,
@@ -100,7 +101,10 @@ function fieldChanges(
             about,
             ...spot,
             to: to.type,
-            risk: needsValues ? RECORDS_MAY_BREAK_IT : undefined,
+            risk: risksOf(
+              needsValues && RECORDS_MAY_BREAK_IT,
+              mistypedRenameRisk(to, wanted, present),
+            ),
           },
         ];
       return [

@@ -1,7 +1,7 @@
 import { fold } from '../../../base/text/names.js';
 import { listSome } from '../../../base/text/quote.js';
 import { oncePerCall, type CallContext } from '../../../core/operation/call-context.js';
-import type { Plan } from '../../../core/operation/plan.js';
+import type { Plan, Steps } from '../../../core/operation/plan.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../../core/write/fields/builder-checks.js';
 import { RECORDS_MAY_BREAK_IT } from '../../../core/write/fields/field-differences.js';
 import { newEntityName } from '../../../core/write/fields/field-input.js';
@@ -10,15 +10,18 @@ import { localiser } from '../../../core/write/fields/titles-in-languages.js';
 import { whyNameTaken } from '../../../core/write/rules/form-rules.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { FieldContext } from '../../../ports/schema-api.js';
-import { acceptName, changeText, type Change } from './change.js';
+import { acceptName, changeText, risksOf, type Change } from './change.js';
 import { diffModels } from './diff-models.js';
 import { groundContexts, placeKey, type Grounded } from './ground-contexts.js';
+import { withProgress } from './half-applied.js';
+import { lostRenameWarnings } from './lost-renames.js';
 import { whyNoDefault } from './model-defaults.js';
 import { formKey, readModelForms, writeModelForm } from './model-forms.js';
 import { settledModel } from './model-sources.js';
 import { contextLabel, type SchemaModel } from './model.js';
 import { SurroundingsPlan } from './plan-surroundings.js';
 import { readEntities } from './read-model.js';
+import { referenceWarnings } from './reference-warnings.js';
 import { SchemaSteps, wantedField } from './schema-steps.js';
 
 export interface SchemaPolicy {
@@ -74,7 +77,10 @@ async function withLateDefaults(
     const field = addsField ? wantedField(model, change) : undefined;
     if (!field || (await whyNoDefault(context, field)) === undefined) return [change];
     return [
-      { ...change, risk: field.required === true ? RECORDS_MAY_BREAK_IT : undefined },
+      {
+        ...change,
+        risk: risksOf(field.required === true && RECORDS_MAY_BREAK_IT, change.risk ?? false),
+      },
       { ...change, op: 'change', key: 'default', from: null, to: field.default },
     ];
   });
@@ -219,12 +225,18 @@ class Judge {
   }
 }
 
-/** Brings the tenant towards a model. It is worked out from the tenant as it is, so it can be run again. */
-export async function planSchema(
+interface Verdicts {
+  judged: { change: Change; objection: string | undefined }[];
+  accepted: Change[];
+  writes: () => Steps<void>;
+}
+
+/** Each difference from the tenant as it is now, and the writes for those that may be made. */
+async function judgeChanges(
   context: CallContext,
   model: SchemaModel,
-  policy: SchemaPolicy = {},
-): Promise<Plan<Applied>> {
+  policy: SchemaPolicy,
+): Promise<Verdicts> {
   const names = model.entities.map(({ name }) => name);
   const entities = (await readEntities(context, names)).entities.filter(({ name }) =>
     names.includes(name),
@@ -257,6 +269,25 @@ export async function planSchema(
     judged.push({ change, objection });
     if (objection === undefined) accepted.push(change);
   }
+  async function* writes(): Steps<void> {
+    yield* new SchemaSteps(context, wanted, accepted).all();
+    // After the entities, because a form may show any of the new fields.
+    for (const form of model.forms ?? []) {
+      if (accepted.some(({ about, key }) => about === 'form' && key === formKey(form)))
+        yield* writeModelForm(context, form, formIds.get(formKey(form)));
+    }
+    yield* around.steps(accepted);
+  }
+  return { judged, accepted, writes };
+}
+
+/** Brings the tenant towards a model. It is worked out from the tenant as it is, so it can be run again. */
+export async function planSchema(
+  context: CallContext,
+  model: SchemaModel,
+  policy: SchemaPolicy = {},
+): Promise<Plan<Applied>> {
+  const { judged, accepted, writes } = await judgeChanges(context, model, policy);
   noteUnusedNames(
     context,
     judged.map(({ change }) => change),
@@ -268,19 +299,27 @@ export async function planSchema(
     held.map(({ change, objection = '' }) => `${changeText(change)} — ${objection}`),
   ];
   return {
-    target: { entity: listSome(names), id: null, title: `${applied.length} changes` },
+    target: {
+      entity: listSome(model.entities.map(({ name }) => name)),
+      id: null,
+      title: `${applied.length} ${applied.length === 1 ? 'change' : 'changes'}`,
+    },
     proposed: { apply: applied, left_alone },
     current: null,
     resumable: true,
-    warnings: accepted.flatMap(renameWarning),
+    warnings: [
+      ...accepted.flatMap(renameWarning),
+      ...lostRenameWarnings(accepted, model),
+      ...(await referenceWarnings(context, accepted, model)),
+    ],
     async *steps() {
-      yield* new SchemaSteps(context, wanted, accepted).all();
-      // After the entities, because a form may show any of the new fields.
-      for (const form of model.forms ?? []) {
-        if (accepted.some(({ about, key }) => about === 'form' && key === formKey(form)))
-          yield* writeModelForm(context, form, formIds.get(formKey(form)));
+      try {
+        yield* writes();
+      } catch (error) {
+        // A copy of the context, so that no look-up from before the writes is remembered.
+        const compareAgain = (): Promise<Verdicts> => judgeChanges({ ...context }, model, policy);
+        throw await withProgress(error, accepted, compareAgain);
       }
-      yield* around.steps(accepted);
       if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
       return { applied, left_alone };
     },
