@@ -34,7 +34,10 @@ export type {
   EntityDescription,
   FieldDescription,
 } from './domain/operations/records/entity-description.js';
-export type { ReportedChange, SchemaDiff } from './domain/operations/schema/as-code/diff-schemas.js';
+export type {
+  ReportedChange,
+  SchemaDiff,
+} from './domain/operations/schema/as-code/diff-schemas.js';
 export type { Filter, FilterInput } from './domain/platform/filters.js';
 export type { Order } from './domain/platform/order.js';
 export type { Projection } from './domain/platform/projection.js';

@@ -107,8 +107,12 @@ function cutPoint(text: string, room: number): number {
 
 /** A piece of a long text. `offset` counts characters, so the pieces join up to the whole. Not every call has one. */
 export function fitText(
-  text: string, from: number | undefined, ownNotes: string[], maxChars = Infinity, ): Omit<Answer, 'complete'> {
-const offset = from ?? 0;
+  text: string,
+  from: number | undefined,
+  ownNotes: string[],
+  maxChars = Infinity,
+): Omit<Answer, 'complete'> {
+  const offset = from ?? 0;
   const { notes, room } = shareRoom(ownNotes, maxChars);
   const rest = text.slice(offset);
   if (offset > 0 && rest === '')
@@ -117,10 +121,13 @@ const offset = from ?? 0;
   if (fitting === rest.length) return { value: rest, notes };
   const nextOffset = offset + cutPoint(rest, fitting);
   if (from === undefined) {
-  notes.push(`The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path.`);
-  return { value: text.slice(0, nextOffset), notes };
-}
-notes.push( `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
+    notes.push(
+      `The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path.`,
+    );
+    return { value: text.slice(0, nextOffset), notes };
+  }
+  notes.push(
+    `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
       'Join every piece before you replace the whole.',
   );
   return { value: text.slice(offset, nextOffset), notes, nextOffset };

@@ -27,7 +27,10 @@ export const addComment = defineOperation({
     const { owner, entity, fields } = await openThread(context, args);
     const [me, mentions] = await Promise.all([
       currentUser(context),
-      mentionsHtml(context, args.mention_ids.filter(({ id }) => !html.includes(mentionMark(id)))),
+      mentionsHtml(
+        context,
+        args.mention_ids.filter(({ id }) => !html.includes(mentionMark(id))),
+      ),
     ]);
     const content = html.replace(/^(\s*<p(?:\s[^>]*)?>)?/, (opening) => opening + mentions);
     const comment = { owner: { id: owner.id }, user: { id: me.id }, content };

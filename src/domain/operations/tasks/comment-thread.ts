@@ -50,7 +50,10 @@ export async function openThread(
 }
 
 /** Where an entity's comments are, and what to show of them. */
-export async function commentsOf({ schemas }: CallContext, entity: string): Promise<Omit<Thread, 'owner'>> {
+export async function commentsOf(
+  { schemas }: CallContext,
+  entity: string,
+): Promise<Omit<Thread, 'owner'>> {
   const commentsEntity = await schemas.commentsEntity(entity);
   const comments = await schemas.of(commentsEntity).catch((error: unknown) => {
     if (!hasCode(error, 'unknown_entity')) throw error;
