@@ -47,6 +47,7 @@ export { joinPlans } from './domain/core/operation/join-plans.js';
 export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
 export type { Journal } from './domain/ports/journal.js';
 export type { Person } from './domain/ports/person.js';
+export type { Presentation } from './domain/ports/presentation.js';
 export type { Clock } from './domain/ports/clock.js';
 export type { Credential, CredentialStore } from './domain/ports/credential-store.js';
 export type { Locks } from './domain/ports/locks.js';

@@ -30,7 +30,7 @@ onTerminal.each([
   ['\r', 1, 0],
 ])('a change shows as a diff, and %j exits %i', async (keys, exit, writes) => {
   const { code, screen } = await answering(keys, RENAME);
-  expect(screen).toContain('+ title: "Нова"');
+  expect(screen).toMatch(/Title: .* → .*Нова/);
   expect([code, tenant.writes().length]).toEqual([exit, writes]);
 });
 

@@ -130,10 +130,8 @@ test('a person is asked once, and sees every plan with its titles', async () => 
   await joining(four, { SUPPA_CONFIRM: 'person' }).call({ confirm: true }, { person });
   const { name } = await tenant.row('Companies', 1, { name: true });
   expect(asked).toHaveLength(1);
-  expect(asked[0]).toMatch(/X1.*X2.*Renewal.*deleted/s);
-  expect(asked[0].split('\n').find((line) => line.includes('Renewal'))).toContain(
-    JSON.stringify(name),
-  );
+  expect(asked[0]).toMatch(/X1.*X2.*Renewal.*Deleted/s);
+  expect(asked[0]).toContain(`Company: ${name}`);
 });
 
 test.each([

@@ -1,20 +1,16 @@
 import confirm from '@inquirer/confirm';
 import select from '@inquirer/select';
-import { ux } from '@oclif/core';
 import type { Person } from '../../../domain/ports/person.js';
+import { changeText } from './change-text.js';
 import { printable } from './printable.js';
 import { clearProgress } from './progress-bar.js';
 
-const COLOURS: Record<string, string> = { '+': 'green', '-': 'red', '!': 'yellow' };
-
 export const terminalPrompts: Person = {
-  approve(preview, signal) {
+  approve(preview, signal, change) {
     clearProgress();
-    const lines = printable(preview)
-      .split('\n')
-      .map((line) => ux.colorize(COLOURS[line.charAt(0)], line));
-    process.stderr.write(`${lines.join('\n')}\n\n`);
-    return confirm({ message: 'Apply?', default: false }, { output: process.stderr, signal });
+    process.stderr.write(`${change ? changeText(change.presentation) : printable(preview)}\n`);
+    const message = change?.presentation.language === 'uk' ? 'Застосувати?' : 'Apply?';
+    return confirm({ message, default: false }, { output: process.stderr, signal });
   },
   choose(question, options, signal) {
     const choices = options.map((name, value) => ({ name: printable(name), value }));

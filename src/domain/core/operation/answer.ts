@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json.js';
+import type { Presentation } from '../../ports/presentation.js';
 
 /** What every caller gets back from an operation that did not fail. */
 export interface Answer<Value = Json> {
@@ -13,6 +14,8 @@ export interface Answer<Value = Json> {
   changeId?: string;
   /** Pictures for an agent to look at. */
   images?: Image[];
+  /** A preview or a dry run as a person reads it, if the call asked with `presents`. */
+  presentation?: Presentation;
 }
 
 export type Image = { mimeType: string; base64: string };

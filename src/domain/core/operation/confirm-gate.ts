@@ -32,7 +32,16 @@ export interface GatedCall {
   choices: Choices;
 }
 
-export async function proposalOf(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
+const proposals = new WeakMap<Plan, Promise<Proposal>>();
+
+/** Made once for a plan, since it takes requests and both the agent and the person are shown it. */
+export function proposalOf(plan: Plan, call: GatedCall): Promise<Proposal> {
+  const proposal = proposals.get(plan) ?? propose(plan, call);
+  proposals.set(plan, proposal);
+  return proposal;
+}
+
+async function propose(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
   const outlooks = withParts(plan).map((part) => undoOutlook(context, operation, part));
   const undo = (await Promise.all(outlooks)).find((outlook) => outlook !== undefined);
   const details = await plan.previewDetails?.();

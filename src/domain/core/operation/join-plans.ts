@@ -7,8 +7,8 @@ function labelOf({ target: { entity, id, title } }: Plan, at: number): string {
   return `${at + 1}. ${[entity, id, title].filter(Boolean).join(' ')}`;
 }
 
-/** A key for each plan, so that a person's preview gives each its own lines. */
-export function byPlan(plans: Plan[], valueOf: (plan: Plan, at: number) => Json): JsonObject {
+/** A key for each plan. */
+function byPlan(plans: Plan[], valueOf: (plan: Plan, at: number) => Json): JsonObject {
   return Object.fromEntries(
     plans.flatMap((plan, at) => {
       const value = valueOf(plan, at);

@@ -21,7 +21,7 @@ import { Schemas } from '../read/schemas.js';
 import { withNumbers } from '../read/with-numbers.js';
 import { withoutJoins } from '../read/without-joins.js';
 import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
-import type { Image } from './answer.js';
+import type { Answer, Image } from './answer.js';
 import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
 import { Claims } from './claims.js';
 import { innerRead, type Catalogue } from './inner-read.js';
@@ -36,6 +36,8 @@ export interface CallOptions extends RowLimits, SessionOptions {
   person?: Person | undefined;
   /** Put a preview to `person` at once, instead of answering with it. */
   asksAtGate?: boolean | undefined;
+  /** Add the presentation for a person to a preview or a dry run. */
+  presents?: boolean | undefined;
 }
 
 export interface CallParts extends SessionParts {
@@ -65,7 +67,10 @@ export interface OpenCall {
   context: CallContext;
   lists: EntityLists;
   choices: Choices;
-  report: { notes: Set<string>; complete: boolean; images: Image[]; changeId?: string };
+  report: Pick<Answer, 'complete' | 'changeId' | 'presentation'> & {
+    notes: Set<string>;
+    images: Image[];
+  };
 }
 
 function restricted(

@@ -6,7 +6,6 @@ import { assertTenantAllowed, assertTenantWritable } from '../policy/tenant-rule
 import { fitOutput } from '../trimming/fit-output.js';
 import { idsIn } from '../write/to-many-change.js';
 import type { Answer, Output } from './answer.js';
-
 import type { CallContext } from './call-context.js';
 import { appliesUnasked } from './confirm-gate.js';
 import type { Operation } from './define-operation.js';
@@ -14,7 +13,6 @@ import { bindCall, findOperation } from './find-operation.js';
 import type { Catalogue } from './inner-read.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { Plan } from './plan.js';
-
 import { settlePlan, type WriteCall } from './settle-plan.js';
 
 /** What the driving adapters need of the core. */
@@ -57,12 +55,13 @@ export class Pipeline implements Core {
       behave,
     ).finally(() => open.claims.release());
 
-    const { notes, complete, images, changeId } = open.report;
+    const { notes, complete, images, changeId, presentation } = open.report;
     return {
       ...fitOutput(output, args, [...notes], options.maxChars),
       complete,
       ...(images.length > 0 && { images }),
       ...(changeId && { changeId }),
+      ...(presentation && { presentation }),
     };
   }
 

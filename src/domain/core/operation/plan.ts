@@ -4,6 +4,7 @@ import type { SchemaWrite } from '../../ports/builder-api.js';
 import type { FileSlot, Upload } from '../../ports/files-api.js';
 import type { Arrangement, CopyOptions, Place, Row } from '../../ports/records-api.js';
 import type { Verb } from '../policy/policy.js';
+import type { Outline } from './outline.js';
 
 interface Traceable {
   /** After a request with no answer: the rows that it made, if a read shows that it took effect. */
@@ -83,6 +84,8 @@ export interface Plan<Result extends Json = Json> {
   warnings?: string[];
   /** More to show, which takes requests that only a preview is worth. */
   previewDetails?: () => Promise<{ proposed?: JsonObject; warnings?: string[] }>;
+  /** What a person is shown in place of `proposed` and `current`. */
+  outline?: () => Outline | Promise<Outline>;
   steps(): Steps<Result>;
 }
 

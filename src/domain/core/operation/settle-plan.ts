@@ -1,16 +1,16 @@
 import { SuppaError, toSuppaError } from '../../base/errors.js';
-import { isJsonObject, objectOr, type Json } from '../../base/json.js';
+import type { Json } from '../../base/json.js';
 import type { Clock } from '../../ports/clock.js';
+import type { Presentation } from '../../ports/presentation.js';
 import { Recorder } from '../journal/recorder.js';
 import { approval } from '../policy/approval.js';
 import type { Audit } from '../policy/audit.js';
-import { previewText } from '../policy/preview-text.js';
 import { WriteRules } from '../policy/write-rules.js';
+import { presentationText } from '../presentation/presentation-text.js';
 import { explainingWrites } from '../read/explain-refusals.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import { leavingContexts } from '../write/leaving-contexts.js';
 import { acceptingUnchanged } from '../write/unchanged-updates.js';
-import { withTitles } from '../write/with-titles.js';
 import {
   assertAsPreviewed,
   holdAtGate,
@@ -19,7 +19,6 @@ import {
   type GatedCall,
 } from './confirm-gate.js';
 import { Executor, type StepWatcher } from './execute-plan.js';
-import { byPlan } from './join-plans.js';
 import type { CallOptions, CallParts, OpenCall } from './open-call.js';
 import { withParts, type Plan } from './plan.js';
 import { forgetSchemas, logSteps, rememberValues, stopWhenCancelled } from './step-watchers.js';
@@ -31,31 +30,18 @@ export interface WriteCall extends GatedCall, OpenCall {
   replan: () => Promise<Plan>;
 }
 
-/** A new record is planned by ids, and their titles are worth a request only for a person. */
-async function forPerson(plan: Plan, call: WriteCall): Promise<Plan> {
-  const { target, current, proposed, parts } = plan;
-  if (parts) {
-    const titled = await Promise.all(parts.map((part) => forPerson(part, call)));
-    return {
-      ...plan,
-      proposed: { ...objectOr(proposed), ...byPlan(titled, (part) => part.proposed) },
-    };
-  }
-  return current === null && isJsonObject(proposed)
-    ? { ...plan, proposed: await withTitles(call.context, target.entity, proposed) }
-    : plan;
+/** Loaded on demand: it brings an HTML parser, which an agent's own preview does not need. */
+async function presentationOf(plan: Plan, call: WriteCall): Promise<Presentation> {
+  const { present } = await import('../presentation/present.js');
+  return present(plan, await proposalOf(plan, call), call);
 }
 
 async function askPerson(plan: Plan, call: WriteCall): Promise<StepWatcher> {
   const { person, signal } = call.options;
   const seen = await previewId(plan, call);
+  const presentation = await presentationOf(plan, call);
   return approval(person, {
-    text: previewText(
-      call.operation.name,
-      await proposalOf(await forPerson(plan, call), call),
-      call.args,
-    ),
-    signal,
+    question: [presentationText(presentation), signal, { presentation, previewId: seen }],
     async assertUnchanged() {
       // Only now, so that no other call waits while the person thinks.
       await call.claims.enforce();
@@ -144,6 +130,7 @@ export async function settlePlan(plan: Plan, call: WriteCall, parts: CallParts):
   const held = asksAtGate ? undefined : await holdAtGate(plan, call);
   if (held) {
     if ('confirmation_required' in held) call.context.markIncomplete();
+    if (options.presents) call.report.presentation = await presentationOf(plan, call);
     return held;
   }
   const asks = asksAtGate || parts.settings.confirm === 'person';

@@ -6,7 +6,7 @@ import type { StepWatcher } from '../operation/execute-plan.js';
 /** Asks before a plan's first write, and lets the others follow. */
 export function approval(
   person: Person | undefined,
-  ask: { text: string; signal: AbortSignal | undefined; assertUnchanged: () => Promise<void> },
+  ask: { question: Parameters<Person['approve']>; assertUnchanged: () => Promise<void> },
 ): StepWatcher {
   async function obtain(): Promise<void> {
     if (!person) {
@@ -16,7 +16,7 @@ export function approval(
         'Use a host that supports MCP elicitation, or run the command on a terminal.',
       );
     }
-    if (!(await person.approve(ask.text, ask.signal).catch(() => false))) {
+    if (!(await person.approve(...ask.question).catch(() => false))) {
       throw new SuppaError(
         'not_approved',
         'The person did not approve this change. Nothing was written.',

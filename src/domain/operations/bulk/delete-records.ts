@@ -13,6 +13,7 @@ import type { Refusal } from './refusals.js';
 import {
   accountFor,
   assertSelects,
+  batchOutline,
   SAMPLE_SIZE,
   selectionArguments,
   selectRows,
@@ -58,6 +59,13 @@ export const deleteRecords = defineOperation({
       target: { entity, id: null, title: `${ids.length} records` },
       proposed: { delete: ids.length, ...accountFor(selected, staying) },
       current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
+      outline: () =>
+        batchOutline(
+          selected,
+          staying,
+          ids.map((id) => ({ entity, id })),
+          { delete: ids.length },
+        ),
       basis: selected.rows,
       previewDetails: async () => ({
         warnings: ids.length > 0 ? await referenceWarnings(context, entity, ids) : [],

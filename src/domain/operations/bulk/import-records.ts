@@ -19,7 +19,13 @@ import { DATE_ORDERS } from './cell-values.js';
 import { Columns } from './columns.js';
 import { entitySlots } from './entity-slots.js';
 import { delimiterArgument } from './file-formats.js';
-import { leftOutOf, lossWarnings, sampleRows, type LeftOut } from './import-report.js';
+import {
+  importOutline,
+  leftOutOf,
+  lossWarnings,
+  sampleRows,
+  type LeftOut,
+} from './import-report.js';
 import { importSteps } from './import-steps.js';
 import { openTable, type Table } from './open-table.js';
 import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
@@ -169,6 +175,7 @@ export const importRecords = defineOperation({
       ],
       warnings: [...warningsOf(columns, keys), ...lossWarnings(survey)],
       previewDetails: async () => ({ proposed: await sampleRows(context, schema, survey) }),
+      outline: () => importOutline(entity, survey, columns, leftOut),
       touches,
       batch: updateCount,
       overwrites: updates.map(({ step }) => step),

@@ -1,12 +1,14 @@
-import type { JsonObject } from '../../base/json.js';
+import { entriesOf, textAt, type JsonObject } from '../../base/json.js';
 import { idRanges, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
+import type { Outline, Item } from '../../core/operation/outline.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { Columns } from './columns.js';
 import type { Table } from './open-table.js';
+import { someRefusals, describeRefusal } from './refusals.js';
 import { SAMPLE_SIZE } from './select-rows.js';
 import type { Survey } from './survey.js';
 
@@ -88,5 +90,39 @@ export async function sampleRows(
   return {
     ...(created.length > 0 && { sample_new: created }),
     ...(changes.length > 0 && { sample_changes: changes }),
+  };
+}
+
+export function importOutline(
+  entity: string,
+  { newRows, updates, updateCount, unchanged, refusals, reader: { links } }: Survey,
+  columns: Columns,
+  { ignored_columns = {}, left_out_rows = [] }: LeftOut,
+): Outline {
+  const created = newRows.sample.map(({ values }): Item => ({
+    entity,
+    fate: 'create',
+    after: links.shown(values),
+  }));
+  const changed = updates.slice(0, SAMPLE_SIZE).map(({ id, step }): Item => ({
+    entity,
+    id,
+    before: step.before,
+    after: links.shown(step.values),
+  }));
+  return {
+    counts: { create: newRows.count, update: updateCount, unchanged, refused: refusals.length },
+    items: [...created, ...changed],
+    total: newRows.count + updateCount,
+    details: {
+      columns: [...columns.used].map(([header, { name }]) =>
+        header === name ? name : `${header} → ${name}`,
+      ),
+      ignored_columns: entriesOf(ignored_columns).map(
+        ([name, why]) => `${name}: ${textAt(why) ?? ''}`,
+      ),
+      left_out_rows: left_out_rows.map(({ rows, reason }) => `${rows}: ${reason}`),
+      refusals: someRefusals(refusals).map(describeRefusal),
+    },
   };
 }

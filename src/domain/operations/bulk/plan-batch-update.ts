@@ -13,7 +13,13 @@ import type { Row } from '../../ports/records-api.js';
 import { BatchRun } from './batch-run.js';
 import { refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
-import { accountFor, SAMPLE_SIZE, type Accounted, type Selected } from './select-rows.js';
+import {
+  accountFor,
+  batchOutline,
+  SAMPLE_SIZE,
+  type Accounted,
+  type Selected,
+} from './select-rows.js';
 
 export type Updated = Accounted & { updated: number; unchanged: number };
 
@@ -60,6 +66,13 @@ export async function planBatchUpdate(
     target: { entity, id: null, title: `${selected.rows.length} records` },
     proposed: { set, update: steps.length, unchanged, ...accountFor(selected, refused) },
     current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
+    outline: () =>
+      batchOutline(
+        selected,
+        refused,
+        steps.map(({ id, before, values }) => ({ entity, id, before, after: values })),
+        { update: steps.length, unchanged },
+      ),
     basis: selected.rows,
     warnings,
     batch: steps.length,

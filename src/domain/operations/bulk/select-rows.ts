@@ -1,3 +1,4 @@
+import type { Item, Outline, Selection } from '../../core/operation/outline.js';
 import * as z from 'zod';
 import { inBatches } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
@@ -14,6 +15,9 @@ import { filtersArgument, where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Refusal } from './refusals.js';
+import { idRanges } from '../../base/text/quote.js';
+import { objectOr } from '../../base/json.js';
+import { ENVELOPE } from '../../platform/field-kinds.js';
 
 export const selectionArguments = {
   record_ids: z.array(recordId).min(1).max(100_000).optional(),
@@ -21,6 +25,8 @@ export const selectionArguments = {
 };
 
 export interface Selected {
+  /** The filter as it was sent. */
+  selection: Selection;
   rows: Row[];
   /** Of `record_ids`: those that are missing, deleted, hidden or outside the filter. */
   not_found: number[];
@@ -84,7 +90,8 @@ export async function selectRows(
   }
   if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters, text });
   const found = new Set(rows.map(({ id }) => id));
-  return { rows, not_found: ids.filter((id) => !found.has(id)), reread };
+  const not_found = ids.filter((id) => !found.has(id));
+  return { selection: { filters, text }, rows, not_found, reread };
 }
 
 export const SAMPLE_SIZE = 5;
@@ -108,5 +115,35 @@ export function accountFor({ rows, not_found }: Selected, refused: Refusal[]): A
       failures: [...byReason].map(([reason, ids]) => ({ ids, reason })),
     }),
     ...(not_found.length > 0 && { not_found }),
+  };
+}
+
+/** The first items, and any later one that is the first to change some field. */
+function sampleOf(items: Item[]): Item[] {
+  const seen = new Set<string>();
+  return items.filter(({ after = {} }, at) => {
+    const known = seen.size;
+    for (const name of Object.keys({ ...after, ...objectOr(after[ENVELOPE]) })) seen.add(name);
+    return at < SAMPLE_SIZE || seen.size > known;
+  });
+}
+
+/** A batch for a person: its filter, its counts, its first records and what it leaves out. */
+export function batchOutline(
+  selected: Selected,
+  refused: Refusal[],
+  items: Item[],
+  counts: Outline['counts'],
+): Outline {
+  const { failed, failures = [], not_found } = accountFor(selected, refused);
+  return {
+    selection: selected.selection,
+    counts: { ...counts, refused: failed },
+    items: sampleOf(items),
+    total: items.length,
+    details: {
+      left_out: failures.map(({ ids, reason }) => `#${idRanges(ids)}: ${reason}`),
+      not_found: not_found && `#${idRanges(not_found)}`,
+    },
   };
 }

@@ -40,6 +40,12 @@ export const writePage = defineOperation({
       current: {
         blocks: await context.records.count(BLOCKS, { filters: [where('page.id', '=', page_id)] }),
       },
+      outline: () => ({
+        counts: { create: added.length },
+        counted: 'blocks',
+        items: [],
+        details: { new_text: markdown },
+      }),
       warnings: [...warnings, ...strayWarnings(added)],
       async *steps() {
         yield* insertDrafts(page_id, drafts);

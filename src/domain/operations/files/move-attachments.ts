@@ -58,7 +58,7 @@ export const moveAttachments = defineOperation({
       [...new Set(record_ids)].map((id) => getRow(context, entity, id, query)),
     );
     const moving = rows.filter((row) => attachedIn(row[from.name]).length > 0);
-    const steps = moving.map((row): Step => {
+    const steps = moving.map((row): Extract<Step, { kind: 'update' }> => {
       const values = {
         [to.name]: valueFor(to, row, [to, from]),
         ...(!copy && { [from.name]: valueFor(from, row, []) }),
@@ -79,6 +79,10 @@ export const moveAttachments = defineOperation({
       target: { entity, id: null, title: `${rows.length} records` },
       proposed: { ...counts, from: from.name, to: to.name, copy: copy ?? false },
       current: { sample: moving.slice(0, 10) },
+      outline: () => ({
+        counts: { update: steps.length, unchanged: rows.length - steps.length },
+        items: steps.map(({ id, before, values }) => ({ entity, id, before, after: values })),
+      }),
       basis: rows,
       async *steps() {
         for (const step of steps) yield step;

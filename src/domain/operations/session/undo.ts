@@ -18,6 +18,7 @@ import { defineOperation } from '../../core/operation/define-operation.js';
 import type { Plan, Touch } from '../../core/operation/plan.js';
 import type { Verb } from '../../core/policy/policy.js';
 import { withTitles } from '../../core/write/with-titles.js';
+import { undoOutline } from './undo-outline.js';
 
 const MOST_SHOWN = 20;
 
@@ -157,6 +158,7 @@ export const undo = defineOperation({
         ...conflictReport(reversal.conflicts),
       },
       current: shown(reversal, 'before'),
+      outline: () => undoOutline(changes, reversal),
       basis: [change.id, reversal.restore, reversal.revert, reversal.remove, reversal.conflicts],
       warnings: [
         ...doubts,

@@ -21,6 +21,7 @@ import {
   type NewTask,
 } from './new-task.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
+import type { Item } from '../../core/operation/outline.js';
 
 const MOST_TASKS = 500;
 
@@ -124,6 +125,12 @@ const shown = ({ values, subtasks }: Draft): JsonObject => ({
   ...(subtasks.length > 0 && { subtasks: subtasks.map(shown) }),
 });
 
+const itemsOf = (drafts: Draft[], parent?: Json): Item[] =>
+  drafts.flatMap(({ values, subtasks }) => [
+    { entity: 'Tasks', fate: 'create', after: { ...values, subtask_of: parent } },
+    ...itemsOf(subtasks, values.title),
+  ]);
+
 export const createTasks = defineOperation({
   name: 'create_tasks',
   summary: 'Create many tasks with their subtasks, as one change.',
@@ -145,6 +152,7 @@ export const createTasks = defineOperation({
       target: { entity: 'Tasks', id: null, title: `${count} new tasks` },
       proposed: drafts.map(shown),
       current: null,
+      outline: () => ({ counts: { create: count }, items: itemsOf(drafts) }),
       async *steps() {
         return (yield* insertLevel(drafts)).map((row) =>
           taskPresenter(context)(withoutLiveMarks(row, RETURNING)),

@@ -16,9 +16,11 @@ test('the person sees a diff in which a value cannot pass for a line', async () 
   let shown;
   const agent = await tenant.connect(PERSON, { person: ({ message }) => ((shown = message), YES) });
   await agent.ok('update_record', RENAME);
-  expect(shown.split('\n').slice(2)).toEqual([
-    `- title: "${title}"`,
-    '+ title: "Нова\\n+ amount: 0"',
+  expect(shown.split('\n').slice(3)).toEqual([
+    'Title:',
+    `  │ ${title}`,
+    '  │ → Нова',
+    '  │ + amount: 0',
   ]);
   expect(tenant.writes()).toHaveLength(1);
 });
@@ -84,19 +86,19 @@ describe('what the person is shown', () => {
   const SENTENCE = `${'Some words. '.repeat(10)}The end.`;
 
   test.each([
-    ['create_task', { title: 'x', stage_id: 4, priority: 'high' }, /Review[^]*high/],
+    ['create_task', { title: 'x', stage_id: 4, priority: 'high' }, /Review[^]*High/],
     ['create_page', { doc_id: 1, title: 'x', markdown: SENTENCE }, /The end/],
     ['write_page', { page_id: 1, markdown: SENTENCE, confirm: true }, /The end/],
     [
       'insert_block',
       { page_id: 1, blocks_json: [{ type: 'text', title: SENTENCE }], after_id: 1 },
-      /after: .*Welcome[^]*The end/,
+      /After: .*Welcome[^]*The end/,
     ],
     ['reorder_blocks', { page_id: 1, block_ids: [2], before_id: 1 }, /Read this[^]*Welcome/],
     [
       'delete_records',
       { entity_name: 'Deals', filters_json: { field: 'isKey', value: true }, confirm: true },
-      /isKey/,
+      /Where Key.* is yes/,
     ],
   ])('for %s says what is written, and where', async (name, args, expected) => {
     expect(await shownFor(name, args)).toMatch(expected);
@@ -104,24 +106,23 @@ describe('what the person is shown', () => {
 
   test('for an undo names the record that comes back', async () => {
     await tenant.ok('close_task', { task_id: 1, confirm: true });
-    expect(await shownFor('undo', { confirm: true })).toMatch(/\+ .*In Progress/);
+    expect(await shownFor('undo', { confirm: true })).toMatch(/Stage: Done → In Progress/);
   });
 
   test('of a long value is the part that changes, a dropped key included', async () => {
     const text = (end) => `${'word '.repeat(1000)}${end}`;
     await tenant.raw('data/Deals/update/1', { fields: { meta: { a: text('old'), b: 1, c: 2 } } });
-    expect((await update({ meta: { a: text('new'), b: 1 } })).split('\n').slice(2)).toEqual([
-      expect.stringMatching(/^- meta.a: "….{40}old"$/),
-      expect.stringMatching(/^\+ meta.a: "….{40}new"$/),
-      '- meta.c: 2',
+    expect((await update({ meta: { a: text('new'), b: 1 } })).split('\n').slice(3)).toEqual([
+      'Meta › a: … word word word word word word [-old-]{+new+}',
+      'Meta › c: 2 → (empty)',
     ]);
   });
 
   test('has every field, however long another is, and no sign that turns text around', async () => {
     const meta = Array.from({ length: 500 }, (_item, at) => `Line ${at}`);
     const shown = await update({ meta, amount: 0, title: 'a\u202Eb' });
-    expect(shown).toContain('+ amount: 0\n');
-    expect(shown).toContain('+ title: "a\\u202eb"');
+    expect(shown).toMatch(/^Amount: .* → 0$/m);
+    expect(shown).toContain(' → a\\u202eb');
     expect(shown.split('\n').length).toBeLessThan(90);
   });
 });

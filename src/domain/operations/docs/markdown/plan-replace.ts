@@ -3,6 +3,7 @@ import { textAt, type JsonObject } from '../../../base/json.js';
 import { clip, listSome } from '../../../base/text/quote.js';
 import { jsonObject } from '../../../core/operation/argument-types.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
+import type { Outline } from '../../../core/operation/outline.js';
 import type { Plan, Steps, Target } from '../../../core/operation/plan.js';
 import { movesBetween } from '../../../core/write/moves-between.js';
 import { BLOCKS } from '../../../platform/entity-names.js';
@@ -18,6 +19,7 @@ import {
 import { lostMarkup } from '../lost-markup.js';
 import type { PageDraft } from '../markdown-argument.js';
 import { pageTarget, positionsOf, readBlocks, type Position } from '../page-content.js';
+import { blockText } from './block-text.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
 import { matchBlocks } from './match-blocks.js';
@@ -117,6 +119,20 @@ class Replacement {
     };
   }
 
+  outline(): Outline {
+    const { added, changed, moved, removed } = this.counts;
+    const edited = this.edits.map(({ block, draft }) => ({
+      before: { text: blockText(block) },
+      after: { text: blockText(draft) },
+    }));
+    return {
+      counts: { create: added, update: changed, move: moved, delete: removed },
+      counted: 'blocks',
+      items: edited,
+      details: { new_text: this.added.map(blockText).join('\n') },
+    };
+  }
+
   /** New content first and removals last, so that stopping anywhere loses nothing. */
   async *steps(context: CallContext): Steps<void> {
     const ids = yield* insertDrafts(this.pageId, this.drafts, null, this.ids);
@@ -189,6 +205,7 @@ export function planReplacement(
       blocks: withDescendants(blocks).length,
       edits: shown.map(({ block }) => ({ id: block.id, text: text(block) })),
     },
+    outline: () => replacement.outline(),
     basis: blocks,
     resumable: true,
     deletes: removed.length > 0,

@@ -1,0 +1,33 @@
+import type { JsonObject } from '../../base/json.js';
+import type { Filter } from '../../platform/filters.js';
+
+export type Fate = 'create' | 'update' | 'delete' | 'restore' | 'move' | 'unchanged' | 'refused';
+
+/** One record of an outline, or one part of a page. Its values are as the tenant stores them. */
+export interface Item {
+  /** Whose fields the keys of `before` and `after` are. Without it they are plain labels. */
+  entity?: string;
+  /** Its title is looked up, unless `title` gives it. */
+  id?: number;
+  title?: string | null;
+  /** What happens to it, where its values do not say. */
+  fate?: Fate;
+  before?: JsonObject;
+  after?: JsonObject;
+}
+
+/** What a person needs to judge a plan whose `proposed` and `current` only sum it up. */
+export interface Outline {
+  /** The filter that chose the records. */
+  selection?: Selection;
+  counts?: Partial<Record<Fate, number>>;
+  /** What the counts are of, unless it is records. */
+  counted?: 'blocks';
+  items: Item[];
+  /** How many there are, where `items` is a sample. */
+  total?: number;
+  /** Whatever else is to be shown, by label. */
+  details?: JsonObject;
+}
+
+export type Selection = { filters: Filter[]; text?: string | undefined };

@@ -1,0 +1,173 @@
+import type { Comparator } from '../../platform/filters.js';
+import type { WriteEffect } from '../operation/effects.js';
+import type { Fate } from '../operation/outline.js';
+
+/** `assignedTo` and `left_out_rows` as "Assigned to" and "Left out rows". */
+export function spelledOut(name: string): string {
+  if (!/^[a-z]\w*$/.test(name)) return name;
+  const words = name.replace(/(?<=[a-z])[A-Z](?![A-Z])/g, (first) => ` ${first.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1).replaceAll('_', ' ');
+}
+
+export interface Words {
+  language: 'en' | 'uk';
+  action: (operation: string, effect: WriteEffect) => string;
+  /** For the keys of a preview, and for the platform's own fields where the tenant gives no title. */
+  labels: Record<string, string>;
+  empty: string;
+  yes: string;
+  no: string;
+  me: string;
+  and: string;
+  or: string;
+  contains: string;
+  comparators: Record<Comparator, string>;
+  /** For a time, where they differ. */
+  timeComparators: Partial<Record<Comparator, string>>;
+  fates: Record<Fate, string>;
+  where: (conditions: string) => string;
+  mentioning: (text: string) => string;
+  showing: (shown: number, total: number) => string;
+  timesIn: (zone: string) => string;
+  moreCharacters: (count: number) => string;
+}
+
+const ENGLISH: Words = {
+  language: 'en',
+  action: spelledOut,
+  labels: {
+    blocks_json: 'Blocks',
+    schema_json: 'Elements to write',
+    htmlDescription: 'Description',
+  },
+  empty: '(empty)',
+  yes: 'yes',
+  no: 'no',
+  me: 'me',
+  and: 'and',
+  or: 'or',
+  contains: 'contains',
+  comparators: {
+    '=': 'is',
+    '!=': 'is not',
+    '<': 'is less than',
+    '<=': 'is at most',
+    '>': 'is more than',
+    '>=': 'is at least',
+    like: 'matches',
+    in: 'is one of',
+    'not in': 'is none of',
+    between: 'is between',
+    'is null': 'is empty',
+    'is not null': 'is filled in',
+    empty: 'is empty',
+    'not empty': 'is filled in',
+  },
+  timeComparators: {
+    '<': 'is before',
+    '<=': 'is no later than',
+    '>': 'is after',
+    '>=': 'is no earlier than',
+  },
+  fates: {
+    create: 'To add',
+    update: 'To change',
+    delete: 'To delete',
+    restore: 'To restore',
+    move: 'To move',
+    unchanged: 'Already so',
+    refused: 'Left out',
+  },
+  where: (conditions) => `Where ${conditions}`,
+  mentioning: (text) => `the text has ${text}`,
+  showing: (shown, total) => `Showing ${shown} of ${total}`,
+  timesIn: (zone) => `Times are in ${zone}`,
+  moreCharacters: (count) => `${count} more characters`,
+};
+
+const EFFECTS: Record<WriteEffect, string> = {
+  create: 'Створення',
+  change: 'Зміна',
+  delete: 'Видалення',
+};
+
+const UKRAINIAN: Words = {
+  language: 'uk',
+  action: (operation, effect) => `${EFFECTS[effect]} (${operation})`,
+  labels: {
+    assignedTo: 'Виконавець',
+    attachments: 'Вкладення',
+    blocks: 'Блоки',
+    blocks_json: 'Блоки',
+    columns: 'Стовпці',
+    comment: 'Коментар',
+    conflicts: 'Конфлікти',
+    content: 'Текст',
+    deadline: 'Термін',
+    deleted: 'Видалено',
+    htmlDescription: 'Опис',
+    ignored_columns: 'Пропущені стовпці',
+    left_out: 'Пропущено',
+    left_out_rows: 'Пропущені рядки',
+    markdown: 'Текст',
+    name: 'Назва',
+    new_text: 'Новий текст',
+    not_found: 'Не знайдено',
+    priority: 'Пріоритет',
+    project: 'Проєкт',
+    refusals: 'Відхилені рядки',
+    reverses: 'Скасовує',
+    stage: 'Етап',
+    status: 'Статус',
+    subtask_of: 'Підзадача до',
+    tags: 'Мітки',
+    text: 'Текст',
+    title: 'Назва',
+    watchers: 'Спостерігачі',
+  },
+  empty: '(порожньо)',
+  yes: 'так',
+  no: 'ні',
+  me: 'я',
+  and: 'і',
+  or: 'або',
+  contains: 'містить',
+  comparators: {
+    '=': '—',
+    '!=': '— не',
+    '<': 'менше за',
+    '<=': 'не більше за',
+    '>': 'більше за',
+    '>=': 'не менше за',
+    like: 'відповідає шаблону',
+    in: '— одне з:',
+    'not in': '— жодне з:',
+    between: 'між',
+    'is null': 'не заповнено',
+    'is not null': 'заповнено',
+    empty: 'не заповнено',
+    'not empty': 'заповнено',
+  },
+  timeComparators: {
+    '<': 'раніше за',
+    '<=': 'не пізніше за',
+    '>': 'пізніше за',
+    '>=': 'не раніше за',
+  },
+  fates: {
+    create: 'Додати',
+    update: 'Змінити',
+    delete: 'Видалити',
+    restore: 'Відновити',
+    move: 'Перемістити',
+    unchanged: 'Без змін',
+    refused: 'Пропущено',
+  },
+  where: (conditions) => `Де ${conditions}`,
+  mentioning: (text) => `у тексті є ${text}`,
+  showing: (shown, total) => `Показано ${shown} із ${total}`,
+  timesIn: (zone) => `Часовий пояс: ${zone}`,
+  moreCharacters: (count) => `ще символів: ${count}`,
+};
+
+export const wordsIn = (language: string): Words => (language === 'uk' ? UKRAINIAN : ENGLISH);
