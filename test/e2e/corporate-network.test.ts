@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
 import { connect as dial } from 'node:net';
 import { join } from 'node:path';
 import { createServer as createTlsServer } from 'node:tls';
@@ -13,7 +14,7 @@ const tenant = useTenant({ now: () => new Date() });
 const cwd = useFolders()();
 const caFile = join(cwd, 'ca.pem');
 const sockets = [];
-let tunnels, onTunnel, front, proxy;
+let tunnels, onTunnel, front, proxy, team, seenByTeam;
 
 const portOf = (server) => server.address().port;
 function splice(socket, port) {
@@ -34,30 +35,38 @@ beforeAll(async () => {
   front = createTlsServer({ key, cert }, (socket) =>
     splice(socket, new URL(tenant.sandbox.url).port),
   );
+  team = createHttpsServer({ key, cert }, ({ url, headers }, reply) => {
+    seenByTeam.push([url, headers.authorization]);
+    if (url === '/moved') return reply.writeHead(307, { location: '/mcp' }).end();
+    return reply
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end('data: {"jsonrpc":"2.0","id":1,"result":{"from":"команда"}}\n\n');
+  });
   proxy = createServer().on('connect', (request, socket) => {
     tunnels.push(request);
     sockets.push(socket.on('error', () => undefined));
     onTunnel(request, socket);
   });
   await Promise.all(
-    [front, proxy].map((server) => once(server.listen(0, '127.0.0.1'), 'listening')),
+    [front, proxy, team].map((server) => once(server.listen(0, '127.0.0.1'), 'listening')),
   );
 });
 beforeEach(() => {
   tunnels = [];
-  onTunnel = ({ headers }, socket) => {
+  seenByTeam = [];
+  onTunnel = ({ url, headers }, socket) => {
     if (headers['proxy-authorization'] !== `Basic ${btoa('me:hunter2')}`)
       return socket.end('HTTP/1.1 407 Who\r\n\r\n');
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    return splice(socket, portOf(front));
+    return splice(socket, url.split(':')[1]);
   };
 });
 afterAll(() => {
   for (const socket of sockets) socket.destroy();
-  for (const server of [front, proxy]) server.close();
+  for (const server of [front, proxy, team]) server.close();
 });
 
-async function suppa(line, variables = {}) {
+async function suppa(line, variables = {}, input = '') {
   const env = {
     SUPPA_BASE_URL: `https://localhost:${portOf(front)}`,
     SUPPA_API_KEY: tenant.sandbox.token,
@@ -66,7 +75,7 @@ async function suppa(line, variables = {}) {
     HTTPS_PROXY: `http://me:hunter2@127.0.0.1:${portOf(proxy)}`,
     ...variables,
   };
-  const result = await run(bin('suppa'), line.split(' '), { env, cwd });
+  const result = await run(bin('suppa'), line.split(' '), { env, cwd, input });
   expect(result.stdout + result.stderr).not.toMatch(/hunter2|eyJ/);
   return result;
 }
@@ -124,3 +133,33 @@ test.each([{}, { HTTPS_PROXY: '' }])(
     expect(tenant.requests).toEqual([]);
   },
 );
+
+describe('suppa connect', () => {
+  async function ping(variables, path = '/mcp') {
+    const origin = `https://localhost:${portOf(team)}`;
+    const env = { SUPPA_TRUSTED_ENDPOINTS: origin, ...variables };
+    const input = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
+    return (await suppa(`connect ${origin}${path}`, env, input)).json();
+  }
+
+  test('goes through HTTPS_PROXY, which sees no token, and round it with NO_PROXY', async () => {
+    const answers = await Promise.all([ping({}), ping({ NO_PROXY: 'localhost' })]);
+    expect(answers.map(({ result }) => result.from)).toEqual(['команда', 'команда']);
+    expect(tunnels.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+    expect(seenByTeam).toEqual(Array(2).fill(['/mcp', `Bearer ${tenant.sandbox.token}`]));
+  });
+
+  test('tells the host of a proxy that refuses, an untrusted certificate and a redirect', async () => {
+    const answers = await Promise.all([
+      ping({ HTTPS_PROXY: `http://127.0.0.1:${portOf(proxy)}` }),
+      ping({ NODE_EXTRA_CA_CERTS: '' }),
+      ping({}, '/moved'),
+    ]);
+    expect(answers.map(({ error }) => error.message)).toEqual([
+      expect.stringMatching(/answered 407.*nothing was sent.*HTTPS_PROXY/),
+      expect.stringMatching(/nothing was sent.*NODE_EXTRA_CA_CERTS/),
+      expect.stringContaining('redirect'),
+    ]);
+    expect(seenByTeam.map(([path]) => path)).toEqual(['/moved']);
+  });
+});

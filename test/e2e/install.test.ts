@@ -71,8 +71,10 @@ test.each([
     const place = await npmPlace();
     const client = new Client({ name: 'test', version: '1' });
     const spec = (await source()).replace(/^(?!git)/, 'file:');
+    const allowed = spec.startsWith('git') ? ['--allow-git=root'] : [];
+    const args = ['-y', ...allowed, spec];
     await client.connect(
-      new StdioClientTransport({ command: 'npx', args: ['-y', spec], stderr: 'ignore', ...place }),
+      new StdioClientTransport({ command: 'npx', args, stderr: 'ignore', ...place }),
       { timeout: INSTALL_MS },
     );
     expect(await doMainJob(agentOf(client))).toMatchObject({ priority: { value: 'high' } });
@@ -87,6 +89,7 @@ test.each([
     expect(JSON.parse(await suppa('snooze-task --task-id 1 --confirm'))).toHaveProperty('deadline');
     const entry = await suppa('init --host cursor --dry-run --config mcp.json');
     expect(entry).toContain('npx');
+    expect(JSON.parse(entry).entry.args).toEqual(expect.arrayContaining(allowed));
     expect(entry).not.toContain('_npx');
     const gate = join(
       modules,

@@ -59,7 +59,13 @@ function serverCommand(): Omit<Launch, 'env'> {
     : source.includes(':')
       ? source
       : PACKAGE.name;
-  const args = ['-y', `--package=${spec}`, '--', PACKAGE.name];
+  // npm 12 takes a package from git, or from a tarball's URL, only when told to.
+  const allowed = /^git|\.git(#|$)|^bitbucket:/.test(spec)
+    ? ['--allow-git=root']
+    : /^https?:/.test(spec)
+      ? ['--allow-remote=root']
+      : [];
+  const args = ['-y', ...allowed, `--package=${spec}`, '--', PACKAGE.name];
   // On Windows npx is a script, which a host cannot start by itself.
   return process.platform === 'win32'
     ? { command: 'cmd', args: ['/c', 'npx', ...args] }
@@ -91,7 +97,11 @@ export async function connect(url: URL, named: string | undefined): Promise<void
         .get(TOKENS.http)
         .openWithChannel({ tenant, signal: undefined, note: () => undefined })
     ).bearer.token();
-  await (await import('../../adapters/driving/mcp/bridge.js')).bridge(url, token);
+  const [{ bridge }, { fetchThrough }] = await Promise.all([
+    import('../../adapters/driving/mcp/bridge.js'),
+    import('../../adapters/driven/suppa-http/transport-fetch.js'),
+  ]);
+  await bridge({ url, token, send: fetchThrough(container.get(TOKENS.transport)) });
 }
 
 export async function generateEntityTools(

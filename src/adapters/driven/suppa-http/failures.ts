@@ -121,7 +121,11 @@ export function failureOfReply(attempted: Attempted, reply: HttpReply, now: Date
   return { error: refusal(attempted, reply, told), maybeApplied: status <= 303 };
 }
 
-export function failureOfNetwork({ url }: Attempted, cause: unknown): FailedAttempt {
+export function failureOfNetwork(
+  { url }: Pick<Attempted, 'url'>,
+  cause: unknown,
+  address = 'the address (SUPPA_BASE_URL)',
+): FailedAttempt {
   if (cause instanceof ReplyTooLarge) {
     const message = `The reply is larger than the limit of ${MAX_REPLY_BYTES / 2 ** 20} MB.`;
     const error = new SuppaError('bad_reply', message, 'Ask for fewer rows or fewer fields.');
@@ -151,7 +155,7 @@ export function failureOfNetwork({ url }: Attempted, cause: unknown): FailedAtte
   const error = new SuppaError(
     'unreachable',
     message,
-    'Check the network, HTTPS_PROXY and the address (SUPPA_BASE_URL).',
+    `Check the network, HTTPS_PROXY and ${address}.`,
   );
   return { error, passing: true, maybeApplied };
 }

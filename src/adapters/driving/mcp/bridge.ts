@@ -1,4 +1,5 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 
 import {
   ErrorCode,
@@ -18,6 +19,13 @@ const cancellation = z.object({
   params: z.object({ requestId: z.string().or(z.number()) }),
 });
 
+export interface TeamServer {
+  url: URL;
+  token: () => Promise<string>;
+  /** Follows no redirect, and fails with a SuppaError only if nothing was sent. */
+  send: FetchLike;
+}
+
 interface Delivery {
   token: string;
   protocolVersion: string | undefined;
@@ -26,14 +34,20 @@ interface Delivery {
 }
 
 /** Settles once the reply has ended, which the SDK does not report for a stream. */
-async function post(url: URL, message: JSONRPCMessage, delivery: Delivery): Promise<void> {
+async function post(
+  { url, send }: TeamServer,
+  message: JSONRPCMessage,
+  delivery: Delivery,
+): Promise<void> {
   const { token, protocolVersion, signal, onReply } = delivery;
   let ended: Promise<unknown> | undefined;
   const remote = new StreamableHTTPClientTransport(url, {
     requestInit: { headers: { Authorization: `Bearer ${token}` } },
     async fetch(to, init) {
-      // A redirect could take the token to an address that nobody declared trusted.
-      const response = await fetch(to, { ...init, signal, redirect: 'error' });
+      const response = await send(to, { ...init, signal });
+      // The SDK would follow it, and could take the token to an address that nobody declared trusted.
+      if (response.status >= 300 && response.status < 400)
+        throw new Error('it answered with a redirect, which is never followed');
       ended ??= response
         .clone()
         .arrayBuffer()
@@ -51,7 +65,7 @@ async function post(url: URL, message: JSONRPCMessage, delivery: Delivery): Prom
 }
 
 /** Passes a host's messages on stdio to a shared server, until stdin closes. */
-export async function bridge(url: URL, token: () => Promise<string>): Promise<void> {
+export async function bridge(server: TeamServer): Promise<void> {
   const host = stdioTransport();
   const underWay = new Map<string | number, AbortController>();
   let protocolVersion: string | undefined;
@@ -63,7 +77,7 @@ export async function bridge(url: URL, token: () => Promise<string>): Promise<vo
   }
 
   const pass = async (message: JSONRPCMessage, signal?: AbortSignal): Promise<void> =>
-    post(url, message, { token: await token(), protocolVersion, signal, onReply });
+    post(server, message, { token: await server.token(), protocolVersion, signal, onReply });
 
   /** A request that is not cancelled always gets an answer, so that the host never waits in vain. */
   async function ask(request: JSONRPCRequest): Promise<void> {
@@ -75,7 +89,7 @@ export async function bridge(url: URL, token: () => Promise<string>): Promise<vo
       (error: unknown) => error,
     );
     if (!underWay.delete(id) || cancel.signal.aborted) return;
-    const error = { code: ErrorCode.InternalError, message: whyNotPassed(url, failure) };
+    const error = { code: ErrorCode.InternalError, message: whyNotPassed(server.url, failure) };
     await host.send({ jsonrpc: '2.0', id, error });
   }
 
