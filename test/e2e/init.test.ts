@@ -1,9 +1,11 @@
+import { parse as parseToml } from '@decimalturn/toml-patch';
 import { expect, test } from '@jest/globals';
 import { parse } from 'jsonc-parser';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useTenant } from '../support/harness.js';
 import { bin, run, useFolders } from '../support/programs.js';
+import { writeTree } from '../support/sample-app.js';
 
 const tenant = useTenant();
 const folder = useFolders();
@@ -18,6 +20,7 @@ test.each([
   ['claude-code', 'mcpServers', undefined],
   ['cursor', 'mcpServers', 'compact'],
   ['vscode', 'servers', 'compact'],
+  ['gemini', 'mcpServers', undefined],
 ])('%s gets an entry with no token in it', async (host, section, toolsets) => {
   const home = folder();
   const { path } = (await init(home, '--host', host)).json();
@@ -62,4 +65,18 @@ test.each([
   writeFileSync(join(home, '.claude.json'), text);
   expect((await init(home, '--host', 'claude-code')).code).toBe(2);
   expect(readFileSync(join(home, '.claude.json'), 'utf8')).toBe(text);
+});
+
+test("codex gets a table at the end of its file, which passes the proxy's variables on", async () => {
+  const home = folder();
+  const own = '# Мої\r\nmodel = "x" # why\r\n\r\n[mcp_servers.other]\r\ncommand = \'y\'\r\n';
+  writeTree(home, { '.codex/config.toml': own });
+  const after = readFileSync((await init(home, '--host', 'codex')).json().path, 'utf8');
+  expect(after.startsWith(`${own}\r\n[mcp_servers.suppa]\r\n`)).toBe(true);
+  expect(parseToml(after).mcp_servers.suppa).toEqual({
+    command: process.execPath,
+    args: [bin('suppa-mcp-2')],
+    env_vars: expect.arrayContaining(['HTTPS_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS']),
+    env: { SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_CREDENTIAL_STORE: 'file' },
+  });
 });

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { decode } from 'whatwg-encoding';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import type { JsonObject } from '../../../domain/base/json.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import { factsOf, type Host, type Launch } from './hosts.js';
+import { JSON_CONFIG } from './config-json.js';
+import { TOML_CONFIG } from './config-toml.js';
+import { HOST_FACTS, type Host, type Launch } from './hosts.js';
 
 export interface HostEdit {
   host: Host;
@@ -18,34 +19,44 @@ export interface HostEdit {
   isDryRun: boolean;
 }
 
-/** What the entry has already. Fails for a file that an edit could damage. */
-function presentEntry(
-  text: string,
-  path: string,
-  [section = '', name = '']: string[],
-): { env?: Record<string, unknown>; url?: unknown } {
-  const errors: ParseError[] = [];
-  const content: unknown = parse(text, errors, {
-    allowTrailingComma: true,
-    allowEmptyContent: true,
-  });
-  const entry = z
-    .object({ env: z.record(z.string(), z.unknown()).optional(), url: z.unknown().optional() })
-    .optional();
+const FORMATS = { json: JSON_CONFIG, toml: TOML_CONFIG };
+
+/** What the server needs to pass a company's proxy, and on Linux to reach the keychain. */
+const NEEDED_VARIABLES = [
+  'HTTPS_PROXY',
+  'https_proxy',
+  'NO_PROXY',
+  'no_proxy',
+  'NODE_EXTRA_CA_CERTS',
+  ...(process.platform === 'linux' ? ['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'] : []),
+];
+
+const entryShape = z.object({
+  env: z.record(z.string(), z.unknown()).optional(),
+  env_vars: z.array(z.string().or(z.record(z.string(), z.string()))).optional(),
+  url: z.unknown().optional(),
+  httpUrl: z.unknown().optional(),
+});
+type Entry = z.infer<typeof entryShape>;
+
+function presentEntry(content: unknown, section: string, name: string): Entry {
   const parsed = z
-    .object({ [section]: z.object({ [name]: entry }).optional() })
+    .object({ [section]: z.object({ [name]: entryShape.optional() }).optional() })
     .optional()
     .safeParse(content);
-  const [error] = errors;
-  if (!error && parsed.success && !text.includes('\uFFFD'))
-    return parsed.data?.[section]?.[name] ?? {};
-  const cause = error
-    ? `line ${text.slice(0, error.offset).split('\n').length} is not JSON (${printParseErrorCode(error.error)})`
-    : 'it is not UTF-8 in the usual shape';
-  throw invalidArgument(
-    `${path} was left as it is: ${cause}.`,
-    'Mend the file, and run this again.',
-  );
+  if (!parsed.success) throw new Error(`its ${section} is not in the usual shape`);
+  return parsed.data?.[section]?.[name] ?? {};
+}
+
+function orLeftAlone<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw invalidArgument(
+      `${path} was left as it is: ${messageOf(error)}.`,
+      'Mend the file, and run this again.',
+    );
+  }
 }
 
 async function read(path: string): Promise<string> {
@@ -74,35 +85,37 @@ export async function addToHost({
   isDryRun,
   ...edit
 }: HostEdit): Promise<JsonObject> {
-  const { section, capsTools, path: usualPath } = factsOf(host);
-  const path = resolve(edit.path ?? usualPath);
+  const { section, format, capsTools, listsVariables, usualPath } = HOST_FACTS[host];
+  const path = resolve(edit.path ?? usualPath());
   const before = await read(path).catch(cannot('read', path));
-  const { env: present = {}, url } = presentEntry(before, path, [section, name]);
+  const present = orLeftAlone(path, () => {
+    if (before.includes('\uFFFD')) throw new Error('it is not UTF-8');
+    return presentEntry(FORMATS[format].parse(before), section, name);
+  });
   // A host would go on using the URL, and ignore a command beside it.
-  if (url !== undefined)
+  if ((present.url ?? present.httpUrl) !== undefined)
     throw invalidArgument(
       `${path} was left as it is: its entry ${quote(name)} is a remote server.`,
       'Give another --name, or remove that entry.',
     );
   const env = {
-    ...(capsTools && !('SUPPA_TOOLSETS' in present) && { SUPPA_TOOLSETS: 'compact' }),
+    ...(capsTools && present.env?.SUPPA_TOOLSETS === undefined && { SUPPA_TOOLSETS: 'compact' }),
     ...launch.env,
   };
   const own = {
     ...(section === 'servers' && { type: 'stdio' }),
     command: launch.command,
     args: launch.args,
+    ...(listsVariables && {
+      env_vars: [...new Set([...(present.env_vars ?? []), ...NEEDED_VARIABLES])],
+    }),
   };
-  const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
   const values = [
     ...Object.entries(own).map(([key, value]) => ({ at: [key], value })),
     ...Object.entries(env).map(([key, value]) => ({ at: ['env', key], value })),
   ];
-  const after = values.reduce(
-    (text, { at, value }) =>
-      applyEdits(text, modify(text, [section, name, ...at], value, { formattingOptions })),
-    before,
+  const after = orLeftAlone(path, () =>
+    FORMATS[format].withValues(before, [section, name], values),
   );
   if (!isDryRun && after !== before) await write(path, after).catch(cannot('write', path));
   return {
