@@ -45,6 +45,21 @@ test('the installed hook blocks a bad commit, even with the fix unstaged, and le
   expect(git('status', '--porcelain').stdout).toBe('');
 });
 
+test('an old violation blocks no commit, and one that a commit causes in another file does', async () => {
+  const { cwd, git, install } = repository(BAD);
+  git('add', '-A');
+  git('commit', '-m', 'old');
+  await install();
+  writeTree(cwd, { [VENDOR]: `// A note.\n${BAD[VENDOR]}` });
+  git('add', '-A');
+  expect(git('commit', '-m', 'harmless').status).toBe(0);
+  git('rm', 'src/orders.module.ts');
+  const { status, stderr } = git('commit', '-am', 'unregisters');
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/vendor.entity.ts\S+ E301/)]);
+  expect(stderr).not.toContain('W612');
+  expect(git('status', '--porcelain').stdout).toBe('D  src/orders.module.ts\n');
+});
+
 test('it keeps what the repository had, has a dry run, and changes nothing the second time', async () => {
   const own = {
     '.claude/settings.json': '{"model":"x","hooks":{"Stop":[{"hooks":[]}]}}',

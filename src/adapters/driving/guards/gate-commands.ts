@@ -1,17 +1,18 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import * as z from 'zod';
 import { invalidArgument } from '../../../domain/base/errors.js';
-import type { CodeVerdict } from '../../../domain/operations/entity-code/judge-code.js';
+import { judgeCode, type CodeVerdict } from '../../../domain/operations/entity-code/judge-code.js';
 import { reportOf, REPORTS, textReport } from '../../../domain/operations/entity-code/reports.js';
+import type { SourceReader } from '../../../domain/ports/source-reader.js';
 import { git } from './git.js';
+import { judgeChange } from './judge-change.js';
+import { withSourceCopy } from './source-copy.js';
 import { AUTHORING_RULES } from './texts.js';
 
-export type CheckCode = (root: string, strict: boolean) => Promise<CodeVerdict>;
-
-const SCHEMA_FILE = /\.(entity|seed|module)\.ts$/m;
+const SCHEMA_FILE = /\.(entity|seed|module)\.ts$/;
+/** An enum or a compiler setting can break an entity in another file. Git ends each path with \0. */
+const READ_BY_GATE = /\.(ts|json)\0/;
 /** With this exit code, Claude Code shows the agent what went to stderr. */
 const BLOCK = 2;
 
@@ -22,7 +23,7 @@ const GATE_OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 } satisfies ParseArgsConfig['options'];
 
-export async function gateCommand(args: string[], gate: CheckCode): Promise<number> {
+export async function gateCommand(args: string[], reader: SourceReader): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -40,7 +41,7 @@ export async function gateCommand(args: string[], gate: CheckCode): Promise<numb
       `There is no report ${values.report}.`,
       `Use one of: ${REPORTS.join(', ')}.`,
     );
-  const verdict = await gate(root, !values['no-strict']);
+  const verdict = judgeCode(await reader.read(root), !values['no-strict']);
   const report = await reportOf(verdict, kind);
   process.stdout.write(typeof report === 'string' ? report : `${JSON.stringify(report)}\n`);
   return verdict.passed ? 0 : 1;
@@ -52,23 +53,11 @@ function refuseUnless(verdict: CodeVerdict, code: number): number {
 }
 
 /** Judges what is staged, not what lies in the folder. */
-async function beforeCommit(repo: string, gate: CheckCode): Promise<number> {
-  const staged = git(repo, ['diff', '--cached', '--name-only', '-z'])?.split('\0') ?? [];
-  if (!staged.some((path) => /\.ts$|tsconfig/.test(path))) return 0;
-  // Under the repository, so that its packages are found from there. The gate skips hidden folders.
-  const copy = mkdtempSync(join(repo, '.suppa-staged-'));
-  try {
-    const files = git(repo, ['ls-files', '-z', '--', '*.ts', '*.json']);
-    if (
-      files === undefined ||
-      git(repo, ['checkout-index', '-z', '--stdin', `--prefix=${copy}/`], files) === undefined
-    ) {
-      throw new Error('The staged files could not be read, so the gate did not run.');
-    }
-    return refuseUnless(await gate(copy, true), 1);
-  } finally {
-    rmSync(copy, { recursive: true, force: true });
-  }
+async function beforeCommit(repo: string, reader: SourceReader): Promise<number> {
+  const staged = git(repo, ['diff', '--cached', '--name-only', '--no-renames', '-z']);
+  if (staged !== undefined && !READ_BY_GATE.test(staged)) return 0;
+  const verdict = await withSourceCopy(repo, undefined, (copy) => judgeChange(repo, copy, reader));
+  return refuseUnless(verdict, 1);
 }
 
 const eventShape = z.object({
@@ -77,21 +66,19 @@ const eventShape = z.object({
 });
 
 /** `moment` is commit, or one of Claude Code's: before, after or stop. */
-export async function hookCommand([moment]: string[], gate: CheckCode): Promise<number> {
-  if (moment === 'commit') return beforeCommit(process.cwd(), gate);
+export async function hookCommand([moment]: string[], reader: SourceReader): Promise<number> {
+  if (moment === 'commit') return beforeCommit(process.cwd(), reader);
   const repo = process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
   const event = eventShape.parse(JSON.parse(await text(process.stdin)));
+  const judgeFolder = async (): Promise<number> =>
+    refuseUnless(await judgeChange(repo, repo, reader), BLOCK);
   if (moment === 'stop') {
-    const changed =
-      git(repo, ['status', '--porcelain', '-z', '--untracked-files=all'])?.replaceAll('\0', '\n') ??
-      '';
+    const changed = git(repo, ['status', '--porcelain', '-z', '--untracked-files=all']) ?? '';
     // Refusing a second time would trap an agent that cannot mend it.
-    return event.stop_hook_active || !SCHEMA_FILE.test(changed)
-      ? 0
-      : refuseUnless(await gate(repo, true), BLOCK);
+    return event.stop_hook_active || !READ_BY_GATE.test(changed) ? 0 : judgeFolder();
   }
   if (!SCHEMA_FILE.test(event.tool_input?.file_path ?? '')) return 0;
-  if (moment === 'after') return refuseUnless(await gate(repo, true), BLOCK);
+  if (moment === 'after') return judgeFolder();
   process.stdout.write(
     JSON.stringify({
       hookSpecificOutput: { hookEventName: 'PreToolUse', additionalContext: AUTHORING_RULES },

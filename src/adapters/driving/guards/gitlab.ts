@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import * as z from 'zod';
 import { refusal } from './refusal.js';
-import { GITLAB_JOB_FILE, gitlabJobText } from './texts.js';
+import { GITLAB_JOB, GITLAB_JOB_FILE, gitlabJobText } from './texts.js';
 
 const INSTALLS: [lockfile: string, command: string][] = [
   ['package-lock.json', 'npm ci --ignore-scripts'],
@@ -23,13 +24,46 @@ const pipelineShape = z
   .object({ stages: z.array(z.string()).optional(), include: z.unknown().optional() })
   .catch({ include: true });
 
+const contentOf = (pipeline: string): unknown =>
+  parseDocument(split(pipeline)[1]).toJS({ maxAliasCount: -1 }) ?? {};
+
 /** GitLab rejects the whole pipeline when one job names a stage that it lacks. */
 function stageIn(pipeline: string): string {
-  const document = parseDocument(split(pipeline)[1]);
-  const { stages, include } = pipelineShape.parse(document.toJS({ maxAliasCount: -1 }) ?? {});
+  const { stages, include } = pipelineShape.parse(contentOf(pipeline));
   // An included file may set the stages, and only .pre and .post are always there.
   if (!stages) return include ? '.pre' : 'test';
   return stages.includes('test') ? 'test' : (stages.find((one) => !one.startsWith('.')) ?? '.pre');
+}
+
+const ON_PUSH = [{ if: '$CI_COMMIT_BRANCH' }, { if: '$CI_COMMIT_TAG' }];
+const ON_MERGE_REQUEST = { if: '$CI_PIPELINE_SOURCE == "merge_request_event"' };
+
+/**
+ * Where no other job runs for merge requests, ours would start a pipeline that holds it alone. GitLab
+ * would then let that one decide the merge, and not the branch's with the project's tests.
+ */
+function runsOnPushOnly(pipeline: string): boolean {
+  const content = contentOf(pipeline);
+  const hasOtherFiles = [pipelineShape.parse(content).include ?? []]
+    .flat()
+    .some((file) => !JSON.stringify(file).includes(GITLAB_JOB_FILE));
+  const text = JSON.stringify(content);
+  return !hasOtherFiles && text.includes('"script":') && !/"rules":|merge_request/.test(text);
+}
+
+const jobShape = z.object({ [GITLAB_JOB]: z.record(z.string(), z.unknown()) });
+
+/** A job without rules is left out of merge-request pipelines. Conditions of the user's own stay. */
+export function withRules(text: string, pipeline: string): string {
+  const document = parseDocument(text);
+  const job = jobShape.safeParse(document.toJS()).data?.[GITLAB_JOB];
+  if (!job || document.errors.length > 0) return text;
+  const conditions = job.rules ?? job.only ?? job.except ?? job.extends;
+  if (conditions !== undefined && !isDeepStrictEqual(conditions, ON_PUSH)) return text;
+  const rules = runsOnPushOnly(pipeline) ? ON_PUSH : [ON_MERGE_REQUEST, ...ON_PUSH];
+  if (isDeepStrictEqual(conditions, rules)) return text;
+  document.setIn([GITLAB_JOB, 'rules'], document.createNode(rules));
+  return document.toString({ lineWidth: 0 });
 }
 
 export function jobFor(repo: string, pipeline: string): string {

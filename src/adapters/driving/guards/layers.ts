@@ -1,9 +1,8 @@
-import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import * as z from 'zod';
+import { withClaudeHooks } from './claude-hooks.js';
 import { git } from './git.js';
-import { jobFor, withInclude } from './gitlab.js';
+import { jobFor, withInclude, withRules } from './gitlab.js';
 import { refusal } from './refusal.js';
 import { AUTHORING_RULES, GATE_SCRIPT, GITLAB_JOB_FILE, HOOK_SCRIPT } from './texts.js';
 
@@ -32,29 +31,9 @@ function withSection(
   return text.slice(0, start) + section + text.slice(end + close.length);
 }
 
-const HOOK_EVENTS = { PreToolUse: 'before', PostToolUse: 'after', Stop: 'stop' };
-const settingsShape = z.object({ hooks: z.record(z.string(), z.array(z.unknown())).default({}) });
-
 function claudeHooks(repo: string): GuardEdit[] {
   const path = join(repo, '.claude', 'settings.json');
-  let text = textOfFile(path).replace(/^\uFEFF/, '') || '{}\n';
-  const errors: ParseError[] = [];
-  const settings = settingsShape.safeParse(parse(text, errors, { allowTrailingComma: true })).data;
-  if (!settings || errors.length > 0) throw refusal(`${path} cannot be read as settings.`);
-  for (const [event, moment] of Object.entries(HOOK_EVENTS)) {
-    if (JSON.stringify(settings.hooks[event] ?? []).includes(HOOK_SCRIPT)) continue;
-    const hooks = [
-      { type: 'command', command: `node "$CLAUDE_PROJECT_DIR/${HOOK_SCRIPT}" ${moment}` },
-    ];
-    const entry = event === 'Stop' ? { hooks } : { matcher: 'Write|Edit|MultiEdit', hooks };
-    text = applyEdits(
-      text,
-      modify(text, ['hooks', event, -1], entry, {
-        formattingOptions: { insertSpaces: true, tabSize: 2 },
-      }),
-    );
-  }
-  return [{ path, text }];
+  return [{ path, text: withClaudeHooks(textOfFile(path), path) }];
 }
 
 /** Setting a hooks path switches off the hooks in .git, so it is set only where there are none. */
@@ -95,9 +74,11 @@ function preCommit(repo: string): GuardEdit[] {
 
 function gitlabJob(repo: string): GuardEdit[] {
   const [job, pipeline] = [join(repo, GITLAB_JOB_FILE), join(repo, '.gitlab-ci.yml')];
+  const before = textOfFile(pipeline);
+  const included = withInclude(before, pipeline);
   return [
-    { path: job, text: textOfFile(job) || jobFor(repo, textOfFile(pipeline)) },
-    { path: pipeline, text: withInclude(textOfFile(pipeline), pipeline) },
+    { path: job, text: withRules(textOfFile(job) || jobFor(repo, before), before) },
+    { path: pipeline, text: included },
   ];
 }
 

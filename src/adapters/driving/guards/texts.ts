@@ -15,7 +15,9 @@ An entity class is a migration: a slip that compiles alters a real table. Read \
 
 export const GITLAB_JOB_FILE = '.gitlab/suppa-schema-gate.yml';
 
-export const gitlabJobText = (stage: string, install: string): string => `suppa-schema-gate:
+export const GITLAB_JOB = 'suppa-schema-gate';
+
+export const gitlabJobText = (stage: string, install: string): string => `${GITLAB_JOB}:
   image: node:22
   stage: ${stage}
   needs: []
