@@ -5,8 +5,15 @@ import type { Credential } from '../../ports/credential-store.js';
 import type { Query } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
+import { readPaste, type PasteFault } from './pasted-tokens.js';
 import type { Session } from './session.js';
-import { bareToken } from './token-facts.js';
+
+const FAULTS: Record<PasteFault, string> = {
+  'no-token': 'That is not a token, and holds none.',
+  'refresh-only': 'That is the refresh token, which cannot sign in alone.',
+  several: 'That holds several different tokens.',
+  'too-long': 'That is too long to be a token.',
+};
 
 /** Any token may list the entities, so that is how the tenant is asked whether it takes this one. */
 async function ownerOf(api: SuppaApi): Promise<string> {
@@ -27,15 +34,14 @@ export async function acceptCredential(
   tenant: Tenant,
   given: Credential,
 ): Promise<string> {
-  const accessToken = bareToken(given.accessToken);
-  if (accessToken === undefined) {
-    throw invalidArgument(
-      'That is not a token: a token is one word of Latin letters, digits and signs.',
-      'Copy the value of the accessToken cookie, and nothing else.',
-    );
-  }
+  const { accessToken, refreshToken, fault } = readPaste(given.accessToken);
+  if (fault) throw invalidArgument(FAULTS[fault], 'Copy the value of the accessToken cookie.');
   const owner = await ownerOf(await session.connect(tenant, accessToken));
-  await session.store(tenant, { ...given, accessToken });
+  await session.store(tenant, {
+    ...given,
+    accessToken,
+    refreshToken: given.refreshToken ?? refreshToken,
+  });
   await session.tenants.activate(tenant);
   return owner;
 }

@@ -4,6 +4,7 @@ import { tenantName } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import { acceptCredential } from '../../core/session/accept-credential.js';
+import { readPaste } from '../../core/session/pasted-tokens.js';
 import type { Session } from '../../core/session/session.js';
 import type { Credential } from '../../ports/credential-store.js';
 import type { PendingSignIn } from '../../ports/sign-in-page.js';
@@ -33,6 +34,16 @@ async function noteWhatOutranks({ session, note }: CallContext, tenant: Tenant):
   if (current.origin !== tenant.origin && (by === 'SUPPA_BASE_URL' || by === 'use_tenant')) {
     note(`Calls that name no tenant still go to ${current.alias}, as ${by} says.`);
   }
+}
+
+async function takePaste(context: CallContext, tenant: Tenant, pasted: string): Promise<string> {
+  const owner = await acceptCredential(context.session, tenant, { accessToken: pasted });
+  if (readPaste(pasted).refreshToken !== undefined) {
+    context.note(
+      'The refresh token was kept too, to renew the sign-in. A browser that shares it may be signed out at the first renewal.',
+    );
+  }
+  return owner;
 }
 
 async function openPage({ session, note }: CallContext, tenant: Tenant): Promise<PendingSignIn> {
@@ -85,7 +96,7 @@ export const login = defineOperation({
     await session.hasStored(tenant);
     await noteWhatOutranks(context, tenant);
     if (readToken) {
-      const user = await acceptCredential(session, tenant, { accessToken: await readToken() });
+      const user = await takePaste(context, tenant, await readToken());
       return { status: 'signed_in', ...named, user };
     }
 
