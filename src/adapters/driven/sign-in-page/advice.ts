@@ -1,6 +1,6 @@
-import type { GoogleButton } from './google-button.js';
+import type { GoogleButton } from './parts/google-button.js';
 
-// The page, `login` and `diagnostics` all use these words.
+// What `login` and `diagnostics` say. The page has its own words, in two languages.
 
 export interface Advice {
   detail: string;

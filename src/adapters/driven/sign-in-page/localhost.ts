@@ -11,6 +11,8 @@ const inUse = z.object({ code: z.literal('EADDRINUSE') });
 
 async function listenAt(address: string, port: number): Promise<Server> {
   const server = createServer().unref();
+  // A browser keeps idle connections open, which must not keep the process alive.
+  server.on('connection', (socket) => socket.unref());
   await once(server.listen(port, address), 'listening');
   return server;
 }

@@ -1,100 +1,72 @@
-import { html, raw } from 'hono/html';
-import { buttonMissing, inWords, originRefused, type Advice } from './advice.js';
-import type { GoogleButton } from './google-button.js';
-
-type Markup = ReturnType<typeof html>;
-
-const STYLE = `
-  :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-  main { max-width: 34rem; margin: 3rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-  h2 { font-size: 1.1rem; margin-top: 2.5rem }
-  .button { display: inline-block; padding: .6rem 1.2rem; border: 0; border-radius: .4rem;
-    background: #1a5fd0; color: #fff; font: inherit; text-decoration: none; cursor: pointer }
-  input { box-sizing: border-box; width: 100%; margin: .3rem 0 .8rem; padding: .6rem; font: inherit }
-  #button { min-height: 44px; color-scheme: light }
-  .hint { font-size: .875rem; opacity: .8 }
-  [role=alert] { padding: .8rem; border-left: 4px solid #c62828; background: #c6282822 }`;
-
-function page(title: string, content: Markup): Markup {
-  return html`<!doctype html>
-    <html lang="en">
-      <meta charset="utf-8" />
-      <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <title>${title}</title>
-      <style>
-        ${raw(STYLE)}
-      </style>
-      <main>
-        <h1>${title}</h1>
-        ${content}
-      </main>
-    </html>`;
-}
-
-export const messagePage = (title: string, text: string): Markup =>
-  page(title, html`<p>${text}</p>`);
+import type { Context } from 'hono';
+import { html } from 'hono/html';
+import { FORM_SCRIPT, MESSAGE_SCRIPT } from './link-scripts.js';
+import { LINK_WORDS, type LinkWords } from './link-words.js';
+import type { GoogleButton } from './parts/google-button.js';
+import { googleForm } from './parts/google-form.js';
+import { chosenLanguage, languageOf, type Language } from './parts/language.js';
+import { message, messagePage, page, type Message } from './parts/layout.js';
+import type { FormTarget, Markup } from './parts/markup.js';
+import { causeInWords, problemBox, type Problem } from './parts/problem.js';
+import { tokenForm } from './parts/token-form.js';
+import { WORDS } from './parts/words.js';
 
 /** What the page offers before pasting, or why it offers nothing. */
 export type FirstWay =
-  { button: GoogleButton; pageOrigin: string } | { link: string } | { obstacle: Advice };
-
-function firstWay(way: FirstWay, state: string): Markup {
-  if ('obstacle' in way) return html`<p role="alert">${inWords(way.obstacle)}</p>`;
-  if ('link' in way)
-    return html`<p><a class="button" href="${way.link}">Sign in with Google</a></p>`;
-  const { button, pageOrigin } = way;
-  return html`<div id="button"></div>
-    <form
-      id="google"
-      method="post"
-      action="/google"
-      data-script="${button.base}client"
-      data-client="${button.clientId}"
-    >
-      <input type="hidden" name="state" value="${state}" />
-      <input type="hidden" name="token" />
-    </form>
-    <p id="no-button" role="alert" hidden>${inWords(buttonMissing(button))}</p>
-    <noscript
-      ><p role="alert">Google's button needs JavaScript. Pasting a token does not.</p></noscript
-    >
-    <p class="hint">${originRefused(pageOrigin)}</p>
-    <script src="/page.js"></script>`;
-}
+  { button: GoogleButton; pageOrigin: string } | { link: string } | { takenPort: number };
 
 export interface SignInView {
-  origin: string;
+  tenantOrigin: string;
   way: FirstWay;
   state: string;
-  problem?: string;
 }
 
-export function signInPage({ origin, way, state, problem }: SignInView): Markup {
-  return page(
-    `Sign in to ${new URL(origin).host}`,
-    html`${problem && html`<p role="alert">${problem}</p>`}
-      <p>
-        This lets suppa-mcp-2 on this computer act as you there. Your AI agent never sees the token.
-      </p>
-      ${firstWay(way, state)}
-      <h2>Or paste your token</h2>
-      <ol>
-        <li>
-          Open <a href="${origin}" target="_blank" rel="noreferrer">${origin}</a> and sign in as
-          usual.
-        </li>
-        <li>
-          Press F12 there (on a Mac, ⌥⌘I), and open <b>Application</b> (in Firefox and Safari,
-          <b>Storage</b>).
-        </li>
-        <li>Under <b>Cookies</b>, copy the value of <code>accessToken</code>.</li>
-      </ol>
-      <form method="post" action="/token">
-        <input type="hidden" name="state" value="${state}" />
-        <label
-          >Paste it here <input type="password" name="token" autocomplete="off" required
-        /></label>
-        <button class="button">Save the token</button>
-      </form>`,
-  );
+function firstWay(language: Language, way: FirstWay, target: FormTarget): Markup {
+  if ('takenPort' in way)
+    return html`<p class="problem">${LINK_WORDS[language].portTaken(way.takenPort)}</p>`;
+  if ('link' in way)
+    return html`<p><a class="button" href="${way.link}">${WORDS[language].withGoogle}</a></p>`;
+  return googleForm(language, { ...way, ...target, reportTo: '/button' });
 }
+
+export function signInPage(c: Context, view: SignInView, problem?: Problem): Markup {
+  const { tenantOrigin, way, state } = view;
+  const language = languageOf(c);
+  const { purpose, checking } = LINK_WORDS[language];
+  const chosen = chosenLanguage(c);
+  const to = (path: string): FormTarget => ({ action: path + chosen, fields: { state } });
+  const addressIn = (one: Language): string => `/?state=${state}&lang=${one}`;
+  const link = chosen ? addressIn(language) : `/?state=${state}`;
+  const ofPaste = problem?.way === 'paste' ? problem : undefined;
+  return page({
+    language,
+    title: WORDS[language].signInTo(new URL(tenantOrigin).host),
+    addressIn,
+    // The script goes first, to clear the address before Google's is asked for.
+    content: html`${FORM_SCRIPT.tag}
+      <p>${purpose}</p>
+      ${problem?.way === 'google' ? problemBox(language, problem) : ''}
+      ${firstWay(language, way, to('/google'))}
+      ${tokenForm(language, { ...to('/token'), tenantOrigin, problem: ofPaste })}
+      <template id="ended" data-link="${link}" data-checking="${checking}">
+        ${message(language, (one) => LINK_WORDS[one].ended)}
+      </template>`,
+  });
+}
+
+export const noticePage = (
+  c: Context,
+  pick: (words: LinkWords) => Message,
+  script = MESSAGE_SCRIPT,
+): Markup => messagePage(languageOf(c), (one) => pick(LINK_WORDS[one]), script.tag);
+
+/** Such a form is not read, so its secret is unknown and the sign-in page cannot be shown. */
+export const tooLongPage = (c: Context): Markup =>
+  messagePage(
+    languageOf(c),
+    (one) => ({
+      title: LINK_WORDS[one].tooLong,
+      text: html`${causeInWords('too-long', one)} <a href="/">${LINK_WORDS[one].back}</a>`,
+    }),
+    MESSAGE_SCRIPT.tag,
+  );

@@ -1,148 +1,154 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
-import { toSuppaError } from '../../../domain/base/errors.js';
 import { clip } from '../../../domain/base/text/quote.js';
+import { readPaste } from '../../../domain/core/session/pasted-tokens.js';
 import type { SignInRequest } from '../../../domain/ports/sign-in-page.js';
-import { buttonMissing, type Advice } from './advice.js';
-import type { GoogleButton } from './google-button.js';
-import { pageHeaders } from './page-headers.js';
-import { PAGE_SCRIPT } from './page-script.js';
-import { messagePage, signInPage, type FirstWay } from './pages.js';
+import { FORM_SCRIPT, MESSAGE_SCRIPT, RESUME_SCRIPT } from './link-scripts.js';
+import { noticePage, signInPage, tooLongPage, type FirstWay } from './pages.js';
+import type { GoogleButton } from './parts/google-button.js';
+import { detectLanguage } from './parts/language.js';
+import { pageHeaders } from './parts/page-headers.js';
+import { problemOf, type Problem, type Way } from './parts/problem.js';
+import type { SignInLink } from './sign-in-link.js';
 
 const MAX_FORM_BYTES = 64 * 1024;
 
 const text = z.string().catch('');
 const form = z.object({ state: text, token: text, loaded: text });
 
+type Fields = z.output<typeof form>;
 type Reply = Response | Promise<Response>;
 
 /** Where the page is served. */
 export interface Site {
   origin: string;
   button: GoogleButton;
-  /** Why Google would refuse its button here. */
-  obstacle: Advice | undefined;
+  /** The port at which Google would show its button, if the page could not have it. */
+  takenPort: number | undefined;
+  /** Hears from the browser whether the button loaded. */
+  onButton: (isLoaded: boolean) => void;
 }
 
-export interface SignInApp {
-  app: Hono;
-  /** The link that a person opens. */
-  url: string;
-  buttonTrouble: () => Advice | undefined;
-}
-
-function firstWayAt(
-  { origin, button, obstacle }: Site,
-  request: SignInRequest,
-  state: string,
-): FirstWay {
+function firstWayAt(site: Site, request: SignInRequest, state: string): FirstWay {
+  const { origin, button, takenPort } = site;
   if (!request.acceptGoogleToken) return { link: request.providerUrl(`${origin}/callback`, state) };
-  return obstacle ? { obstacle } : { button, pageOrigin: origin };
+  return takenPort === undefined ? { button, pageOrigin: origin } : { takenPort };
 }
 
 function guardedApp(origin: string, way: FirstWay): Hono {
-  const app = new Hono();
-  app.use(
-    pageHeaders('button' in way ? way.button : undefined),
-    bodyLimit({ maxSize: MAX_FORM_BYTES }),
+  const scripts = [FORM_SCRIPT, MESSAGE_SCRIPT, RESUME_SCRIPT];
+  return new Hono().use(
+    pageHeaders('button' in way ? way.button : undefined, scripts),
+    async (c, next) => {
+      c.header('Cache-Control', 'no-store');
+      // Any site can point a name of its own at loopback.
+      return c.req.header('host') === new URL(origin).host ? next() : c.text('Forbidden', 403);
+    },
+    detectLanguage(),
+    bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(tooLongPage(c), 413) }),
   );
-  app.use(async (c, next) => {
-    c.header('Cache-Control', 'no-store');
-    // Any site can point a name of its own at loopback.
-    return c.req.header('host') === new URL(origin).host ? next() : c.text('Forbidden', 403);
-  });
-  return app;
 }
 
-function closed(c: Context): Reply {
-  const advice =
-    'It is wrong, used up or cut short by a reload. Open the whole link again, or start a new sign-in.';
-  return c.html(messagePage('This link does not work', advice), 403);
-}
+/** The routes of one sign-in. */
+export function signInApp(site: Site, request: SignInRequest, link: SignInLink): Hono {
+  const { tenant, accept, acceptGoogleToken } = request;
+  const way = firstWayAt(site, request, link.state);
+  const view = { tenantOrigin: tenant.origin, way, state: link.state };
+  /** What went wrong at `/callback`, kept for the page that it redirects to. */
+  let carried: Problem | undefined;
 
-/** The routes of one sign-in. The first credential that is accepted spends its state. */
-export function signInApp(
-  site: Site,
-  request: SignInRequest,
-  onSignedIn: (owner: string) => void,
-): SignInApp {
-  const { tenant, acceptGoogleToken } = request;
-  const state = randomBytes(24).toString('base64url');
-  const way = firstWayAt(site, request, state);
-  const view = { origin: tenant.origin, way, state };
-  let isSpent = false;
-  let owner: string | undefined;
-  let trouble: Advice | undefined;
-
-  const isOpen = (given = ''): boolean => {
-    const [theirs, ours] = [Buffer.from(given), Buffer.from(state)];
-    return !isSpent && theirs.length === ours.length && timingSafeEqual(theirs, ours);
-  };
-  const onForm =
-    (handle: (c: Context, fields: z.output<typeof form>) => Reply) =>
-    async (c: Context): Promise<Response> => {
-      const fields = form.parse(await c.req.parseBody());
-      return isOpen(fields.state) ? handle(c, fields) : closed(c);
-    };
-
-  async function take(c: Context, accept: () => Promise<string>): Promise<Response> {
-    isSpent = true;
-    try {
-      owner = await accept();
-    } catch (error) {
-      isSpent = false;
-      const { message, next } = toSuppaError(error);
-      return c.html(signInPage({ ...view, problem: `${message} ${next}` }), 400);
-    }
-    onSignedIn(owner);
-    // Away from a URL that may hold the token, and from a form that a reload would send again.
-    return c.redirect('/done', 303);
+  /** The page for the link as it stands now. */
+  function show(c: Context, state: string, problem?: Problem): Reply {
+    const { standing } = link;
+    const notice = (name: 'stale' | 'expired' | 'ended', status: 403 | 410): Reply =>
+      c.html(
+        noticePage(c, (words) => words[name]),
+        status,
+      );
+    if (state === '' && (standing.is === 'open' || c.req.method === 'POST'))
+      return c.html(
+        noticePage(c, (words) => words.noLink, RESUME_SCRIPT),
+        403,
+      );
+    if (state !== '' && !link.matches(state)) return notice('stale', 403);
+    if (standing.is === 'used')
+      return c.html(noticePage(c, (words) => words.signedIn(tenant.alias, standing.owner)));
+    if (standing.is !== 'open') return notice(standing.is, 410);
+    return c.html(signInPage(c, view, problem), problem ? 400 : 200);
   }
 
+  const attempt = (
+    by: Way,
+    token: string,
+    work: () => Promise<string>,
+  ): Promise<Problem | undefined> =>
+    link.attempt(token, work).then(
+      () => undefined,
+      (error: unknown) => problemOf(error, by),
+    );
+
+  async function tryPaste(pasted: string): Promise<Problem | undefined> {
+    const paste = readPaste(pasted);
+    if (paste.fault) return { way: 'paste', cause: paste.fault };
+    return attempt('paste', pasted, () => accept(paste));
+  }
+
+  const fieldsOf = async (c: Context): Promise<Fields> =>
+    form.parse(await c.req.parseBody().catch(() => ({})));
+
+  /** It answers with the last page itself: a command may have exited before a redirect came back. */
+  const takeToken =
+    (tryToken: (token: string) => Promise<Problem | undefined>) =>
+    async (c: Context): Promise<Response> => {
+      const { state, token } = await fieldsOf(c);
+      if (!link.matches(state)) return show(c, state);
+      const problem = await tryToken(token);
+      const { standing } = link;
+      if (standing.is !== 'used' || link.wasUsedWith(token)) return show(c, state, problem);
+      return c.html(
+        noticePage(c, (words) => words.used(tenant.alias, standing.owner)),
+        403,
+      );
+    };
+
   /** For a program's own connector, whose `signInUrl` comes back with the tokens in the query. */
-  function comeBack(c: Context): Reply {
-    const query = c.req.query();
-    if (!isOpen(query.state)) return closed(c);
+  async function tryQuery(query: Record<string, string>): Promise<Problem | undefined> {
     const accessToken = query.accessToken ?? query.access_token;
     const refreshToken = query.refreshToken ?? query.refresh_token;
-    if (accessToken) return take(c, () => request.accept({ accessToken, refreshToken }));
-    const cause = query.error ? ` (${clip(query.error, 100)})` : '';
-    return c.html(signInPage({ ...view, problem: `The tenant sent no token${cause}.` }), 400);
+    if (accessToken)
+      return attempt('google', accessToken, () => accept({ accessToken, refreshToken }));
+    return { way: 'google', cause: 'nothing-came', detail: clip(query.error ?? '', 100) };
   }
 
   const app = guardedApp(site.origin, way);
-  app.get('/', (c) => (isOpen(c.req.query('state')) ? c.html(signInPage(view)) : closed(c)));
-  app.post(
-    '/token',
-    onForm((c, { token }) => take(c, () => request.accept({ accessToken: token }))),
-  );
+  app.get('/alive', (c) => c.body(null, 204));
+  app.post('/token', takeToken(tryPaste));
   if (acceptGoogleToken) {
-    app.get('/page.js', (c) => c.body(PAGE_SCRIPT, 200, { 'Content-Type': 'text/javascript' }));
     app.post(
       '/google',
-      onForm((c, { token }) => take(c, () => acceptGoogleToken(token, site.button.clientId))),
+      takeToken((token) =>
+        attempt('google', token, () => acceptGoogleToken(token, site.button.clientId)),
+      ),
     );
-    app.post(
-      '/button',
-      onForm((c, { loaded }) => {
-        trouble = loaded === 'true' ? undefined : buttonMissing(site.button);
-        return c.body(null, 204);
-      }),
-    );
+    app.post('/button', async (c) => {
+      const { state, loaded } = await fieldsOf(c);
+      if (!link.matches(state)) return show(c, state);
+      site.onButton(loaded === 'true');
+      return c.body(null, 204);
+    });
   } else {
-    app.get('/callback', comeBack);
+    app.get('/callback', async (c) => {
+      const { state = '', ...query } = c.req.query();
+      if (link.matches(state)) carried = await tryQuery(query);
+      // Whatever happened, away from an address that holds a token.
+      return c.redirect(`/?state=${encodeURIComponent(state)}`, 303);
+    });
   }
-  app.get('/done', (c) =>
-    owner === undefined
-      ? closed(c)
-      : c.html(
-          messagePage(
-            'You are signed in',
-            `On ${tenant.alias}, as ${owner}. You can close this tab.`,
-          ),
-        ),
-  );
-  return { app, url: `${site.origin}/?state=${state}`, buttonTrouble: () => trouble };
+  app.all('*', async (c) => {
+    // A reload during a check should tell how the check ended.
+    await link.idle();
+    return show(c, c.req.query('state') ?? '', carried);
+  });
+  return app;
 }

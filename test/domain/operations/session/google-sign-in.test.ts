@@ -100,7 +100,7 @@ describe('what stands in the way', () => {
     });
     expect(real['content-security-policy'].split('; ')).toEqual(
       expect.arrayContaining([
-        `script-src 'self' ${google}client`,
+        expect.stringMatching(`^script-src ('sha256-\\S+' )+${google}client$`),
         `style-src 'unsafe-inline' ${google}style`,
         `frame-src ${google}`,
         `connect-src 'self' ${google}`,
@@ -123,7 +123,7 @@ describe('what stands in the way', () => {
       const taken = `Port ${port} (SUPPA_MCP_LOGIN_PORT) is taken`;
       const { value, notes } = await agent.call('login');
       const page = await (await fetch(value.url)).text();
-      expect([notes.includes(taken), page.includes(taken), page.includes('<script')]).toEqual([
+      expect([notes.includes(taken), page.includes(taken), page.includes('gsi/client')]).toEqual([
         true,
         true,
         false,

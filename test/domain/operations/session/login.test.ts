@@ -3,13 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import { credentialFile } from '../../../../src/adapters/driven/home-files/credential-file.js';
 import { Keychain } from '../../../../src/adapters/driven/keychain/keychain.js';
-import { bareToken } from '../../../../src/domain/core/session/token-facts.js';
-import { useFaultProxy } from '../../../support/fault-proxy.js';
+import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
-import { holds } from '../../../support/seeded.js';
 import { handIn, jwt, paste } from '../../../support/sign-in.js';
 
 const tenant = useTenant();
@@ -52,7 +50,10 @@ test('the state is needed, and works once', async () => {
   expect((await fetch(new URL('/', url))).status).toBe(403);
   expect(tenant.requests).toEqual([]);
   expect((await paste(url, token)).status).toBe(200);
-  expect((await paste(url, tokenFor(2))).status).toBe(403);
+  expect(await paste(url, tokenFor(2))).toEqual({
+    status: 403,
+    page: expect.stringContaining('<title>This link has been used'),
+  });
   expect((await agent.ok('get_me')).id).toBe(1);
 });
 
@@ -121,23 +122,29 @@ test('without a keychain, login fails at once and names the way out', async () =
   );
 });
 
-test('a token is read through any wrapping that people copy with it', () => {
-  const wrappings = [
-    '#',
-    ' # \r\n',
-    '"#"',
-    'Bearer #',
-    'accessToken=#;',
-    'accessToken:"#"',
-    'Authorization: bearer #',
-  ];
-  return holds(
-    fc.property(
-      fc.stringMatching(/^[\w.-]{1,80}$/),
-      fc.constantFrom(...wrappings),
-      (token, wrapping) => {
-        expect(bareToken(wrapping.replace('#', token))).toBe(token);
-      },
-    ),
-  );
+test('a cookie line with both tokens gives a sign-in that renews', async () => {
+  const { accessToken, refreshToken } = await tenant.signIn(2);
+  const agent = await signedOut();
+  const { url } = await agent.ok('login');
+  expect((await paste(url, `refreshToken=${refreshToken}`)).page).toContain('That is refreshToken');
+  expect(tenant.requests).toEqual([]);
+  await paste(url, `Cookie: refreshToken=${refreshToken}; lang=uk; accessToken=${accessToken}`);
+  expect(await credentialFile(home).read(tenant.sandbox.url)).toEqual({
+    accessToken,
+    refreshToken,
+  });
+  tenant.clock.advance(20 * 60_000);
+  expect((await agent.ok('get_me')).id).toBe(2);
+});
+
+test.each([
+  [answers(401), 'Suppa did not accept this token'],
+  [answers(500), 'Suppa answered with an error'],
+  [({ response }) => void response.destroy(), 'Suppa could not be reached'],
+])('a failed check is worded for a person (%#)', async (fault, words) => {
+  const agent = await signedOut({ SUPPA_BASE_URL: proxy.url, SUPPA_RETRY_COUNT: '0' });
+  proxy.on(/./, fault);
+  const { page } = await paste((await agent.ok('login')).url, tenant.sandbox.token);
+  expect(page).toContain(`role="alert">${words}`);
+  expect(page).not.toMatch(/Call login|SUPPA_API_KEY/);
 });

@@ -1,0 +1,55 @@
+import { html } from 'hono/html';
+import type { Language } from './language.js';
+import type { Markup } from './markup.js';
+
+const en = {
+  signInTo: (host: string) => `Sign in to ${host}`,
+  withGoogle: 'Sign in with Google',
+  noButton: 'Google’s button did not load.',
+  allowGoogle:
+    'Allow accounts.google.com in your content blocker or proxy and reload this page, or paste a token below.',
+  noStandIn:
+    'At an address on this computer, only a running sandbox has one. Paste a token below, or sign in at your Suppa’s own address.',
+  needsScript: 'Google’s button needs JavaScript. Pasting a token does not.',
+  googleRefuses: 'No button, or Google shows an error?',
+  listOrigin: (origin: string) =>
+    `Ask Suppa’s administrator to add ${origin} to the authorized JavaScript origins of the Google client (SUPPA_GOOGLE_CLIENT_ID). Until then, paste a token below.`,
+  orPaste: 'Or paste your token',
+  steps: (link: Markup) => [
+    html`Open ${link} and sign in as usual.`,
+    html`Press F12 there (on a Mac, ⌥⌘I), and open <b>Application</b> (in Firefox and Safari,
+      <b>Storage</b>).`,
+    html`Under <b>Cookies</b>, copy the value of <code>accessToken</code>.`,
+  ],
+  pasteHere: 'Paste it here',
+  pasteHint: 'Quotes, “Bearer” or the whole line of cookies may come with it.',
+  save: 'Save the token',
+  details: 'Technical details',
+};
+
+const uk: typeof en = {
+  signInTo: (host) => `Вхід до ${host}`,
+  withGoogle: 'Увійти через Google',
+  noButton: 'Кнопка Google не завантажилася.',
+  allowGoogle:
+    'Дозвольте accounts.google.com у блокувальнику вмісту чи проксі й оновіть сторінку або вставте токен нижче.',
+  noStandIn:
+    'За адресою на цьому комп’ютері її має лише запущена пісочниця. Вставте токен нижче або ввійдіть за власною адресою вашої Suppa.',
+  needsScript: 'Кнопці Google потрібен JavaScript. Вставити токен можна й без нього.',
+  googleRefuses: 'Немає кнопки або Google показує помилку?',
+  listOrigin: (origin) =>
+    `Попросіть адміністратора Suppa додати ${origin} до дозволених джерел JavaScript (authorized JavaScript origins) клієнта Google (SUPPA_GOOGLE_CLIENT_ID). А поки що вставте токен нижче.`,
+  orPaste: 'Або вставте свій токен',
+  steps: (link) => [
+    html`Відкрийте ${link} і ввійдіть, як зазвичай.`,
+    html`Натисніть там F12 (на Mac — ⌥⌘I) і відкрийте вкладку <b>Application</b> (у Firefox і Safari
+      — <b>Storage</b>, «Сховище»).`,
+    html`У розділі <b>Cookies</b> скопіюйте значення <code>accessToken</code>.`,
+  ],
+  pasteHere: 'Вставте його сюди',
+  pasteHint: 'Можна разом із лапками, словом «Bearer» або цілим рядком cookie.',
+  save: 'Зберегти токен',
+  details: 'Технічні подробиці',
+};
+
+export const WORDS: Record<Language, typeof en> = { en, uk };
