@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { credentialFile } from '../../src/adapters/driven/home-files/credential-file.js';
 import { useFaultProxy } from '../support/fault-proxy.js';
 import { useTenant } from '../support/harness.js';
-import { bin, run, start, useFolders } from '../support/programs.js';
+import { bin, childEnv, run, start, until, useFolders } from '../support/programs.js';
 import { paste } from '../support/sign-in.js';
 
 const tenant = useTenant({ now: () => new Date() });
@@ -36,6 +37,25 @@ test('--with-token takes what PowerShell pipes, and later commands need no setti
     code: 2,
     stderr: expect.stringContaining('not a token'),
   });
+});
+
+const onTerminal = spawnSync('script', ['--version']).status === 0 ? test : test.skip;
+
+onTerminal('the hidden prompt takes a paste of several lines, and shows none of it', async () => {
+  const tokens = await tenant.signIn();
+  const { cwd, home } = shell();
+  const command = `"${process.execPath}" "${bin('suppa')}" login --with-token`;
+  const env = childEnv({ SUPPA_BASE_URL: tenant.sandbox.url }, cwd);
+  const child = spawn('script', ['-qec', command, '/dev/null'], { cwd, env });
+  let screen = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
+  const closed = once(child, 'close');
+  await until(() => screen.includes('Paste') || child.exitCode !== null);
+  child.stdin.write(`${JSON.stringify(tokens, null, '\t').replaceAll('\n', '\r')}\r`);
+  expect((await closed)[0]).toBe(0);
+  expect(await credentialFile(home).read(tenant.sandbox.url)).toEqual(tokens);
+  expect(screen).toContain('The refresh token was kept');
+  expect(screen).not.toMatch(/eyJ|sandbox_refresh/);
 });
 
 test('the command shows the link, waits, and ends once the person has signed in', async () => {

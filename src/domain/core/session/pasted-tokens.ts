@@ -39,6 +39,8 @@ const ACCESS = [
   after(String.raw`(?=bearer\s)`),
   after(`SUPPA_(?:API_KEY|TOKEN)${IS}`),
   after(`token(?=")${IS}`),
+  // A JWT among other words, as in a message.
+  /(?<!\S)(eyJ[\w-]+\.[\w-]+\.[\w-]+)/g,
 ];
 const REFRESH = [...placesOf('refresh'), after(`SUPPA_REFRESH_TOKEN${IS}`)];
 

@@ -77,6 +77,10 @@ test('a key keeps whatever signs are inside it', () =>
     }),
   ));
 
+test('a JWT is found in a sentence', () => {
+  expect(readPaste('Ось мій токен: eyJa.b.c, дякую').accessToken).toBe('eyJa.b.c');
+});
+
 test('a token that was broken over lines is joined', () => {
   expect(readPaste('eyJhbGci.eyJh\r\n  Y2Nv.c2ln\nbmF0').accessToken).toBe(
     'eyJhbGci.eyJhY2Nv.c2lnbmF0',
@@ -95,7 +99,9 @@ test.each([
   ['refreshToken=abc', 'refresh-only'],
   ['{"refresh":{"token":"abc"}}', 'refresh-only'],
   ['accessToken=abc; accessToken=def', 'several'],
-  ['eyJa.b.c eyJd.e.f', 'no-token'],
+  ['eyJa.b.c\neyJd.e.f', 'several'],
+  ['refreshToken: eyJa.b.c', 'refresh-only'],
+  ['lang=uk; other_site=eyJa.b.c', 'no-token'],
 ])('%j signs nobody in: %s', (text, fault) => {
   expect(readPaste(text).fault).toBe(fault);
 });
