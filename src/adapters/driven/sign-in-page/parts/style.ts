@@ -15,6 +15,7 @@ export const STYLE = `
   h1.good::before { content: '✓ ' / ''; color: var(--good) }
   h2 { font-size: 1.1rem; margin: 1.5rem 0 .5rem; padding-top: 1.25rem; border-top: 1px solid #8884 }
   a { color: var(--link) }
+  code { white-space: nowrap }
   ol { padding-left: 1.5rem }
   label { font-weight: 600 }
   input { box-sizing: border-box; width: 100%; margin-top: .3rem; padding: .6rem; font: inherit;
