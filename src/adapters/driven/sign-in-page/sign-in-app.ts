@@ -38,7 +38,8 @@ function firstWayAt(site: Site, request: SignInRequest, state: string): FirstWay
 
 function guardedApp(origin: string, way: FirstWay): Hono {
   const scripts = [FORM_SCRIPT, MESSAGE_SCRIPT, RESUME_SCRIPT];
-  return new Hono().use(
+  const app = new Hono();
+  app.use(
     pageHeaders('button' in way ? way.button : undefined, scripts),
     async (c, next) => {
       c.header('Cache-Control', 'no-store');
@@ -48,6 +49,7 @@ function guardedApp(origin: string, way: FirstWay): Hono {
     detectLanguage(),
     bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(tooLongPage(c), 413) }),
   );
+  return app;
 }
 
 /** The routes of one sign-in. */
