@@ -6,7 +6,7 @@ import { readDecimal } from '../domain/base/text/numbers.js';
 import { quote } from '../domain/base/text/quote.js';
 import { MODES, VERBS } from '../domain/core/policy/policy.js';
 import { DEFAULT_ORIGIN, originOf } from '../domain/core/session/origins.js';
-import { bareToken } from '../domain/core/session/token-facts.js';
+import { readPaste } from '../domain/core/session/pasted-tokens.js';
 import type { CoreSettings } from '../domain/core/settings.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
 import type { Variables } from './environment.js';
@@ -21,7 +21,16 @@ const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Wor
   z.string().toLowerCase().pipe(z.enum(words));
 
 const origin = z.string().transform(originOf).pipe(z.string()).optional();
-const token = z.string().transform(bareToken).pipe(z.string()).optional();
+const paste = z.string().transform(readPaste);
+const token = paste
+  .transform((found) => found.accessToken)
+  .pipe(z.string())
+  .optional();
+// A token with no name is read as an access token.
+const refreshToken = paste
+  .transform((found) => found.refreshToken ?? found.accessToken)
+  .pipe(z.string())
+  .optional();
 
 const list = <Item>(item: z.ZodType<Item, string>): z.ZodType<Item[], string> =>
   z
@@ -52,7 +61,7 @@ export const VARIABLES = z.object({
   SUPPA_API_KEY: token.describe(
     "a person's token or an integrator key for that tenant, on one line",
   ),
-  SUPPA_REFRESH_TOKEN: token.describe('a refresh token for that tenant, on one line'),
+  SUPPA_REFRESH_TOKEN: refreshToken.describe('a refresh token for that tenant, on one line'),
   SUPPA_CREDENTIAL_STORE: oneOf(['keychain', 'file'])
     .default('keychain')
     .describe('keychain, or file on a machine that has none'),

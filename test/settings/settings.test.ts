@@ -91,3 +91,11 @@ test("a .env's key does not follow the environment to another tenant", async () 
     message: expect.stringContaining('.env cannot be read'),
   });
 });
+
+test('each token variable takes its own token from a line of cookies', () => {
+  const line = 'refreshToken=second; accessToken=first';
+  expect(parseSettings({ SUPPA_API_KEY: line, SUPPA_REFRESH_TOKEN: line })).toMatchObject({
+    SUPPA_API_KEY: 'first',
+    SUPPA_REFRESH_TOKEN: 'second',
+  });
+});

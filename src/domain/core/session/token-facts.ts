@@ -56,14 +56,6 @@ export function assertTokenFits({ clientUrl }: TokenFacts, origin: string): void
   );
 }
 
-/** A token as people copy it: perhaps quoted, or with the header's or the cookie's name. */
-export function bareToken(copied: string): string | undefined {
-  const wrapping =
-    /^(?:authorization:\s*)?(?:bearer\s+|accessToken\s*[=:]\s*)?["']?(.*?)["']?;?$/is;
-  const token = wrapping.exec(copied.trim())?.[1] ?? '';
-  return /^[!-~]{1,16000}$/.test(token) ? token : undefined;
-}
-
 export function notSignedIn(origin: string): SuppaError {
   return new SuppaError(
     'not_signed_in',
