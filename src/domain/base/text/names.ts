@@ -20,8 +20,11 @@ export function fold(name: string): string {
   return name.normalize('NFC').toLowerCase().replace(APOSTROPHES, "'").replace(/\s+/g, ' ').trim();
 }
 
+/** The one spelling of the caller that can be no part of a name, so a search and an import take it too. */
+export const AT_ME = '@me';
+
 export function meansMe(name: string): boolean {
-  return ['me', 'я', '$current-user'].includes(fold(name));
+  return [AT_ME, 'me', 'я', '$current-user'].includes(fold(name));
 }
 
 export function wordsOf(name: string): string[] {

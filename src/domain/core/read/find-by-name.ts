@@ -1,6 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import {
   APOSTROPHES,
+  AT_ME,
   bestMatches,
   fold,
   holdsEveryWord,
@@ -14,6 +15,7 @@ import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
+import { currentUser } from '../session/current-user.js';
 import { emailField } from './email-field.js';
 import { hiddenFromKey } from './explain-empty.js';
 import { PAGE_SIZE } from './paging.js';
@@ -141,6 +143,8 @@ export async function listByName(
   kind: Nameable,
   typed: string,
 ): Promise<Found> {
+  if (kind.isPerson && fold(typed) === AT_ME)
+    return readAll(context, kind, [where('id', '=', (await currentUser(context)).id)]);
   const addressed = await withEmail(context, kind, typed);
   if (addressed.length > 0) return { rows: addressed, cut: false };
   const [found, table] = await Promise.all([

@@ -1,6 +1,6 @@
 import { inBatches, inRequests } from '../../base/batches.js';
 import { splitName } from '../../base/text/name-words.js';
-import { bestMatches, fold, isEmail } from '../../base/text/names.js';
+import { AT_ME, bestMatches, fold, isEmail } from '../../base/text/names.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { emailField } from '../../core/read/email-field.js';
 import { MOST_NAMES_READ } from '../../core/read/find-by-name.js';
@@ -8,6 +8,7 @@ import { USERS } from '../../core/read/nameables.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { labelField, textsOf } from '../../core/read/titles.js';
+import { currentUser } from '../../core/session/current-user.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
@@ -54,6 +55,7 @@ export class TitleIndex {
   async load(titles: string[], ids: number[]): Promise<void> {
     if (titles.length + ids.length === 0) return;
     if (this.isPerson && titles.some(isEmail)) await this.loadEmails(titles.filter(isEmail));
+    if (this.isPerson && titles.map(fold).includes(AT_ME)) await this.loadCaller();
     this.isWhole ??= await this.loadIfSmall();
     if (this.isWhole) return;
     const newIds = [...new Set(ids)].filter((id) => !this.titlesById.has(id));
@@ -105,6 +107,11 @@ export class TitleIndex {
     // A title must have every word, while a person's name may lack an initial or a patronymic.
     const needed = this.isPerson ? lists : lists.sort((a, b) => a.length - b.length).slice(0, 1);
     return [...new Set(needed.flat())];
+  }
+
+  /** `@me` names one person for certain, as an address does. */
+  private async loadCaller(): Promise<void> {
+    this.idsByEmail.set(AT_ME, [(await currentUser(this.context)).id]);
   }
 
   private async loadEmails(emails: string[]): Promise<void> {
