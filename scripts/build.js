@@ -8,9 +8,9 @@ import { describePlugins, pluginEntries } from './oclif-plugins.js';
 
 const PROGRAMS = 'dist/programs';
 const COMPILER = 'dist/typescript';
-/** Bundled CommonJS packages still call require(). */
+/** Bundled CommonJS packages still call require(). One package has a `process` of its own. */
 const BANNER =
-  "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);";
+  "const require=globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);";
 const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
 
 /** What the libraries would load at every start, and the programs never use. */
@@ -85,6 +85,8 @@ async function programs() {
   const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
   await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });
   rmSync(outdir, { recursive: true });
+  // jq-wasm seeks this beside the file that its code is in.
+  cpSync('node_modules/jq-wasm/dist/build/jq.wasm', `${PROGRAMS}/build/jq.wasm`);
   return result;
 }
 
