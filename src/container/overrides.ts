@@ -1,4 +1,5 @@
 import type { Container } from 'inversify';
+import { pipedFiles, type Pipe } from '../adapters/driven/local-files/piped-files.js';
 import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
 import { memoryJournal } from '../adapters/driven/memory/memory-journal.js';
 import { memoryLocks } from '../adapters/driven/memory/memory-locks.js';
@@ -7,6 +8,12 @@ import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import { noFiles } from '../adapters/driven/memory/no-files.js';
 import type { Settings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
+
+/** The command's `--output-path -`. An agent's files stay as they are: its stdout is the protocol's. */
+export function pipeFiles(container: Container, pipe: Pipe): void {
+  const { whole, confined } = container.get(TOKENS.disk);
+  container.rebind(TOKENS.disk).toConstantValue({ whole: pipedFiles(whole, pipe), confined });
+}
 
 export type SandboxKeys = Record<'url' | 'token' | 'v1Url' | 'v1Token', string>;
 

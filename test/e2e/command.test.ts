@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CATALOG } from '../../src/domain/catalog.js';
@@ -120,13 +120,14 @@ test('in CSV a formula stays text and a number a number; in a table no escape co
     `id,title,amount,owner\n${id},"'=1+1, ""x""",-5,Taras Shevchuk (2)\n`,
   );
   const { stdout } = await read(['code'], 'table');
-  expect(stdout).toMatch(/│ code │ +\[31mred/);
+  expect(stdout).toMatch(/^code +\[31mred$/m);
   expect(stdout).not.toContain('\u001b');
 });
 
 test('help lists every operation, whatever is wrong with the settings', async () => {
   const { stdout } = await suppa('help', { env: { SUPPA_TZ: 'Mars' } });
   for (const { name } of CATALOG) expect(stdout).toContain(name.replaceAll('_', '-'));
+  expect(stdout).toContain('get-me, whoami');
   expect((await suppa('help create-task')).stdout).toContain('--assignee');
 });
 
@@ -162,9 +163,7 @@ test("an operation's own --format outranks the global one", async () => {
 
 test('help groups the commands by toolset, and shows an example', async () => {
   expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +copy-records.*tools call/s);
-  expect((await suppa('help move-task')).stdout).toContain(
-    'suppa move-task --task-id 1 --stage Review',
-  );
+  expect((await suppa('help move-task')).stdout).toContain('suppa move-task 1 Review');
 });
 
 test('tools list and tools call go by the names of tools', async () => {
@@ -173,5 +172,22 @@ test('tools list and tools call go by the names of tools', async () => {
   );
   expect((await suppa('tools call suppa_get_task --task-id 1')).json().id).toBe(1);
   expect((await suppa('tools call get_task {"task_id":2}')).json().id).toBe(2);
+  expect((await suppa('tools call get_task 3')).json().id).toBe(3);
   expect((await suppa('tools call get_tsak')).error().message).toContain('get_task');
+});
+
+test('whoami is get-me, and the built jq filters its answer', async () => {
+  expect((await suppa('whoami --jq .fullName,.id')).stdout).toBe('Олена Коваль\n1\n');
+});
+
+test('a long text comes from stdin', async () => {
+  const result = await suppa('add-comment 5 --content-file -', { input: 'Готово\n' });
+  expect(result.json().content).toBe('<p>Готово</p>');
+});
+
+test('--output-path - prints the file as it would be saved, and the answer goes to stderr', async () => {
+  await suppa('export-records Deals deals.csv');
+  const { stdout, stderr, code } = await suppa('export-records Deals --output-path -');
+  expect(stdout).toBe(new TextDecoder().decode(readFileSync(join(cwd, 'deals.csv'))));
+  expect([code, JSON.parse(stderr).rows, existsSync(join(cwd, '-'))]).toEqual([0, 650, false]);
 });

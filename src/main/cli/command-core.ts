@@ -7,8 +7,13 @@ import { parseSettings, type Settings } from '../../settings/settings.js';
 export const commandSettings = async (): Promise<Settings> =>
   parseSettings(await readEnvironment(process.env, process.cwd()));
 
-export const openCore: OpenCore = async (operation) => {
+export const openCore: OpenCore = async (operation, pipe) => {
   const settings = await commandSettings();
-  const core = createContainer(settings, { operations: [operation] }).get(TOKENS.core);
-  return { core, callOptions: { maxRecords: settings.SUPPA_MAX_RECORDS } };
+  const container = createContainer(settings, { operations: [operation] });
+  if (pipe) (await import('../../container/overrides.js')).pipeFiles(container, pipe);
+  return {
+    core: container.get(TOKENS.core),
+    callOptions: { maxRecords: settings.SUPPA_MAX_RECORDS },
+    locale: { zone: settings.SUPPA_TZ, language: settings.SUPPA_LANG },
+  };
 };

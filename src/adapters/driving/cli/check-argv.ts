@@ -20,33 +20,58 @@ function spellings(flags: Interfaces.FlagInput): Map<string, { canonical: string
 }
 
 function stray(word: string, flags: Interfaces.FlagInput, help: string): SuppaError {
-  if (!word.startsWith('-')) {
-    return invalidArgument(
-      `${quote(word)} belongs to no flag.`,
-      `Every value follows its flag, as in --${Object.keys(flags)[0] ?? 'tenant'} VALUE. Quote a value that has spaces. A switch such as --confirm takes no value. ${help}`,
-    );
-  }
+  return invalidArgument(
+    `${quote(word)} belongs to no flag.`,
+    `Every value follows its flag, as in --${Object.keys(flags)[0] ?? 'tenant'} VALUE. Quote a value that has spaces. A switch such as --confirm takes no value. ${help}`,
+  );
+}
+
+function unknownFlag(word: string, flags: Interfaces.FlagInput, help: string): SuppaError {
   const near = nearest(word, Object.keys(flags));
   const hint = near === undefined ? '' : ` The nearest is --${near}.`;
   return invalidArgument(`There is no flag ${quote(word)}.${hint}`, help);
 }
 
+/** Unlike `-`, `-7d` and `- an item`, which are values. */
+const LIKE_A_FLAG = /^-+\p{L}/u;
+
+/** After a switch, these were meant for it, and must not pass for a title or a search. */
+const TRUTH = /^\$?(?:true|false)$/i;
+
+export interface CheckedArgv {
+  /** The flags in their main spelling, with their values. */
+  words: string[];
+  positionals: string[];
+}
+
 /**
  * Refuses what oclif would let pass or explain poorly, above all a mistyped flag taken as the
- * value of the one before it. Gives the words back with each flag in its main spelling.
+ * value of the one before it.
  */
-export function checkArgv(argv: string[], flags: Interfaces.FlagInput, command: string): string[] {
+export function checkArgv(
+  argv: string[],
+  flags: Interfaces.FlagInput,
+  command: string,
+  takesPositionals: boolean,
+): CheckedArgv {
   const known = spellings(flags);
   const help = `See suppa ${command} --help.`;
   const words = [...argv];
   const checked: string[] = [];
+  const positionals: string[] = [];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (!LIKE_A_FLAG.test(word)) {
+      if (!takesPositionals) throw stray(word, flags, help);
+      positionals.push(...(word === '--' ? words.splice(0) : [word]));
+      continue;
+    }
     const [name = '', attached] = word.startsWith('--') ? word.split(/=(.*)/s) : [word];
     const found = known.get(name);
-    if (!found) throw stray(name, flags, help);
+    if (!found) throw unknownFlag(name, flags, help);
     checked.push(found.canonical);
     if (found.flag.type === 'boolean') {
       if (attached !== undefined) throw invalidArgument(`${name} takes no value.`, help);
+      if (words[0] !== undefined && TRUTH.test(words[0])) throw stray(words[0], flags, help);
       continue;
     }
     const value = attached ?? words.shift();
@@ -61,5 +86,5 @@ export function checkArgv(argv: string[], flags: Interfaces.FlagInput, command: 
     while (found.flag.multiple && words[0]?.startsWith('-') === false)
       checked.push(...words.splice(0, 1));
   }
-  return checked;
+  return { words: checked, positionals };
 }

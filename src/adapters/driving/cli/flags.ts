@@ -1,5 +1,5 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { entriesOf, type JsonObject } from '../../../domain/base/json.js';
+import { entriesOf, type Json, type JsonObject } from '../../../domain/base/json.js';
 import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
 import { FORMATS } from './formats.js';
 
@@ -35,9 +35,27 @@ export const GLOBAL_FLAGS = {
   confirm: Flags.boolean({
     helpGroup,
     aliases: ['yes'],
-    summary: 'Apply a change or a delete instead of previewing it',
+    summary: 'Apply, instead of showing a preview or a dry run',
   }),
 };
+
+export const JQ_FLAG = {
+  jq: Flags.string({
+    helpGroup,
+    helpValue: '<filter>',
+    summary: 'Filter the JSON answer with jq; strings print raw',
+  }),
+};
+
+/** Where it cannot work it is hidden, and still read, so as to be refused with the reason. */
+export const fieldsFlag = (works: boolean): Interfaces.FlagInput => ({
+  fields: Flags.string({
+    helpGroup,
+    hidden: !works,
+    helpValue: '<list>',
+    summary: 'Only these fields, as in id,title,stage.name',
+  }),
+});
 
 export const ALL_FLAG = { all: Flags.boolean({ summary: 'Page to the end of the list' }) };
 
@@ -46,6 +64,7 @@ function summaryOf(spec: ArgumentSpec): string {
     spec.required && '(required)',
     spec.default !== undefined && `[default: ${spec.default}]`,
     spec.description,
+    spec.name === 'output_path' && '(- for stdout)',
     spec.form === 'list' && (spec.repeatable ? '(one or more)' : '(comma-separated)'),
   ]
     .filter(Boolean)
@@ -73,6 +92,30 @@ export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
   return Object.fromEntries(flags);
 }
 
+export const fileFlagOf = ({ name }: ArgumentSpec): string => `${hyphenated(name)}-file`;
+
+/** Long text and JSON, unless another argument has the name that the flag would take. */
+export function readableFromFile(specs: ArgumentSpec[]): ArgumentSpec[] {
+  const taken = specs.flatMap(({ name, aliases }) => [name, ...aliases]).map(hyphenated);
+  return specs.filter(
+    (spec) =>
+      (spec.isLongText === true || spec.form === 'json') && !taken.includes(fileFlagOf(spec)),
+  );
+}
+
+export function fileFlagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
+  const flags = readableFromFile(specs).map((spec) => {
+    const flag = Flags.string({
+      helpGroup: 'FILE',
+      helpValue: '<path>',
+      aliases: [`${spec.name}_file`],
+      summary: `--${hyphenated(spec.name)} from a file, or - for stdin`,
+    });
+    return [fileFlagOf(spec), flag] as const;
+  });
+  return Object.fromEntries(flags);
+}
+
 export const TOKEN_FLAG = {
   'with-token': Flags.boolean({
     aliases: ['with_token'],
@@ -81,12 +124,16 @@ export const TOKEN_FLAG = {
   }),
 };
 
-/** Arguments as a POSIX shell takes them. */
+/** A value as a POSIX shell takes it. */
+export function asWord(value: Json): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return /^[\p{L}\p{N}_.,:/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 export function asFlags(args: JsonObject): string[] {
-  return entriesOf(args).map(([name, value]) => {
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
-    if (typeof value === 'boolean') return `--${value ? '' : 'no-'}${hyphenated(name)}`;
-    const word = /^[\p{L}\p{N}_.,:/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-    return `--${hyphenated(name)} ${word}`;
-  });
+  return entriesOf(args).map(([name, value]) =>
+    typeof value === 'boolean'
+      ? `--${value ? '' : 'no-'}${hyphenated(name)}`
+      : `--${hyphenated(name)} ${asWord(value)}`,
+  );
 }

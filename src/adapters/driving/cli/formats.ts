@@ -1,4 +1,10 @@
-import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
+import {
+  entriesOf,
+  isJsonObject,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../domain/base/json.js';
 import { printable, printableJson } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;
@@ -33,33 +39,34 @@ async function toCsv(value: Json, isTerminal: boolean): Promise<string> {
   return isTerminal ? printable(csv) : csv;
 }
 
-async function toTable(value: Json, width: number | undefined): Promise<string> {
-  const { drawTable } = await import('./table.js');
-  const list = (rows: JsonObject[], wraps = false): string => {
-    const columns = columnsOf(rows);
-    return drawTable(
-      columns,
-      rows.map((row) => columns.map((column) => cellText(row[column]))),
-      width,
-      wraps,
-    );
-  };
-  if (Array.isArray(value)) return value.length > 0 ? list(value.map(asRecord)) : '';
+/** What a preview or a dry run would write is shown as it is, with its ids, markup and empty values. */
+const isProposal = (value: Json): value is JsonObject =>
+  valueAt(value, 'confirmation_required') === true || valueAt(value, 'dry_run') === true;
 
-  // In an answer that is no record, a list of records is a section with a table of its own.
-  const record = asRecord(value);
+async function toGrid(proposal: JsonObject, width: number | undefined): Promise<string> {
+  const { drawTable } = await import('./table.js');
   const pairs: string[][] = [];
   const sections: string[] = [];
-  for (const [key, member] of entriesOf(record)) {
-    const isSection = Array.isArray(member) && member.length > 0 && member.every(isJsonObject);
-    if (isSection && ('_legend' in record || !('id' in record)))
-      sections.push(`${key}\n${list(member, key === 'checks')}`);
-    else pairs.push([key, cellText(member)]);
+  for (const [key, member] of entriesOf(proposal)) {
+    if (Array.isArray(member) && member.length > 0 && member.every(isJsonObject)) {
+      const columns = columnsOf(member);
+      const rows = member.map((row) => columns.map((column) => cellText(row[column])));
+      sections.push(`${key}\n${drawTable(columns, rows, width)}`);
+    } else pairs.push([key, cellText(member)]);
   }
-  return [...(pairs.length > 0 ? [drawTable([], pairs, width)] : []), ...sections].join('\n');
+  return [drawTable([], pairs, width), ...sections].join('\n');
 }
 
+export type Locale = { zone: string; language: string };
+
+/** `showsAll` keeps empty fields too, since they were asked for by name. */
+export type Reading = Locale & { showsAll: boolean };
+
+/** For answers that hold nothing of a tenant's. */
+const PLAIN_READING: Reading = { zone: 'UTC', language: 'en', showsAll: false };
+
 export interface Layout {
+  reading?: Reading | undefined;
   format: Format;
   pretty: boolean;
   isTerminal?: boolean;
@@ -68,19 +75,27 @@ export interface Layout {
 }
 
 export async function formatValue(value: Json, layout: Layout): Promise<string> {
-  const { format, pretty, width, isTerminal = false } = layout;
+  const { format, pretty, width, isTerminal = false, reading = PLAIN_READING } = layout;
   if (format === 'csv') return toCsv(value, isTerminal);
-  if (format === 'table') return toTable(value, width);
+  if (format === 'table') {
+    if (isProposal(value)) return toGrid(value, width);
+    const { answerText } = await import('./readable/answer-text.js');
+    return answerText(value, { ...reading, width, isTerminal, now: new Date() });
+  }
   const json = `${JSON.stringify(value, undefined, pretty ? 2 : undefined)}\n`;
   return isTerminal ? printableJson(json) : json;
 }
 
-export function layoutOf(flags: { format?: string | undefined; pretty?: boolean }): Layout {
+export function layoutOf(flags: {
+  format?: string | undefined;
+  pretty?: boolean;
+  reading?: Reading;
+}): Layout {
   const { isTTY, columns } = process.stdout;
-  const { pretty = false } = flags;
+  const { pretty = false, reading } = flags;
   const format =
     FORMATS.find((known) => known === flags.format) ?? (isTTY && !pretty ? 'table' : 'json');
-  return { format, pretty, isTerminal: isTTY, width: columns > 0 ? columns : undefined };
+  return { format, pretty, reading, isTerminal: isTTY, width: columns > 0 ? columns : undefined };
 }
 
 /** Text, such as a page's Markdown, is printed as it is unless JSON was asked for. */

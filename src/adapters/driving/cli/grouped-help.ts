@@ -22,7 +22,10 @@ export class GroupedHelp extends Help {
     for (const toolset of toolsets) {
       const rows = commands
         .filter((command) => toolsetOf(command) === toolset)
-        .map((command) => [command.id.replace(':', ' '), this.summary(command)]);
+        .map((command) => [
+          [command.id.replace(':', ' '), ...(command.toolset ? command.aliases : [])].join(', '),
+          this.summary(command),
+        ]);
       const list = this.renderList(rows, {
         indentation: 2,
         spacer: '\n',

@@ -29,8 +29,16 @@ export abstract class SuppaCommand extends Command {
   protected async readFlags<Flags extends Record<string, unknown>>(
     flags: Interfaces.FlagInput<Flags>,
   ): Promise<Flags> {
+    return (await this.readWords(flags, false)).flags;
+  }
+
+  protected async readWords<Flags extends Record<string, unknown>>(
+    flags: Interfaces.FlagInput<Flags>,
+    takesPositionals: boolean,
+  ): Promise<{ flags: Flags; positionals: string[] }> {
     this.parsed = true;
-    return (await Parser.parse(checkArgv(this.argv, flags, this.id ?? ''), { flags })).flags;
+    const { words, positionals } = checkArgv(this.argv, flags, this.id ?? '', takesPositionals);
+    return { flags: (await Parser.parse(words, { flags })).flags, positionals };
   }
 
   protected override async catch(error: Error): Promise<void> {

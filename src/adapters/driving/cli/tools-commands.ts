@@ -49,7 +49,7 @@ export function toolsListCommand(list: () => Promise<ToolSummary[]>): Command.Cl
 export function toolsCallCommand(commandFor: (tool: string) => Promise<Runnable>): Command.Class {
   return class extends SuppaCommand {
     static override summary = 'Run a tool by its name.';
-    static override description = "It takes the flags of that tool's command.";
+    static override description = "It takes the values and flags of that tool's command.";
     static override args = {
       tool: Args.string({ required: true }),
       json: Args.string({ description: 'Its arguments, as a JSON object' }),
@@ -70,7 +70,7 @@ export function toolsCallCommand(commandFor: (tool: string) => Promise<Runnable>
       await runDirectly(
         await commandFor(tool),
         `tools call ${tool}`,
-        words[0]?.startsWith('-') === false ? ['--args', ...words] : words,
+        words[0]?.trimStart().startsWith('{') ? ['--args', ...words] : words,
       );
     }
   };

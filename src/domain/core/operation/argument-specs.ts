@@ -14,6 +14,8 @@ export interface ArgumentSpec {
   repeatable: boolean;
   /** Text that may be JSON, which a host may then send as the value itself. */
   takesJson?: boolean | undefined;
+  /** Text that may run to many lines and pages, unlike a name or a path. */
+  isLongText?: boolean | undefined;
   /** Of the value, or of each item of a list. */
   type: Scalar;
   required: boolean;
@@ -48,11 +50,23 @@ const property = z.object({
   description: z.string().optional(),
   repeatable: z.boolean().default(false),
   takesJson: z.boolean().optional(),
+  maxLength: z.number().default(Infinity),
+  pattern: z.string().default(''),
   enum: z.array(z.string()).optional().catch(undefined),
   default: z.union([z.string(), z.number(), z.boolean()]).optional().catch(undefined),
 });
 
-function specOf(name: string, schema: z.core.$ZodType, { aliases = {} }: Operation): ArgumentSpec {
+const LONGEST_PATH = 4096;
+
+/** The one pattern that leaves text free is that of `someText`. */
+const isFreeText = ({ type, maxLength, pattern, ...rest }: z.output<typeof property>): boolean =>
+  type === 'string' && !rest.enum && maxLength > LONGEST_PATH && ['', '\\S'].includes(pattern);
+
+function specOf(
+  name: string,
+  schema: z.core.$ZodType,
+  { aliases = {}, input }: Operation,
+): ArgumentSpec {
   const published = property.parse(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
   const form = name.endsWith('_json') ? 'json' : published.type === 'array' ? 'list' : 'scalar';
   const type = scalar.safeParse(
@@ -67,6 +81,7 @@ function specOf(name: string, schema: z.core.$ZodType, { aliases = {} }: Operati
     form,
     repeatable: published.repeatable,
     takesJson: published.takesJson,
+    isLongText: form === 'scalar' && name in input && isFreeText(published),
     type: type.data,
     required: schema._zod.optin === undefined,
     description: published.description,

@@ -23,6 +23,10 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   input: Shape;
   /** Other names that an argument is accepted by, each with its own. They are not listed. */
   aliases?: Record<string, string> | undefined;
+  /** The arguments that the command takes without a flag. Unset: the required ones, then `search`. */
+  positional?: string[] | undefined;
+  /** Other names of the command. They are no tools. */
+  commandAliases?: string[] | undefined;
   /** Arguments to show in the command's help. */
   example?: JsonObject | undefined;
   /** Words that people use for this job and that its name and summary lack, for `find_tools`. */

@@ -114,6 +114,7 @@ export const importRecords = defineOperation({
   effect: 'change',
   gate: 'dry_run',
   needs: ['disk'],
+  positional: ['entity_name', 'file_path'],
   example: { entity_name: 'Deals', file_path: 'deals.csv', key_fields: 'code' },
   input,
   async plan(args, context): Promise<Plan<Imported>> {

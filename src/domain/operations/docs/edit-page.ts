@@ -35,6 +35,7 @@ export const editPage = defineOperation({
   toolset: 'docs',
   effect: 'change',
   gate: 'confirm',
+  positional: ['page_id', 'old_text', 'new_text'],
   example: { page_id: 1, old_text: '# Welcome', new_text: '# Hello' },
   input: {
     page_id: recordId,

@@ -7,6 +7,7 @@ export const getMe = defineOperation({
   toolset: 'session',
   effect: 'read',
   alwaysListed: true,
+  commandAliases: ['whoami'],
   example: {},
   input: {},
   async run(_args, context) {

@@ -76,6 +76,7 @@ export const login = defineOperation({
   changesMachine: true,
   needs: ['sign-in', 'token-input'],
   alwaysListed: true,
+  positional: ['tenant'],
   example: {},
   input: {
     tenant: tenantName.optional(),

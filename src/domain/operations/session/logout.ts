@@ -10,6 +10,7 @@ export const logout = defineOperation({
   changesMachine: true,
   needs: ['sign-in'],
   alwaysListed: true,
+  positional: ['tenant'],
   example: {},
   input: { tenant: tenantName.optional() },
   async run(args, { session, note }) {

@@ -114,6 +114,7 @@ export const undo = defineOperation({
   effect: 'change',
   gate: 'confirm',
   needs: ['journal'],
+  positional: ['change_id'],
   example: {},
   input: {
     change_id: z

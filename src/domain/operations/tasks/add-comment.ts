@@ -12,6 +12,7 @@ export const addComment = defineOperation({
   summary: 'Comment on a task or on another record, and mention people.',
   toolset: 'tasks',
   effect: 'create',
+  positional: ['task_id', 'content'],
   example: { task_id: 1, content: 'Sample' },
   input: {
     ...threadArguments,

@@ -10,6 +10,7 @@ export const getComments = defineOperation({
   summary: 'Read the comments on a task or on another record, newest first.',
   toolset: 'tasks',
   effect: 'read',
+  positional: ['task_id'],
   example: { task_id: 1 },
   input: { ...threadArguments, ...paging(30) },
   async run(args, context) {

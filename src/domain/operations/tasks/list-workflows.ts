@@ -35,6 +35,7 @@ export const listWorkflows = defineOperation({
   summary: 'List task workflows, each with its stages in order.',
   toolset: 'tasks',
   effect: 'read',
+  positional: ['name'],
   example: {},
   input: { name: shortText.optional().describe('Part of its name'), ...paging(200) },
   async run({ name = '', ...window }, context) {

@@ -11,6 +11,7 @@ export const moveTask = defineOperation({
   effect: 'change',
   gate: 'confirm',
   keywords: 'reopen stage status етап статус відновити',
+  positional: ['task_id', 'stage'],
   example: { task_id: 1, stage: 'Review' },
   input: { task_id: recordId, stage_id: recordId.optional(), stage: stageArgument },
   async plan(args, context) {

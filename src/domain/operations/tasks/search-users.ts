@@ -12,6 +12,7 @@ export const searchUsers = defineOperation({
   summary: 'Find people by name, with their ids and positions.',
   toolset: 'tasks',
   effect: 'read',
+  positional: ['name'],
   example: { name: 'anna' },
   input: { name: shortText.optional().describe('Any part, in any order'), ...paging() },
   async run({ name, ...window }, context) {

@@ -13,6 +13,7 @@ export const applySchema = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'dry_run',
+  positional: ['source'],
   example: { source: 'schema.yaml' },
   input: {
     source: sourceArgument.optional(),

@@ -24,20 +24,29 @@ async function readBytes(source: AsyncIterable<Buffer>, what: string): Promise<B
   return Buffer.concat(chunks);
 }
 
-/** From a file, or from stdin when there is no path. */
-export async function readArgumentsFile(path: string | undefined): Promise<JsonObject> {
-  const what = path === undefined ? '--args-stdin' : `--args-file ${path}`;
-  const bytes = await readBytes(path === undefined ? process.stdin : createReadStream(path), what);
+/** The path `-` is stdin. `what` names the flag in an error. */
+async function readText(path: string, what: string): Promise<string> {
+  const bytes = await readBytes(path === '-' ? process.stdin : createReadStream(path), what);
   // Obeys a byte-order mark: Notepad writes one for UTF-8, and PowerShell one for UTF-16.
   const text = decode(bytes, 'UTF-8');
-  if (text.includes('\uFFFD')) {
-    throw invalidArgument(
-      `${what} is not UTF-8, so its letters would be garbled.`,
-      'Save it as UTF-8.',
-    );
-  }
-  const value = parseJsonText(text, what, MAX_BYTES);
+  if (!text.includes('\uFFFD')) return text;
+  throw invalidArgument(
+    `${what} is not UTF-8, so its letters would be garbled.`,
+    'Save it as UTF-8.',
+  );
+}
+
+export async function readArgumentsFile(path: string, what: string): Promise<JsonObject> {
+  const value = parseJsonText(await readText(path, what), what, MAX_BYTES);
   assertJson(value, what);
   if (isJsonObject(value)) return value;
   throw invalidArgument(`${what} must hold one JSON object.`, 'Write {"argument": value, …}.');
+}
+
+/** Without the line break that an editor or `echo` puts at the end. */
+export async function readValueFile(path: string, what: string): Promise<string> {
+  const text = (await readText(path, what)).replace(/\r?\n$/, '');
+  if (text !== '') return text;
+  // Empty text means "unset", so a pipe whose first command failed would pass unnoticed.
+  throw invalidArgument(`${what} is empty.`, 'Put the text there, or leave the flag out.');
 }
