@@ -163,7 +163,9 @@ test("an operation's own --format outranks the global one", async () => {
 
 test('help groups the commands by toolset, and shows an example', async () => {
   expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +copy-records.*tools call/s);
-  expect((await suppa('help move-task')).stdout).toContain('suppa move-task 1 Review');
+  expect((await suppa('help move-task')).stdout).toMatch(
+    /\$ suppa move-task <task-id> \[<stage>\] \[flags\].*suppa move-task 1 Review/s,
+  );
 });
 
 test('tools list and tools call go by the names of tools', async () => {

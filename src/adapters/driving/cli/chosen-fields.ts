@@ -11,7 +11,6 @@ import {
   mergeProjections,
   projectionArgument,
   projectionOfPath,
-  readProjection,
   type Projection,
 } from '../../../domain/platform/projection.js';
 import type { RecordReader } from '../../../domain/ports/records-api.js';
@@ -57,7 +56,7 @@ function withTitles(context: CallContext, paths: string[]): CallContext {
     // Only the caller's own projection is verbatim: names are looked up with others.
     if (!query.verbatim) return records.search(entity, query, window);
     const titles = await titlesOf(context, entity, paths);
-    const fields = mergeProjections(query.fields ?? readProjection(paths), titles);
+    const fields = mergeProjections(query.fields, titles);
     const rows = await records.search(entity, { ...query, fields }, window);
     return rows.map((row) => withoutLiveMarks(row, titles));
   };

@@ -20,7 +20,7 @@ import {
 import type { Locale } from './formats.js';
 import { givenArguments, type Flags } from './given-arguments.js';
 import { untilInterrupted } from './interruption.js';
-import { exampleOf, positionalsOf, usageOf } from './positionals.js';
+import { exampleOf, positionalsOf, slotsOf } from './positionals.js';
 import { clearProgress, drawProgress } from './progress-bar.js';
 import { SuppaCommand, tell, type Runnable } from './suppa-command.js';
 import { personAtTerminal } from './terminal-person.js';
@@ -64,7 +64,7 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Runn
   return class extends SuppaCommand {
     static override summary = summary;
     static override description = more.join(' ');
-    static override usage = usageOf(operation);
+    static override usage = `<%= command.id %> ${slotsOf(operation)}`;
     static override aliases = operation.commandAliases ?? [];
     static override flags = operationFlags(operation);
     static override examples = [exampleOf(operation)];

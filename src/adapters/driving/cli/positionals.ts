@@ -16,13 +16,17 @@ export function positionalsOf(operation: Operation): ArgumentSpec[] {
   return wanted.filter(({ form, type }) => form !== 'json' && type !== 'boolean');
 }
 
-export function usageOf(operation: Operation): string {
+/** What follows the command's name in its usage line. */
+export function slotsOf(operation: Operation): string {
   const slots = positionalsOf(operation).map(({ name, required, form }, at, all) => {
     const slot = `<${hyphenated(name)}>${form === 'list' && at === all.length - 1 ? '...' : ''}`;
     return required || all.slice(at).some((later) => later.required) ? slot : `[${slot}]`;
   });
-  return [hyphenated(operation.name), ...slots, '[flags]'].join(' ');
+  return [...slots, '[flags]'].join(' ');
 }
+
+export const usageOf = (operation: Operation): string =>
+  `${hyphenated(operation.name)} ${slotsOf(operation)}`;
 
 export type Placed = { spec: ArgumentSpec; value: string | string[] };
 

@@ -51,7 +51,7 @@ function tableLines(rows: JsonObject[], screen: Screen, isPart: boolean): string
     .map((key) => columnOf(rows, key, key === title, screen))
     .filter(({ cells }) => screen.showsAll || cells.some(({ text }) => text !== ''));
   // A record can be opened by its id, so its row is kept to one line. A finding cannot.
-  const wraps = !screen.showsAll && !keys.includes('id');
+  const wraps = !keys.includes('id');
   const { lines, left } = columnLines(columns, wraps, screen);
   const remedy = screen.showsAll ? ': see --format json' : ': use --fields or --format json';
   const notes = [
