@@ -177,6 +177,13 @@ test('--jq prints a line for each result, and strings as they are', async () => 
   expect((await suppa(`get-me --jq '"a\\u001b[2J"'`, { terminal: true })).stdout).toBe('a [2J\n');
 });
 
+test('a filter that outgrows the memory of jq says so', async () => {
+  const quiet = jest.spyOn(console, 'error').mockImplementation(() => undefined);
+  const { code, stderr } = await suppa(`get-me --jq '.fullName * 20000000'`);
+  quiet.mockRestore();
+  expect([code, stderr]).toEqual([1, expect.stringContaining('ran out of memory')]);
+});
+
 test('a filter that fails after a write says that it was made, and keeps the answer', async () => {
   const { code, stdout, stderr } = await suppa('create-task Нова --jq .title.x');
   expect([code, stdout, tenant.writes().length]).toEqual([1, '', 1]);

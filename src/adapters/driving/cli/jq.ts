@@ -36,6 +36,12 @@ export async function compileJq(typed: string): Promise<JqPrinter> {
     try {
       return run(JSON.stringify(value)).map(lineOf).join('');
     } catch (error) {
+      // The WebAssembly build has a fixed heap, and aborts past it.
+      if (messageOf(error).startsWith('Aborted('))
+        throw invalidArgument(
+          '--jq ran out of memory: the built-in jq has 256 MB.',
+          'Ask for less with --fields, or pipe the JSON into an installed jq.',
+        );
       throw invalidArgument(`--jq failed on the answer: ${causeOf(error)}.`, MANUAL);
     }
   };
