@@ -48,3 +48,20 @@ test('a yes down a pipe is no approval', async () => {
   });
   expect([code, error().code]).toEqual([2, 'refused_by_policy']);
 });
+
+test("as a table, a dry run is the change in a person's words", async () => {
+  const words = [
+    'import-records',
+    'Deals',
+    '--content',
+    'title,amount\nНова,5',
+    '--format',
+    'table',
+  ];
+  const { code, stdout, stderr } = await run(bin('suppa'), words, {
+    env: tenant.variables(),
+    cwd: folder(),
+  });
+  expect(stdout).toMatch(/To add: 1[^]*Title: Нова\n {2}Amount: 5/);
+  expect([code, stderr.trim()]).toEqual([0, 'Nothing was written. Add --confirm to apply.']);
+});

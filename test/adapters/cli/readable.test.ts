@@ -74,11 +74,6 @@ test('in a pipe nothing is cut or left out', () => {
   for (const value of Object.values(row)) expect(text).toContain(value);
 });
 
-test('a preview keeps its ids and its markup', async () => {
-  const preview = { confirmation_required: true, current: '<p>a</p>', to: { id: 2, name: 'b' } };
-  expect(await formatValue(preview, { format: 'table' })).toMatch(/<p>a<\/p>.*b \(2\)/s);
-});
-
 test('any answer fits the terminal, and carries no control character onto it', () => {
   const pieces = ['<p>', '&#27;', '\u001B[2J', '\u202E', '\r', '\n', '\t', ' ', 'ї', '漢字', '😀'];
   const text = fc.string({ unit: fc.constantFrom(...pieces, 'word'.repeat(9)), maxLength: 8 });

@@ -27,6 +27,8 @@ export const onlyReads = (operation: Operation): boolean =>
 export interface Output extends Omit<Narrowed, 'pick'> {
   /** Stdout is kept for the file that the operation saves. */
   isFile: boolean;
+  /** It is laid out for a person, who is shown a preview's presentation. */
+  presents: boolean;
   print(answer: Answer, locale: Locale): Promise<void>;
 }
 
@@ -82,11 +84,14 @@ export async function prepareOutput(
     fields === undefined
       ? undefined
       : (await import('./chosen-fields.js')).chooseFields(operation, given, fields);
-  const flat = !filter && layoutOf({ format, pretty }).format !== 'json';
+  const layout = filter ? 'json' : layoutOf({ format, pretty }).format;
+  const flat = layout !== 'json';
 
   async function print(answer: Answer, locale: Locale): Promise<void> {
     const value = narrowed ? narrowed.pick(answer.value, flat) : answer.value;
     if (isFile) tell([printableJson(JSON.stringify(value))]);
+    else if (answer.presentation)
+      process.stdout.write((await import('./change-text.js')).changeText(answer.presentation));
     else if (!filter) {
       const reading = { ...locale, showsAll: narrowed !== undefined };
       process.stdout.write(await printed(value, { format, pretty, reading }));
@@ -100,5 +105,5 @@ export async function prepareOutput(
       reportFilterFailure(error, operation, value);
     }
   }
-  return { operation, given, ...narrowed, isFile, print };
+  return { operation, given, ...narrowed, isFile, presents: layout === 'table', print };
 }

@@ -1,10 +1,4 @@
-import {
-  entriesOf,
-  isJsonObject,
-  valueAt,
-  type Json,
-  type JsonObject,
-} from '../../../domain/base/json.js';
+import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
 import { printable, printableJson } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;
@@ -39,24 +33,6 @@ async function toCsv(value: Json, isTerminal: boolean): Promise<string> {
   return isTerminal ? printable(csv) : csv;
 }
 
-/** What a preview or a dry run would write is shown as it is, with its ids, markup and empty values. */
-const isProposal = (value: Json): value is JsonObject =>
-  valueAt(value, 'confirmation_required') === true || valueAt(value, 'dry_run') === true;
-
-async function toGrid(proposal: JsonObject, width: number | undefined): Promise<string> {
-  const { drawTable } = await import('./table.js');
-  const pairs: string[][] = [];
-  const sections: string[] = [];
-  for (const [key, member] of entriesOf(proposal)) {
-    if (Array.isArray(member) && member.length > 0 && member.every(isJsonObject)) {
-      const columns = columnsOf(member);
-      const rows = member.map((row) => columns.map((column) => cellText(row[column])));
-      sections.push(`${key}\n${drawTable(columns, rows, width)}`);
-    } else pairs.push([key, cellText(member)]);
-  }
-  return [drawTable([], pairs, width), ...sections].join('\n');
-}
-
 export type Locale = { zone: string; language: string };
 
 /** `showsAll` keeps empty fields too, since they were asked for by name. */
@@ -78,7 +54,6 @@ export async function formatValue(value: Json, layout: Layout): Promise<string> 
   const { format, pretty, width, isTerminal = false, reading = PLAIN_READING } = layout;
   if (format === 'csv') return toCsv(value, isTerminal);
   if (format === 'table') {
-    if (isProposal(value)) return toGrid(value, width);
     const { answerText } = await import('./readable/answer-text.js');
     return answerText(value, { ...reading, width, isTerminal, now: new Date() });
   }

@@ -91,6 +91,7 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Runn
           signal,
           person: personAtTerminal(),
           asksAtGate: process.stdout.isTTY && format === undefined,
+          presents: output.presents,
           // The bar would wipe lines of a file that is shown on the same screen.
           onProgress: output.isFile ? undefined : drawProgress,
           onNotice: (text) => tell([text]),
@@ -99,8 +100,8 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Runn
       ).finally(() => output.isFile || clearProgress());
 
       await output.print(answer, locale);
-      if (!answer.complete && valueAt(answer.value, 'confirmation_required') === true)
-        tell(['Nothing was written. Add --confirm to apply.']);
+      const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
+      if (isPreview || answer.presentation) tell(['Nothing was written. Add --confirm to apply.']);
     }
   };
 }
