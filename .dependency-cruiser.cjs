@@ -13,10 +13,12 @@ const TOOLSET_USES = {
 };
 
 /** Bundled packages are dev dependencies too, so package.json cannot tell these from them. */
-const TOOLS = `@anthropic-ai/mcpb @eslint @jest @modelcontextprotocol/(conformance|ext-apps)
+const TOOLS = `@anthropic-ai/mcpb @eslint @jest @modelcontextprotocol/conformance
   @pact-foundation dependency-cruiser esbuild eslint fast-check globals jest knip msw playwright-core
   prettier read-excel-file rollup rollup-plugin-dts selfsigned ts-jest ts-node typescript-eslint
   write-excel-file`.split(/\s+/);
+
+const CARD_PAGE = '^src/adapters/driving/mcp/card-page/';
 
 const layerRules = LAYERS.map((layer, at) => ({
   name: `${layer}-imports-only-lower-layers`,
@@ -83,6 +85,18 @@ module.exports = {
       name: 'only-the-container-and-entry-points-know-adapters',
       from: { pathNot: '^src/(container|main|adapters)/', path: '^src/' },
       to: { path: '^src/adapters/' },
+    },
+    {
+      name: 'the-card-page-runs-in-a-browser',
+      from: { path: CARD_PAGE },
+      to: {
+        pathNot: [CARD_PAGE, '/mcp/card-facts', '^src/domain/(base|ports)/', 'node_modules/'],
+      },
+    },
+    {
+      name: 'only-the-card-page-has-browser-code',
+      from: { pathNot: CARD_PAGE },
+      to: { path: [CARD_PAGE, 'node_modules/(preact|@modelcontextprotocol/ext-apps)/'] },
     },
     {
       name: 'sandbox-shares-no-code',

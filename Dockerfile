@@ -11,7 +11,6 @@ FROM node:22-slim
 WORKDIR /app
 COPY --from=build /app/package.json /app/README.md ./
 COPY --from=build /app/node_modules node_modules
-COPY --from=build /app/assets assets
 COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
 COPY --from=build /app/docs docs

@@ -16,7 +16,7 @@ export default defineConfig(
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -36,6 +36,18 @@ export default defineConfig(
           selector: 'ImportExpression[source.value=/^(?!node:|\\.)/]',
           message:
             'In a bundle, import() of a CommonJS package loses its named exports. Load a file of ours that imports it.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['src/adapters/driving/mcp/card-page/*.{ts,tsx}'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: ':matches(Identifier, JSXIdentifier)[name=/(inner|outer|Adjacent)HTML$/i]',
+          message: "A tenant's text is shown as text, and never as markup.",
         },
       ],
     },

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, posix, relative } from 'node:path';
 import { build } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
@@ -8,6 +8,7 @@ import { describePlugins, pluginEntries } from './oclif-plugins.js';
 
 const PROGRAMS = 'dist/programs';
 const COMPILER = 'dist/typescript';
+const CARD_PAGE = 'src/adapters/driving/mcp/card-page';
 /** Bundled CommonJS packages still call require(). One package has a `process` of its own. */
 const BANNER =
   "const require=globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);";
@@ -114,6 +115,29 @@ function compiler() {
   });
 }
 
+/** A host loads one document and lets it fetch nothing, so the script and the styles go inside. */
+async function writeCard() {
+  const result = await build({
+    entryPoints: [`${CARD_PAGE}/main.tsx`, `${CARD_PAGE}/style.css`],
+    outdir: PROGRAMS,
+    write: false,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    target: 'es2023',
+    plugins: [{ name: 'leaveOut', setup: leaveOut }],
+  });
+  const [script, style] = ['.js', '.css'].map(
+    (end) => result.outputFiles.find(({ path }) => path.endsWith(end)).text,
+  );
+  const page = readFileSync(`${CARD_PAGE}/page.html`, 'utf8').replace(
+    '<!-- bundle -->',
+    () => `<style>${style}</style><script type="module">${script}</script>`,
+  );
+  writeFileSync(`${PROGRAMS}/card.html`, page);
+  return result;
+}
+
 /** Computed now, so that the server can list its tools without loading any of them. */
 async function writeListing() {
   const { listTools, CATALOG } = await sourceFacts();
@@ -128,6 +152,7 @@ function writeFileList() {
 
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([programs(), library(), compiler()]);
+bundles.push(await writeCard());
 describePlugins(PROGRAMS);
 await writeListing();
 writeFileList();

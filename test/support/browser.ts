@@ -1,14 +1,9 @@
 import { afterAll, beforeAll } from '@jest/globals';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-
-const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-  process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-);
+import { CHROMIUM } from '../../scripts/chromium.js';
 
 /** Tests that need it are skipped where there is none. `.ci/run` installs it. */
-export const CHROMIUM = process.env.CHROMIUM ?? onPath.find(existsSync);
+export { CHROMIUM };
 
 /** So that no page can reach Google, whatever it asks for. */
 const LOOPBACK_ONLY = [

@@ -14,7 +14,8 @@ import type { McpLaunch } from './mcp-launch.js';
 
 const DEFAULT_MAX_RECORDS = 500;
 
-const readCard = (): Promise<string> => readFile(join(PACKAGE_ROOT, 'assets/card.html'), 'utf8');
+const readCard = (): Promise<string> =>
+  readFile(join(PACKAGE_ROOT, 'dist/programs/card.html'), 'utf8');
 
 function noticesOf(settings: Settings, launch: McpLaunch): string[] {
   return [
@@ -45,6 +46,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
       }),
     ),
     readCard,
+    reader: { language: settings.SUPPA_LANG, timeZone: settings.SUPPA_TZ },
     notices: noticesOf(settings, launch),
     callOptions: {
       tenant: launch.tenant,
@@ -68,6 +70,7 @@ export function misconfiguredParts(
     ...PACKAGE,
     toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact }),
     readCard,
+    reader: { language: 'en', timeZone: 'UTC' },
     notices: [
       clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),
     ],

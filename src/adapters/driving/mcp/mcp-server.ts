@@ -9,50 +9,28 @@ import {
   ListToolsRequestSchema,
   McpError,
   ReadResourceRequestSchema,
-  type CallToolResult,
   type ServerNotification,
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import { toSuppaError } from '../../../domain/base/errors.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
 import type { CallOptions } from '../../../domain/core/operation/open-call.js';
-import type { Core } from '../../../domain/core/operation/pipeline.js';
 import type { Person } from '../../../domain/ports/person.js';
+import { callTool, type ToolParts } from './call-tool.js';
 import { CARD, UI_EXTENSION, withCard } from './card.js';
 import { personBehind } from './elicitation.js';
 import { instructions } from './instructions.js';
 import { promptNamed, PROMPTS } from './prompts.js';
-import type { Toolbox } from './toolbox.js';
 
-export interface McpServerParts {
+export interface McpServerParts extends ToolParts {
   name: string;
   version: string;
-  toolbox: Toolbox;
   /** The page that a host with MCP Apps shows beside some answers. */
   readCard: () => Promise<string>;
   /** Each request stands alone, so what the host supports is not known. */
   isStateless?: boolean;
   notices: string[];
-  /** Not called before the first tool call, so that start-up pays for none of the core. It loads once. */
-  loadCore: () => Promise<Core>;
   callOptions: CallOptions;
   /** How long a person may take to answer. */
   answerSeconds?: number;
-}
-
-function resultOf({ value, notes, images = [] }: Answer): CallToolResult {
-  const main = typeof value === 'string' ? value : JSON.stringify(value);
-  const texts = [main, ...(notes.length > 0 ? [notes.join('\n')] : [])];
-  return {
-    content: [
-      ...texts.map((text) => ({ type: 'text' as const, text })),
-      ...images.map(({ base64: data, mimeType }) => ({ type: 'image' as const, data, mimeType })),
-    ],
-  };
-}
-
-function failureOf(error: unknown): CallToolResult {
-  return { isError: true, content: [{ type: 'text', text: JSON.stringify(toSuppaError(error)) }] };
 }
 
 function progressReporter(
@@ -117,7 +95,7 @@ export function createMcpServer(parts: McpServerParts): Server {
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: toolbox.listed.map(showsCards() ? withCard : ({ tool }) => tool),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
     const options: CallOptions = {
       ...parts.callOptions,
       shell: 'mcp',
@@ -125,16 +103,7 @@ export function createMcpServer(parts: McpServerParts): Server {
       person: personFor(extra.requestId),
       onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
     };
-    try {
-      const answer = await toolbox.call(
-        params.name,
-        params.arguments ?? {},
-        async (operation, args) => (await parts.loadCore()).call(operation, args, options),
-      );
-      return resultOf(answer);
-    } catch (error) {
-      return failureOf(error);
-    }
+    return callTool(parts, params, options, showsCards());
   });
   return server;
 }

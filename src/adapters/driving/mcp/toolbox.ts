@@ -3,6 +3,7 @@ import { invalidArgument, SuppaError } from '../../../domain/base/errors.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import type { Answer } from '../../../domain/core/operation/answer.js';
 import { isWrite, refusal } from '../../../domain/core/policy/policy.js';
+import type { Route } from './card-facts.js';
 import { FIND_TOOLS, READ, SAVE, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
@@ -35,23 +36,42 @@ export class Toolbox {
       : offer.tools;
   }
 
-  async call(tool: string, args: Record<string, unknown>, run: Run): Promise<Answer> {
+  offered(operation: string): ListedTool | undefined {
+    return this.offer.tools.find(({ tool }) => operationOf(tool.name) === operation);
+  }
+
+  /** How a host reaches an operation that writes, if it is offered. */
+  routeTo(operation: string): Route | undefined {
+    const offered = this.offered(operation);
+    if (!offered) return undefined;
+    const isRunner = !this.listed.includes(offered);
+    return { operation, tool: (isRunner ? this.writer : offered.tool).name, isRunner };
+  }
+
+  async call(
+    tool: string,
+    args: Record<string, unknown>,
+    run: Run,
+  ): Promise<{ route: Route; answer: Answer }> {
     const { compact, tools } = this.offer;
-    if (compact && tool === FIND_TOOLS.name)
-      return (await import('./find-tools.js')).findTools(tools, args, this.writer.name);
     const isRunner = compact && [READ, WRITE, SAVE].some(({ name }) => name === tool);
     const call = isRunner
       ? (await import('./compact-call.js')).innerCall(args)
       : { name: operationOf(tool), args };
+    const route = { operation: call.name, tool, isRunner };
+    if (compact && tool === FIND_TOOLS.name) {
+      const { findTools } = await import('./find-tools.js');
+      return { route, answer: findTools(tools, args, this.writer.name) };
+    }
     const why = this.offer.withheld.get(call.name);
     if (why !== undefined) throw refusal(why);
     if (isRunner && tool === READ.name) this.assertOnlyReads(call.name);
-    return run(call.name, call.args);
+    return { route, answer: await run(call.name, call.args) };
   }
 
   /** A host may have approved `suppa_read` for good, so it runs only what is known to read. */
   private assertOnlyReads(name: string): void {
-    const listed = this.offer.tools.find(({ tool }) => operationOf(tool.name) === name);
+    const listed = this.offered(name);
     if (listed?.tool.annotations?.readOnlyHint) return;
     if (listed)
       throw invalidArgument(`${name} does more than read.`, `Run it with ${this.writer.name}.`);

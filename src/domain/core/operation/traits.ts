@@ -3,6 +3,6 @@ export const NEEDS = ['disk', 'journal', 'sign-in', 'token-input', 'v1'] as cons
 
 export type Need = (typeof NEEDS)[number];
 
-export const CARDS = ['tasks'] as const;
+export const CARDS = ['tasks', 'chart'] as const;
 
 export type Card = (typeof CARDS)[number];

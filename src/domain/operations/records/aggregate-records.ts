@@ -31,6 +31,7 @@ export const aggregateRecords = defineOperation({
     'Use it instead of paging through rows to add them up.',
   toolset: 'records',
   effect: 'read',
+  card: 'chart',
   example: { entity_name: 'Deals', group_by: 'stage' },
   input: {
     entity_name: entityName,

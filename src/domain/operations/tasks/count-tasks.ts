@@ -14,6 +14,7 @@ export const countTasks = defineOperation({
   keywords: 'workload per person report навантаження по людях звіт',
   toolset: 'tasks',
   effect: 'read',
+  card: 'chart',
   example: { overdue: true },
   input: { ...taskFilterArguments, group_by: z.enum(TASK_GROUPS).optional() },
   async run({ group_by, ...args }, context): Promise<Counted> {

@@ -1,0 +1,52 @@
+import type { CallToolRequest, CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { toSuppaError } from '../../../domain/base/errors.js';
+import type { Answer } from '../../../domain/core/operation/answer.js';
+import type { CallOptions } from '../../../domain/core/operation/open-call.js';
+import type { Core } from '../../../domain/core/operation/pipeline.js';
+import type { Reader, Shown } from './card-facts.js';
+import { cardMeta, hasCard, shownOf } from './card.js';
+import type { Toolbox } from './toolbox.js';
+
+export interface ToolParts {
+  toolbox: Toolbox;
+  /** Whom a card is drawn for. */
+  reader: Reader;
+  /** Not called before the first tool call, so that start-up pays for none of the core. It loads once. */
+  loadCore: () => Promise<Core>;
+}
+
+function resultOf({ value, notes, images = [] }: Answer): CallToolResult {
+  const main = typeof value === 'string' ? value : JSON.stringify(value);
+  const texts = [main, ...(notes.length > 0 ? [notes.join('\n')] : [])];
+  return {
+    content: [
+      ...texts.map((text) => ({ type: 'text' as const, text })),
+      ...images.map(({ base64: data, mimeType }) => ({ type: 'image' as const, data, mimeType })),
+    ],
+  };
+}
+
+function failureOf(error: unknown): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text: JSON.stringify(toSuppaError(error)) }] };
+}
+
+/** Answers a `tools/call`, from the model or from a card alike. A failure is a result too. */
+export async function callTool(
+  { toolbox, reader, loadCore }: ToolParts,
+  { name, arguments: given = {} }: CallToolRequest['params'],
+  options: CallOptions,
+  showsCards: boolean,
+): Promise<CallToolResult> {
+  const presents =
+    showsCards && toolbox.listed.some((one) => one.tool.name === name && hasCard(one));
+  const withFacts = (result: CallToolResult, shown: Shown): CallToolResult =>
+    presents ? { ...result, _meta: cardMeta(reader, shown) } : result;
+  try {
+    const { route, answer } = await toolbox.call(name, given, async (operation, args) =>
+      (await loadCore()).call(operation, args, { ...options, presents }),
+    );
+    return withFacts(resultOf(answer), shownOf(toolbox, route, answer));
+  } catch (error) {
+    return withFacts(failureOf(error), { kind: 'failure' });
+  }
+}

@@ -1,0 +1,77 @@
+import type { JsonObject } from '../../../../domain/base/json.js';
+import { distinctNames } from './distinct-names.js';
+import { numberText, valueText, type Locale } from './locale.js';
+import { periodOf, periodText, startOf, type Period } from './periods.js';
+
+export interface Column {
+  key: string;
+  name: string;
+  text: (row: JsonObject) => string;
+}
+
+export type Grouping = Column & { period: Period | undefined };
+
+/** Where `isAdditive`, a group with no records has 0, and not an unknown value. */
+export type Measure = Column & { isNumber: boolean; isAdditive: boolean };
+
+/** Grouped rows: in each, the keys before `count` name the group, and the rest measure it. */
+export interface Groups {
+  rows: JsonObject[];
+  groupings: Grouping[];
+  measures: Measure[];
+}
+
+function groupingOf(key: string, rows: JsonObject[], locale: Locale): Grouping {
+  const { words } = locale;
+  const values = rows.map((row) => row[key] ?? null);
+  const named = periodOf(key);
+  // A plain field may be called `fiscal_year` too.
+  const period =
+    named && values.every((one) => one === null || startOf(one, named)) ? named : undefined;
+  const nameOf = distinctNames(values, locale);
+  return {
+    key,
+    period,
+    name: period
+      ? `${key.slice(0, -period.length - 1)} (${words.periods[period]})`
+      : (words.columns.get(key) ?? key),
+    text(row) {
+      const start = period && startOf(row[key], period);
+      return start ? periodText(start, period, locale) : nameOf(row[key] ?? null);
+    },
+  };
+}
+
+function measureOf(key: string, rows: JsonObject[], locale: Locale): Measure {
+  const { columns, functions } = locale.words;
+  const [prefix = '', ...field] = key.split('_');
+  const fn = functions.get(prefix);
+  return {
+    key,
+    name: fn === undefined ? (columns.get(key) ?? key) : `${fn}: ${field.join('_')}`,
+    isNumber: rows.some((row) => typeof row[key] === 'number'),
+    isAdditive: fn === undefined || prefix === 'sum',
+    text({ [key]: value }) {
+      if (value == null) return '—';
+      return typeof value === 'number' ? numberText(value, locale) : valueText(value, locale);
+    },
+  };
+}
+
+export function readGroups(rows: JsonObject[], locale: Locale): Groups {
+  const keys = Object.keys(rows[0] ?? {});
+  const split = Math.max(keys.indexOf('count'), 0);
+  return {
+    rows,
+    groupings: keys.slice(0, split).map((key) => groupingOf(key, rows, locale)),
+    measures: keys.slice(split).map((key) => measureOf(key, rows, locale)),
+  };
+}
+
+export const groupName = (groupings: Grouping[], row: JsonObject): string =>
+  groupings.map(({ text }) => text(row)).join(' · ');
+
+export function numberAt(row: JsonObject, { key }: Measure): number | undefined {
+  const value = row[key];
+  return typeof value === 'number' ? value : undefined;
+}
