@@ -24,10 +24,7 @@ try {
       cwd: home,
     }),
   );
-  const page = await browser.newPage({
-    viewport: { width: 620, height: 600 },
-    deviceScaleFactor: 1.5,
-  });
+  const page = await browser.newPage({ viewport: { width: 620, height: 600 } });
   const show = await hostIn(page);
   const { card } = await show(client, 'suppa_update_task', CHANGE);
   await card.getByRole('button', { name: 'Apply' }).waitFor();

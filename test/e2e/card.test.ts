@@ -287,6 +287,27 @@ test('a card is told of groups that did not fit the answer', async () => {
     expect(shown.told).toMatch(/update_task.*\n.*preview of undo/);
   });
 
+  test('a number that changes late in a long text is marked', async () => {
+    const text = (days) =>
+      `${'The supplier delivers to the warehouse. '.repeat(12)}Payment is due in ${days} days.`;
+    await tenant.ok('update_task', { task_id: 1, description: text(30), confirm: true });
+    await show('update_task', { task_id: 1, description: text(45) });
+    expect([await texts('del'), await texts('ins')]).toEqual([['30'], ['45']]);
+    await expectReadable('diff');
+  });
+
+  test("the agent's own change can be undone, and a partial undo is not called done", async () => {
+    await show('update_task', { ...RENAME, priority: 'low', confirm: true });
+    await says('Applied.');
+    await tenant.ok('update_task', { task_id: 1, title: 'Meanwhile', confirm: true });
+    await button('Undo…').click();
+    await button('Undo the change').click();
+    await says('Only a part was undone.');
+    expect((await texts('pre'))[0]).toContain('conflicts');
+    expect(await titleOfTask()).toBe('Meanwhile');
+    await expectReadable('partial');
+  });
+
   test('a stale preview writes nothing, and can be made again', async () => {
     await show('update_task', RENAME);
     await tenant.ok('update_task', { task_id: 1, title: 'Meanwhile', confirm: true });

@@ -43,7 +43,7 @@ export function Presented({ presentation }: { presentation: Presentation }): VNo
       </p>
       <h1>{subject}</h1>
       {facts.map((fact) => (
-        <p>{fact}</p>
+        <p class="fact">{fact}</p>
       ))}
       {sections.map(({ title, lines }) => (
         <section>
