@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -92,6 +92,9 @@ test('a card is told of groups that did not fit the answer', async () => {
     showOn = await hostIn(page);
     card = page.frameLocator('iframe');
   });
+
+  // Each test starts narrow, and goes on wide once it has looked at both widths.
+  beforeEach(() => page.setViewportSize({ width: 360, height: 700 }));
 
   const show = async (name, args, { variables, client, ...host } = {}) =>
     showOn(client ?? (await connect(variables)), `suppa_${name}`, args, host);
@@ -302,7 +305,7 @@ test('a card is told of groups that did not fit the answer', async () => {
     await tenant.ok('update_task', { task_id: 1, title: 'Meanwhile', confirm: true });
     await button('Undo…').click();
     await button('Undo the change').click();
-    await says('Only a part was undone.');
+    await says('Not all of it was undone.');
     expect((await texts('pre'))[0]).toContain('conflicts');
     expect(await titleOfTask()).toBe('Meanwhile');
     await expectReadable('partial');

@@ -63,7 +63,9 @@ function Outcome({ step }: { step: Step }): VNode | null {
   if (status === 'failed' || status === 'unknown') return <Failure reply={reply} />;
   return (
     <>
-      <Notes notes={reply.notes} />
+      <Notes
+        notes={reply.notes.filter((note) => !preview?.presentation?.warnings.includes(note))}
+      />
       {(status === 'applied' || !preview?.presentation) && (
         <details open={isPartial(step) || status !== 'applied'}>
           <summary class="quiet">{words.answer}</summary>
