@@ -15,6 +15,8 @@ export interface McpLaunch {
   sandbox?: (() => Promise<SandboxKeys>) | undefined;
   /** Many people reach it over HTTP, each with a token of their own. */
   isShared?: boolean;
+  /** They sign in to it, and each has a journal. */
+  signsIn?: boolean;
   /** The newest release that an earlier check found. */
   latest?: string | undefined;
   wiring?: Wiring;

@@ -23,7 +23,8 @@ function noticesOf(settings: Settings, launch: McpLaunch): string[] {
       'Most tools are not listed: look them up with suppa_find_tools, which says how to run each.',
     settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
     settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
-    launch.isShared && 'This server is shared: it has no sign-in, undo or local files.',
+    launch.isShared &&
+      `This server is shared: it has no ${launch.signsIn ? '' : 'sign-in, undo or '}local files.`,
     launch.sandbox && 'This is a sandbox: its data is made up, and lost on exit.',
     launch.entityTools?.notice,
     outdatedNotice(PACKAGE, launch.latest),
@@ -43,6 +44,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
         policy: coreSettings(settings),
         hasJournal: settings.SUPPA_JOURNAL,
         isShared: launch.isShared ?? false,
+        signsIn: launch.signsIn ?? false,
       }),
     ),
     readCard,

@@ -1,11 +1,10 @@
 import type { HttpBindings } from '@hono/node-server';
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import * as z from 'zod';
-import { createMcpServer, type McpServerParts } from './mcp-server.js';
+import { type McpServerParts } from './mcp-server.js';
+import { answerOverHttp } from './http-answer.js';
 
 export interface HttpLimits {
   /** Names that `Host` and `Origin` may have. */
@@ -13,6 +12,7 @@ export interface HttpLimits {
   requestsPerMinute: number;
 }
 
+const SECRET = randomBytes(32).toString('base64');
 const LARGEST_BODY = 4_000_000;
 /** Behind a proxy, a whole team comes from one address. */
 const CALLERS_PER_ADDRESS = 100;
@@ -68,28 +68,17 @@ function limitRate(points: number, keyOf: (c: Context<Env>) => string): Middlewa
   };
 }
 
-const wantsProgress = z.object({
-  params: z.object({ _meta: z.object({ progressToken: z.string().or(z.number()) }) }),
-});
-
-/** A server for this one request, so that nothing of one caller's can reach another. */
 async function answer(c: Context<Env>, parts: McpServerParts): Promise<Response> {
   const parsedBody = await c.req.json<unknown>().catch(() => undefined);
   // A batch would count as one request.
   if (parsedBody === undefined || Array.isArray(parsedBody))
     return turnAway(c, 400, 'Send one JSON-RPC message.');
-  const server = createMcpServer({
+  const { token } = c.var;
+  return answerOverHttp(c.req.raw, parsedBody, c.env, {
     ...parts,
-    isStateless: true,
-    callOptions: { ...parts.callOptions, token: c.var.token },
+    callOptions: { ...parts.callOptions, token },
+    caller: { id: createHash('sha256').update(token).digest('base64'), secret: SECRET },
   });
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    enableJsonResponse: !wantsProgress.safeParse(parsedBody).success,
-  });
-  // Closing also cancels the call of a caller who has gone.
-  c.env.outgoing.once('close', () => void server.close());
-  await server.connect(transport);
-  return transport.handleRequest(c.req.raw, { parsedBody });
 }
 
 export function httpApp(

@@ -19,6 +19,7 @@ import { CARD, UI_EXTENSION, withCard } from './card.js';
 import { personBehind } from './elicitation.js';
 import { instructions } from './instructions.js';
 import { promptNamed, PROMPTS } from './prompts.js';
+import { SharedValues } from '../../../domain/ports/team-store.js';
 
 export interface McpServerParts extends ToolParts {
   name: string;
@@ -31,6 +32,14 @@ export interface McpServerParts extends ToolParts {
   callOptions: CallOptions;
   /** How long a person may take to answer. */
   answerSeconds?: number;
+  /** Who sent this request, over HTTP. */
+  caller?: {
+    id: string;
+    /** Signs what a client is to hand back. Replicas that share it accept each other's. */
+    secret: string;
+    /** What all replicas see, on a server with sign-in. */
+    shared?: SharedValues | undefined;
+  };
 }
 
 function progressReporter(

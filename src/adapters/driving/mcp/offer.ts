@@ -13,6 +13,8 @@ export interface OfferRules {
   hasJournal: boolean;
   /** Many people reach the server over HTTP. */
   isShared: boolean;
+  /** They sign in to it, and each has a journal. */
+  signsIn?: boolean;
 }
 
 function chosenToolsets(names: string[], listing: ListedTool[]): Set<string> {
@@ -47,7 +49,8 @@ export function offerOf(listing: ListedTool[], rules: OfferRules): Offer {
 
   function whyWithheld({ toolset, needs = [] }: ListedTool, name: string): string | undefined {
     // Whatever it needs would be the server's own, and not the caller's.
-    if (isShared && needs.length > 0) return `${name} is off on a server that runs with --http.`;
+    if (isShared && needs.some((need) => need !== 'journal' || !rules.signsIn))
+      return `${name} is off on a server that runs with --http.`;
     if (!hasJournal && needs.includes('journal')) return `SUPPA_JOURNAL=false turns ${name} off.`;
     return toolsets.has(toolset)
       ? undefined

@@ -1,0 +1,24 @@
+import type { Journal } from './journal.js';
+import type { Locks } from './locks.js';
+
+/** Short texts that every replica sees at once, each kept for a stated time. */
+export interface SharedValues {
+  get(key: string): Promise<string | undefined>;
+  set(key: string, value: string, seconds: number): Promise<void>;
+  /** Sets a key that has no value. Of several callers at once, just one is told true. */
+  add(key: string, value: string, seconds: number): Promise<boolean>;
+  remove(key: string): Promise<void>;
+}
+
+/** Counts one more request of `key` in the current minute. */
+export type RequestCounter = (key: string) => Promise<{ count: number; msLeft: number }>;
+
+/** What a team's server keeps between requests. */
+export interface TeamStore {
+  values: SharedValues;
+  locks: Locks;
+  countRequest: RequestCounter;
+  /** A journal that no other caller can read. */
+  journalOf(caller: string): Journal;
+  close(): Promise<void>;
+}
