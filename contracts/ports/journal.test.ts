@@ -1,15 +1,17 @@
 import { describe, expect, test } from '@jest/globals';
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  JOURNAL_LIMITS,
-  JournalFolder,
-} from '../../src/adapters/driven/home-files/journal-folder.js';
+import { JournalFolder } from '../../src/adapters/driven/home-files/journal-folder.js';
 import { memoryJournal } from '../../src/adapters/driven/memory/memory-journal.js';
+import { JOURNAL_LIMITS } from '../../src/domain/core/journal/journal-format.js';
+import { LARGEST_CHANGE } from '../../src/domain/core/journal/recorder.js';
 import { NOW } from '../../test/support/harness.js';
 import { jsonLines, useFolders } from '../../test/support/programs.js';
 
+import { ifRedis, useRedis } from './team-stores.js';
+
 const folder = useFolders();
+const redis = useRedis();
 const header = (id) => ({
   id,
   time: NOW,
@@ -35,31 +37,87 @@ async function idsOf(journal) {
   return ids;
 }
 
-describe.each([
-  ['memory', () => memoryJournal(3)],
-  ['folder', () => new JournalFolder(folder(), { ...JOURNAL_LIMITS, changes: 3 })],
-])('the %s journal', (_name, make) => {
-  test('gives back what it was told, the newest first, and forgets the oldest', async () => {
-    const journal = make();
-    for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
-    await journal.append('c', INTENT);
-    await journal.append('d', INTENT);
-    expect(await journal.read('c')).toEqual({ header: header('c'), events: [ENDED, INTENT] });
-    expect(await journal.read('d')).toBeUndefined();
+const STORED = [
+  ['folder', (limits) => new JournalFolder(folder(), limits)],
+  ...ifRedis([
+    'Redis',
+    async (journal) => (await redis.open({ journal })).journalOf(crypto.randomUUID()),
+  ]),
+];
+
+describe.each([['memory', ({ changes }) => memoryJournal(changes)], ...STORED])(
+  'the %s journal',
+  (_name, open) => {
+    const make = () => open({ ...JOURNAL_LIMITS, changes: 3 });
+
+    test('gives back what it was told, the newest first, and forgets the oldest', async () => {
+      const journal = await make();
+      for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
+      await journal.append('c', INTENT);
+      await journal.append('d', INTENT);
+      expect(await journal.read('c')).toEqual({ header: header('c'), events: [ENDED, INTENT] });
+      expect(await journal.read('d')).toBeUndefined();
+      expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
+    });
+
+    test('spares a change that is still open', async () => {
+      const journal = await make();
+      await journal.begin(header('open'));
+      for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
+      await journal.append('open', INTENT);
+      expect(await journal.read('open')).toEqual({
+        header: header('open'),
+        events: [INTENT],
+        isOpen: true,
+      });
+    });
+  },
+);
+
+describe.each(STORED)('the stored %s journal', (_name, open) => {
+  const intentOf = (size) => ({
+    event: 'intent',
+    images: [{ kind: 'gap', entity: 'Deals', reason: 'ї'.repeat(size) }],
+  });
+
+  test('forgets the oldest changes beyond its size in bytes', async () => {
+    const journal = await open({ ...JOURNAL_LIMITS, bytes: 5000 });
+    for (const id of ['d', 'c', 'b', 'a']) {
+      await makeChange(journal, id);
+      await journal.append(id, intentOf(1000));
+    }
     expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
   });
 
-  test('spares a change that is still open', async () => {
-    const journal = make();
-    await journal.begin(header('open'));
-    for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
-    await journal.append('open', INTENT);
-    expect(await journal.read('open')).toEqual({
-      header: header('open'),
-      events: [INTENT],
-      isOpen: true,
+  test('keeps the largest change whole', async () => {
+    const journal = await open(JOURNAL_LIMITS);
+    await makeChange(journal, 'a');
+    const intent = intentOf(LARGEST_CHANGE);
+    await journal.append('a', intent);
+    expect((await journal.read('a')).events[1].images[0].reason === intent.images[0].reason).toBe(
+      true,
+    );
+  });
+
+  test('says that a change is damaged, and gives the rest of it', async () => {
+    const journal = await open(JOURNAL_LIMITS);
+    await journal.begin(header('a'));
+    for (const event of [{ event: 'intent' }, ENDED]) await journal.append('a', event);
+    expect(await journal.read('a')).toEqual({
+      header: header('a'),
+      events: [ENDED],
+      isDamaged: true,
     });
   });
+});
+
+test('a change is not open because an earlier process had the id of this one', async () => {
+  const home = folder();
+  await new JournalFolder(home).begin(header('a'));
+  expect((await new JournalFolder(home).read('a')).isOpen).toBe(true);
+  const earlier = Date.now() / 1000 - process.uptime() - 5;
+  for (const name of readdirSync(home)) utimesSync(join(home, name), earlier, earlier);
+  expect((await new JournalFolder(home).read('a')).isOpen).toBeUndefined();
 });
 
 test('a file that is cut at any byte stays readable, and can be added to', async () => {

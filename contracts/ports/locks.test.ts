@@ -4,14 +4,18 @@ import { fileLocks } from '../../src/adapters/driven/home-files/file-locks.js';
 import { memoryLocks } from '../../src/adapters/driven/memory/memory-locks.js';
 import { useFolders } from '../../test/support/programs.js';
 
+import { ifRedis, useRedis } from './team-stores.js';
+
 const newFolder = useFolders();
+const redis = useRedis();
 
 describe.each([
   ['memory', () => memoryLocks()],
   ['file', () => fileLocks(newFolder())],
+  ...ifRedis(['Redis', async () => (await redis.open()).locks]),
 ])('Locks: %s', (_name, make) => {
   test('one name has one holder at a time', async () => {
-    const locks = make();
+    const locks = await make();
     let count = 0;
     const increment = async () => {
       count = await setTimeout(5, count + 1);
@@ -21,7 +25,7 @@ describe.each([
   });
 
   test('another name is free meanwhile, and a failure lets go', async () => {
-    const locks = make();
+    const locks = await make();
     await expect(locks.hold('a', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
     expect(await locks.hold('a', () => locks.hold('b', async () => 7))).toBe(7);
   });

@@ -11,6 +11,12 @@ import {
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SuppaError } from '../../../domain/base/errors.js';
+import {
+  eventText,
+  headerText,
+  JOURNAL_LIMITS,
+  readChange,
+} from '../../../domain/core/journal/journal-format.js';
 import type {
   ChangeHeader,
   Journal,
@@ -18,12 +24,10 @@ import type {
   StoredChange,
 } from '../../../domain/ports/journal.js';
 import { isRunning } from './is-running.js';
-import { JOURNAL_VERSION, readChange } from './journal-format.js';
 import { cannotWrite } from './stored-file.js';
 
-export const JOURNAL_LIMITS = { changes: 200, bytes: 100_000_000, days: 30 };
-
 const DAY_MS = 86_400_000;
+const STARTED_AT = Date.now() - process.uptime() * 1000;
 const FILE_NAME = /^\d{16}-\w+\.jsonl$/;
 
 /** Beside a change while its call writes. It holds the id of that process, which may have been killed. */
@@ -31,11 +35,17 @@ const openMarkOf = (path: string): string => `${path}.open`;
 
 function isOpen(path: string): boolean {
   try {
-    return isRunning(Number(readFileSync(openMarkOf(path), 'utf8')));
+    const mark = openMarkOf(path);
+    const pid = Number(readFileSync(mark, 'utf8'));
+    // In a container, a server gets the same id as the one that was killed before it.
+    return pid === process.pid ? statSync(mark).mtimeMs >= STARTED_AT : isRunning(pid);
   } catch {
     return false;
   }
 }
+
+/** Of the process, since a team's server opens a caller's folder anew for each request. */
+let lastStamp = 0;
 
 /**
  * A file for each change, which only grows, so that processes need no lock and a kill can cost
@@ -44,7 +54,6 @@ function isOpen(path: string): boolean {
 export class JournalFolder implements Journal {
   /** The changes that are being written, whose files would otherwise be looked for at each step. */
   private readonly open = new Map<string, string>();
-  private lastStamp = 0;
 
   constructor(
     private readonly folder: string,
@@ -53,13 +62,13 @@ export class JournalFolder implements Journal {
 
   async begin(header: ChangeHeader): Promise<void> {
     // Names sort by time, also within one millisecond.
-    this.lastStamp = Math.max(Date.now() * 1000, this.lastStamp + 1);
-    const path = join(this.folder, `${this.lastStamp}-${header.id}.jsonl`);
+    lastStamp = Math.max(Date.now() * 1000, lastStamp + 1);
+    const path = join(this.folder, `${lastStamp}-${header.id}.jsonl`);
     this.writing(() => {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.prune();
       writeFileSync(openMarkOf(path), String(process.pid), { mode: 0o600 });
-      writeFileSync(path, JSON.stringify({ version: JOURNAL_VERSION, ...header }), { mode: 0o600 });
+      writeFileSync(path, headerText(header), { mode: 0o600 });
     });
     this.open.set(header.id, path);
   }
@@ -68,10 +77,11 @@ export class JournalFolder implements Journal {
     const path = this.pathOf(id);
     if (path === undefined) return;
     this.writing(() => {
-      if (event.event === 'ended' && this.open.delete(id))
+      if (event.event === 'ended') {
+        this.open.delete(id);
         rmSync(openMarkOf(path), { force: true });
-      // The line break comes first, so that a line that was cut short spoils no other.
-      appendFileSync(path, `\n${JSON.stringify(event)}`, { mode: 0o600 });
+      }
+      appendFileSync(path, eventText(event), { mode: 0o600 });
     });
   }
 

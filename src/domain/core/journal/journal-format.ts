@@ -1,8 +1,18 @@
 import * as z from 'zod';
-import { jsonObject } from '../../../domain/core/operation/argument-types.js';
-import type { BeforeImage, JournalEvent, StoredChange } from '../../../domain/ports/journal.js';
+import type { BeforeImage, ChangeHeader, JournalEvent, StoredChange } from '../../ports/journal.js';
+import { jsonObject } from '../operation/argument-types.js';
 
-export const JOURNAL_VERSION = 2;
+const JOURNAL_VERSION = 2;
+
+/** What one journal keeps. A change that is still open is kept beyond the first two. */
+export const JOURNAL_LIMITS = { changes: 200, bytes: 100_000_000, days: 30 };
+
+/** A stored change is this text, with that of each event added to its end. */
+export const headerText = (header: ChangeHeader): string =>
+  JSON.stringify({ version: JOURNAL_VERSION, ...header });
+
+/** The line break comes first, so that a line that was cut short spoils no other. */
+export const eventText = (event: JournalEvent): string => `\n${JSON.stringify(event)}`;
 
 const entity = z.string();
 const ids = z.array(z.number());

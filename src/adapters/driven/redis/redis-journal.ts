@@ -1,0 +1,116 @@
+import { SuppaError } from '../../../domain/base/errors.js';
+import {
+  eventText,
+  headerText,
+  readChange,
+  type JOURNAL_LIMITS,
+} from '../../../domain/core/journal/journal-format.js';
+import type {
+  ChangeHeader,
+  Journal,
+  JournalEvent,
+  StoredChange,
+} from '../../../domain/ports/journal.js';
+import type { OpenMarks } from './open-marks.js';
+import { digestOf, type RedisLink } from './redis-link.js';
+
+/** It writes before it prunes, since a full Redis refuses only a script's first write. */
+const BEGIN = `
+local list, change, mark = unpack(KEYS)
+local id, text, lifeMs, leaseMs, mostChanges, mostBytes = unpack(ARGV)
+redis.call('SET', change, text, 'PX', lifeMs)
+redis.call('SET', mark, '', 'PX', leaseMs)
+local bytes = 0
+for at, older in ipairs(redis.call('LRANGE', list, 0, -1)) do
+  local size = redis.call('STRLEN', list .. ':change:' .. older)
+  bytes = bytes + size
+  local isSurplus = at >= tonumber(mostChanges) or bytes > tonumber(mostBytes)
+  if size == 0 or (isSurplus and redis.call('EXISTS', list .. ':open:' .. older) == 0) then
+    redis.call('DEL', list .. ':change:' .. older)
+    redis.call('LREM', list, -1, older)
+  end
+end
+redis.call('LPUSH', list, id)
+redis.call('PEXPIRE', list, lifeMs)`;
+
+/** Answers 0 if the change is not there. */
+const APPEND = `
+local list, change, mark = unpack(KEYS)
+local text, lifeMs, event = unpack(ARGV)
+if redis.call('EXISTS', change) == 0 then return 0 end
+redis.call('APPEND', change, text)
+redis.call('PEXPIRE', change, lifeMs)
+redis.call('PEXPIRE', list, lifeMs)
+if event == 'ended' then redis.call('DEL', mark) end
+return 1`;
+
+/** A list of one caller's changes, the newest first, and for each a text that only grows. */
+export class RedisJournal implements Journal {
+  private readonly list: string;
+  private readonly lifeMs: number;
+
+  constructor(
+    private readonly link: RedisLink,
+    private readonly marks: OpenMarks,
+    caller: string,
+    private readonly limits: typeof JOURNAL_LIMITS,
+  ) {
+    this.list = `journal:${digestOf(caller)}`;
+    this.lifeMs = Math.ceil(limits.days * 86_400_000);
+  }
+
+  async begin(header: ChangeHeader): Promise<void> {
+    const { id } = header;
+    const { changes, bytes } = this.limits;
+    await this.run(BEGIN, id, [
+      id,
+      headerText(header),
+      this.lifeMs,
+      this.marks.leaseMs,
+      changes,
+      bytes,
+    ]);
+    this.marks.keep(this.markOf(id));
+  }
+
+  async append(id: string, event: JournalEvent): Promise<void> {
+    const isWriting = this.marks.has(this.markOf(id));
+    // First, so that the mark runs out even if Redis does not hear of the end.
+    if (event.event === 'ended') this.marks.drop(this.markOf(id));
+    const isKept = (await this.run(APPEND, id, [eventText(event), this.lifeMs, event.event])) === 1;
+    if (isKept || !isWriting) return;
+    throw new SuppaError(
+      'invalid_setting',
+      `Redis (SUPPA_REDIS_URL) has lost the journal of change ${id}, which cannot be undone now.`,
+      'Check what was written before you call again. Redis needs appendonly yes and maxmemory-policy noeviction.',
+    );
+  }
+
+  async read(id: string): Promise<StoredChange | undefined> {
+    const [text, mark] = await this.link.ask((redis) =>
+      redis.mget(this.textOf(id), this.markOf(id)),
+    );
+    const change = readChange(text ?? '');
+    return change && mark !== null ? { ...change, isOpen: true } : change;
+  }
+
+  async *changes(): AsyncGenerator<StoredChange> {
+    for (const id of await this.link.ask((redis) => redis.lrange(this.list, 0, -1))) {
+      const change = await this.read(id);
+      if (change) yield change;
+    }
+  }
+
+  private run(script: string, id: string, values: (string | number)[]): Promise<unknown> {
+    const keys = [this.list, this.textOf(id), this.markOf(id)];
+    return this.link.ask((redis) => redis.eval(script, keys.length, ...keys, ...values));
+  }
+
+  private textOf(id: string): string {
+    return `${this.list}:change:${id}`;
+  }
+
+  private markOf(id: string): string {
+    return `${this.list}:open:${id}`;
+  }
+}

@@ -1,0 +1,21 @@
+import type { SharedValues } from '../../../domain/ports/team-store.js';
+import { digestOf, type RedisLink } from './redis-link.js';
+
+const keyOf = (key: string): string => `value:${digestOf(key)}`;
+
+/** Redis takes only a whole number above zero. */
+const msOf = (seconds: number): number => Math.max(1, Math.ceil(seconds * 1000));
+
+export function redisValues(link: RedisLink): SharedValues {
+  return {
+    get: async (key) => (await link.ask((redis) => redis.get(keyOf(key)))) ?? undefined,
+    async set(key, value, seconds) {
+      await link.ask((redis) => redis.set(keyOf(key), value, 'PX', msOf(seconds)));
+    },
+    add: async (key, value, seconds) =>
+      (await link.ask((redis) => redis.set(keyOf(key), value, 'PX', msOf(seconds), 'NX'))) === 'OK',
+    async remove(key) {
+      await link.ask((redis) => redis.del(keyOf(key)));
+    },
+  };
+}
