@@ -1,0 +1,355 @@
+import { afterEach, describe, expect, test } from '@jest/globals';
+import { Redis } from 'ioredis';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { buildSync } from 'esbuild';
+import { homeTeamStore } from '../../src/adapters/driven/home-files/team-folder.js';
+import { MemoryLogger } from '../../test/support/memory-logger.js';
+import { useFolders } from '../../test/support/programs.js';
+import { startRedis } from '../../test/support/redis.js';
+import { describeRedis, ifRedis, useRedis } from './team-stores.js';
+
+const folder = useFolders();
+const redis = useRedis();
+const endings = [];
+afterEach(() => Promise.all(endings.splice(0).map((end) => end())));
+
+const header = (id) => ({
+  id,
+  time: '2026-01-01T00:00:00.000Z',
+  tenant: 'http://127.0.0.1:9',
+  operation: 'x',
+  target: { entity: 'Deals', id: 1, title: null },
+});
+const INTENT = { event: 'intent', step: 1, images: [] };
+const ODD_TEXTS = [
+  '',
+  'a',
+  'A',
+  '../a',
+  'CON',
+  'a:b*',
+  'ї\0\n',
+  '\ud800',
+  '\ud801',
+  'x'.repeat(5000),
+];
+
+async function eventually(isSo) {
+  while (!(await isSo())) await setTimeout(10);
+}
+
+function openHome(home) {
+  const store = homeTeamStore(home);
+  endings.push(store.close);
+  return store;
+}
+
+async function idsOf(journal) {
+  const ids = [];
+  for await (const change of journal.changes()) ids.push(change.header.id);
+  return ids;
+}
+
+describe.each([
+  ['home', (home = folder()) => [openHome(home), openHome(home)]],
+  ...ifRedis(['Redis', () => Promise.all([redis.open(), redis.open()])]),
+])('TeamStore: %s', (_name, openTwo) => {
+  test('a value is seen by every replica, under a key of any text, until it is removed', async () => {
+    const [one, two] = await openTwo();
+    for (const [at, key] of ODD_TEXTS.entries()) await one.values.set(key, `ї"\n${at}`, 60);
+    for (const [at, key] of ODD_TEXTS.entries())
+      expect(await two.values.get(key)).toBe(`ї"\n${at}`);
+    await two.values.set('a', '', 60);
+    expect(await one.values.get('a')).toBe('');
+    await two.values.remove('a');
+    await two.values.remove('never set');
+    expect(await one.values.get('a')).toBeUndefined();
+  });
+
+  test('of many that add one key, one is told true, and its value stays', async () => {
+    const stores = await openTwo();
+    const told = await Promise.all(
+      [0, 1, 2, 3, 4, 5].map((at) => stores[at % 2].values.add('once', `${at}`, 60)),
+    );
+    expect(told.filter(Boolean)).toHaveLength(1);
+    expect(await stores[0].values.get('once')).toBe(`${told.indexOf(true)}`);
+  });
+
+  test.each([0.0105, 0, -1])(
+    'a value of %s seconds runs out, and can be added again',
+    async (seconds) => {
+      const [{ values }] = await openTwo();
+      await values.set(`brief ${seconds}`, 'old', seconds);
+      await eventually(async () => (await values.get(`brief ${seconds}`)) === undefined);
+      expect(await values.add(`brief ${seconds}`, 'new', 60)).toBe(true);
+    },
+  );
+
+  test('counts the requests of each key within a minute', async () => {
+    const [store] = await openTwo();
+    const answers = await Promise.all(['a', 'a', 'b', 'a'].map(store.countRequest));
+    expect(answers.map(({ count }) => count)).toEqual([1, 2, 1, 3]);
+    for (const { msLeft } of answers) expect(msLeft > 0 && msLeft <= 60_000).toBe(true);
+  });
+
+  test('a wait for a lock can be given up, and its work never runs', async () => {
+    const [one, two] = await openTwo();
+    let hasRun = false;
+    await one.locks.hold('a', async () => {
+      const waiting = two.locks.hold('a', async () => (hasRun = true), AbortSignal.timeout(30));
+      await expect(waiting).rejects.toThrow();
+    });
+    expect(await two.locks.hold('a', async () => hasRun)).toBe(false);
+  });
+
+  test("a caller's journal is the same on every replica, and no other caller's", async () => {
+    const [one, two] = await openTwo();
+    for (const [at, caller] of ODD_TEXTS.entries())
+      await one.journalOf(caller).begin(header(`c${at}`));
+    for (const [at, caller] of ODD_TEXTS.entries())
+      expect(await idsOf(two.journalOf(caller))).toEqual([`c${at}`]);
+    await two.journalOf('A').append('c1', INTENT);
+    expect(await two.journalOf('A').read('c1')).toBeUndefined();
+    expect(await two.journalOf('a').read('c1')).toEqual({
+      header: header('c1'),
+      events: [],
+      isOpen: true,
+    });
+    await one.journalOf('a').append('c1', { event: 'ended', steps: 0 });
+    expect((await two.journalOf('a').read('c1')).isOpen).toBeUndefined();
+  });
+});
+
+describe('the team folder', () => {
+  const pathsIn = (home) => readdirSync(home, { recursive: true }).map((name) => join(home, name));
+  const filesIn = (home) => pathsIn(home).filter((path) => statSync(path).isFile());
+
+  (process.platform === 'win32' ? test.skip : test)(
+    'is private, and names no key or caller',
+    async () => {
+      const home = folder();
+      const store = openHome(home);
+      await store.values.set('secret', 'v', 60);
+      await store.journalOf('secret').begin(header('a'));
+      expect(readdirSync(home)).toEqual(['team']);
+      expect(
+        pathsIn(home)
+          .map((path) => statSync(path).mode & 0o777)
+          .filter((mode) => mode & 0o077),
+      ).toEqual([]);
+      expect(
+        filesIn(home)
+          .map((path) => path + readFileSync(path))
+          .join(),
+      ).not.toContain('secret');
+    },
+  );
+
+  test('is swept of expired values, old drafts and the journals of callers who left', async () => {
+    const home = folder();
+    const store = openHome(home);
+    await store.values.set('kept', 'v', 1e9);
+    await store.values.set('expired', 'v', 0);
+    await store.journalOf('left').begin(header('a'));
+    writeFileSync(join(home, 'team', 'values', 'draft'), '');
+    for (const path of pathsIn(home)) utimesSync(path, 1e9, 1e9);
+    await store.journalOf('here').begin(header('b'));
+    await homeTeamStore(home).close();
+    expect(readdirSync(join(home, 'team', 'values'))).toHaveLength(1);
+    expect(readdirSync(join(home, 'team', 'journals'))).toHaveLength(1);
+    expect(await store.values.get('kept')).toBe('v');
+    expect(await idsOf(store.journalOf('here'))).toEqual(['b']);
+  });
+
+  test('a damaged value is reported without its text, and never taken for absent', async () => {
+    const home = folder();
+    const { values } = openHome(home);
+    await values.set('a', 'v', 60);
+    writeFileSync(filesIn(home)[0], 'secret');
+    for (const attempt of [() => values.get('a'), () => values.add('a', 'w', 60)])
+      await expect(attempt()).rejects.toThrow(
+        /json cannot be used: it is damaged, or a newer release wrote it\.$/,
+      );
+  });
+});
+
+describeRedis('Redis', () => {
+  async function ownServer(options) {
+    const server = await startRedis(options);
+    endings.push(server.stop);
+    return server;
+  }
+
+  function clientOf(url) {
+    const client = new Redis(url).on('error', () => undefined);
+    endings.unshift(() => client.disconnect());
+    return client;
+  }
+
+  const failureOf = (promise) =>
+    promise.then(
+      () => undefined,
+      (error) => error,
+    );
+
+  async function expectRefusal(url, pattern, limits = {}) {
+    const error = await failureOf(redis.open({ url, ...limits }));
+    expect(error).toMatchObject({
+      code: 'invalid_setting',
+      message: expect.stringMatching(pattern),
+    });
+    expect(error.message).toContain('SUPPA_REDIS_URL');
+    expect(`${error.stack} ${error.next} ${error.cause}`).not.toMatch(/hunter|4242x/);
+  }
+
+  test('every key has the prefix and expires, and requests are counted across replicas', async () => {
+    const [one, two] = [await redis.open(), await redis.open()];
+    const client = clientOf(redis.url());
+    await client.flushall();
+    await one.values.set('secret', 'v', 60);
+    await one.countRequest('secret');
+    expect((await two.countRequest('secret')).count).toBe(2);
+    await one.journalOf('secret').begin(header('a'));
+    await one.journalOf('secret').append('a', INTENT);
+    await one.journalOf('secret').append('unknown', INTENT);
+    await one.locks.hold('secret', async () => {
+      const keys = (await client.keys('*')).sort();
+      expect(keys.map((key) => key.replace(/[0-9a-f]{64}/, '#'))).toEqual(
+        [
+          'journal:#',
+          'journal:#:change:a',
+          'journal:#:open:a',
+          'mutex:#',
+          'requests:#',
+          'value:#',
+        ].map((key) => `suppa-mcp:1:${key}`),
+      );
+      for (const key of keys) expect(await client.pttl(key)).toBeGreaterThan(0);
+    });
+  });
+
+  test.each([
+    'hunter',
+    'http://:hunter@127.0.0.1:9',
+    'redis://:hun/hunter@127.0.0.1:9',
+    'redis://127.0.0.1:9/hunter@x',
+    'redis://127.0.0.1:9#hunter@x',
+    'redis://:hunter%@127.0.0.1:9',
+  ])('%s is refused as no URL of Redis', (url) => expectRefusal(url, /is not a Redis URL/));
+
+  test('a start fails on a silent server and on none', async () => {
+    const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    const url = `redis://:hunter@127.0.0.1:${silent.address().port}`;
+    await expectRefusal(url, /timed out|ETIMEDOUT/, { timeoutMs: 50 });
+    await once(silent.close(), 'close');
+    await expectRefusal(url, /ECONNREFUSED/);
+  });
+
+  test('a start checks the password, the database and the policy of eviction', async () => {
+    const settings = [
+      '--requirepass',
+      'hunter/@ї',
+      '--maxmemory',
+      '50mb',
+      '--maxmemory-policy',
+      'volatile-lru',
+    ];
+    const { port } = await ownServer({ settings });
+    const url = `redis://:${encodeURIComponent('hunter/@ї')}@127.0.0.1:${port}`;
+    await expectRefusal(`redis://:hunter@127.0.0.1:${port}`, /WRONGPASS/);
+    await expectRefusal(`redis://127.0.0.1:${port}`, /NOAUTH/);
+    await expectRefusal(`${url}/99`, /out of range/);
+    const logger = new MemoryLogger('warn');
+    await redis.open({ url: `${url}/2`, logger });
+    expect(logger.lines).toEqual([expect.stringContaining('noeviction')]);
+  });
+
+  test('while it is away everything fails, and afterwards nothing is sent late or taken for kept', async () => {
+    const server = await ownServer();
+    const logger = new MemoryLogger('info');
+    const store = await redis.open({ url: server.url, logger, leaseMs: 40 });
+    const journal = store.journalOf('a');
+    await journal.begin(header('a'));
+    const held = await store.locks.hold('held', async () => {
+      await server.stop();
+      for (const attempt of [
+        () => store.values.get('a'),
+        () => store.values.set('late', 'v', 60),
+        () => store.values.add('late', 'v', 60),
+        () => store.values.remove('a'),
+        () => store.countRequest('a'),
+        () => store.locks.hold('a', async () => 1, new AbortController().signal),
+        () => journal.begin(header('b')),
+        () => journal.append('a', INTENT),
+        () => journal.read('a'),
+        () => idsOf(journal),
+      ])
+        await expect(attempt()).rejects.toMatchObject({
+          code: 'unreachable',
+          message: expect.stringContaining('SUPPA_REDIS_URL'),
+        });
+      await ownServer({ port: server.port });
+      await eventually(() =>
+        logger.lines.some((line) => line.includes('ran out while it was held')),
+      );
+      return 'done';
+    });
+    expect(held).toBe('done');
+    expect(logger.lines.join('\n')).toMatch(/is away[^]*is back/);
+    expect(await store.values.get('late')).toBeUndefined();
+    await expect(journal.append('a', INTENT)).rejects.toThrow('has lost the journal of change a');
+  });
+
+  test('a server that stops answering fails a command, and is used again when it answers', async () => {
+    const server = await ownServer();
+    const { values } = await redis.open({ url: server.url, timeoutMs: 400 });
+    process.kill(server.pid, 'SIGSTOP');
+    await expect(values.get('a')).rejects.toThrow('timed out');
+    process.kill(server.pid, 'SIGCONT');
+    await eventually(async () => !(await failureOf(values.set('a', 'v', 60))));
+    expect(await values.get('a')).toBe('v');
+  });
+
+  test('a full server refuses a journal entry', async () => {
+    const server = await ownServer();
+    const journal = (await redis.open({ url: server.url })).journalOf('a');
+    await journal.begin(header('a'));
+    await clientOf(server.url).config('SET', 'maxmemory', '1');
+    await expect(journal.append('a', INTENT)).rejects.toThrow('OOM');
+    await expect(journal.begin(header('b'))).rejects.toThrow('OOM');
+  });
+
+  test('a lock and an open change last while their replica lives, and end when it is killed', async () => {
+    const leaseMs = 800;
+    const outfile = join(folder(), 'replica.cjs');
+    const contents = `
+      import { REDIS_LIMITS, redisTeamStore } from './src/adapters/driven/redis/redis-team-store.js';
+      redisTeamStore('${redis.url()}', console, { ...REDIS_LIMITS, leaseMs: ${leaseMs} }).then((store) =>
+        store.locks.hold('row', async () => {
+          await store.journalOf('killed').begin(${JSON.stringify(header('a'))});
+          await store.journalOf('killed').append('a', ${JSON.stringify(INTENT)});
+          await new Promise(() => console.log('holding'));
+        }));`;
+    buildSync({ stdin: { contents, resolveDir: '.' }, outfile, bundle: true, platform: 'node' });
+    const child = spawn(process.execPath, [outfile], { stdio: ['ignore', 'pipe', 'inherit'] });
+    endings.push(() => child.kill('SIGKILL'));
+    await once(child.stdout, 'data');
+    const { locks, journalOf } = await redis.open();
+    const read = () => journalOf('killed').read('a');
+
+    await expect(locks.hold('row', read, AbortSignal.timeout(leaseMs * 1.5))).rejects.toMatchObject(
+      { name: 'TimeoutError' },
+    );
+    expect((await read()).isOpen).toBe(true);
+
+    child.kill('SIGKILL');
+    await locks.hold('row', () => eventually(async () => !(await read()).isOpen));
+    expect(await read()).toEqual({ header: header('a'), events: [INTENT] });
+  });
+});
