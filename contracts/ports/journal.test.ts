@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { JournalFolder } from '../../src/adapters/driven/home-files/journal-folder.js';
 import { memoryJournal } from '../../src/adapters/driven/memory/memory-journal.js';
 import { JOURNAL_LIMITS } from '../../src/domain/core/journal/journal-format.js';
-import { LARGEST_CHANGE } from '../../src/domain/core/journal/recorder.js';
 import { NOW } from '../../test/support/harness.js';
 import { jsonLines, useFolders } from '../../test/support/programs.js';
 
@@ -87,16 +86,6 @@ describe.each(STORED)('the stored %s journal', (_name, open) => {
       await journal.append(id, intentOf(1000));
     }
     expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
-  });
-
-  test('keeps the largest change whole', async () => {
-    const journal = await open(JOURNAL_LIMITS);
-    await makeChange(journal, 'a');
-    const intent = intentOf(LARGEST_CHANGE);
-    await journal.append('a', intent);
-    expect((await journal.read('a')).events[1].images[0].reason === intent.images[0].reason).toBe(
-      true,
-    );
   });
 
   test('says that a change is damaged, and gives the rest of it', async () => {

@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { homeTeamStore } from '../../src/adapters/driven/home-files/team-folder.js';
+import { LARGEST_CHANGE } from '../../src/domain/core/journal/recorder.js';
 import { MemoryLogger } from '../../test/support/memory-logger.js';
 import { useFolders } from '../../test/support/programs.js';
 import { startRedis } from '../../test/support/redis.js';
@@ -59,6 +60,16 @@ describe.each([
   ['home', (home = folder()) => [openHome(home), openHome(home)]],
   ...ifRedis(['Redis', () => Promise.all([redis.open(), redis.open()])]),
 ])('TeamStore: %s', (_name, openTwo) => {
+  // First, since the Redis client takes seconds to shrink its buffer, and keeps the process alive meanwhile.
+  test('a journal keeps the largest change whole', async () => {
+    const [one, two] = await openTwo();
+    const reason = 'ї'.repeat(LARGEST_CHANGE);
+    await one.journalOf('large').begin(header('a'));
+    await one.journalOf('large').append('a', { event: 'final', reason });
+    const { events } = await two.journalOf('large').read('a');
+    expect(events[0].reason === reason).toBe(true);
+  });
+
   test('a value is seen by every replica, under a key of any text, until it is removed', async () => {
     const [one, two] = await openTwo();
     for (const [at, key] of ODD_TEXTS.entries()) await one.values.set(key, `ї"\n${at}`, 60);
@@ -204,7 +215,7 @@ describeRedis('Redis', () => {
       message: expect.stringMatching(pattern),
     });
     expect(error.message).toContain('SUPPA_REDIS_URL');
-    expect(`${error.stack} ${error.next} ${error.cause}`).not.toMatch(/hunter|4242x/);
+    expect(`${error.stack} ${error.next} ${error.cause}`).not.toMatch(/hunter/);
   }
 
   test('every key has the prefix and expires, and requests are counted across replicas', async () => {

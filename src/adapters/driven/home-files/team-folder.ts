@@ -34,7 +34,9 @@ export function homeTeamStore(home: string): TeamStore {
   }
 
   let swept = sweep();
-  const timer = setInterval(() => (swept = swept.then(sweep)), SWEEP_EVERY_MS).unref();
+  const timer = setInterval(() => {
+    swept = swept.then(sweep);
+  }, SWEEP_EVERY_MS).unref();
 
   return {
     values,
