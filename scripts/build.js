@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, posix, relative } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
 import { licencesOf } from './licences.js';
 import { mergeChunks } from './merge-chunks.js';
@@ -36,6 +36,13 @@ function requireBuiltIns({ onResolve, onLoad }) {
   }));
   onLoad({ filter: /./, namespace: 'built-in' }, ({ pluginData }) => ({
     contents: `module.exports = process.getBuiltinModule('${pluginData}');`,
+  }));
+}
+
+/** oidc-provider knows its models by their class names, which a bundler is free to change. */
+function keepClassNames({ onLoad }) {
+  onLoad({ filter: /oidc-provider.lib.*\.js$/, namespace: 'file' }, async ({ path }) => ({
+    contents: (await transform(readFileSync(path), { keepNames: true })).code,
   }));
 }
 
@@ -81,7 +88,7 @@ async function programs() {
 
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
-    plugins: [leaveOut, requireBuiltIns],
+    plugins: [leaveOut, keepClassNames, requireBuiltIns],
   });
   const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
   await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });

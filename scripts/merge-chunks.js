@@ -28,7 +28,9 @@ export async function mergeChunks(input, output) {
     external: (id) => !id.endsWith('.js'),
     makeAbsoluteExternalsRelative: false,
     treeshake: false,
-    onwarn: (warning, warn) => warning.code === 'UNUSED_EXTERNAL_IMPORT' || warn(warning),
+    // The eval is in depd, which the OAuth library's web framework uses.
+    onwarn: (warning, warn) =>
+      ['UNUSED_EXTERNAL_IMPORT', 'EVAL'].includes(warning.code) || warn(warning),
   });
   await bundle.write({ ...output, compact: true, manualChunks: chunkByStarts() });
 }

@@ -1,6 +1,6 @@
 import { ContainerModule, type ResolutionContext } from 'inversify';
 import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
-import { Pipeline } from '../domain/core/operation/pipeline.js';
+import { Pipeline, PipelineParts } from '../domain/core/operation/pipeline.js';
 import { SchemaCache } from '../domain/core/read/schema-cache.js';
 import { TenantChoice } from '../domain/core/session/tenant-choice.js';
 import type { CoreSettings } from '../domain/core/settings.js';
@@ -9,10 +9,10 @@ import { installationOf } from '../settings/installation.js';
 import { coreSettings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
 
-function pipeline(services: ResolutionContext): Pipeline {
+function pipelineParts(services: ResolutionContext): PipelineParts {
   const [settings, core] = [services.get(TOKENS.settings), services.get(TOKENS.coreSettings)];
   const clock = services.get(TOKENS.clock);
-  return new Pipeline({
+  return {
     operations: services.get(TOKENS.operations),
     settings: core,
     connector: services.get(TOKENS.api),
@@ -34,7 +34,7 @@ function pipeline(services: ResolutionContext): Pipeline {
     schemaCache: new SchemaCache(clock, core.schemaTtlSeconds),
     clock,
     logger: services.get(TOKENS.logger),
-  });
+  };
 }
 
 const tenantChoice = (
@@ -50,5 +50,9 @@ export const coreServices = new ContainerModule(({ bind }) => {
     TOKENS.coreSettings,
     TOKENS.tenantsAtStart,
   ]);
-  bind(TOKENS.core).toDynamicValue(pipeline);
+  bind(TOKENS.pipelineParts).toDynamicValue(pipelineParts);
+  bind(TOKENS.core).toResolvedValue(
+    (parts: PipelineParts) => new Pipeline(parts),
+    [TOKENS.pipelineParts],
+  );
 });

@@ -10,8 +10,17 @@ import { wireCodecs } from '../adapters/driven/suppa-http/wire-codecs.js';
 import type { LegacyConnector } from '../domain/ports/legacy-api.js';
 import type { Settings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
+import { CredentialStore } from '../domain/ports/credential-store.js';
+import { Locks } from '../domain/ports/locks.js';
 
-function httpConnector(services: ResolutionContext): HttpConnector {
+/** `keeper` is where its tokens are kept, and the locks under which they are renewed. */
+export function httpConnector(
+  services: Pick<ResolutionContext, 'get'>,
+  keeper: { credentials: CredentialStore; locks: Locks } = {
+    credentials: services.get(TOKENS.keys),
+    locks: services.get(TOKENS.locks),
+  },
+): HttpConnector {
   const [settings, clock] = [services.get(TOKENS.settings), services.get(TOKENS.clock)];
   const clientSettings = {
     ...services.get(TOKENS.coreSettings),
@@ -25,7 +34,7 @@ function httpConnector(services: ResolutionContext): HttpConnector {
       clock,
       services.get(TOKENS.logger),
     ),
-    new TokenKeeper(services.get(TOKENS.keys), services.get(TOKENS.locks), clock),
+    new TokenKeeper(keeper.credentials, keeper.locks, clock),
     services.get(TOKENS.profiles),
     clock,
   );
@@ -43,7 +52,7 @@ export const tenantAdapters = new ContainerModule(({ bind }) => {
     (home: string) => new ProfileFolder(join(home, 'profiles')),
     [TOKENS.home],
   );
-  bind(TOKENS.http).toDynamicValue(httpConnector);
+  bind(TOKENS.http).toDynamicValue((services) => httpConnector(services));
   bind(TOKENS.api).toService(TOKENS.http);
   bind(TOKENS.codecs).toResolvedValue(wireCodecs, [TOKENS.profiles]);
   bind(TOKENS.legacy).toResolvedValue(legacyOf, [TOKENS.http, TOKENS.settings]);

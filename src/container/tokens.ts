@@ -77,5 +77,6 @@ export const TOKENS = {
   profiles: token<ProfileFolder>('profiles'),
   http: token<HttpConnector>('http'),
   codecs: token<CodecSource>('codecs'),
+  pipelineParts: token<PipelineParts>('pipelineParts'),
   core: token<Core>('core'),
 };

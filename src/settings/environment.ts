@@ -50,11 +50,21 @@ async function readDotEnv(folder: string): Promise<Variables> {
   }
 }
 
+const NEVER_FROM_A_FILE = [
+  'SUPPA_AUDIT_LOG',
+  'SUPPA_TRUSTED_ENDPOINTS',
+  'SUPPA_HTTP_ALLOWED_HOSTS',
+  'SUPPA_HTTP_SECRET',
+  'SUPPA_PUBLIC_URL',
+  'SUPPA_REDIS_URL',
+  'SUPPA_OAUTH_ALLOW_LOOPBACK',
+];
+
 /** A folder must not silence the audit log, declare trust, or change what a tenant's alias means. */
-function withoutLoopholes(
-  { SUPPA_AUDIT_LOG, SUPPA_TRUSTED_ENDPOINTS, SUPPA_HTTP_ALLOWED_HOSTS, ...file }: Variables,
-  real: Variables,
-): Variables {
+function withoutLoopholes(given: Variables, real: Variables): Variables {
+  const file = Object.fromEntries(
+    Object.entries(given).filter(([name]) => !NEVER_FROM_A_FILE.includes(name)),
+  );
   const { SUPPA_MCP_HOME, SUPPA_V1_BASE_URL, ...harmless } = file;
   return (real.SUPPA_ALLOWED_TENANTS ?? real.SUPPA_READONLY_TENANTS) === undefined
     ? file

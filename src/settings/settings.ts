@@ -164,6 +164,29 @@ export const VARIABLES = z.object({
   SUPPA_HTTP_RATE: whole(1)
     .default(600)
     .describe('requests a minute that --http takes from one caller, from 1'),
+  SUPPA_PUBLIC_URL: z
+    .string()
+    // Sign-in has routes of its own at the root, so a server cannot live under a path.
+    .regex(/^https?:\/\/[^/?#]+(\/(mcp\/?)?)?$/i)
+    .transform(originOf)
+    .pipe(z.string())
+    .optional()
+    .describe('the https address of an --oauth server, with no path (http on loopback only)'),
+  SUPPA_HTTP_SECRET: z
+    .string()
+    .min(32)
+    .optional()
+    .describe('32 or more random characters that all replicas share, to sign and encrypt with'),
+  SUPPA_REDIS_URL: z
+    .url({ protocol: /^rediss?$/ })
+    .optional()
+    .describe(
+      'the redis:// or rediss:// address where replicas of an --oauth server keep their state',
+    ),
+  SUPPA_OAUTH_ALLOW_LOOPBACK: z
+    .stringbool()
+    .default(false)
+    .describe("1 to fetch a client's metadata from loopback too, for tests, or 0"),
   SUPPA_TRUSTED_ENDPOINTS: list(
     z.string().refine((url) => url.includes('://') && originOf(url) !== undefined),
   )
@@ -222,7 +245,7 @@ export interface Settings extends Values {
 
 function invalidSetting(name: keyof Values, value: string | undefined): SuppaError {
   // A URL can hold a password.
-  const isSecret = /KEY|TOKEN|URL|ENDPOINT/.test(name);
+  const isSecret = /KEY|TOKEN|SECRET|URL|ENDPOINT/.test(name);
   return new SuppaError(
     'invalid_setting',
     `${name} is invalid${isSecret ? '' : `: ${quote(value)}`}.`,

@@ -5,7 +5,6 @@ import { invalidArgument, SuppaError } from '../../domain/base/errors.js';
 import { quote } from '../../domain/base/text/quote.js';
 import type { Settings } from '../../settings/settings.js';
 import type { McpLaunch } from '../mcp/mcp-launch.js';
-import { mcpParts } from '../mcp/mcp-parts.js';
 import {
   choiceAtStart,
   embeddedSandbox,
@@ -14,19 +13,25 @@ import {
   warn,
   type LaunchFlags,
 } from '../mcp/mcp-start.js';
+import { HttpAccess } from '../../adapters/driving/mcp/http-app.js';
+import { tokenAccess } from './token-access.js';
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 export interface HttpFlags extends LaunchFlags {
   port?: string;
   host?: string;
+  oauth?: boolean;
 }
 
-async function fixedTenant(settings: Settings, flags: LaunchFlags): Promise<Partial<McpLaunch>> {
+async function fixedTenant(
+  settings: Settings,
+  flags: LaunchFlags,
+): Promise<Partial<McpLaunch> & { tenant: string }> {
   if (flags.sandbox) {
     const keys = await embeddedSandbox();
     warn(`The sandbox's made-up user has the token ${keys.token}`);
-    return { sandbox: async () => keys };
+    return { sandbox: async () => keys, tenant: keys.url };
   }
   const { tenant, by } = await choiceAtStart(settings, flags);
   // Callers' tokens must not go wherever somebody last signed in on this machine.
@@ -38,6 +43,32 @@ async function fixedTenant(settings: Settings, flags: LaunchFlags): Promise<Part
   );
 }
 
+async function accessOf(
+  settings: Settings,
+  launch: McpLaunch & { tenant: string },
+  { oauth }: HttpFlags,
+): Promise<HttpAccess> {
+  if (!oauth) return tokenAccess(settings, launch);
+  const origin = settings.SUPPA_PUBLIC_URL;
+  if (origin === undefined) {
+    throw new SuppaError(
+      'invalid_setting',
+      '--oauth needs the address at which people reach this server.',
+      'Set SUPPA_PUBLIC_URL, such as https://mcp.example.com, in the environment and not in .env.',
+    );
+  }
+  const { oauthAccess } = await import('./oauth-access.js');
+  return oauthAccess(settings, launch, { origin, tenantOrigin: launch.tenant });
+}
+
+function hostNames({ SUPPA_HTTP_ALLOWED_HOSTS = [], SUPPA_PUBLIC_URL }: Settings): string[] {
+  return [
+    ...LOOPBACK_NAMES,
+    ...SUPPA_HTTP_ALLOWED_HOSTS.map((name) => name.replace(/:\d+$/, '')),
+    ...(SUPPA_PUBLIC_URL === undefined ? [] : [new URL(SUPPA_PUBLIC_URL).hostname]),
+  ];
+}
+
 /** Serves until a signal asks it to stop. Unlike on stdio, a wrong setting stops it at once. */
 export async function runHttp(
   listing: ListedTool[],
@@ -46,20 +77,21 @@ export async function runHttp(
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535)
     throw invalidArgument(`--port is ${quote(port)}.`, 'Give 0 to 65535.');
   const settings = await serverSettings(flags);
-  const parts = mcpParts(settings, {
+  const launch = {
     ...(await launchOf(settings, listing, flags)),
     ...(await fixedTenant(settings, flags)),
     isShared: true,
-  });
-  await parts.loadCore();
-  const named = (settings.SUPPA_HTTP_ALLOWED_HOSTS ?? []).map((name) => name.replace(/:\d+$/, ''));
+  };
+  const access = await accessOf(settings, launch, flags);
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   const server = await serveHttp(
-    parts,
-    { hosts: [...LOOPBACK_NAMES, ...named], requestsPerMinute: settings.SUPPA_HTTP_RATE },
+    access,
+    { hosts: hostNames(settings), requestsPerMinute: settings.SUPPA_HTTP_RATE, warn },
     { host, port: Number(port) },
   );
   warn(`Listening on ${server.url}`);
+  if (flags.oauth) warn(`People add ${settings.SUPPA_PUBLIC_URL ?? ''}/mcp to their host.`);
   await stopped;
   await server.close();
+  await access.close?.();
 }

@@ -2,18 +2,21 @@ import { hasCode, SuppaError } from '../../domain/base/errors.js';
 import type { Core } from '../../domain/core/operation/pipeline.js';
 import { refusal } from '../../domain/core/policy/policy.js';
 
-/** The usual remedies, signing in or a new key in the settings, are not a caller's to use. */
-function withCallersRemedy(error: unknown): never {
-  if (!hasCode(error, 'unauthorized', 'not_signed_in')) throw error;
-  throw new SuppaError(
-    error.code,
-    error.message,
-    'Your token is expired or wrong. Renew the one that your host sends, or run suppa login if it uses suppa connect.',
-  );
-}
+const RENEW_TOKEN =
+  'Your token is expired or wrong. Renew the one that your host sends, or run suppa login if it uses suppa connect.';
 
 /** The core as callers over HTTP see it: fixed to one tenant. */
-export function sharedCore(core: Core, tenant: string | undefined): Core {
+export function sharedCore(
+  core: Core,
+  tenant: string | undefined,
+  remedyForToken: () => Promise<string> = async () => RENEW_TOKEN,
+): Core {
+  /** The usual remedies, signing in or a new key in the settings, are not a caller's to use. */
+  async function withCallersRemedy(error: unknown): Promise<never> {
+    if (!hasCode(error, 'unauthorized', 'not_signed_in')) throw error;
+    const change = /change_id: \w+/.exec(error.next) ?? [];
+    throw new SuppaError(error.code, error.message, [await remedyForToken(), ...change].join(' '));
+  }
   return {
     async call(name, given, options) {
       if ((given.tenant ?? '') !== '')

@@ -29,15 +29,23 @@ async function operationsOf({
   return operations;
 }
 
-/** The core behind a server, made at its first call. */
-export async function mcpCore(settings: Settings, launch: McpLaunch): Promise<Core> {
+export async function mcpContainer(
+  settings: Settings,
+  launch: McpLaunch,
+): Promise<ReturnType<typeof createContainer>> {
   const container = createContainer(settings, {
     ...launch.wiring,
     operations: await operationsOf(launch),
   });
-  const keys = await launch.sandbox?.();
   if (launch.isShared) shareWithCallers(container);
-  else if (keys) useSandbox(container, keys);
+  return container;
+}
+
+/** The core behind a server, made at its first call. */
+export async function mcpCore(settings: Settings, launch: McpLaunch): Promise<Core> {
+  const container = await mcpContainer(settings, launch);
+  const keys = await launch.sandbox?.();
+  if (keys && !launch.isShared) useSandbox(container, keys);
   const core = container.get(TOKENS.core);
   if (launch.isShared) return sharedCore(core, keys?.url ?? launch.tenant);
   return keys

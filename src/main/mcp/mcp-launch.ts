@@ -17,6 +17,8 @@ export interface McpLaunch {
   isShared?: boolean;
   /** They sign in to it, and each has a journal. */
   signsIn?: boolean;
+  /** As it is for those of them who allowed only reading. */
+  isReadOnlyGrant?: boolean;
   /** The newest release that an earlier check found. */
   latest?: string | undefined;
   wiring?: Wiring;

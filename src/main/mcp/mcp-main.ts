@@ -1,5 +1,4 @@
 import { parseArgs } from 'node:util';
-
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import { createMcpServer, type McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
 import { stdioTransport } from '../../adapters/driving/mcp/stdio-transport.js';
@@ -8,18 +7,20 @@ import { PACKAGE } from '../../settings/package-info.js';
 import type { HttpFlags } from '../http/http-main.js';
 import { stdioParts, warn } from './mcp-start.js';
 
-const USAGE = `Usage: ${PACKAGE.name} [--sandbox] [--tenant <alias, host or URL>] [--http [--port N] [--host ADDRESS]]
+const USAGE = `Usage: ${PACKAGE.name} [--sandbox] [--tenant <alias, host or URL>] [--http [--oauth] [--port N] [--host ADDRESS]]
 
 The MCP server for Suppa 2.0, on stdio. For a shell, use the suppa command.
   --sandbox  Serve an embedded tenant with made-up data, whatever the settings name
   --tenant   Send every call to this tenant
   --http     Serve a team at /mcp, on port 3000 of loopback unless --port or --host says otherwise
+  --oauth    Have people sign in through their host, at the address in SUPPA_PUBLIC_URL
 `;
 
 const OPTIONS = {
   sandbox: { type: 'boolean' },
   tenant: { type: 'string' },
   http: { type: 'boolean' },
+  oauth: { type: 'boolean' },
   port: { type: 'string' },
   host: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
@@ -51,8 +52,8 @@ export async function main(listing: ListedTool[]): Promise<void> {
   let flags;
   try {
     flags = parseArgs({ options: OPTIONS }).values;
-    if (!flags.http && (flags.port ?? flags.host) !== undefined)
-      throw new TypeError('--port and --host go with --http.');
+    if (!flags.http && (flags.port ?? flags.host ?? flags.oauth) !== undefined)
+      throw new TypeError('--oauth, --port and --host go with --http.');
   } catch (error) {
     process.stderr.write(`${messageOf(error)}\n\n${USAGE}`);
     process.exitCode = 2;

@@ -22,6 +22,7 @@ function noticesOf(settings: Settings, launch: McpLaunch): string[] {
     settings.SUPPA_TOOLSETS.includes('compact') &&
       'Most tools are not listed: look them up with suppa_find_tools, which says how to run each.',
     settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
+    launch.isReadOnlyGrant && 'The user allowed this connection only to read.',
     settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
     launch.isShared &&
       `This server is shared: it has no ${launch.signsIn ? '' : 'sign-in, undo or '}local files.`,
@@ -41,7 +42,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
     toolbox: new Toolbox(
       offerOf([...launch.listing, ...added], {
         toolsets: settings.SUPPA_TOOLSETS,
-        policy: coreSettings(settings),
+        policy: { ...coreSettings(settings), isReadOnlyGrant: launch.isReadOnlyGrant },
         hasJournal: settings.SUPPA_JOURNAL,
         isShared: launch.isShared ?? false,
         signsIn: launch.signsIn ?? false,

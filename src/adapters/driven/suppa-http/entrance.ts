@@ -24,6 +24,7 @@ export async function refresh(channel: Channel, refreshToken: string): Promise<C
       'unauthorized',
       `The sign-in has run out, and could not be renewed. ${error.message}`,
       error.code === 'bad_reply' ? `${next} ${error.next}` : next,
+      { cause: error },
     );
   }
 }

@@ -1,27 +1,40 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { createHash, randomBytes } from 'node:crypto';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { type McpServerParts } from './mcp-server.js';
+import { SuppaError } from '../../../domain/base/errors.js';
+import type { RequestCounter } from '../../../domain/ports/team-store.js';
 import { answerOverHttp } from './http-answer.js';
+import type { McpServerParts } from './mcp-server.js';
 
 export interface HttpLimits {
   /** Names that `Host` and `Origin` may have. */
   hosts: string[];
   requestsPerMinute: number;
+  warn: (text: string) => void;
 }
 
-const SECRET = randomBytes(32).toString('base64');
+/** How callers are known. */
+export interface HttpAccess {
+  /** What follows `Bearer` in the header of a 401. */
+  challenge: string;
+  /** What a 401 says. */
+  advice: string;
+  /** The server as the owner of this token has it, or nothing if the token is no good. */
+  admit: (token: string) => Promise<McpServerParts | undefined>;
+  countRequest: RequestCounter;
+  /** Where people sign in. */
+  routes?: Hono<{ Bindings: HttpBindings }>;
+  close?: () => Promise<void>;
+}
 const LARGEST_BODY = 4_000_000;
 /** Behind a proxy, a whole team comes from one address. */
 const CALLERS_PER_ADDRESS = 100;
 
-type Env = { Bindings: HttpBindings; Variables: { token: string } };
+type Env = { Bindings: HttpBindings; Variables: { parts: McpServerParts } };
 
 function turnAway(
   c: Context,
-  status: 400 | 401 | 403 | 405 | 413 | 429,
+  status: 400 | 401 | 403 | 405 | 413 | 429 | 503,
   message: string,
   headers: Record<string, string> = {},
 ): Response {
@@ -47,66 +60,73 @@ function checkNames(hosts: string[]): MiddlewareHandler<Env> {
   };
 }
 
-const requireToken: MiddlewareHandler<Env> = async (c, next) => {
-  const token = /^Bearer +([!-~]+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-  if (token === undefined)
-    return turnAway(c, 401, 'Send your own Suppa token as Authorization: Bearer.', {
-      'WWW-Authenticate': 'Bearer realm="suppa"',
-    });
-  c.set('token', token);
-  return next();
-};
-
-function limitRate(points: number, keyOf: (c: Context<Env>) => string): MiddlewareHandler<Env> {
-  const limiter = new RateLimiterMemory({ points, duration: 60 });
+function requireToken({ admit, advice, challenge }: HttpAccess): MiddlewareHandler<Env> {
   return async (c, next) => {
-    const { consumedPoints, msBeforeNext } = await limiter.penalty(keyOf(c));
-    if (consumedPoints <= points) return next();
+    const token = /^Bearer +([!-~]+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+    const parts = token === undefined ? undefined : await admit(token);
+    if (!parts) {
+      const error = token === undefined ? '' : 'error="invalid_token", ';
+      return turnAway(c, 401, advice, { 'WWW-Authenticate': `Bearer ${error}${challenge}` });
+    }
+    c.set('parts', parts);
+    return next();
+  };
+}
+
+function limitRate(
+  { countRequest }: HttpAccess,
+  most: number,
+  keyOf: (c: Context<Env>) => string,
+): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const { count, msLeft } = await countRequest(keyOf(c));
+    if (count <= most) return next();
     return turnAway(c, 429, 'Too many requests for SUPPA_HTTP_RATE.', {
-      'Retry-After': String(Math.ceil(msBeforeNext / 1000)),
+      'Retry-After': String(Math.ceil(msLeft / 1000)),
     });
   };
 }
 
-async function answer(c: Context<Env>, parts: McpServerParts): Promise<Response> {
+async function answer(c: Context<Env>): Promise<Response> {
   const parsedBody = await c.req.json<unknown>().catch(() => undefined);
   // A batch would count as one request.
   if (parsedBody === undefined || Array.isArray(parsedBody))
     return turnAway(c, 400, 'Send one JSON-RPC message.');
-  const { token } = c.var;
-  return answerOverHttp(c.req.raw, parsedBody, c.env, {
-    ...parts,
-    callOptions: { ...parts.callOptions, token },
-    caller: { id: createHash('sha256').update(token).digest('base64'), secret: SECRET },
-  });
+  return answerOverHttp(c.req.raw, parsedBody, c.env, c.var.parts);
 }
 
 export function httpApp(
-  parts: McpServerParts,
-  { hosts, requestsPerMinute }: HttpLimits,
+  access: HttpAccess,
+  { hosts, requestsPerMinute, warn }: HttpLimits,
 ): Hono<Env> {
   const app = new Hono<Env>();
   app
     .get('/health', (c) => c.json({ status: 'ok' }))
     .use(
+      limitRate(
+        access,
+        requestsPerMinute * CALLERS_PER_ADDRESS,
+        (c) => `address ${c.env.incoming.socket.remoteAddress ?? ''}`,
+      ),
+    )
+    .use(
       '/mcp',
       checkNames(hosts),
-      requireToken,
-      limitRate(
-        requestsPerMinute * CALLERS_PER_ADDRESS,
-        (c) => c.env.incoming.socket.remoteAddress ?? '',
-      ),
-      limitRate(requestsPerMinute, (c) =>
-        createHash('sha256').update(c.var.token).digest('base64'),
-      ),
+      requireToken(access),
+      limitRate(access, requestsPerMinute, (c) => `caller ${c.var.parts.caller?.id ?? ''}`),
       bodyLimit({
         maxSize: LARGEST_BODY,
         onError: (c) => turnAway(c, 413, `A request may have ${LARGEST_BODY} bytes.`),
       }),
     )
-    .post('/mcp', (c) => answer(c, parts))
+    .post('/mcp', answer)
     .all('/mcp', (c) =>
       turnAway(c, 405, 'This server keeps no session: use POST.', { Allow: 'POST' }),
     );
-  return app;
+  if (access.routes) app.route('/', access.routes);
+  // Not a 401, at which a host would forget a sign-in that is still good.
+  return app.onError((error, c) => {
+    warn(error instanceof SuppaError ? error.message : (error.stack ?? error.message));
+    return turnAway(c, 503, 'The server cannot answer now. Its log says why.');
+  });
 }

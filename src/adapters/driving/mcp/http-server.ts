@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
-import { httpApp, type HttpLimits } from './http-app.js';
-import type { McpServerParts } from './mcp-server.js';
+import { HttpAccess, httpApp, type HttpLimits } from './http-app.js';
 
 /** How long calls that are under way get to finish. */
 const GRACE_MS = 25_000;
@@ -16,11 +15,13 @@ export interface HttpServer {
 }
 
 export async function serveHttp(
-  parts: McpServerParts,
+  access: HttpAccess,
   limits: HttpLimits,
   { host, port }: { host: string; port: number },
 ): Promise<HttpServer> {
-  const handle = getRequestListener(httpApp(parts, limits).fetch, { overrideGlobalObjects: false });
+  const handle = getRequestListener(httpApp(access, limits).fetch, {
+    overrideGlobalObjects: false,
+  });
   // Longer than a proxy keeps a socket, so that none is closed just as it is being reused.
   const server = createServer(
     { keepAliveTimeout: 75_000, requestTimeout: 60_000 },

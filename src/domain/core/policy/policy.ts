@@ -20,22 +20,29 @@ export interface Policy {
   readonlyTenants: string[];
   confirm: 'argument' | 'person';
   maxBatchWrites: number;
+  /** The person who connected this caller allowed it only to read. */
+  isReadOnlyGrant?: boolean | undefined;
 }
 
 /** What the mode needs to know of an operation. */
 export type Action = { effect: Effect; structural: boolean };
 
-export function refusal(message: string): SuppaError {
-  const next = 'Only whoever configures this installation can change that setting.';
+export function refusal(
+  message: string,
+  next = 'Only whoever configures this installation can change that setting.',
+): SuppaError {
   return new SuppaError('refused_by_policy', message, next);
 }
 
 export const isWrite = ({ effect }: { effect: Effect }): boolean =>
   effect !== 'read' && effect !== 'local';
 
+const READ_ONLY_GRANT = 'The read-only access that was chosen at sign-in';
+
 /** The setting that forbids this action, if one does. */
 export function forbiddingSetting(action: Action, policy: Policy): string | undefined {
   if (!isWrite(action)) return undefined;
+  if (policy.isReadOnlyGrant) return READ_ONLY_GRANT;
   if (policy.mode === 'readonly') return 'SUPPA_MODE=readonly';
   if (policy.mode === 'readwrite' && action.structural) return 'SUPPA_MODE=readwrite';
   return action.effect === 'delete' && !policy.enableDelete
@@ -45,7 +52,9 @@ export function forbiddingSetting(action: Action, policy: Policy): string | unde
 
 export function assertAllowed(what: string, action: Action, policy: Policy): void {
   const setting = forbiddingSetting(action, policy);
-  if (setting !== undefined) throw refusal(`${setting} forbids ${what}.`);
+  if (setting === undefined) return;
+  const next = 'The user can connect this server again, and choose to read and write.';
+  throw refusal(`${setting} forbids ${what}.`, setting === READ_ONLY_GRANT ? next : undefined);
 }
 
 export function assertBatchFits(

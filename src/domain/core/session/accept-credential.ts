@@ -1,6 +1,7 @@
 import { hasCode, invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
 import { CURRENT_USER, where } from '../../platform/filters.js';
+import { Owner } from '../../ports/consent.js';
 import type { Credential } from '../../ports/credential-store.js';
 import type { Query } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
@@ -16,16 +17,22 @@ const FAULTS: Record<PasteFault, string> = {
 };
 
 /** Any token may list the entities, so that is how the tenant is asked whether it takes this one. */
-async function ownerOf(api: SuppaApi): Promise<string> {
+export async function ownerOf(api: SuppaApi): Promise<Owner> {
   await api.schema.listEntities().catch((error: unknown) => {
     if (!hasCode(error, 'unauthorized')) throw error;
     const next = 'Reload the tenant in the browser, and copy the whole accessToken cookie again.';
     throw new SuppaError('unauthorized', `The token was not saved. ${error.message}`, next);
   });
-  if ((await api.identify()).kind === 'integrator') return 'an integrator key';
-  const query: Query = { fields: { fullName: true }, filters: [where('id', '=', CURRENT_USER)] };
+  const { kind, key } = await api.identify();
+  if (kind === 'integrator') return { key, name: 'an integrator key' };
+  const query: Query = {
+    fields: { id: true, fullName: true },
+    filters: [where('id', '=', CURRENT_USER)],
+  };
   const users = await unlessRefused(api.records.search('Users', query, { limit: 1, offset: 0 }));
-  return textAt(users?.[0], 'fullName') ?? 'a user';
+  // The tenant's word, and not the token's own claim, says whose it is.
+  const [user] = users ?? [];
+  return { key: user ? `user ${user.id}` : key, name: textAt(user, 'fullName') ?? 'a user' };
 }
 
 /** Saves a credential that the tenant takes, makes that tenant active, and names the owner. */
@@ -43,5 +50,5 @@ export async function acceptCredential(
     refreshToken: given.refreshToken ?? refreshToken,
   });
   await session.tenants.activate(tenant);
-  return owner;
+  return owner.name;
 }

@@ -8,6 +8,7 @@ import type { InlineScript } from './markup.js';
 export function pageHeaders(
   button: GoogleButton | undefined,
   scripts: InlineScript[],
+  { leadsToHost = false } = {},
 ): MiddlewareHandler {
   const own = {
     defaultSrc: ["'none'"],
@@ -15,7 +16,9 @@ export function pageHeaders(
     styleSrc: ["'unsafe-inline'"],
     imgSrc: ['data:'],
     connectSrc: ["'self'"],
-    formAction: ["'self'"],
+    // A browser holds every redirect after a form to this rule, the host's own too.
+    ...(!leadsToHost && { formAction: ["'self'"] }),
+    frameAncestors: ["'none'"],
   };
   if (!button) return secureHeaders({ contentSecurityPolicy: own });
   const { base } = button;
@@ -27,7 +30,8 @@ export function pageHeaders(
       frameSrc: [base],
       connectSrc: [...own.connectSrc, base],
     },
-    crossOriginOpenerPolicy: 'same-origin-allow-popups',
+    // Any policy would cut a host's pop-up off from the window that waits for it.
+    crossOriginOpenerPolicy: !leadsToHost && 'same-origin-allow-popups',
     referrerPolicy: 'no-referrer-when-downgrade',
   });
 }

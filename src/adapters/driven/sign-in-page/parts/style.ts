@@ -34,5 +34,13 @@ export const STYLE = `
   [role=status]:not(:empty) { margin-left: .75rem; color: var(--faint) }
   .problem { margin: 1rem 0; padding: .6rem .8rem; border-left: 4px solid var(--bad);
     background: #c6282818 }
+  .caution { padding: .6rem .8rem; border-left: 4px solid #d4a017; background: #d4a01718 }
+  .button.quiet { border-color: var(--line); background: none; color: inherit }
+  .buttons { display: flex; flex-wrap: wrap; gap: .6rem }
+  fieldset { margin: 1rem 0; padding: 0; border: 0 }
+  legend { padding: 0 }
+  .choice { display: flex; gap: .7rem; padding: .5rem 0; cursor: pointer }
+  .choice input { flex: none; width: 1.2rem; height: 1.2rem; margin: .15rem 0 0 }
+  .choice .hint { display: block; margin: 0; font-weight: 400 }
   .problem p { margin: .2rem 0 }
   .translation:not(:target), .translation:target ~ div { display: none }`;

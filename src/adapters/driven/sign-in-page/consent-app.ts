@@ -1,0 +1,98 @@
+import type { HttpBindings } from '@hono/node-server';
+import { Hono, type Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import * as z from 'zod';
+import { readPaste } from '../../../domain/core/session/pasted-tokens.js';
+import type { Consent, Owner } from '../../../domain/ports/consent.js';
+import type { Credential } from '../../../domain/ports/credential-store.js';
+import {
+  ONCE_SCRIPT,
+  overPage,
+  questionStep,
+  signInStep,
+  type ConsentSite,
+} from './consent-pages.js';
+import { chosenLanguage, detectLanguage, languageOf } from './parts/language.js';
+import { pageHeaders } from './parts/page-headers.js';
+import { problemOf, type Problem } from './parts/problem.js';
+
+const MAX_FORM_BYTES = 64 * 1024;
+
+const form = z.object({
+  step: z.enum(['google', 'paste', 'allow', 'deny', 'sign-out']).optional().catch(undefined),
+  token: z.string().catch(''),
+  access: z.enum(['read', 'write']).catch('read'),
+});
+
+type Env = { Bindings: HttpBindings };
+
+export interface ConsentParts extends ConsentSite {
+  open: (connection: HttpBindings) => Promise<Consent | undefined>;
+  /** Fails unless the tenant takes the token. */
+  ownerOf: (accessToken: string) => Promise<Owner>;
+  exchangeGoogleToken: (idToken: string, clientId: string) => Promise<Credential>;
+}
+
+async function signIn(
+  parts: ConsentParts,
+  consent: Consent,
+  way: Problem['way'],
+  token: string,
+): Promise<Problem | undefined> {
+  const paste = way === 'paste' ? readPaste(token) : undefined;
+  if (paste?.fault) return { way, cause: paste.fault };
+  try {
+    const credential = paste ?? (await parts.exchangeGoogleToken(token, parts.button.clientId));
+    await consent.signIn(credential, await parts.ownerOf(credential.accessToken));
+    return undefined;
+  } catch (error) {
+    return problemOf(error, way);
+  }
+}
+
+/** A person signs in to Suppa, and then says what a host may do in their name. */
+export function consentApp(parts: ConsentParts): Hono<Env> {
+  const addressOf = (c: Context<Env>): string => c.req.path + chosenLanguage(c);
+  const over = (c: Context<Env>): Response | Promise<Response> =>
+    c.html(overPage(languageOf(c)), 410);
+
+  async function show(c: Context<Env>, problem?: Problem): Promise<Response> {
+    const consent = await parts.open(c.env);
+    if (!consent) return over(c);
+    const view = { ...parts, consent, language: languageOf(c), action: addressOf(c) };
+    if (consent.signedInAs !== undefined) return c.html(questionStep(view, consent.signedInAs));
+    return c.html(signInStep(view, problem), problem ? 400 : 200);
+  }
+
+  async function take(c: Context<Env>): Promise<Response> {
+    const consent = await parts.open(c.env);
+    if (!consent) return over(c);
+    const { step, token, access } = form.parse(await c.req.parseBody().catch(() => ({})));
+    if (step === 'deny') return c.redirect(await consent.deny(), 303);
+    if (step === 'allow')
+      return c.redirect(
+        (await consent.allow(parts.allowsWrites ? access : 'read')) ?? addressOf(c),
+        303,
+      );
+    if (step === 'sign-out') await consent.signOut();
+    const isSignIn = step === 'google' || step === 'paste';
+    const problem = isSignIn ? await signIn(parts, consent, step, token) : undefined;
+    return problem ? show(c, problem) : c.redirect(addressOf(c), 303);
+  }
+
+  return new Hono<Env>()
+    .use(pageHeaders(parts.button, [ONCE_SCRIPT], { leadsToHost: true }), detectLanguage())
+    .use(async (c, next) => {
+      c.header('Cache-Control', 'no-store');
+      await next();
+    })
+    .get('/:id', (c) => show(c))
+    .post(
+      '/:id',
+      bodyLimit({
+        maxSize: MAX_FORM_BYTES,
+        onError: (c: Context<Env>) => show(c, { way: 'paste', cause: 'too-long' }),
+      }),
+      take,
+    );
+}

@@ -1,0 +1,129 @@
+import { generateKeyPairSync } from 'node:crypto';
+import Provider, { errors, interactionPolicy, type Configuration } from 'oidc-provider';
+import type { SharedValues } from '../../../domain/ports/team-store.js';
+import { guardedFetch, REDIRECT_RULE } from './client-rules.js';
+import { LIFETIMES } from './lifetimes.js';
+import { providerStorage } from './provider-storage.js';
+import { deriveKey } from './sealed-values.js';
+import type { SignIns } from './sign-ins.js';
+
+export const SCOPES = ['read', 'write'];
+export const CONSENT_PATH = '/consent';
+
+export const ROUTES = {
+  authorization: '/oauth/authorize',
+  token: '/oauth/token',
+  registration: '/oauth/register',
+  revocation: '/oauth/revoke',
+  jwks: '/oauth/keys',
+};
+
+export interface ProviderParts {
+  /** Where people and hosts reach this server. */
+  origin: string;
+  /** The URL that a person types into a host, and the audience of every token. */
+  resource: string;
+  secret: string;
+  values: SharedValues;
+  signIns: SignIns;
+  allowsLoopbackClients: boolean;
+  /** For a request that cannot be sent back to its host. */
+  errorPage: (acceptedLanguage: string, detail: string) => Promise<string>;
+}
+
+/** A host that names no scope of ours is offered both. Writing takes reading. */
+function scopeFor(asked = ''): string {
+  const names = asked.split(' ');
+  return names.includes('read') && !names.includes('write') ? 'read' : SCOPES.join(' ');
+}
+
+function featuresOf({ resource }: ProviderParts): Configuration['features'] {
+  const off = { enabled: false };
+  return {
+    clientIdMetadataDocument: { enabled: true, ack: 'draft-03' },
+    registration: { enabled: true, issueRegistrationAccessToken: false },
+    revocation: {
+      enabled: true,
+      allowedPolicy: (_ctx, client, token) => token.clientId === client.clientId,
+    },
+    resourceIndicators: {
+      enabled: true,
+      defaultResource: () => resource,
+      useGrantedResource: () => true,
+      getResourceServerInfo(_ctx, asked) {
+        if (new URL(asked).href !== resource) throw new errors.InvalidTarget();
+        return { scope: SCOPES.join(' '), audience: resource, accessTokenFormat: 'opaque' };
+      },
+    },
+    devInteractions: off,
+    dPoP: off,
+    pushedAuthorizationRequests: off,
+    rpInitiatedLogout: off,
+    userinfo: off,
+  };
+}
+
+/** The person is asked every time: nothing is approved by an earlier answer. */
+const prompt = (name: 'login' | 'consent'): interactionPolicy.Prompt =>
+  new interactionPolicy.Prompt(
+    { name, requestable: true },
+    new interactionPolicy.Check('unasked', 'the person must approve', ({ oidc }) => !oidc.result),
+  );
+
+/** OAuth 2.1 as MCP asks for it. The library speaks the protocol, and this only narrows it. */
+export function createProvider(parts: ProviderParts): Provider {
+  const { origin, secret, values, signIns } = parts;
+  // The library needs a key for ID tokens, although none is ever issued.
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const provider = new Provider(origin, {
+    adapter: (model) => providerStorage(model, values, signIns),
+    jwks: { keys: [privateKey.export({ format: 'jwk' })] },
+    cookies: { keys: [deriveKey(secret, 'cookies')] },
+    features: featuresOf(parts),
+    routes: ROUTES,
+    responseTypes: ['code'],
+    pkce: { required: () => true },
+    // With `offline_access` the library offers the refresh grant.
+    scopes: [...SCOPES, 'offline_access'],
+    extraParams: {
+      scope({ oidc: { params } }, asked) {
+        if (params) params.scope = scopeFor(asked);
+      },
+    },
+    clientAuthMethods: ['none', 'client_secret_basic', 'client_secret_post', 'private_key_jwt'],
+    // A native client may listen on any port of loopback.
+    clientDefaults: {
+      application_type: 'native',
+      grant_types: ['authorization_code', 'refresh_token'],
+    },
+    extraClientMetadata: REDIRECT_RULE,
+    // No cookie counts at these endpoints, so a host in a browser may call them.
+    clientBasedCORS: () => true,
+    fetch: guardedFetch(parts.allowsLoopbackClients),
+    interactions: {
+      policy: [prompt('login'), prompt('consent')],
+      url: (_ctx, { uid }) => `${CONSENT_PATH}/${uid}`,
+    },
+    async findAccount(_ctx, accountId, token) {
+      const hasEnded = token?.grantId !== undefined && !(await signIns.prolong(token.grantId));
+      return hasEnded ? undefined : { accountId, claims: () => ({ sub: accountId }) };
+    },
+    expiresWithSession: () => false,
+    issueRefreshToken: (_ctx, client) => client.grantTypeAllowed('refresh_token'),
+    rotateRefreshToken: true,
+    ttl: {
+      AccessToken: LIFETIMES.accessToken,
+      AuthorizationCode: LIFETIMES.code,
+      RefreshToken: LIFETIMES.idle,
+      Grant: LIFETIMES.grant,
+      Interaction: LIFETIMES.consent,
+      Session: LIFETIMES.consent,
+    },
+    async renderError(ctx, { error, error_description = error }) {
+      ctx.type = 'html';
+      ctx.body = await parts.errorPage(ctx.get('accept-language'), error_description);
+    },
+  });
+  provider.proxy = true;
+  return provider;
+}

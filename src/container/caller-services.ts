@@ -1,0 +1,26 @@
+import type { Container } from 'inversify';
+import { Pipeline, type Core } from '../domain/core/operation/pipeline.js';
+import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { Journal } from '../domain/ports/journal.js';
+import type { Locks } from '../domain/ports/locks.js';
+import type { SuppaConnector } from '../domain/ports/suppa-api.js';
+import { httpConnector } from './tenant-adapters.js';
+import { TOKENS } from './tokens.js';
+
+/** What is one signed-in caller's own, on a team's server. */
+export interface Caller {
+  keeper: { credentials: CredentialStore; locks: Locks };
+  journal: Journal | undefined;
+  isReadOnly: boolean;
+}
+
+/** Made for one request, so that it can reach no other caller's token or journal. */
+export function callerServices(
+  container: Container,
+  { keeper, journal, isReadOnly }: Caller,
+): { core: Core; connector: SuppaConnector } {
+  const parts = container.get(TOKENS.pipelineParts);
+  const connector = httpConnector(container, keeper);
+  const settings = { ...parts.settings, isReadOnlyGrant: isReadOnly };
+  return { connector, core: new Pipeline({ ...parts, connector, journal, settings }) };
+}

@@ -1,0 +1,85 @@
+import type { HttpAccess } from '../../adapters/driving/mcp/http-app.js';
+import { deriveKey, sealedValues } from '../../adapters/driving/oauth/sealed-values.js';
+import { SignIns } from '../../adapters/driving/oauth/sign-ins.js';
+import { callerServices } from '../../container/caller-services.js';
+import { TOKENS } from '../../container/tokens.js';
+import { hasRunOut, isRefusedForGood } from '../../domain/core/session/dead-sign-in.js';
+import { aliasOf } from '../../domain/core/session/origins.js';
+import type { SuppaApi, SuppaConnector } from '../../domain/ports/suppa-api.js';
+import type { Settings } from '../../settings/settings.js';
+import { mcpContainer } from '../mcp/mcp-core.js';
+import type { McpLaunch } from '../mcp/mcp-launch.js';
+import { mcpParts } from '../mcp/mcp-parts.js';
+import { oauthRoutes } from './oauth-routes.js';
+import { sharedCore } from './shared-core.js';
+import { openTeamState } from './team-state.js';
+
+const SIGN_IN_AGAIN =
+  'The sign-in to Suppa has ended. At the next call the host asks for a new one.';
+const TRY_AGAIN = 'Call again. If it fails the same way, connect this server again.';
+
+/** --http --oauth: a caller sends a token of ours, and the Suppa token behind it stays here. */
+export async function oauthAccess(
+  settings: Settings,
+  shared: McpLaunch,
+  { origin, tenantOrigin }: { origin: string; tenantOrigin: string },
+): Promise<HttpAccess> {
+  const launch = { ...shared, signsIn: true };
+  const container = await mcpContainer(settings, launch);
+  const [logger, clock] = [container.get(TOKENS.logger), container.get(TOKENS.clock)];
+  const { store, secret: given } = await openTeamState(settings, logger);
+  container.rebind(TOKENS.locks).toConstantValue(store.locks);
+
+  // A server that is pointed at another tenant must not find this one's tokens.
+  const secret = deriveKey(given, `${origin} ${tenantOrigin}`).toString('base64');
+  const values = sealedValues(store.values, secret);
+  const signIns = new SignIns(values, store.locks);
+  const { countRequest } = store;
+
+  const tenant = { origin: tenantOrigin, alias: aliasOf(tenantOrigin) };
+  const connect = (connector: SuppaConnector, token?: string): Promise<SuppaApi> =>
+    connector.open({ tenant, token, signal: undefined, note: () => undefined });
+  const server = oauthRoutes(
+    settings,
+    tenantOrigin,
+    (token) => connect(container.get(TOKENS.api), token),
+    { origin, secret, values, signIns, countRequest, logger },
+  );
+  const offers = {
+    read: mcpParts(settings, { ...launch, isReadOnlyGrant: true }),
+    write: mcpParts(settings, launch),
+  };
+
+  const admit: HttpAccess['admit'] = async (token) => {
+    const grant = await server.verify(token);
+    const signIn = grant && (await signIns.read(grant.grantId));
+    if (!grant || !signIn) return undefined;
+    const id = `${tenantOrigin} ${signIn.owner.key}`;
+    const { core, connector } = callerServices(container, {
+      keeper: signIns.renewable(grant.grantId),
+      journal: settings.SUPPA_JOURNAL ? store.journalOf(id) : undefined,
+      isReadOnly: grant.access === 'read',
+    });
+    const endIf = async (isDead: boolean): Promise<boolean> =>
+      isDead && signIns.end(grant.grantId).then(() => true);
+    if (await endIf(await hasRunOut(await connect(connector), signIn.credential, clock.now())))
+      return undefined;
+    // Not a 401 at once: the host would repeat the call, which may have written something.
+    const remedy = async (): Promise<string> =>
+      (await endIf(await isRefusedForGood(await connect(connector)))) ? SIGN_IN_AGAIN : TRY_AGAIN;
+    return {
+      ...offers[grant.access],
+      loadCore: async () => sharedCore(core, tenantOrigin, remedy),
+      caller: { id, secret, shared: values },
+    };
+  };
+
+  return {
+    challenge: server.challenge,
+    advice: 'Sign in through your host. A Suppa token is not accepted here.',
+    routes: server.routes,
+    countRequest,
+    admit,
+    close: () => store.close(),
+  };
+}
