@@ -28,10 +28,10 @@ const start = async (variables = {}) => {
   const more = { NODE_EXTRA_CA_CERTS: caFile, ...variables };
   front.replicas[0] = await startReplica(childEnv({ ...env, ...more }, home), home);
 };
-const documentUrl = () => `https://localhost:${documents.address().port}/host.json`;
+const documentUrl = (host = '127.0.0.1') => `https://${host}:${documents.address().port}/host.json`;
 
 beforeAll(async () => {
-  const altNames = [{ type: 2, value: 'localhost' }];
+  const altNames = ['127.0.0.1', '0.0.0.0'].map((ip) => ({ type: 7, ip }));
   const { private: key, cert } = await generate([{ name: 'commonName', value: 'localhost' }], {
     keyType: 'ec',
     algorithm: 'sha256',
@@ -43,7 +43,7 @@ beforeAll(async () => {
     fetched += 1;
     response.end(JSON.stringify({ ...newHost().clientMetadata, client_id: documentUrl() }));
   });
-  await once(documents.listen(0, 'localhost'), 'listening');
+  await once(documents.listen(0, '127.0.0.1'), 'listening');
   front = await startBalancer();
   url = `${front.origin}/mcp`;
   await start();
@@ -310,6 +310,14 @@ describe("Suppa's token", () => {
     proxy.clear();
     expect((await agent.ok('get_me')).id).toBe(1);
   });
+});
+
+test("a client's document is not fetched from a private address that only connecting reveals", async () => {
+  // On Linux this address leads to the test's own server.
+  const host = newHost(undefined, { clientMetadataUrl: documentUrl('0.0.0.0') });
+  let connections = 0;
+  documents.once('connection', () => (connections += 1));
+  expect([(await authorize({}, host)).status, connections, fetched]).toEqual([400, 1, 0]);
 });
 
 test("a client's document is fetched from loopback only if allowed, and a restart signs nobody out", async () => {
