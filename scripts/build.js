@@ -39,11 +39,16 @@ function requireBuiltIns({ onResolve, onLoad }) {
   }));
 }
 
-/** oidc-provider knows its models by their class names, which a bundler is free to change. */
-function keepClassNames({ onLoad }) {
-  onLoad({ filter: /oidc-provider.lib.*\.js$/, namespace: 'file' }, async ({ path }) => ({
-    contents: (await transform(readFileSync(path), { keepNames: true })).code,
-  }));
+const shortened = new Map();
+
+/** Shortens the local names in dependencies, which is what keeps an install under its size. */
+function shortenLocals({ onLoad }) {
+  onLoad({ filter: /node_modules.*\.[cm]?js$/, namespace: 'file' }, ({ path }) => {
+    // oidc-provider knows its models by their class names, which a bundler is free to change.
+    const options = { minifyIdentifiers: true, keepNames: /oidc-provider.lib/.test(path) };
+    if (!shortened.has(path)) shortened.set(path, transform(readFileSync(path), options));
+    return shortened.get(path).then(({ code }) => ({ contents: code }));
+  });
 }
 
 /** The compiler is as large as all the rest, so the programs and the library share one copy. */
@@ -68,7 +73,10 @@ function esModules({ external, plugins, ...options }) {
     mainFields: ['module', 'main'],
     // The keyring is native.
     external: ['@napi-rs/keyring', ...external],
-    plugins: [shareCompiler, ...plugins].map((setup) => ({ name: setup.name, setup })),
+    plugins: [shareCompiler, ...plugins, shortenLocals].map((setup) => ({
+      name: setup.name,
+      setup,
+    })),
     // Bundled CommonJS packages still expect it.
     define: { __filename: 'import.meta.url' },
     ...options,
@@ -88,7 +96,7 @@ async function programs() {
 
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
-    plugins: [leaveOut, keepClassNames, requireBuiltIns],
+    plugins: [leaveOut, requireBuiltIns],
   });
   const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
   await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });
