@@ -13,6 +13,8 @@ export type SavedFile = { path: string; size: number };
 
 /** This machine's files, as far as the caller may reach them. */
 export interface LocalFiles {
+  /** The caller reaches none, so files travel in the call and its answer. */
+  readonly isAbsent?: boolean;
   open(path: string): Promise<Upload & { path: string }>;
   /** As UTF-8, or as its byte-order mark says. Fails past `maxBytes`. */
   readText(path: string, maxBytes: number): Promise<string>;

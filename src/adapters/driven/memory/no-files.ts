@@ -5,6 +5,7 @@ const refuse = (): Promise<never> =>
   Promise.reject(refusal('A server that runs with --http neither reads nor saves files.'));
 
 export const noFiles: LocalFiles = {
+  isAbsent: true,
   open: refuse,
   readText: refuse,
   folder: refuse,

@@ -15,13 +15,14 @@ export interface ToolParts {
   loadCore: () => Promise<Core>;
 }
 
-function resultOf({ value, notes, images = [] }: Answer): CallToolResult {
+function resultOf({ value, notes, images = [], files = [] }: Answer): CallToolResult {
   const main = typeof value === 'string' ? value : JSON.stringify(value);
   const texts = [main, ...(notes.length > 0 ? [notes.join('\n')] : [])];
   return {
     content: [
       ...texts.map((text) => ({ type: 'text' as const, text })),
       ...images.map(({ base64: data, mimeType }) => ({ type: 'image' as const, data, mimeType })),
+      ...files.map((resource) => ({ type: 'resource' as const, resource })),
     ],
   };
 }

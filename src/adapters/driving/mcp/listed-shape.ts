@@ -13,4 +13,5 @@ export const listedShape: z.ZodType<ListedTool> = z.object({
   card: z.enum(CARDS).optional(),
   alwaysListed: z.boolean().optional(),
   tool: ToolSchema,
+  sharedTool: ToolSchema.optional(),
 });

@@ -13,6 +13,8 @@ export interface ListedTool extends Pick<
   effect: Effect;
   structural: boolean;
   tool: Tool;
+  /** As a shared server lists it, where that differs. */
+  sharedTool?: Tool | undefined;
 }
 
 /** The operation that a tool's or a command's name stands for. */

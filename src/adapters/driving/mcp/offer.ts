@@ -36,10 +36,15 @@ function chosenToolsets(names: string[], listing: ListedTool[]): Set<string> {
   );
 }
 
-function withoutLocalArguments(listed: ListedTool): ListedTool {
-  const { tool } = listed;
-  const { tenant, file_path, output_path, overwrite, ...properties } =
-    tool.inputSchema.properties ?? {};
+/** A plugin that does not say where its arguments are listed is judged by their names. */
+const LOCAL_BY_NAME = ['file_path', 'output_path', 'overwrite'];
+
+function asShared(listed: ListedTool): ListedTool {
+  const tool = listed.sharedTool ?? listed.tool;
+  const unlisted = ['tenant', ...(listed.sharedTool ? [] : LOCAL_BY_NAME)];
+  const properties = Object.fromEntries(
+    Object.entries(tool.inputSchema.properties ?? {}).filter(([name]) => !unlisted.includes(name)),
+  );
   return { ...listed, tool: { ...tool, inputSchema: { ...tool.inputSchema, properties } } };
 }
 
@@ -67,7 +72,7 @@ export function offerOf(listing: ListedTool[], rules: OfferRules): Offer {
     if (why !== undefined) offer.withheld.set(name, why);
     // The pipeline refuses what the mode forbids, and logs the attempt.
     else if (!forbiddingSetting(listed, policy))
-      offer.tools.push(isShared ? withoutLocalArguments(listed) : listed);
+      offer.tools.push(isShared ? asShared(listed) : listed);
   }
   return offer;
 }

@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { isDeepStrictEqual } from 'node:util';
 import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
 import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
@@ -21,8 +22,7 @@ function propertyOf(spec: ArgumentSpec): object {
   };
 }
 
-function toolOf(operation: Operation): Tool {
-  const specs = argumentSpecs(operation);
+function toolOf(operation: Operation, specs = argumentSpecs(operation)): Tool {
   const required = specs.filter((spec) => spec.required).map((spec) => spec.name);
   return {
     name: TOOL_PREFIX + operation.name,
@@ -36,6 +36,14 @@ function toolOf(operation: Operation): Tool {
   };
 }
 
+function sharedToolOf(operation: Operation): Tool | undefined {
+  const tool = toolOf(
+    { ...operation, ...operation.whenShared },
+    argumentSpecs(operation, 'shared'),
+  );
+  return isDeepStrictEqual(tool, toolOf(operation)) ? undefined : tool;
+}
+
 export function listTools(operations: readonly Operation[]): ListedTool[] {
   return operations.map((operation) => ({
     toolset: operation.toolset,
@@ -46,5 +54,6 @@ export function listTools(operations: readonly Operation[]): ListedTool[] {
     card: operation.card,
     alwaysListed: operation.alwaysListed,
     tool: toolOf(operation),
+    sharedTool: sharedToolOf(operation),
   }));
 }

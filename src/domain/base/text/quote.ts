@@ -17,11 +17,11 @@ export function listSome(items: string[], most = 10): string {
 }
 
 /** `1-4, 7` for 1, 2, 3, 4 and 7. */
-export function idRanges(ids: number[]): string {
+export function idRanges(ids: number[], most = 50): string {
   const starts = ids.flatMap((id, at) => (ids[at - 1] === id - 1 ? [] : [at]));
   const ranges = starts.map((start, at) => {
     const [first, last] = [ids[start], ids[(starts[at + 1] ?? ids.length) - 1]];
     return first === last ? `${first}` : `${first}-${last}`;
   });
-  return listSome(ranges, 50);
+  return listSome(ranges, most);
 }

@@ -14,11 +14,18 @@ export interface Answer<Value = Json> {
   changeId?: string;
   /** Pictures for an agent to look at. */
   images?: Image[];
+  /** What a shared server hands over, having no disk to save it on. */
+  files?: EmbeddedFile[];
   /** A preview or a dry run as a person reads it, if the call asked with `presents`. */
   presentation?: Presentation;
 }
 
 export type Image = { mimeType: string; base64: string };
+
+/** A whole file, as text or in base64. Its name ends the URI. */
+export type EmbeddedFile = { uri: string; mimeType: string } & (
+  { text: string } | { blob: string }
+);
 
 /** A stretch of a longer list. An operation returns one so that no list ends silently. */
 export interface Page<Item extends Json = Json> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Gate, Operation } from './define-operation.js';
+import { SERVERS, type Server } from './traits.js';
 
 export type Scalar = 'string' | 'integer' | 'number' | 'boolean';
 
@@ -24,6 +25,16 @@ export interface ArgumentSpec {
   default: string | number | boolean | undefined;
 }
 
+/** What an argument's `meta` may say of where it is listed. It is accepted everywhere. */
+const listing = z.object({
+  listedOn: z.enum(SERVERS).optional(),
+  /** Its schema is optional, since the other kind of server has something in its place. */
+  requiredWhereListed: z.boolean().optional(),
+  sharedDescription: z.string().optional(),
+});
+
+type DeclaredSpec = ArgumentSpec & z.output<typeof listing>;
+
 const GATE_ARGUMENTS = {
   confirm: {
     confirm: z.boolean().optional().describe('true applies; otherwise only a preview'),
@@ -44,7 +55,7 @@ export function pipelineArguments({ gate, effect, input }: Operation): z.ZodRawS
 
 const scalar = z.enum(['string', 'integer', 'number', 'boolean']);
 
-const property = z.object({
+const property = listing.extend({
   type: z.string().optional().catch(undefined),
   items: z.object({ type: scalar }).optional().catch(undefined),
   description: z.string().optional(),
@@ -66,7 +77,7 @@ function specOf(
   name: string,
   schema: z.core.$ZodType,
   { aliases = {}, input }: Operation,
-): ArgumentSpec {
+): DeclaredSpec {
   const published = property.parse(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
   const form = name.endsWith('_json') ? 'json' : published.type === 'array' ? 'list' : 'scalar';
   const type = scalar.safeParse(
@@ -87,17 +98,31 @@ function specOf(
     description: published.description,
     options: published.enum,
     default: published.default,
+    listedOn: published.listedOn,
+    requiredWhereListed: published.requiredWhereListed,
+    sharedDescription: published.sharedDescription,
   };
 }
 
-const known = new WeakMap<Operation, ArgumentSpec[]>();
+const known = new WeakMap<Operation, DeclaredSpec[]>();
 
-/** The operation's own arguments, then those of the pipeline. */
-export function argumentSpecs(operation: Operation): ArgumentSpec[] {
+/** All that a call may give: the operation's own arguments, then those of the pipeline. */
+export function acceptedSpecs(operation: Operation): DeclaredSpec[] {
   const shape: z.ZodRawShape = { ...operation.input, ...pipelineArguments(operation) };
   const specs =
     known.get(operation) ??
     Object.entries(shape).map(([name, schema]) => specOf(name, schema, operation));
   known.set(operation, specs);
   return specs;
+}
+
+/** The arguments as one kind of server lists them. The command's are those of a local one. */
+export function argumentSpecs(operation: Operation, server: Server = 'local'): ArgumentSpec[] {
+  return acceptedSpecs(operation)
+    .filter(({ listedOn = server }) => listedOn === server)
+    .map(({ listedOn, requiredWhereListed, sharedDescription, ...spec }) => ({
+      ...spec,
+      required: requiredWhereListed ?? spec.required,
+      description: (server === 'shared' ? sharedDescription : undefined) ?? spec.description,
+    }));
 }

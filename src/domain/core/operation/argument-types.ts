@@ -44,15 +44,15 @@ export function paging(defaultLimit = 20): Paging {
 
 export const tenantName = shortText.describe('Alias, host or URL');
 
-export const localPath = someText.max(4096);
+export const localPath = someText.max(4096).meta({ listedOn: 'local' });
 
 export const localPaths = z
   .array(localPath)
   .min(1)
   .max(100)
-  .meta({ repeatable: true, description: 'Path of a file on this machine' });
+  .meta({ repeatable: true, listedOn: 'local', description: 'Path of a file on this machine' });
 
-export const overwrite = flag('Replace the file at output_path');
+export const overwrite = flag('Replace the file at output_path').meta({ listedOn: 'local' });
 
 export const entityNames = z.array(shortText).min(1).max(1000).optional();
 

@@ -12,7 +12,7 @@ import type { Tables } from '../../ports/tables.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
 import type { Schemas } from '../read/schemas.js';
 import type { Session } from '../session/session.js';
-import type { Answer, Image } from './answer.js';
+import type { Answer, EmbeddedFile, Image } from './answer.js';
 import type { Claims } from './claims.js';
 
 export interface Progress {
@@ -76,11 +76,12 @@ export interface CallContext {
   language: string;
   /** SUPPA_LANGS, if it is set. */
   titleLanguages: string[] | undefined;
-  limits: RowLimits;
+  limits: RowLimits & { maxChars?: number | undefined };
   signal: AbortSignal | undefined;
   /** Adds a remark beside the answer. */
   note: (text: string) => void;
   showImage: (image: Image) => void;
+  embedFile: (file: EmbeddedFile) => void;
   progress: (progress: Progress) => void;
   /** Says that the answer reports a job not fully done, so that the command exits 1. */
   markIncomplete: () => void;

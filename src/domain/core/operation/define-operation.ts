@@ -33,6 +33,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   keywords?: string | undefined;
   /** What it uses of this machine. A server that lacks any of it does not offer the tool. */
   needs?: Need[] | undefined;
+  /** What a shared server lists instead, where files travel in the call and its answer. */
+  whenShared?: { summary: string; changesMachine?: false } | undefined;
   /** How a host with MCP Apps shows its answer. A preview has a card without this. */
   card?: Card | undefined;
   /** It is listed under SUPPA_TOOLSETS=compact too. */

@@ -2,7 +2,7 @@ import { SuppaError } from '../../base/errors.js';
 import { omitKeys, textAt, type JsonObject } from '../../base/json.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import { argumentSpecs, pipelineArguments } from './argument-specs.js';
+import { acceptedSpecs, pipelineArguments } from './argument-specs.js';
 import type { Operation } from './define-operation.js';
 import { readArguments } from './read-arguments.js';
 
@@ -27,7 +27,7 @@ export interface BoundCall {
 }
 
 export function bindCall(operation: Operation, given: Record<string, unknown>): BoundCall {
-  const consent = readArguments(given, argumentSpecs(operation));
+  const consent = readArguments(given, acceptedSpecs(operation));
   const taken = Object.keys(pipelineArguments(operation));
   const args = omitKeys(consent, taken);
   const tenant = taken.includes('tenant') ? textAt(consent, 'tenant') : undefined;

@@ -67,7 +67,7 @@ export interface OpenCall {
   context: CallContext;
   lists: EntityLists;
   choices: Choices;
-  report: Pick<Answer, 'complete' | 'changeId' | 'presentation'> & {
+  report: Pick<Answer, 'complete' | 'changeId' | 'presentation' | 'files'> & {
     notes: Set<string>;
     images: Image[];
   };
@@ -141,10 +141,11 @@ export async function openCall(
     calendar: new Calendar(clock.now(), settings.timeZone),
     language: settings.language,
     titleLanguages: settings.titleLanguages,
-    limits: { maxRecords, all },
+    limits: { maxRecords, all, maxChars: options.maxChars },
     signal,
     note,
     showImage: (image) => void report.images.push(image),
+    embedFile: (file) => void (report.files ??= []).push(file),
     progress: throttleProgress(options.onProgress),
     markIncomplete: () => void (report.complete = false),
   };

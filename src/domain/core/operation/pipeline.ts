@@ -55,11 +55,12 @@ export class Pipeline implements Core {
       behave,
     ).finally(() => open.claims.release());
 
-    const { notes, complete, images, changeId, presentation } = open.report;
+    const { notes, complete, images, files, changeId, presentation } = open.report;
     return {
       ...fitOutput(output, args, [...notes], options.maxChars),
       complete,
       ...(images.length > 0 && { images }),
+      ...(files && { files }),
       ...(changeId && { changeId }),
       ...(presentation && { presentation }),
     };

@@ -3,6 +3,11 @@ export const NEEDS = ['disk', 'journal', 'sign-in', 'token-input', 'v1'] as cons
 
 export type Need = (typeof NEEDS)[number];
 
+/** A `local` server runs on its user's machine. A `shared` one serves many over HTTP, with no disk. */
+export const SERVERS = ['local', 'shared'] as const;
+
+export type Server = (typeof SERVERS)[number];
+
 export const CARDS = ['tasks', 'chart'] as const;
 
 export type Card = (typeof CARDS)[number];

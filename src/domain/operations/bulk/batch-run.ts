@@ -68,11 +68,14 @@ export class BatchRun {
     return this.send([{ number }], () => step);
   }
 
-  /** The failure, with how far the batch got. `isInOrder`: the rows went out in the file's order. */
-  stoppedBy(error: unknown, rejectsFile?: string, isInOrder = false): SuppaError {
+  /**
+   * The failure, with how far the batch got. `rejects` says where the refused rows are, and
+   * `isInOrder` that the rows went out in the file's order.
+   */
+  stoppedBy(error: unknown, rejects?: string, isInOrder = false): SuppaError {
     const { code, message, next } = toSuppaError(error);
     const refused = this.refused.length > 0 ? `, and ${this.refused.length} refused` : '';
-    const saved = rejectsFile === undefined ? '' : ` (see ${rejectsFile})`;
+    const saved = rejects === undefined ? '' : ` (see ${rejects})`;
     const last =
       isInOrder && this.lastWritten
         ? ` The last one written is row ${this.lastWritten} of the file.`

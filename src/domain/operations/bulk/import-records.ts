@@ -14,6 +14,8 @@ import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
 import type { Plan, Touch } from '../../core/operation/plan.js';
 import type { Slot } from '../../core/write/slots.js';
+import { assertNoPath } from '../files/assert-no-path.js';
+import { givenFileInput, LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { BatchRun } from './batch-run.js';
 import { DATE_ORDERS } from './cell-values.js';
 import { Columns } from './columns.js';
@@ -39,14 +41,30 @@ type Imported = LeftOut & {
   failed: number;
   refusals?: Refusal[];
   rejects_file?: string | undefined;
+  /** Their numbers, where no file can hold them. */
+  refused_rows?: string;
 };
+
+/** With no rejects file, the answer is the only place for the reasons. */
+const MOST_REASONS = 100;
+const MOST_RANGES = 1000;
+
+const HOW_IT_READS =
+  'Headers are field names or titles; relations and enums are titles or ids, or go by a column like category.code. ' +
+  'The whole file is checked before any write.';
 
 const input = {
   entity_name: entityName,
   file_path: localPath.optional().describe('CSV, TSV, XLSX, JSON or JSON Lines on this machine'),
-  content: someText
-    .optional()
-    .meta({ takesJson: true, description: 'CSV or JSON text, instead of a file' }),
+  ...givenFileInput,
+  file_name: givenFileInput.file_name.describe(
+    'Needed with content_base64. Its ending gives the format: .xlsx, .csv, .tsv, .json or .jsonl',
+  ),
+  content: someText.optional().meta({
+    takesJson: true,
+    description: 'CSV or JSON text, instead of a file',
+    sharedDescription: 'CSV or JSON text',
+  }),
   key_fields: z
     .array(shortText)
     .min(1)
@@ -92,9 +110,21 @@ async function reportRefused(
   table: Table,
   refusals: Refusal[],
   args: RejectsArguments,
-): Promise<Pick<Imported, 'failed' | 'refusals' | 'rejects_file'>> {
+): Promise<Pick<Imported, 'failed' | 'refusals' | 'rejects_file' | 'refused_rows'>> {
   if (refusals.length === 0) return { failed: 0 };
   context.markIncomplete();
+  if (context.disk.isAbsent) {
+    const rows = refusals.map(({ row }) => row).toSorted((a, b) => a - b);
+    if (rows.length > MOST_REASONS)
+      context.note(
+        `refusals has the first ${MOST_REASONS}. Import the rest again for their reasons.`,
+      );
+    return {
+      failed: rows.length,
+      refused_rows: idRanges(rows, MOST_RANGES),
+      refusals: someRefusals(refusals, MOST_REASONS),
+    };
+  }
   // The rows are written by now, so a file that cannot be saved must not fail the call.
   const saved = await saveRejects(context, table, refusals, args).catch((error: unknown) => {
     context.note(
@@ -107,18 +137,23 @@ async function reportRefused(
 
 export const importRecords = defineOperation({
   name: 'import_records',
-  summary:
-    'Create or update records from a spreadsheet, without reading its rows yourself. Headers are field names or titles; ' +
-    'relations and enums are titles or ids, or go by a column like category.code. The whole file is checked before any write.',
+  summary: `Create or update records from a spreadsheet, without reading its rows yourself. ${HOW_IT_READS}`,
+  whenShared: {
+    summary: `Create or update records from a spreadsheet of up to ${LARGEST_GIVEN_MB} MB, given as text or in base64. ${HOW_IT_READS}`,
+  },
   toolset: 'bulk',
   effect: 'change',
   gate: 'dry_run',
-  needs: ['disk'],
   positional: ['entity_name', 'file_path'],
   example: { entity_name: 'Deals', file_path: 'deals.csv', key_fields: 'code' },
   input,
   async plan(args, context): Promise<Plan<Imported>> {
     const { entity_name: entity, date_order: dateOrder, decimal, clear_empty: clearEmpty } = args;
+    assertNoPath(
+      context,
+      { file_path: args.file_path, rejects_path: args.rejects_path },
+      'Give content or content_base64. The answer names the refused rows.',
+    );
     // A host may repeat an import while it runs. The second then waits, and finds the rows of the first.
     if (args.key_fields) await context.claim(entity, ['import']);
     const columns = new Columns(
@@ -151,7 +186,7 @@ export const importRecords = defineOperation({
       target: {
         entity,
         id: null,
-        title: `${rows} ${rows === 1 ? 'row' : 'rows'} of ${table.name}`,
+        title: `${rows} ${rows === 1 ? 'row' : 'rows'} of ${table.shown}`,
       },
       proposed: {
         create: creates,
@@ -194,9 +229,10 @@ export const importRecords = defineOperation({
             ...leftOut,
           };
         } catch (error) {
+          const { rejects_file: file, refused_rows: numbers } = await report();
           throw run.stoppedBy(
             error,
-            (await report()).rejects_file,
+            numbers === undefined ? file : `the refused rows ${numbers}`,
             keys.length === 0 && survey.isInOrder,
           );
         }

@@ -4,6 +4,7 @@ import { listSome, quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { TableFormat, TableReading, TableSource } from '../../ports/tables.js';
 import { bytesOf } from '../files/count-bytes.js';
+import { givenFile, givesFile, nameAndSize, type GivenFile } from '../files/given-file.js';
 import type { Columns } from './columns.js';
 import { formatOf } from './file-formats.js';
 import { joinHeaders, namesIn } from './header-rows.js';
@@ -18,9 +19,8 @@ export const MOST_ROWS = 200_000;
 const MOST_COLUMNS = 1000;
 const ROWS_SEARCHED_FOR_HEADER = 30;
 
-export interface TableArguments {
+export interface TableArguments extends GivenFile {
   file_path?: string | undefined;
-  content?: string | undefined;
   sheet?: string | undefined;
   delimiter?: string | undefined;
   encoding?: string | undefined;
@@ -30,6 +30,8 @@ export interface TableArguments {
 
 export interface Table {
   name: string;
+  /** How a preview names the file. */
+  shown: string;
   /** Unset for `content`. */
   path: string | undefined;
   /** Where the file is text with one. */
@@ -40,22 +42,41 @@ export interface Table {
   records(): AsyncGenerator<TableRow>;
 }
 
-async function sourceOf(
-  { disk }: CallContext,
-  { file_path, content, delimiter, encoding }: TableArguments,
-): Promise<TableSource & { path?: string }> {
-  if (content !== undefined && file_path === undefined) {
-    return {
-      format: /^\s*[[{]\s*["{\]]/.test(content) ? 'json' : 'csv',
-      file: { name: 'content', size: content.length, read: () => bytesOf(content) },
-      delimiter,
-    };
-  }
-  if (file_path === undefined || content !== undefined)
+type Source = TableSource & { path?: string; shown?: string };
+
+const formatOfText = (text = ''): TableFormat => (/^\s*[[{]\s*["{\]]/.test(text) ? 'json' : 'csv');
+
+function givenSource({ delimiter, encoding, ...given }: TableArguments): Source {
+  const { file_name: name, content } = given;
+  const isText = content !== undefined;
+  const file = givenFile(
+    { ...given, file_name: name ?? (isText ? 'content' : undefined) },
+    'Import its rows in several calls, each with the header, or use the suppa command.',
+  );
+  return {
+    format: name === undefined ? formatOfText(content) : formatOf(file.name),
+    file,
+    shown: nameAndSize(file),
+    delimiter,
+    // Text has been decoded already, whatever its file was in.
+    encoding: isText ? undefined : encoding,
+  };
+}
+
+async function sourceOf({ disk }: CallContext, args: TableArguments): Promise<Source> {
+  const { file_path, content, delimiter, encoding } = args;
+  if ((file_path !== undefined) === givesFile(args))
     throw invalidArgument(
       'The call does not give exactly one source of rows.',
-      'Give file_path or content.',
+      disk.isAbsent ? 'Give content or content_base64.' : 'Give file_path or content.',
     );
+  if (file_path === undefined) {
+    // Bare text for a local server passes no HTTP request, and may be as long as any argument.
+    if (disk.isAbsent || content === undefined || givesFile({ ...args, content: undefined }))
+      return givenSource(args);
+    const file = { name: 'content', size: content.length, read: () => bytesOf(content) };
+    return { format: formatOfText(content), file, delimiter };
+  }
   const file = await disk.open(file_path);
   const format = formatOf(file.name);
   if (file.size <= LARGEST_MB[format] * 1e6)
@@ -199,6 +220,7 @@ export async function openTable(
   let wasRead = false;
   return {
     name: source.file.name,
+    shown: source.shown ?? source.file.name,
     path: source.path,
     delimiter,
     leftOut,

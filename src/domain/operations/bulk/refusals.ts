@@ -21,8 +21,8 @@ export const isAboutRow = (error: unknown): error is SuppaError =>
 export const describeRefusal = ({ row, column, reason }: Refusal): string =>
   `Row ${row}${column === undefined ? '' : `, column ${quote(column)}`}: ${reason}`;
 
-export const someRefusals = (refusals: Refusal[]): Refusal[] =>
-  refusals.toSorted((a, b) => a.row - b.row).slice(0, MOST_SHOWN);
+export const someRefusals = (refusals: Refusal[], most = MOST_SHOWN): Refusal[] =>
+  refusals.toSorted((a, b) => a.row - b.row).slice(0, most);
 
 /** Any other failure is thrown on. */
 export function refusalOf(row: number, error: unknown): Refusal {

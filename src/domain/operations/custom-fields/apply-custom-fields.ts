@@ -15,7 +15,10 @@ export const applyCustomFields = defineOperation({
   example: { file_path: 'fields.yaml' },
   input: {
     file_path: localPath.optional(),
-    content: someText.optional().describe("The file's text, instead of file_path"),
+    content: someText.optional().meta({
+      description: "The file's text, instead of file_path",
+      sharedDescription: "The declaration's text",
+    }),
   },
   async plan({ file_path, content }, context) {
     if ((file_path === undefined) === (content === undefined))

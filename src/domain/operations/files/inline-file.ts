@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { toBase64 } from '../../base/text/base64.js';
 import { quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Download } from '../../ports/files-api.js';
@@ -29,7 +30,7 @@ export async function inlineFile(
   if (!content) throw notInline(name, `it is over ${limit} bytes`);
   const size = content.length;
   if (VIEWABLE.test(mimeType)) {
-    const base64 = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(''));
+    const base64 = toBase64(content);
     if (context.shell !== 'mcp') return { size, mimeType, base64 };
     context.showImage({ mimeType, base64 });
     return { size, mimeType };

@@ -10,11 +10,12 @@ import type { Row } from '../../ports/records-api.js';
 import { countBytes } from './count-bytes.js';
 import { attachedIn, FILE_NAME, fileField, type Attached } from './file-fields.js';
 
-interface Attachment {
+import { filesToAttach, type AttachmentArguments } from './files-to-attach.js';
+
+interface Attachment extends AttachmentArguments {
   entity: string;
   id: number;
   field: string | undefined;
-  paths: string[];
 }
 
 type Uploaded = Attached & { size: number; field: string };
@@ -32,9 +33,9 @@ function reporting(files: Upload[], { progress }: CallContext): Upload[] {
 
 export async function planAttach(
   context: CallContext,
-  { entity, id, paths, ...given }: Attachment,
+  { entity, id, ...given }: Attachment,
 ): Promise<Plan<Uploaded | Uploaded[]>> {
-  const files = await Promise.all(paths.map((path) => context.disk.open(path)));
+  const files = await filesToAttach(context, given);
   const [schema, field] = [
     await context.schemas.of(entity),
     await fileField(context, entity, given.field),
@@ -74,7 +75,7 @@ export async function planAttach(
 
   return {
     target: { entity, id, title: titleOf(record, schema, context.language) },
-    proposed: { [field.name]: { add: files.map(({ path }) => path) } },
+    proposed: { [field.name]: { add: files.map(({ shown }) => shown) } },
     current: { [field.name]: present },
     async *steps() {
       const done: Uploaded[] = [];

@@ -1,15 +1,19 @@
-import { localPaths, recordId } from '../../core/operation/argument-types.js';
+import { recordId } from '../../core/operation/argument-types.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import { attachmentInput } from '../files/files-to-attach.js';
+import { LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { planAttach } from '../files/plan-attach.js';
 
 export const attachFile = defineOperation({
   name: 'attach_file',
   summary: 'Attach a local file to a task.',
+  whenShared: {
+    summary: `Attach a file of up to ${LARGEST_GIVEN_MB} MB to a task, from its name and content.`,
+  },
   toolset: 'tasks',
   effect: 'create',
-  needs: ['disk'],
   example: { task_id: 1, file_path: 'report.pdf' },
-  input: { task_id: recordId, file_path: localPaths },
-  plan: ({ task_id: id, file_path: paths }, context) =>
-    planAttach(context, { entity: 'Tasks', id, field: 'attachments', paths }),
+  input: { task_id: recordId, ...attachmentInput },
+  plan: ({ task_id: id, ...files }, context) =>
+    planAttach(context, { entity: 'Tasks', id, field: 'attachments', ...files }),
 });

@@ -51,10 +51,10 @@ export const exportSchema = defineOperation({
   input: {
     entity_names: entityNames,
     output_path: localPath.optional(),
-    format: z
-      .enum(['json', 'yaml', 'mermaid', 'typescript'])
-      .optional()
-      .describe('By default from output_path, else json'),
+    format: z.enum(['json', 'yaml', 'mermaid', 'typescript']).optional().meta({
+      description: 'By default from output_path, else json',
+      sharedDescription: 'json by default',
+    }),
     overwrite,
   },
   async run({ entity_names: names, output_path: path, ...args }, context): Promise<Json> {

@@ -1,4 +1,4 @@
-import { localPath } from '../../../core/operation/argument-types.js';
+import { someText } from '../../../core/operation/argument-types.js';
 import type { CallContext } from '../../../core/operation/call-context.js';
 import { settled } from '../../../core/write/fields/field-input.js';
 import type { Localise } from '../../../core/write/fields/titles-in-languages.js';
@@ -8,7 +8,9 @@ import { readModel } from './read-model.js';
 
 const MAX_FILE_BYTES = 5_000_000;
 
-export const sourceArgument = localPath.describe('A .json or .yaml file, or a tenant');
+export const sourceArgument = someText
+  .max(4096)
+  .meta({ description: 'A .json or .yaml file, or a tenant', sharedDescription: 'A tenant' });
 
 export async function modelOfFile(
   context: CallContext,
