@@ -104,25 +104,37 @@ function specOf(
   };
 }
 
-const known = new WeakMap<Operation, DeclaredSpec[]>();
-
-/** All that a call may give: the operation's own arguments, then those of the pipeline. */
-export function acceptedSpecs(operation: Operation): DeclaredSpec[] {
-  const shape: z.ZodRawShape = { ...operation.input, ...pipelineArguments(operation) };
-  const specs =
-    known.get(operation) ??
-    Object.entries(shape).map(([name, schema]) => specOf(name, schema, operation));
-  known.set(operation, specs);
-  return specs;
-}
-
-/** The arguments as one kind of server lists them. The command's are those of a local one. */
-export function argumentSpecs(operation: Operation, server: Server = 'local'): ArgumentSpec[] {
-  return acceptedSpecs(operation)
-    .filter(({ listedOn = server }) => listedOn === server)
-    .map(({ listedOn, requiredWhereListed, sharedDescription, ...spec }) => ({
+const listedOn = (server: Server, specs: DeclaredSpec[]): ArgumentSpec[] =>
+  specs
+    .filter((spec) => (spec.listedOn ?? server) === server)
+    .map(({ requiredWhereListed, sharedDescription, ...spec }) => ({
       ...spec,
       required: requiredWhereListed ?? spec.required,
       description: (server === 'shared' ? sharedDescription : undefined) ?? spec.description,
     }));
+
+type Specs = Record<Server, ArgumentSpec[]> & { accepted: DeclaredSpec[] };
+
+const known = new WeakMap<Operation, Specs>();
+
+/** Made once, so that callers may compare specs by identity. */
+function specsOf(operation: Operation): Specs {
+  const made = known.get(operation);
+  if (made) return made;
+  const shape: z.ZodRawShape = { ...operation.input, ...pipelineArguments(operation) };
+  const accepted = Object.entries(shape).map(([name, schema]) => specOf(name, schema, operation));
+  const specs = {
+    accepted,
+    local: listedOn('local', accepted),
+    shared: listedOn('shared', accepted),
+  };
+  known.set(operation, specs);
+  return specs;
 }
+
+/** All that a call may give: the operation's own arguments, then those of the pipeline. */
+export const acceptedSpecs = (operation: Operation): DeclaredSpec[] => specsOf(operation).accepted;
+
+/** Those that one kind of server lists. The command's are those of a local one. */
+export const argumentSpecs = (operation: Operation, server: Server = 'local'): ArgumentSpec[] =>
+  specsOf(operation)[server];

@@ -13,7 +13,7 @@ export const LARGEST_EMBEDDED_KB = 700;
 const SHARE_FOR_TEXT = 0.75;
 const TEXT_TYPE = /^text\/|[/+](json|x-ndjson|xml|yaml)$/;
 
-export interface Delivery {
+interface Delivery {
   bytes: Bytes;
   mimeType: string | undefined;
   /** Where it is known beforehand. */
