@@ -1,18 +1,19 @@
-// Needs nginx on the PATH. The conformance suite needs Node 22: name one in NODE_22 if this is older.
+// Needs nginx and Redis on the PATH. The conformance suite needs Node 22: name one in NODE_22 if this is older.
+import * as current from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { setTimeout } from 'node:timers/promises';
+import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { resolve } from 'node:path';
+import { auth } from '@modelcontextprotocol/sdk/client/auth.js';
+import { newHost, signInHost } from '../support/oauth-host.js';
+import { freePort, REDIS_SERVER, startRedis } from '../support/redis.js';
+import { startReplica } from '../support/team.js';
+import { startNginx } from './nginx.js';
 import { median, withRig } from './rig.js';
 
-const CALLERS = 50;
-const CALLS_EACH = 40;
-const USERS = 5;
+const CALLERS = 200;
+const ROUNDS = 5;
 const SUITE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 /** The others need the suite's own test tools, or features that this server does not declare. */
 const SCENARIOS = [
@@ -26,67 +27,89 @@ const SCENARIOS = [
   'dns-rebinding-protection',
 ];
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-async function replica(env) {
-  const child = spawn(process.execPath, [resolve('bin/suppa-mcp-2.js'), '--http', '--port', '0'], {
-    env,
-  });
-  const [line] = await once(createInterface({ input: child.stderr }), 'line');
-  return { child, host: new URL(/http:\S+/.exec(line)[0]).host };
-}
-
-/** The second port adds a token, which the conformance suite cannot send. */
-function nginx(folder, replicas, [port, signedPort], token) {
-  const pass =
-    'proxy_pass http://suppa; proxy_http_version 1.1; proxy_buffering off; proxy_set_header Connection ""; proxy_set_header Host $http_host;';
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (kind) => `${kind}_temp_path ${folder}/${kind};`,
-  );
-  writeFileSync(
-    join(folder, 'nginx.conf'),
-    `daemon off; pid ${folder}/nginx.pid; events {}
-    http { access_log off; ${temporary.join(' ')}
-      upstream suppa { ${replicas.map(({ host }) => `server ${host};`).join(' ')} keepalive 64; }
-      server { listen 127.0.0.1:${port}; location / { ${pass} add_header X-Replica $upstream_addr always; } }
-      server { listen 127.0.0.1:${signedPort}; location / { ${pass} proxy_set_header Authorization "Bearer ${token}"; } }
-    }`,
-  );
-  return spawn('nginx', ['-e', 'stderr', '-c', join(folder, 'nginx.conf')], { stdio: 'inherit' });
-}
-
 async function tokenOf(sandbox, user) {
-  const reply = await fetch(
-    `${sandbox}/sandbox/chosen?user=${user}&state=s&redirect_uri=http://127.0.0.1:9/`,
-    { redirect: 'manual' },
-  );
-  return new URL(reply.headers.get('location')).searchParams.get('accessToken');
+  const reply = await fetch(`${sandbox}/api/auth/accounts/login`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ email: `user${user}@sandbox.example`, password: 'sandbox' }),
+  });
+  return (await reply.json()).accessToken;
 }
 
-async function work(url, sandbox, user, tally) {
+/** Each is another user of the tenant. They share one registered client, as a host's users do. */
+async function signInAll(url, sandbox) {
+  const first = newHost();
+  await auth(first, { serverUrl: url });
+  const hosts = [];
+  for (let user = 1; user <= CALLERS; user += 1) {
+    const host = newHost();
+    host.kept.client = first.kept.client;
+    hosts.push(await signInHost(url, await tokenOf(sandbox, user), { host }));
+  }
+  return hosts;
+}
+
+/** Every other caller speaks the new revision. */
+async function connect(url, authProvider, user, tally) {
   async function counted(...request) {
     const reply = await fetch(...request);
     if (reply.ok) tally.replicas.add(reply.headers.get('x-replica'));
     return reply;
   }
-  const requestInit = { headers: { authorization: `Bearer ${await tokenOf(sandbox, user)}` } };
-  const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch: counted }),
-  );
-  for (let at = 0; at < CALLS_EACH; at += 1) {
+  const info = { name: 'bench', version: '1' };
+  const [client, Transport] =
+    user % 2
+      ? [new Client(info), StreamableHTTPClientTransport]
+      : [
+          new current.Client(info, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
+          current.StreamableHTTPClientTransport,
+        ];
+  await client.connect(new Transport(new URL(url), { authProvider, fetch: counted }));
+  return client;
+}
+
+/** Each answer can only be right for this user: who they are, their new task, and their journal. */
+async function work(client, user, tally) {
+  async function check(name, args, isRight) {
     const start = performance.now();
-    const { content } = await client.callTool({ name: 'suppa_get_me' });
+    const { content, isError } = await client.callTool({ name, arguments: args });
     tally.times.push(performance.now() - start);
-    if (JSON.parse(content[0].text).id !== user) tally.wrong += 1;
+    if (isError) tally.failed += 1;
+    else if (!isRight(JSON.parse(content[0].text))) tally.wrong += 1;
+  }
+  const title = `Of user ${user}`;
+  for (let round = 1; round <= ROUNDS; round += 1) {
+    await check('suppa_get_me', {}, ({ id }) => id === user);
+    await check(
+      'suppa_create_task',
+      { title, assignee: 'me' },
+      (task) => task.assignedTo.id === user,
+    );
+    await check(
+      'suppa_list_changes',
+      {},
+      (changes) => changes.length === round && changes.every((one) => one.title === title),
+    );
   }
   await client.close();
+}
+
+async function load(url, hosts) {
+  const tally = { times: [], failed: 0, wrong: 0, replicas: new Set() };
+  const clients = await Promise.all(hosts.map((host, at) => connect(url, host, at + 1, tally)));
+  const start = performance.now();
+  await Promise.all(clients.map((client, at) => work(client, at + 1, tally)));
+  const calls = tally.times.length;
+  return [
+    {
+      figure: `Calls a second, ${CALLERS} signed-in callers through nginx`,
+      value: calls / ((performance.now() - start) / 1000),
+    },
+    { figure: 'Median ms of a call', value: median(tally.times) },
+    { figure: 'Replicas that answered', value: tally.replicas.size, atLeast: 2 },
+    { figure: `Of ${calls} answers, failed`, value: tally.failed, atMost: 0 },
+    { figure: `Of ${calls} answers, meant for another user`, value: tally.wrong, atMost: 0 },
+  ];
 }
 
 function conformance(url, cwd) {
@@ -106,39 +129,28 @@ function conformance(url, cwd) {
 }
 
 export async function measure() {
-  if (spawnSync('nginx', ['-v']).error)
-    return [{ figure: 'Two replicas: not run, for want of nginx' }];
-  return withRig(['--latency', '20'], async ({ folder, env }) => {
-    const replicas = [await replica(env), await replica(env)];
-    const ports = [await freePort(), await freePort()];
-    const proxy = nginx(folder, replicas, ports, env.SUPPA_API_KEY);
-    const [url, signedUrl] = ports.map((port) => `http://127.0.0.1:${port}/mcp`);
+  if (spawnSync('nginx', ['-v']).error || !REDIS_SERVER)
+    return [{ figure: 'Two replicas: not run, for want of nginx or Redis' }];
+  return withRig(['--latency', '20', '--users', String(CALLERS)], async ({ folder, env }) => {
+    const [redis, port, signedPort] = [await startRedis(), await freePort(), await freePort()];
+    const shared = {
+      ...env,
+      SUPPA_PUBLIC_URL: `http://127.0.0.1:${port}`,
+      SUPPA_REDIS_URL: redis.url,
+      SUPPA_HTTP_SECRET: randomBytes(32).toString('base64'),
+    };
+    const replicas = [await startReplica(shared, folder), await startReplica(shared, folder)];
+    const running = [await startNginx(folder, port, replicas), ...replicas, redis];
     try {
-      while (!(await fetch(url.replace('mcp', 'health')).catch(() => false))) await setTimeout(20);
-      const tally = { times: [], wrong: 0, replicas: new Set() };
-      const start = performance.now();
-      await Promise.all(
-        Array.from({ length: CALLERS }, (_, at) =>
-          work(url, env.SUPPA_BASE_URL, 1 + (at % USERS), tally),
-        ),
+      const url = `${shared.SUPPA_PUBLIC_URL}/mcp`;
+      const hosts = await signInAll(url, env.SUPPA_BASE_URL);
+      const figures = await load(url, hosts);
+      running.unshift(
+        await startNginx(folder, signedPort, replicas, hosts[0].kept.tokens.access_token),
       );
-      return [
-        {
-          figure: `Calls a second, ${CALLERS} callers through nginx`,
-          value: tally.times.length / ((performance.now() - start) / 1000),
-        },
-        { figure: 'Median ms of a call', value: median(tally.times) },
-        { figure: 'Replicas that answered', value: tally.replicas.size, atLeast: 2 },
-        {
-          figure: `Of ${tally.times.length} answers, failed or meant for another user`,
-          value: tally.wrong,
-          atMost: 0,
-        },
-        ...conformance(signedUrl, folder),
-      ];
+      return [...figures, ...conformance(`http://127.0.0.1:${signedPort}/mcp`, folder)];
     } finally {
-      const children = [proxy, ...replicas.map(({ child }) => child)];
-      await Promise.all(children.map((child) => (child.kill(), once(child, 'exit'))));
+      for (const one of running) await one.stop();
     }
   });
 }

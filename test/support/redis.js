@@ -12,7 +12,7 @@ const onPath = ['redis-server', 'valkey-server'].flatMap((name) =>
 /** Tests that need it are skipped where there is none. `.ci/run` installs it. */
 export const REDIS_SERVER = process.env.REDIS_SERVER ?? onPath.find(existsSync);
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

@@ -122,7 +122,7 @@ export function fitText(
   const nextOffset = offset + cutPoint(rest, fitting);
   if (from === undefined) {
     notes.push(
-      `The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path.`,
+      `The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path where the tool has it.`,
     );
     return { value: text.slice(0, nextOffset), notes };
   }
