@@ -17,5 +17,7 @@ export const UKRAINIAN = Object.entries({
 });
 
 export function toLatin(text: string): string {
+  // The library goes through its whole table at each call, also for a text that needs none of it.
+  if (/^[\w ]*$/.test(text)) return text;
   return transliterate(text.replace(APOSTROPHES, ''), { customReplacements: UKRAINIAN });
 }

@@ -14,14 +14,21 @@ const LETTERS = [...UKRAINIAN, ...Object.entries({ х: 'kh', ц: 'ts', ё: 'e', 
 const ENGLISH =
   /^(amount|customer|date|description|document|invoice|name|order|price|product|quantity|supplier|warehouse)s?$/;
 
+const spelt = new Map<string, string>();
+
+/** Remembered, since the library goes through its whole table at each call. */
+function latinOf(letter: string): string {
+  const latin = spelt.get(letter) ?? transliterate(letter, { customReplacements: LETTERS });
+  spelt.set(letter, latin);
+  return latin;
+}
+
 /** In Latin letters and lower case. */
 function wordsIn(name: string): string[] {
   return name
     .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, ' ')
     .toLowerCase()
-    .replace(/\p{Script=Cyrillic}/gu, (letter) =>
-      transliterate(letter, { customReplacements: LETTERS }),
-    )
+    .replace(/\p{Script=Cyrillic}/gu, latinOf)
     .split(/[^a-z\d]+/)
     .filter(Boolean);
 }
