@@ -1,8 +1,19 @@
+import { SuppaError } from '../base/errors.js';
 import type { Presentation } from './presentation.js';
+
+/** Ends a call whose question is answered by repeating the call. It is no attempt to write. */
+export const POSTPONED = new SuppaError(
+  'not_approved',
+  'The person has yet to answer. Nothing was written.',
+  'Repeat the call with their answer.',
+);
 
 /** Whoever sits at the host or the terminal. An agent can neither answer for them nor see this. */
 export interface Person {
-  /** True for a plain yes alone. `preview` is the change's presentation as text. */
+  /**
+   * True for a plain yes alone, and fails if no answer came. `preview` is the change's presentation
+   * as text.
+   */
   approve(
     preview: string,
     signal: AbortSignal | undefined,
@@ -14,4 +25,6 @@ export interface Person {
     options: string[],
     signal: AbortSignal | undefined,
   ): Promise<number | undefined>;
+  /** Called before each write, which it may stop. From then on the call cannot be repeated. */
+  beforeWrite?(): void;
 }

@@ -83,8 +83,9 @@ async function apply(
   const writers = { ...api, records: leavingContexts(records, context) };
   const watchers = [
     ...(plan.batch === undefined ? [] : [stopWhenCancelled(context.signal)]),
+    ...checks.map((check) => call.audit.loggingRefusals(check)),
+    { intent: () => call.options.person?.beforeWrite?.() },
     call.audit,
-    ...checks,
     ...(recorder ? [recorder] : []),
     logSteps(parts.logger, `${context.tenant.alias} ${operation.name}`),
     rememberValues(written),

@@ -1,6 +1,7 @@
-import type { ErrorCode } from '../../base/errors.js';
+import { toSuppaError, type ErrorCode } from '../../base/errors.js';
 import type { AuditEntry, AuditLog } from '../../ports/audit-log.js';
 import type { Clock } from '../../ports/clock.js';
+import { POSTPONED } from '../../ports/person.js';
 import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
 import { idsNamedBy, type Write } from '../operation/plan.js';
 
@@ -32,6 +33,26 @@ export class Audit implements StepWatcher {
     const finish = this.finishes.get(step);
     if ('error' in outcome) await finish?.(outcome.error.code, idsNamedBy(step));
     else await finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
+  }
+
+  /**
+   * For a check that runs before this watcher, so that no line is open while a person thinks. A
+   * step that it stops gets its line all the same.
+   */
+  loggingRefusals(check: StepWatcher): StepWatcher {
+    return {
+      outcome: (step, outcome) => check.outcome?.(step, outcome),
+      intent: async (step) => {
+        try {
+          await check.intent?.(step);
+        } catch (error) {
+          if (error === POSTPONED) throw error;
+          await this.intent(step);
+          await this.outcome(step, { error: toSuppaError(error) });
+          throw error;
+        }
+      },
+    };
   }
 
   async refused(code: ErrorCode, entity: string | null, ids: number[]): Promise<void> {
