@@ -27,7 +27,10 @@ test.each(listing.map((listed) => [listed.tool.name, listed]))(
     }
     const changesMachine = /login|logout|use_tenant|download|export|diff/.test(name);
     expect(annotations.readOnlyHint).toBe(/read|local/.test(effect) && !changesMachine);
-    expect(annotations.destructiveHint === true).toBe(effect === 'change' || effect === 'delete');
+    expect(annotations.destructiveHint === true).toBe(
+      /change|delete/.test(effect) || changesMachine,
+    );
+    if ('overwrite' in properties) expect(annotations.destructiveHint).toBe(true);
   },
 );
 

@@ -45,5 +45,5 @@ export const WRITE = runner(
 export const SAVE = runner(
   'suppa_save',
   'Run a tool that reads the tenant and saves a file, such as export_records or download_file.',
-  { readOnlyHint: false, destructiveHint: false },
+  { readOnlyHint: false, destructiveHint: true },
 );

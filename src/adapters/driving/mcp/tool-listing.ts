@@ -7,7 +7,9 @@ import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
 /** A host assumes the worst of any hint that is left out, so only what differs is sent. */
 function annotationsOf({ effect, changesMachine }: Operation): Tool['annotations'] {
   if ((effect === 'read' || effect === 'local') && !changesMachine) return { readOnlyHint: true };
-  return { readOnlyHint: false, destructiveHint: effect === 'change' || effect === 'delete' };
+  // A saved file, a credential and the current tenant can each replace an earlier one.
+  const destructiveHint = effect === 'change' || effect === 'delete' || changesMachine === true;
+  return { readOnlyHint: false, destructiveHint };
 }
 
 /** Only what every host accepts: one type name, and no unions, references or nulls. */

@@ -16,7 +16,7 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape> {
   /** What an agent reads to choose the tool. Its first sentence heads the command's help. */
   summary: string;
   toolset: string;
-  /** It saves a file or switches something here, so hosts are not told that it only reads. */
+  /** It saves a file or switches something here, so hosts are told that it may overwrite. */
   changesMachine?: boolean | undefined;
   /** It writes structure and not data, so SUPPA_MODE=readwrite leaves it out. Unset: by toolset. */
   structural?: boolean | undefined;
