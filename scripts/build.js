@@ -19,6 +19,10 @@ function leaveOut({ onLoad }) {
   onLoad({ filter: /ajv-provider\.js$/ }, () => ({
     contents: 'export class AjvJsonSchemaValidator {}',
   }));
+  onLoad({ filter: /server.dist.shimsNode\.mjs$/ }, () => ({
+    contents: 'export class DefaultJsonSchemaValidator {}; export const { process } = globalThis;',
+  }));
+
   onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
     contents: "export { default as en } from './en.js';",
   }));

@@ -5,6 +5,8 @@ import { rollup } from 'rollup';
 
 /** The server's start, its first call, a command and a hook. */
 const STARTS = ['mcp-main', 'mcp-core', 'cli-main', 'guards-main'];
+/** The server's first message loads one of these. */
+const BINDINGS = ['earlier-stdio', 'current-stdio'];
 
 function neededBy(start, { getModuleIds, getModuleInfo }) {
   const needed = new Set([...getModuleIds()].filter((id) => basename(id).startsWith(start)));
@@ -12,11 +14,23 @@ function neededBy(start, { getModuleIds, getModuleInfo }) {
   return needed;
 }
 
+/** What both bindings need is part of the server's start, and the rest is each one's own. */
+function needsByStart(graph) {
+  const needs = new Map([...STARTS, ...BINDINGS].map((start) => [start, neededBy(start, graph)]));
+  const server = needs.get('mcp-main');
+  const [earlier, current] = BINDINGS.map((binding) => needs.get(binding));
+  for (const id of earlier) if (current.has(id)) server.add(id);
+  for (const id of server) earlier.delete(id);
+  // Its chunks stay as they are, lest they split those of the first call.
+  needs.delete('current-stdio');
+  return needs;
+}
+
 function chunkByStarts() {
   let needs;
   return (id, graph) => {
-    needs ??= STARTS.map((start) => neededBy(start, graph));
-    const starts = STARTS.filter((_start, at) => needs[at].has(id));
+    needs ??= needsByStart(graph);
+    const starts = [...needs.keys()].filter((start) => needs.get(start).has(id));
     return starts.length > 0 ? `for-${starts.join('-')}` : undefined;
   };
 }

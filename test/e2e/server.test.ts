@@ -1,9 +1,15 @@
 import { expect, test } from '@jest/globals';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { hangs, useFaultProxy } from '../support/fault-proxy.js';
 import { useTenant } from '../support/harness.js';
-import { bin, run, useFolders, withServer } from '../support/programs.js';
+import { bin, childEnv, run, start, useFolders, withServer } from '../support/programs.js';
+import { clientOf, CURRENT } from '../support/replicas.js';
 
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
@@ -81,4 +87,85 @@ test('the process exits when stdin closes, with a request hanging or a sandbox r
 
 test('an unknown flag exits 2', async () => {
   expect(await run(SERVER, ['--sandbocks'], { cwd })).toMatchObject({ code: 2, stdout: '' });
+});
+
+test('a client of 2026-07-28 lists, and writes with approval', async () => {
+  const replies = [{ action: 'decline' }, { action: 'accept', content: { approve: true } }];
+  const { client, ok, fails } = clientOf(CURRENT, { person: () => replies.shift() });
+  const env = childEnv({ ...tenant.variables(), SUPPA_CONFIRM: 'person' }, cwd);
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [SERVER], env, cwd }),
+  );
+  try {
+    expect((await client.listTools()).tools).toEqual(listTools(CATALOG).map(({ tool }) => tool));
+    expect((await fails('create_task', { title: 'x' })).code).toBe('not_approved');
+    expect((await ok('create_task', { title: 'x' })).title).toBe('x');
+    expect(tenant.writes()).toHaveLength(1);
+  } finally {
+    await client.close();
+  }
+});
+
+test('a host may try server/discover, and then initialize on the same pipe', async () => {
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': CURRENT,
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const probe = JSON.stringify({
+    jsonrpc: '2.0',
+    id: 0,
+    method: 'server/discover',
+    params: { _meta },
+  });
+  const input = `${probe}\nnot JSON\n${oneCall}`;
+  const { code, stdout } = await run(SERVER, [], { env: tenant.variables(), cwd, input });
+  const replies = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(replies.sort((a, b) => a.id - b.id)).toMatchObject([
+    { result: { supportedVersions: [CURRENT] } },
+    { result: { protocolVersion: '2025-06-18' } },
+    { result: { content: [{ text: expect.stringContaining('"id"') }] } },
+  ]);
+  expect(code).toBe(0);
+});
+
+test('a binding brings only its own SDK, and the start brings neither', () => {
+  const folder = join(dirname(SERVER), '../dist/programs');
+  function sdksOf(entry) {
+    const files = new Set(readdirSync(folder).filter((name) => name.startsWith(entry)));
+    let code = '';
+    for (const name of files) {
+      const text = readFileSync(join(folder, name), 'utf8');
+      for (const [, next] of text.matchAll(/(?:from|import)\s*['"]\.\/([^'"]+)['"]/g))
+        files.add(next);
+      code += text;
+    }
+    return ['MCP error ${', 'Invalid _meta envelope'].map((mark) => code.includes(mark));
+  }
+  expect(['mcp-main', 'for-earlier-stdio', 'current-stdio'].map(sdksOf)).toEqual([
+    [false, false],
+    [true, false],
+    [false, true],
+  ]);
+});
+
+test('the bridge takes a client of 2026-07-28 to a shared server, which asks through it', async () => {
+  const env = { ...tenant.variables(), SUPPA_CONFIRM: 'person' };
+  const server = start(SERVER, ['--http', '--port', '0'], { env, cwd });
+  const person = () => ({ action: 'accept', content: { approve: true } });
+  const { client, ok } = clientOf(CURRENT, { person });
+  try {
+    const [url] = /http:\S+/.exec(await once(createInterface({ input: server.stderr }), 'line'));
+    const launch = { command: process.execPath, args: [bin('suppa'), 'connect', url], cwd };
+    const trusting = childEnv({ ...env, SUPPA_TRUSTED_ENDPOINTS: url }, cwd);
+    await client.connect(new StdioClientTransport({ ...launch, env: trusting }));
+    const { id } = await ok('create_task', { title: 'Звіт' });
+    const { contents } = await client.readResource({ uri: `suppa://tasks/${id}-Звіт` });
+    expect(contents[0].text).toMatch(/^# Звіт/);
+  } finally {
+    await client.close();
+    server.kill();
+  }
 });

@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { createMcpServer } from '../../src/adapters/driving/mcp/mcp-server.js';
+import { earlierServer } from '../../src/adapters/driving/mcp/earlier/earlier-server.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { mcpParts } from '../../src/main/mcp/mcp-parts.js';
@@ -39,7 +39,7 @@ export async function connect(
     { jsonSchemaValidator: VALIDATOR, capabilities: person ? { elicitation: {} } : capabilities },
   );
   if (person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => person(params));
-  await Promise.all([createMcpServer(parts).connect(theirs), client.connect(ours)]);
+  await Promise.all([earlierServer(parts).connect(theirs), client.connect(ours)]);
   return agentOf(client);
 }
 

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
-import { createMcpServer, type McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
-import { stdioTransport } from '../../adapters/driving/mcp/stdio-transport.js';
+import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
+import { serveStdio } from '../../adapters/driving/mcp/stdio-server.js';
 import { messageOf, toSuppaError } from '../../domain/base/errors.js';
 import { PACKAGE } from '../../settings/package-info.js';
 import type { HttpFlags } from '../http/http-main.js';
@@ -30,11 +30,11 @@ const OPTIONS = {
 /** How long calls that are under way may take to answer once stdin has closed. */
 const GRACE_MS = 2000;
 
-async function serve(parts: McpServerParts): Promise<void> {
+function serve(parts: Promise<McpServerParts>): void {
   // With no host left, a slow request or the sandbox's sockets must not keep the process alive.
   process.stdin.once('end', () => setTimeout(() => process.exit(), GRACE_MS).unref());
   process.stdout.on('error', () => process.exit());
-  await createMcpServer(parts).connect(stdioTransport());
+  serveStdio(parts);
 }
 
 async function serveTeam(listing: ListedTool[], flags: HttpFlags): Promise<never> {
@@ -62,5 +62,5 @@ export async function main(listing: ListedTool[]): Promise<void> {
   if (flags.help) process.stdout.write(USAGE);
   else if (flags.version) process.stdout.write(`${PACKAGE.version}\n`);
   else if (flags.http) await serveTeam(listing, flags);
-  else await serve(await stdioParts(listing, flags));
+  else serve(stdioParts(listing, flags));
 }

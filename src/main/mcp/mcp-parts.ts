@@ -47,6 +47,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
         isShared: launch.isShared ?? false,
         signsIn: launch.signsIn ?? false,
       }),
+      { listsBareNames: launch.signsIn ?? false },
     ),
     readCard,
     reader: { language: settings.SUPPA_LANG, timeZone: settings.SUPPA_TZ },
@@ -78,6 +79,8 @@ export function misconfiguredParts(
       clip(`Every call fails until this is mended: ${failure.message} ${failure.next}`, 400),
     ],
     callOptions: {},
+    // No call gets as far as a question.
+    answerSeconds: 0,
     loadCore: () => Promise.reject(failure),
   };
 }

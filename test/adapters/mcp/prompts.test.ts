@@ -8,7 +8,7 @@ import { connect } from '../../support/harness.js';
 
 const client = async () => (await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9' })).client;
 
-test("the four prompts take the predecessor's arguments", async () => {
+test("the prompts take their arguments, the first four the predecessor's", async () => {
   const { prompts } = await (await client()).listPrompts();
   expect(
     prompts.map(({ name, arguments: [argument] = [] }) => [
@@ -21,6 +21,9 @@ test("the four prompts take the predecessor's arguments", async () => {
     ['build_entity', 'entity_purpose', true],
     ['migrate_from_v1', 'entity_names', undefined],
     ['write_entity_code', 'entity_purpose', true],
+    ['stand_up', 'project', undefined],
+    ['weekly_report', 'project', undefined],
+    ['notes_to_tasks', 'notes', true],
   ]);
   const { messages } = await (
     await client()
@@ -36,7 +39,7 @@ test('every tool that a prompt, a skill or the instructions name is in the catal
   const texts = [
     instructions([]),
     ...PROMPTS.map(
-      ({ name }) => promptNamed(name, { entity_purpose: 'x' }).messages[0].content.text,
+      ({ name }) => promptNamed(name, { entity_purpose: 'x', notes: 'x' }).messages[0].content.text,
     ),
     ...skills.map((path) => readFileSync(join('skills', path), 'utf8')),
   ];

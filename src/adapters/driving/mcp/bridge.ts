@@ -1,4 +1,5 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 
 import {
@@ -11,7 +12,9 @@ import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { whyNotPassed } from './bridge-failure.js';
-import { stdioTransport } from './stdio-transport.js';
+import { LARGEST_MESSAGE } from './message-limit.js';
+import { mirroredHeaders } from './mirrored-headers.js';
+import { stdinLines } from './stdio-lines.js';
 
 const agreed = z.object({ result: z.object({ protocolVersion: z.string() }) });
 const cancellation = z.object({
@@ -42,7 +45,7 @@ async function post(
   const { token, protocolVersion, signal, onReply } = delivery;
   let ended: Promise<unknown> | undefined;
   const remote = new StreamableHTTPClientTransport(url, {
-    requestInit: { headers: { Authorization: `Bearer ${token}` } },
+    requestInit: { headers: { Authorization: `Bearer ${token}`, ...mirroredHeaders(message) } },
     async fetch(to, init) {
       const response = await send(to, { ...init, signal });
       // The SDK would follow it, and could take the token to an address that nobody declared trusted.
@@ -66,7 +69,9 @@ async function post(
 
 /** Passes a host's messages on stdio to a shared server, until stdin closes. */
 export async function bridge(server: TeamServer): Promise<void> {
-  const host = stdioTransport();
+  const host = new StdioServerTransport(stdinLines(), process.stdout, {
+    maxBufferSize: LARGEST_MESSAGE,
+  });
   const underWay = new Map<string | number, AbortController>();
   let protocolVersion: string | undefined;
 

@@ -1,4 +1,4 @@
-import type { CallToolRequest, CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { toSuppaError } from '../../../domain/base/errors.js';
 import type { Answer } from '../../../domain/core/operation/answer.js';
 import type { CallOptions } from '../../../domain/core/operation/open-call.js';
@@ -6,6 +6,12 @@ import type { Core } from '../../../domain/core/operation/pipeline.js';
 import type { Reader, Shown } from './card-facts.js';
 import { cardMeta, hasCard, shownOf } from './card.js';
 import type { Toolbox } from './toolbox.js';
+
+export interface ToolCall {
+  name: string;
+  arguments?: Record<string, unknown> | undefined;
+  _meta?: { progressToken?: string | number | undefined } | undefined;
+}
 
 export interface ToolParts {
   toolbox: Toolbox;
@@ -27,14 +33,14 @@ function resultOf({ value, notes, images = [], files = [] }: Answer): CallToolRe
   };
 }
 
-function failureOf(error: unknown): CallToolResult {
+export function failureOf(error: unknown): CallToolResult {
   return { isError: true, content: [{ type: 'text', text: JSON.stringify(toSuppaError(error)) }] };
 }
 
 /** Answers a `tools/call`, from the model or from a card alike. A failure is a result too. */
 export async function callTool(
   { toolbox, reader, loadCore }: ToolParts,
-  { name, arguments: given = {} }: CallToolRequest['params'],
+  { name, arguments: given = {} }: ToolCall,
   options: CallOptions,
   showsCards: boolean,
 ): Promise<CallToolResult> {

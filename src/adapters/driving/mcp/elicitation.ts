@@ -1,42 +1,62 @@
-import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
 import type { Person } from '../../../domain/ports/person.js';
 
-type Elicit = (
-  form: ElicitRequestFormParams,
-  signal: AbortSignal | undefined,
-) => Promise<ElicitResult>;
-type Property = ElicitRequestFormParams['requestedSchema']['properties'][string];
+type Property =
+  { type: 'boolean'; title: string } | { type: 'string'; title: string; enum: string[] };
+
+export type Form = {
+  mode: 'form';
+  message: string;
+  requestedSchema: { type: 'object'; properties: Record<string, Property>; required: string[] };
+};
+
+/** Gives the host's reply to a form. `previewId` comes with a request for approval. */
+export type Elicit = (
+  form: Form,
+  about: { signal: AbortSignal | undefined; previewId?: string | undefined },
+) => Promise<unknown>;
+
+/** All that is read of a reply. */
+export const replyShape = z.object({
+  action: z.enum(['accept', 'decline', 'cancel']),
+  content: z
+    .object({ approve: z.boolean().optional(), choice: z.string().max(1000).optional() })
+    .nullish(),
+});
+
+export const silenceFor = (seconds: number): Error =>
+  new Error(`the host sent none within ${seconds} seconds (SUPPA_CONFIRM_TIMEOUT)`);
+
+export const hostFailure = (message: string): Error =>
+  new Error(`the host failed to ask them (${message})`);
+
+const formOf = (message: string, name: string, property: Property): Form => ({
+  mode: 'form',
+  message,
+  requestedSchema: { type: 'object', properties: { [name]: property }, required: [name] },
+});
+
+function isYes(given: unknown): boolean {
+  const reply = replyShape.safeParse(given).data;
+  if (reply?.action === 'decline') return false;
+  // Hosts also send this when they have no way to show the form.
+  if (reply?.action === 'cancel') throw new Error('the question was dismissed, or never shown');
+  if (reply?.content?.approve === undefined) throw new Error("the host's reply has no yes or no");
+  return reply.content.approve;
+}
 
 /** The person behind a host that supports elicitation. */
 export function personBehind(elicit: Elicit): Person {
-  async function ask(
-    message: string,
-    name: string,
-    property: Property,
-    signal: AbortSignal | undefined,
-  ): Promise<unknown> {
-    const { action, content } = await elicit(
-      {
-        message,
-        requestedSchema: { type: 'object', properties: { [name]: property }, required: [name] },
-      },
-      signal,
-    );
-    return action === 'accept' ? content?.[name] : undefined;
-  }
   return {
-    // A form with no field would do, but some hosts accept such a form unasked.
-    approve: async (preview, signal) =>
-      (await ask(preview, 'approve', { type: 'boolean', title: 'Apply this change' }, signal)) ===
-      true,
+    async approve(preview, signal, change) {
+      // A form with no field would do, but some hosts accept such a form unasked.
+      const form = formOf(preview, 'approve', { type: 'boolean', title: 'Apply this change' });
+      return isYes(await elicit(form, { signal, previewId: change?.previewId }));
+    },
     async choose(question, options, signal) {
-      const chosen = await ask(
-        question,
-        'choice',
-        { type: 'string', title: 'Record', enum: options },
-        signal,
-      );
-      const at = options.findIndex((option) => option === chosen);
+      const form = formOf(question, 'choice', { type: 'string', title: 'Record', enum: options });
+      const { action, content } = replyShape.parse(await elicit(form, { signal }));
+      const at = options.findIndex((option) => action === 'accept' && option === content?.choice);
       return at === -1 ? undefined : at;
     },
   };

@@ -1,11 +1,11 @@
 import type { HttpBindings } from '@hono/node-server';
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import * as z from 'zod';
-import { createMcpServer, type McpServerParts } from './mcp-server.js';
+import type { McpServerParts } from './mcp-server.js';
+import { eraOf } from './revision.js';
 
-const wantsProgress = z.object({
-  params: z.object({ _meta: z.object({ progressToken: z.string().or(z.number()) }) }),
-});
+const BINDINGS = {
+  earlier: () => import('./earlier/earlier-http.js'),
+  current: () => import('./current/current-http.js'),
+};
 
 /** A server for this one request, so that nothing of one caller's can reach another. */
 export async function answerOverHttp(
@@ -14,12 +14,12 @@ export async function answerOverHttp(
   { outgoing }: HttpBindings,
   parts: McpServerParts,
 ): Promise<Response> {
-  const server = createMcpServer({ ...parts, isStateless: true });
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    enableJsonResponse: !wantsProgress.safeParse(parsedBody).success,
-  });
+  const era = eraOf(parsedBody, request.headers.get('mcp-protocol-version'));
+  const { exchangeFor } = await BINDINGS[era]();
+  // The caller may have gone while that loaded.
+  if (outgoing.destroyed) return new Response(null, { status: 499 });
+  const exchange = exchangeFor(request, parsedBody, parts);
   // Closing also cancels the call of a caller who has gone.
-  outgoing.once('close', () => void server.close());
-  await server.connect(transport);
-  return transport.handleRequest(request, { parsedBody });
+  outgoing.once('close', () => void exchange.close());
+  return exchange.answer();
 }

@@ -1,37 +1,21 @@
-import { Server, type ServerOptions } from '@modelcontextprotocol/sdk/server/index.js';
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-  ReadResourceRequestSchema,
-  type ServerNotification,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { CallOptions } from '../../../domain/core/operation/open-call.js';
 import type { Person } from '../../../domain/ports/person.js';
-import { callTool, type ToolParts } from './call-tool.js';
-import { CARD, UI_EXTENSION, withCard } from './card.js';
-import { personBehind } from './elicitation.js';
+import type { SharedValues } from '../../../domain/ports/team-store.js';
+import { callTool, type ToolCall, type ToolParts } from './call-tool.js';
+import { CARD, withCard } from './card.js';
 import { instructions } from './instructions.js';
-import { promptNamed, PROMPTS } from './prompts.js';
-import { SharedValues } from '../../../domain/ports/team-store.js';
 
 export interface McpServerParts extends ToolParts {
   name: string;
   version: string;
   /** The page that a host with MCP Apps shows beside some answers. */
   readCard: () => Promise<string>;
-  /** Each request stands alone, so what the host supports is not known. */
-  isStateless?: boolean;
   notices: string[];
   callOptions: CallOptions;
   /** How long a person may take to answer. */
-  answerSeconds?: number;
+  answerSeconds: number;
   /** Who sent this request, over HTTP. */
   caller?: {
     id: string;
@@ -42,10 +26,48 @@ export interface McpServerParts extends ToolParts {
   };
 }
 
-function progressReporter(
-  progressToken: string | number | undefined,
-  notify: (notification: ServerNotification) => Promise<void>,
-): CallOptions['onProgress'] {
+type ProgressNotice = {
+  method: 'notifications/progress';
+  params: { progressToken: string | number; progress: number; total?: number; message?: string };
+};
+
+/** What a binding knows of one `tools/call`. */
+export interface Exchange {
+  showsCards: boolean;
+  signal: AbortSignal;
+  person: Person | undefined;
+  notify: (notice: ProgressNotice) => Promise<void>;
+}
+
+/** The one reply that an SDK would check, a person's, is checked where it is read. */
+const UNCHECKED = {
+  getValidator: () => (input: unknown) => ({
+    valid: true as const,
+    data: z.custom<never>().parse(input),
+    errorMessage: undefined,
+  }),
+};
+
+/** What the `Server` of either SDK is made with. */
+export function serverOptions({ notices, toolbox }: McpServerParts): {
+  capabilities: Record<'tools' | 'prompts' | 'resources' | 'completions', Record<string, never>>;
+  instructions: string;
+  jsonSchemaValidator: typeof UNCHECKED;
+} {
+  return {
+    capabilities: { tools: {}, prompts: {}, resources: {}, completions: {} },
+    instructions: instructions(notices, toolbox.withheld),
+    jsonSchemaValidator: UNCHECKED,
+  };
+}
+
+export const toolsOf = ({ toolbox }: McpServerParts, showsCards: boolean): Tool[] =>
+  toolbox.listed.map(showsCards ? withCard : ({ tool }) => tool);
+
+export const resourcesOf = (showsCards: boolean): Resource[] => (showsCards ? [CARD] : []);
+
+function progressReporter({ _meta }: ToolCall, { notify }: Exchange): CallOptions['onProgress'] {
+  const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
   return ({ done: progress, total, message }) => {
     const params = { progressToken, progress, total, message };
@@ -54,65 +76,19 @@ function progressReporter(
   };
 }
 
-/** The one reply that it would check, a person's, is checked where it is read. */
-const UNCHECKED: ServerOptions['jsonSchemaValidator'] = {
-  getValidator: () => (input) => ({
-    valid: true,
-    data: z.custom<never>().parse(input),
-    errorMessage: undefined,
-  }),
-};
+export function answerCall(
+  parts: McpServerParts,
+  call: ToolCall,
+  exchange: Exchange,
+): Promise<CallToolResult> {
+  const { signal, person, showsCards } = exchange;
+  const onProgress = progressReporter(call, exchange);
+  const options: CallOptions = { ...parts.callOptions, shell: 'mcp', signal, person, onProgress };
+  return callTool(parts, call, options, showsCards);
+}
 
-/* eslint-disable @typescript-eslint/no-deprecated --
-   The SDK keeps its low-level Server for cases like this one: McpServer would build every tool's
-   schema at start-up, and refuse the loosely typed arguments that real hosts send. */
-export function createMcpServer(parts: McpServerParts): Server {
-  const { name, version, toolbox } = parts;
-  const server = new Server(
-    { name, version },
-    {
-      capabilities: { tools: {}, prompts: {}, resources: {} },
-      instructions: instructions(parts.notices, toolbox.withheld),
-      jsonSchemaValidator: UNCHECKED,
-    },
-  );
-
-  const showsCards = (): boolean =>
-    parts.isStateless === true ||
-    UI_EXTENSION in (server.getClientCapabilities()?.extensions ?? {});
-
-  function personFor(relatedRequestId: string | number): Person | undefined {
-    if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
-    const timeout = parts.answerSeconds && parts.answerSeconds * 1000;
-    return personBehind((form, signal) =>
-      server.elicitInput(form, { signal, timeout, relatedRequestId }),
-    );
-  }
-
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
-    promptNamed(params.name, params.arguments),
-  );
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({
-    resources: showsCards() ? [CARD] : [],
-  }));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    if (uri !== CARD.uri) throw new McpError(ErrorCode.InvalidParams, 'There is no such resource.');
-    return { contents: [{ uri, mimeType: CARD.mimeType, text: await parts.readCard() }] };
-  });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: toolbox.listed.map(showsCards() ? withCard : ({ tool }) => tool),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
-    const options: CallOptions = {
-      ...parts.callOptions,
-      shell: 'mcp',
-      signal: extra.signal,
-      person: personFor(extra.requestId),
-      onProgress: progressReporter(params._meta?.progressToken, extra.sendNotification),
-    };
-    return callTool(parts, params, options, showsCards());
-  });
-  return server;
+/** One HTTP request, as a binding serves it. */
+export interface HttpExchange {
+  answer(): Promise<Response>;
+  close(): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { invalidArgument, SuppaError } from '../../../domain/base/errors.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import type { Answer } from '../../../domain/core/operation/answer.js';
 import { isWrite, refusal } from '../../../domain/core/policy/policy.js';
+import { BARE_NAMES, withNotesInside } from './bare-names.js';
 import type { Route } from './card-facts.js';
 import { FIND_TOOLS, READ, SAVE, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
@@ -25,15 +26,23 @@ export class Toolbox {
   readonly withheld: string[];
   private readonly writer: Tool;
 
-  constructor(private readonly offer: Offer) {
+  constructor(
+    private readonly offer: Offer,
+    { listsBareNames = false } = {},
+  ) {
     this.withheld = [...offer.withheld.keys()];
     this.writer = offer.tools.some(isWrite) ? WRITE : SAVE;
-    this.listed = offer.compact
+    const prefixed = offer.compact
       ? [
           ...[FIND_TOOLS, READ, this.writer].map((tool) => ({ tool })),
           ...offer.tools.filter(({ alwaysListed }) => alwaysListed),
         ]
       : offer.tools;
+    const bare = (listsBareNames ? BARE_NAMES : []).flatMap((name) => {
+      const offered = this.offered(name);
+      return offered ? { tool: { ...offered.tool, name } } : [];
+    });
+    this.listed = [...prefixed, ...bare];
   }
 
   offered(operation: string): ListedTool | undefined {
@@ -66,7 +75,8 @@ export class Toolbox {
     const why = this.offer.withheld.get(call.name);
     if (why !== undefined) throw refusal(why);
     if (isRunner && tool === READ.name) this.assertOnlyReads(call.name);
-    return { route, answer: await run(call.name, call.args) };
+    const answer = await run(call.name, call.args);
+    return { route, answer: BARE_NAMES.includes(tool) ? withNotesInside(answer) : answer };
   }
 
   /** A host may have approved `suppa_read` for good, so it runs only what is known to read. */

@@ -26,15 +26,18 @@ test('the person sees a diff in which a value cannot pass for a line', async () 
 });
 
 test.each([
-  ['a decline', () => ({ action: 'decline' })],
-  ['a cancel', () => ({ action: 'cancel' })],
-  ['an unticked box', () => ({ action: 'accept', content: { approve: false } })],
-  ['an empty form', () => ({ action: 'accept' })],
-  ['an error', () => Promise.reject(new Error('No dialog'))],
-  ['silence', () => new Promise(() => undefined)],
-])('%s writes nothing', async (_name, person) => {
+  ['a decline', () => ({ action: 'decline' }), 'did not approve'],
+  ['a cancel', () => ({ action: 'cancel' }), 'dismissed, or never shown'],
+  ['an unticked box', () => ({ action: 'accept', content: { approve: false } }), 'did not approve'],
+  ['an empty form', () => ({ action: 'accept' }), 'no yes or no'],
+  ['an error', () => Promise.reject(new Error('No dialog')), 'the host failed to ask'],
+  ['silence', () => new Promise(() => undefined), 'none within 0.2 seconds'],
+])('%s writes nothing, and is called what it is', async (_name, person, words) => {
   const agent = await tenant.connect({ ...PERSON, SUPPA_CONFIRM_TIMEOUT: '0.2' }, { person });
-  expect((await agent.fails('update_record', RENAME)).code).toBe('not_approved');
+  expect(await agent.fails('update_record', RENAME)).toMatchObject({
+    code: 'not_approved',
+    message: expect.stringContaining(words),
+  });
   expect((await agent.fails('create_task', { title: 'x' })).code).toBe('not_approved');
   expect(tenant.writes()).toEqual([]);
   expect(await agent.ok('list_changes')).toEqual([]);

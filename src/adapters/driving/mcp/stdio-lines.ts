@@ -1,8 +1,9 @@
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { ErrorCode, type RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { pipeline, Transform } from 'node:stream';
+import { pipeline, Transform, type Readable } from 'node:stream';
 import * as z from 'zod';
 import { LARGEST_MESSAGE, TOO_LARGE } from './message-limit.js';
+import { INVALID_REQUEST } from './request-error.js';
+
+type RequestId = string | number;
 
 const NEWLINE = 0x0a;
 /** Enough of each end of a message to hold all its members but `params`. */
@@ -68,16 +69,15 @@ function wholeLines(onTooLong: (id: RequestId | undefined) => void): Transform {
 }
 
 /**
- * The SDK's transport, fed whole lines. Left to itself it closes without a word at a message that
- * is too large, and copies all that it has of a message at each piece that arrives.
+ * Stdin, a whole line at a time. Left to itself an SDK's transport closes without a word at a
+ * message that is too large, and copies all that it has of a message at each piece that arrives.
  */
-export function stdioTransport(): StdioServerTransport {
-  const error = { code: ErrorCode.InvalidRequest, message: TOO_LARGE };
-  const lines = wholeLines((id) => void transport.send({ jsonrpc: '2.0', id, error }));
-  const transport = new StdioServerTransport(lines, process.stdout, {
-    maxBufferSize: LARGEST_MESSAGE,
-  });
-  // A failure on the way reaches the transport through `lines`.
+export function stdinLines(): Readable {
+  const error = { code: INVALID_REQUEST, message: TOO_LARGE };
+  const lines = wholeLines((id) =>
+    process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`),
+  );
+  // A failure on the way is the end of the input.
   pipeline(process.stdin, lines, () => undefined);
-  return transport;
+  return lines;
 }

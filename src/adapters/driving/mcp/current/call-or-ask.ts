@@ -1,0 +1,35 @@
+import {
+  inputRequired,
+  type CallToolResult,
+  type InputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Abilities } from '../abilities.js';
+import type { ToolCall } from '../call-tool.js';
+import { answerCall, type McpServerParts } from '../mcp-server.js';
+import { RequestStates } from './request-states.js';
+import { Round } from './round.js';
+
+/** Answers a `tools/call`, or hands the host a question to repeat the call with. */
+export async function callOrAsk(
+  parts: McpServerParts,
+  call: ToolCall,
+  context: ServerContext,
+  { showsCards, asks }: Abilities,
+): Promise<CallToolResult | InputRequiredResult> {
+  const { signal, notify, inputResponses, requestState } = context.mcpReq;
+  const states = new RequestStates(parts, call);
+  const given = requestState<string>();
+  const round = new Round(
+    given === undefined ? undefined : await states.spend(given, context),
+    inputResponses,
+  );
+  const person = asks ? round.person : undefined;
+  const result = await answerCall(parts, call, { showsCards, signal, notify, person });
+  if (!round.open) return result;
+  const { key, form } = round.open;
+  return inputRequired({
+    inputRequests: { [key]: { method: 'elicitation/create', params: form } },
+    requestState: await states.issue(round.next(round.open)),
+  });
+}

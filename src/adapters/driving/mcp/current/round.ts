@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { POSTPONED, type Person } from '../../../../domain/ports/person.js';
+import { personBehind, replyShape, type Elicit, type Form } from '../elicitation.js';
+
+/** What one round of a call hands to the next. */
+export const carriedShape = z.object({
+  /** The key of the question that is open. */
+  asked: z.string(),
+  /** The replies to earlier questions, by key. */
+  replies: z.record(z.string(), replyShape.nullable()),
+});
+export type Carried = z.infer<typeof carriedShape>;
+
+/** What differs between two runs of the same change: ids that it makes up, and the time of day. */
+const FLEETING = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d\d:\d\d(?::[\d.]+)?/g;
+
+interface Question {
+  key: string;
+  form: Form;
+}
+
+/**
+ * A preview id covers the arguments and the current values. The form is part of the key too, since
+ * a name or a day in those arguments may have come to mean something else.
+ */
+function keyOf(form: Form, previewId: string | undefined): string {
+  const digest = createHash('sha256').update(
+    JSON.stringify([form, previewId]).replace(FLEETING, ''),
+  );
+  return `${previewId === undefined ? 'choice' : 'approval'}-${digest.digest('base64url').slice(0, 22)}`;
+}
+
+/**
+ * One run of a call. The server cannot wait for an answer: it ends the run at the first question
+ * that has none, and the host repeats the call with the reply.
+ */
+export class Round {
+  /** Set only while nothing has been written. */
+  open: Question | undefined;
+  readonly person: Person;
+  private readonly replies: Carried['replies'];
+  /** Anything but a yes stands, even if the change reads otherwise by now. */
+  private readonly refusal: Carried['replies'][string] | undefined;
+  private isWriting = false;
+
+  constructor(carried: Carried | undefined, responses: Record<string, unknown> = {}) {
+    this.replies = { ...carried?.replies };
+    if (carried && carried.asked in responses)
+      this.replies[carried.asked] = replyShape.safeParse(responses[carried.asked]).data ?? null;
+    const last = carried?.asked.startsWith('approval') ? this.replies[carried.asked] : undefined;
+    this.refusal = last?.action === 'accept' && last.content?.approve ? undefined : last;
+    this.person = { ...personBehind(this.elicit), beforeWrite: () => this.beginWriting() };
+  }
+
+  /** An approval is left behind, so that it counts in one round alone. */
+  next({ key }: Question): Carried {
+    const choices = Object.entries(this.replies).filter(([one]) => one.startsWith('choice'));
+    return { asked: key, replies: Object.fromEntries(choices) };
+  }
+
+  private readonly elicit: Elicit = async (form, { previewId }) => {
+    const key = keyOf(form, previewId);
+    if (key in this.replies) return this.replies[key];
+    if (previewId !== undefined && this.refusal !== undefined) return this.refusal;
+    if (this.isWriting) throw new Error('a repeat of the call would repeat its writes');
+    this.open ??= { key, form };
+    throw POSTPONED;
+  };
+
+  /** An import goes on past a row whose name is ambiguous, and must not while that is being asked. */
+  private beginWriting(): void {
+    if (this.open) throw POSTPONED;
+    this.isWriting = true;
+  }
+}

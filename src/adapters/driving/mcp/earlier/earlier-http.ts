@@ -1,0 +1,47 @@
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
+import * as z from 'zod';
+import { abilitiesOf } from '../abilities.js';
+import type { HttpExchange, McpServerParts } from '../mcp-server.js';
+import { earlierServer } from './earlier-server.js';
+import { Relay } from './relay.js';
+import { abilitiesIn, sessionIdFor } from './session-id.js';
+
+const SESSION_HEADER = 'mcp-session-id';
+
+const toolCall = z.object({ method: z.literal('tools/call') });
+const wantsProgress = z.object({
+  params: z.object({ _meta: z.object({ progressToken: z.string().or(z.number()) }) }),
+});
+
+/** Nothing is known of a host without a session id. One that has no cards ignores them. */
+const UNKNOWN_HOST = { showsCards: true, asks: false };
+
+export function exchangeFor(
+  request: Request,
+  parsedBody: unknown,
+  parts: McpServerParts,
+): HttpExchange {
+  const { caller, answerSeconds } = parts;
+  const session = request.headers.get(SESSION_HEADER) ?? '';
+  const relay = caller?.shared && new Relay(caller.shared, caller.id, session, answerSeconds);
+  const abilities = (relay && abilitiesIn(session)) ?? UNKNOWN_HOST;
+  const mayAsk = abilities.asks && toolCall.safeParse(parsedBody).success;
+  const transport = new WebStandardStreamableHTTPServerTransport({
+    enableJsonResponse: !mayAsk && !wantsProgress.safeParse(parsedBody).success,
+  });
+  const server = earlierServer(parts, {
+    showsCards: () => abilities.showsCards,
+    elicitFor: (call) => (mayAsk ? relay?.elicit(transport, call) : undefined),
+  });
+
+  async function answer(): Promise<Response> {
+    await server.connect(transport);
+    const response = await transport.handleRequest(request, { parsedBody });
+    if (!relay || !response.ok) return response;
+    await relay.pass(parsedBody);
+    const declared = server.getClientCapabilities();
+    if (declared) response.headers.set(SESSION_HEADER, sessionIdFor(abilitiesOf(declared)));
+    return response;
+  }
+  return { answer, close: () => server.close() };
+}
