@@ -16,9 +16,7 @@ const CALLERS = 200;
 const ROUNDS = 5;
 const SUITE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 /** The others need the suite's own test tools, or features that this server does not declare. */
-const SCENARIOS = [
-  'server-initialize',
-  'ping',
+const IN_BOTH = [
   'tools-list',
   'tools-call-error',
   'resources-list',
@@ -26,6 +24,16 @@ const SCENARIOS = [
   'server-sse-multiple-streams',
   'dns-rebinding-protection',
 ];
+const SCENARIOS = {
+  '2025-11-25': ['server-initialize', 'ping', ...IN_BOTH],
+  '2026-07-28': [
+    ...IN_BOTH,
+    'caching',
+    'http-header-validation',
+    'sep-2164-resource-not-found',
+    'input-required-result-unsupported-methods',
+  ],
+};
 
 async function tokenOf(sandbox, user) {
   const reply = await fetch(`${sandbox}/api/auth/accounts/login`, {
@@ -115,17 +123,15 @@ async function load(url, hosts) {
 function conformance(url, cwd) {
   const node = process.env.NODE_22 ?? (parseInt(process.versions.node) >= 22 && process.execPath);
   if (!node) return [{ figure: 'Conformance scenarios: not run, for want of Node 22' }];
-  const failed = SCENARIOS.filter(
-    (name) =>
-      spawnSync(node, [SUITE, 'server', '--url', url, '--scenario', name], { cwd }).status !== 0,
-  );
-  return [
-    {
-      figure: `Conformance scenarios passed${failed.map((name) => `, but not ${name}`).join('')}`,
-      value: SCENARIOS.length - failed.length,
-      atLeast: SCENARIOS.length,
-    },
-  ];
+  return Object.entries(SCENARIOS).map(([revision, names]) => {
+    const flags = [SUITE, 'server', '--url', url, '--spec-version', revision, '--scenario'];
+    const failed = names.filter((name) => spawnSync(node, [...flags, name], { cwd }).status !== 0);
+    return {
+      figure: `Conformance scenarios of ${revision} passed${failed.map((name) => `, but not ${name}`).join('')}`,
+      value: names.length - failed.length,
+      atLeast: names.length,
+    };
+  });
 }
 
 export async function measure() {

@@ -35,6 +35,8 @@ function replica() {
 beforeAll(async () => {
   if (!CHROMIUM || !REDIS_SERVER) return;
   [redis, front] = await Promise.all([startRedis(), startBalancer()]);
+  // The one origin that the stand-in for Google has listed.
+  front.origin = front.origin.replace('127.0.0.1', 'localhost');
   front.replicas.push(await replica());
   await once(callback.listen(0, '127.0.0.1'), 'listening');
 });
@@ -86,7 +88,9 @@ async function allowInBrowser(host, signIn, width) {
   await tab.goto(String(host.kept.link));
   await signIn(tab);
   await tab.getByRole('radio', { name: /Read and write/ }).check();
-  expect(await tab.getByRole('main').innerText()).toMatch(/Test host[^]*127\.0\.0\.1[^]*Олена Коваль/);
+  expect(await tab.getByRole('main').innerText()).toMatch(
+    /Test host[^]*127\.0\.0\.1[^]*Олена Коваль/,
+  );
   expect(await tab.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);
   await tab.getByRole('button', { name: 'Allow' }).dblclick();
   await tab.waitForURL(`${host.redirectUrl}?*`);
@@ -109,7 +113,8 @@ withBoth.each([
       return { action: 'accept', content: { approve: true } };
     };
     const host = newHost(`http://127.0.0.1:${callback.address().port}/callback`);
-    const transport = () => new era.Transport(new URL(`${front.origin}/mcp`), { authProvider: host });
+    const transport = () =>
+      new era.Transport(new URL(`${front.origin}/mcp`), { authProvider: host });
     const first = transport();
     await expect(era.client(person).connect(first)).rejects.toThrow(/Unauthorized/i);
     await era.finish(first, await allowInBrowser(host, signIn, width));
@@ -120,7 +125,9 @@ withBoth.each([
       JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
     const title = async () => (await tenant.row('Tasks', 5, { title: true })).title;
     expect((await call('search', { query: 'redirect loop' })).results[0].title).toContain('login');
-    expect((await call('suppa_update_task', { task_id: 5, title: 'Нова', confirm: true })).id).toBe(5);
+    expect((await call('suppa_update_task', { task_id: 5, title: 'Нова', confirm: true })).id).toBe(
+      5,
+    );
     expect(await title()).toBe('Нова');
 
     const [killed, survivor] = front.replicas.slice(-2);
