@@ -4,7 +4,7 @@ import { parse } from 'jsonc-parser';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useTenant } from '../support/harness.js';
-import { bin, run, useFolders } from '../support/programs.js';
+import { bin, run, useFolders, withServer } from '../support/programs.js';
 import { writeTree } from '../support/sample-app.js';
 
 const tenant = useTenant();
@@ -79,4 +79,18 @@ test("codex gets a table at the end of its file, which passes the proxy's variab
     env_vars: expect.arrayContaining(['HTTPS_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS']),
     env: { SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_CREDENTIAL_STORE: 'file' },
   });
+});
+
+test("an entry for the sandbox stands beside the tenant's, and works", async () => {
+  const cwd = folder();
+  await init(cwd, '--host', 'claude-code');
+  const { path } = (await init(cwd, '--host', 'claude-code', '--sandbox')).json();
+  const servers = JSON.parse(readFileSync(path, 'utf8')).mcpServers;
+  expect(Object.keys(servers)).toEqual(['suppa', 'suppa-sandbox']);
+  const {
+    args: [program, ...args],
+    env,
+  } = servers['suppa-sandbox'];
+  expect((await withServer({ program, args, env, cwd }, (agent) => agent.ok('get_me'))).id).toBe(1);
+  expect(tenant.requests).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import { formatValue } from '../../../src/adapters/driving/cli/formats.js';
 import { answerText } from '../../../src/adapters/driving/cli/readable/answer-text.js';
 import { NOW, useTenant } from '../../support/harness.js';
 

@@ -10,7 +10,10 @@ const FLAGS = {
     summary: 'The program that is to start the server',
   })(),
   tenant: Flags.string({ summary: 'Alias, host or URL of the tenant; SUPPA_BASE_URL by default' }),
-  name: Flags.string({ default: 'suppa', summary: "The server's name in the configuration" }),
+  sandbox: Flags.boolean({ exclusive: ['tenant'], summary: 'Serve made-up data, with no sign-in' }),
+  name: Flags.string({
+    summary: "The server's name in the configuration: suppa, or suppa-sandbox",
+  }),
   config: Flags.string({ summary: "The file to edit, if not the host's usual one" }),
   'dry-run': Flags.boolean({ aliases: ['dry_run'], summary: 'Show the entry, and write nothing' }),
 };
@@ -28,21 +31,26 @@ export function initCommand(
     ];
 
     async run(): Promise<void> {
-      const { host, tenant, name, config, 'dry-run': isDryRun } = await this.readFlags(FLAGS);
+      const {
+        host,
+        tenant,
+        sandbox,
+        name,
+        config,
+        'dry-run': isDryRun,
+      } = await this.readFlags(FLAGS);
+      const launch = await launchFor(tenant);
       const { addToHost } = await import('./host-config.js');
       const result = await addToHost({
         host,
-        name,
+        name: name ?? (sandbox ? 'suppa-sandbox' : 'suppa'),
         path: config,
-        launch: await launchFor(tenant),
+        launch: sandbox ? { ...launch, args: [...launch.args, '--sandbox'] } : launch,
         isDryRun,
       });
       process.stdout.write(await printed(result, { pretty: true }));
-      tell([
-        isDryRun
-          ? 'Nothing was written.'
-          : `Restart ${host}, then ask the agent to sign in, or run suppa login.`,
-      ]);
+      const signIn = sandbox ? '' : ', then ask the agent to sign in, or run suppa login';
+      tell([isDryRun ? 'Nothing was written.' : `Restart ${host}${signIn}.`]);
     }
   };
 }
