@@ -13,7 +13,7 @@ const place = (more) => ({
   env: { ...tenant.variables(), SUPPA_MCP_HOME: home, ...more },
 });
 const suppa = (words, more) => run(bin('suppa'), words.split(' '), place(more));
-const SNOOZE = 'snooze-task --task-id 1 --days 3';
+const SNOOZE = 'snooze-task 1 --days 3';
 
 test('a linked plugin is a command and a tool, under the same gate, policy, audit and undo', async () => {
   cpSync('examples/suppa-plugin-snooze', plugin, { recursive: true });

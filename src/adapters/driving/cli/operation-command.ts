@@ -68,6 +68,8 @@ export function operationCommand(operation: Operation, openCore: OpenCore): Runn
     static override aliases = operation.commandAliases ?? [];
     static override flags = operationFlags(operation);
     static override examples = [exampleOf(operation)];
+    // Otherwise oclif takes the values after a plugin's command for more of its name.
+    static override strict = false;
     static toolset = operation.toolset;
 
     async run(): Promise<void> {
