@@ -11,8 +11,13 @@ export type BuiltInOperation = (typeof CATALOG)[number];
 
 export type Named<Operations, Name> = Extract<Operations, { name: Name }>;
 
-type OwnInput<Op extends Operation> = keyof Op['input'] extends never
+/** The index signature refuses stray keys, but would refuse a gate's `confirm` as well. */
+type NoInput<Op extends Operation> = Op['gate'] extends undefined
   ? { [key: string]: undefined }
+  : unknown;
+
+type OwnInput<Op extends Operation> = keyof Op['input'] extends never
+  ? NoInput<Op>
   : z.input<z.ZodObject<Op['input']>>;
 
 /** The arguments with which an operation really runs. */
