@@ -50,6 +50,8 @@ export function formBrowser(origin) {
 export async function consent(link, token, access = 'write') {
   const visit = formBrowser(new URL(link).origin);
   const { url } = await visit(link);
+  // A request that is sent straight back has an address of the host's, where no test may post.
+  if (url.origin !== new URL(link).origin) return url;
   await visit(url, { step: 'paste', token });
   return (await visit(url, { step: 'allow', access })).url;
 }

@@ -6,7 +6,8 @@ import type { Access, Consent } from '../../../domain/ports/consent.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import type { RequestCounter } from '../../../domain/ports/team-store.js';
 import { openConsent } from './consents.js';
-import { CONSENT_PATH, createProvider, ROUTES, SCOPES, type ProviderParts } from './provider.js';
+import { CONSENT_PATH, createProvider, ROUTES, type ProviderParts } from './provider.js';
+import { SCOPES } from './scopes.js';
 
 const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 /** Exactly these, since the library would also take other spellings, which no limit counts. */

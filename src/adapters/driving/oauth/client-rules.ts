@@ -7,14 +7,27 @@ const isSafeRedirect = (uri: string): boolean => {
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
 };
 
-/** MCP allows a code to go only to an https address, or to the person's own computer. */
-export const REDIRECT_RULE: Configuration['extraClientMetadata'] = {
+export const GRANT_TYPES = ['authorization_code', 'refresh_token'];
+
+const texts = z.array(z.string());
+
+/**
+ * A host lists all that it can use with any server. What this one does not offer is dropped, as
+ * RFC 7591 allows, where the library would refuse the host. What is malformed is left to the library.
+ */
+export const CLIENT_RULES: Configuration['extraClientMetadata'] = {
   // The library calls the validator for these only, and they may not be standard ones.
-  properties: ['redirect_rule'],
+  properties: ['client_rules'],
   validator(_ctx, _key, _value, metadata) {
-    const uris = z.array(z.string()).catch([]).parse(metadata.redirect_uris);
-    if (!uris.every(isSafeRedirect))
+    // MCP allows a code to go only to an https address, or to the person's own computer.
+    const uris = texts.safeParse(metadata.redirect_uris).data?.filter(isSafeRedirect);
+    if (uris?.length === 0)
       throw new errors.InvalidClientMetadata('redirect_uris must use https, or http on loopback');
+    const grants = texts.safeParse(metadata.grant_types).data;
+    if (uris) metadata.redirect_uris = uris;
+    if (grants) metadata.grant_types = grants.filter((one) => GRANT_TYPES.includes(one));
+    // The person chooses the scope.
+    delete metadata.scope;
   },
 };
 

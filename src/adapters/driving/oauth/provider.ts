@@ -1,13 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
 import Provider, { errors, interactionPolicy, type Configuration } from 'oidc-provider';
 import type { SharedValues } from '../../../domain/ports/team-store.js';
-import { guardedFetch, REDIRECT_RULE } from './client-rules.js';
+import { CLIENT_RULES, GRANT_TYPES, guardedFetch } from './client-rules.js';
 import { LIFETIMES } from './lifetimes.js';
 import { providerStorage } from './provider-storage.js';
+import { keepingGrantedScope, scopeFor, SCOPES } from './scopes.js';
 import { deriveKey } from './sealed-values.js';
 import type { SignIns } from './sign-ins.js';
 
-export const SCOPES = ['read', 'write'];
 export const CONSENT_PATH = '/consent';
 
 export const ROUTES = {
@@ -31,10 +31,11 @@ export interface ProviderParts {
   errorPage: (acceptedLanguage: string, detail: string) => Promise<string>;
 }
 
-/** A host that names no scope of ours is offered both. Writing takes reading. */
-function scopeFor(asked = ''): string {
-  const names = asked.split(' ');
-  return names.includes('read') && !names.includes('write') ? 'read' : SCOPES.join(' ');
+/** Hosts also name this server by its origin, or by the URL with a slash or a query after it. */
+function namesResource(asked: string, resource: string): boolean {
+  const { origin, pathname } = new URL(asked);
+  const named = origin + pathname.replace(/\/$/, '');
+  return named === resource || named === new URL(resource).origin;
 }
 
 function featuresOf({ resource }: ProviderParts): Configuration['features'] {
@@ -51,7 +52,7 @@ function featuresOf({ resource }: ProviderParts): Configuration['features'] {
       defaultResource: () => resource,
       useGrantedResource: () => true,
       getResourceServerInfo(_ctx, asked) {
-        if (new URL(asked).href !== resource) throw new errors.InvalidTarget();
+        if (!namesResource(asked, resource)) throw new errors.InvalidTarget();
         return { scope: SCOPES.join(' '), audience: resource, accessTokenFormat: 'opaque' };
       },
     },
@@ -76,7 +77,10 @@ export function createProvider(parts: ProviderParts): Provider {
   // The library needs a key for ID tokens, although none is ever issued.
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const provider = new Provider(origin, {
-    adapter: (model) => providerStorage(model, values, signIns),
+    adapter(model) {
+      const storage = providerStorage(model, values, signIns);
+      return model === 'RefreshToken' ? keepingGrantedScope(storage) : storage;
+    },
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
     cookies: { keys: [deriveKey(secret, 'cookies')] },
     features: featuresOf(parts),
@@ -94,9 +98,9 @@ export function createProvider(parts: ProviderParts): Provider {
     // A native client may listen on any port of loopback.
     clientDefaults: {
       application_type: 'native',
-      grant_types: ['authorization_code', 'refresh_token'],
+      grant_types: GRANT_TYPES,
     },
-    extraClientMetadata: REDIRECT_RULE,
+    extraClientMetadata: CLIENT_RULES,
     // No cookie counts at these endpoints, so a host in a browser may call them.
     clientBasedCORS: () => true,
     fetch: guardedFetch(parts.allowsLoopbackClients),
