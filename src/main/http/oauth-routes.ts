@@ -28,6 +28,7 @@ export function oauthRoutes(
     consentPages: (open) =>
       consentApp({
         open,
+        logger: parts.logger,
         pageOrigin: parts.origin,
         tenantOrigin,
         button: googleButtonFor(tenantOrigin, settings.SUPPA_GOOGLE_CLIENT_ID),

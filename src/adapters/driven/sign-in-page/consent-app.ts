@@ -5,7 +5,9 @@ import * as z from 'zod';
 import { readPaste } from '../../../domain/core/session/pasted-tokens.js';
 import type { Consent, Owner } from '../../../domain/ports/consent.js';
 import type { Credential } from '../../../domain/ports/credential-store.js';
+import type { Logger } from '../../../domain/ports/logger.js';
 import {
+  awayPage,
   ONCE_SCRIPT,
   overPage,
   questionStep,
@@ -31,6 +33,7 @@ export interface ConsentParts extends ConsentSite {
   /** Fails unless the tenant takes the token. */
   ownerOf: (accessToken: string) => Promise<Owner>;
   exchangeGoogleToken: (idToken: string, clientId: string) => Promise<Credential>;
+  logger: Logger;
 }
 
 async function signIn(
@@ -80,7 +83,8 @@ export function consentApp(parts: ConsentParts): Hono<Env> {
     return problem ? show(c, problem) : c.redirect(addressOf(c), 303);
   }
 
-  return new Hono<Env>()
+  const app = new Hono<Env>();
+  app
     .use(pageHeaders(parts.button, [ONCE_SCRIPT], { leadsToHost: true }), detectLanguage())
     .use(async (c, next) => {
       c.header('Cache-Control', 'no-store');
@@ -94,5 +98,10 @@ export function consentApp(parts: ConsentParts): Hono<Env> {
         onError: (c: Context<Env>) => show(c, { way: 'paste', cause: 'too-long' }),
       }),
       take,
-    );
+    )
+    .onError((error, c) => {
+      parts.logger.log('error', `Consent: ${error.message}`);
+      return c.html(awayPage(languageOf(c)), 503);
+    });
+  return app;
 }

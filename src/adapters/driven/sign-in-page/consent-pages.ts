@@ -98,6 +98,9 @@ export function questionStep(view: ConsentView, signedInAs: string): Markup {
 export const overPage = (language: Language): Markup =>
   messagePage(language, (one) => CONSENT_WORDS[one].over);
 
+export const awayPage = (language: Language): Markup =>
+  messagePage(language, (one) => CONSENT_WORDS[one].away);
+
 export async function refusedPage(acceptedLanguage: string, detail: string): Promise<string> {
   const markup = messagePage(/^uk\b/i.test(acceptedLanguage) ? 'uk' : 'en', (one) => {
     const { title, text } = CONSENT_WORDS[one].refused;

@@ -27,6 +27,10 @@ const en = {
     title: 'This request has ended',
     text: 'It was answered, ran out, or was begun in another browser. If your application is not connected, connect from it again.',
   },
+  away: {
+    title: 'The server cannot answer now',
+    text: 'Reload this page in a minute. If that does not help, tell your administrator, whose log says why.',
+  },
   refused: {
     title: 'This application cannot connect',
     text: 'Nothing was shared. Remove the server from the application and add it again. If that does not help, show this to your administrator:',
@@ -57,6 +61,10 @@ const uk: typeof en = {
   over: {
     title: 'Цей запит завершено',
     text: 'На нього вже відповіли, його час минув або його розпочато в іншому браузері. Якщо застосунок не підключено, підключіться з нього ще раз.',
+  },
+  away: {
+    title: 'Сервер зараз не може відповісти',
+    text: 'Оновіть цю сторінку за хвилину. Якщо не допоможе, повідомте адміністратора: причину записано в журналі сервера.',
   },
   refused: {
     title: 'Цей застосунок не може підключитися',

@@ -58,7 +58,8 @@ export function authorizationServer(parts: AuthorizationParts): AuthorizationSer
     bearer_methods_supported: ['header'],
   };
 
-  const routes = new Hono<Env>()
+  const routes = new Hono<Env>();
+  routes
     .on(['GET', 'OPTIONS'], [RESOURCE_METADATA, `${RESOURCE_METADATA}/mcp`], cors(), (c) =>
       c.json(metadata),
     )
