@@ -14,6 +14,8 @@ export interface Item {
   fate?: Fate;
   before?: JsonObject;
   after?: JsonObject;
+  /** Its texts are Markdown or code, and are shown as they are, although they may open like HTML. */
+  isVerbatim?: boolean;
 }
 
 /** What a person needs to judge a plan whose `proposed` and `current` only sum it up. */
@@ -26,7 +28,7 @@ export interface Outline {
   items: Item[];
   /** How many there are, where `items` is a sample. */
   total?: number;
-  /** Whatever else is to be shown, by label. */
+  /** Whatever else is to be shown, by label. A text here is verbatim. */
   details?: JsonObject;
 }
 

@@ -3,11 +3,14 @@ import { nestsTooDeeply } from '../../base/text/html-depth.js';
 
 const ON_ITS_OWN_LINE = /^(?:blockquote|br|div|h\d|hr|li|p|pre|tr)$/;
 
+const EMBEDDED = /^(?:audio|embed|iframe|img|source|video)$/;
+const STRUCK = /^(?:del|s|strike)$/;
+
 function bulletOf({ 'data-checked': checked }: Record<string, string>): string {
   return checked === undefined ? '• ' : checked === 'true' ? '☑ ' : '☐ ';
 }
 
-/** HTML as text, with what a reader could not otherwise see change: addresses and ticks. */
+/** HTML as text, with what a reader could not otherwise see change: addresses, ticks and strikes. */
 export function htmlText(html: string): string {
   if (nestsTooDeeply(html)) return html;
   const parts: string[] = [];
@@ -17,11 +20,13 @@ export function htmlText(html: string): string {
       if (ON_ITS_OWN_LINE.test(tag)) parts.push('\n');
       if (tag === 'li') parts.push(bulletOf(attributes));
       if (tag === 'td' || tag === 'th') parts.push(' | ');
-      if (tag === 'img') parts.push(`[${attributes.alt ?? ''}](${attributes.src ?? ''})`);
+      if (EMBEDDED.test(tag)) parts.push(`[${attributes.alt ?? ''}](${attributes.src ?? ''})`);
+      if (STRUCK.test(tag)) parts.push('~~');
       if (tag === 'a') links.push({ href: attributes.href, from: parts.length });
     },
     onclosetag(tag): void {
       if (ON_ITS_OWN_LINE.test(tag)) parts.push('\n');
+      if (STRUCK.test(tag)) parts.push('~~');
       const link = tag === 'a' ? links.pop() : undefined;
       if (link?.href && link.href !== parts.slice(link.from).join(''))
         parts.push(` (${link.href})`);

@@ -4,6 +4,7 @@ import {
   idOf,
   isJsonObject,
   objectOr,
+  textAt,
   type Json,
   type JsonObject,
 } from '../../base/json.js';
@@ -81,10 +82,10 @@ export class Lines {
     private readonly words: Words,
   ) {}
 
-  async of({ entity, before = {}, after = {} }: Item): Promise<Line[]> {
+  async of({ entity, before = {}, after = {}, isVerbatim = false }: Item): Promise<Line[]> {
     const lines: Line[] = [];
     for (const entry of await this.entries(entity, before, after))
-      for (const one of opened(entry)) lines.push(await this.line(one));
+      for (const one of opened(entry)) lines.push(await this.line(one, isVerbatim));
     return lines;
   }
 
@@ -112,12 +113,22 @@ export class Lines {
     ];
   }
 
-  private async line(entry: Entry): Promise<Line> {
+  private async sides({ field, before, after }: Entry, isVerbatim: boolean): Promise<Member[][]> {
+    const members = async (value: Json = null): Promise<Member[]> =>
+      isVerbatim && typeof value === 'string' && value !== ''
+        ? [{ text: value }]
+        : this.values.members(value, field);
+    const old = await members(before);
+    // Files that are yet to be uploaded come by name, and join those that are there.
+    const { add: names, ...more } = objectOr(after);
+    if (!field || !targetOf(field) || !Array.isArray(names) || !isBlank(more))
+      return [old, await members(after)];
+    return [old, [...old, ...names.map((name) => ({ text: textAt(name) ?? exactly(name) }))]];
+  }
+
+  private async line(entry: Entry, isVerbatim: boolean): Promise<Line> {
     const { label, field, before, after } = entry;
-    const [old = [], next = []] = toldApart([
-      await this.values.members(before ?? null, field),
-      await this.values.members(after ?? null, field),
-    ]);
+    const [old = [], next = []] = toldApart(await this.sides(entry, isVerbatim));
     const separator = [...old, ...next].some((text) => text.includes(', ') || text.length > 40)
       ? '\n'
       : ', ';
@@ -128,7 +139,8 @@ export class Lines {
     if (after === undefined || isSame(entry)) return { label, now: this.fitted(now), after: null };
     // What differs is lost in reading, such as markup or seconds, so the stored values are shown.
     if (now === then) return this.change(label, exactly(before), exactly(after));
-    const isList = Array.isArray(before) && Array.isArray(after) && old.length + next.length > 2;
+    // Only related records are a set. In any other list, order and repeats count.
+    const isList = field && targetOf(field) && old.length + next.length > 2;
     return this.change(label, now, then, isList ? listDiff(old, next, separator) : undefined);
   }
 

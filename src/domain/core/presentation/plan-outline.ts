@@ -19,7 +19,7 @@ async function joinedOutline(parts: Plan[]): Promise<Outline> {
   const items = parts.flatMap(({ target: { entity, id, title } }, at) => {
     const { items: own = [], details } = outlines[at] ?? {};
     const named = own.map((item) => ({ entity, ...(id !== null && { id }), title, ...item }));
-    return details ? [...named, { after: details }] : named;
+    return details ? [...named, { after: details, isVerbatim: true }] : named;
   });
   const hidden = outlines.reduce(
     (sum, { items: own, total = own.length }) => sum + total - own.length,

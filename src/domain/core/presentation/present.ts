@@ -61,7 +61,7 @@ export async function present(
     total === 1 && entity === target.entity && id === target.id && fate === undefined;
   const sections: Section[] = [];
   // One after another, so that a title which several share is read once.
-  for (const item of [...shown, { after: details }])
+  for (const item of [...shown, { after: details, isVerbatim: true }])
     sections.push({
       title: isSubject(item) ? null : await headingOf(item, target.entity, labels, words),
       lines: await lines.of(item),

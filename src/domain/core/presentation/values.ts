@@ -27,6 +27,10 @@ export function isByLanguage(value: Json | undefined): value is JsonObject {
   );
 }
 
+/** A text within JSON is data: it is neither HTML nor a time, and "2" is not 2. */
+const jsonText = (text: string): string =>
+  /^(?:[-\d.e+]+|true|false|null)$/.test(text) ? JSON.stringify(text) : text;
+
 /** Stored values as a person reads them. */
 export class Values {
   /** Whether any time of day was shown, which calls for naming the zone. */
@@ -55,7 +59,8 @@ export class Values {
     if (value === null || isBlank(value)) return this.words.empty;
     if (typeof value === 'boolean') return value ? this.words.yes : this.words.no;
     if (typeof value === 'number') return String(value);
-    if (typeof value === 'string') return this.text(value, field);
+    if (typeof value === 'string')
+      return field?.type === 'json' ? jsonText(value) : this.text(value, field);
     if (field?.type === 'json') return JSON.stringify(value);
     if (!Array.isArray(value)) return this.object(value);
     return value.map((item) => this.nested(item)).join(', ');

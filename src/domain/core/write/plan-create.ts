@@ -3,6 +3,7 @@ import type { JsonObject } from '../../base/json.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { CallContext } from '../operation/call-context.js';
+import type { Item, Outline } from '../operation/outline.js';
 import { onlyRow, type Plan } from '../operation/plan.js';
 import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
@@ -28,6 +29,14 @@ export interface Creation {
   present?: (row: Row) => Row;
 }
 
+/** Each tabular row is shown by the fields of its own entity. */
+function outlineWithParts(entity: string, values: JsonObject, parts: PartRows[]): Outline {
+  const added = parts.flatMap(({ part, rows }) =>
+    rows.map((after): Item => ({ entity: part, fate: 'create', after })),
+  );
+  return { counts: { create: 1 + added.length }, items: [{ entity, after: values }, ...added] };
+}
+
 export async function planCreate(context: CallContext, creation: Creation): Promise<Plan<Row>> {
   const { entity, answer = {}, present = (row: Row): Row => row } = creation;
   const { own, parts } = await splitParts(context, entity, creation.values);
@@ -41,6 +50,7 @@ export async function planCreate(context: CallContext, creation: Creation): Prom
   return {
     target: { entity, id: null, title: titleOf(values, schema, context.language) },
     proposed: { ...values, ...rowsByKey(parts) },
+    ...(parts.length > 0 && { outline: () => outlineWithParts(entity, values, parts) }),
     ...touchesWith(entity, parts),
     current: null,
     async *steps() {

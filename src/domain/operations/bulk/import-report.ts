@@ -9,7 +9,7 @@ import type { EntitySchema } from '../../ports/schema-api.js';
 import type { Columns } from './columns.js';
 import type { Table } from './open-table.js';
 import { someRefusals, describeRefusal } from './refusals.js';
-import { SAMPLE_SIZE } from './select-rows.js';
+import { SAMPLE_SIZE, sampleOf } from './select-rows.js';
 import type { Survey } from './survey.js';
 
 const MOST_NAMED = 100;
@@ -104,7 +104,7 @@ export function importOutline(
     fate: 'create',
     after: links.shown(values),
   }));
-  const changed = updates.slice(0, SAMPLE_SIZE).map(({ id, step }): Item => ({
+  const changed = updates.map(({ id, step }): Item => ({
     entity,
     id,
     before: step.before,
@@ -112,7 +112,7 @@ export function importOutline(
   }));
   return {
     counts: { create: newRows.count, update: updateCount, unchanged, refused: refusals.length },
-    items: [...created, ...changed],
+    items: [...created, ...sampleOf(changed)],
     total: newRows.count + updateCount,
     details: {
       columns: [...columns.used].map(([header, { name }]) =>

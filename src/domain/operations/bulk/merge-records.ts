@@ -4,13 +4,14 @@ import { listSome } from '../../base/text/quote.js';
 import { entityName, recordId, recordIds } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { defineOperation } from '../../core/operation/define-operation.js';
+import type { Item } from '../../core/operation/outline.js';
 import type { Plan, Steps, Touch } from '../../core/operation/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { findReferences, referenceRows } from '../../core/read/references.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
 import { isSameValue, writableValue } from '../../core/write/same-value.js';
-import { slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
+import { rowOf, slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
 import { idsIn } from '../../core/write/to-many-change.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
@@ -56,6 +57,17 @@ function lostValues(slots: Slot[], kept: Row, others: Row[], filled: Filling[]):
         )} stay on the deleted records only.`,
       ]
     : [];
+}
+
+/** The kept record with what it takes, and then those that go. */
+function outlineItems({ entity, keep, merged }: Merge, kept: Row, filled: Filling[]): Item[] {
+  const taken = new Map(filled.map(({ slot, from }) => [slot, valueIn(from, slot)]));
+  const slots = [...taken.keys()];
+  const before = rowOf(slots, (slot) => valueIn(kept, slot));
+  const after = rowOf(slots, (slot) => taken.get(slot) ?? null);
+  const filling: Item[] =
+    slots.length > 0 ? [{ entity, id: keep, fate: 'update', before, after }] : [];
+  return [...filling, ...merged.map((id): Item => ({ entity, id, fate: 'delete' }))];
 }
 
 async function* fill(
@@ -139,6 +151,14 @@ export const mergeRecords = defineOperation({
         repoint: referenceRows({ ...references, found: movable }),
       },
       current: { keep: named(kept) },
+      outline: () => ({
+        counts: { update: Math.min(filled.length, 1), delete: others.length },
+        items: outlineItems(merge, kept, filled),
+        details: {
+          keep: named(kept),
+          repoint: movable.map((one) => `${one.entity}.${one.slot.name}: ${one.count}`),
+        },
+      }),
       basis: [kept, others],
       warnings: [
         ...lostValues(slots, kept, others, filled),

@@ -119,7 +119,7 @@ export function accountFor({ rows, not_found }: Selected, refused: Refusal[]): A
 }
 
 /** The first items, and any later one that is the first to change some field. */
-function sampleOf(items: Item[]): Item[] {
+export function sampleOf(items: Item[]): Item[] {
   const seen = new Set<string>();
   return items.filter(({ after = {} }, at) => {
     const known = seen.size;

@@ -33,10 +33,14 @@ export const updateBlock = defineOperation({
     const proposed = await safeProperties(block.type, given, losses);
     const properties = { ...block.properties, ...proposed };
     const lost = lostMarkup(block, properties);
+    const current = mapValues(proposed, (_value, key) => block.properties[key] ?? null);
     return {
       target: { entity: BLOCKS, id, title: blockLabel(block) },
       proposed,
-      current: mapValues(proposed, (_value, key) => block.properties[key] ?? null),
+      current,
+      outline: () => ({
+        items: [{ before: current, after: proposed, isVerbatim: block.type === 'code' }],
+      }),
       // All of them are written back, so an edit to any would be lost.
       basis: block.properties,
       warnings: [

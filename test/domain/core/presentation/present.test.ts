@@ -81,13 +81,85 @@ test('shows a change that is lost in reading by its stored values', async () => 
   ]);
 });
 
-test('shows a file that joins an empty field', async () => {
-  const asked = [];
-  const person = { approve: async (text) => (asked.push(text), false) };
-  await library({ SUPPA_CONFIRM: 'person' })
-    .call('attach_file', { task_id: 3, file_path: 'LICENSE' }, { person })
-    .catch(() => undefined);
-  expect(asked).toEqual([expect.stringMatching(/Attachments: .*LICENSE/)]);
+async function question(name, args) {
+  let asked;
+  const person = { approve: async (text) => ((asked = text), false) };
+  await expect(
+    library({ SUPPA_CONFIRM: 'person' }).call(name, args, { person }),
+  ).rejects.toMatchObject({ code: 'not_approved' });
+  return asked;
+}
+
+test('shows a file that joins an empty field, and one that joins another', async () => {
+  const args = { task_id: 3, file_path: 'LICENSE' };
+  expect(await question('attach_file', args)).toMatch(/Attachments: \(empty\) → .*LICENSE/);
+  await library().call('attach_file', args);
+  expect(await question('attach_file', args)).toMatch(/LICENSE[\s,│]+\{\+.*LICENSE\+\}/);
+});
+
+test("words a filter on a date as that day, in the user's zone", async () => {
+  const filters_json = [
+    { field: 'expectedClose', comparator: 'between', value: ['2027-01-01', '2027-02-10'] },
+  ];
+  const args = { entity_name: 'Deals', filters_json };
+  const { facts } = await presented('delete_records', args, { SUPPA_TZ: 'America/Los_Angeles' });
+  expect(facts[0]).toMatch(/1 Jan 2027 and .*10 Feb 2027/);
+});
+
+const MARKUP = '<div class="a">x</div>';
+
+test.each([
+  ['update_block', { block_id: 16, title: MARKUP, confirm: true }],
+  ['create_page', { doc_id: 1, title: 'New', markdown: MARKUP }],
+  ['write_page', { page_id: 1, markdown: MARKUP, mode: 'append', confirm: true }],
+])('%s shows code or Markdown whole, although it opens like HTML', async (name, args) => {
+  expect(await question(name, args)).toContain(MARKUP);
+});
+
+test('shows JSON as data, with its order, repeats and types', async () => {
+  await store('Deals/update/1', { meta: { list: [1, 1, 2], html: 'a', at: 'a', count: 1 } });
+  const at = '2027-01-01T10:01:30Z';
+  expect(await deal({ meta: { list: [2, 1, 3], html: MARKUP, at, count: '2' } })).toEqual([
+    { label: 'Meta › list', now: '1, 1, 2', after: '2, 1, 3' },
+    { label: 'Meta › html', now: 'a', after: MARKUP },
+    { label: 'Meta › at', now: 'a', after: at },
+    { label: 'Meta › count', now: '1', after: '"2"' },
+  ]);
+});
+
+test('shows that a video and a strike go, when the words change too', async () => {
+  await store('Deals/update/1', { notes: '<p>Pay <s>now</s></p><iframe src="/v/1"></iframe>' });
+  expect(await deal({ notes: 'Do pay now' })).toMatchObject([{ now: 'Pay ~~now~~\n[](/v/1)' }]);
+});
+
+test("shows a new record's tabular rows, each by its own fields", async () => {
+  const fields_json = { title: 'New', items: [{ product: 'A', quantity: 2 }, { product: 'B' }] };
+  expect(await question('create_record', { entity_name: 'Deals', fields_json })).toMatch(
+    /Title: New\n\nTo add: .+\n {2}Product: A\n {2}Quantity: 2\n\nTo add: .+\n {2}Product: B$/,
+  );
+});
+
+test('shows what a merge fills by its labels, and a date as that day in any zone', async () => {
+  await store('Deals/update/1', { expectedClose: null });
+  await store('Deals/update/2', { expectedClose: '2027-03-01T00:00:00.000Z' });
+  const args = { entity_name: 'Deals', keep_id: 1, merge_ids: [2] };
+  const shown = await presented('merge_records', args, { SUPPA_TZ: 'America/Los_Angeles' });
+  expect(presentationText(shown)).toMatch(
+    /Expected close: \(empty\) → 1 Mar 2027\n[^]*To delete: #2 [^]*DealsItems.owner: 2/,
+  );
+});
+
+test("shows an import's late row that is the first to change some field", async () => {
+  const rows = [1, 2, 3, 4, 5, 6, 7].map((id) => `${id},1,${id === 7 ? 3 : ''}`);
+  const content = ['id,amount,probability', ...rows].join('\n');
+  const shown = await presented('import_records', {
+    entity_name: 'Deals',
+    content,
+    key_fields: 'id',
+  });
+  expect(linesOf(shown)).toContainEqual(
+    expect.objectContaining({ label: 'Probability', after: '3' }),
+  );
 });
 
 describe('a batch', () => {

@@ -124,6 +124,7 @@ class Replacement {
     const edited = this.edits.map(({ block, draft }) => ({
       before: { text: blockText(block) },
       after: { text: blockText(draft) },
+      isVerbatim: true,
     }));
     return {
       counts: { create: added, update: changed, move: moved, delete: removed },
