@@ -1,6 +1,7 @@
 import { ContainerModule, type ResolutionContext } from 'inversify';
 import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
-import { Pipeline, PipelineParts } from '../domain/core/operation/pipeline.js';
+import type { PipelineParts } from '../domain/core/operation/pipeline.js';
+import { Pipeline } from '../domain/core/operation/pipeline.js';
 import { SchemaCache } from '../domain/core/read/schema-cache.js';
 import { TenantChoice } from '../domain/core/session/tenant-choice.js';
 import type { CoreSettings } from '../domain/core/settings.js';

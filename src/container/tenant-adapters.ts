@@ -10,8 +10,8 @@ import { wireCodecs } from '../adapters/driven/suppa-http/wire-codecs.js';
 import type { LegacyConnector } from '../domain/ports/legacy-api.js';
 import type { Settings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
-import { CredentialStore } from '../domain/ports/credential-store.js';
-import { Locks } from '../domain/ports/locks.js';
+import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { Locks } from '../domain/ports/locks.js';
 
 /** `keeper` is where its tokens are kept, and the locks under which they are renewed. */
 export function httpConnector(

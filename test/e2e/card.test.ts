@@ -6,7 +6,7 @@ import { hostIn, pictureOf, SHOWS_CARDS } from '../../scripts/show-card.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { CHROMIUM, useBrowser } from '../support/browser.js';
 import { NOW, useTenant } from '../support/harness.js';
-import { useFolders } from '../support/programs.js';
+import { until, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
 const tenant = useTenant();
@@ -277,6 +277,7 @@ test('a card is told of groups that did not fit the answer', async () => {
     expect(shown.calls).toEqual([expect.objectContaining({ confirm: true, preview_id })]);
     expect(await titleOfTask()).toBe(MARKUP);
     await expectReadable('applied');
+    await until(() => shown.told);
     expect(shown.told).toMatch(/pressed Apply on the preview of update_task\. It ran.*change_id/);
 
     await page.keyboard.press('Tab');
@@ -287,6 +288,7 @@ test('a card is told of groups that did not fit the answer', async () => {
     await button('Undo the change').dblclick();
     await says('Undone.');
     expect([await titleOfTask(), shown.calls.length]).toEqual([before, 3]);
+    await until(() => shown.told.includes('of undo'));
     expect(shown.told).toMatch(/update_task.*\n.*preview of undo/);
   });
 

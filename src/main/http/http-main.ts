@@ -13,7 +13,7 @@ import {
   warn,
   type LaunchFlags,
 } from '../mcp/mcp-start.js';
-import { HttpAccess } from '../../adapters/driving/mcp/http-app.js';
+import type { HttpAccess } from '../../adapters/driving/mcp/http-app.js';
 import { tokenAccess } from './token-access.js';
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];

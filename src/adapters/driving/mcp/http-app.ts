@@ -125,8 +125,9 @@ export function httpApp(
     );
   if (access.routes) app.route('/', access.routes);
   // Not a 401, at which a host would forget a sign-in that is still good.
-  return app.onError((error, c) => {
+  app.onError((error, c) => {
     warn(error instanceof SuppaError ? error.message : (error.stack ?? error.message));
     return turnAway(c, 503, 'The server cannot answer now. Its log says why.');
   });
+  return app;
 }

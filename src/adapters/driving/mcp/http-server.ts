@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
-import { HttpAccess, httpApp, type HttpLimits } from './http-app.js';
+import type { HttpAccess } from './http-app.js';
+import { httpApp, type HttpLimits } from './http-app.js';
 
 /** How long calls that are under way get to finish. */
 const GRACE_MS = 25_000;

@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../base/errors.js';
 import { idOf, isJsonObject, omitKeys, type Json } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
-import { DeletedScope } from '../../ports/records-api.js';
+import type { DeletedScope } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { CallContext } from '../operation/call-context.js';
 import { everyCustomField } from '../read/field-sets.js';

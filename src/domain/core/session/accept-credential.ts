@@ -1,7 +1,7 @@
 import { hasCode, invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
 import { CURRENT_USER, where } from '../../platform/filters.js';
-import { Owner } from '../../ports/consent.js';
+import type { Owner } from '../../ports/consent.js';
 import type { Credential } from '../../ports/credential-store.js';
 import type { Query } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
