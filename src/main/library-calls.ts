@@ -11,10 +11,10 @@ export type BuiltInOperation = (typeof CATALOG)[number];
 
 export type Named<Operations, Name> = Extract<Operations, { name: Name }>;
 
-/** The index signature refuses stray keys, but would refuse a gate's `confirm` as well. */
+/** The index signature refuses stray keys, and must let a gate's own arguments through. */
 type NoInput<Op extends Operation> = Op['gate'] extends undefined
   ? { [key: string]: undefined }
-  : unknown;
+  : { [key: string]: boolean | string | undefined };
 
 type OwnInput<Op extends Operation> = keyof Op['input'] extends never
   ? NoInput<Op>
