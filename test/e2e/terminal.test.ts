@@ -32,6 +32,7 @@ onTerminal.each([
   const { code, screen } = await answering(keys, RENAME);
   expect(screen).toMatch(/Title: .* → .*Нова/);
   expect([code, tenant.writes().length]).toEqual([exit, writes]);
+  expect(screen.includes('Not applied.')).toBe(writes === 0);
 });
 
 onTerminal('with SUPPA_CONFIRM=person, --confirm does not spare the question', async () => {

@@ -20,6 +20,11 @@ export const NOW = '2027-01-20T10:00:00.000Z';
 
 const VALIDATOR = new AjvJsonSchemaValidator();
 
+let builtIn;
+/** Listing the catalogue takes longer than most tests do. */
+const listingOf = (operations) =>
+  operations === CATALOG ? (builtIn ??= listTools(CATALOG)) : listTools(operations);
+
 /** A real MCP client on the real server, with helpers that read its answers. */
 export async function connect(
   variables,
@@ -29,7 +34,7 @@ export async function connect(
   const parts = mcpParts(
     parseSettings({ ...ISOLATION, SUPPA_MCP_HOME: process.env.SUPPA_MCP_HOME, ...variables }),
     {
-      listing: listTools(operations),
+      listing: listingOf(operations),
       wiring: { ...wiring, operations, ports: { clock, ...wiring.ports } },
     },
   );

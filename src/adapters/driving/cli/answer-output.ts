@@ -91,7 +91,9 @@ export async function prepareOutput(
     const value = narrowed ? narrowed.pick(answer.value, flat) : answer.value;
     if (isFile) tell([printableJson(JSON.stringify(value))]);
     else if (answer.presentation)
-      process.stdout.write((await import('./change-text.js')).changeText(answer.presentation));
+      process.stdout.write(
+        (await import('./change-text.js')).changeText(answer.presentation, process.stdout),
+      );
     else if (!filter) {
       const reading = { ...locale, showsAll: narrowed !== undefined };
       process.stdout.write(await printed(value, { format, pretty, reading }));

@@ -9,10 +9,13 @@ export function tell(lines: string[]): void {
 }
 
 export function reportFailure(failure: SuppaError): void {
+  // That failure is worded for an agent, and here it is the person's own answer.
+  const inWords =
+    failure.code === 'not_approved'
+      ? ['Not applied. Nothing was written.']
+      : [`Error: ${failure.message}`, failure.next];
   // Stdout holds answers alone, so that a failure never flows down a pipe as data.
-  tell(
-    process.stderr.isTTY ? [`Error: ${failure.message}`, failure.next] : [JSON.stringify(failure)],
-  );
+  tell(process.stderr.isTTY ? inWords : [JSON.stringify(failure)]);
   process.exitCode = exitCodeOf(failure);
 }
 

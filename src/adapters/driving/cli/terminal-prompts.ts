@@ -8,7 +8,9 @@ import { clearProgress } from './progress-bar.js';
 export const terminalPrompts: Person = {
   approve(preview, signal, change) {
     clearProgress();
-    process.stderr.write(`${change ? changeText(change.presentation) : printable(preview)}\n`);
+    process.stderr.write(
+      `${change ? changeText(change.presentation, process.stderr) : printable(preview)}\n`,
+    );
     const message = change?.presentation.language === 'uk' ? 'Застосувати?' : 'Apply?';
     return confirm({ message, default: false }, { output: process.stderr, signal });
   },

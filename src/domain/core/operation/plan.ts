@@ -59,6 +59,8 @@ export type Touch = { entity: string; verb: Verb | 'reshape' };
 /** What a write would do, worked out by reading alone. */
 export interface Plan<Result extends Json = Json> {
   target: Target;
+  /** What a person is told that it concerns, where `target` names only a part of that. */
+  subject?: string;
   proposed: Json;
   /** The values that the write replaces. A preview's id depends on them. */
   current: Json;

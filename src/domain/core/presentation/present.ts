@@ -71,15 +71,17 @@ export async function present(
   return {
     language: words.language,
     action: words.action(name, effect === 'create' || effect === 'delete' ? effect : 'change'),
-    subject: await subjectOf(
-      // The id of a structure is one that no person sees, and a batch is named by its counts.
-      {
-        ...target,
-        ...(structural && { id: null }),
-        ...(plan.outline && outline.selection && { title: null }),
-      },
-      labels,
-    ),
+    subject:
+      plan.subject ??
+      (await subjectOf(
+        // The id of a structure is one that no person sees, and a batch is named by its counts.
+        {
+          ...target,
+          ...(structural && { id: null }),
+          ...(plan.outline && outline.selection && { title: null }),
+        },
+        labels,
+      )),
     tenant: context.tenant.alias,
     facts: [
       ...where,

@@ -121,7 +121,9 @@ export function importOutline(
       ignored_columns: entriesOf(ignored_columns).map(
         ([name, why]) => `${name}: ${textAt(why) ?? ''}`,
       ),
-      left_out_rows: left_out_rows.map(({ rows, reason }) => `${rows}: ${reason}`),
+      left_out_rows: left_out_rows.map(
+        ({ rows, reason }) => `${/^\d+$/.test(rows) ? 'Row' : 'Rows'} ${rows}: ${reason}`,
+      ),
       refusals: someRefusals(refusals).map(describeRefusal),
     },
   };

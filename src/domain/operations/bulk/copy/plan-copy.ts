@@ -122,12 +122,10 @@ export async function planCopy(context: CallContext, source: Source): Promise<Pl
     return { ...sides, create: created, update: updated, unchanged, remove: removed, refused };
   });
   const rows = tallies.reduce((sum, { inSource }) => sum + inSource, 0);
+  const title = `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`;
   return {
-    target: {
-      entity: names[0] ?? '',
-      id: null,
-      title: `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`,
-    },
+    target: { entity: names[0] ?? '', id: null, title },
+    subject: `${names.join(', ')}: ${title}`,
     proposed: { source: source.name, entities: await Promise.all(entities), left_behind: left },
     current: null,
     basis: tallies.map(({ entity, counts }) => ({ entity, ...counts })),
