@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, posix, relative } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build, transform } from 'esbuild';
 import { sourceFacts } from './import-typescript.js';
 import { licencesOf } from './licences.js';
@@ -43,13 +44,33 @@ function requireBuiltIns({ onResolve, onLoad }) {
   }));
 }
 
+/** jq ships compressed, at a third of its size, so the bundle hands it to the library. */
+function unpackJq({ onResolve, onLoad }) {
+  onResolve({ filter: /^jq-wasm$/, namespace: 'file' }, () => ({ namespace: 'jq', path: 'jq' }));
+  onLoad({ filter: /./, namespace: 'jq' }, () => ({
+    resolveDir: '.',
+    contents: `
+      import { readFileSync } from 'node:fs';
+      import { gunzipSync } from 'node:zlib';
+      import { JqError, loadJq as load } from 'jq-wasm';
+      const file = new URL('jq.wasm.gz', import.meta.url);
+      const loadJq = () => load({ wasmBinary: gunzipSync(readFileSync(file)) });
+      export { JqError, loadJq };`,
+  }));
+}
+
 const shortened = new Map();
 
-/** Shortens the local names in dependencies, which is what keeps an install under its size. */
+/** Shortens the local names in each file, which is what keeps an install under its size. */
 function shortenLocals({ onLoad }) {
-  onLoad({ filter: /node_modules.*\.[cm]?js$/, namespace: 'file' }, ({ path }) => {
+  onLoad({ filter: /\.([cm]?js|ts)$/, namespace: 'file' }, ({ path }) => {
     // oidc-provider knows its models by their class names, which a bundler is free to change.
-    const options = { minifyIdentifiers: true, keepNames: /oidc-provider.lib/.test(path) };
+    const keepNames = /oidc-provider.lib/.test(path);
+    const options = {
+      minifyIdentifiers: true,
+      keepNames,
+      loader: path.endsWith('.ts') ? 'ts' : 'js',
+    };
     if (!shortened.has(path)) shortened.set(path, transform(readFileSync(path), options));
     return shortened.get(path).then(({ code }) => ({ contents: code }));
   });
@@ -100,13 +121,13 @@ async function programs() {
 
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
-    plugins: [leaveOut, requireBuiltIns],
+    plugins: [leaveOut, unpackJq, requireBuiltIns],
   });
   const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
   await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });
   rmSync(outdir, { recursive: true });
-  // jq-wasm seeks this beside the file that its code is in.
-  cpSync('node_modules/jq-wasm/dist/build/jq.wasm', `${PROGRAMS}/build/jq.wasm`);
+  const jq = readFileSync('node_modules/jq-wasm/dist/build/jq.wasm');
+  writeFileSync(`${PROGRAMS}/jq.wasm.gz`, gzipSync(jq));
   return result;
 }
 
@@ -153,7 +174,7 @@ async function writeCard() {
     '<!-- bundle -->',
     () => `<style>${style}</style><script type="module">${script}</script>`,
   );
-  writeFileSync(`${PROGRAMS}/card.html`, page);
+  writeFileSync(`${PROGRAMS}/card.html.gz`, gzipSync(page));
   return result;
 }
 
