@@ -7,7 +7,7 @@ const config: Config = {
   testPathIgnorePatterns: ['/test/e2e/install\\.test\\.ts$'],
   testSequencer: '<rootDir>/test/support/jest-sequencer.js',
   // A worker keeps the modules of every file that it has run, and with gigabytes of them it is too slow to exit.
-  workerIdleMemoryLimit: '1400MB',
+  workerIdleMemoryLimit: '900MB',
   setupFiles: ['<rootDir>/test/support/environment.ts'],
   // Most tests wait on a server or a child, so no core need be kept free.
   maxWorkers: '100%',

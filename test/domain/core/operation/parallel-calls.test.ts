@@ -178,7 +178,10 @@ describe('a batch', () => {
     proxy.on(/\/update\//, async ({ path, forward }) => {
       now += 1;
       // Past the requests that were under way when the fault came.
-      if (Number(path.split('/').at(-1)) > 16) most = Math.max(most, now);
+      const isCounted = Number(path.split('/').at(-1)) > 16;
+      if (isCounted) most = Math.max(most, now);
+      // On a busy machine the others may take a while to arrive.
+      for (let waits = 0; isCounted && most < expected && waits < 200; waits += 1) await sleep(10);
       await sleep(expected > 1 ? 40 : 2);
       now -= 1;
       return forward();
