@@ -1,7 +1,17 @@
 import type { JsonObject } from '../../base/json.js';
 import type { Filter } from '../../platform/filters.js';
 
-export type Fate = 'create' | 'update' | 'delete' | 'restore' | 'move' | 'unchanged' | 'refused';
+/** In the order in which their counts are shown. */
+export const FATES = [
+  'create',
+  'update',
+  'delete',
+  'restore',
+  'move',
+  'unchanged',
+  'refused',
+] as const;
+export type Fate = (typeof FATES)[number];
 
 /** One record of an outline, or one part of a page. Its values are as the tenant stores them. */
 export interface Item {

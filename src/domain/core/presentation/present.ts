@@ -1,6 +1,6 @@
 import type { Presentation, Section } from '../../ports/presentation.js';
 import type { GatedCall, Proposal } from '../operation/confirm-gate.js';
-import type { Fate, Item, Outline } from '../operation/outline.js';
+import { FATES, type Item, type Outline } from '../operation/outline.js';
 import type { Plan, Target } from '../operation/plan.js';
 import { selectionWords } from './filter-words.js';
 import { Labels } from './labels.js';
@@ -8,8 +8,6 @@ import { Lines } from './lines.js';
 import { MOST_ITEMS, outlineOf } from './plan-outline.js';
 import { Values } from './values.js';
 import { wordsIn, type Words } from './words.js';
-
-const FATES: Fate[] = ['create', 'update', 'delete', 'restore', 'move', 'unchanged', 'refused'];
 
 function countWords({ counts = {}, counted }: Outline, labels: Labels, words: Words): string[] {
   const said = FATES.flatMap((fate) =>
