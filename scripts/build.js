@@ -84,7 +84,7 @@ function shareCompiler({ onResolve }) {
   }));
 }
 
-const common = { bundle: true, platform: 'node', target: 'node20.17', metafile: true };
+const common = { bundle: true, platform: 'node', target: 'node20.19', metafile: true };
 
 function esModules({ external, plugins, ...options }) {
   return build({

@@ -84,10 +84,25 @@ async function walkThrough(client) {
     text.trim().split('\n'),
   );
 
+  await step(
+    'Look for a tool that is not listed',
+    'suppa_find_tools',
+    { query: 'видалити задачу' },
+    ([{ name, run_with }]) => `${name}, to be run with ${run_with}`,
+  );
   const deletion = { task_id: id, confirm: true };
-  await step('Delete the task', 'suppa_delete_task', deletion, (task) => `#${task.id} is deleted`);
-  const record = { entity_name: 'Tasks', record_id: id, confirm: true };
-  await step('Restore it', 'suppa_restore_record', record, (task) => `#${task.id} is restored`);
+  await step(
+    'Delete the task, with that tool',
+    'suppa_write',
+    { tool: 'delete_task', arguments_json: JSON.stringify(deletion) },
+    (task) => `#${task.id} is deleted`,
+  );
+  await step(
+    'Undo that',
+    'suppa_undo',
+    { confirm: true },
+    ({ restored }) => `${restored} restored`,
+  );
   await step('Read it again', 'suppa_get_task', { task_id: id }, taskLine);
 }
 

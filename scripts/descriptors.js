@@ -15,7 +15,7 @@ const OFFERED = {
   SUPPA_MODE: { title: 'Mode', description: 'readonly, readwrite or admin (the default)' },
   SUPPA_TOOLSETS: {
     title: 'Toolsets',
-    description: 'all (the default), compact, or names such as tasks,docs',
+    description: 'daily (the default), all, compact, or names such as tasks,docs',
   },
 };
 const offered = (entryOf) =>

@@ -4,21 +4,29 @@ import { join } from 'node:path';
 const PACKAGE_FOLDER = /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice|thirdpartynotice)/i;
 
-/** What a package compiles in without shipping its notice. */
-const COMPILED_IN = {
-  'jq-wasm':
-    'It holds jq (MIT, Stephen Dolan; github.com/jqlang/jq) and Oniguruma (BSD-2-Clause, K. Kosako; github.com/kkos/oniguruma).',
+const read = (path) => readFileSync(path, 'utf8').trim();
+
+const mitLicence = (holder) => read('LICENSE').replace(/^Copyright.*/m, `Copyright (c) ${holder}`);
+
+/** The texts that a package needs and does not ship: its own, or those of what it compiles in. */
+const MISSING_TEXTS = {
+  'jq-wasm': () => [
+    `It holds jq:\n\n${read('scripts/licences/jq.txt')}`,
+    `It holds Oniguruma:\n\n${read('scripts/licences/oniguruma.txt')}`,
+  ],
+  'koa-compose': () => [mitLicence('2013 TJ Holowaychuk')],
 };
 
-/** A package with no licence file is listed with what its package.json states. */
 function licenceIn(folder) {
-  const read = (file) => readFileSync(join(folder, file), 'utf8').trim();
-  const { name, version, license, author } = JSON.parse(read('package.json'));
-  const texts = readdirSync(folder)
-    .filter((file) => LEGAL_FILE.test(file))
-    .map(read);
+  const { name, version, license, author } = JSON.parse(read(join(folder, 'package.json')));
+  const shipped = readdirSync(folder).filter((file) => LEGAL_FILE.test(file));
+  const texts = [
+    ...shipped.map((file) => read(join(folder, file))),
+    ...(MISSING_TEXTS[name]?.() ?? []),
+  ];
+  if (texts.length === 0) throw new Error(`${name} ships no licence: add it to MISSING_TEXTS.`);
   const facts = [`${name} ${version}`, license, author?.name ?? author].filter(Boolean);
-  return [facts.join(', '), ...texts, COMPILED_IN[name]].filter(Boolean).join('\n\n');
+  return [facts.join(', '), ...texts].join('\n\n');
 }
 
 /** The licence of each package that went into the bundles, from esbuild's metafiles. */

@@ -101,6 +101,15 @@ function dialects({ DIALECTS }) {
   return table(['Dialect', 'The tenant differs so'], rows);
 }
 
+function dailyTools({ DAILY_TOOLS, CATALOG }) {
+  const daily = CATALOG.filter(({ name }) => DAILY_TOOLS.includes(name));
+  const rows = groupBy(daily, ({ toolset }) => toolset).map(([toolset, tools]) => [
+    code(toolset),
+    tools.map(({ name }) => code(name)).join(', '),
+  ]);
+  return table(['Toolset', 'Everyday tools'], rows);
+}
+
 function formGate({ FINDING_CODES, isWarning }) {
   const rows = Object.entries(FINDING_CODES).map(([name, texts]) => [
     code(name),
@@ -130,6 +139,7 @@ export function referenceTables(facts) {
     checks,
     guesses,
     dialects,
+    dailyTools,
     formGate,
     codeRules,
   });

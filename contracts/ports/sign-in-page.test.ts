@@ -1,10 +1,11 @@
 import { describe, expect, jest, test } from '@jest/globals';
+import { isFree } from '../../src/adapters/driven/sign-in-page/localhost.js';
 import { LoopbackSignIn } from '../../src/adapters/driven/sign-in-page/loopback-sign-in.js';
+import { until } from '../../test/support/programs.js';
 import { paste } from '../../test/support/sign-in.js';
 
 const request = {
   tenant: { alias: 't', origin: 'http://127.0.0.1:9' },
-  providerUrl: () => 'http://127.0.0.1:9/',
   accept: async ({ accessToken }) => `owner of ${accessToken}`,
 };
 const make = (lifetimeSeconds = 60, port = 0) =>
@@ -33,27 +34,6 @@ describe('SignInPage: loopback', () => {
     expect(await pending.finished(undefined)).toBe('owner of abc');
   });
 
-  test("links to a connector's own sign-in, and takes the token that comes back", async () => {
-    const providerUrl = (callback, state) => `${callback}?accessToken=abc&state=${state}`;
-    const pending = await make().open({ ...request, providerUrl });
-    const [, link] = /class="button" href="(.*?)"/.exec(await (await fetch(pending.url)).text());
-    expect((await fetch(link.replace(/&.*/, ''))).status).toBe(403);
-    await fetch(link.replace('&amp;', '&'));
-    expect(await pending.finished(undefined)).toBe('owner of abc');
-  });
-
-  test('no address that a person is left at holds a token, even a refused one', async () => {
-    const { url } = await make().open({
-      ...request,
-      accept: () => Promise.reject(new Error('No')),
-    });
-    for (const state of [new URL(url).searchParams.get('state'), 'wrong']) {
-      const reply = await fetch(new URL(`/callback?accessToken=secret&state=${state}`, url));
-      expect([reply.ok, reply.url]).toEqual([false, new URL(`/?state=${state}`, url).href]);
-    }
-    expect(await (await fetch(url)).text()).toContain('could not finish the sign-in');
-  });
-
   test('the same token twice at once is checked once, and both hear that it worked', async () => {
     const check = slowCheck();
     const { url } = await make().open({ ...request, accept: check.accept });
@@ -65,7 +45,7 @@ describe('SignInPage: loopback', () => {
     expect([await Promise.all(clicks), check.calls]).toEqual([[signedIn, signedIn], 1]);
   });
 
-  test('a process that runs on says what became of a link, however much later', async () => {
+  test('a token that came in time is still checked, and an unused link gives its port back', async () => {
     jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
     try {
       const check = slowCheck();
@@ -77,12 +57,9 @@ describe('SignInPage: loopback', () => {
       await check.started;
       await jest.advanceTimersByTimeAsync(61_000);
       check.end('Ann');
-      expect((await inTime).status).toBe(200);
-      await jest.advanceTimersByTimeAsync(61_000);
-      expect(await titleAt(late.url)).toBe('You are signed in');
-      expect(await titleAt(unused.url)).toBe('This link has expired');
-      expect((await paste(unused.url, 'abc')).status).toBe(410);
+      expect((await inTime).page).toContain('You can close this tab.');
       expect(await late.finished(undefined)).toBe('Ann');
+      expect(await isFree(Number(new URL(unused.url).port))).toBe(true);
     } finally {
       jest.useRealTimers();
     }
@@ -98,14 +75,14 @@ describe('SignInPage: loopback', () => {
     expect(await inLanguage('de')).toBe('Sign in to 127.0.0.1:9');
   });
 
-  test('a sign-in that is over gives its port to another, and an open one does not', async () => {
+  test('a sign-in holds its port while it is open, and gives it back when it is over', async () => {
     const first = await make().open(request);
     const { port } = new URL(first.url);
     const other = make(60, Number(port));
     expect((await other.open(request)).notes).toEqual([expect.stringContaining('is taken')]);
     await paste(first.url, 'abc');
+    await until(() => isFree(Number(port)));
     expect(await other.examine()).toMatchObject([{ status: 'ok' }]);
-    expect(await titleAt(first.url)).toBe('You are signed in');
     const second = await other.open(request);
     expect([new URL(second.url).port, second.notes]).toEqual([port, []]);
   });

@@ -7,6 +7,7 @@ export {
   ROUTES,
 } from '../adapters/driven/suppa-http/routes.js';
 export { exitCodeOf } from '../adapters/driving/cli/exit-code.js';
+export { DAILY_TOOLS } from '../adapters/driving/mcp/daily-tools.js';
 export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';
 export { RULES } from '../domain/operations/entity-code/judge-code.js';

@@ -45,7 +45,7 @@ async function readDotEnv(folder: string): Promise<Variables> {
     throw new SuppaError(
       'invalid_setting',
       `${path} cannot be read: ${messageOf(error)}`,
-      'Make that file readable, or start in another folder.',
+      'Make that file readable UTF-8 text, or start in another folder.',
     );
   }
 }

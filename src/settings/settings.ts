@@ -146,8 +146,8 @@ export const VARIABLES = z.object({
     .optional()
     .describe('a file for the audit log, or off (unset: audit.jsonl in SUPPA_MCP_HOME)'),
   SUPPA_TOOLSETS: list(z.string().toLowerCase())
-    .default(['all'])
-    .describe('all, compact, or toolsets separated by commas'),
+    .default(['daily'])
+    .describe('daily, all, compact, or toolsets separated by commas'),
   SUPPA_ENTITY_TOOLS: list(z.string().regex(/^\w{1,45}$/))
     .optional()
     .describe('entities that get typed tools of their own, separated by commas'),
@@ -212,10 +212,6 @@ export const VARIABLES = z.object({
   SUPPA_V1_ACCESS_TOKEN: token.describe(
     "a person's token for it, which wins over the key, on one line",
   ),
-  SUPPA_NO_GUARD_INSTALL: z
-    .string()
-    .optional()
-    .describe('anything, to no effect: an install never adds the entity-code guards'),
   SUPPA_DOCS_DIR: z.string().optional().describe('a folder of your own Markdown for search_docs'),
   SUPPA_MAX_RECORDS: whole(1)
     .optional()

@@ -39,7 +39,11 @@ async function rawChars(origin, requests) {
 export const measure = () =>
   withRig([], async ({ env }) => {
     const figures = [
-      { figure: 'Listing, characters', value: await listingChars(OURS, env), atMost: 75_000 },
+      { figure: 'Daily listing, characters', value: await listingChars(OURS, env), atMost: 22_000 },
+      {
+        figure: 'Listing of all tools, characters',
+        value: await listingChars(OURS, { ...env, SUPPA_TOOLSETS: 'all' }),
+      },
       {
         figure: '  a plain McpServer',
         value: await listingChars([resolve('test/bench/plain-server.js')], env),

@@ -106,7 +106,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
 test.each(named(CATALOG.filter((operation) => !isRead(operation))))(
   'readonly neither lists nor runs %s',
   async (name) => {
-    const agent = await tenant.connect({ SUPPA_MODE: 'readonly' });
+    const agent = await tenant.connect({ SUPPA_MODE: 'readonly', SUPPA_TOOLSETS: 'all' });
     expect((await agent.client.listTools()).tools.map((tool) => tool.name)).not.toContain(
       `suppa_${name}`,
     );

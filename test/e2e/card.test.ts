@@ -16,7 +16,12 @@ const MARKUP = '<img src=x onerror="document.title=1"> & <b>Звіт</b>';
 const RENAME = { task_id: 1, title: MARKUP };
 
 const connect = async (variables = {}, more = {}) =>
-  (await tenant.connect(variables, { capabilities: { ...SHOWS_CARDS, ...more } })).client;
+  (
+    await tenant.connect(
+      { SUPPA_TOOLSETS: 'all', ...variables },
+      { capabilities: { ...SHOWS_CARDS, ...more } },
+    )
+  ).client;
 const titleOfTask = async () => (await tenant.row('Tasks', 1, { title: true })).title;
 
 test('only a host that shows cards hears of them, and the text of an answer is the same', async () => {

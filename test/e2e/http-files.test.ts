@@ -35,6 +35,7 @@ beforeAll(async () => {
       HOME: cwd,
       USERPROFILE: cwd,
       SUPPA_HTTP_RATE: '10000',
+      SUPPA_TOOLSETS: 'all',
     },
   });
   const [line] = await once(createInterface({ input: child.stderr }), 'line');
@@ -190,7 +191,7 @@ describe('rows', () => {
     const content_base64 = Buffer.from('name\n\xaf\xe6\xe0\xea', 'latin1').toString('base64');
     for (const content of [{ content_base64 }, { content: 'name\nЇжак' }]) {
       const { proposed_changes } = await agent.ok('import_records', { ...base, ...content });
-      expect(proposed_changes.first_new).toEqual({ name: 'Їжак' });
+      expect(proposed_changes.sample_new[0].new).toEqual({ name: 'Їжак' });
     }
   });
 

@@ -21,7 +21,13 @@ async function serve(variables = {}) {
   const cwd = folder();
   const child = start(bin('suppa-mcp-2'), ['--http', '--port', '0'], {
     cwd,
-    env: { ...tenant.variables(), SUPPA_BASE_URL: proxy.url, SUPPA_MCP_HOME: cwd, ...variables },
+    env: {
+      ...tenant.variables(),
+      SUPPA_BASE_URL: proxy.url,
+      SUPPA_MCP_HOME: cwd,
+      SUPPA_TOOLSETS: 'all',
+      ...variables,
+    },
   });
   const [line] = await once(createInterface({ input: child.stderr }), 'line');
   return { child, cwd, url: /http:\S+/.exec(line)[0] };

@@ -16,12 +16,12 @@ const init = (cwd, ...flags) =>
   });
 
 test.each([
-  ['claude-desktop', 'mcpServers', undefined],
-  ['claude-code', 'mcpServers', undefined],
-  ['cursor', 'mcpServers', 'compact'],
-  ['vscode', 'servers', 'compact'],
-  ['gemini', 'mcpServers', undefined],
-])('%s gets an entry with no token in it', async (host, section, toolsets) => {
+  ['claude-desktop', 'mcpServers'],
+  ['claude-code', 'mcpServers'],
+  ['cursor', 'mcpServers'],
+  ['vscode', 'servers'],
+  ['gemini', 'mcpServers'],
+])('%s gets an entry with no token in it', async (host, section) => {
   const home = folder();
   const { path } = (await init(home, '--host', host)).json();
   expect(path.startsWith(home)).toBe(true);
@@ -30,7 +30,6 @@ test.each([
   expect(env).toEqual({
     SUPPA_BASE_URL: tenant.sandbox.url,
     SUPPA_CREDENTIAL_STORE: 'file',
-    SUPPA_TOOLSETS: toolsets,
   });
 });
 

@@ -21,7 +21,7 @@ test.each([[[]], [['--dialect', 'all']]])('the demo does the main job with %j', 
   expect(existsSync('.suppa-mcp')).toBe(false);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Fix the login redirect loop.*priority: low → high.*Олена Коваль: <p>Чекаю.*- Зібрати цифри\n +- Продажі.*is deleted.*is restored/s,
+    /Fix the login redirect loop.*priority: low → high.*Олена Коваль: <p>Чекаю.*- Зібрати цифри\n +- Продажі.*delete_task, to be run with suppa_write.*is deleted.*1 restored/s,
   );
 });
 
@@ -40,6 +40,7 @@ test('the programs take their version from package.json', async () => {
 
 test('the licences of the bundled packages ship with them', () => {
   const licences = readFileSync('dist/THIRD-PARTY-LICENSES.txt', 'utf8');
-  for (const name of ['typescript', 'hucre', '@oclif/plugin-plugins'])
+  for (const name of ['typescript', 'hucre', '@oclif/plugin-plugins', 'koa-compose'])
     expect(licences).toMatch(new RegExp(`^${name} \\d.*\\n\\n[^-]`, 'm'));
+  expect(licences).toMatch(/jq is copyright.*\s+Permission is[^]*Oniguruma LICENSE[^]*K.Kosako/);
 });

@@ -1,7 +1,6 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { CATALOG } from '../../src/domain/catalog.js';
 import { useTenant } from '../support/harness.js';
 import { bin, jsonLines, run, useFolders, withServer } from '../support/programs.js';
 
@@ -47,7 +46,7 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
     readFileSync(join(plugin, 'index.js'), 'utf8').replace('snooze_task', 'get_task'),
   );
   await withServer(place(), async ({ client }) =>
-    expect((await client.listTools()).tools).toHaveLength(CATALOG.length),
+    expect((await client.listTools()).tools.at(-1).name).not.toMatch(/snooze|get_task/),
   );
   expect((await suppa('help')).stderr).toContain('get_task is taken');
   await suppa('plugins unlink suppa-plugin-snooze');

@@ -34,7 +34,7 @@ const oneCall = [
   .join('');
 
 test("the built listing is the catalogue's, and starting sends nothing", () =>
-  serve([], tenant.variables(), async ({ client, ok }) => {
+  serve([], { ...tenant.variables(), SUPPA_TOOLSETS: 'all' }, async ({ client, ok }) => {
     expect((await client.listTools()).tools).toEqual(listTools(CATALOG).map(({ tool }) => tool));
     expect(tenant.requests).toEqual([]);
     expect(
@@ -92,7 +92,10 @@ test('an unknown flag exits 2', async () => {
 test('a client of 2026-07-28 lists, and writes with approval', async () => {
   const replies = [{ action: 'decline' }, { action: 'accept', content: { approve: true } }];
   const { client, ok, fails } = clientOf(CURRENT, { person: () => replies.shift() });
-  const env = childEnv({ ...tenant.variables(), SUPPA_CONFIRM: 'person' }, cwd);
+  const env = childEnv(
+    { ...tenant.variables(), SUPPA_CONFIRM: 'person', SUPPA_TOOLSETS: 'all' },
+    cwd,
+  );
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [SERVER], env, cwd }),
   );

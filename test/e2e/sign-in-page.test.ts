@@ -57,7 +57,7 @@ describe.each([
     }),
   );
 
-  inBrowser('pasting by keyboard, with a wrong try, a double click and a reload', () =>
+  inBrowser('pasting by keyboard, with a wrong try and a double click', () =>
     signIn(options, async (tab) => {
       await tab.getByRole('button', { name: 'Sign in with Google' }).waitFor();
       const stops = [];
@@ -71,8 +71,6 @@ describe.each([
 
       await tab.keyboard.insertText(`lang=uk; accessToken=«${tenant.sandbox.token}»; a=b`);
       await tab.getByRole('button', { name: save }).dblclick();
-      await heading(tab, done);
-      await tab.reload();
       await heading(tab, done);
     }),
   );

@@ -12,15 +12,3 @@ export const MENU_ITEMS = 'NavigationMenu';
 
 /** The schema lists it, but it has no rows, and a tenant answers a search of it with 400. */
 export const isAbstractEntity = (entity: string): boolean => entity === 'BaseEntity';
-
-/** By the names that `guessEntity` and `assumedEntity` take. */
-export const ENTITIES_BY_ROLE = {
-  workspaces: WORKSPACES,
-  menuItems: MENU_ITEMS,
-  automations: AUTOMATIONS,
-  automationRuns: AUTOMATION_RUNS,
-  automationSteps: AUTOMATION_RUN_DATA,
-  automationNodeTypes: 'AutomationNodeTypes',
-};
-
-export type EntityRole = keyof typeof ENTITIES_BY_ROLE;

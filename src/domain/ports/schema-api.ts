@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from '../base/json.js';
-import type { EntityRole } from '../platform/entity-names.js';
 import type { NodeType } from './automations.js';
 
 /** Text by language code. */
@@ -49,8 +48,6 @@ export interface LiveCustomField {
   required: boolean;
 }
 
-export type EntityGuess = { name: string; isFromProfile: boolean; howToCorrect: string };
-
 export interface FieldSchema {
   id?: number | undefined;
   name: string;
@@ -91,14 +88,9 @@ export interface SchemaReader {
   commentsEntity(entity: string): Promise<string>;
   /** The same with no remark that it is assumed, for telling whose an entity is. */
   commentsName(entity: string): string;
-  /** Without it, the parts are taken from `listEntities`. */
-  tabularParts?(entity: string): Promise<EntitySummary[]>;
+  tabularParts(entity: string): Promise<EntitySummary[]>;
   /** The kinds of node in automations, where the tenant has a catalogue of them. */
-  nodeTypes?(): Promise<NodeType[] | undefined>;
-  /** @deprecated Never called: the names are documented. */
-  assumedEntity?(role: EntityRole): Promise<string>;
-  /** @deprecated Never called: the names are documented. */
-  guessEntity?(role: EntityRole): EntityGuess;
+  nodeTypes(): Promise<NodeType[] | undefined>;
   /** Current at once, while `describe` may lag a minute behind a change to custom fields. */
   customFields(
     entity: string,

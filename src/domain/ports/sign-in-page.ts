@@ -3,15 +3,13 @@ import type { Tenant } from './tenant-registry.js';
 
 export interface SignInRequest {
   tenant: Tenant;
-  /** The tenant's `Entrance.signInUrl`, for a page that shows no Google button. */
-  providerUrl: (callback: string, state: string) => string;
   /**
    * Checks and keeps a credential, and names its owner. `accessToken` may be whatever the person
    * pasted. After a failure the person may try again.
    */
   accept: (credential: Credential) => Promise<string>;
-  /** The same for the ID token that Google's button gives. Absent if the connector takes none. */
-  acceptGoogleToken?: ((idToken: string, clientId: string) => Promise<string>) | undefined;
+  /** The same for the ID token that Google's button gives. */
+  acceptGoogleToken: (idToken: string, clientId: string) => Promise<string>;
 }
 
 export interface PendingSignIn {
@@ -33,5 +31,5 @@ export interface SignInPage {
   /** Ends the sign-in that was open before, if any. */
   open(request: SignInRequest): Promise<PendingSignIn>;
   /** What is known to stand in the way of a sign-in, found without the network. */
-  examine?(): Promise<SignInOutlook[]>;
+  examine(): Promise<SignInOutlook[]>;
 }

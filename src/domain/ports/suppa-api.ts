@@ -16,13 +16,8 @@ export interface Identity {
 
 /** What works without a token. */
 export interface Entrance {
-  /**
-   * Where a person signs in without Google's button. A Suppa tenant sends nobody back to
-   * `callback`, so its address is the tenant's own page, from which a token can be copied.
-   */
-  signInUrl(callback: string, state: string): string;
   /** Trades an ID token, which Google made for `clientId`, for the tenant's own tokens. */
-  exchangeGoogleToken?: (idToken: string, clientId: string) => Promise<Credential>;
+  exchangeGoogleToken: (idToken: string, clientId: string) => Promise<Credential>;
   /** Fails unless something that behaves like a tenant answers. */
   knock(): Promise<void>;
 }

@@ -6,7 +6,6 @@ import {
   type AuthorizationParts,
   type AuthorizationServer,
 } from '../../adapters/driving/oauth/authorization-server.js';
-import { SuppaError } from '../../domain/base/errors.js';
 import { ownerOf } from '../../domain/core/session/accept-credential.js';
 import type { SuppaApi } from '../../domain/ports/suppa-api.js';
 import type { Settings } from '../../settings/settings.js';
@@ -34,11 +33,8 @@ export function oauthRoutes(
         button: googleButtonFor(tenantOrigin, settings.SUPPA_GOOGLE_CLIENT_ID),
         allowsWrites: settings.SUPPA_MODE !== 'readonly',
         ownerOf: async (token) => ownerOf(await connect(token)),
-        async exchangeGoogleToken(idToken, clientId) {
-          const { exchangeGoogleToken } = (await connect()).entrance;
-          if (exchangeGoogleToken) return exchangeGoogleToken(idToken, clientId);
-          throw new SuppaError('internal', 'This connector takes no Google token.', 'Paste one.');
-        },
+        exchangeGoogleToken: async (idToken, clientId) =>
+          (await connect()).entrance.exchangeGoogleToken(idToken, clientId),
       }),
   });
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
-import { offerOf } from '../../adapters/driving/mcp/offer.js';
+import { offerOf, shortListing } from '../../adapters/driving/mcp/offer.js';
 import { Toolbox } from '../../adapters/driving/mcp/toolbox.js';
 import { toSuppaError, type SuppaError } from '../../domain/base/errors.js';
 import { clip } from '../../domain/base/text/quote.js';
@@ -21,8 +21,6 @@ async function readCard(): Promise<string> {
 
 function noticesOf(settings: Settings, launch: McpLaunch): string[] {
   return [
-    settings.SUPPA_TOOLSETS.includes('compact') &&
-      'Most tools are not listed: look them up with suppa_find_tools, which says how to run each.',
     settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
     launch.isReadOnlyGrant && 'The user allowed this connection only to read.',
     settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
@@ -42,8 +40,9 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
   return {
     ...PACKAGE,
     toolbox: new Toolbox(
-      offerOf([...launch.listing, ...added], {
+      offerOf(launch.listing, {
         toolsets: settings.SUPPA_TOOLSETS,
+        added,
         policy: { ...coreSettings(settings), isReadOnlyGrant: launch.isReadOnlyGrant },
         hasJournal: settings.SUPPA_JOURNAL,
         isShared: launch.isShared ?? false,
@@ -69,12 +68,14 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
 export function misconfiguredParts(
   error: unknown,
   listing: ListedTool[],
-  compact = false,
+  toolsets = '',
 ): McpServerParts {
   const failure: SuppaError = toSuppaError(error);
+  // A host that caps its tools would refuse a long listing, and hide the reason with it.
+  const isListed = shortListing([/compact/i.test(toolsets) ? 'compact' : 'daily'], []);
   return {
     ...PACKAGE,
-    toolbox: new Toolbox({ tools: listing, withheld: new Map(), compact }),
+    toolbox: new Toolbox({ tools: listing, withheld: new Map(), isListed }),
     readCard,
     reader: { language: 'en', timeZone: 'UTC' },
     notices: [

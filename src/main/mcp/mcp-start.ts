@@ -133,7 +133,6 @@ export async function stdioParts(
   } catch (error) {
     const { message, next } = toSuppaError(error);
     warn(`${message} ${next}`);
-    // A host that caps its tools would refuse the whole listing, and hide the reason with it.
-    return misconfiguredParts(error, listing, /compact/i.test(process.env.SUPPA_TOOLSETS ?? ''));
+    return misconfiguredParts(error, listing, process.env.SUPPA_TOOLSETS);
   }
 }

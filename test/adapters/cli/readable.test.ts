@@ -42,7 +42,7 @@ test('a task is text, with its description, checklist and comments', async () =>
 test('markup becomes text that keeps its lists and links, but a title is never markup', () => {
   const notes = '<p>See <a href="https://example.com/a">this</a></p><ul><li>a &lt; b</li></ul>';
   expect(shown({ id: 1, title: '<b>Bold</b>', notes })).toBe(
-    '#1 <b>Bold</b>\n\nNotes\n  See this [https://example.com/a]\n\n  - a < b\n',
+    '#1 <b>Bold</b>\n\nNotes\n  See this (https://example.com/a)\n  • a < b\n',
   );
 });
 

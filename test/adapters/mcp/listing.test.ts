@@ -1,5 +1,4 @@
 import { expect, test } from '@jest/globals';
-import { withCard } from '../../../src/adapters/driving/mcp/card.js';
 import { instructions } from '../../../src/adapters/driving/mcp/instructions.js';
 import { listTools } from '../../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
@@ -71,7 +70,7 @@ test('the instructions and descriptions name only real tools', () => {
 });
 
 test('the list does not depend on being signed in, and a call then says what to set', async () => {
-  const agent = await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9' });
+  const agent = await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9', SUPPA_TOOLSETS: 'all' });
   expect((await agent.client.listTools()).tools).toHaveLength(CATALOG.length);
   expect(await agent.fails('get_me')).toMatchObject({
     code: 'not_signed_in',
@@ -80,17 +79,11 @@ test('the list does not depend on being signed in, and a call then says what to 
   expect((await agent.fails('get_tsak')).message).toContain('get_task');
 });
 
-test('the whole listing fits its budget, also with cards', () => {
-  expect(listing).toHaveLength(CATALOG.length);
-  expect(JSON.stringify({ tools: listing.map(withCard) }).length).toBeLessThanOrEqual(85_000);
-  expect([
-    listing.length < 128,
-    JSON.stringify(listing.map(({ tool }) => tool)).length < 75_000,
-  ]).toEqual([true, true]);
-});
-
 test('the instructions of a shared server name no tool that is off', () => {
-  const { toolbox } = mcpParts(parseSettings({}), { listing, isShared: true });
+  const { toolbox } = mcpParts(parseSettings({ SUPPA_TOOLSETS: 'all' }), {
+    listing,
+    isShared: true,
+  });
   expect(toolbox.listed.map(({ tool }) => tool.name)).toEqual(
     expect.arrayContaining(instructions([], toolbox.withheld).match(/suppa_\w+/g)),
   );

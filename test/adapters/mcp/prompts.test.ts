@@ -2,11 +2,12 @@ import { expect, test } from '@jest/globals';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { instructions } from '../../../src/adapters/driving/mcp/instructions.js';
-import { promptNamed, PROMPTS } from '../../../src/adapters/driving/mcp/prompts.js';
+import { PROMPTS } from '../../../src/adapters/driving/mcp/prompts.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
 import { connect } from '../../support/harness.js';
 
-const client = async () => (await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9' })).client;
+const client = async () =>
+  (await connect({ SUPPA_BASE_URL: 'http://127.0.0.1:9', SUPPA_TOOLSETS: 'all' })).client;
 
 test("the prompts take their arguments, the first four the predecessor's", async () => {
   const { prompts } = await (await client()).listPrompts();
@@ -34,13 +35,17 @@ test("the prompts take their arguments, the first four the predecessor's", async
   );
 });
 
-test('every tool that a prompt, a skill or the instructions name is in the catalogue', () => {
+test('every tool that a prompt, a skill or the instructions name is in the catalogue', async () => {
+  const host = await client();
+  const prompts = await Promise.all(
+    PROMPTS.map(({ name }) =>
+      host.getPrompt({ name, arguments: { entity_purpose: 'x', notes: 'x' } }),
+    ),
+  );
   const skills = readdirSync('skills', { recursive: true }).filter((path) => path.endsWith('.md'));
   const texts = [
     instructions([]),
-    ...PROMPTS.map(
-      ({ name }) => promptNamed(name, { entity_purpose: 'x', notes: 'x' }).messages[0].content.text,
-    ),
+    ...prompts.map(({ messages }) => messages[0].content.text),
     ...skills.map((path) => readFileSync(join('skills', path), 'utf8')),
   ];
   const named = texts.join(' ').match(/\bsuppa_\w+/g);

@@ -71,7 +71,7 @@ test.each([
   expect(proxy.seen).toEqual([]);
 });
 
-test('a profile that corrects guesses which are gone still opens, with a note', async () => {
+test('a profile that corrects guesses which are gone still opens', async () => {
   const { agent, save } = await withProfiles();
   save({
     routes: {
@@ -82,9 +82,5 @@ test('a profile that corrects guesses which are gone still opens, with a note', 
     keys: { refreshToken: 'token' },
     entities: { automations: 'Flows' },
   });
-  const { value, notes } = await agent.call('list_automations');
-  expect(value).toHaveLength(3);
-  expect(notes).toContain(
-    'routes.updateEntity, routes.signIn, keys.refreshToken, entities.automations',
-  );
+  expect(await agent.ok('list_automations')).toHaveLength(3);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { isHtml, toHtml, withoutTags } from '../../../src/domain/base/text/html.js';
+import { withoutTags } from '../../../src/domain/base/text/html-text.js';
+import { isHtml, toHtml } from '../../../src/domain/base/text/html.js';
 import { holds } from '../../support/seeded.js';
 
 test.each([

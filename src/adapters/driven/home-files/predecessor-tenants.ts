@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import { aliasOf, freeAliasOf, originOf } from '../../../domain/core/session/origins.js';
 import type { Tenant } from '../../../domain/ports/tenant-registry.js';
 
@@ -32,7 +33,7 @@ function tenantOf([key, value]: [string, unknown]): Tenant | undefined {
 export function predecessorTenants(home: string): PredecessorTenants {
   const path = join(home, 'tenants.json');
   try {
-    const entries = fileShape.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+    const entries = fileShape.parse(JSON.parse(decodeText(readFileSync(path), path)));
     const found = Object.entries(entries).map(tenantOf);
     return {
       path,

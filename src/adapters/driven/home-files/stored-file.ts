@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 
 const versioned = z.object({ version: z.number() });
 const absent = z.object({ code: z.enum(['ENOENT', 'ENOTDIR']) });
@@ -24,7 +25,7 @@ export class StoredFile<Content extends object> {
   async read(): Promise<Content | undefined> {
     let json: unknown;
     try {
-      json = JSON.parse(new TextDecoder().decode(await readFile(this.path)));
+      json = JSON.parse(decodeText(await readFile(this.path), 'it'));
     } catch (error) {
       if (absent.safeParse(error).success) return undefined;
       // The parser's own message would quote the file, which may hold tokens.
@@ -53,6 +54,10 @@ export class StoredFile<Content extends object> {
 
   unusable(fault: string): SuppaError {
     const next = 'Mend that file, or move it away to start afresh.';
-    return new SuppaError('invalid_setting', `${this.path} cannot be used: ${fault}.`, next);
+    return new SuppaError(
+      'invalid_setting',
+      `${this.path} cannot be used: ${fault.replace(/\.$/, '')}.`,
+      next,
+    );
   }
 }

@@ -4,8 +4,8 @@ import { access, constants, mkdir, readFile, rename, rm, stat, writeFile } from 
 import { homedir } from 'node:os';
 import paths from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { decode } from 'whatwg-encoding';
 import { invalidArgument, messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import type { Bytes, Upload } from '../../../domain/ports/files-api.js';
 import type { Destination, LocalFiles, SavedFile } from '../../../domain/ports/local-files.js';
 import { numbered, safeName } from './file-names.js';
@@ -67,7 +67,7 @@ export class DiskFiles implements LocalFiles {
     const { path, size } = await this.open(typed);
     if (size > maxBytes)
       throw invalidArgument(`${path} is over the limit of ${maxBytes} bytes.`, 'Split it.');
-    return decode(await readFile(path), 'UTF-8');
+    return decodeText(await readFile(path), path);
   }
 
   async save(

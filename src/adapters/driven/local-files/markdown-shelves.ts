@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decode } from 'whatwg-encoding';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import type { Bookshelf, Shelf } from '../../../domain/ports/bookshelf.js';
 import { absolutePath } from './real-path.js';
 
@@ -27,7 +27,7 @@ async function readAll(root: string, paths: string[]): Promise<{ path: string; t
   for (const path of paths) {
     if ((await stat(join(root, path))).size > MAX_FILE_BYTES)
       throw new Error(`${path} is over ${MAX_FILE_BYTES} bytes`);
-    files.push({ path, text: decode(await readFile(join(root, path)), 'UTF-8') });
+    files.push({ path, text: decodeText(await readFile(join(root, path)), path) });
   }
   return files;
 }
@@ -51,7 +51,7 @@ export async function readShelf(
   } catch (error) {
     throw new SuppaError(
       'invalid_setting',
-      `SUPPA_DOCS_DIR cannot be searched: ${messageOf(error)}.`,
+      `SUPPA_DOCS_DIR cannot be searched: ${messageOf(error).replace(/\.$/, '')}.`,
       'Set it to a folder of Markdown files.',
     );
   }

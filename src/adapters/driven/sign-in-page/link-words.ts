@@ -25,10 +25,6 @@ const en = {
     text: html`You are already signed in on ${tenant}, as ${owner}, and nothing was changed now. To
     use another account, ${AGAIN.en}.`,
   }),
-  expired: {
-    title: 'This link has expired',
-    text: html`The sign-in was not finished in time. For a new link, ${AGAIN.en}.`,
-  },
   ended: {
     title: 'This sign-in has ended',
     text: html`It ran out of time, was stopped, or was finished in another tab. If you are not
@@ -70,10 +66,6 @@ const uk: typeof en = {
     text: html`Ви вже ввійшли до ${tenant} як ${inUkrainian(owner)}, і зараз нічого не змінилося.
     Щоб змінити обліковий запис, ${AGAIN.uk}.`,
   }),
-  expired: {
-    title: 'Термін дії посилання минув',
-    text: html`Вхід не було завершено вчасно. Щоб отримати нове посилання, ${AGAIN.uk}.`,
-  },
   ended: {
     title: 'Цей вхід уже закрито',
     text: html`Його час минув, його зупинили або завершили в іншій вкладці. Якщо ви ще не ввійшли,

@@ -1,7 +1,6 @@
 import type { SignInOutlook } from '../../../domain/ports/sign-in-page.js';
 import { originRefused, pageOrigin, portTaken } from './advice.js';
 import { isFree } from './localhost.js';
-import { isOffered } from './port-handover.js';
 import type { SignInServer } from './sign-in-server.js';
 
 async function portOutlook(port: number, latest: SignInServer | undefined): Promise<SignInOutlook> {
@@ -10,7 +9,7 @@ async function portOutlook(port: number, latest: SignInServer | undefined): Prom
       'SUPPA_MCP_LOGIN_PORT=0 puts the page on any port, where Google may refuse its button. Pasting a token works.';
     return { status: 'ok', detail };
   }
-  if (!latest?.holds(port) && !(await isFree(port)) && !(await isOffered(port)))
+  if (!latest?.holds(port) && !(await isFree(port)))
     return { status: 'warning', ...portTaken(port) };
   const origin = pageOrigin(port);
   return {

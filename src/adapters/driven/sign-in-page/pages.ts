@@ -12,8 +12,7 @@ import { tokenForm } from './parts/token-form.js';
 import { WORDS } from './parts/words.js';
 
 /** What the page offers before pasting, or why it offers nothing. */
-export type FirstWay =
-  { button: GoogleButton; pageOrigin: string } | { link: string } | { takenPort: number };
+export type FirstWay = { button: GoogleButton; pageOrigin: string } | { takenPort: number };
 
 export interface SignInView {
   tenantOrigin: string;
@@ -24,8 +23,6 @@ export interface SignInView {
 function firstWay(language: Language, way: FirstWay, target: FormTarget): Markup {
   if ('takenPort' in way)
     return html`<p class="problem">${LINK_WORDS[language].portTaken(way.takenPort)}</p>`;
-  if ('link' in way)
-    return html`<p><a class="button" href="${way.link}">${WORDS[language].withGoogle}</a></p>`;
   return googleForm(language, { ...way, ...target, reportTo: '/button' });
 }
 

@@ -1,7 +1,6 @@
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
-import { clip } from '../../../domain/base/text/quote.js';
 import { readPaste } from '../../../domain/core/session/pasted-tokens.js';
 import type { SignInRequest } from '../../../domain/ports/sign-in-page.js';
 import { FORM_SCRIPT, MESSAGE_SCRIPT, RESUME_SCRIPT } from './link-scripts.js';
@@ -30,12 +29,6 @@ export interface Site {
   onButton: (isLoaded: boolean) => void;
 }
 
-function firstWayAt(site: Site, request: SignInRequest, state: string): FirstWay {
-  const { origin, button, takenPort } = site;
-  if (!request.acceptGoogleToken) return { link: request.providerUrl(`${origin}/callback`, state) };
-  return takenPort === undefined ? { button, pageOrigin: origin } : { takenPort };
-}
-
 function guardedApp(origin: string, way: FirstWay): Hono {
   const scripts = [FORM_SCRIPT, MESSAGE_SCRIPT, RESUME_SCRIPT];
   const app = new Hono();
@@ -55,15 +48,14 @@ function guardedApp(origin: string, way: FirstWay): Hono {
 /** The routes of one sign-in. */
 export function signInApp(site: Site, request: SignInRequest, link: SignInLink): Hono {
   const { tenant, accept, acceptGoogleToken } = request;
-  const way = firstWayAt(site, request, link.state);
+  const { origin, button, takenPort } = site;
+  const way = takenPort === undefined ? { button, pageOrigin: origin } : { takenPort };
   const view = { tenantOrigin: tenant.origin, way, state: link.state };
-  /** What went wrong at `/callback`, kept for the page that it redirects to. */
-  let carried: Problem | undefined;
 
   /** The page for the link as it stands now. */
   function show(c: Context, state: string, problem?: Problem): Reply {
     const { standing } = link;
-    const notice = (name: 'stale' | 'expired' | 'ended', status: 403 | 410): Reply =>
+    const notice = (name: 'stale' | 'ended', status: 403 | 410): Reply =>
       c.html(
         noticePage(c, (words) => words[name]),
         status,
@@ -76,7 +68,7 @@ export function signInApp(site: Site, request: SignInRequest, link: SignInLink):
     if (state !== '' && !link.matches(state)) return notice('stale', 403);
     if (standing.is === 'used')
       return c.html(noticePage(c, (words) => words.signedIn(tenant.alias, standing.owner)));
-    if (standing.is !== 'open') return notice(standing.is, 410);
+    if (standing.is === 'ended') return notice('ended', 410);
     return c.html(signInPage(c, view, problem), problem ? 400 : 200);
   }
 
@@ -114,43 +106,23 @@ export function signInApp(site: Site, request: SignInRequest, link: SignInLink):
       );
     };
 
-  /** For a program's own connector, whose `signInUrl` comes back with the tokens in the query. */
-  async function tryQuery(query: Record<string, string>): Promise<Problem | undefined> {
-    const accessToken = query.accessToken ?? query.access_token;
-    const refreshToken = query.refreshToken ?? query.refresh_token;
-    if (accessToken)
-      return attempt('google', accessToken, () => accept({ accessToken, refreshToken }));
-    return { way: 'google', cause: 'nothing-came', detail: clip(query.error ?? '', 100) };
-  }
-
-  const app = guardedApp(site.origin, way);
+  const app = guardedApp(origin, way);
   app.get('/alive', (c) => c.body(null, 204));
   app.post('/token', takeToken(tryPaste));
-  if (acceptGoogleToken) {
-    app.post(
-      '/google',
-      takeToken((token) =>
-        attempt('google', token, () => acceptGoogleToken(token, site.button.clientId)),
-      ),
-    );
-    app.post('/button', async (c) => {
-      const { state, loaded } = await fieldsOf(c);
-      if (!link.matches(state)) return show(c, state);
-      site.onButton(loaded === 'true');
-      return c.body(null, 204);
-    });
-  } else {
-    app.get('/callback', async (c) => {
-      const { state = '', ...query } = c.req.query();
-      if (link.matches(state)) carried = await tryQuery(query);
-      // Whatever happened, away from an address that holds a token.
-      return c.redirect(`/?state=${encodeURIComponent(state)}`, 303);
-    });
-  }
+  app.post(
+    '/google',
+    takeToken((token) => attempt('google', token, () => acceptGoogleToken(token, button.clientId))),
+  );
+  app.post('/button', async (c) => {
+    const { state, loaded } = await fieldsOf(c);
+    if (!link.matches(state)) return show(c, state);
+    site.onButton(loaded === 'true');
+    return c.body(null, 204);
+  });
   app.all('*', async (c) => {
     // A reload during a check should tell how the check ended.
     await link.idle();
-    return show(c, c.req.query('state') ?? '', carried);
+    return show(c, c.req.query('state') ?? '');
   });
   return app;
 }

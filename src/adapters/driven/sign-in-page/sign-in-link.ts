@@ -1,7 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 
-export type Standing =
-  { is: 'open' | 'expired' | 'ended' } | { is: 'used'; owner: string; digest: Buffer };
+type Standing = { is: 'open' | 'ended' } | { is: 'used'; owner: string; digest: Buffer };
 
 const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
 
@@ -40,9 +39,9 @@ export class SignInLink {
   }
 
   /** Whether it was still open. */
-  close(as: 'expired' | 'ended'): boolean {
+  close(): boolean {
     if (this.standing.is !== 'open') return false;
-    this.standing = { is: as };
+    this.standing = { is: 'ended' };
     return true;
   }
 }

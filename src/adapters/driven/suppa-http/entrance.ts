@@ -39,9 +39,8 @@ function explainRefusedAccount(error: unknown): never {
   );
 }
 
-export function entrance({ send }: Channel, origin: string): Required<Entrance> {
+export function entrance({ send }: Channel, origin: string): Entrance {
   return {
-    signInUrl: () => origin,
     exchangeGoogleToken: (token, clientId) =>
       send({
         route: 'signIn',

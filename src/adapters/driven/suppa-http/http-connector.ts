@@ -28,10 +28,6 @@ export class HttpConnector implements SuppaConnector {
   ): Promise<{ api: SuppaApi; channel: Channel; bearer: Bearer }> {
     const { origin } = scope.tenant;
     const wire = await this.profiles.wireFor(origin);
-    if (wire.retired.length > 0)
-      scope.note(
-        `The profile ${wire.profilePath} sets ${wire.retired.join(', ')}, which is documented now and no longer read. Remove it.`,
-      );
     const inFlight = scope.token === undefined ? undefined : newQueue();
     const pace = newQueue();
     const call = (signal: AbortSignal | undefined): TenantCall => ({

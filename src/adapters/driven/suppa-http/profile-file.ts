@@ -1,13 +1,39 @@
 import { readFile } from 'node:fs/promises';
-import { decode } from 'whatwg-encoding';
 import * as z from 'zod';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import { parseJsonText } from '../../../domain/base/json-text.js';
-import { profileSchema, retiredEntries } from './profile.js';
+import { isJsonObject, type Json } from '../../../domain/base/json.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
+import { profileSchema } from './profile.js';
 import { anyJson } from './replies.js';
 import type { Wire } from './routes.js';
 
 const MAX_PROFILE_BYTES = 100_000;
+
+/** Guesses that the vendor's sources have since settled, which a stored profile may still correct. */
+const RETIRED: Record<string, string[]> = {
+  routes: ['createTabularPart', 'updateEntity', 'signIn', 'refresh'],
+  keys: ['titleField', 'signInCallback', 'signInState', 'refreshToken'],
+  entities: [
+    'workspaces',
+    'menuItems',
+    'automations',
+    'automationRuns',
+    'automationSteps',
+    'automationNodeTypes',
+  ],
+};
+
+function withoutRetired(profile: Json): Json {
+  if (!isJsonObject(profile)) return profile;
+  const sections = Object.entries(RETIRED).flatMap(([section, names]) => {
+    const entries = profile[section];
+    if (!isJsonObject(entries)) return [];
+    const kept = Object.entries(entries).filter(([name]) => !names.includes(name));
+    return [[section, Object.fromEntries(kept)] as const];
+  });
+  return { ...profile, ...Object.fromEntries(sections) };
+}
 
 function badProfile(path: string, fault: string): SuppaError {
   return new SuppaError(
@@ -22,13 +48,12 @@ export async function readProfile(path: string, size: number): Promise<Wire> {
 
   let content: unknown;
   try {
-    content = parseJsonText(decode(await readFile(path), 'UTF-8'), 'it');
+    content = parseJsonText(decodeText(await readFile(path), 'it'), 'it');
   } catch (error) {
     throw badProfile(path, messageOf(error));
   }
-  const parsed = profileSchema.safeParse(content);
-  if (parsed.success)
-    return { ...parsed.data, profilePath: path, retired: retiredEntries(anyJson.parse(content)) };
+  const parsed = profileSchema.safeParse(withoutRetired(anyJson.parse(content)));
+  if (parsed.success) return { ...parsed.data, profilePath: path };
   const faults = parsed.error.issues.map(({ path: place, message }) =>
     `${z.core.toDotPath(place)} ${message}`.trim(),
   );

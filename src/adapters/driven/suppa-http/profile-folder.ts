@@ -18,7 +18,6 @@ export class ProfileFolder {
         keys: ASSUMED_KEYS,
         entities: ASSUMED_ENTITIES,
         columns: ASSUMED_COLUMNS,
-        retired: [],
         profilePath,
       };
     const stamp = `${file.mtimeMs} ${file.size}`;

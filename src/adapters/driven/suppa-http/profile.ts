@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import { valueAt, type Json } from '../../../domain/base/json.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../../domain/core/write/fields/builder-checks.js';
-import { ENTITIES_BY_ROLE } from '../../../domain/platform/entity-names.js';
 import { erasesForGood } from './final-url.js';
 import {
   ASSUMED_COLUMNS,
@@ -20,13 +18,6 @@ const REQUEST_LINE = /^(?:(GET|POST|PUT|PATCH) )?((?:\/[\w{}-]+)+(?:\?[\w{}=&-]+
 
 /** `data-bulk` can remove rows, and nobody knows whether for good. */
 const MAY_ERASE = /(?<!un)delete|purge|erase|destroy|truncate|data-bulk/i;
-
-/** Guesses that facts have replaced. A profile may still name them, to no effect. */
-const RETIRED = {
-  routes: ['createTabularPart', 'updateEntity', 'signIn', 'refresh'],
-  keys: ['titleField', 'signInCallback', 'signInState', 'refreshToken'],
-  entities: Object.keys(ENTITIES_BY_ROLE),
-};
 
 /** Keys that a body already uses for something else. */
 const TAKEN_KEYS = ['fields', 'limit', 'offset', 'orderBy', 'searchValue', 'conditions'];
@@ -107,7 +98,6 @@ const isFault = (result: unknown): result is { fault: string } =>
 function section<Name extends string, Value>(
   table: Record<Name, Value>,
   override: Override<Value>,
-  retired: string[] = [],
 ): z.ZodType<Record<Name, Value>> {
   const originals = new Map<string, Value>(Object.entries(table));
   return z
@@ -115,7 +105,6 @@ function section<Name extends string, Value>(
     .prefault({})
     .transform((given, context) => {
       const changes = Object.entries(given).flatMap(([name, text]) => {
-        if (retired.includes(name)) return [];
         const original = originals.get(name);
         const result =
           original === undefined
@@ -141,14 +130,14 @@ const linkPattern = (wanted: string): z.ZodOptional<z.ZodString> =>
     .optional();
 
 /** What a tenant's profile may change: where a guess points, but never whether it writes. */
-export const profileSchema: z.ZodType<Omit<Wire, 'profilePath' | 'retired'>> = z.strictObject({
+export const profileSchema: z.ZodType<Omit<Wire, 'profilePath'>> = z.strictObject({
   version: z.literal(
     PROFILE_VERSION,
     `must be ${PROFILE_VERSION}, the only one that this release reads`,
   ),
-  routes: section<keyof typeof ROUTES, Route>(ROUTES, overrideRoute, RETIRED.routes),
-  keys: section(ASSUMED_KEYS, overrideKey, RETIRED.keys),
-  entities: section(ASSUMED_ENTITIES, overrideEntity, RETIRED.entities),
+  routes: section<keyof typeof ROUTES, Route>(ROUTES, overrideRoute),
+  keys: section(ASSUMED_KEYS, overrideKey),
+  entities: section(ASSUMED_ENTITIES, overrideEntity),
   columns: section(ASSUMED_COLUMNS, overrideColumn),
   links: z
     .strictObject({
@@ -158,11 +147,3 @@ export const profileSchema: z.ZodType<Omit<Wire, 'profilePath' | 'retired'>> = z
     })
     .optional(),
 });
-
-export function retiredEntries(profile: Json): string[] {
-  return Object.entries(RETIRED).flatMap(([part, names]) =>
-    names
-      .filter((name) => valueAt(profile, part, name) !== undefined)
-      .map((name) => `${part}.${name}`),
-  );
-}

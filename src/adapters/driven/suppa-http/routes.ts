@@ -183,8 +183,6 @@ export interface Wire {
   links?: Links | undefined;
   /** Where this tenant's profile is, or would be. */
   profilePath: string;
-  /** The profile's entries for guesses that facts have since replaced. */
-  retired: string[];
 }
 
 /** How to correct one guess, for the `next` of an error. */

@@ -11,7 +11,7 @@ import type {
   TableSource,
 } from '../../../domain/ports/tables.js';
 import { swallowsRows, trimmedEnd, type ParsedRow } from './csv-quotes.js';
-import { decodeText } from './decode-text.js';
+import { textPieces } from './text-pieces.js';
 
 /** Where two split a header equally well, the first wins: a tab is the least likely in a value. */
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -57,7 +57,7 @@ async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator
     ignore_last_delimiters: MOST_VALUES + 1,
   });
   // A failure on the way reaches the loop below through the parser.
-  const records: AsyncIterable<ParsedRow> = pipeline(decodeText(source), parser, () => undefined);
+  const records: AsyncIterable<ParsedRow> = pipeline(textPieces(source), parser, () => undefined);
   let number = 0;
   let width = 0;
   try {

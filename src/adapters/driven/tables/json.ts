@@ -14,7 +14,7 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
-import { decodeText } from './decode-text.js';
+import { textPieces } from './text-pieces.js';
 
 function lineOf(record: unknown, number: number): Line {
   assertJson(record, `Row ${number}`);
@@ -33,7 +33,7 @@ function lineOf(record: unknown, number: number): Line {
 }
 
 async function* jsonLines(source: TableSource): AsyncGenerator<Line> {
-  const input = Readable.from(decodeText(source));
+  const input = Readable.from(textPieces(source));
   let number = 0;
   try {
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {
@@ -53,7 +53,7 @@ const wrapped = z
   .or(z.looseObject({ records: z.array(z.unknown()) }).transform(({ records }) => records));
 
 async function* jsonDocument(source: TableSource): AsyncGenerator<Line> {
-  const whole = await text(decodeText(source));
+  const whole = await text(textPieces(source));
   if (/^\s*\{.*\}\s*\n\s*\{/.test(whole)) {
     yield* jsonLines(source);
     return;

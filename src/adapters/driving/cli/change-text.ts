@@ -1,11 +1,10 @@
 import { ux } from '@oclif/core';
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
 import {
   presentationText,
   type Style,
 } from '../../../domain/core/presentation/presentation-text.js';
 import type { Presentation } from '../../../domain/ports/presentation.js';
+import { wrappedLine } from './readable/screen.js';
 
 const COLOURS: Record<Style, string> = {
   heading: 'bold',
@@ -14,24 +13,17 @@ const COLOURS: Record<Style, string> = {
   warning: 'yellow',
 };
 
-/** A broken line goes on further in, or behind its bar, so that it cannot pass for another field. */
-function wrapped(line: string, width: number): string[] {
-  if (stringWidth(line) <= width) return [line];
-  const [start = ''] = /^ *(?:│ )?/.exec(line) ?? [];
-  const hanging = start.includes('│') ? start : `${start}    `;
-  return wrapAnsi(line.slice(start.length), Math.max(width - hanging.length, 10), { hard: true })
-    .split('\n')
-    .map((part, at) => (at === 0 ? start : hanging) + part);
-}
+/** A broken line goes on further in, so that it cannot pass for another field. */
+const HANG = '    ';
 
 export function changeText(
   presentation: Presentation,
   { isTTY, columns }: NodeJS.WriteStream,
 ): string {
-  const width = isTTY && columns > 0 ? columns : Infinity;
+  const width = isTTY && columns > 0 ? columns : undefined;
   const text = presentationText(presentation, (style, part) => ux.colorize(COLOURS[style], part));
   return `${text
     .split('\n')
-    .flatMap((line) => wrapped(line, width))
+    .flatMap((line) => wrappedLine(line, width, HANG))
     .join('\n')}\n`;
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { decode } from 'whatwg-encoding';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import type { JsonObject } from '../../../domain/base/json.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import { JSON_CONFIG } from './config-json.js';
 import { TOML_CONFIG } from './config-toml.js';
@@ -59,10 +59,6 @@ function orLeftAlone<Result>(path: string, work: () => Result): Result {
   }
 }
 
-async function read(path: string): Promise<string> {
-  return existsSync(path) ? decode(await readFile(path), 'UTF-8') : '';
-}
-
 async function write(path: string, text: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFileAtomic(path, text);
@@ -85,23 +81,22 @@ export async function addToHost({
   isDryRun,
   ...edit
 }: HostEdit): Promise<JsonObject> {
-  const { section, format, capsTools, listsVariables, usualPath } = HOST_FACTS[host];
+  const { section, format, listsVariables, usualPath } = HOST_FACTS[host];
   const path = resolve(edit.path ?? usualPath());
-  const before = await read(path).catch(cannot('read', path));
-  const present = orLeftAlone(path, () => {
-    if (before.includes('\uFFFD')) throw new Error('it is not UTF-8');
-    return presentEntry(FORMATS[format].parse(before), section, name);
-  });
+  const bytes = existsSync(path)
+    ? await readFile(path).catch(cannot('read', path))
+    : new Uint8Array();
+  const before = decodeText(bytes, path);
+  const present = orLeftAlone(path, () =>
+    presentEntry(FORMATS[format].parse(before), section, name),
+  );
   // A host would go on using the URL, and ignore a command beside it.
   if ((present.url ?? present.httpUrl) !== undefined)
     throw invalidArgument(
       `${path} was left as it is: its entry ${quote(name)} is a remote server.`,
       'Give another --name, or remove that entry.',
     );
-  const env = {
-    ...(capsTools && present.env?.SUPPA_TOOLSETS === undefined && { SUPPA_TOOLSETS: 'compact' }),
-    ...launch.env,
-  };
+  const { env } = launch;
   const own = {
     ...(section === 'servers' && { type: 'stdio' }),
     command: launch.command,

@@ -21,8 +21,6 @@ export interface HostFacts {
   format: 'json' | 'toml';
   /** The key that holds the servers. */
   section: string;
-  /** Cursor and VS Code take only so many tools, from all their servers together. */
-  capsTools?: true;
   /** Codex gives a server a few of the user's variables, and those that the entry lists. */
   listsVariables?: true;
 }
@@ -68,12 +66,11 @@ const USUAL = { format: 'json', section: 'mcpServers' } as const;
 export const HOST_FACTS: Record<Host, HostFacts> = {
   'claude-desktop': { ...USUAL, usualPath: desktopPath },
   'claude-code': { ...USUAL, usualPath: () => join(folderIn('CLAUDE_CONFIG_DIR'), '.claude.json') },
-  cursor: { ...USUAL, usualPath: () => join(homedir(), '.cursor', 'mcp.json'), capsTools: true },
+  cursor: { ...USUAL, usualPath: () => join(homedir(), '.cursor', 'mcp.json') },
   vscode: {
     format: 'json',
     section: 'servers',
     usualPath: () => join(settingsFolder(), 'Code', 'User', 'mcp.json'),
-    capsTools: true,
   },
   codex: {
     format: 'toml',

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { decode } from 'whatwg-encoding';
 import { invalidArgument, messageOf, SuppaError } from '../../../domain/base/errors.js';
 import { assertJson, MAX_ARGUMENT_CHARS, parseJsonText } from '../../../domain/base/json-text.js';
 import { isJsonObject, type JsonObject } from '../../../domain/base/json.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 
 /** The longest argument with every character spelt as `\uXXXX`. */
 const MAX_BYTES = MAX_ARGUMENT_CHARS * 6;
@@ -27,13 +27,7 @@ async function readBytes(source: AsyncIterable<Buffer>, what: string): Promise<B
 /** The path `-` is stdin. `what` names the flag in an error. */
 async function readText(path: string, what: string): Promise<string> {
   const bytes = await readBytes(path === '-' ? process.stdin : createReadStream(path), what);
-  // Obeys a byte-order mark: Notepad writes one for UTF-8, and PowerShell one for UTF-16.
-  const text = decode(bytes, 'UTF-8');
-  if (!text.includes('\uFFFD')) return text;
-  throw invalidArgument(
-    `${what} is not UTF-8, so its letters would be garbled.`,
-    'Save it as UTF-8.',
-  );
+  return decodeText(bytes, what);
 }
 
 export async function readArgumentsFile(path: string, what: string): Promise<JsonObject> {

@@ -1,8 +1,8 @@
 import { addAbortSignal, Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import password from '@inquirer/password';
-import { decode } from 'whatwg-encoding';
 import { SuppaError } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 
 /** Keys come one at a time and a paste all at once, so a line break inside a chunk is not Enter. */
 const pasteOnOneLine = (): Transform =>
@@ -23,10 +23,9 @@ async function ask(): Promise<string> {
 
 /** From a hidden prompt or a pipe, and never from a flag, which the shell's history would keep. */
 export async function readToken(signal: AbortSignal): Promise<string> {
-  const reading = process.stdin.isTTY
-    ? ask()
-    : buffer(addAbortSignal(signal, process.stdin)).then((bytes) => decode(bytes, 'UTF-8'));
-  return reading.catch(() => {
+  const noToken = (): never => {
     throw new SuppaError('cancelled', 'No token was given.', 'Run the command again.');
-  });
+  };
+  if (process.stdin.isTTY) return ask().catch(noToken);
+  return decodeText(await buffer(addAbortSignal(signal, process.stdin)).catch(noToken), 'Stdin');
 }

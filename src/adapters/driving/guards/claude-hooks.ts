@@ -40,7 +40,7 @@ function editsFor(event: string, moment: string, groups: unknown[]): [JSONPath, 
 
 /** Claude Code's settings, with our hooks added or brought up to date. */
 export function withClaudeHooks(old: string, path: string): string {
-  const before = old.replace(/^\uFEFF/, '') || '{}\n';
+  const before = old || '{}\n';
   const errors: ParseError[] = [];
   const settings = settingsShape.safeParse(
     parse(before, errors, { allowTrailingComma: true }),

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import { withClaudeHooks } from './claude-hooks.js';
 import { git } from './git.js';
 import { jobFor, withInclude, withRules } from './gitlab.js';
@@ -10,7 +11,8 @@ import { AUTHORING_RULES, GATE_SCRIPT, GITLAB_JOB_FILE, HOOK_SCRIPT } from './te
 export type GuardEdit =
   { path: string; text: string; isExecutable?: boolean } | { hooksPath: string };
 
-const textOfFile = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+const textOfFile = (path: string): string =>
+  existsSync(path) ? decodeText(readFileSync(path), path) : '';
 
 /** The text with our section renewed, or else put where `place` says. */
 function withSection(
@@ -115,11 +117,7 @@ export function planGuards(repo: string): GuardEdit[] {
     throw refusal(
       `${absent} is not in ${repo}, and a hook that points at nothing guards nothing. Add suppa-mcp-2 to its devDependencies.`,
     );
-  const edits = [claudeHooks, preCommit, gitlabJob, agentNotes]
+  return [claudeHooks, preCommit, gitlabJob, agentNotes]
     .flatMap((layer) => layer(repo))
     .filter(isNeeded);
-  const damaged = edits.find((edit) => 'path' in edit && edit.text.includes('\uFFFD'));
-  if (damaged && 'path' in damaged)
-    throw refusal(`${damaged.path} is not UTF-8, and rewriting it would damage it.`);
-  return edits;
 }

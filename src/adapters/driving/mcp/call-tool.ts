@@ -44,8 +44,8 @@ export async function callTool(
   options: CallOptions,
   showsCards: boolean,
 ): Promise<CallToolResult> {
-  const presents =
-    showsCards && toolbox.listed.some((one) => one.tool.name === name && hasCard(one));
+  const called = showsCards ? toolbox.named(name) : undefined;
+  const presents = called !== undefined && hasCard(called);
   const withFacts = (result: CallToolResult, shown: Shown): CallToolResult =>
     presents ? { ...result, _meta: cardMeta(reader, shown) } : result;
   try {
@@ -54,6 +54,8 @@ export async function callTool(
     );
     return withFacts(resultOf(answer), shownOf(toolbox, route, answer));
   } catch (error) {
-    return withFacts(failureOf(error), { kind: 'failure' });
+    return withFacts(failureOf(toolbox.unlisted.explained(toSuppaError(error))), {
+      kind: 'failure',
+    });
   }
 }

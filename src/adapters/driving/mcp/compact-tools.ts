@@ -3,7 +3,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 export const FIND_TOOLS: Tool = {
   name: 'suppa_find_tools',
   description:
-    'Find the tool for a job, with its arguments. There are tools for tasks, comments, users, records of any entity, ' +
+    'Find a tool that is not listed, with its arguments. There are tools for tasks, comments, users, records of any entity, ' +
     'totals, docs and pages, files, import and export, schema, custom fields, forms, automations and undo. ' +
     'With no argument, lists every name.',
   inputSchema: {
@@ -31,7 +31,7 @@ function runner(name: string, description: string, annotations: Tool['annotation
 
 export const READ = runner(
   'suppa_read',
-  'Run a tool that only reads, such as my_work, search_tasks, search_records or read_page. It refuses any other.',
+  'Run a tool that only reads, such as count_tasks, get_record or list_activity. It refuses any other.',
   { readOnlyHint: true },
 );
 

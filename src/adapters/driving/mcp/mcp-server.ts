@@ -56,7 +56,10 @@ export function serverOptions({ notices, toolbox }: McpServerParts): {
 } {
   return {
     capabilities: { tools: {}, prompts: {}, resources: {}, completions: {} },
-    instructions: instructions(notices, toolbox.withheld),
+    instructions: instructions(
+      [...notices, toolbox.unlisted.notice() ?? []].flat(),
+      toolbox.withheld,
+    ),
     jsonSchemaValidator: UNCHECKED,
   };
 }

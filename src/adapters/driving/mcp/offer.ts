@@ -3,12 +3,15 @@ import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import { ENTITY_TOOLSET } from '../../../domain/core/operation/toolsets.js';
 import { forbiddingSetting, type Policy } from '../../../domain/core/policy/policy.js';
+import { DAILY_TOOLS } from './daily-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 import type { Offer } from './toolbox.js';
 
 export interface OfferRules {
   /** As in SUPPA_TOOLSETS. */
   toolsets: string[];
+  /** The tools of plugins and the typed ones. The user asked for them, so `daily` lists them. */
+  added: ListedTool[];
   policy: Policy;
   hasJournal: boolean;
   /** Many people reach the server over HTTP. */
@@ -17,17 +20,19 @@ export interface OfferRules {
   signsIn?: boolean;
 }
 
+const SHORT_LISTINGS = ['compact', 'daily'];
+
 function chosenToolsets(names: string[], listing: ListedTool[]): Set<string> {
   const known = [...new Set(listing.map(({ toolset }) => toolset))];
   const chosen = names
-    .filter((name) => name !== 'compact')
+    .filter((name) => !SHORT_LISTINGS.includes(name))
     .map((name) => name.replaceAll('_', '-'));
   const stranger = chosen.find((name) => name !== 'all' && !known.includes(name));
   if (stranger !== undefined) {
     throw new SuppaError(
       'invalid_setting',
       `SUPPA_TOOLSETS names ${quote(stranger)}.${nearestHint(stranger, known)}`,
-      `Set it to all, compact, or some of: ${known.join(', ')}.`,
+      `Set it to daily, all, compact, or some of: ${known.join(', ')}.`,
     );
   }
   // Typed tools have a setting of their own.
@@ -48,8 +53,17 @@ function asShared(listed: ListedTool): ListedTool {
   return { ...listed, tool: { ...tool, inputSchema: { ...tool.inputSchema, properties } } };
 }
 
-export function offerOf(listing: ListedTool[], rules: OfferRules): Offer {
-  const { policy, hasJournal, isShared } = rules;
+/** Which tools a short listing has. Nothing, if SUPPA_TOOLSETS asks for no short one. */
+export function shortListing(toolsets: string[], added: ListedTool[]): Offer['isListed'] {
+  if (toolsets.includes('compact')) return ({ alwaysListed = false }) => alwaysListed;
+  if (!toolsets.includes('daily') || toolsets.includes('all')) return undefined;
+  const names = [...DAILY_TOOLS, ...added.map(({ tool }) => operationOf(tool.name))];
+  return ({ tool, alwaysListed = false }) => alwaysListed || names.includes(operationOf(tool.name));
+}
+
+export function offerOf(builtIn: ListedTool[], rules: OfferRules): Offer {
+  const { added, policy, hasJournal, isShared } = rules;
+  const listing = [...builtIn, ...added];
   const toolsets = chosenToolsets(rules.toolsets, listing);
 
   function whyWithheld({ toolset, needs = [] }: ListedTool, name: string): string | undefined {
@@ -64,7 +78,7 @@ export function offerOf(listing: ListedTool[], rules: OfferRules): Offer {
   const offer: Offer = {
     tools: [],
     withheld: new Map(),
-    compact: rules.toolsets.includes('compact'),
+    isListed: shortListing(rules.toolsets, added),
   };
   for (const listed of listing) {
     const name = operationOf(listed.tool.name);

@@ -1,5 +1,6 @@
 import type { GetPromptResult, Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { INVALID_PARAMS, RequestError } from './request-error.js';
+import type { UnlistedTools } from './unlisted-tools.js';
 
 interface Guide extends Prompt {
   /** `given` is the user's one argument, quoted. */
@@ -93,14 +94,17 @@ The entity class is the migration, so a slip alters a real table. Make no builde
 
 export const PROMPTS: Prompt[] = GUIDES.map(({ text, ...prompt }) => prompt);
 
-export function promptNamed(name: string, args: Record<string, string> = {}): GetPromptResult {
+export function promptNamed(
+  unlisted: UnlistedTools,
+  { name, arguments: args = {} }: { name: string; arguments?: Record<string, string> | undefined },
+): GetPromptResult {
   const guide = GUIDES.find((one) => one.name === name);
   if (!guide) throw new RequestError(INVALID_PARAMS, `There is no prompt ${name}.`);
   const [argument] = guide.arguments ?? [];
   const given = args[argument?.name ?? '']?.trim() ?? '';
   if (argument?.required && given === '')
     throw new RequestError(INVALID_PARAMS, `${argument.name} is required.`);
-  const text = guide.text(given === '' ? undefined : JSON.stringify(given));
+  const text = unlisted.explainedIn(guide.text(given === '' ? undefined : JSON.stringify(given)));
   return {
     description: guide.description,
     messages: [{ role: 'user', content: { type: 'text', text } }],

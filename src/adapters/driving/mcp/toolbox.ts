@@ -7,14 +7,15 @@ import { BARE_NAMES, withNotesInside } from './bare-names.js';
 import type { Route } from './card-facts.js';
 import { FIND_TOOLS, READ, SAVE, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
+import { UnlistedTools } from './unlisted-tools.js';
 
 /** What a server offers, once the settings have had their say. */
 export interface Offer {
   tools: ListedTool[];
   /** By operation, why one is neither listed nor callable although the policy would let it run. */
   withheld: Map<string, string>;
-  /** Lists a few tools that reach all the others. */
-  compact: boolean;
+  /** Chooses the tools of a short listing, whose runners reach the others. Unset: all are listed. */
+  isListed: ((tool: ListedTool) => boolean) | undefined;
 }
 
 type Run = (operation: string, args: Record<string, unknown>) => Promise<Answer>;
@@ -24,6 +25,7 @@ export class Toolbox {
   readonly listed: Pick<ListedTool, 'tool' | 'card'>[];
   /** The operations that are turned off. */
   readonly withheld: string[];
+  readonly unlisted: UnlistedTools;
   private readonly writer: Tool;
 
   constructor(
@@ -32,12 +34,14 @@ export class Toolbox {
   ) {
     this.withheld = [...offer.withheld.keys()];
     this.writer = offer.tools.some(isWrite) ? WRITE : SAVE;
-    const prefixed = offer.compact
-      ? [
-          ...[FIND_TOOLS, READ, this.writer].map((tool) => ({ tool })),
-          ...offer.tools.filter(({ alwaysListed }) => alwaysListed),
-        ]
-      : offer.tools;
+    const { tools, isListed } = offer;
+    const others = isListed ? tools.filter((listed) => !isListed(listed)) : [];
+    this.unlisted = new UnlistedTools(others, this.writer.name);
+    const needsWriter = tools.some(({ tool }) => !tool.annotations?.readOnlyHint);
+    const runners = [FIND_TOOLS, READ, ...(needsWriter ? [this.writer] : [])];
+    const prefixed = isListed
+      ? [...runners.map((tool) => ({ tool })), ...tools.filter(isListed)]
+      : tools;
     const bare = (listsBareNames ? BARE_NAMES : []).flatMap((name) => {
       const offered = this.offered(name);
       return offered ? { tool: { ...offered.tool, name } } : [];
@@ -47,6 +51,11 @@ export class Toolbox {
 
   offered(operation: string): ListedTool | undefined {
     return this.offer.tools.find(({ tool }) => operationOf(tool.name) === operation);
+  }
+
+  /** By the name that a host calls. A tool that is not listed answers to its name too. */
+  named(name: string): Pick<ListedTool, 'tool' | 'card'> | undefined {
+    return [...this.listed, ...this.offer.tools].find(({ tool }) => tool.name === name);
   }
 
   /** How a host reaches an operation that writes, if it is offered. */
@@ -62,13 +71,14 @@ export class Toolbox {
     args: Record<string, unknown>,
     run: Run,
   ): Promise<{ route: Route; answer: Answer }> {
-    const { compact, tools } = this.offer;
-    const isRunner = compact && [READ, WRITE, SAVE].some(({ name }) => name === tool);
+    const { tools, isListed } = this.offer;
+    const hasRunners = isListed !== undefined;
+    const isRunner = hasRunners && [READ, WRITE, SAVE].some(({ name }) => name === tool);
     const call = isRunner
       ? (await import('./compact-call.js')).innerCall(args)
       : { name: operationOf(tool), args };
     const route = { operation: call.name, tool, isRunner };
-    if (compact && tool === FIND_TOOLS.name) {
+    if (hasRunners && tool === FIND_TOOLS.name) {
       const { findTools } = await import('./find-tools.js');
       return { route, answer: findTools(tools, args, this.writer.name) };
     }

@@ -1,4 +1,4 @@
-import { decodeHTML, escapeText } from 'entities';
+import { escapeText } from 'entities';
 import type { Losses } from './losses.js';
 
 const KEPT_TAGS = `a abbr article b blockquote br caption code col colgroup dd del details div dl dt
@@ -72,15 +72,4 @@ export async function proseToHtml(text: string, losses?: Losses): Promise<string
   if (isHtml(text) || text.length > MAX_MARKDOWN_CHARS || !MAY_BE_MARKDOWN.test(text))
     return toHtml(text, losses);
   return (await import('./light-markdown.js')).markdownToHtml(text, losses) ?? plainToHtml(text);
-}
-
-export function withoutTags(html: string): string {
-  return decodeHTML(html.replace(/<[^<>]*>/g, ''));
-}
-
-/** HTML as one line of text, for a snippet. */
-export function toLine(html: string): string {
-  return withoutTags(html.replace(/<(?:br|\/p|\/li|\/div|\/h\d)\b/gi, ' $&'))
-    .replace(/\s+/g, ' ')
-    .trim();
 }

@@ -1,10 +1,10 @@
 import { DateTime } from 'luxon';
 import { entriesOf, idOf, isJsonObject, type Json, type JsonObject } from '../../base/json.js';
+import { htmlText } from '../../base/text/html-text.js';
 import { isHtml } from '../../base/text/html.js';
 import { isDateOnly, isHtmlText, isOpaque, isTime, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { languagesOf } from '../read/titles.js';
-import { htmlText } from './html-text.js';
 import type { Labels } from './labels.js';
 import { spelledOut, type Words } from './words.js';
 

@@ -1,9 +1,7 @@
 import { hasCode, SuppaError, unlessRefused } from '../../base/errors.js';
 import { nearestHint } from '../../base/text/nearest.js';
-import { ENTITIES_BY_ROLE, type EntityRole } from '../../platform/entity-names.js';
 import type { NodeType } from '../../ports/automations.js';
 import type {
-  EntityGuess,
   EntitySchema,
   EntitySummary,
   FieldSchema,
@@ -62,10 +60,7 @@ export class Schemas {
 
   async tabularParts(entity: string): Promise<EntitySummary[]> {
     await this.of(entity);
-    const parts = await this.api.schema.tabularParts?.(entity);
-    return (
-      parts ?? (await this.entities({ fresh: true })).filter(({ parent }) => parent === entity)
-    );
+    return this.api.schema.tabularParts(entity);
   }
 
   /** Whether `tabularParts` leaves out any. */
@@ -75,17 +70,7 @@ export class Schemas {
   }
 
   async nodeTypes(): Promise<NodeType[] | undefined> {
-    return this.api.schema.nodeTypes?.();
-  }
-
-  /** @deprecated The names are documented, and a plugin can write them out. */
-  async assumedEntity(role: EntityRole): Promise<string> {
-    return ENTITIES_BY_ROLE[role];
-  }
-
-  /** @deprecated The names are documented, and a plugin can write them out. */
-  guessEntity(role: EntityRole): EntityGuess {
-    return { name: ENTITIES_BY_ROLE[role], isFromProfile: false, howToCorrect: '' };
+    return this.api.schema.nodeTypes();
   }
 
   customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {

@@ -1,4 +1,4 @@
-import { withoutTags } from '../../base/text/html.js';
+import { withoutTags } from '../../base/text/html-text.js';
 import type { Row } from '../../ports/records-api.js';
 
 /** Keeps the HTML, which an edit must send back, and the plain text only when it says otherwise. */

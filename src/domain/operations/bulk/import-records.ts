@@ -196,15 +196,8 @@ export const importRecords = defineOperation({
         ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
         columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
         ...leftOut,
-        first_new: newRows.sample[0] && links.shown(newRows.sample[0].values),
-        first_change: updates[0] && {
-          id: updates[0].step.id,
-          ...links.shown(updates[0].step.values),
-        },
       },
-      current: updates[0]
-        ? { first_change: { id: updates[0].step.id, ...updates[0].step.before } }
-        : null,
+      current: null,
       basis: [
         updates.map(({ step }) => ({ id: step.id, values: step.values, before: step.before })),
         newRows.digest,

@@ -1,5 +1,5 @@
 import { textAt, type JsonObject } from '../../base/json.js';
-import { toLine } from '../../base/text/html.js';
+import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
 import { titleHtml, URL_PROPERTIES } from './blocks.js';
 import { cellsOf, tableOf } from './tables.js';

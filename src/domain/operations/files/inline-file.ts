@@ -1,5 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { toBase64 } from '../../base/text/base64.js';
+import { decodeText } from '../../base/text/decode.js';
 import { quote } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import type { Download } from '../../ports/files-api.js';
@@ -36,7 +37,7 @@ export async function inlineFile(
     return { size, mimeType };
   }
   try {
-    return { size, text: new TextDecoder('utf-8', { fatal: true }).decode(content) };
+    return { size, text: decodeText(content, name) };
   } catch {
     throw notInline(name, 'it is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image');
   }

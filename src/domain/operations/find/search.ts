@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { toLine } from '../../base/text/html.js';
+import { toLine } from '../../base/text/html-text.js';
 import { wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';

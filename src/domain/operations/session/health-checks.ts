@@ -100,7 +100,7 @@ export const NOT_DEEP =
   'No tenant was contacted, so whether it answers and takes the token is unknown.';
 
 export async function examineSignIn({ signInPage }: Session): Promise<Finding[]> {
-  const outlooks = (await signInPage.examine?.()) ?? [];
+  const outlooks = await signInPage.examine();
   return outlooks.map((outlook) => ({ check: 'sign-in', ...outlook }));
 }
 

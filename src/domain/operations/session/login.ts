@@ -48,15 +48,13 @@ async function takePaste(context: CallContext, tenant: Tenant, pasted: string): 
 
 async function openPage({ session, note }: CallContext, tenant: Tenant): Promise<PendingSignIn> {
   const entrance = await session.entrance(tenant);
-  const exchange = entrance.exchangeGoogleToken?.bind(entrance);
   const accept = (credential: Credential): Promise<string> =>
     acceptCredential(session, tenant, credential);
   const pending = await session.signInPage.open({
     tenant,
-    providerUrl: (callback, state) => entrance.signInUrl(callback, state),
     accept,
-    acceptGoogleToken:
-      exchange && (async (idToken, clientId) => accept(await exchange(idToken, clientId))),
+    acceptGoogleToken: async (idToken, clientId) =>
+      accept(await entrance.exchangeGoogleToken(idToken, clientId)),
   });
   pending.notes.forEach(note);
   return pending;

@@ -1,5 +1,5 @@
 import { idOf, textAt } from '../../base/json.js';
-import { toLine } from '../../base/text/html.js';
+import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
 import { entityName, recordId } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';

@@ -1,6 +1,6 @@
 import { hasCode } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
-import { toLine } from '../../base/text/html.js';
+import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { readRows } from '../../core/read/read-rows.js';

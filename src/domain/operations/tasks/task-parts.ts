@@ -1,6 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { objectsIn, textAt, type JsonObject } from '../../base/json.js';
-import { toLine } from '../../base/text/html.js';
+import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { listProjection } from '../../core/read/default-projection.js';

@@ -14,7 +14,9 @@ const tenant = useTenant();
 const folder = useFolders();
 
 test('readwrite lists no tool that writes structure', async () => {
-  const { tools } = await (await tenant.connect({ SUPPA_MODE: 'readwrite' })).client.listTools();
+  const { tools } = await (
+    await tenant.connect({ SUPPA_MODE: 'readwrite', SUPPA_TOOLSETS: 'all' })
+  ).client.listTools();
   const names = tools.map(({ name }) => name.slice('suppa_'.length));
   expect(names).toEqual(
     expect.arrayContaining(['submit_form', 'get_form', 'export_schema', 'update_record']),

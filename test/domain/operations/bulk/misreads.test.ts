@@ -40,7 +40,7 @@ describe('a sheet', () => {
       ['title', column],
       ['a', cell],
     ]);
-    expect((await planned({ file_path })).first_new[column]).toBe(value);
+    expect((await planned({ file_path })).sample_new[0].new[column]).toBe(value);
   });
 
   test.each([
@@ -104,13 +104,15 @@ test.each([
 
 test('a year with its word, and text kept as a formula, are read', async () => {
   expect(
-    (await planned({ content: 'title;code;expectedClose\na;="007";25.01.2027 р.' })).first_new,
+    (await planned({ content: 'title;code;expectedClose\na;="007";25.01.2027 р.' })).sample_new[0]
+      .new,
   ).toEqual({ title: 'a', code: '007', expectedClose: '2027-01-25' });
 });
 
 test('a leading zero is no group of thousands', async () => {
   expect(
-    (await planned({ content: 'title;amount\na;0.500', decimal: 'comma' })).first_new.amount,
+    (await planned({ content: 'title;amount\na;0.500', decimal: 'comma' })).sample_new[0].new
+      .amount,
   ).toBe(0.5);
 });
 
@@ -149,7 +151,7 @@ test("a stage's name is read within the row's workflow, or the task's", async ()
     await planned({ ...tasks, content: 'title;stage\nQ1;Review\nQ2;Review\nQ3;Review' }),
   ).toMatchObject({
     unchanged: 1,
-    first_change: { stage: { id: 4 } },
+    sample_changes: [{ new: { stage: { id: 4 } } }],
     refusals: [{ row: 4, column: 'stage', reason: expect.stringContaining('Продажі') }],
   });
 });

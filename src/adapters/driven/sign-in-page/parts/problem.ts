@@ -13,7 +13,6 @@ type Cause =
   | 'token-refused'
   | 'account-refused'
   | 'other-tenant'
-  | 'nothing-came'
   | 'unreachable'
   | 'tenant-failed'
   | 'failed-here';
@@ -53,10 +52,6 @@ const CAUSES: Record<Cause, Record<Language, string>> = {
   'other-tenant': {
     en: 'This token is from another Suppa address, so it was not sent. Copy the token at the address in step 1.',
     uk: 'Цей токен з іншої адреси Suppa, тому його не надіслано. Скопіюйте токен за адресою з кроку 1.',
-  },
-  'nothing-came': {
-    en: 'The sign-in came back without a token. Try again, or paste a token below.',
-    uk: 'Після входу токен не надійшов. Спробуйте ще раз або вставте токен нижче.',
   },
   unreachable: {
     en: 'Suppa could not be reached. Check your connection, VPN or proxy, and try again.',

@@ -4,7 +4,6 @@ import type { Markup } from './markup.js';
 
 const en = {
   signInTo: (host: string) => `Sign in to ${host}`,
-  withGoogle: 'Sign in with Google',
   noButton: 'Google’s button did not load.',
   allowGoogle:
     'Allow accounts.google.com in your content blocker or proxy and reload this page, or paste a token below.',
@@ -29,7 +28,6 @@ const en = {
 
 const uk: typeof en = {
   signInTo: (host) => `Вхід до ${host}`,
-  withGoogle: 'Увійти через Google',
   noButton: 'Кнопка Google не завантажилася.',
   allowGoogle:
     'Дозвольте accounts.google.com у блокувальнику вмісту чи проксі й оновіть сторінку або вставте токен нижче.',

@@ -63,9 +63,9 @@ export const BUILDER_CHECKS: Check[] = [
         (await api.schema.listEntities()).find(({ name }) => name === SCRATCH_PART.entity);
       if (!(await listed())) await api.builder.apply({ action: 'create entity', ...SCRATCH_PART });
       verify((await listed())?.parent === SCRATCH, 'The list of entities does not name its owner.');
-      const parts = await api.schema.tabularParts?.(SCRATCH);
+      const parts = await api.schema.tabularParts(SCRATCH);
       verify(
-        parts?.some(({ name }) => name === SCRATCH_PART.entity),
+        parts.some(({ name }) => name === SCRATCH_PART.entity),
         'It is not among the parts of its entity.',
       );
     },

@@ -1,7 +1,7 @@
 import { hasCode, type SuppaError } from '../../../../domain/base/errors.js';
 import { requestRenewal } from '../entrance.js';
 import type { Check } from './check.js';
-import { need, verify } from './findings.js';
+import { verify } from './findings.js';
 
 /** How the tenant turns a request down, or nothing if it does not. */
 async function refusalOf(sending: Promise<unknown>): Promise<SuppaError | undefined> {
@@ -32,11 +32,7 @@ export const SIGN_IN_CHECKS: Check[] = [
     evidence: 'documented',
     affects: ['login'],
     async run({ api }) {
-      const exchange = need(
-        api.entrance.exchangeGoogleToken,
-        'The connector takes no Google token.',
-      );
-      await verifyRefused(exchange(MADE_UP_TOKEN, MADE_UP_CLIENT));
+      await verifyRefused(api.entrance.exchangeGoogleToken(MADE_UP_TOKEN, MADE_UP_CLIENT));
     },
   },
   {

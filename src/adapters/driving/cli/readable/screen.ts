@@ -39,16 +39,21 @@ export function cut(text: string, width: number): string {
   return `${wrapAnsi(clip(text, width * 8), width - 1, options).split('\n', 1)[0] ?? ''}…`;
 }
 
-/** Each line keeps its indent when it is broken. */
+/** A broken line goes on behind its bar, or else under its indent and `hang`. */
+export function wrappedLine(line: string, width: number | undefined, hang = ''): string[] {
+  if (width === undefined || widthOf(line) <= width) return [line];
+  const [lead = ''] = /^ *(?:│ )?/.exec(line) ?? [];
+  const first = lead.slice(-Math.floor(width / 2));
+  const others = lead.includes('│') ? first : first + hang;
+  return wrapAnsi(line.slice(lead.length), Math.max(width - others.length, 2), { hard: true })
+    .split('\n')
+    .map((part, at) => (at === 0 ? first : others) + part);
+}
+
+/** Any text as lines that are fit for a terminal. */
 export function wrapped(text: string, width: number | undefined): string[] {
   const lines = printable(text.replaceAll('\r\n', '\n')).replaceAll('\t', '  ').split('\n');
-  return lines.flatMap((line) => {
-    if (width === undefined || widthOf(line) <= width) return line;
-    const indent = spaces(Math.min(line.length - line.trimStart().length, Math.floor(width / 2)));
-    return wrapAnsi(line, Math.max(width - indent.length, 2), { hard: true })
-      .split('\n')
-      .map((part) => indent + part);
-  });
+  return lines.flatMap((line) => wrappedLine(line, width));
 }
 
 /** Lines that are drawn two columns in. */

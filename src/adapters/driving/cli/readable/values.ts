@@ -1,4 +1,3 @@
-import { convert } from 'html-to-text';
 import {
   entriesOf,
   isJsonObject,
@@ -6,7 +5,8 @@ import {
   type Json,
   type JsonObject,
 } from '../../../../domain/base/json.js';
-import { isHtml, toLine } from '../../../../domain/base/text/html.js';
+import { htmlText, toLine } from '../../../../domain/base/text/html-text.js';
+import { isHtml } from '../../../../domain/base/text/html.js';
 import { Calendar } from '../../../../domain/base/time/calendar.js';
 import { inLanguage, languagesOf, textsOf } from '../../../../domain/core/read/titles.js';
 import { OPEN_STATUSES } from '../../../../domain/core/read/stages.js';
@@ -70,26 +70,9 @@ export function valueText(value: Json | undefined, key: string, screen: Screen):
   return value.map((item) => valueText(item, key, screen)).join(isDetailed ? '; ' : ', ');
 }
 
-const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
-
 /** Text with its paragraphs, lists and the addresses of its links. */
-export function proseText(text: string, key: string): string {
-  if (!isMarkup(text, key)) return text;
-  return convert(text, {
-    wordwrap: false,
-    limits: { maxDepth: 200 },
-    selectors: [
-      ...HEADINGS.map((selector) => ({
-        selector,
-        options: { uppercase: false, leadingLineBreaks: 2 },
-      })),
-      { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
-      { selector: 'img', options: { linkBrackets: ['[', ']'] } },
-      { selector: 'ul', options: { itemPrefix: '- ' } },
-      { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false } },
-    ],
-  });
-}
+export const proseText = (text: string, key: string): string =>
+  isMarkup(text, key) ? htmlText(text) : text;
 
 /** Only a task has `due`, and then its stage came with it. Open is as the task filters mean it. */
 export function isOverdue(row: JsonObject, { now }: Screen): boolean {

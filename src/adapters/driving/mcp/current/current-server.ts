@@ -43,7 +43,7 @@ export function currentServer(parts: McpServerParts): Server {
   );
   server.setRequestHandler('prompts/list', () => ({ prompts: PROMPTS }));
   server.setRequestHandler('prompts/get', ({ params }) =>
-    promptNamed(params.name, params.arguments),
+    promptNamed(parts.toolbox.unlisted, params),
   );
   server.setRequestHandler('resources/list', (_request, context) => ({
     resources: resourcesOf(abilitiesAt(context).showsCards),

@@ -60,7 +60,7 @@ export function earlierServer(parts: McpServerParts, remote?: Host): Server {
 
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
-    promptNamed(params.name, params.arguments),
+    promptNamed(parts.toolbox.unlisted, params),
   );
   server.setRequestHandler(ListResourcesRequestSchema, () => ({
     resources: resourcesOf(showsCards()),

@@ -1,6 +1,6 @@
 import type { BlockContent, ListItem, Paragraph, PhrasingContent, TableRow } from 'mdast';
 import { textAt } from '../../../base/json.js';
-import { toLine } from '../../../base/text/html.js';
+import { toLine } from '../../../base/text/html-text.js';
 import { isWebAddress, TEXT_TYPES, titleHtml, URL_PROPERTIES, type Block } from '../blocks.js';
 import { cellsOf, tableOf, type Table } from '../tables.js';
 import { htmlToInline, rawNode } from './html-to-inline.js';

@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import type { PhrasingContent } from 'mdast';
 import { hasCode } from '../../../base/errors.js';
 import { nestsTooDeeply } from '../../../base/text/html-depth.js';
-import { toLine } from '../../../base/text/html.js';
+import { toLine } from '../../../base/text/html-text.js';
 import { INLINE_TAGS, inlineToHtml } from './inline-to-html.js';
 import { MarkdownParser } from './parse-markdown.js';
 import { writeMarkdown } from './syntax.js';

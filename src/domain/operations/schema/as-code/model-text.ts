@@ -66,11 +66,6 @@ export function parseModel(text: string, source: string): SchemaModel {
   const document = parseDocument(text.replace(/^\uFEFF/, ''), { lineCounter, prettyErrors: false });
   const [broken] = document.errors;
   if (broken) throw invalidArgument(`${at(broken.pos[0])}: ${broken.message}.`, MENDS);
-  if (text.includes('\uFFFD'))
-    throw invalidArgument(
-      `${at(text.indexOf('\uFFFD'))}: the text is not UTF-8.`,
-      'Save it as UTF-8.',
-    );
   let content: unknown;
   try {
     keepTextAsTyped(document);
