@@ -15,7 +15,7 @@ const TOOLSET_USES = {
 /** Bundled packages are dev dependencies too, so package.json cannot tell these from them. */
 const TOOLS = `@anthropic-ai/mcpb @eslint @jest @modelcontextprotocol/conformance
   @pact-foundation dependency-cruiser esbuild eslint fast-check globals jest knip msw playwright-core
-  prettier read-excel-file rollup rollup-plugin-dts selfsigned ts-jest ts-node typescript-eslint
+  prettier read-excel-file rolldown rollup rollup-plugin-dts selfsigned ts-jest ts-node typescript-eslint
   write-excel-file`.split(/\s+/);
 
 const CARD_PAGE = '^src/adapters/driving/mcp/card-page/';

@@ -1,16 +1,16 @@
+import { availableParallelism } from 'node:os';
 import type { Config } from 'jest';
 
 const config: Config = {
   roots: ['<rootDir>/test', '<rootDir>/contracts'],
-  testEnvironment: '<rootDir>/test/support/jest-environment.js',
+  testEnvironment: '<rootDir>/test/support/jest/environment.js',
+  globalSetup: '<rootDir>/test/support/jest/set-up.js',
+  resolver: '<rootDir>/test/support/jest/resolver.cjs',
   // These need the package registry: `npm run test:install` runs them.
   testPathIgnorePatterns: ['/test/e2e/install\\.test\\.ts$'],
-  testSequencer: '<rootDir>/test/support/jest-sequencer.js',
-  // A worker keeps the modules of every file that it has run, and with gigabytes of them it is too slow to exit.
-  workerIdleMemoryLimit: '900MB',
-  setupFiles: ['<rootDir>/test/support/environment.ts'],
-  // Most tests wait on a server or a child, so no core need be kept free.
-  maxWorkers: '100%',
+  testSequencer: '<rootDir>/test/support/jest/sequencer.js',
+  // Some tests only wait, on a child or a timer, and one more worker uses that time.
+  maxWorkers: availableParallelism() + 1,
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { limitHeapGrowth, loadProgram } from './lib/start.js';
+import { limitHeapGrowth, loadProgram, toolListing } from './lib/start.js';
 
 limitHeapGrowth();
-await (await loadProgram('cli-main')).main(import.meta.url);
+await (await loadProgram('cli-main')).main(toolListing());

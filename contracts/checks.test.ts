@@ -3,9 +3,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKS } from '../src/adapters/driven/suppa-http/checks/run-checks.js';
 import { SCRATCH } from '../src/adapters/driven/suppa-http/checks/scratch.js';
+import { suppaCommand } from '../test/support/command.js';
 import { answers, rewrites, useFaultProxy } from '../test/support/fault-proxy.js';
 import { useTenant } from '../test/support/harness.js';
-import { bin, run, useFolders } from '../test/support/programs.js';
+import { useFolders } from '../test/support/programs.js';
 import { moveRoute, renameBodyKey, renameKey, replaceInReplies } from './drift.js';
 import { writesOutsideScratch } from './outside-scratch.js';
 
@@ -28,7 +29,7 @@ async function verifyTenant(args = [], { profile = undefined, env = {} } = {}) {
     SUPPA_RETRY_COUNT: '0',
     ...env,
   };
-  const result = await run(bin('suppa'), ['verify-tenant', ...args], { env: variables, cwd: home });
+  const result = await suppaCommand(['verify-tenant', ...args], { env: variables, cwd: home });
   const having = (wanted) => result.json().checks.filter((check) => check.result === wanted);
   return { ...result, having, named: (wanted) => having(wanted).map(({ check }) => check) };
 }

@@ -1,6 +1,6 @@
+import { suppaCommand } from '../test/support/command.js';
 import { useTenant } from '../test/support/harness.js';
 import { EVERYDAY_JOBS, everydayAgent } from '../test/support/everyday-jobs.js';
-import { bin, run } from '../test/support/programs.js';
 import { routeOf } from './route-of.js';
 
 const tenant = useTenant({ dialects: ['all'] });
@@ -46,7 +46,7 @@ function shapesOf({ method, path, body = {} }) {
 
 const shapesSent = () => new Set(tenant.requests.splice(0).flatMap(shapesOf));
 
-test('verify-tenant sends every shape that the everyday tools send, and holds in every dialect', async () => {
+test('in all dialects at once the everyday jobs work, and verify-tenant holds and sends every shape that they send', async () => {
   for (const job of Object.values(EVERYDAY_JOBS)) {
     tenant.sandbox.reset();
     await job(await everydayAgent(tenant));
@@ -54,7 +54,7 @@ test('verify-tenant sends every shape that the everyday tools send, and holds in
   const needed = shapesSent();
   expect([...needed]).toEqual(expect.arrayContaining(['comment user {id}', 'search key offset']));
   for (const round of [1, 2]) {
-    const { json } = await run(bin('suppa'), ['verify-tenant', '--write', '--confirm'], {
+    const { json } = await suppaCommand(['verify-tenant', '--write', '--confirm'], {
       env: tenant.variables(),
       cwd: process.env.SUPPA_MCP_HOME,
     });

@@ -1,144 +1,136 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, posix, relative } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { build, transform } from 'esbuild';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { build } from 'rolldown';
 import { sourceFacts } from './import-typescript.js';
 import { licencesOf } from './licences.js';
-import { mergeChunks } from './merge-chunks.js';
 import { describePlugins, pluginEntries } from './oclif-plugins.js';
+import { groupsByStart } from './start-chunks.js';
 
 const PROGRAMS = 'dist/programs';
 const COMPILER = 'dist/typescript';
 const CARD_PAGE = 'src/adapters/driving/mcp/card-page';
-/** Bundled CommonJS packages still call require(). One package has a `process` of its own. */
-const BANNER =
-  "const require=globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);";
+const FIND_NPM = 'src/adapters/driven/plugins/find-npm.ts';
 const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
 
-/** What the libraries would load at every start, and the programs never use. */
-function leaveOut({ onLoad }) {
-  onLoad({ filter: /ajv-provider\.js$/ }, () => ({
-    contents: 'export class AjvJsonSchemaValidator {}',
-  }));
-  onLoad({ filter: /server.dist.shimsNode\.mjs$/ }, () => ({
-    contents: 'export class DefaultJsonSchemaValidator {}; export const { process } = globalThis;',
-  }));
+const replacing = (name, id, code) => ({ name, load: { filter: { id }, handler: () => code } });
 
-  onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-    contents: "export { default as en } from './en.js';",
-  }));
-}
+/** The SDKs' JSON Schema validators would load at every start, and the server never uses them. */
+const withoutValidators = [
+  replacing('ajv', /ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'),
+  replacing(
+    'shims',
+    /server.dist.shimsNode\.mjs$/,
+    'export class DefaultJsonSchemaValidator {}; export const { process } = globalThis;',
+  ),
+];
 
-/**
- * An `import` of a built-in module runs all its getters, which load what it otherwise loads on
- * demand. Each importer gets a stand-in of its own, since a shared one would be one more chunk.
- */
-function requireBuiltIns({ onResolve, onLoad }) {
-  onResolve({ filter: /^node:(fs|process|util)$/ }, ({ path, importer }) => ({
-    namespace: 'built-in',
-    path: `${path} ${relative('.', importer)}`,
-    pluginData: path,
-  }));
-  onLoad({ filter: /./, namespace: 'built-in' }, ({ pluginData }) => ({
-    contents: `module.exports = process.getBuiltinModule('${pluginData}');`,
-  }));
-}
+/** The SDK builds a schema for every message of the protocol. Marked pure, the unused ones go. */
+const withoutUnusedSchemas = {
+  name: 'schemas',
+  transform: {
+    filter: { id: /sdk.dist.esm.types\.js$/ },
+    handler(code) {
+      const declared = this.parse(code).body.flatMap(
+        (node) => (node.declaration ?? node).declarations ?? [],
+      );
+      return declared
+        .filter(({ init }) => init)
+        .reduceRight(
+          (text, { init: { start, end } }) =>
+            `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${text.slice(end)}`,
+          code,
+        );
+    },
+  },
+};
 
-/** jq ships compressed, at a third of its size, so the bundle hands it to the library. */
-function unpackJq({ onResolve, onLoad }) {
-  onResolve({ filter: /^jq-wasm$/, namespace: 'file' }, () => ({ namespace: 'jq', path: 'jq' }));
-  onLoad({ filter: /./, namespace: 'jq' }, () => ({
-    resolveDir: '.',
-    contents: `
-      import { readFileSync } from 'node:fs';
-      import { gunzipSync } from 'node:zlib';
-      import { JqError, loadJq as load } from 'jq-wasm';
-      const file = new URL('jq.wasm.gz', import.meta.url);
-      const loadJq = () => load({ wasmBinary: gunzipSync(readFileSync(file)) });
-      export { JqError, loadJq };`,
-  }));
-}
+/** An `import` of a built-in module runs all its getters, which load what it otherwise loads on demand. */
+const requiredBuiltIns = {
+  name: 'built-ins',
+  resolveId: {
+    filter: { id: /^node:(crypto|fs|http|https|process|util)$/ },
+    handler: (id) => `\0${id}.cjs`,
+  },
+  load: {
+    filter: { id: /^\0node:/ },
+    handler: (id) => `module.exports = process.getBuiltinModule('${id.slice(1, -'.cjs'.length)}');`,
+  },
+};
 
-const shortened = new Map();
-
-/** Shortens the local names in each file, which is what keeps an install under its size. */
-function shortenLocals({ onLoad }) {
-  onLoad({ filter: /\.([cm]?js|ts)$/, namespace: 'file' }, ({ path }) => {
-    // oidc-provider knows its models by their class names, which a bundler is free to change.
-    const keepNames = /oidc-provider.lib/.test(path);
-    const options = {
-      minifyIdentifiers: true,
-      keepNames,
-      loader: path.endsWith('.ts') ? 'ts' : 'js',
-    };
-    if (!shortened.has(path)) shortened.set(path, transform(readFileSync(path), options));
-    return shortened.get(path).then(({ code }) => ({ contents: code }));
-  });
-}
+/** oclif's plugin looks for npm with `which`, whose answer it cannot always start on Windows. */
+const ourNpmLookup = {
+  name: 'npm',
+  resolveId: {
+    filter: { id: /^which$/ },
+    handler: (_id, importer) =>
+      /plugin-plugins.lib.npm\.js$/.test(importer) ? resolve(FIND_NPM) : null,
+  },
+};
 
 /** The compiler is as large as all the rest, so the programs and the library share one copy. */
-function shareCompiler({ onResolve }) {
-  onResolve({ filter: /^typescript$/ }, () => ({
-    path: '../typescript/typescript.cjs',
-    external: true,
-  }));
-}
+const sharedCompiler = {
+  name: 'compiler',
+  resolveId: {
+    filter: { id: /^typescript$/ },
+    handler: () => ({ id: '../typescript/typescript.cjs', external: 'absolute' }),
+  },
+};
 
-const common = { bundle: true, platform: 'node', target: 'node20.19', metafile: true };
-
-function esModules({ external, plugins, ...options }) {
+function esModules({ external, plugins, output, ...options }) {
   return build({
-    ...common,
-    splitting: true,
-    format: 'esm',
-    // Names are kept, for stack traces, and lines short, since Node prints the one that threw.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 500,
-    mainFields: ['module', 'main'],
+    platform: 'node',
     // The keyring is native.
     external: ['@napi-rs/keyring', ...external],
-    plugins: [shareCompiler, ...plugins, shortenLocals].map((setup) => ({
-      name: setup.name,
-      setup,
-    })),
+    resolve: { mainFields: ['module', 'main'] },
     // Bundled CommonJS packages still expect it.
-    define: { __filename: 'import.meta.url' },
+    transform: { target: 'node20.19', define: { __filename: 'import.meta.url' } },
+    // depd, which the OAuth library's web framework uses, has an eval.
+    checks: { eval: false, ineffectiveDynamicImport: false },
+    // It fills tables for its formatter when it loads, also where only its parser is used.
+    treeshake: { moduleSideEffects: [{ test: /jsonc-parser/, sideEffects: false }] },
+    plugins: [sharedCompiler, ...plugins],
     ...options,
+    output: {
+      // Stack traces need the top-level names, and oidc-provider knows its models by their classes'.
+      comments: false,
+      minify: {
+        compress: { keepNames: { class: true, function: false } },
+        mangle: { toplevel: false, keepNames: { class: true, function: false } },
+      },
+      ...output,
+    },
   });
 }
 
 /** The programs carry their dependencies: a few files load much faster than hundreds. */
 async function programs() {
-  const outdir = 'dist/unmerged';
-  const entryPoints = [
-    ...ENTRIES.map((path) => ({ in: `src/main/${path}.ts`, out: basename(path) })),
-    ...pluginEntries(),
-  ];
-  const result = await esModules({
-    outdir,
-    entryPoints,
-
+  const options = {
+    input: Object.fromEntries([
+      ...ENTRIES.map((path) => [basename(path), `src/main/${path}.ts`]),
+      ...pluginEntries(),
+    ]),
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
-    plugins: [leaveOut, unpackJq, requireBuiltIns],
+    plugins: [...withoutValidators, withoutUnusedSchemas, requiredBuiltIns, ourNpmLookup],
+  };
+  const trial = await esModules({ ...options, write: false, output: { minify: false } });
+  const codeSplitting = groupsByStart(trial.output);
+  // jq-wasm looks for its program there.
+  cpSync('node_modules/jq-wasm/dist/build/jq.wasm', `${PROGRAMS}/build/jq.wasm`);
+  return esModules({
+    ...options,
+    preserveEntrySignatures: 'allow-extension',
+    output: { dir: PROGRAMS, codeSplitting },
   });
-  const input = entryPoints.map(({ out }) => [posix.normalize(out), `${outdir}/${out}.js`]);
-  await mergeChunks(Object.fromEntries(input), { dir: PROGRAMS, banner: BANNER });
-  rmSync(outdir, { recursive: true });
-  const jq = readFileSync('node_modules/jq-wasm/dist/build/jq.wasm');
-  writeFileSync(`${PROGRAMS}/jq.wasm.gz`, gzipSync(jq));
-  return result;
 }
 
 /** zod stays outside, so that the library shares one copy with its user. */
 function library() {
   return esModules({
-    outdir: 'dist/library',
-    entryPoints: ['src/index.ts'],
-    banner: { js: BANNER },
-    external: ['zod'],
+    input: 'src/index.ts',
+    external: [/^zod(\/|$)/],
     plugins: [],
+    output: { dir: 'dist/library' },
   });
 }
 
@@ -147,34 +139,29 @@ function compiler() {
   for (const name of ['es5', 'decorators', 'decorators.legacy'])
     cpSync(`node_modules/typescript/lib/lib.${name}.d.ts`, `${COMPILER}/lib.${name}.d.ts`);
   return build({
-    ...common,
-    entryPoints: ['node_modules/typescript/lib/typescript.js'],
-    outfile: `${COMPILER}/typescript.cjs`,
-    packages: 'external',
-    minify: true,
+    input: resolve('node_modules/typescript/lib/typescript.js'),
+    platform: 'node',
+    external: ['source-map-support'],
+    output: { file: `${COMPILER}/typescript.cjs`, format: 'cjs', minify: true },
   });
 }
 
 /** A host loads one document and lets it fetch nothing, so the script and the styles go inside. */
 async function writeCard() {
   const result = await build({
-    entryPoints: [`${CARD_PAGE}/main.tsx`, `${CARD_PAGE}/style.css`],
-    outdir: PROGRAMS,
+    input: `${CARD_PAGE}/main.tsx`,
+    platform: 'browser',
+    transform: { target: 'es2023' },
     write: false,
-    bundle: true,
-    minify: true,
-    metafile: true,
-    target: 'es2023',
-    plugins: [{ name: 'leaveOut', setup: leaveOut }],
+    output: { minify: true, codeSplitting: false },
   });
-  const [script, style] = ['.js', '.css'].map(
-    (end) => result.outputFiles.find(({ path }) => path.endsWith(end)).text,
-  );
+  const style = readFileSync(`${CARD_PAGE}/style.css`, 'utf8');
   const page = readFileSync(`${CARD_PAGE}/page.html`, 'utf8').replace(
     '<!-- bundle -->',
-    () => `<style>${style}</style><script type="module">${script}</script>`,
+    () => `<style>${style}</style><script type="module">${result.output[0].code}</script>`,
   );
-  writeFileSync(`${PROGRAMS}/card.html.gz`, gzipSync(page));
+  mkdirSync(PROGRAMS, { recursive: true });
+  writeFileSync(`${PROGRAMS}/card.html`, page);
   return result;
 }
 
@@ -191,10 +178,14 @@ function writeFileList() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const bundles = await Promise.all([programs(), library(), compiler()]);
-bundles.push(await writeCard());
+const types = process.argv.includes('--no-types') ? undefined : await import('./types.js');
+const [bundles] = await Promise.all([
+  Promise.all([programs(), library(), compiler(), writeCard()]),
+  types?.emitDeclarations(),
+]);
 describePlugins(PROGRAMS);
 await writeListing();
 writeFileList();
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundles.map(({ metafile }) => metafile)));
-if (!process.argv.includes('--no-types')) await (await import('./types.js')).writeTypes();
+const bundled = bundles.flatMap(({ output }) => output).flatMap(({ moduleIds = [] }) => moduleIds);
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundled));
+await types?.writeTypes();

@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { bundleManifest } from './descriptors.js';
 
 /** The server carries its other dependencies inside it. */
-const CONTENTS = `LICENSE README.md package.json bin docs skills node_modules/@napi-rs
+const CONTENTS = `CHANGELOG.md LICENSE README.md package.json bin docs skills node_modules/@napi-rs
   dist/programs dist/typescript dist/THIRD-PARTY-LICENSES.txt`.split(/\s+/);
 const KEYRINGS = ['darwin-arm64', 'darwin-x64', 'win32-x64-msvc', 'win32-arm64-msvc'];
 

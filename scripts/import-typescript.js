@@ -1,25 +1,24 @@
 import { rmSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
 /** Loads a TypeScript file of this repository into a script. */
 export async function importTypeScript(path) {
   // Not under node_modules, from where the package could not find itself by name.
-  const outfile = resolve(`.cache/${process.pid}.mjs`);
+  const outdir = resolve(`.cache/${process.pid}`);
+  process.once('exit', () => rmSync(outdir, { recursive: true, force: true }));
   await build({
     entryPoints: [path],
-    outfile,
+    outdir,
     bundle: true,
+    // In one file, the libraries that the product loads on demand would all load at once.
+    splitting: true,
     packages: 'external',
     platform: 'node',
     format: 'esm',
   });
-  try {
-    return await import(pathToFileURL(outfile).href);
-  } finally {
-    rmSync(outfile);
-  }
+  return import(pathToFileURL(join(outdir, `${basename(path, '.ts')}.js`)).href);
 }
 
 export const sourceFacts = () => importTypeScript('src/main/build-facts.ts');

@@ -29,9 +29,9 @@ function licenceIn(folder) {
   return [facts.join(', '), ...texts].join('\n\n');
 }
 
-/** The licence of each package that went into the bundles, from esbuild's metafiles. */
-export function licencesOf(metafiles) {
-  const paths = metafiles.flatMap(({ inputs }) => Object.keys(inputs)).filter(existsSync);
+/** The licence of each package that has a module in the bundles. */
+export function licencesOf(moduleIds) {
+  const paths = moduleIds.filter(existsSync).map((path) => path.replaceAll('\\', '/'));
   const folders = new Set(paths.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
   const licences = new Set([...folders].map(licenceIn));
   return `${[...licences].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;

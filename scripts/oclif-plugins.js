@@ -1,5 +1,6 @@
 // oclif loads a plugin's commands and hooks by path, so each plugin keeps its layout in the bundle.
 import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const PLUGINS = readJson('package.json').oclif.plugins;
@@ -13,12 +14,13 @@ function filesLoadedFrom(folder) {
   ]);
 }
 
+/** The name of each entry point in the bundle, with its source. */
 export const pluginEntries = () =>
   PLUGINS.flatMap((name) =>
-    [...filesLoadedFrom(`node_modules/${name}`)].map((file) => ({
-      in: `node_modules/${name}/${file}`,
-      out: `${name}/${file.replace(/\.js$/, '')}`,
-    })),
+    [...filesLoadedFrom(`node_modules/${name}`)].map((file) => [
+      posix.join(name, file.replace(/\.js$/, '')),
+      resolve('node_modules', name, file),
+    ]),
   );
 
 export function describePlugins(outdir) {

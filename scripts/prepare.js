@@ -10,7 +10,7 @@ const sources = ['package.json', 'package-lock.json', ...filesIn('src'), ...file
 // An install from git runs this twice. The types are the last thing that a build writes.
 if (changedAt('dist/types/index.d.ts') <= Math.max(...sources.map(changedAt))) {
   // `npm install --global <git URL>` brings none of the development dependencies.
-  if (!existsSync('node_modules/esbuild')) {
+  if (!existsSync('node_modules/rolldown')) {
     execSync('npm ci --include=dev --ignore-scripts --global=false --location=project', {
       stdio: [0, 2, 2],
     });

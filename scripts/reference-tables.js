@@ -44,11 +44,10 @@ function operations({ CATALOG, argumentSpecs }) {
 }
 
 function settings({ VARIABLES }) {
-  const defaults = VARIABLES.parse({});
-  const rows = Object.entries(VARIABLES.shape).map(([name, { description }]) => [
+  const rows = Object.entries(VARIABLES).map(([name, { unset, takes }]) => [
     code(name),
-    defaults[name] === undefined ? '' : code(defaults[name]),
-    description,
+    unset === undefined ? '' : code(unset),
+    takes,
   ]);
   return table(['Variable', 'Default', 'Takes'], rows);
 }

@@ -1,18 +1,15 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 
 const DECLARATIONS = 'dist/declarations';
 const isPackage = (id) => /^(node:|@|[\w-]+(\/|$))/.test(id);
 
-function emitDeclarations() {
-  // `npm run check` does the checking.
-  const flags = ['--noCheck', '--emitDeclarationOnly', '--outDir', DECLARATIONS];
-  // To stderr: under npx, an install shares its stdout with JSON-RPC.
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], {
-    stdio: [0, 2, 2],
-  });
+export async function emitDeclarations() {
+  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json'];
+  await promisify(execFile)(process.execPath, [...tsc, '--outDir', DECLARATIONS]);
 }
 
 /** A user's compiler would quietly take a type from a package that is not installed as `any`. */
@@ -25,7 +22,6 @@ function assertInstalled(imports) {
 
 /** Only what the exports reach, since the other declarations name packages that users lack. */
 export async function writeTypes() {
-  emitDeclarations();
   const bundle = await rollup({
     input: `./${DECLARATIONS}/index.d.ts`,
     external: isPackage,

@@ -1,4 +1,4 @@
-import { describe, expect, jest, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { isFree } from '../../src/adapters/driven/sign-in-page/localhost.js';
 import { LoopbackSignIn } from '../../src/adapters/driven/sign-in-page/loopback-sign-in.js';
 import { until } from '../../test/support/programs.js';
@@ -46,23 +46,16 @@ describe('SignInPage: loopback', () => {
   });
 
   test('a token that came in time is still checked, and an unused link gives its port back', async () => {
-    jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
-    try {
-      const check = slowCheck();
-      const [unused, late] = [
-        await make().open(request),
-        await make().open({ ...request, ...check }),
-      ];
-      const inTime = paste(late.url, 'abc');
-      await check.started;
-      await jest.advanceTimersByTimeAsync(61_000);
-      check.end('Ann');
-      expect((await inTime).page).toContain('You can close this tab.');
-      expect(await late.finished(undefined)).toBe('Ann');
-      expect(await isFree(Number(new URL(unused.url).port))).toBe(true);
-    } finally {
-      jest.useRealTimers();
-    }
+    const check = slowCheck();
+    const late = await make(1).open({ ...request, ...check });
+    const inTime = paste(late.url, 'abc');
+    await check.started;
+    const unused = await make(1).open(request);
+    await expect(unused.finished(undefined)).rejects.toThrow('not finished in');
+    expect(await isFree(Number(new URL(unused.url).port))).toBe(true);
+    check.end('Ann');
+    expect((await inTime).page).toContain('You can close this tab.');
+    expect(await late.finished(undefined)).toBe('Ann');
   });
 
   test("every other address has a page, in the browser's first language that is ours", async () => {

@@ -1,6 +1,6 @@
 import { ContainerModule, type ResolutionContext } from 'inversify';
 import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
-import type { PipelineParts } from '../domain/core/operation/pipeline.js';
+import type { CallParts } from '../domain/core/operation/open-call.js';
 import { Pipeline } from '../domain/core/operation/pipeline.js';
 import { SchemaCache } from '../domain/core/read/schema-cache.js';
 import { TenantChoice } from '../domain/core/session/tenant-choice.js';
@@ -10,11 +10,11 @@ import { installationOf } from '../settings/installation.js';
 import { coreSettings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
 
-function pipelineParts(services: ResolutionContext): PipelineParts {
+function pipelineParts(services: ResolutionContext): CallParts {
   const [settings, core] = [services.get(TOKENS.settings), services.get(TOKENS.coreSettings)];
   const clock = services.get(TOKENS.clock);
   return {
-    operations: services.get(TOKENS.operations),
+    catalogue: services.get(TOKENS.catalogue),
     settings: core,
     connector: services.get(TOKENS.api),
     codecs: services.get(TOKENS.codecs),
@@ -53,7 +53,7 @@ export const coreServices = new ContainerModule(({ bind }) => {
   ]);
   bind(TOKENS.pipelineParts).toDynamicValue(pipelineParts);
   bind(TOKENS.core).toResolvedValue(
-    (parts: PipelineParts) => new Pipeline(parts),
+    (parts: CallParts) => new Pipeline(parts),
     [TOKENS.pipelineParts],
   );
 });

@@ -2,8 +2,9 @@ import type { ServiceIdentifier } from 'inversify';
 import type { HttpConnector } from '../adapters/driven/suppa-http/http-connector.js';
 import type { ProfileFolder } from '../adapters/driven/suppa-http/profile-folder.js';
 import type { Transport } from '../adapters/driven/suppa-http/transport.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
-import type { Core, PipelineParts } from '../domain/core/operation/pipeline.js';
+import type { Catalogue } from '../domain/core/operation/find-operation.js';
+import type { CallParts } from '../domain/core/operation/open-call.js';
+import type { Core } from '../domain/core/operation/pipeline.js';
 import type { TenantChoice } from '../domain/core/session/tenant-choice.js';
 import type { CoreSettings } from '../domain/core/settings.js';
 import type { AuditLog } from '../domain/ports/audit-log.js';
@@ -31,7 +32,7 @@ export interface Ports {
   locks: Locks;
   signInPage: SignInPage;
   releases: Releases;
-  disk: PipelineParts['disk'];
+  disk: CallParts['disk'];
   tables: Tables;
   bookshelf: Bookshelf;
   sources: SourceReader;
@@ -67,7 +68,7 @@ export const TOKENS = {
   settings: token<Settings>('settings'),
   coreSettings: token<CoreSettings>('coreSettings'),
   home: token<string>('home'),
-  operations: token<readonly Operation[]>('operations'),
+  catalogue: token<Catalogue>('catalogue'),
   /** The registry as a server saw it when it started, which may be long before its first call. */
   tenantsAtStart: token<KnownTenants | undefined>('tenantsAtStart'),
   /** `credentials`, under the environment's key. */
@@ -77,6 +78,6 @@ export const TOKENS = {
   profiles: token<ProfileFolder>('profiles'),
   http: token<HttpConnector>('http'),
   codecs: token<CodecSource>('codecs'),
-  pipelineParts: token<PipelineParts>('pipelineParts'),
+  pipelineParts: token<CallParts>('pipelineParts'),
   core: token<Core>('core'),
 };

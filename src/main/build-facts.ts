@@ -16,4 +16,4 @@ export { FINDING_CODES, isWarning } from '../domain/operations/forms/finding-cod
 export { argumentSpecs } from '../domain/core/operation/argument-specs.js';
 export { modelShape } from '../domain/operations/schema/as-code/model-shape.js';
 export { DIALECTS } from '../sandbox/dialects.js';
-export { VARIABLES } from '../settings/settings.js';
+export { VARIABLES } from '../settings/variables.js';

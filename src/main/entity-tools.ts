@@ -4,12 +4,19 @@ import type { ListedTool } from '../adapters/driving/mcp/listed-tool.js';
 import { listTools } from '../adapters/driving/mcp/tool-listing.js';
 import { unlessRefused } from '../domain/base/errors.js';
 import { includesName } from '../domain/base/text/names.js';
+import type { Operation } from '../domain/core/operation/define-operation.js';
 import type { CallOptions } from '../domain/core/operation/open-call.js';
 import type { Core } from '../domain/core/operation/pipeline.js';
 import { entityOperations } from '../domain/operations/entities/entity-operations.js';
 import { snapshotEntities } from '../domain/operations/entities/snapshot-entities.js';
 import { entitySnapshot } from '../domain/operations/entities/snapshot.js';
 import type { entityToolsFile } from './saved-entity-tools.js';
+
+/** The operations of the saved tools, and the one that refreshes them. */
+export const typedOperations = (saved: SavedEntity<ListedTool>[]): Operation[] => [
+  snapshotEntities,
+  ...saved.flatMap(({ snapshot }) => entityOperations(snapshot)),
+];
 
 /** Reads the entities and saves their tools, beside any that other settings ask for. */
 export async function refreshEntityTools(

@@ -1,12 +1,13 @@
 import { nearestHint } from '../domain/base/text/nearest.js';
 import type { Installation } from '../domain/core/session/installation.js';
 import { PACKAGE } from './package-info.js';
-import { homeFolder, VARIABLES, type Settings } from './settings.js';
+import { homeFolder, type Settings } from './settings.js';
+import { VARIABLES } from './variables.js';
 
 type Doubt = Installation['doubts'][number];
 
 function unknownVariable(name: string): Doubt {
-  const hint = nearestHint(name, Object.keys(VARIABLES.shape));
+  const hint = nearestHint(name, Object.keys(VARIABLES));
   return { detail: `${name} is set, but is no setting.${hint}`, next: 'Correct or unset it.' };
 }
 

@@ -4,18 +4,22 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CATALOG } from '../../src/domain/catalog.js';
+import { suppaCommand } from '../support/command.js';
 import { useTenant } from '../support/harness.js';
 import { bin, run, start, useFolders } from '../support/programs.js';
 
 const tenant = useTenant({ rows: 650 });
 const newFolder = useFolders();
 const cwd = newFolder();
-const suppa = (line, { env = {}, input = '' } = {}) =>
-  run(bin('suppa'), Array.isArray(line) ? line : line.split(' '), {
-    env: { ...tenant.variables(), ...env },
-    cwd,
-    input,
-  });
+const argvOf = (line) => (Array.isArray(line) ? line : line.split(' '));
+const placeOf = ({ env = {}, input = '' } = {}) => ({
+  env: { ...tenant.variables(), ...env },
+  cwd,
+  input,
+});
+const suppa = (line, how) => suppaCommand(argvOf(line), placeOf(how));
+/** A real process, for the bundle, oclif's own work, and paths that start at the working folder. */
+const built = (line, how) => run(bin('suppa'), argvOf(line), placeOf(how));
 
 test('the answer goes to stdout and the notes to stderr, with flags in either spelling', async () => {
   for (const flag of ['--entity-name Tasks', '--entity_name=Tasks']) {
@@ -35,7 +39,7 @@ test('--all pages to the end, with no cap unless SUPPA_MAX_RECORDS is set', asyn
 });
 
 test('a preview exits 1, and --confirm or --yes applies', async () => {
-  const preview = await suppa('update-task --task-id 1 --title 007');
+  const preview = await built('update-task --task-id 1 --title 007');
   expect([preview.code, preview.json().confirmation_required, tenant.writes()]).toEqual([
     1,
     true,
@@ -52,12 +56,12 @@ test.each([
   ['delete-task --task-id 1 --confirm false', /belongs to no flag/],
   ['get-task --taskid 1', /nearest is --task-id/],
   ['get-task --task-id 0x10', /whole number/],
-  ['get-task --task-id 1 --task_id 2', /only be specified once/],
+  ['get-task --task-id 1 --task_id 2', /--task-id is given twice/],
   ['get-task', /task_id is required/],
   ['get-task -f nowhere.json', /cannot be read/],
   ['get-me --format xml', /json, table, csv/],
   ['get-me --tenant http://127.0.0.1:9', /no token/],
-  ['serch-tasks', /search-tasks/],
+  ['get-task 1 -f a.json --args {}', /--args and --args-file are both given/],
   ['sandbox --rows 1e3', /integer/],
 ])('`%s` exits 2 with nothing sent', async (line, cause) => {
   const result = await suppa(line);
@@ -79,7 +83,9 @@ test.each([
   const title = 'Звіт "за" січень';
   const bytes = Buffer.from(`\uFEFF${JSON.stringify({ title, priority: 'low' })}\r\n`, encoding);
   writeFileSync(join(cwd, 'args.json'), bytes);
-  expect((await suppa('create-task -f args.json --priority high')).json()).toMatchObject({
+  expect(
+    (await suppa(['create-task', '-f', join(cwd, 'args.json'), '--priority', 'high'])).json(),
+  ).toMatchObject({
     title,
     priority: { value: 'high' },
   });
@@ -95,6 +101,21 @@ test('a file in a legacy code page is refused rather than garbled', async () => 
   expect((await suppa('create-task --args-stdin', { input })).error().message).toContain(
     'not UTF-8',
   );
+});
+
+test('valid UTF-8 that holds U+FFFD is stored as it is', async () => {
+  const { json } = await suppa('add-comment 5 --content-file -', { input: 'Їжак \uFFFD' });
+  expect(json().content).toBe('<p>Їжак \uFFFD</p>');
+});
+
+test('a schema file or a .env in a legacy code page is refused too', async () => {
+  const [folder, legacy] = [newFolder(), Buffer.from('a: \xc7\xe2\xb3\xf2', 'latin1')];
+  writeFileSync(join(folder, 'schema.yaml'), legacy);
+  const { error } = await suppa(['apply-schema', '--source', join(folder, 'schema.yaml')]);
+  expect(error().message).toMatch(/schema\.yaml is not UTF-8/);
+  writeFileSync(join(folder, '.env'), legacy);
+  const started = await suppaCommand(['get-me'], { ...placeOf(), cwd: folder });
+  expect(started.error().message).toMatch(/\.env cannot be read: it is not UTF-8/);
 });
 
 test('in CSV a formula stays text and a number a number; in a table no escape code survives', async () => {
@@ -124,11 +145,16 @@ test('in CSV a formula stays text and a number a number; in a table no escape co
   expect(stdout).not.toContain('\u001b');
 });
 
-test('help lists every operation, whatever is wrong with the settings', async () => {
-  const { stdout } = await suppa('help', { env: { SUPPA_TZ: 'Mars' } });
+test('a command that does not exist names the nearest', async () => {
+  const { code, error } = await built('serch-tasks');
+  expect([code, error().message]).toEqual([2, expect.stringContaining('search-tasks')]);
+});
+
+test('help lists every operation by toolset, whatever is wrong with the settings', async () => {
+  const { stdout } = await built('help', { env: { SUPPA_TZ: 'Mars' } });
   for (const { name } of CATALOG) expect(stdout).toContain(name.replaceAll('_', '-'));
   expect(stdout).toContain('get-me, whoami');
-  expect((await suppa('help create-task')).stdout).toContain('--assignee');
+  expect(stdout).toMatch(/SESSION\n.*BULK\n +copy-records.*tools call/s);
 });
 
 test('suppa sandbox serves until it is stopped, and names a busy port', async () => {
@@ -161,10 +187,9 @@ test("an operation's own --format outranks the global one", async () => {
   );
 });
 
-test('help groups the commands by toolset, and shows an example', async () => {
-  expect((await suppa('help')).stdout).toMatch(/SESSION\n.*BULK\n +copy-records.*tools call/s);
-  expect((await suppa('help move-task')).stdout).toMatch(
-    /\$ suppa move-task <task-id> \[<stage>\] \[flags\].*suppa move-task 1 Review/s,
+test("a command's help has its usage, its flags and an example", async () => {
+  expect((await built('help move-task')).stdout).toMatch(
+    /\$ suppa move-task <task-id> \[<stage>\] \[flags\].*--stage-id.*suppa move-task 1 Review/s,
   );
 });
 
@@ -179,17 +204,17 @@ test('tools list and tools call go by the names of tools', async () => {
 });
 
 test('whoami is get-me, and the built jq filters its answer', async () => {
-  expect((await suppa('whoami --jq .fullName,.id')).stdout).toBe('Олена Коваль\n1\n');
+  expect((await built('whoami --jq .fullName,.id')).stdout).toBe('Олена Коваль\n1\n');
 });
 
 test('a long text comes from stdin', async () => {
-  const result = await suppa('add-comment 5 --content-file -', { input: 'Готово\n' });
+  const result = await built('add-comment 5 --content-file -', { input: 'Готово\n' });
   expect(result.json().content).toBe('<p>Готово</p>');
 });
 
 test('--output-path - prints the file as it would be saved, and the answer goes to stderr', async () => {
-  await suppa('export-records Deals deals.csv');
-  const { stdout, stderr, code } = await suppa('export-records Deals --output-path -');
+  await built('export-records Deals deals.csv');
+  const { stdout, stderr, code } = await built('export-records Deals --output-path -');
   expect(stdout).toBe(new TextDecoder().decode(readFileSync(join(cwd, 'deals.csv'))));
   expect([code, JSON.parse(stderr).rows, existsSync(join(cwd, '-'))]).toEqual([0, 650, false]);
 });

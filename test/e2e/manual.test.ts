@@ -1,37 +1,49 @@
-import { expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { transformSync } from 'esbuild';
 import MarkdownIt from 'markdown-it';
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { CATALOG } from '../../src/domain/catalog.js';
 import { createSuppa } from '../../src/index.js';
 import { startSandbox } from '../../src/sandbox/index.js';
+import { VARIABLES } from '../../src/settings/variables.js';
 import { useTenant } from '../support/harness.js';
 import { bin, childEnv, useFolders } from '../support/programs.js';
+import { useShellCommand } from '../support/shell-command.js';
 
 const tenant = useTenant({ now: () => new Date(), rows: 40 });
 const folder = useFolders();
+const writeCommand = useShellCommand();
+// An example that names a real tenant by mistake then reaches nothing.
+beforeAll(() => void (process.env.HTTPS_PROXY = 'http://127.0.0.1:9'));
+afterAll(() => void delete process.env.HTTPS_PROXY);
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
 const tokensOf = (page) => new MarkdownIt({ html: true }).parse(readFileSync(page, 'utf8'), {});
 
-/** Of a `console` block, only what follows a prompt. */
-const commandsIn = ({ info, content }) =>
-  info === 'sh'
-    ? content
-    : [...content.matchAll(/^\$ ((?:.*\\\n)*.*)/gm)].map(([, command]) => command).join('\n');
+/** A TypeScript block is a program. Of a `console` block, only what follows a prompt is run. */
+const COMMANDS_IN = {
+  sh: (content) => content,
+  console: (content) =>
+    [...content.matchAll(/^\$ ((?:.*\\\n)*.*)/gm)].map(([, command]) => command).join('\n'),
+  ts: (content) =>
+    `node --input-type=module <<'EOF'\n${transformSync(content, { loader: 'ts', tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } } }).code}EOF`,
+};
 
-/** A page's shell examples as one script. `<!-- not run: why -->` leaves the next block out. */
+/** A page's examples as one script. `<!-- not run: why -->` leaves the next block out. */
 function scriptOf(page) {
   return tokensOf(page)
     .filter(({ type, info }, at, tokens) => {
-      const isLeftOut = /^<!-- not run: \w/.test(tokens[at - 1]?.content ?? '');
-      return type === 'fence' && ['sh', 'console'].includes(info) && !isLeftOut;
+      const isLeftOut = /^\s*<!-- not run: \w/.test(tokens[at - 1]?.content ?? '');
+      return type === 'fence' && info in COMMANDS_IN && !isLeftOut;
     })
-    .map(commandsIn)
+    .map(({ info, content }) => COMMANDS_IN[info](content))
     .join('\n')
     .replaceAll('\\\n', '')
     .replace(/^(.+?)\s+#.*exits (\d).*$/gm, 'code=0; $1 || code=$?; test $code = $2');
@@ -48,19 +60,22 @@ async function otherTenants(script, env) {
   return sandboxes;
 }
 
-/** A folder with the clone's examples, and the programs as `npm link` would name them. */
+/** A folder with the clone's examples, and the package and its programs as `npm link` would name them. */
 function workplace() {
   const [cwd, home] = [folder(), folder()];
   cpSync('examples', join(cwd, 'examples'), { recursive: true });
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(resolve('.'), join(cwd, 'node_modules/suppa-mcp-2'));
+  symlinkSync(resolve('node_modules/zod'), join(cwd, 'node_modules/zod'));
   mkdirSync(join(home, 'bin'));
-  for (const name of ['suppa', 'suppa-mcp-2', 'suppa-entity-guards'])
+  for (const name of ['suppa-mcp-2', 'suppa-entity-guards'])
     symlinkSync(bin(name), join(home, 'bin', name));
+  writeCommand(join(home, 'bin', 'suppa'));
   const variables = {
     ...tenant.variables(),
     SUPPA_MCP_HOME: home,
     PATH: [join(home, 'bin'), process.env.PATH].join(delimiter),
-    // An example that names a real tenant by mistake then reaches nothing.
-    HTTPS_PROXY: 'http://127.0.0.1:9',
+    HTTPS_PROXY: process.env.HTTPS_PROXY,
   };
   return { cwd, env: childEnv(variables, home) };
 }
@@ -81,6 +96,21 @@ inBash.each(PAGES.filter((page) => scriptOf(page) !== ''))(
     expect(failure).toBeNull();
   },
 );
+
+test('every tool and setting that the manual names exists', () => {
+  const pages = PAGES.filter((page) => !/CHANGELOG|upgrading/.test(page));
+  const text = pages.map((page) => readFileSync(page, 'utf8')).join('\n');
+  const real = [
+    ...[...CATALOG.map(({ name }) => name), 'find_tools', 'read', 'write', 'save'].map(
+      (name) => `suppa_${name}`,
+    ),
+    ...Object.keys(VARIABLES),
+  ];
+  const named = new Set(text.match(/\b(suppa_[a-z\d_]+|SUPPA_[A-Z\d_]+)\b/g));
+  const isOfAnotherKind = (name) => /^suppa_deals_|^SUPPA_(STAGING_|TOKEN$|V1_TOKEN$)/.test(name);
+  expect(named.size).toBeGreaterThan(40);
+  expect([...named].filter((name) => !real.includes(name) && !isOfAnotherKind(name))).toEqual([]);
+});
 
 const anchorsOf = (page) =>
   tokensOf(page)

@@ -53,6 +53,11 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
   expect((await suppa('help')).stderr).toBe('');
 }, 120_000);
 
+test('with no npm on PATH, installing a plugin says so', async () => {
+  const { code, error } = await suppa('plugins install suppa-plugin-snooze', { PATH: folder() });
+  expect([code, error().message]).toEqual([2, expect.stringContaining('no npm on PATH')]);
+});
+
 test("oclif's own plugins run from the bundle", async () => {
   expect((await suppa('plugins --core')).stdout).toContain('not-found');
   expect((await suppa('autocomplete script bash')).stdout).toContain('SUPPA_AC_BASH_SETUP_PATH');

@@ -147,7 +147,7 @@ test('a binding brings only its own SDK, and the start brings neither', () => {
     }
     return ['MCP error ${', 'Invalid _meta envelope'].map((mark) => code.includes(mark));
   }
-  expect(['mcp-main', 'for-earlier-stdio', 'current-stdio'].map(sdksOf)).toEqual([
+  expect(['mcp-main', 'earlier-stdio', 'current-stdio'].map(sdksOf)).toEqual([
     [false, false],
     [true, false],
     [false, true],

@@ -22,7 +22,7 @@ const VALIDATOR = new AjvJsonSchemaValidator();
 
 let builtIn;
 /** Listing the catalogue takes longer than most tests do. */
-const listingOf = (operations) =>
+export const listingOf = (operations = CATALOG) =>
   operations === CATALOG ? (builtIn ??= listTools(CATALOG)) : listTools(operations);
 
 /** A real MCP client on the real server, with helpers that read its answers. */

@@ -30,6 +30,14 @@ export function start(program, args, { env = {}, cwd }) {
   return spawn(process.execPath, [program, ...args], { env: childEnv(env, cwd), cwd });
 }
 
+export const outcomeOf = (code, stdout, stderr) => ({
+  code,
+  stdout,
+  stderr,
+  json: () => JSON.parse(stdout),
+  error: () => JSON.parse(stderr).error,
+});
+
 export async function run(program, args, { env = {}, cwd, input = '' }) {
   const child = start(program, args, { env, cwd });
   child.stdin.on('error', () => undefined).end(input);
@@ -38,13 +46,7 @@ export async function run(program, args, { env = {}, cwd, input = '' }) {
     text(child.stderr),
     once(child, 'exit'),
   ]);
-  return {
-    code,
-    stdout,
-    stderr,
-    json: () => JSON.parse(stdout),
-    error: () => JSON.parse(stderr).error,
-  };
+  return outcomeOf(code, stdout, stderr);
 }
 
 /** The built server behind a real client, for as long as `use` runs. */

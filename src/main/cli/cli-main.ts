@@ -1,20 +1,43 @@
+import '../plain-zod.js';
 import { hyphenated } from '../../adapters/driving/cli/flags.js';
-import { operationCommand } from '../../adapters/driving/cli/operation-command.js';
-import { runDirectly } from '../../adapters/driving/cli/suppa-command.js';
-import { CATALOG } from '../../domain/catalog.js';
+import type { Io } from '../../adapters/driving/cli/io.js';
+import { reportFailure } from '../../adapters/driving/cli/report.js';
+import { runOperation } from '../../adapters/driving/cli/run-operation.js';
+import { operationOf, type ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
+import { loadOperations } from '../../domain/catalog-loader.js';
+import type { Operation } from '../../domain/core/operation/define-operation.js';
 import { openCore } from './command-core.js';
 
-/** `launcher` is the URL of a file in the package, from which oclif finds package.json. */
-export async function main(launcher: string): Promise<void> {
+function asksForHelp(argv: string[]): boolean {
+  const first = argv.find((word) => ['--help', '-h', '--'].includes(word));
+  return first !== undefined && first !== '--';
+}
+
+async function builtInOperation(id: string, listing: ListedTool[]): Promise<Operation | undefined> {
+  const listed = listing.find(
+    ({ tool, commandAliases }) =>
+      hyphenated(operationOf(tool.name)) === id || commandAliases?.includes(id),
+  );
+  if (!listed) return undefined;
+  return (await loadOperations(listed.toolset)).find(
+    ({ name }) => name === operationOf(listed.tool.name),
+  );
+}
+
+/** A built-in command needs none of oclif's table, help or plugins, and starts faster without. */
+export async function runCommand(argv: string[], listing: ListedTool[], io: Io): Promise<void> {
+  const isHelp = asksForHelp(argv);
+  const operation = isHelp ? undefined : await builtInOperation(argv[0] ?? '', listing);
+  if (operation)
+    return runOperation(operation, argv, io, openCore).catch((error: unknown) =>
+      reportFailure(io, error),
+    );
+  const { runOwnCommand, runWithOclif } = await import('./cli-oclif.js');
+  if (isHelp || !(await runOwnCommand(argv, io))) await runWithOclif(argv);
+}
+
+export function main(listing: ListedTool[]): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no failure.
   process.stdout.on('error', () => process.exit());
-  const [id = '', ...flags] = process.argv.slice(2);
-  const operation = CATALOG.find(
-    ({ name, commandAliases }) => hyphenated(name) === id || commandAliases?.includes(id),
-  );
-  const first = flags.find((word) => ['--help', '-h', '--'].includes(word));
-  // A built-in operation needs none of oclif's table, help or plugins, and starts faster without.
-  if (operation && (first === undefined || first === '--'))
-    await runDirectly(operationCommand(operation, openCore), id, flags);
-  else await (await import('./cli-oclif.js')).runWithOclif(launcher);
+  return runCommand(process.argv.slice(2), listing, process);
 }

@@ -1,15 +1,42 @@
+import findNpm from '../../adapters/driven/plugins/find-npm.js';
 import { pluginFile } from '../../adapters/driven/plugins/load-plugins.js';
+import type { Io } from '../../adapters/driving/cli/io.js';
+import { reportFailure, tell } from '../../adapters/driving/cli/report.js';
 import { runCli, userPlugins } from '../../adapters/driving/cli/run-cli.js';
-import { tell } from '../../adapters/driving/cli/suppa-command.js';
+import { runDirectly } from '../../adapters/driving/cli/suppa-command.js';
+import { PACKAGE_ROOT } from '../../settings/package-info.js';
 import { OCLIF_DATA_DIR } from '../../settings/settings.js';
-import { relistPlugins } from '../plugins.js';
 import { pluginsFolder } from '../saved-plugins.js';
+import { OWN_COMMANDS } from './own-commands.js';
 
-export async function runWithOclif(launcher: string): Promise<void> {
-  const argv = process.argv.slice(2);
+/** Whether `argv` named one. */
+export async function runOwnCommand(argv: string[], io: Io): Promise<boolean> {
+  for (const [id, command] of Object.entries(OWN_COMMANDS)) {
+    const words = id.split(':');
+    if (!words.every((word, at) => argv[at] === word)) continue;
+    await runDirectly(command, [words.join(' '), ...argv.slice(words.length)], io);
+    return true;
+  }
+  return false;
+}
+
+/** Without npm, oclif would say that the plugin does not exist in the registry. */
+const needsNpm = (argv: string[]): boolean =>
+  /^plugins[ :](install|add|update|link)\b/.test(argv.join(' ')) &&
+  !argv.some((word) => ['--no-install', '--help', '-h'].includes(word));
+
+/** Help, plugins and their commands. oclif writes to the streams of the process itself. */
+export async function runWithOclif(argv: string[]): Promise<void> {
+  try {
+    if (needsNpm(argv)) await findNpm();
+  } catch (error) {
+    reportFailure(process, error);
+    return;
+  }
   process.env[OCLIF_DATA_DIR] = pluginsFolder();
-  await runCli(argv, launcher);
+  await runCli(argv, PACKAGE_ROOT);
+  if (!argv[0]?.startsWith('plugins')) return;
   // The server lists a plugin's tools from a manifest, so that it need load no plugin to start.
-  if (argv[0]?.startsWith('plugins'))
-    await relistPlugins((await userPlugins(launcher)).flatMap(pluginFile), (text) => tell([text]));
+  const plugins = (await userPlugins(PACKAGE_ROOT)).flatMap(pluginFile);
+  await (await import('../plugins.js')).relistPlugins(plugins, (text) => tell(process, [text]));
 }

@@ -1,14 +1,15 @@
-import type { OpenCore } from '../../adapters/driving/cli/operation-command.js';
+import type { Io } from '../../adapters/driving/cli/io.js';
+import type { OpenCore } from '../../adapters/driving/cli/run-operation.js';
 import { createContainer } from '../../container/container.js';
 import { TOKENS } from '../../container/tokens.js';
 import { readEnvironment } from '../../settings/environment.js';
 import { parseSettings, type Settings } from '../../settings/settings.js';
 
-export const commandSettings = async (): Promise<Settings> =>
-  parseSettings(await readEnvironment(process.env, process.cwd()));
+export const commandSettings = async (io: Io): Promise<Settings> =>
+  parseSettings(await readEnvironment(io.env, io.cwd()));
 
-export const openCore: OpenCore = async (operation, pipe) => {
-  const settings = await commandSettings();
+export const openCore: OpenCore = async (operation, io, pipe) => {
+  const settings = await commandSettings(io);
   const container = createContainer(settings, { operations: [operation] });
   if (pipe) (await import('../../container/overrides.js')).pipeFiles(container, pipe);
   return {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Launch } from '../../adapters/driving/cli/hosts.js';
+import type { Io } from '../../adapters/driving/cli/io.js';
 import type { ToolSummary } from '../../adapters/driving/cli/tools-commands.js';
 import { operationOf } from '../../adapters/driving/mcp/listed-tool.js';
 import { listTools } from '../../adapters/driving/mcp/tool-listing.js';
@@ -33,9 +34,9 @@ import { commandSettings } from './command-core.js';
 
 // What the commands that are no operations do. Loaded only when one of them runs.
 
-export async function verifyTenant(options: VerifyOptions): Promise<Verification> {
+export async function verifyTenant(io: Io, options: VerifyOptions): Promise<Verification> {
   const { HttpVerifier } = await import('../../adapters/driven/suppa-http/checks/run-checks.js');
-  const settings = await commandSettings();
+  const settings = await commandSettings(io);
   const container = createContainer(settings);
   return new TenantVerification(
     new HttpVerifier(container.get(TOKENS.http)),
@@ -72,9 +73,9 @@ function serverCommand(): Omit<Launch, 'env'> {
     : { command: 'npx', args };
 }
 
-export async function launchFor(named: string | undefined): Promise<Launch> {
+export async function launchFor(io: Io, named: string | undefined): Promise<Launch> {
   // Not from a .env file: this entry outlasts the folder that it was made in.
-  const settings = parseSettings(ourVariables(process.env));
+  const settings = parseSettings(ourVariables(io.env));
   const { tenant, by } = await createContainer(settings).get(TOKENS.tenantChoice).current(named);
   const isNamed = by === '--tenant' || by === 'SUPPA_BASE_URL';
   const env = {
@@ -85,8 +86,8 @@ export async function launchFor(named: string | undefined): Promise<Launch> {
   return { ...serverCommand(), env };
 }
 
-export async function connect(url: URL, named: string | undefined): Promise<void> {
-  const settings = await commandSettings();
+export async function connect(io: Io, url: URL, named: string | undefined): Promise<void> {
+  const settings = await commandSettings(io);
   assertEndpointTrusted(url, settings.SUPPA_TRUSTED_ENDPOINTS);
   const container = createContainer(settings);
   const { tenant } = await container.get(TOKENS.tenantChoice).current(named);
@@ -105,10 +106,11 @@ export async function connect(url: URL, named: string | undefined): Promise<void
 }
 
 export async function generateEntityTools(
+  io: Io,
   given: string | undefined,
   named: string | undefined,
 ): Promise<Json> {
-  const settings = await commandSettings();
+  const settings = await commandSettings(io);
   const names =
     given === undefined
       ? settings.SUPPA_ENTITY_TOOLS
@@ -130,8 +132,8 @@ export async function generateEntityTools(
 }
 
 /** The built-in operations, then those of plugins and the typed ones. */
-async function everyOperation(): Promise<Operation[]> {
-  const settings = await commandSettings();
+async function everyOperation(io: Io): Promise<Operation[]> {
+  const settings = await commandSettings(io);
   const { tenant } = await createContainer(settings).get(TOKENS.tenantChoice).current(undefined);
   const { saved } = await savedEntityTools(settings, new URL(tenant.origin).host);
   return [
@@ -141,8 +143,8 @@ async function everyOperation(): Promise<Operation[]> {
   ];
 }
 
-export async function toolSummaries(): Promise<ToolSummary[]> {
-  return listTools(await everyOperation()).map(
+export async function toolSummaries(io: Io): Promise<ToolSummary[]> {
+  return listTools(await everyOperation(io)).map(
     ({ toolset, effect, tool: { name, description, inputSchema } }) => ({
       name,
       toolset,
@@ -153,8 +155,8 @@ export async function toolSummaries(): Promise<ToolSummary[]> {
   );
 }
 
-export async function operationNamed(tool: string): Promise<Operation> {
-  const operations = await everyOperation();
+export async function operationNamed(io: Io, tool: string): Promise<Operation> {
+  const operations = await everyOperation(io);
   const found = operations.find(({ name }) => name === operationOf(tool));
   if (found) return found;
   const hint = nearestHint(

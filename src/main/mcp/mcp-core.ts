@@ -1,31 +1,27 @@
+import { operationOf } from '../../adapters/driving/mcp/listed-tool.js';
 import { createContainer } from '../../container/container.js';
 import { shareWithCallers, useSandbox } from '../../container/overrides.js';
 import { TOKENS } from '../../container/tokens.js';
-import { CATALOG } from '../../domain/catalog.js';
 import type { Operation } from '../../domain/core/operation/define-operation.js';
 import type { Core } from '../../domain/core/operation/pipeline.js';
-import { entityOperations } from '../../domain/operations/entities/entity-operations.js';
-import { snapshotEntities } from '../../domain/operations/entities/snapshot-entities.js';
 import type { Settings } from '../../settings/settings.js';
 import { sharedCore } from '../http/shared-core.js';
 import type { McpLaunch } from './mcp-launch.js';
 
+/** Those that are not built in. */
 async function operationsOf({
   wiring,
   plugins = [],
   entityTools,
 }: McpLaunch): Promise<Operation[]> {
-  const operations = [...(wiring?.operations ?? CATALOG)];
+  const operations = [...(wiring?.operations ?? [])];
   // Start-up has already warned of a plugin that fails.
   if (plugins.length > 0)
     operations.push(
       ...(await (await import('../plugins.js')).pluginOperations(plugins, () => undefined)),
     );
   if (entityTools)
-    operations.push(
-      snapshotEntities,
-      ...entityTools.saved.flatMap(({ snapshot }) => entityOperations(snapshot)),
-    );
+    operations.push(...(await import('../entity-tools.js')).typedOperations(entityTools.saved));
   return operations;
 }
 
@@ -36,6 +32,8 @@ export async function mcpContainer(
   const container = createContainer(settings, {
     ...launch.wiring,
     operations: await operationsOf(launch),
+    toolsetOf: (name) =>
+      launch.listing.find(({ tool }) => operationOf(tool.name) === name)?.toolset,
   });
   if (launch.isShared) shareWithCallers(container);
   return container;

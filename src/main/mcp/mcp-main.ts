@@ -1,3 +1,4 @@
+import '../plain-zod.js';
 import { parseArgs } from 'node:util';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';

@@ -14,10 +14,8 @@ import type { McpLaunch } from './mcp-launch.js';
 
 const DEFAULT_MAX_RECORDS = 500;
 
-async function readCard(): Promise<string> {
-  const { gunzipSync } = await import('node:zlib');
-  return gunzipSync(await readFile(join(PACKAGE_ROOT, 'dist/programs/card.html.gz'))).toString();
-}
+const readCard = (): Promise<string> =>
+  readFile(join(PACKAGE_ROOT, 'dist/programs/card.html'), 'utf8');
 
 function noticesOf(settings: Settings, launch: McpLaunch): string[] {
   return [

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import QuickLRU from 'quick-lru';
 import type { Dialect } from '../dialects.js';
 import { Refusal } from '../refusal.js';
 import { commentEntityOf } from '../schema/comment-entity.js';
@@ -28,7 +28,7 @@ export class Tenant {
   /** By the id of the Files row. */
   readonly fileContents = new Map<number, Uint8Array>();
   /** Sorted matches by query, so that paging sorts once. Any write empties it. */
-  readonly sortedMatches = new LRUCache<string, Row[]>({ max: 16 });
+  readonly sortedMatches = new QuickLRU<string, Row[]>({ maxSize: 16 });
   /** Removed custom fields, by table and name. Their values stay in the rows under another key. */
   readonly parkedFields = new Map<string, { field: Field; column: string }>();
   private readonly tables = new Map<string, Table>();

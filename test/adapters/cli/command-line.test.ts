@@ -1,25 +1,21 @@
-import { afterEach, expect, jest, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { unzipSync } from 'fflate';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { operationCommand } from '../../../src/adapters/driving/cli/operation-command.js';
 import { exampleOf, positionalsOf } from '../../../src/adapters/driving/cli/positionals.js';
-import { runDirectly } from '../../../src/adapters/driving/cli/suppa-command.js';
-import { createContainer } from '../../../src/container/container.js';
-import { pipeFiles } from '../../../src/container/overrides.js';
-import { TOKENS } from '../../../src/container/tokens.js';
+import { reportFailure } from '../../../src/adapters/driving/cli/report.js';
+import { runOperation } from '../../../src/adapters/driving/cli/run-operation.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
 import { argumentSpecs } from '../../../src/domain/core/operation/argument-specs.js';
 import { readArguments } from '../../../src/domain/core/operation/read-arguments.js';
-import { parseSettings } from '../../../src/settings/settings.js';
+import { ioOf, suppaCommand } from '../../support/command.js';
 import { useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
+import { worker } from '../../support/worker.js';
 
 const tenant = useTenant();
 const folder = useFolders()();
 const locale = { zone: 'Europe/Kyiv', language: 'en' };
-const { isTTY } = process.stdout;
-afterEach(() => void (process.stdout.isTTY = isTTY));
 
 /** Splits as a POSIX shell would, as far as single quotes go. */
 const wordsOf = (line) =>
@@ -31,32 +27,14 @@ function fileWith(content) {
   return path;
 }
 
-const onSandbox = (variables) => async (operation, pipe) => {
-  const settings = parseSettings({ ...tenant.variables(), ...variables });
-  const container = createContainer(settings, { operations: [operation] });
-  if (pipe) pipeFiles(container, pipe);
-  return { core: container.get(TOKENS.core), callOptions: {}, locale };
-};
+const argvOf = (line) => (Array.isArray(line) ? line : wordsOf(line));
 
-/** The command in this process, which spares a start for each case. */
-async function suppa(line, { openCore = onSandbox(), terminal = false } = {}) {
-  const [id, ...argv] = Array.isArray(line) ? line : wordsOf(line);
-  const operation = CATALOG.find(({ name }) => name === id.replaceAll('-', '_'));
-  const written = { stdout: [], stderr: [] };
-  const spies = Object.entries(written).map(([name, chunks]) =>
-    jest.spyOn(process[name], 'write').mockImplementation((chunk) => {
-      return chunks.push(Buffer.from(chunk)) > 0;
-    }),
-  );
-  process.stdout.isTTY = terminal;
-  await runDirectly(operationCommand(operation, openCore), id, argv);
-  for (const spy of spies) spy.mockRestore();
-  const code = process.exitCode;
-  process.exitCode = undefined;
-  const bytes = Buffer.concat(written.stdout);
-  const [stdout, stderr] = [bytes.toString(), written.stderr.join('')];
-  return { code, bytes, stdout, stderr, json: () => JSON.parse(stdout) };
-}
+const suppa = (line, { variables = {}, terminal = false } = {}) =>
+  suppaCommand(argvOf(line), {
+    env: { ...tenant.variables(), ...variables },
+    cwd: folder,
+    terminal,
+  });
 
 /** What the command hands to the core. */
 async function argumentsOf(line) {
@@ -65,8 +43,13 @@ async function argumentsOf(line) {
     handed = given;
     return { value: {}, notes: [], complete: true };
   };
-  const { stderr } = await suppa(line, { openCore: async () => ({ core: { call }, locale }) });
-  return handed ?? stderr;
+  const argv = argvOf(line);
+  const operation = CATALOG.find(({ name }) => name === argv[0].replaceAll('-', '_'));
+  const { io, outcome } = ioOf({ cwd: folder });
+  await runOperation(operation, argv, io, async () => ({ core: { call }, locale })).catch((error) =>
+    reportFailure(io, error),
+  );
+  return handed ?? (await outcome()).stderr;
 }
 
 const commandOf = ({ name }) => name.replaceAll('_', '-');
@@ -178,7 +161,7 @@ test('--jq prints a line for each result, and strings as they are', async () => 
 });
 
 test('a filter that outgrows the memory of jq says so', async () => {
-  const quiet = jest.spyOn(console, 'error').mockImplementation(() => undefined);
+  const quiet = jest.spyOn(worker.console, 'error').mockImplementation(() => undefined);
   const { code, stderr } = await suppa(`get-me --jq '.fullName * 20000000'`);
   quiet.mockRestore();
   expect([code, stderr]).toEqual([1, expect.stringContaining('ran out of memory')]);
@@ -203,8 +186,8 @@ test('--fields asks the tenant, keeps its order, and gives a relation its title'
 });
 
 test('--fields reads no title from an entity that is denied', async () => {
-  const openCore = onSandbox({ SUPPA_DENIED_ENTITIES: 'Companies' });
-  const { company } = (await suppa('get-record Deals 1 --fields company', { openCore })).json();
+  const variables = { SUPPA_DENIED_ENTITIES: 'Companies' };
+  const { company } = (await suppa('get-record Deals 1 --fields company', { variables })).json();
   expect([company.id, company.name]).toEqual([5, undefined]);
 });
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import { parseJsonText } from '../../../domain/base/json-text.js';
 import { isJsonObject, type Json } from '../../../domain/base/json.js';
@@ -55,7 +56,7 @@ export async function readProfile(path: string, size: number): Promise<Wire> {
   const parsed = profileSchema.safeParse(withoutRetired(anyJson.parse(content)));
   if (parsed.success) return { ...parsed.data, profilePath: path };
   const faults = parsed.error.issues.map(({ path: place, message }) =>
-    `${z.core.toDotPath(place)} ${message}`.trim(),
+    `${toDotPath(place)} ${message}`.trim(),
   );
   throw badProfile(path, faults.slice(0, 5).join('; '));
 }

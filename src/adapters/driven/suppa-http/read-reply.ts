@@ -1,5 +1,6 @@
 import { addAbortSignal, Readable } from 'node:stream';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import type { Json } from '../../../domain/base/json.js';
 import { readDecimal } from '../../../domain/base/text/numbers.js';
 import { withoutAccessKeys } from '../../../domain/core/trimming/access-keys.js';
@@ -27,7 +28,7 @@ export function parseReply<Reply>(
   const parsed = schema.safeParse(untrimmed ? json : withoutAccessKeys(json));
   if (parsed.success) return { value: parsed.data };
   const [issue] = parsed.error.issues;
-  const place = z.core.toDotPath(issue?.path ?? []) || 'its root';
+  const place = toDotPath(issue?.path ?? []) || 'its root';
   return unreadableReply(
     attempted,
     `has an unexpected shape at ${place} (${issue?.message ?? ''})`,

@@ -15,19 +15,10 @@ import { isEnum, isToMany, isToOne } from '../../../domain/platform/field-kinds.
 import type { FieldDefinition, FieldSchema } from '../../../domain/ports/schema-api.js';
 import { anyJson } from './replies.js';
 
-const flag = z.boolean().optional().catch(undefined);
-const number = z.number().optional().catch(undefined);
-
-const details = z.object({
-  notNull: flag,
-  unique: flag,
-  isOnlyPositive: flag,
-  minLength: number,
-  maxLength: number,
-  minValue: number,
-  maxValue: number,
-  decimalPlaces: number,
-});
+const flag = (value: Json | undefined): boolean | undefined =>
+  typeof value === 'boolean' ? value : undefined;
+const number = (value: Json | undefined): number | undefined =>
+  typeof value === 'number' ? value : undefined;
 
 /** The notes name these keys without their shape, so a bare name and `{name}` are both read. */
 export const nameIn = (value: Json | undefined): string | undefined =>
@@ -49,7 +40,6 @@ function asIds(shown: Json | undefined): Json | undefined {
 
 export function toField(raw: z.output<typeof wireField>): FieldSchema {
   const { encrypted, ...options } = switchesIn(raw.options);
-  const { notNull: required, ...limits } = details.parse(raw);
   const { name, type } = raw;
   const [subType, target, title] = [
     textAt(raw.subType),
@@ -75,10 +65,16 @@ export function toField(raw: z.output<typeof wireField>): FieldSchema {
       subType,
       target,
       title,
-      required,
+      required: flag(raw.notNull),
       encrypted: isEncrypted,
       default: isToOne(raw) || isToMany(raw) ? asIds(raw.defaultValue) : raw.defaultValue,
-      ...limits,
+      unique: flag(raw.unique),
+      isOnlyPositive: flag(raw.isOnlyPositive),
+      minLength: number(raw.minLength),
+      maxLength: number(raw.maxLength),
+      minValue: number(raw.minValue),
+      maxValue: number(raw.maxValue),
+      decimalPlaces: number(raw.decimalPlaces),
       options,
     }),
     raw,

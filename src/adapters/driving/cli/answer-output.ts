@@ -9,8 +9,9 @@ import type { Narrowed } from './chosen-fields.js';
 import { EXIT } from './exit-code.js';
 import { layoutOf, printed, type Locale } from './formats.js';
 import type { Flags } from './given-arguments.js';
+import type { Io } from './io.js';
 import { printableJson } from './printable.js';
-import { reportFailure, tell } from './suppa-command.js';
+import { reportFailure, tell } from './report.js';
 
 const outputFlags = z.object({
   format: z.string().optional(),
@@ -60,12 +61,12 @@ function assertTheyFit(operation: Operation, flags: Flags, isFile: boolean): voi
 }
 
 /** The call was made, so its answer is not lost, and the exit code is not that of a refusal. */
-function reportFilterFailure(error: unknown, operation: Operation, value: Json): void {
+function reportFilterFailure(io: Io, error: unknown, operation: Operation, value: Json): void {
   const { code, message, next } = toSuppaError(error);
   const kept = 'The call itself was made, and its answer is above. Read it before you call again.';
-  if (!onlyReads(operation)) tell([printableJson(JSON.stringify(value))]);
-  reportFailure(new SuppaError(code, message, onlyReads(operation) ? next : kept));
-  process.exitCode = EXIT.notDone;
+  if (!onlyReads(operation)) tell(io, [printableJson(JSON.stringify(value))]);
+  reportFailure(io, new SuppaError(code, message, onlyReads(operation) ? next : kept));
+  io.exitCode = EXIT.notDone;
 }
 
 /** Refuses, before any call, the flags of output that cannot work. */
@@ -73,6 +74,7 @@ export async function prepareOutput(
   operation: Operation,
   flags: Flags,
   given: Flags,
+  io: Io,
 ): Promise<Output> {
   const isFile = given.output_path === '-' && operation.changesMachine === true;
   assertTheyFit(operation, flags, isFile);
@@ -84,27 +86,27 @@ export async function prepareOutput(
     fields === undefined
       ? undefined
       : (await import('./chosen-fields.js')).chooseFields(operation, given, fields);
-  const layout = filter ? 'json' : layoutOf({ format, pretty }).format;
+  const layout = filter ? 'json' : layoutOf(io, { format, pretty }).format;
   const flat = layout !== 'json';
 
   async function print(answer: Answer, locale: Locale): Promise<void> {
     const value = narrowed ? narrowed.pick(answer.value, flat) : answer.value;
-    if (isFile) tell([printableJson(JSON.stringify(value))]);
+    if (isFile) tell(io, [printableJson(JSON.stringify(value))]);
     else if (answer.presentation)
-      process.stdout.write(
-        (await import('./change-text.js')).changeText(answer.presentation, process.stdout),
+      io.stdout.write(
+        (await import('./change-text.js')).changeText(answer.presentation, io.stdout),
       );
     else if (!filter) {
       const reading = { ...locale, showsAll: narrowed !== undefined };
-      process.stdout.write(await printed(value, { format, pretty, reading }));
+      io.stdout.write(await printed(io, value, { format, pretty, reading }));
     }
-    const isBlank = flat && Array.isArray(value) && value.length === 0 && process.stdout.isTTY;
-    tell(isBlank && answer.notes.length === 0 ? ['No rows.'] : answer.notes);
-    process.exitCode = answer.complete ? EXIT.done : EXIT.notDone;
+    const isBlank = flat && Array.isArray(value) && value.length === 0 && io.stdout.isTTY;
+    tell(io, isBlank && answer.notes.length === 0 ? ['No rows.'] : answer.notes);
+    io.exitCode = answer.complete ? EXIT.done : EXIT.notDone;
     try {
-      if (filter) process.stdout.write(filter(value, { pretty, isTerminal: process.stdout.isTTY }));
+      if (filter) io.stdout.write(filter(value, { pretty, isTerminal: io.stdout.isTTY }));
     } catch (error) {
-      reportFilterFailure(error, operation, value);
+      reportFilterFailure(io, error, operation, value);
     }
   }
   return { operation, given, ...narrowed, isFile, presents: layout === 'table', print };

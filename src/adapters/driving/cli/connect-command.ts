@@ -1,14 +1,15 @@
-import { Args, type Command } from '@oclif/core';
+import { Args } from '@oclif/core';
 import { invalidArgument } from '../../../domain/base/errors.js';
 import { originOf } from '../../../domain/core/session/origins.js';
 import { GLOBAL_FLAGS } from './flags.js';
-import { SuppaCommand } from './suppa-command.js';
+import type { Io } from './io.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 const FLAGS = { tenant: GLOBAL_FLAGS.tenant };
 
 export function connectCommand(
-  connect: (url: URL, tenant: string | undefined) => Promise<void>,
-): Command.Class {
+  connect: (io: Io, url: URL, tenant: string | undefined) => Promise<void>,
+): Runnable {
   return class extends SuppaCommand {
     static override summary = "Bridge a host on stdio to a team's server, with your stored token.";
     static override description = 'SUPPA_TRUSTED_ENDPOINTS must name the URL.';
@@ -30,7 +31,7 @@ export function connectCommand(
           'Give an https URL with no user name. Plain http works on loopback only.',
         );
       }
-      await connect(new URL(url), tenant);
+      await connect(this.io, new URL(url), tenant);
     }
   };
 }

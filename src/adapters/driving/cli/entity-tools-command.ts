@@ -1,8 +1,9 @@
-import { Flags, type Command } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import type { Json } from '../../../domain/base/json.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { printed } from './formats.js';
-import { SuppaCommand } from './suppa-command.js';
+import type { Io } from './io.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 const FLAGS = {
   'entity-names': Flags.string({
@@ -13,8 +14,8 @@ const FLAGS = {
 };
 
 export function entityToolsCommand(
-  generate: (names: string | undefined, tenant: string | undefined) => Promise<Json>,
-): Command.Class {
+  generate: (io: Io, names: string | undefined, tenant: string | undefined) => Promise<Json>,
+): Runnable {
   return class extends SuppaCommand {
     static override summary = 'Build and save the typed tools that SUPPA_ENTITY_TOOLS serves.';
     static override flags = FLAGS;
@@ -22,7 +23,7 @@ export function entityToolsCommand(
 
     async run(): Promise<void> {
       const { 'entity-names': names, tenant } = await this.readFlags(FLAGS);
-      process.stdout.write(await printed(await generate(names, tenant), {}));
+      this.io.stdout.write(await printed(this.io, await generate(this.io, names, tenant), {}));
     }
   };
 }

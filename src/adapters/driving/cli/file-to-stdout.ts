@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { invalidArgument } from '../../../domain/base/errors.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
+import type { Io } from './io.js';
 import { printable } from './printable.js';
 
 /** A terminal gets text alone, and none of its escape sequences. */
@@ -18,8 +19,8 @@ async function* forTerminal(bytes: Bytes): AsyncGenerator<string> {
   yield decoder.decode();
 }
 
-export async function fileToStdout(bytes: Bytes): Promise<void> {
-  for await (const chunk of process.stdout.isTTY ? forTerminal(bytes) : bytes) {
-    if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+export async function fileToStdout({ stdout }: Io, bytes: Bytes): Promise<void> {
+  for await (const chunk of stdout.isTTY ? forTerminal(bytes) : bytes) {
+    if (!stdout.write(chunk)) await once(stdout, 'drain');
   }
 }

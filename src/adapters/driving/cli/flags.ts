@@ -1,38 +1,57 @@
-import { Flags, type Interfaces } from '@oclif/core';
+import type { Interfaces } from '@oclif/core';
 import { entriesOf, type Json, type JsonObject } from '../../../domain/base/json.js';
 import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
 import { FORMATS } from './formats.js';
 
 export const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
+type TextFlag = Interfaces.OptionFlag<string | undefined>;
+type Switch = Interfaces.BooleanFlag<boolean>;
+
+// The same as oclif's `Flags.string` and `Flags.boolean`, which would load all of oclif.
+const textFlag = (traits: Partial<TextFlag>): TextFlag => ({
+  type: 'option',
+  name: '',
+  input: [],
+  parse: async (text) => text,
+  ...traits,
+});
+const switchFlag = (traits: Partial<Switch>): Switch => ({
+  type: 'boolean',
+  name: '',
+  allowNo: false,
+  parse: async (isOn) => isOn,
+  ...traits,
+});
+
 const helpGroup = 'GLOBAL';
 
 export const GLOBAL_FLAGS = {
-  tenant: Flags.string({ helpGroup, summary: 'Alias, host or URL of the tenant for this call' }),
-  'args-file': Flags.string({
+  tenant: textFlag({ helpGroup, summary: 'Alias, host or URL of the tenant for this call' }),
+  'args-file': textFlag({
     helpGroup,
     char: 'f',
     aliases: ['args_file'],
     summary: 'A JSON file of arguments, which no shell can mangle',
     exclusive: ['args-stdin'],
   }),
-  'args-stdin': Flags.boolean({
+  'args-stdin': switchFlag({
     helpGroup,
     aliases: ['args_stdin'],
     summary: 'The same from stdin',
   }),
-  args: Flags.string({
+  args: textFlag({
     helpGroup,
     summary: 'The same as JSON text',
     exclusive: ['args-file', 'args-stdin'],
   }),
-  format: Flags.string({
+  format: textFlag({
     helpGroup,
     options: [...FORMATS],
     summary: 'A table on a terminal and JSON elsewhere, by default',
   }),
-  pretty: Flags.boolean({ helpGroup, summary: 'Indented JSON' }),
-  confirm: Flags.boolean({
+  pretty: switchFlag({ helpGroup, summary: 'Indented JSON' }),
+  confirm: switchFlag({
     helpGroup,
     aliases: ['yes'],
     summary: 'Apply, instead of showing a preview or a dry run',
@@ -40,7 +59,7 @@ export const GLOBAL_FLAGS = {
 };
 
 export const JQ_FLAG = {
-  jq: Flags.string({
+  jq: textFlag({
     helpGroup,
     helpValue: '<filter>',
     summary: 'Filter the JSON answer with jq; strings print raw',
@@ -49,7 +68,7 @@ export const JQ_FLAG = {
 
 /** Where it cannot work it is hidden, and still read, so as to be refused with the reason. */
 export const fieldsFlag = (works: boolean): Interfaces.FlagInput => ({
-  fields: Flags.string({
+  fields: textFlag({
     helpGroup,
     hidden: !works,
     helpValue: '<list>',
@@ -57,7 +76,7 @@ export const fieldsFlag = (works: boolean): Interfaces.FlagInput => ({
   }),
 });
 
-export const ALL_FLAG = { all: Flags.boolean({ summary: 'Page to the end of the list' }) };
+export const ALL_FLAG = { all: switchFlag({ summary: 'Page to the end of the list' }) };
 
 function summaryOf(spec: ArgumentSpec): string {
   return [
@@ -83,10 +102,10 @@ export function flagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
     const helpValue = `<${spec.options?.join('|') ?? (spec.form === 'scalar' ? spec.type : spec.form)}>`;
     const flag =
       spec.type === 'boolean'
-        ? Flags.boolean({ ...common, allowNo: spec.default === true })
+        ? switchFlag({ ...common, allowNo: spec.default === true })
         : spec.repeatable
-          ? Flags.string({ ...common, multiple: true })
-          : Flags.string({ ...common, helpValue });
+          ? textFlag({ ...common, multiple: true })
+          : textFlag({ ...common, helpValue });
     return [hyphenated(spec.name), flag] as const;
   });
   return Object.fromEntries(flags);
@@ -105,7 +124,7 @@ export function readableFromFile(specs: ArgumentSpec[]): ArgumentSpec[] {
 
 export function fileFlagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
   const flags = readableFromFile(specs).map((spec) => {
-    const flag = Flags.string({
+    const flag = textFlag({
       helpGroup: 'FILE',
       helpValue: '<path>',
       aliases: [`${spec.name}_file`],
@@ -117,7 +136,7 @@ export function fileFlagsOf(specs: ArgumentSpec[]): Interfaces.FlagInput {
 }
 
 export const TOKEN_FLAG = {
-  'with-token': Flags.boolean({
+  'with-token': switchFlag({
     aliases: ['with_token'],
     summary: 'Read a token from stdin or a hidden prompt, instead of opening the browser',
     exclusive: ['args-stdin'],

@@ -1,4 +1,5 @@
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
+import type { Io } from './io.js';
 import { printable, printableJson } from './printable.js';
 
 export const FORMATS = ['json', 'table', 'csv'] as const;
@@ -61,12 +62,15 @@ export async function formatValue(value: Json, layout: Layout): Promise<string> 
   return isTerminal ? printableJson(json) : json;
 }
 
-export function layoutOf(flags: {
-  format?: string | undefined;
-  pretty?: boolean;
-  reading?: Reading;
-}): Layout {
-  const { isTTY, columns } = process.stdout;
+export function layoutOf(
+  { stdout }: Io,
+  flags: {
+    format?: string | undefined;
+    pretty?: boolean;
+    reading?: Reading;
+  },
+): Layout {
+  const { isTTY, columns } = stdout;
   const { pretty = false, reading } = flags;
   const format =
     FORMATS.find((known) => known === flags.format) ?? (isTTY && !pretty ? 'table' : 'json');
@@ -74,8 +78,12 @@ export function layoutOf(flags: {
 }
 
 /** Text, such as a page's Markdown, is printed as it is unless JSON was asked for. */
-export async function printed(value: Json, flags: Parameters<typeof layoutOf>[0]): Promise<string> {
+export async function printed(
+  io: Io,
+  value: Json,
+  flags: Parameters<typeof layoutOf>[1],
+): Promise<string> {
   if (typeof value !== 'string' || flags.format === 'json')
-    return formatValue(value, layoutOf(flags));
-  return process.stdout.isTTY ? printable(value) : value;
+    return formatValue(value, layoutOf(io, flags));
+  return io.stdout.isTTY ? printable(value) : value;
 }

@@ -8,6 +8,7 @@ import { jsonObject } from '../../../domain/core/operation/argument-types.js';
 import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import { fileFlagOf, hyphenated, readableFromFile } from './flags.js';
 import type * as InputFiles from './input-files.js';
+import type { Io } from './io.js';
 import { placeWords, usageOf } from './positionals.js';
 
 export type Flags = Record<string, unknown>;
@@ -63,11 +64,11 @@ function assertOneStdinReader(flags: z.output<typeof inputFlags>, sources: Sourc
   );
 }
 
-async function savedArguments(flags: z.output<typeof inputFlags>): Promise<JsonObject> {
+async function savedArguments(io: Io, flags: z.output<typeof inputFlags>): Promise<JsonObject> {
   const path = flags['args-file'];
-  if (flags['args-stdin']) return (await inputFiles()).readArgumentsFile('-', '--args-stdin');
+  if (flags['args-stdin']) return (await inputFiles()).readArgumentsFile(io, '-', '--args-stdin');
   if (path !== undefined)
-    return (await inputFiles()).readArgumentsFile(path, `--args-file ${path}`);
+    return (await inputFiles()).readArgumentsFile(io, path, `--args-file ${path}`);
   const saved = jsonObject.safeParse(parseJsonText(flags.args, '--args')).data;
   if (saved) return saved;
   throw invalidArgument('--args is not a JSON object.', 'Write {"argument": value}.');
@@ -85,18 +86,19 @@ export async function givenArguments(
   operation: Operation,
   flags: Flags,
   words: string[],
+  io: Io,
 ): Promise<Flags> {
   const input = inputFlags.parse(flags);
   const sources = sourcesOf(operation, flags, words);
   assertEachOnce(operation, sources);
   assertOneStdinReader(input, sources);
   const consent = consentOf(operation, flags);
-  const given: Flags = { ...(await savedArguments(input)) };
+  const given: Flags = { ...(await savedArguments(io, input)) };
   for (const source of sources) {
     given[source.spec.name] =
       'value' in source
         ? source.value
-        : await (await inputFiles()).readValueFile(source.path, source.how);
+        : await (await inputFiles()).readValueFile(io, source.path, source.how);
   }
   return { ...given, ...consent };
 }

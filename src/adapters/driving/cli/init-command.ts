@@ -1,7 +1,9 @@
-import { Flags, type Command } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { printed } from './formats.js';
 import { HOSTS, type Launch } from './hosts.js';
-import { SuppaCommand, tell } from './suppa-command.js';
+import type { Io } from './io.js';
+import { tell } from './report.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 const FLAGS = {
   host: Flags.option({
@@ -19,8 +21,8 @@ const FLAGS = {
 };
 
 export function initCommand(
-  launchFor: (tenant: string | undefined) => Promise<Launch>,
-): Command.Class {
+  launchFor: (io: Io, tenant: string | undefined) => Promise<Launch>,
+): Runnable {
   return class extends SuppaCommand {
     static override summary = "Add this install to a host's MCP configuration.";
     static override description = 'Everything else in the file is kept. No token is written.';
@@ -39,7 +41,7 @@ export function initCommand(
         config,
         'dry-run': isDryRun,
       } = await this.readFlags(FLAGS);
-      const launch = await launchFor(tenant);
+      const launch = await launchFor(this.io, tenant);
       const { addToHost } = await import('./host-config.js');
       const result = await addToHost({
         host,
@@ -48,9 +50,9 @@ export function initCommand(
         launch: sandbox ? { ...launch, args: [...launch.args, '--sandbox'] } : launch,
         isDryRun,
       });
-      process.stdout.write(await printed(result, { pretty: true }));
+      this.io.stdout.write(await printed(this.io, result, { pretty: true }));
       const signIn = sandbox ? '' : ', then ask the agent to sign in, or run suppa login';
-      tell([isDryRun ? 'Nothing was written.' : `Restart ${host}${signIn}.`]);
+      tell(this.io, [isDryRun ? 'Nothing was written.' : `Restart ${host}${signIn}.`]);
     }
   };
 }

@@ -5,7 +5,7 @@ import { SuppaError } from '../../../domain/base/errors.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import { EXIT } from './exit-code.js';
-import { reportFailure } from './suppa-command.js';
+import { reportFailure } from './report.js';
 
 const notFound = z.object({ oclif: z.object({ exit: z.literal(127) }) });
 
@@ -33,8 +33,8 @@ function strangerIn([id = '--help', next = '-']: string[], config: Config): stri
 }
 
 /** oclif finds its own plugins only among installed dependencies, and ours are in the bundle. */
-async function loadConfig(launcher: string): Promise<Config> {
-  const { root, pjson, plugins } = await Config.load(launcher);
+async function loadConfig(packageRoot: string): Promise<Config> {
+  const { root, pjson, plugins } = await Config.load(packageRoot);
   for (const name of pjson.oclif.plugins ?? []) {
     if (plugins.has(name)) continue;
     const plugin = new Plugin({ root: join(root, 'dist/programs', name), type: 'core' });
@@ -44,18 +44,19 @@ async function loadConfig(launcher: string): Promise<Config> {
   return Config.load({ root, plugins });
 }
 
-export async function runCli(words: string[], launcher: string): Promise<void> {
+export async function runCli(words: string[], packageRoot: string): Promise<void> {
   // Everything is built ahead, so oclif need not look for a TypeScript compiler.
   settings.enableAutoTranspile = false;
   const argv = withHelpFlag(words);
   try {
-    const config = await loadConfig(launcher);
+    const config = await loadConfig(packageRoot);
     const stranger = strangerIn(argv, config);
     // On a terminal, oclif's plugin offers the nearest command. A script gets a failure it can parse.
     if (stranger === undefined || (process.stdin.isTTY && !stranger.startsWith('-')))
       await run(argv, config);
     else
       reportFailure(
+        process,
         unknownCommand(
           stranger,
           config.commandIDs.map((id) => id.replaceAll(':', ' ')),
@@ -72,8 +73,8 @@ export async function runCli(words: string[], launcher: string): Promise<void> {
 }
 
 /** Those that were linked or installed, as they stand now. */
-export async function userPlugins(launcher: string): Promise<Interfaces.Plugin[]> {
-  return (await Config.load(launcher))
+export async function userPlugins(packageRoot: string): Promise<Interfaces.Plugin[]> {
+  return (await Config.load(packageRoot))
     .getPluginsList()
     .filter(({ type }) => type === 'link' || type === 'user');
 }

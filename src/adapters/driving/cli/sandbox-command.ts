@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { Flags, type Command } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
-import { SuppaCommand } from './suppa-command.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 interface RunningSandbox {
   url: string;
@@ -83,7 +83,7 @@ function asAdvice({ url, token }: RunningSandbox): string {
   ].join('\n');
 }
 
-export function sandboxCommand(start: StartSandbox): Command.Class {
+export function sandboxCommand(start: StartSandbox): Runnable {
   return class extends SuppaCommand {
     static override summary = 'Run a stand-in tenant on this machine, with made-up data.';
     static override flags = FLAGS;
@@ -124,7 +124,7 @@ export function sandboxCommand(start: StartSandbox): Command.Class {
         );
       });
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-      this.log(json ? asJson(sandbox) : asAdvice(sandbox));
+      this.io.stdout.write(`${json ? asJson(sandbox) : asAdvice(sandbox)}\n`);
       await stopped;
       await sandbox.close();
     }

@@ -1,11 +1,14 @@
-import { Args, Flags, type Command } from '@oclif/core';
+import { Args, Flags } from '@oclif/core';
 import { invalidArgument } from '../../../domain/base/errors.js';
 import type { Json } from '../../../domain/base/json.js';
 import { quote } from '../../../domain/base/text/quote.js';
+import type { Operation } from '../../../domain/core/operation/define-operation.js';
 import { TOOLSETS } from '../../../domain/core/operation/toolsets.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { printed } from './formats.js';
-import { runDirectly, SuppaCommand, type Runnable } from './suppa-command.js';
+import type { Io } from './io.js';
+import { runOperation, type OpenCore } from './run-operation.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 export type ToolSummary = {
   name: string;
@@ -22,7 +25,7 @@ const LIST_FLAGS = {
   pretty: GLOBAL_FLAGS.pretty,
 };
 
-export function toolsListCommand(list: () => Promise<ToolSummary[]>): Command.Class {
+export function toolsListCommand(list: (io: Io) => Promise<ToolSummary[]>): Runnable {
   return class extends SuppaCommand {
     static override summary = 'List the tools by the names that an agent knows.';
     static override flags = LIST_FLAGS;
@@ -30,14 +33,17 @@ export function toolsListCommand(list: () => Promise<ToolSummary[]>): Command.Cl
 
     async run(): Promise<void> {
       const { toolset, schemas, ...layout } = await this.readFlags(LIST_FLAGS);
-      const tools = (await list()).filter((tool) => (toolset ?? tool.toolset) === tool.toolset);
+      const tools = (await list(this.io)).filter(
+        (tool) => (toolset ?? tool.toolset) === tool.toolset,
+      );
       if (tools.length === 0)
         throw invalidArgument(
           `There is no toolset ${quote(toolset)}.`,
           `Use one of: ${TOOLSETS.join(', ')}.`,
         );
-      process.stdout.write(
+      this.io.stdout.write(
         await printed(
+          this.io,
           tools.map(({ inputSchema, ...tool }) => (schemas ? { ...tool, inputSchema } : tool)),
           layout,
         ),
@@ -46,7 +52,10 @@ export function toolsListCommand(list: () => Promise<ToolSummary[]>): Command.Cl
   };
 }
 
-export function toolsCallCommand(commandFor: (tool: string) => Promise<Runnable>): Command.Class {
+export function toolsCallCommand(
+  operationNamed: (io: Io, tool: string) => Promise<Operation>,
+  openCore: OpenCore,
+): Runnable {
   return class extends SuppaCommand {
     static override summary = 'Run a tool by its name.';
     static override description = "It takes the values and flags of that tool's command.";
@@ -60,18 +69,15 @@ export function toolsCallCommand(commandFor: (tool: string) => Promise<Runnable>
     ];
 
     async run(): Promise<void> {
-      this.parsed = true;
       const [tool = '-', ...words] = this.argv;
       if (tool.startsWith('-'))
         throw invalidArgument(
           'The name of a tool comes first.',
           'suppa tools list shows the names.',
         );
-      await runDirectly(
-        await commandFor(tool),
-        `tools call ${tool}`,
-        words[0]?.trimStart().startsWith('{') ? ['--args', ...words] : words,
-      );
+      const flags = words[0]?.trimStart().startsWith('{') ? ['--args', ...words] : words;
+      const operation = await operationNamed(this.io, tool);
+      await runOperation(operation, [`tools call ${tool}`, ...flags], this.io, openCore);
     }
   };
 }

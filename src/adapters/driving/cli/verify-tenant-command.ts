@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { Flags, type Command } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
 import type { JsonObject } from '../../../domain/base/json.js';
 import {
@@ -12,8 +12,10 @@ import { EXIT } from './exit-code.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import { formatValue, layoutOf } from './formats.js';
 import { untilInterrupted } from './interruption.js';
+import type { Io } from './io.js';
 import { printable } from './printable.js';
-import { SuppaCommand, tell } from './suppa-command.js';
+import { tell } from './report.js';
+import { SuppaCommand, type Runnable } from './suppa-command.js';
 
 const { tenant, format, pretty, confirm } = GLOBAL_FLAGS;
 
@@ -44,21 +46,22 @@ function asText({ checks, holds, differs, not_checked, tenant: alias }: Verifica
   return `${printable([...checks.flatMap(linesOf), '', total].join('\n'))}\n`;
 }
 
-async function saveReport(path: string, report: JsonObject): Promise<void> {
+async function saveReport(io: Io, path: string, report: JsonObject): Promise<void> {
   await writeFile(path, `${JSON.stringify(report, undefined, 2)}\n`).catch((error: unknown) => {
     throw invalidArgument(
       `The report was not saved: ${messageOf(error)}`,
       'Give another --report.',
     );
   });
-  tell([
+  tell(io, [
     `The report is in ${path}. It holds nothing of the tenant's, and can be sent to the maintainers.`,
   ]);
 }
 
 export function verifyTenantCommand(
-  verify: (options: VerifyOptions) => Promise<Verification>,
-): Command.Class {
+  verify: (io: Io, options: VerifyOptions) => Promise<Verification>,
+  release: string,
+): Runnable {
   return class extends SuppaCommand {
     static override summary = 'Check which of our beliefs about the platform hold on a tenant.';
     static override description =
@@ -69,18 +72,23 @@ export function verifyTenantCommand(
     async run(): Promise<void> {
       const flags = await this.readFlags(FLAGS);
       const report = await untilInterrupted((signal) =>
-        verify({ tenant: flags.tenant, write: flags.write, confirm: flags.confirm, signal }),
+        verify(this.io, {
+          tenant: flags.tenant,
+          write: flags.write,
+          confirm: flags.confirm,
+          signal,
+        }),
       );
-      const layout = layoutOf(flags);
+      const layout = layoutOf(this.io, flags);
       const shown = layout.format === 'csv' ? report.checks : report;
-      process.stdout.write(
+      this.io.stdout.write(
         layout.format === 'table' ? asText(report) : await formatValue(shown, layout),
       );
       if (flags.report !== undefined)
-        await saveReport(flags.report, anonymousReport(report, this.config.version));
+        await saveReport(this.io, flags.report, anonymousReport(report, release));
       const held = report.confirmation_required;
-      if (held) tell([held, 'Nothing was written. Add --confirm to go ahead.']);
-      process.exitCode = report.passed && !held ? EXIT.done : EXIT.notDone;
+      if (held) tell(this.io, [held, 'Nothing was written. Add --confirm to go ahead.']);
+      this.io.exitCode = report.passed && !held ? EXIT.done : EXIT.notDone;
     }
   };
 }

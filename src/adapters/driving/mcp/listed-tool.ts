@@ -7,7 +7,7 @@ export const TOOL_PREFIX = 'suppa_';
 /** A tool with the tags that settings filter by. The build computes these ahead of time. */
 export interface ListedTool extends Pick<
   Operation,
-  'keywords' | 'needs' | 'card' | 'alwaysListed'
+  'keywords' | 'needs' | 'card' | 'alwaysListed' | 'commandAliases'
 > {
   toolset: string;
   effect: Effect;

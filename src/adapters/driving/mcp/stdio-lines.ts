@@ -1,4 +1,4 @@
-import { pipeline, Transform, type Readable } from 'node:stream';
+import { Transform, type Readable } from 'node:stream';
 import * as z from 'zod';
 import { LARGEST_MESSAGE, TOO_LARGE } from './message-limit.js';
 import { INVALID_REQUEST } from './request-error.js';
@@ -78,6 +78,5 @@ export function stdinLines(): Readable {
     process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`),
   );
   // A failure on the way is the end of the input.
-  pipeline(process.stdin, lines, () => undefined);
-  return lines;
+  return process.stdin.on('error', () => lines.end()).pipe(lines);
 }

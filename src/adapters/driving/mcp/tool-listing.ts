@@ -55,6 +55,7 @@ export function listTools(operations: readonly Operation[]): ListedTool[] {
     needs: operation.needs,
     card: operation.card,
     alwaysListed: operation.alwaysListed,
+    commandAliases: operation.commandAliases,
     tool: toolOf(operation),
     sharedTool: sharedToolOf(operation),
   }));

@@ -1,6 +1,5 @@
-import gt from 'semver/functions/gt.js';
-import valid from 'semver/functions/valid.js';
+import { compare, validateStrict } from 'compare-versions';
 
-export const isVersion = (text: string): boolean => text.length <= 40 && valid(text) === text;
+export const isVersion = (text: string): boolean => text.length <= 40 && validateStrict(text);
 
-export const isNewer = (version: string, than: string): boolean => gt(version, than);
+export const isNewer = (version: string, than: string): boolean => compare(version, than, '>');

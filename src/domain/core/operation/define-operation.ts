@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArgument } from '../../base/errors.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import type { Output } from './answer.js';
@@ -87,7 +88,7 @@ export function checkArguments<Shape extends z.ZodRawShape>(
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 5)
-    .map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}.`);
+    .map((issue) => `${toDotPath(issue.path)}: ${issue.message}.`);
   throw invalidArgument(faults.join(' '), 'Correct the arguments and call again.');
 }
 

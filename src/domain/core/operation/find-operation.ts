@@ -6,7 +6,11 @@ import { acceptedSpecs, pipelineArguments } from './argument-specs.js';
 import type { Operation } from './define-operation.js';
 import { readArguments } from './read-arguments.js';
 
-export function findOperation(operations: readonly Operation[], name: string): Operation {
+/** Gives operations among which is the one of this name. If there is none, it gives them all. */
+export type Catalogue = (name: string) => Promise<readonly Operation[]>;
+
+export async function findOperation(catalogue: Catalogue, name: string): Promise<Operation> {
+  const operations = await catalogue(name);
   const operation = operations.find((candidate) => candidate.name === name);
   if (operation) return operation;
   const names = operations.map((candidate) => candidate.name);

@@ -4,9 +4,7 @@ import { assertTenantAllowed } from '../policy/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
 import type { CallContext } from './call-context.js';
 import type { Operation } from './define-operation.js';
-import { bindCall, findOperation } from './find-operation.js';
-
-export type Catalogue = { operations: readonly Operation[] };
+import { bindCall, findOperation, type Catalogue } from './find-operation.js';
 
 const notARead = ({ name }: Operation): SuppaError =>
   invalidArgument(
@@ -19,11 +17,11 @@ const notARead = ({ name }: Operation): SuppaError =>
  * lists. What it gives is no answer to anybody yet, so the limits on an answer's size do not apply.
  */
 export function innerRead(
-  { operations, settings }: Catalogue & { settings: Policy },
+  { catalogue, settings }: { catalogue: Catalogue; settings: Policy },
   outer: CallContext,
 ): CallContext['read'] {
   return async (name, given = {}, { all } = {}) => {
-    const operation = findOperation(operations, name);
+    const operation = await findOperation(catalogue, name);
     if (isWrite(operation) || operation.changesMachine) throw notARead(operation);
     const { args, tenant, behave } = bindCall(operation, given);
     const context = tenant === undefined ? outer : await outer.elsewhere(tenant);

@@ -24,7 +24,8 @@ import { Session, type SessionOptions, type SessionParts } from '../session/sess
 import type { Answer, Image } from './answer.js';
 import type { CallContext, Progress, RowLimits, Shell } from './call-context.js';
 import { Claims } from './claims.js';
-import { innerRead, type Catalogue } from './inner-read.js';
+import type { Catalogue } from './find-operation.js';
+import { innerRead } from './inner-read.js';
 import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
@@ -41,6 +42,7 @@ export interface CallOptions extends RowLimits, SessionOptions {
 }
 
 export interface CallParts extends SessionParts {
+  catalogue: Catalogue;
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
   tables: Tables;
@@ -96,7 +98,7 @@ function restricted(
 
 /** Makes all that one call needs, and sends nothing. `named` is the call's `tenant` argument. */
 export async function openCall(
-  parts: CallParts & Catalogue,
+  parts: CallParts,
   options: CallOptions,
   named: string | undefined,
 ): Promise<OpenCall> {

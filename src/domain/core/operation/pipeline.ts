@@ -10,10 +10,9 @@ import type { CallContext } from './call-context.js';
 import { appliesUnasked } from './confirm-gate.js';
 import type { Operation } from './define-operation.js';
 import { bindCall, findOperation } from './find-operation.js';
-import type { Catalogue } from './inner-read.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { Plan } from './plan.js';
-import { settlePlan, type WriteCall } from './settle-plan.js';
+import type { WriteCall } from './settle-plan.js';
 
 /** What the driving adapters need of the core. */
 export interface Core {
@@ -21,11 +20,9 @@ export interface Core {
   call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
 }
 
-export type PipelineParts = CallParts & Catalogue;
-
 /** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
 export class Pipeline implements Core {
-  constructor(private readonly parts: PipelineParts) {}
+  constructor(private readonly parts: CallParts) {}
 
   async call(
     name: string,
@@ -33,7 +30,7 @@ export class Pipeline implements Core {
     options: CallOptions = {},
   ): Promise<Answer> {
     try {
-      return await this.run(findOperation(this.parts.operations, name), given, options);
+      return await this.run(await findOperation(this.parts.catalogue, name), given, options);
     } catch (error) {
       const failure = toSuppaError(error);
       if (failure.code === 'internal' && error instanceof Error) {
@@ -83,6 +80,8 @@ export class Pipeline implements Core {
       plan = outcome.plan;
       const replan = (): Promise<Plan> =>
         behave(context).then((again) => ('plan' in again ? again.plan : outcome.plan));
+      // Most calls only read, and start sooner without the gate, the journal and the executor.
+      const { settlePlan } = await import('./settle-plan.js');
       return await settlePlan(plan, { ...call, audit, replan }, this.parts);
     } catch (error) {
       if (isWrite(operation) && hasCode(error, 'refused_by_policy')) {

@@ -1,12 +1,11 @@
 import { SuppaError } from '../../base/errors.js';
+import type * as NameMatching from '../../base/text/name-matching.js';
 import {
   APOSTROPHES,
   AT_ME,
-  bestMatches,
   fold,
   holdsEveryWord,
   isEmail,
-  rankedMatches,
   wordsOf,
 } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
@@ -33,6 +32,9 @@ export interface Nameable {
   detail?: (row: Row) => string | undefined;
   filters?: Filter[];
 }
+
+/** It brings a table of every alphabet, which a name that is spelt as stored never needs. */
+const matching = (): Promise<typeof NameMatching> => import('../../base/text/name-matching.js');
 
 const MOST_WORDS_SENT = 6;
 
@@ -151,6 +153,7 @@ export async function listByName(
     searchByName(context, kind, typed),
     readTable(context, kind),
   ]);
+  const { rankedMatches } = await matching();
   const alike = [...rankedMatches(typed, table.rows, namesIn(kind), kind)].flat();
   return { rows: distinct([...found.rows, ...alike]), cut: found.cut };
 }
@@ -163,6 +166,7 @@ export async function pickByName(
   typed: string,
   what: string,
 ): Promise<Row | undefined> {
+  const { bestMatches } = await matching();
   return chooseAmong(context, bestMatches(typed, rows, namesIn(kind), kind), kind, typed, what);
 }
 
@@ -214,6 +218,7 @@ async function matchesFor(
   }
   // The first page of a longer table could hold one namesake and lack the other.
   const table = await readTable(context, kind);
+  const { bestMatches } = await matching();
   return bestMatches(typed, table.cut ? found.rows : table.rows, namesIn(kind), kind);
 }
 

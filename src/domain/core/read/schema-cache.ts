@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import QuickLRU from 'quick-lru';
 import type { Clock } from '../../ports/clock.js';
 import type { EntitySchema, EntitySummary } from '../../ports/schema-api.js';
 
@@ -15,8 +15,8 @@ export class ExpiringCache<Value> {
   /** How many reads have begun. */
   begun = 0;
   private readonly readings = new Map<string, Reading<Value>>();
-  private readonly entries = new LRUCache<string, { value: Value; expiresAt: number }>({
-    max: MOST_ENTRIES,
+  private readonly entries = new QuickLRU<string, { value: Value; expiresAt: number }>({
+    maxSize: MOST_ENTRIES,
   });
 
   constructor(

@@ -1,6 +1,7 @@
 import { inBatches, inRequests } from '../../base/batches.js';
 import { splitName } from '../../base/text/name-words.js';
-import { AT_ME, bestMatches, fold, isEmail } from '../../base/text/names.js';
+import { bestMatches } from '../../base/text/name-matching.js';
+import { AT_ME, fold, isEmail } from '../../base/text/names.js';
 import type { CallContext } from '../../core/operation/call-context.js';
 import { emailField } from '../../core/read/email-field.js';
 import { MOST_NAMES_READ } from '../../core/read/find-by-name.js';

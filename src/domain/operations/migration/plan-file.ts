@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArgument, messageOf, unlessRefused } from '../../base/errors.js';
 import { someText } from '../../core/operation/argument-types.js';
 import type { CallContext } from '../../core/operation/call-context.js';
@@ -76,7 +77,7 @@ function parsed<Value>(shape: z.ZodType<Value>, content: unknown, path: string):
   if (result.success) return result.data;
   const faults = result.error.issues
     .slice(0, 5)
-    .map((issue) => `${z.core.toDotPath(issue.path)} ${issue.message.replace(/\.$/, '')}.`.trim());
+    .map((issue) => `${toDotPath(issue.path)} ${issue.message.replace(/\.$/, '')}.`.trim());
   throw invalidArgument(`${path}: ${faults.join(' ')}`, MENDS);
 }
 

@@ -1,6 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../base/json.js';
-import { bestMatches } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { recordId, someText } from '../../core/operation/argument-types.js';
 import { oncePerCall, type CallContext } from '../../core/operation/call-context.js';
@@ -63,11 +62,11 @@ async function defaultWorkflow(
   const id =
     workflow ?? (project === undefined ? undefined : await usualWorkflow(context, project));
   const stages = id === undefined ? undefined : await unlessRefused(stagesOf(context, id));
-  if (
-    stage !== undefined &&
-    bestMatches(stage, stages ?? [], ({ name }) => textsOf(name)).length === 0
-  )
-    return undefined;
+  if (stage !== undefined) {
+    const { bestMatches } = await import('../../base/text/name-matching.js');
+    if (bestMatches(stage, stages ?? [], ({ name }) => textsOf(name)).length === 0)
+      return undefined;
+  }
   const whose = workflow === undefined ? "most of its project's tasks have" : 'its parent has';
   context.note(
     stages

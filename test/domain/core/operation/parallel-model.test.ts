@@ -85,8 +85,23 @@ async function rowsWith(tag) {
   return ids(await tenant.rows('Deals', {}, [{ field: 'tags.id', comparator: '=', value: tag }]));
 }
 
-test('under parallel calls, foreign edits and faults, no write is lost and no report is untrue', () =>
-  holds(
+/** A row keeps the tag only if somebody else wrote its tags too, and the answer says so. */
+async function expectUndoToldTheTruth(report, tag, model, taggedByColleague) {
+  const { undone, reverted, conflicts = [], conflict_count = 0, may_remain = [] } = report;
+  const left = await rowsWith(tag);
+  const others = [...model.rows].flatMap(([other, rows]) => (other === tag ? [] : [...rows]));
+  expect(undone).toBe(conflict_count + may_remain.length === 0);
+  expect([taggedByColleague, ...others]).toEqual(expect.arrayContaining(left));
+  expect(reverted).toBe(model.rows.get(tag).size - left.length);
+  expect(left.length).toBeLessThanOrEqual(conflict_count);
+  // The answer lists the first conflicts, and counts them all.
+  if (conflicts.length === conflict_count)
+    expect(ids(conflicts)).toEqual(expect.arrayContaining(left));
+}
+
+test('under parallel calls, foreign edits and faults, no write is lost and no report is untrue', async () => {
+  const outcomes = new Set();
+  await holds(
     fc.asyncProperty(scenarios, async (scenario) => {
       tenant.sandbox.reset();
       proxy.clear();
@@ -116,9 +131,12 @@ test('under parallel calls, foreign edits and faults, no write is lost and no re
 
       const change_id = changeIdIn(reports.at(-1).notes + reports.at(-1).text);
       if (change_id === undefined) return;
-      const { undone } = await agents[0].ok('undo', { change_id, confirm: true });
-      if (undone) expect(await rowsWith(tags.at(-1))).toEqual([]);
+      const report = await agents[0].ok('undo', { change_id, confirm: true });
+      await expectUndoToldTheTruth(report, tags.at(-1), model, scenario.tagged);
+      outcomes.add(report.undone);
       await assertKept(tags.slice(0, -1));
     }),
     20,
-  ));
+  );
+  expect(outcomes).toEqual(new Set([true, false]));
+});

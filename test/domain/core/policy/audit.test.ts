@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { AuditFile } from '../../../../src/adapters/driven/home-files/audit-file.js';
@@ -81,6 +81,8 @@ test('after a kill in the middle of a write, the log and the journal still tell 
   const child = start(bin('suppa'), ['update-record', ...flags], { env, cwd });
   proxy.on(/update/, ({ forward }) => forward().then(() => void child.kill('SIGKILL')), 1);
   await once(child, 'exit');
+  // The dead process's locks would have to grow stale first.
+  for (const lock of readdirSync(join(cwd, 'locks'))) utimesSync(join(cwd, 'locks', lock), 0, 0);
 
   expect((await suppa('list-changes')).json()).toMatchObject([
     { operation: 'update_record', outcome_unknown: true },

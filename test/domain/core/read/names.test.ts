@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { bestMatches } from '../../../../src/domain/base/text/names.js';
+import { bestMatches } from '../../../../src/domain/base/text/name-matching.js';
 import { nearest } from '../../../../src/domain/base/text/nearest.js';
 import { ids, useTenant } from '../../../support/harness.js';
 

@@ -224,15 +224,17 @@ test('node types come from the catalogue, without its abstract entries', async (
   });
 });
 
-test('with no catalogue they come from the graphs, and then from the built-in pair', async () => {
-  proxy.on(/automation\/nodes/, answers(404));
-  const agent = await proxy.connect();
-  expect(await agent.ok('get_automation_node_schema', { node_type: 'entityCreate' })).toMatchObject(
-    { source: 'existing automations', required: ['entityName', 'values'] },
-  );
-  for (const automation_id of [1, 2, 3])
-    await agent.ok('delete_automation', { automation_id, confirm: true });
-  expect((await agent.ok('list_automation_node_types'))[0].source).toBe('built-in');
+describe('with no catalogue', () => {
+  const own = useTenant({ dialects: ['no-node-catalogue'] });
+
+  test('node types come from the graphs, and then from the built-in pair', async () => {
+    expect(await own.ok('get_automation_node_schema', { node_type: 'entityCreate' })).toMatchObject(
+      { source: 'existing automations', required: ['entityName', 'values'] },
+    );
+    for (const automation_id of [1, 2, 3])
+      await own.ok('delete_automation', { automation_id, confirm: true });
+    expect((await own.ok('list_automation_node_types'))[0].source).toBe('built-in');
+  });
 });
 
 test.each([

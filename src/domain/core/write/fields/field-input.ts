@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArgument } from '../../../base/errors.js';
 import { listInText } from '../../../base/json-text.js';
 import { entriesOf, isJsonObject, type Json, type JsonObject } from '../../../base/json.js';
@@ -189,7 +190,7 @@ export function parseOrExplain<Value>(shape: z.ZodType<Value>, given: unknown): 
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 5)
-    .map(({ path, message }) => `${z.core.toDotPath(path)} ${message.replace(/\.$/, '')}.`);
+    .map(({ path, message }) => `${toDotPath(path)} ${message.replace(/\.$/, '')}.`);
   throw invalidArgument(faults.join(' '), 'list_field_types shows the types and options.');
 }
 

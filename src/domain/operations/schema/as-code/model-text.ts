@@ -10,6 +10,7 @@ import {
   type Document,
 } from 'yaml';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArgument, messageOf } from '../../../base/errors.js';
 import { assertJson } from '../../../base/json-text.js';
 import type { Json } from '../../../base/json.js';
@@ -79,7 +80,7 @@ export function parseModel(text: string, source: string): SchemaModel {
   const faults = parsed.error.issues.slice(0, 5).map((issue) => {
     const path =
       issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    return `${at(offsetOf(document, path))}: ${z.core.toDotPath(path)} ${issue.message.replace(/\.$/, '')}.`;
+    return `${at(offsetOf(document, path))}: ${toDotPath(path)} ${issue.message.replace(/\.$/, '')}.`;
   });
   throw invalidArgument(faults.join(' '), MENDS);
 }

@@ -5,15 +5,19 @@ import { quote } from '../../../domain/base/text/quote.js';
 
 type Flag = Interfaces.FlagInput[string];
 
-/** Every spelling of every flag, with the one that the parser knows best. */
-function spellings(flags: Interfaces.FlagInput): Map<string, { canonical: string; flag: Flag }> {
-  const entries = Object.entries(flags).flatMap(([name, flag]) => {
-    const names = [name, ...(flag.aliases ?? [])];
+type Spelling = { key: string; flag: Flag; isNegated?: true };
+
+function spellings(flags: Interfaces.FlagInput): Map<string, Spelling> {
+  const entries = Object.entries(flags).flatMap(([key, flag]): [string, Spelling][] => {
+    const names = [key, ...(flag.aliases ?? [])];
     const negations = flag.type === 'boolean' && flag.allowNo ? names : [];
     return [
-      ...names.map((alias) => [`--${alias}`, { canonical: `--${name}`, flag }] as const),
-      ...negations.map((alias) => [`--no-${alias}`, { canonical: `--no-${name}`, flag }] as const),
-      ...(flag.char ? [[`-${flag.char}`, { canonical: `--${name}`, flag }] as const] : []),
+      ...names.map((name): [string, Spelling] => [`--${name}`, { key, flag }]),
+      ...negations.map((name): [string, Spelling] => [
+        `--no-${name}`,
+        { key, flag, isNegated: true },
+      ]),
+      ...[flag.char ?? []].flat().map((char): [string, Spelling] => [`-${char}`, { key, flag }]),
     ];
   });
   return new Map(entries);
@@ -38,26 +42,44 @@ const LIKE_A_FLAG = /^-+\p{L}/u;
 /** After a switch, these were meant for it, and must not pass for a title or a search. */
 const TRUTH = /^\$?(?:true|false)$/i;
 
-export interface CheckedArgv {
+type Value = string | boolean | string[];
+
+export interface Argv {
+  flags: Record<string, Value>;
   /** The flags in their main spelling, with their values. */
   words: string[];
   positionals: string[];
 }
 
+function assertTheyFit(values: Argv['flags'], flags: Interfaces.FlagInput, help: string): void {
+  for (const [key, value] of Object.entries(values)) {
+    const flag = flags[key];
+    const rival = flag?.exclusive?.find((other) => other in values);
+    if (rival !== undefined)
+      throw invalidArgument(`--${key} and --${rival} are both given.`, `Give one of them. ${help}`);
+    if (flag?.type === 'option' && flag.options?.includes(String(value)) === false)
+      throw invalidArgument(
+        `--${key} is ${quote(value)}, not one of: ${flag.options.join(', ')}.`,
+        help,
+      );
+  }
+}
+
 /**
- * Refuses what oclif would let pass or explain poorly, above all a mistyped flag taken as the
- * value of the one before it.
+ * Reads flags that are declared as oclif's are. Its own parser would take a mistyped flag as the
+ * value of the one before it, and takes longer to load than most operations take to run.
  */
-export function checkArgv(
+export function readArgv(
   argv: string[],
   flags: Interfaces.FlagInput,
   command: string,
   takesPositionals: boolean,
-): CheckedArgv {
+): Argv {
   const known = spellings(flags);
   const help = `See suppa ${command} --help.`;
   const words = [...argv];
   const checked: string[] = [];
+  const values: Argv['flags'] = {};
   const positionals: string[] = [];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (!LIKE_A_FLAG.test(word)) {
@@ -68,10 +90,12 @@ export function checkArgv(
     const [name = '', attached] = word.startsWith('--') ? word.split(/=(.*)/s) : [word];
     const found = known.get(name);
     if (!found) throw unknownFlag(name, flags, help);
-    checked.push(found.canonical);
-    if (found.flag.type === 'boolean') {
+    const { key, flag, isNegated } = found;
+    checked.push(`--${isNegated ? 'no-' : ''}${key}`);
+    if (flag.type === 'boolean') {
       if (attached !== undefined) throw invalidArgument(`${name} takes no value.`, help);
       if (words[0] !== undefined && TRUTH.test(words[0])) throw stray(words[0], flags, help);
+      values[key] = !isNegated;
       continue;
     }
     const value = attached ?? words.shift();
@@ -81,10 +105,15 @@ export function checkArgv(
         `A value that looks like a flag goes in --args-file.`,
       );
     }
-    checked.push(value);
+    const given = [value];
     // What a shell makes of a wildcard.
-    while (found.flag.multiple && words[0]?.startsWith('-') === false)
-      checked.push(...words.splice(0, 1));
+    while (flag.multiple && words[0]?.startsWith('-') === false) given.push(...words.splice(0, 1));
+    checked.push(...given);
+    const earlier = values[key];
+    if (Array.isArray(earlier)) earlier.push(...given);
+    else if (earlier === undefined) values[key] = flag.multiple ? given : value;
+    else throw invalidArgument(`--${key} is given twice.`, `Give it once. ${help}`);
   }
-  return { words: checked, positionals };
+  assertTheyFit(values, flags, help);
+  return { flags: values, words: checked, positionals };
 }

@@ -1,0 +1,103 @@
+import type { Interfaces } from '@oclif/core';
+import * as z from 'zod';
+import { valueAt } from '../../../domain/base/json.js';
+import { argumentSpecs } from '../../../domain/core/operation/argument-specs.js';
+import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import type { CallOptions } from '../../../domain/core/operation/open-call.js';
+import type { Core } from '../../../domain/core/operation/pipeline.js';
+import type { Bytes } from '../../../domain/ports/files-api.js';
+import { onlyReads, prepareOutput } from './answer-output.js';
+import { fileToStdout } from './file-to-stdout.js';
+import {
+  ALL_FLAG,
+  fieldsFlag,
+  fileFlagsOf,
+  flagsOf,
+  GLOBAL_FLAGS,
+  JQ_FLAG,
+  TOKEN_FLAG,
+} from './flags.js';
+import type { Locale } from './formats.js';
+import { givenArguments } from './given-arguments.js';
+import { untilInterrupted } from './interruption.js';
+import type { Io } from './io.js';
+import { positionalsOf } from './positionals.js';
+import { clearProgress, drawProgress } from './progress-bar.js';
+import { readArgv } from './read-argv.js';
+import { tell } from './report.js';
+import { personAtTerminal } from './terminal-person.js';
+
+/**
+ * Settings are read when a command runs, so that a wrong one does not break `suppa help`.
+ * `pipe` gets the file that is saved as `-`.
+ */
+export type OpenCore = (
+  operation: Operation,
+  io: Io,
+  pipe?: (bytes: Bytes) => Promise<void>,
+) => Promise<{ core: Core; callOptions: CallOptions; locale: Locale }>;
+
+const callFlags = z.object({
+  tenant: z.string().optional(),
+  format: z.string().optional(),
+  all: z.boolean().optional(),
+});
+
+const readToken = async (io: Io, signal: AbortSignal): Promise<string> =>
+  (await import('./read-token.js')).readToken(io, signal);
+
+export function operationFlags(operation: Operation): Interfaces.FlagInput {
+  const specs = argumentSpecs(operation);
+  const names = specs.flatMap(({ name, aliases }) => [name, ...aliases]);
+  return {
+    ...flagsOf(specs),
+    ...fileFlagsOf(specs),
+    ...(names.includes('offset') && ALL_FLAG),
+    ...(operation.needs?.includes('token-input') && TOKEN_FLAG),
+    ...GLOBAL_FLAGS,
+    // An operation with formats or fields of its own takes the flag over.
+    ...flagsOf(specs.filter(({ name }) => name === 'format')),
+    ...(!names.includes('fields') && fieldsFlag(onlyReads(operation))),
+    ...(!names.includes('jq') && JQ_FLAG),
+  };
+}
+
+/** `id` is the command as it was typed. */
+export async function runOperation(
+  operation: Operation,
+  [id = '', ...argv]: string[],
+  io: Io,
+  openCore: OpenCore,
+): Promise<void> {
+  const takesPositionals = positionalsOf(operation).length > 0;
+  const { flags, positionals } = readArgv(argv, operationFlags(operation), id, takesPositionals);
+  const { tenant, all, format } = callFlags.parse(flags);
+  const given = await givenArguments(operation, flags, positionals, io);
+  const output = await prepareOutput(operation, flags, given, io);
+  const pipe = (bytes: Bytes): Promise<void> => fileToStdout(io, bytes);
+  const { core, callOptions, locale } = await openCore(
+    output.operation,
+    io,
+    output.isFile ? pipe : undefined,
+  );
+  const answer = await untilInterrupted((signal) =>
+    core.call(operation.name, output.given, {
+      ...callOptions,
+      shell: 'command',
+      tenant,
+      all,
+      signal,
+      person: personAtTerminal(io),
+      asksAtGate: io.stdout.isTTY && format === undefined,
+      presents: output.presents,
+      // The bar would wipe lines of a file that is shown on the same screen.
+      onProgress: output.isFile ? undefined : (progress) => drawProgress(io, progress),
+      onNotice: (text) => tell(io, [text]),
+      readToken: flags['with-token'] ? () => readToken(io, signal) : undefined,
+    }),
+  ).finally(() => output.isFile || clearProgress(io));
+
+  await output.print(answer, locale);
+  const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
+  if (isPreview || answer.presentation) tell(io, ['Nothing was written. Add --confirm to apply.']);
+}
