@@ -64,21 +64,16 @@ test.each([
   expect(proxy.seen).toEqual([]);
 });
 
-test('a renamed key fails the interaction that reads it, and names its tools', async () => {
+test('a renamed key and a moved route each fail their own interaction, while 201 for 200 fails none', async () => {
   renameKey(proxy, /schema\/Users/, 'notNull', 'required');
-  const { code, differing } = await staging();
-  expect(differing).toEqual([
-    expect.stringMatching(/^describing an entity: DIFFERS.*describe_entity/),
-  ]);
-  expect(code).toBe(1);
-});
-
-test('a moved route fails its own interaction, while 201 for 200 fails none', async () => {
   moveRoute(proxy, 'restore', 'undelete');
   proxy.on(/insert|select/, async ({ forward }) => ({ ...(await forward()), status: 201 }));
-  expect((await staging(WRITE)).differing).toEqual([
+  const { code, differing } = await staging(WRITE);
+  expect(differing.sort()).toEqual([
+    expect.stringMatching(/^describing an entity: DIFFERS.*describe_entity/),
     'restoring a row: DIFFERS on the route restore. Affects: restore_record',
   ]);
+  expect(code).toBe(1);
 });
 
 test.each([

@@ -2,7 +2,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Verifier } from '@pact-foundation/pact';
 import { CannotCheck } from '../../src/adapters/driven/suppa-http/checks/findings.js';
 import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js';
 import { ROUTE_USERS } from '../../src/adapters/driven/suppa-http/route-users.js';
@@ -17,7 +16,8 @@ const USAGE = `Set SUPPA_STAGING_URL and SUPPA_STAGING_TOKEN to the tenant to ve
 Only reads are verified, unless you add: -- --write --confirm`;
 
 /** The Pact verifier, on a file that holds just this interaction, so that each gets a verdict. */
-function replay(pact, interaction, values, { tenant, token, write, folder }) {
+async function replay(pact, interaction, values, { tenant, token, write, folder }) {
+  const { Verifier } = await import('@pact-foundation/pact');
   const path = join(folder, 'one.json');
   writeFileSync(path, JSON.stringify({ ...pact, interactions: [interaction] }));
   return new Verifier({

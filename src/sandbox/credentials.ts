@@ -16,14 +16,12 @@ function encode(value: unknown): string {
 
 /** The tokens of one sandbox. They derive from its URL: they tell tenants apart, and guard nothing. */
 export class Credentials {
-  constructor(private readonly url: string) {}
+  readonly integratorKey: string;
+  readonly v1Token: string;
 
-  get integratorKey(): string {
-    return `sandbox_key_${this.sign('integrator')}`;
-  }
-
-  get v1Token(): string {
-    return `sandbox_v1_${this.sign('v1')}`;
+  constructor(private readonly url: string) {
+    this.integratorKey = `sandbox_key_${this.sign('integrator')}`;
+    this.v1Token = `sandbox_v1_${this.sign('v1')}`;
   }
 
   tokenFor(userId: number, expiresAt = FAR_FUTURE, jti?: string): string {

@@ -12,7 +12,11 @@ function blankRow({ tenant, userId }: Session, table: Table): Values {
   );
   const now = tenant.timestamp();
   const hasCreator = table.entity.fields.get('createdBy')?.initiator === 'system';
-  return { ...blank, createdAt: now, updatedAt: now, ...(hasCreator && { createdBy: userId }) };
+  return Object.assign(
+    blank,
+    { createdAt: now, updatedAt: now },
+    hasCreator && { createdBy: userId },
+  );
 }
 
 /** Takes values in stored form, and stores all of the rows or none. */

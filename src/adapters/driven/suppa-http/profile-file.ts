@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import { parseJsonText } from '../../../domain/base/json-text.js';

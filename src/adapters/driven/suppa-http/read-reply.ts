@@ -1,5 +1,5 @@
 import { addAbortSignal, Readable } from 'node:stream';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import type { Json } from '../../../domain/base/json.js';
 import { readDecimal } from '../../../domain/base/text/numbers.js';

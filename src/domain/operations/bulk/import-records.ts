@@ -178,7 +178,6 @@ export const importRecords = defineOperation({
     if (survey.rows > 0) columns.assertMappingMet();
     const { rows, newRows, updateCount, updates, unchanged, refusals } = survey;
     const [creates, leftOut] = [newRows.count, leftOutOf(columns, table)];
-    const { links } = survey.reader;
     const touches: Touch[] = [];
     if (creates > 0) touches.push({ entity, verb: 'create' });
     if (updateCount > 0) touches.push({ entity, verb: 'update' });

@@ -9,7 +9,6 @@ import {
   visit,
   type Document,
 } from 'yaml';
-import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { invalidArgument, messageOf } from '../../../base/errors.js';
 import { assertJson } from '../../../base/json-text.js';
