@@ -108,13 +108,13 @@ const megabytesIn = (root) =>
   2 ** 20;
 
 test(
-  'an install is at most 45 MB, and has all that the types, the library and `plugins install` need',
+  'an install is under 33 MB, and has all that the types, the library and `plugins install` need',
   async () => {
     const place = await npmPlace();
     const modules = join(place.cwd, 'node_modules');
     writeFileSync(join(place.cwd, 'package.json'), '{"type":"module"}');
     await shell(`npm install "${await tarball()}"`, place);
-    expect(megabytesIn(modules)).toBeLessThanOrEqual(45);
+    expect(megabytesIn(modules)).toBeLessThan(33);
 
     cpSync('test/e2e/typed-usage.ts', join(place.cwd, 'usage.ts'));
     const flags = `--noEmit --strict --module nodenext --types node --typeRoots`.split(' ');

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,6 +16,15 @@ process.env.SUPPA_MCP_HOME = join(tmpdir(), `suppa-test-home-${process.pid}`);
 process.env.PACT_DO_NOT_TRACK = 'true';
 process.setSourceMapsEnabled(true);
 
+// Jest makes a storage for each test file and never disables it. Before Node 24 every promise pays
+// for each enabled one, so a worker would get slower with every file that it has run.
+const storages = new Set();
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (...given) {
+  storages.add(this);
+  return run.apply(this, given);
+};
+
 export default class extends TestEnvironment {
   async setup() {
     await super.setup();
@@ -26,5 +36,11 @@ export default class extends TestEnvironment {
     this.global.Error = Error;
     // In jest's context each read of a global passes an interceptor. A lexical one does not.
     runInContext(`const { ${BUILT_INS} } = globalThis;`, this.context);
+  }
+
+  async teardown() {
+    for (const storage of storages) storage.disable();
+    storages.clear();
+    await super.teardown();
   }
 }
