@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build } from 'rolldown';
+import { PROGRAM_PLUGINS, sharedCompiler } from './build-plugins.js';
 import { sourceFacts } from './import-typescript.js';
 import { licencesOf } from './licences.js';
 import { describePlugins, pluginEntries } from './oclif-plugins.js';
@@ -9,72 +10,7 @@ import { groupsByStart } from './start-chunks.js';
 const PROGRAMS = 'dist/programs';
 const COMPILER = 'dist/typescript';
 const CARD_PAGE = 'src/adapters/driving/mcp/card-page';
-const FIND_NPM = 'src/adapters/driven/plugins/find-npm.ts';
 const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
-
-const replacing = (name, id, code) => ({ name, load: { filter: { id }, handler: () => code } });
-
-/** The SDKs' JSON Schema validators would load at every start, and the server never uses them. */
-const withoutValidators = [
-  replacing('ajv', /ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'),
-  replacing(
-    'shims',
-    /server.dist.shimsNode\.mjs$/,
-    'export class DefaultJsonSchemaValidator {}; export const { process } = globalThis;',
-  ),
-];
-
-/** The SDK builds a schema for every message of the protocol. Marked pure, the unused ones go. */
-const withoutUnusedSchemas = {
-  name: 'schemas',
-  transform: {
-    filter: { id: /sdk.dist.esm.types\.js$/ },
-    handler(code) {
-      const declared = this.parse(code).body.flatMap(
-        (node) => (node.declaration ?? node).declarations ?? [],
-      );
-      return declared
-        .filter(({ init }) => init)
-        .reduceRight(
-          (text, { init: { start, end } }) =>
-            `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${text.slice(end)}`,
-          code,
-        );
-    },
-  },
-};
-
-/** An `import` of a built-in module runs all its getters, which load what it otherwise loads on demand. */
-const requiredBuiltIns = {
-  name: 'built-ins',
-  resolveId: {
-    filter: { id: /^node:(crypto|fs|http|https|process|util)$/ },
-    handler: (id) => `\0${id}.cjs`,
-  },
-  load: {
-    filter: { id: /^\0node:/ },
-    handler: (id) => `module.exports = process.getBuiltinModule('${id.slice(1, -'.cjs'.length)}');`,
-  },
-};
-
-/** oclif's plugin looks for npm with `which`, whose answer it cannot always start on Windows. */
-const ourNpmLookup = {
-  name: 'npm',
-  resolveId: {
-    filter: { id: /^which$/ },
-    handler: (_id, importer) =>
-      /plugin-plugins.lib.npm\.js$/.test(importer) ? resolve(FIND_NPM) : null,
-  },
-};
-
-/** The compiler is as large as all the rest, so the programs and the library share one copy. */
-const sharedCompiler = {
-  name: 'compiler',
-  resolveId: {
-    filter: { id: /^typescript$/ },
-    handler: () => ({ id: '../typescript/typescript.cjs', external: 'absolute' }),
-  },
-};
 
 function esModules({ external, plugins, output, ...options }) {
   return build({
@@ -84,15 +20,15 @@ function esModules({ external, plugins, output, ...options }) {
     resolve: { mainFields: ['module', 'main'] },
     // Bundled CommonJS packages still expect it.
     transform: { target: 'node20.19', define: { __filename: 'import.meta.url' } },
-    // depd, which the OAuth library's web framework uses, has an eval.
+    // depd, which the OAuth library uses, has an eval. The library imports the whole catalogue.
     checks: { eval: false, ineffectiveDynamicImport: false },
-    // It fills tables for its formatter when it loads, also where only its parser is used.
+    // jsonc-parser fills tables for its formatter when it loads, also where only its parser is used.
     treeshake: { moduleSideEffects: [{ test: /jsonc-parser/, sideEffects: false }] },
     plugins: [sharedCompiler, ...plugins],
     ...options,
     output: {
-      // Stack traces need the top-level names, and oidc-provider knows its models by their classes'.
       comments: false,
+      // Stack traces need the top-level names, and oidc-provider knows its models by their class names.
       minify: {
         compress: { keepNames: { class: true, function: false } },
         mangle: { toplevel: false, keepNames: { class: true, function: false } },
@@ -111,7 +47,7 @@ async function programs() {
     ]),
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
-    plugins: [...withoutValidators, withoutUnusedSchemas, requiredBuiltIns, ourNpmLookup],
+    plugins: PROGRAM_PLUGINS,
   };
   const trial = await esModules({ ...options, write: false, output: { minify: false } });
   const codeSplitting = groupsByStart(trial.output);

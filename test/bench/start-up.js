@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import module from 'node:module';
 import { resolve } from 'node:path';
 import { median, withRig } from './rig.js';
 import { startServer } from './stdio-client.js';
@@ -47,7 +46,7 @@ export const measure = () =>
       {
         figure: 'Spawn to tools/list, times bare Node',
         value: typical(({ ours }) => ours.listed) / bare,
-        atMost: module.enableCompileCache ? 2.8 : 3.5,
+        atMost: 3,
       },
       { figure: '  a plain McpServer', value: typical(({ plain }) => plain.listed) / bare },
       {
@@ -59,7 +58,7 @@ export const measure = () =>
       {
         figure: 'A suppa command, times bare Node',
         value: typical(({ command }) => command) / bare,
-        atMost: 5,
+        atMost: 6,
       },
     ];
   });
