@@ -1,5 +1,8 @@
 const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
 
+const CORE_LAYERS = `settings session schemas call trimming read write journal presentation policy
+  pipeline`.split(/\s+/);
+
 /** The toolsets whose parts each may use. As a list, so that no two can use each other. */
 const TOOLSET_USES = {
   bulk: ['files'],
@@ -20,11 +23,13 @@ const TOOLS = `@anthropic-ai/mcpb @eslint @jest @modelcontextprotocol/conformanc
 
 const CARD_PAGE = '^src/adapters/driving/mcp/card-page/';
 
-const layerRules = LAYERS.map((layer, at) => ({
-  name: `${layer}-imports-only-lower-layers`,
-  from: { path: `^src/domain/${layer}/` },
-  to: { path: '^src/domain/', pathNot: `^src/domain/(${LAYERS.slice(0, at + 1).join('|')})/` },
-}));
+/** Each folder imports only from itself and those before it. One that is not listed can be imported by none. */
+const layerRules = (root, layers) =>
+  layers.map((layer, at) => ({
+    name: `${layer}-imports-only-lower-layers`,
+    from: { path: `^${root}/${layer}/` },
+    to: { path: `^${root}/`, pathNot: `^${root}/(${layers.slice(0, at + 1).join('|')})/` },
+  }));
 
 const toolsetRules = require('node:fs')
   .readdirSync(`${__dirname}/src/domain/operations`)
@@ -49,7 +54,8 @@ module.exports = {
       from: { path: '^src/domain/' },
       to: { path: '^src/', pathNot: '^src/domain/' },
     },
-    ...layerRules,
+    ...layerRules('src/domain', LAYERS),
+    ...layerRules('src/domain/core', CORE_LAYERS),
     ...toolsetRules,
     {
       name: 'settings-import-only-the-domain',

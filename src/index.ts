@@ -15,17 +15,13 @@ export type {
 export * as z from 'zod';
 export { SuppaError, type ErrorCode } from './domain/base/errors.js';
 export type { Json, JsonObject } from './domain/base/json.js';
-export { pageOf, type Answer, type Page } from './domain/core/operation/answer.js';
-export type { CallContext, Progress } from './domain/core/operation/call-context.js';
-export type { DryRun, Preview } from './domain/core/operation/confirm-gate.js';
-export {
-  defineOperation,
-  type Gate,
-  type Operation,
-} from './domain/core/operation/define-operation.js';
-export type { Effect } from './domain/core/operation/effects.js';
-export type { CallOptions } from './domain/core/operation/open-call.js';
-export type { Plan, Step, Steps, Touch } from './domain/core/operation/plan.js';
+export { pageOf, type Answer, type Page } from './domain/core/call/answer.js';
+export type { CallContext, Progress } from './domain/core/call/call-context.js';
+export type { DryRun, Preview } from './domain/core/call/preview.js';
+export { defineOperation, type Gate, type Operation } from './domain/core/call/define-operation.js';
+export type { Effect } from './domain/core/settings/effects.js';
+export type { CallOptions } from './domain/core/pipeline/open-call.js';
+export type { Plan, Step, Steps, Touch } from './domain/core/call/plan.js';
 export type {
   AutomationDetails,
   AutomationNode,
@@ -41,8 +37,8 @@ export type {
 export type { Filter, FilterInput } from './domain/platform/filters.js';
 export type { Order } from './domain/platform/order.js';
 export type { Projection } from './domain/platform/projection.js';
-export { planCreate, planDelete, planUpdate } from './domain/core/operation/foreseen-plans.js';
-export { joinPlans } from './domain/core/operation/join-plans.js';
+export { planCreate, planDelete, planUpdate } from './domain/core/write/foreseen-plans.js';
+export { joinPlans } from './domain/core/write/join-plans.js';
 
 export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
 export type { Journal } from './domain/ports/journal.js';

@@ -1,5 +1,5 @@
 import type { Container } from 'inversify';
-import { Pipeline, type Core } from '../domain/core/operation/pipeline.js';
+import { Pipeline, type Core } from '../domain/core/pipeline/pipeline.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
 import type { Journal } from '../domain/ports/journal.js';
 import type { Locks } from '../domain/ports/locks.js';

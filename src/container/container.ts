@@ -1,8 +1,8 @@
 import { Container } from 'inversify';
 import type { Transport } from '../adapters/driven/suppa-http/transport.js';
 import { loadOperations } from '../domain/catalog-loader.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
-import type { Catalogue } from '../domain/core/operation/find-operation.js';
+import type { Operation } from '../domain/core/call/define-operation.js';
+import type { Catalogue } from '../domain/core/call/find-operation.js';
 import type { KnownTenants } from '../domain/ports/tenant-registry.js';
 import type { Settings } from '../settings/settings.js';
 import { coreServices } from './core-services.js';

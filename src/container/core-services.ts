@@ -1,10 +1,10 @@
 import { ContainerModule, type ResolutionContext } from 'inversify';
 import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
-import type { CallParts } from '../domain/core/operation/open-call.js';
-import { Pipeline } from '../domain/core/operation/pipeline.js';
-import { SchemaCache } from '../domain/core/read/schema-cache.js';
+import type { CallParts } from '../domain/core/pipeline/open-call.js';
+import { Pipeline } from '../domain/core/pipeline/pipeline.js';
+import { SchemaCache } from '../domain/core/schemas/schema-cache.js';
 import { TenantChoice } from '../domain/core/session/tenant-choice.js';
-import type { CoreSettings } from '../domain/core/settings.js';
+import type { CoreSettings } from '../domain/core/settings/settings.js';
 import type { KnownTenants, TenantRegistry } from '../domain/ports/tenant-registry.js';
 import { installationOf } from '../settings/installation.js';
 import { coreSettings } from '../settings/settings.js';

@@ -1,4 +1,4 @@
-import type { Operation } from './core/operation/define-operation.js';
+import type { Operation } from './core/call/define-operation.js';
 
 type Loader = () => Promise<readonly Operation[]>;
 

@@ -13,7 +13,7 @@ export { CATALOG } from '../domain/catalog.js';
 export { RULES } from '../domain/operations/entity-code/judge-code.js';
 export { ERROR_CODES } from '../domain/base/errors.js';
 export { FINDING_CODES, isWarning } from '../domain/operations/forms/finding-codes.js';
-export { argumentSpecs } from '../domain/core/operation/argument-specs.js';
+export { argumentSpecs } from '../domain/core/call/argument-specs.js';
 export { modelShape } from '../domain/operations/schema/as-code/model-shape.js';
 export { DIALECTS } from '../sandbox/dialects.js';
 export { VARIABLES } from '../settings/variables.js';

@@ -1,9 +1,9 @@
 import { createContainer } from '../container/container.js';
 import { TOKENS, type Ports } from '../container/tokens.js';
 import { CATALOG } from '../domain/catalog.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
-import type { CallOptions } from '../domain/core/operation/open-call.js';
-import { DEFAULT_ORIGIN, originOf } from '../domain/core/session/origins.js';
+import type { Operation } from '../domain/core/call/define-operation.js';
+import type { CallOptions } from '../domain/core/pipeline/open-call.js';
+import { DEFAULT_ORIGIN, originOf } from '../domain/core/settings/origins.js';
 import { ourVariables, withoutKeys, type Variables } from '../settings/environment.js';
 import { parseSettings } from '../settings/settings.js';
 import type { BuiltInOperation, Suppa } from './library-calls.js';

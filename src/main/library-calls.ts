@@ -2,10 +2,10 @@ import type { JsonObject } from '../domain/base/json.js';
 import type { Row } from '../domain/ports/records-api.js';
 import type * as z from 'zod';
 import type { CATALOG } from '../domain/catalog.js';
-import type { Answer, ValueOf } from '../domain/core/operation/answer.js';
-import type { DryRun, Preview } from '../domain/core/operation/confirm-gate.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
-import type { CallOptions } from '../domain/core/operation/open-call.js';
+import type { Answer, ValueOf } from '../domain/core/call/answer.js';
+import type { Operation } from '../domain/core/call/define-operation.js';
+import type { DryRun, Preview } from '../domain/core/call/preview.js';
+import type { CallOptions } from '../domain/core/pipeline/open-call.js';
 
 export type BuiltInOperation = (typeof CATALOG)[number];
 

@@ -1,5 +1,5 @@
-import type { Answer } from '../domain/core/operation/answer.js';
-import type { CallContext, RowLimits } from '../domain/core/operation/call-context.js';
+import type { Answer } from '../domain/core/call/answer.js';
+import type { CallContext, RowLimits } from '../domain/core/call/call-context.js';
 import type { BuiltInOperation, InputOf, Named, ResultOf } from './library-calls.js';
 
 type Options = Pick<RowLimits, 'all'>;

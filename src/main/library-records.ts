@@ -1,7 +1,7 @@
-import type { Answer } from '../domain/core/operation/answer.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
-import type { CallOptions } from '../domain/core/operation/open-call.js';
 import type { Json } from '../domain/base/json.js';
+import type { Answer } from '../domain/core/call/answer.js';
+import type { Operation } from '../domain/core/call/define-operation.js';
+import type { CallOptions } from '../domain/core/pipeline/open-call.js';
 import type { ProjectionInput } from '../domain/platform/projection.js';
 import type {
   Applying,

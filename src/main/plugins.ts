@@ -4,7 +4,7 @@ import { operationsIn, type PluginFile } from '../adapters/driven/plugins/load-p
 import { listTools } from '../adapters/driving/mcp/tool-listing.js';
 import { messageOf } from '../domain/base/errors.js';
 import { CATALOG } from '../domain/catalog.js';
-import type { Operation } from '../domain/core/operation/define-operation.js';
+import type { Operation } from '../domain/core/call/define-operation.js';
 import { PACKAGE_ROOT } from '../settings/package-info.js';
 import { savedPlugins, savePlugins, type ListedPlugin } from './saved-plugins.js';
 

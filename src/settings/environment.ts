@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SuppaError } from '../domain/base/errors.js';
-import { DEFAULT_ORIGIN, originOf } from '../domain/core/session/origins.js';
+import { DEFAULT_ORIGIN, originOf } from '../domain/core/settings/origins.js';
 
 export type Variables = Record<string, string | undefined>;
 

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { SuppaError } from '../domain/base/errors.js';
 import { quote } from '../domain/base/text/quote.js';
-import { DEFAULT_ORIGIN } from '../domain/core/session/origins.js';
-import type { CoreSettings } from '../domain/core/settings.js';
+import { DEFAULT_ORIGIN } from '../domain/core/settings/origins.js';
+import type { CoreSettings } from '../domain/core/settings/settings.js';
 import type { Variables } from './environment.js';
 import { VARIABLES, type Variable } from './variables.js';
 

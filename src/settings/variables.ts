@@ -1,9 +1,9 @@
 import { delimiter } from 'node:path';
 import * as z from 'zod';
 import { readDecimal } from '../domain/base/text/numbers.js';
-import { MODES, VERBS, type Verb } from '../domain/core/policy/policy.js';
-import { originOf } from '../domain/core/session/origins.js';
 import { readPaste } from '../domain/core/session/pasted-tokens.js';
+import { originOf } from '../domain/core/settings/origins.js';
+import { MODES, VERBS, type Verb } from '../domain/core/settings/policy.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
 
 export interface Variable<Value> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
-import { argumentSpecs } from '../../src/domain/core/operation/argument-specs.js';
+import { argumentSpecs } from '../../src/domain/core/call/argument-specs.js';
 import { changeIdIn, useTenant } from '../support/harness.js';
 import { jsonLines, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';

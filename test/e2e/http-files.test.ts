@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fromBase64 } from '../../src/domain/base/text/base64.js';
 import { CATALOG } from '../../src/domain/catalog.js';
-import { acceptedSpecs } from '../../src/domain/core/operation/argument-specs.js';
+import { acceptedSpecs } from '../../src/domain/core/call/argument-specs.js';
 import { agentOf, useTenant } from '../support/harness.js';
 import { bin, start, useFolders } from '../support/programs.js';
 import { SAMPLE_CALLS } from '../support/sample-calls.js';

@@ -8,7 +8,7 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { CATALOG } from '../../src/domain/catalog.js';
-import { isWrite } from '../../src/domain/core/policy/policy.js';
+import { isWrite } from '../../src/domain/core/settings/policy.js';
 import { useFaultProxy } from '../support/fault-proxy.js';
 import { agentOf, changeIdIn, useTenant } from '../support/harness.js';
 import { consent, formBrowser, newHost, signInHost } from '../support/oauth-host.js';

@@ -5,7 +5,7 @@ import { reportFailure } from '../../adapters/driving/cli/report.js';
 import { runOperation } from '../../adapters/driving/cli/run-operation.js';
 import { operationOf, type ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import { loadOperations } from '../../domain/catalog-loader.js';
-import type { Operation } from '../../domain/core/operation/define-operation.js';
+import type { Operation } from '../../domain/core/call/define-operation.js';
 import { openCore } from './command-core.js';
 
 function asksForHelp(argv: string[]): boolean {

@@ -13,15 +13,15 @@ import type { Json } from '../../domain/base/json.js';
 import { nearestHint } from '../../domain/base/text/nearest.js';
 import { quote } from '../../domain/base/text/quote.js';
 import { CATALOG } from '../../domain/catalog.js';
-import { jsonValue } from '../../domain/core/operation/argument-types.js';
-import type { Operation } from '../../domain/core/operation/define-operation.js';
-import { assertTenantAllowed } from '../../domain/core/policy/tenant-rules.js';
-import { assertEndpointTrusted } from '../../domain/core/policy/trusted-endpoints.js';
+import { jsonValue } from '../../domain/core/call/argument-types.js';
+import type { Operation } from '../../domain/core/call/define-operation.js';
 import {
   TenantVerification,
   type Verification,
   type VerifyOptions,
 } from '../../domain/core/session/tenant-verification.js';
+import { assertTenantAllowed } from '../../domain/core/settings/tenant-rules.js';
+import { assertEndpointTrusted } from '../../domain/core/settings/trusted-endpoints.js';
 import { entityOperations } from '../../domain/operations/entities/entity-operations.js';
 import { snapshotEntities } from '../../domain/operations/entities/snapshot-entities.js';
 import { ourVariables } from '../../settings/environment.js';

@@ -4,7 +4,7 @@ import { SignIns } from '../../adapters/driving/oauth/sign-ins.js';
 import { callerServices } from '../../container/caller-services.js';
 import { TOKENS } from '../../container/tokens.js';
 import { hasRunOut, isRefusedForGood } from '../../domain/core/session/dead-sign-in.js';
-import { aliasOf } from '../../domain/core/session/origins.js';
+import { aliasOf } from '../../domain/core/settings/origins.js';
 import type { SuppaApi, SuppaConnector } from '../../domain/ports/suppa-api.js';
 import type { Settings } from '../../settings/settings.js';
 import { mcpContainer } from '../mcp/mcp-core.js';

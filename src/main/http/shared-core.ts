@@ -1,6 +1,6 @@
 import { hasCode, SuppaError } from '../../domain/base/errors.js';
-import type { Core } from '../../domain/core/operation/pipeline.js';
-import { refusal } from '../../domain/core/policy/policy.js';
+import type { Core } from '../../domain/core/pipeline/pipeline.js';
+import { refusal } from '../../domain/core/settings/policy.js';
 
 const RENEW_TOKEN =
   'Your token is expired or wrong. Renew the one that your host sends, or run suppa login if it uses suppa connect.';

@@ -6,7 +6,7 @@ import { offerOf, shortListing } from '../../adapters/driving/mcp/offer.js';
 import { Toolbox } from '../../adapters/driving/mcp/toolbox.js';
 import { toSuppaError, type SuppaError } from '../../domain/base/errors.js';
 import { clip } from '../../domain/base/text/quote.js';
-import type { Core } from '../../domain/core/operation/pipeline.js';
+import type { Core } from '../../domain/core/pipeline/pipeline.js';
 import { outdatedNotice } from '../../domain/core/session/outdated.js';
 import { PACKAGE, PACKAGE_ROOT } from '../../settings/package-info.js';
 import { coreSettings, type Settings } from '../../settings/settings.js';

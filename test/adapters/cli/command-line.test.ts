@@ -6,8 +6,8 @@ import { exampleOf, positionalsOf } from '../../../src/adapters/driving/cli/posi
 import { reportFailure } from '../../../src/adapters/driving/cli/report.js';
 import { runOperation } from '../../../src/adapters/driving/cli/run-operation.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
-import { argumentSpecs } from '../../../src/domain/core/operation/argument-specs.js';
-import { readArguments } from '../../../src/domain/core/operation/read-arguments.js';
+import { argumentSpecs } from '../../../src/domain/core/call/argument-specs.js';
+import { readArguments } from '../../../src/domain/core/call/read-arguments.js';
 import { ioOf, suppaCommand } from '../../support/command.js';
 import { useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { CATALOG } from '../../../src/domain/catalog.js';
-import { isWrite } from '../../../src/domain/core/policy/policy.js';
+import { isWrite } from '../../../src/domain/core/settings/policy.js';
 import { useTenant } from '../../support/harness.js';
 import { CURRENT, useReplicas } from '../../support/replicas.js';
 import { prepareSample, SAMPLE_CALLS } from '../../support/sample-calls.js';

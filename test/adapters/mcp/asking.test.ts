@@ -1,7 +1,7 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineOperation } from '../../../src/domain/core/operation/define-operation.js';
+import { defineOperation } from '../../../src/domain/core/call/define-operation.js';
 import { useTenant } from '../../support/harness.js';
 import { jsonLines, until } from '../../support/programs.js';
 import { CURRENT, ERAS, useReplicas } from '../../support/replicas.js';

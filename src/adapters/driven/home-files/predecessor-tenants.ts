@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { decodeText } from '../../../domain/base/text/decode.js';
-import { aliasOf, freeAliasOf, originOf } from '../../../domain/core/session/origins.js';
+import { aliasOf, freeAliasOf, originOf } from '../../../domain/core/settings/origins.js';
 import type { Tenant } from '../../../domain/ports/tenant-registry.js';
 
 const fileShape = z.record(z.string(), z.unknown());

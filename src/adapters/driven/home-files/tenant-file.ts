@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { originOf } from '../../../domain/core/session/origins.js';
+import { originOf } from '../../../domain/core/settings/origins.js';
 import type { KnownTenants, TenantRegistry } from '../../../domain/ports/tenant-registry.js';
 import { fileLocks } from './file-locks.js';
 import { predecessorTenants, withInherited } from './predecessor-tenants.js';

@@ -1,4 +1,4 @@
-import { refusal } from '../../../domain/core/policy/policy.js';
+import { refusal } from '../../../domain/core/settings/policy.js';
 import type { LocalFiles } from '../../../domain/ports/local-files.js';
 
 const refuse = (): Promise<never> =>

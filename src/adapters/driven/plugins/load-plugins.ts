@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
 
 export type PluginFile = { name: string; entry: string };
 

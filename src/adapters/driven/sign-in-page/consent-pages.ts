@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { clip } from '../../../domain/base/text/quote.js';
-import { isLoopback } from '../../../domain/core/session/origins.js';
+import { isLoopback } from '../../../domain/core/settings/origins.js';
 import type { Access, Consent } from '../../../domain/ports/consent.js';
 import { CONSENT_WORDS } from './consent-words.js';
 import type { GoogleButton } from './parts/google-button.js';

@@ -1,5 +1,5 @@
 import { SuppaError } from '../../../domain/base/errors.js';
-import { aliasOf } from '../../../domain/core/session/origins.js';
+import { aliasOf } from '../../../domain/core/settings/origins.js';
 import type { LegacyConnector } from '../../../domain/ports/legacy-api.js';
 import type { HttpConnector } from './http-connector.js';
 import { asBearer, type TokenHeaders } from './tokens.js';

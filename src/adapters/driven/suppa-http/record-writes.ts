@@ -1,7 +1,7 @@
 import { SuppaError } from '../../../domain/base/errors.js';
 import { isJsonObject, valueAt, type Json } from '../../../domain/base/json.js';
 import { listSome } from '../../../domain/base/text/quote.js';
-import { onlyRow } from '../../../domain/core/operation/plan.js';
+import { onlyRow } from '../../../domain/core/call/plan.js';
 import { searchWindow } from '../../../domain/core/read/paging.js';
 import { where } from '../../../domain/platform/filters.js';
 import { withTieBreak } from '../../../domain/platform/order.js';

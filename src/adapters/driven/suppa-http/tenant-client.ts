@@ -2,11 +2,11 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
 import { hasCode } from '../../../domain/base/errors.js';
 import type { Json } from '../../../domain/base/json.js';
-import type { Policy } from '../../../domain/core/policy/policy.js';
+import type { Policy } from '../../../domain/core/settings/policy.js';
 import {
   assertTenantAllowed,
   assertTenantWritable,
-} from '../../../domain/core/policy/tenant-rules.js';
+} from '../../../domain/core/settings/tenant-rules.js';
 import type { Clock } from '../../../domain/ports/clock.js';
 import type { Bytes, Download } from '../../../domain/ports/files-api.js';
 import type { Logger } from '../../../domain/ports/logger.js';

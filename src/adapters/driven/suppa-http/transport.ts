@@ -1,7 +1,7 @@
 import http from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { getProxyForUrl } from 'proxy-from-env';
-import { isLoopback } from '../../../domain/core/session/origins.js';
+import { isLoopback } from '../../../domain/core/settings/origins.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
 import { ProxyFailure, ReplyTooLarge } from './network-errors.js';
 import type { ProxyTunnel } from './proxy-tunnel.js';

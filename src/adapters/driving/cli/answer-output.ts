@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError, toSuppaError } from '../../../domain/base/errors.js';
 import type { Json } from '../../../domain/base/json.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
-import { argumentSpecs } from '../../../domain/core/operation/argument-specs.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
-import { isWrite } from '../../../domain/core/policy/policy.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
+import { argumentSpecs } from '../../../domain/core/call/argument-specs.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
+import { isWrite } from '../../../domain/core/settings/policy.js';
 import type { Narrowed } from './chosen-fields.js';
 import { EXIT } from './exit-code.js';
 import { layoutOf, printed, type Locale } from './formats.js';

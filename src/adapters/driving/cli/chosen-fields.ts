@@ -1,8 +1,8 @@
 import { invalidArgument, unlessRefused } from '../../../domain/base/errors.js';
 import { valueAt, type Json } from '../../../domain/base/json.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import type { CallContext } from '../../../domain/core/operation/call-context.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import type { CallContext } from '../../../domain/core/call/call-context.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
 import { resolvePath } from '../../../domain/core/read/field-path.js';
 import { labelProjection } from '../../../domain/core/read/titles.js';
 import { withoutLiveMarks } from '../../../domain/core/trimming/live-relations.js';

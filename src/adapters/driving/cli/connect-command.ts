@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core';
 import { invalidArgument } from '../../../domain/base/errors.js';
-import { originOf } from '../../../domain/core/session/origins.js';
+import { originOf } from '../../../domain/core/settings/origins.js';
 import { GLOBAL_FLAGS } from './flags.js';
 import type { Io } from './io.js';
 import { SuppaCommand, type Runnable } from './suppa-command.js';

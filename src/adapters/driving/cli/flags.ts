@@ -1,6 +1,6 @@
 import type { Interfaces } from '@oclif/core';
 import { entriesOf, type Json, type JsonObject } from '../../../domain/base/json.js';
-import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
+import type { ArgumentSpec } from '../../../domain/core/call/argument-specs.js';
 import { FORMATS } from './formats.js';
 
 export const hyphenated = (name: string): string => name.replaceAll('_', '-');

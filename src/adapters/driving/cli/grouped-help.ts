@@ -1,5 +1,5 @@
 import { Help, type Command } from '@oclif/core';
-import { TOOLSETS } from '../../../domain/core/operation/toolsets.js';
+import { TOOLSETS } from '../../../domain/core/call/toolsets.js';
 
 const OTHERS = 'set-up and tools';
 

@@ -1,4 +1,4 @@
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
 import { exampleOf, slotsOf } from './positionals.js';
 import { operationFlags, runOperation, type OpenCore } from './run-operation.js';
 import { SuppaCommand, type Runnable } from './suppa-command.js';

@@ -1,8 +1,8 @@
 import { invalidArgument } from '../../../domain/base/errors.js';
 import { entriesOf, omitKeys, type Json } from '../../../domain/base/json.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/call/argument-specs.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
 import { asFlags, asWord, hyphenated } from './flags.js';
 
 /** The arguments that need no flag, in their order. A list at the end takes all that is left. */

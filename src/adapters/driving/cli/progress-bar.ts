@@ -1,4 +1,4 @@
-import type { Progress } from '../../../domain/core/operation/call-context.js';
+import type { Progress } from '../../../domain/core/call/call-context.js';
 import type { Io } from './io.js';
 import { printable } from './printable.js';
 

@@ -1,10 +1,10 @@
 import type { Interfaces } from '@oclif/core';
 import * as z from 'zod';
 import { valueAt } from '../../../domain/base/json.js';
-import { argumentSpecs } from '../../../domain/core/operation/argument-specs.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
-import type { CallOptions } from '../../../domain/core/operation/open-call.js';
-import type { Core } from '../../../domain/core/operation/pipeline.js';
+import { argumentSpecs } from '../../../domain/core/call/argument-specs.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
+import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
+import type { Core } from '../../../domain/core/pipeline/pipeline.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
 import { onlyReads, prepareOutput } from './answer-output.js';
 import { fileToStdout } from './file-to-stdout.js';

@@ -1,5 +1,5 @@
 import { objectOr } from '../../../domain/base/json.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
 
 /** ChatGPT looks for tools of exactly these names. */
 export const BARE_NAMES = ['search', 'fetch'];

@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { toSuppaError } from '../../../domain/base/errors.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
-import type { CallOptions } from '../../../domain/core/operation/open-call.js';
-import type { Core } from '../../../domain/core/operation/pipeline.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
+import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
+import type { Core } from '../../../domain/core/pipeline/pipeline.js';
 import type { Reader, Shown } from './card-facts.js';
 import { cardMeta, hasCard, shownOf } from './card.js';
 import type { Toolbox } from './toolbox.js';

@@ -1,6 +1,6 @@
 import type { Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { objectOr, type JsonObject } from '../../../domain/base/json.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
 import { FACTS_KEY, type CardFacts, type Reader, type Route, type Shown } from './card-facts.js';
 import { READ, WRITE } from './compact-tools.js';
 import type { ListedTool } from './listed-tool.js';

@@ -1,8 +1,8 @@
 import { invalidArgument } from '../../../domain/base/errors.js';
 import { isJsonObject, type JsonObject } from '../../../domain/base/json.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import type { ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
-import { readArguments } from '../../../domain/core/operation/read-arguments.js';
+import type { ArgumentSpec } from '../../../domain/core/call/argument-specs.js';
+import { readArguments } from '../../../domain/core/call/read-arguments.js';
 import { textsOf } from '../../../domain/core/read/titles.js';
 import { operationOf } from './listed-tool.js';
 

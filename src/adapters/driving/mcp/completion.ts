@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Answer } from '../../../domain/core/operation/answer.js';
 import type { JsonObject } from '../../../domain/base/json.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
 import { textsOf } from '../../../domain/core/read/titles.js';
 import type { McpServerParts } from './mcp-server.js';
 import { PROMPTS } from './prompts.js';

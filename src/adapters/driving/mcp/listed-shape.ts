@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CARDS, NEEDS } from '../../../domain/core/operation/traits.js';
+import { CARDS, NEEDS } from '../../../domain/core/call/traits.js';
 import type { ListedTool } from './listed-tool.js';
 
 /** Not an SDK's own schema: this is read before the first message tells which SDK to load. */

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
-import type { Effect } from '../../../domain/core/operation/effects.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
+import type { Effect } from '../../../domain/core/settings/effects.js';
 
 export const TOOL_PREFIX = 'suppa_';
 

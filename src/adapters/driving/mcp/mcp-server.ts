@@ -1,6 +1,6 @@
 import type { CallToolResult, Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import type { CallOptions } from '../../../domain/core/operation/open-call.js';
+import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
 import type { Person } from '../../../domain/ports/person.js';
 import type { SharedValues } from '../../../domain/ports/team-store.js';
 import { callTool, type ToolCall, type ToolParts } from './call-tool.js';

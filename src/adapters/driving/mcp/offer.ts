@@ -1,8 +1,8 @@
 import { SuppaError } from '../../../domain/base/errors.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import { ENTITY_TOOLSET } from '../../../domain/core/operation/toolsets.js';
-import { forbiddingSetting, type Policy } from '../../../domain/core/policy/policy.js';
+import { ENTITY_TOOLSET } from '../../../domain/core/call/toolsets.js';
+import { forbiddingSetting, type Policy } from '../../../domain/core/settings/policy.js';
 import { DAILY_TOOLS } from './daily-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 import type { Offer } from './toolbox.js';

@@ -1,6 +1,6 @@
 import { hasCode, toSuppaError } from '../../../domain/base/errors.js';
 import type { JsonObject } from '../../../domain/base/json.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
 import type { McpServerParts } from './mcp-server.js';
 import { INTERNAL_ERROR, INVALID_PARAMS, RequestError } from './request-error.js';
 

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isDeepStrictEqual } from 'node:util';
-import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/operation/argument-specs.js';
-import type { Operation } from '../../../domain/core/operation/define-operation.js';
+import { argumentSpecs, type ArgumentSpec } from '../../../domain/core/call/argument-specs.js';
+import type { Operation } from '../../../domain/core/call/define-operation.js';
 import { TOOL_PREFIX, type ListedTool } from './listed-tool.js';
 
 /** A host assumes the worst of any hint that is left out, so only what differs is sent. */

@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { invalidArgument, SuppaError } from '../../../domain/base/errors.js';
 import { quote } from '../../../domain/base/text/quote.js';
-import type { Answer } from '../../../domain/core/operation/answer.js';
-import { isWrite, refusal } from '../../../domain/core/policy/policy.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
+import { isWrite, refusal } from '../../../domain/core/settings/policy.js';
 import { BARE_NAMES, withNotesInside } from './bare-names.js';
 import type { Route } from './card-facts.js';
 import { FIND_TOOLS, READ, SAVE, WRITE } from './compact-tools.js';

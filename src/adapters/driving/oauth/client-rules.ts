@@ -1,6 +1,6 @@
 import { errors, type Configuration } from 'oidc-provider';
 import * as z from 'zod';
-import { isLoopback } from '../../../domain/core/session/origins.js';
+import { isLoopback } from '../../../domain/core/settings/origins.js';
 
 const isSafeRedirect = (uri: string): boolean => {
   const url = URL.canParse(uri) ? new URL(uri) : undefined;

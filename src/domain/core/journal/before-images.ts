@@ -4,12 +4,12 @@ import { valuesTableOf } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Arrangement } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Write } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Write } from '../call/plan.js';
 import { getRow, readRows } from '../read/read-rows.js';
+import { rowOf, slotProjection, slotsOf, valueIn } from '../read/slots.js';
 import { ownerOfValuesTable } from '../read/values-table.js';
 import { writableValue } from '../write/same-value.js';
-import { rowOf, slotProjection, slotsOf, valueIn } from '../write/slots.js';
 import { formerHolders } from './former-holders.js';
 
 type StepOf<Kind> = Extract<Write, { kind: Kind }>;

@@ -6,9 +6,9 @@ import type {
   JournalEvent,
   StoredChange,
 } from '../../ports/journal.js';
-import type { CallContext } from '../operation/call-context.js';
-import { refusal } from '../policy/policy.js';
-import { aliasOf } from '../session/origins.js';
+import type { CallContext } from '../call/call-context.js';
+import { aliasOf } from '../settings/origins.js';
+import { refusal } from '../settings/policy.js';
 import { JOURNAL_IS_OFF } from './undo-outlook.js';
 
 /** An image whose write took effect, or may have. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { readRows } from '../read/read-rows.js';
 import { idsIn } from '../write/to-many-change.js';
 

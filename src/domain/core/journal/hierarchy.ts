@@ -4,7 +4,7 @@ import { idOf, type JsonObject } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { findRow, scanRows, type RowQuery } from '../read/read-rows.js';
 
 export type Rows = { entity: string; ids: number[] };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { BeforeImage, ChangeHeader, JournalEvent, StoredChange } from '../../ports/journal.js';
-import { jsonObject } from '../operation/argument-types.js';
+import { jsonObject } from '../call/argument-types.js';
 
 const JOURNAL_VERSION = 2;
 

@@ -1,5 +1,5 @@
 import { omitKeys } from '../../base/json.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { undeletable, unrestorable, type Obstacle } from '../write/rules/entity-rules.js';
 import { whyNameTaken } from '../write/rules/form-rules.js';
 import type { Rows } from './hierarchy.js';

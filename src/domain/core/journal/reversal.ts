@@ -1,6 +1,6 @@
 import { idRanges } from '../../base/text/quote.js';
 import type { Projection } from '../../platform/projection.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { rowsById } from '../read/read-rows.js';
 import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';

@@ -1,6 +1,6 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Steps } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Steps } from '../call/plan.js';
 import { inChunks, writeRows } from '../write/in-chunks.js';
 import { deletedAlong } from '../write/rules/entity-rules.js';
 import type { Reversal } from './reversal.js';

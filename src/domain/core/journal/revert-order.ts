@@ -1,6 +1,6 @@
 import type { BeforeImage } from '../../ports/journal.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Steps } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Steps } from '../call/plan.js';
 import { movesBetween } from '../write/moves-between.js';
 import { arrangedIds } from './before-images.js';
 

@@ -5,10 +5,10 @@ import { ENVELOPE, targetOf } from '../../platform/field-kinds.js';
 import { projectionOfPath } from '../../platform/projection.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { rowsById } from '../read/read-rows.js';
+import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../read/slots.js';
 import { isSameValue, writableValue } from '../write/same-value.js';
-import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../write/slots.js';
 import { loopingIds } from './hierarchy.js';
 
 type Update = Extract<BeforeImage, { kind: 'update' }>;

@@ -1,10 +1,10 @@
 import { unlessRefused } from '../../base/errors.js';
 import { entriesOf, objectOr } from '../../base/json.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Operation } from '../operation/define-operation.js';
-import type { Plan } from '../operation/plan.js';
-import { SCHEMA_TOOLSETS } from '../operation/toolsets.js';
-import { slotsOf } from '../write/slots.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Operation } from '../call/define-operation.js';
+import type { Plan } from '../call/plan.js';
+import { SCHEMA_TOOLSETS } from '../call/toolsets.js';
+import { slotsOf } from '../read/slots.js';
 import { encryptedGap } from './before-images.js';
 import { DECLARED_FINAL, LARGEST_CHANGE, ON_SCHEMA, TOO_LARGE } from './recorder.js';
 

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { hasCode, messageOf, SuppaError } from '../../base/errors.js';
 import { clip } from '../../base/text/quote.js';
 import type { Person } from '../../ports/person.js';
-import type { StepWatcher } from '../operation/execute-plan.js';
+import type { StepWatcher } from '../call/step-watcher.js';
 
 /** An agent that took this for a refusal would tell the person that they had said no. */
 export function unanswered(why: string): SuppaError {

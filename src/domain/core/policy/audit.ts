@@ -2,8 +2,8 @@ import { toSuppaError, type ErrorCode } from '../../base/errors.js';
 import type { AuditEntry, AuditLog } from '../../ports/audit-log.js';
 import type { Clock } from '../../ports/clock.js';
 import { POSTPONED } from '../../ports/person.js';
-import type { StepOutcome, StepWatcher } from '../operation/execute-plan.js';
-import { idsNamedBy, type Write } from '../operation/plan.js';
+import { idsNamedBy, type Write } from '../call/plan.js';
+import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 
 type Caller = Pick<AuditEntry, 'tenant' | 'user' | 'operation'>;
 

@@ -5,9 +5,9 @@ import { valuesTableOf } from '../../platform/field-kinds.js';
 import type { Filter } from '../../platform/filters.js';
 import type { RecordReader } from '../../ports/records-api.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
-import type { Schemas } from '../read/schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
+import { refusal, type Policy } from '../settings/policy.js';
 import { ownerFilter, RowOwners } from './owned-rows.js';
-import { refusal, type Policy } from './policy.js';
 
 /** Owners that no schema shows. */
 const OWNERS = new Map([

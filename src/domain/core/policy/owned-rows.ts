@@ -7,7 +7,7 @@ import { anyOf, where, type Filter } from '../../platform/filters.js';
 import { withTieBreak } from '../../platform/order.js';
 import type { Query, RecordReader } from '../../ports/records-api.js';
 import { searchWindow } from '../read/paging.js';
-import type { Schemas } from '../read/schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 const IDS_IN_A_READ = 500;
 

@@ -5,10 +5,10 @@ import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js
 import { conditionsIn, CURRENT_USER, where } from '../../platform/filters.js';
 import type { GroupQuery, Query, RecordReader, Selection } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
+import { refusal, type Policy } from '../settings/policy.js';
 import { idsIn } from '../write/to-many-change.js';
 import type { EntityLists } from './entity-lists.js';
 import { hasOwnedRows } from './owned-rows.js';
-import { refusal, type Policy } from './policy.js';
 import { FileVisibility } from './visible-files.js';
 import { assertPathVisible, visibleProjection } from './visible-paths.js';
 

@@ -2,8 +2,8 @@ import { includesName } from '../../base/text/names.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { RecordReader, Selection } from '../../ports/records-api.js';
+import { refusal, type Policy } from '../settings/policy.js';
 import type { EntityLists } from './entity-lists.js';
-import { refusal, type Policy } from './policy.js';
 
 /** A file does not say whose it is, so the records that could hold it are asked. */
 export class FileVisibility {

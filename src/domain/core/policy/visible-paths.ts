@@ -2,9 +2,9 @@ import { quote } from '../../base/text/quote.js';
 import { ENVELOPE, isEnum, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import { requirePath } from '../read/field-path.js';
+import { refusal } from '../settings/policy.js';
 import { isShared, type EntityLists } from './entity-lists.js';
 import { hasOwnedRows } from './owned-rows.js';
-import { refusal } from './policy.js';
 
 /** Where a field leads: to an entity, into a value that no schema describes, or nowhere. */
 type Lead = { entity: string; whyHidden: string | undefined } | undefined;

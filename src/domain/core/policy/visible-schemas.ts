@@ -1,6 +1,6 @@
 import { valuesTableOf } from '../../platform/field-kinds.js';
 import type { EntitySchema, EntitySummary, LiveCustomField } from '../../ports/schema-api.js';
-import { Schemas, type Freshness } from '../read/schemas.js';
+import { Schemas, type Freshness } from '../schemas/schemas.js';
 import { isShared, type EntityLists } from './entity-lists.js';
 
 /** The schemas without the entities that the lists hide. */

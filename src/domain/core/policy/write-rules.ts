@@ -10,12 +10,10 @@ import {
   WORKSPACES,
 } from '../../platform/entity-names.js';
 import { ENVELOPE, isFarSide, valuesTableOf } from '../../platform/field-kinds.js';
-import type { Operation } from '../operation/define-operation.js';
-import type { WriteEffect } from '../operation/effects.js';
-import { describeStep, effectOf, type StepWatcher } from '../operation/execute-plan.js';
-import { idsNamedBy, type Plan, type Touch, type Write } from '../operation/plan.js';
-import type { EntityLists } from './entity-lists.js';
-import { movedRows } from './moved-rows.js';
+import type { Operation } from '../call/define-operation.js';
+import { idsNamedBy, type Plan, type Touch, type Write } from '../call/plan.js';
+import { describeStep, effectOf, type StepWatcher } from '../call/step-watcher.js';
+import type { WriteEffect } from '../settings/effects.js';
 import {
   assertAllowed,
   assertBatchFits,
@@ -23,7 +21,9 @@ import {
   refusal,
   type Policy,
   type Verb,
-} from './policy.js';
+} from '../settings/policy.js';
+import { movedRows } from '../write/moved-rows.js';
+import type { EntityLists } from './entity-lists.js';
 
 /** The platform keeps its own structure in tables, which the record tools could write too. */
 const STRUCTURE = [

@@ -3,11 +3,11 @@ import { idOf, isJsonObject, omitKeys, type Json } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { DeletedScope } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
+import { enumValues } from '../read/enum-values.js';
 import { everyCustomField } from '../read/field-sets.js';
 import { rowsById } from '../read/read-rows.js';
 import { inLanguage, titleOf, titleProjection } from '../read/titles.js';
-import { enumValues } from '../write/enum-values.js';
 import { spelledOut, type Words } from './words.js';
 
 /** What people call entities, fields and records. Whatever cannot be read goes by its name or id. */

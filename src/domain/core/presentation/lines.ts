@@ -12,7 +12,7 @@ import { clip } from '../../base/text/quote.js';
 import { ENVELOPE, targetOf } from '../../platform/field-kinds.js';
 import type { Line, Piece } from '../../ports/presentation.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { Item } from '../operation/outline.js';
+import type { Item } from '../call/outline.js';
 import { isSameValue } from '../write/same-value.js';
 import type { Labels } from './labels.js';
 import { isBlank, isByLanguage, type Member, type Values } from './values.js';

@@ -1,7 +1,7 @@
 import { entriesOf, isJsonObject, objectOr, type Json, type JsonObject } from '../../base/json.js';
 import { readFilters } from '../../platform/filters.js';
-import type { Item, Outline } from '../operation/outline.js';
-import type { Plan } from '../operation/plan.js';
+import type { Item, Outline } from '../call/outline.js';
+import type { Plan } from '../call/plan.js';
 
 export const MOST_ITEMS = 20;
 /** A plan only sums these up, since the caller knows them. The person has not seen them. */

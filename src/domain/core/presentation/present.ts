@@ -1,7 +1,10 @@
+import type { JsonObject } from '../../base/json.js';
 import type { Presentation, Section } from '../../ports/presentation.js';
-import type { GatedCall, Proposal } from '../operation/confirm-gate.js';
-import { FATES, type Item, type Outline } from '../operation/outline.js';
-import type { Plan, Target } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Operation } from '../call/define-operation.js';
+import { FATES, type Item, type Outline } from '../call/outline.js';
+import type { Plan, Target } from '../call/plan.js';
+import type { Proposal } from '../call/preview.js';
 import { selectionWords } from './filter-words.js';
 import { Labels } from './labels.js';
 import { Lines } from './lines.js';
@@ -45,7 +48,7 @@ async function headingOf(
 export async function present(
   plan: Plan,
   proposal: Proposal,
-  { operation, context, args }: GatedCall,
+  { operation, context, args }: { operation: Operation; context: CallContext; args: JsonObject },
 ): Promise<Presentation> {
   const [words, { target }] = [wordsIn(context.language), plan];
   const labels = new Labels(context, words);

@@ -1,6 +1,6 @@
 import type { Comparator } from '../../platform/filters.js';
-import type { WriteEffect } from '../operation/effects.js';
-import type { Fate } from '../operation/outline.js';
+import type { Fate } from '../call/outline.js';
+import type { WriteEffect } from '../settings/effects.js';
 
 /** `assignedTo` and `left_out_rows` as "Assigned to" and "Left out rows". */
 export function spelledOut(name: string): string {

@@ -8,7 +8,7 @@ import {
 } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { readableProjection, titleProjection } from './titles.js';
 
 /** A row of a list is paid for many times over, so a wide entity shows only this many fields. */

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
-import type { Schemas } from './schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 /** The platform documents no address on Users, so the live schema says whether there is one. */
 export async function emailField(schemas: Schemas, entity: string): Promise<string | undefined> {

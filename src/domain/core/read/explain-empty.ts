@@ -2,7 +2,7 @@ import { unlessRefused } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
 import { describeFilter } from '../../platform/filters.js';
 import type { Selection } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 
 const HIDDEN_FROM_KEYS = ['Tasks', 'Projects', 'StageWorkflows'];
 

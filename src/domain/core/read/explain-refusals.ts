@@ -1,8 +1,8 @@
 import { hasCode, unlessRefused } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import type { RecordReader, RecordWriter } from '../../ports/records-api.js';
+import type { Schemas } from '../schemas/schemas.js';
 import { findPathProblems, unknownField, type NamedPaths } from './field-path.js';
-import type { Schemas } from './schemas.js';
 
 /**
  * The tenant names a missing field without its path, and suggests nothing. Queries are still sent

@@ -6,7 +6,7 @@ import { conditionsIn, type Filter } from '../../platform/filters.js';
 import type { Order } from '../../platform/order.js';
 import { pathsIn, type Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { Schemas } from './schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 export type PathProblem = { path: string; message: string; nearest: string | null };
 

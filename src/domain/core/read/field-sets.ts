@@ -5,7 +5,7 @@ import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
 import type { FieldSet } from '../../ports/codecs.js';
 import type { Listing } from '../../ports/listing.js';
 import type { FieldContext, FieldSchema, LiveCustomField } from '../../ports/schema-api.js';
-import { oncePerCall, type CallContext } from '../operation/call-context.js';
+import { oncePerCall, type CallContext } from '../call/call-context.js';
 import { readListing } from './read-listing.js';
 
 export async function assertCustomFieldsOn(

@@ -1,6 +1,6 @@
 import type { Links } from '../../ports/codecs.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 
 const OWN_PATTERNS = new Map<string, keyof Links>([
   ['Tasks', 'task'],

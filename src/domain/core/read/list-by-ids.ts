@@ -1,8 +1,8 @@
 import { listSome } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Row, Window } from '../../ports/records-api.js';
-import type { Page } from '../operation/answer.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { Page } from '../call/answer.js';
+import type { CallContext } from '../call/call-context.js';
 import { listRows, type RowQuery } from './read-rows.js';
 
 /** A list that `ids`, when given, narrows. An id that brings no row is named. */

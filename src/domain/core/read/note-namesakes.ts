@@ -3,7 +3,7 @@ import type { Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { Filter } from '../../platform/filters.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { readRows, type RowQuery } from './read-rows.js';
 import { textsOf } from './titles.js';
 

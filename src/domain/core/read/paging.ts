@@ -1,8 +1,8 @@
 import { SuppaError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { Query, RecordReader, Row, Window } from '../../ports/records-api.js';
-import { pageOf, type Page } from '../operation/answer.js';
-import type { CallContext } from '../operation/call-context.js';
+import { pageOf, type Page } from '../call/answer.js';
+import type { CallContext } from '../call/call-context.js';
 
 /** The largest page that the platform's own clients ask for. Its true limit is unknown. */
 export const PAGE_SIZE = 300;

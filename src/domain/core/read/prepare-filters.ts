@@ -13,11 +13,11 @@ import {
   type Filter,
 } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import { enumValues, findEnumValue } from '../write/enum-values.js';
-import { findByTitle } from '../write/related-records.js';
+import type { CallContext } from '../call/call-context.js';
 import { compareWithMoment } from './day-filters.js';
+import { enumValues, findEnumValue } from './enum-values.js';
 import { resolvePath } from './field-path.js';
+import { findByTitle } from './related-records.js';
 import { labelField, textsOf } from './titles.js';
 
 type Valued = Condition & { value: Json };

@@ -1,8 +1,8 @@
 import type { Json } from '../../base/json.js';
 import type { Listing } from '../../ports/listing.js';
 import type { Window } from '../../ports/records-api.js';
-import { pageOf, type Page } from '../operation/answer.js';
-import type { CallContext } from '../operation/call-context.js';
+import { pageOf, type Page } from '../call/answer.js';
+import type { CallContext } from '../call/call-context.js';
 import { getRow, listRows, readRows, type RowQuery } from './read-rows.js';
 
 const queryOf = ({ filters, fields, order }: Listing<unknown>): RowQuery => ({

@@ -3,8 +3,8 @@ import { listSome } from '../../base/text/quote.js';
 import { isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import { customSlot, ownSlot, type Slot } from '../write/slots.js';
+import type { CallContext } from '../call/call-context.js';
+import { customSlot, ownSlot, type Slot } from './slots.js';
 
 /** A field of some entity that can point at the records in question. */
 export type Referrer = { entity: string; slot: Slot };

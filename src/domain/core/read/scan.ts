@@ -2,7 +2,7 @@ import { hasCode } from '../../base/errors.js';
 import { where } from '../../platform/filters.js';
 import { withTieBreak } from '../../platform/order.js';
 import type { Query, Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { PAGE_SIZE } from './paging.js';
 
 const READS_AT_ONCE = 8;

@@ -2,7 +2,7 @@ import { unlessRefused } from '../../base/errors.js';
 import { isDateOnly, isNumber, isTime } from '../../platform/field-kinds.js';
 import { allOf, anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Order } from '../../platform/order.js';
-import type { Schemas } from './schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 export type KeyValue = string | number | boolean;
 

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
 import { ENVELOPE, isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
-import type { Schemas } from './schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 const USUAL_TITLE_FIELDS = ['title', 'fullName', 'name', 'fileName'];
 

@@ -1,6 +1,6 @@
 import { idOf, valueAt } from '../../base/json.js';
 import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { rowsById } from './read-rows.js';
 
 /** The platform keeps its own values tables out of the list, so a listed one is the tenant's. */

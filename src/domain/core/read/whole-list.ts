@@ -1,6 +1,6 @@
 import { where } from '../../platform/filters.js';
 import type { Query, Row, Window } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { readByKey } from './key-paging.js';
 import { searchWindow } from './paging.js';
 import { scanRows } from './scan.js';

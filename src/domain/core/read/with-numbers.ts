@@ -4,7 +4,7 @@ import { objectsIn, type Json, type JsonObject } from '../../base/json.js';
 import { readDecimal } from '../../base/text/numbers.js';
 import { ENVELOPE, isNumber, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import type { RecordReader, RecordWriter, Row } from '../../ports/records-api.js';
-import type { Schemas } from './schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 
 const isDecimalText = (value: Json | undefined): value is string =>
   typeof value === 'string' && readDecimal(value) !== undefined;

@@ -18,8 +18,8 @@ import type {
   Selection,
   Window,
 } from '../../ports/records-api.js';
+import type { Schemas } from '../schemas/schemas.js';
 import { searchWindow } from './paging.js';
-import type { Schemas } from './schemas.js';
 
 /** More would not fit a request on a tenant that caps them. */
 const MOST_IDS = 1000;

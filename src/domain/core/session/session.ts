@@ -4,14 +4,14 @@ import type { Releases } from '../../ports/releases.js';
 import type { SignInPage } from '../../ports/sign-in-page.js';
 import type { Entrance, SuppaApi, SuppaConnector } from '../../ports/suppa-api.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
+import { freeAliasOf } from '../settings/origins.js';
+import type { CoreSettings } from '../settings/settings.js';
 import {
   assertAliasKeepsRules,
   assertTenantAllowed,
   isTenantAllowed,
-} from '../policy/tenant-rules.js';
-import type { CoreSettings } from '../settings.js';
+} from '../settings/tenant-rules.js';
 import type { Installation } from './installation.js';
-import { freeAliasOf } from './origins.js';
 import type { Choice, TenantChoice } from './tenant-choice.js';
 import { expiryOf, tokenFacts, type TokenFacts } from './token-facts.js';
 

@@ -1,7 +1,7 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
 import type { KnownTenants, Tenant, TenantRegistry } from '../../ports/tenant-registry.js';
-import { DEFAULT_ORIGIN, freeAliasOf, originOf, PLATFORM_DOMAIN } from './origins.js';
+import { DEFAULT_ORIGIN, freeAliasOf, originOf, PLATFORM_DOMAIN } from '../settings/origins.js';
 
 export type ChosenBy =
   '--tenant' | 'tenant' | 'use_tenant' | 'SUPPA_BASE_URL' | 'registry' | 'default';

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../base/json.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
 import type { CheckResult, TenantVerifier } from '../../ports/tenant-verifier.js';
-import { assertAllowed, refusal } from '../policy/policy.js';
-import { assertTenantAllowed, assertTenantWritable } from '../policy/tenant-rules.js';
-import type { CoreSettings } from '../settings.js';
+import { assertAllowed, refusal } from '../settings/policy.js';
+import type { CoreSettings } from '../settings/settings.js';
+import { assertTenantAllowed, assertTenantWritable } from '../settings/tenant-rules.js';
 import type { TenantChoice } from './tenant-choice.js';
 
 export interface VerifyOptions {

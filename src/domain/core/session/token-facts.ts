@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { clip } from '../../base/text/quote.js';
-import { isLoopback } from './origins.js';
+import { isLoopback } from '../settings/origins.js';
 
 const claimsShape = z.object({
   accountId: z.union([z.string(), z.number()]).optional().catch(undefined),

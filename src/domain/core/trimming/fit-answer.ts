@@ -1,6 +1,6 @@
 import { entriesOf, isJsonObject, type Json } from '../../base/json.js';
 import { clip } from '../../base/text/quote.js';
-import { isPage, type Answer, type Output } from '../operation/answer.js';
+import { isPage, type Answer, type Output } from '../call/answer.js';
 import { marker, sizeOf } from './long-values.js';
 
 const SETTING = 'SUPPA_MAX_RESULT_CHARS';

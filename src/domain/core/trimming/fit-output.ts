@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
-import type { Answer, Output } from '../operation/answer.js';
+import type { Answer, Output } from '../call/answer.js';
 import { fitAnswer, fitText } from './fit-answer.js';
 
 /** Text is paged by characters, from the call's `offset`, and all else by rows. */

@@ -2,9 +2,9 @@ import { idOf, objectsIn, omitKeys, type Json, type JsonObject } from '../../bas
 import { isHtml } from '../../base/text/html.js';
 import { listSome } from '../../base/text/quote.js';
 import { isHtmlText, isToMany, targetOf } from '../../platform/field-kinds.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
+import { labelRecords } from '../read/related-records.js';
 import { textsOf } from '../read/titles.js';
-import { labelRecords } from './related-records.js';
 import type { Assignment } from './stored-values.js';
 import { idsIn, isAddRemove } from './to-many-change.js';
 

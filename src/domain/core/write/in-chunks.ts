@@ -2,8 +2,8 @@ import { inBatches } from '../../base/batches.js';
 import type { JsonObject } from '../../base/json.js';
 import { isFarSide, isToOne } from '../../platform/field-kinds.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Steps } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Steps } from '../call/plan.js';
 
 /**
  * The rows that a batch reads at once and then updates. Fewer would cost more reads, and more would

@@ -2,10 +2,10 @@ import { hasCode, messageOf, SuppaError } from '../../base/errors.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { RecordWriter } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { getRow } from '../read/read-rows.js';
+import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../read/slots.js';
 import { writableValue } from './same-value.js';
-import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from './slots.js';
 
 type Update = { entity: string; id: number; values: JsonObject };
 

@@ -7,7 +7,7 @@ import { quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant } from '../../base/time/calendar.js';
 import { isDateOnly, isHtmlText, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { languagesOf } from '../read/titles.js';
 
 export interface Existing {

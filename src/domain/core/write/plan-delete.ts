@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Plan } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Plan } from '../call/plan.js';
 import { getRow } from '../read/read-rows.js';
 import { referenceWarnings } from '../read/references.js';
 import { titleOf, titleProjection } from '../read/titles.js';

@@ -3,13 +3,13 @@ import { isJsonObject, mapValues, valueAt, type JsonObject } from '../../base/js
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Plan } from '../operation/plan.js';
-import { movedRows } from '../policy/moved-rows.js';
-import { assertBatchFits } from '../policy/policy.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Plan } from '../call/plan.js';
 import { getRow } from '../read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
+import { assertBatchFits } from '../settings/policy.js';
 import { describeChange } from './describe-change.js';
+import { movedRows } from './moved-rows.js';
 import { impliedValues } from './rules/entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
 

@@ -3,10 +3,10 @@ import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
+import { labelRecords } from '../read/related-records.js';
+import { slotsOf, valueIn } from '../read/slots.js';
 import { breachOf } from './field-limits.js';
-import { labelRecords } from './related-records.js';
-import { slotsOf, valueIn } from './slots.js';
 import { idsIn } from './to-many-change.js';
 
 // What the tenant would refuse, for a write that comes after another and so must not fail.

@@ -3,12 +3,12 @@ import { entriesOf, isJsonObject, valueAt, type Json, type JsonObject } from '..
 import { quote } from '../../base/text/quote.js';
 import { ENVELOPE, isToMany, isToOne } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { requirePath } from '../read/field-path.js';
 import { assertCustomFieldsOn, customFieldsNamed } from '../read/field-sets.js';
+import { relatedId } from '../read/related-records.js';
 import { holdsMarker } from '../trimming/long-values.js';
 import { plainValue, type Existing } from './plain-values.js';
-import { relatedId } from './related-records.js';
 import { toManyIds } from './to-many-change.js';
 
 export interface Assignment {

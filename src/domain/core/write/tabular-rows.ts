@@ -4,8 +4,8 @@ import { entriesOf, isJsonObject, omitKeys, type Json, type JsonObject } from '.
 import { includesName } from '../../base/text/names.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import type { Steps, Touch } from '../operation/plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Steps, Touch } from '../call/plan.js';
 import { titleProjection } from '../read/titles.js';
 import { assertComplete, assertLinksExist, assertWithinLimits } from './row-checks.js';
 import { assignmentsOf, storedValues } from './stored-values.js';

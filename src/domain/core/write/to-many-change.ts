@@ -2,8 +2,8 @@ import { invalidArgument } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import { relatedId } from './related-records.js';
+import type { CallContext } from '../call/call-context.js';
+import { relatedId } from '../read/related-records.js';
 
 const MOST_ITEMS = 1000;
 

@@ -2,10 +2,10 @@ import { hasCode } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
 import type { RecordWriter } from '../../ports/records-api.js';
-import type { CallContext } from '../operation/call-context.js';
+import type { CallContext } from '../call/call-context.js';
 import { findRow } from '../read/read-rows.js';
+import { slotProjection, slotsOf, valueIn } from '../read/slots.js';
 import { isSameValue } from './same-value.js';
-import { slotProjection, slotsOf, valueIn } from './slots.js';
 
 /** Whether the record is there and has these values. */
 export async function holdsValues(

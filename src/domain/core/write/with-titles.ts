@@ -1,8 +1,8 @@
 import { unlessRefused } from '../../base/errors.js';
 import { entriesOf, type Json, type JsonObject } from '../../base/json.js';
 import { isToMany, targetOf } from '../../platform/field-kinds.js';
-import type { CallContext } from '../operation/call-context.js';
-import { labelRecords } from './related-records.js';
+import type { CallContext } from '../call/call-context.js';
+import { labelRecords } from '../read/related-records.js';
 import { idsIn } from './to-many-change.js';
 
 async function titled(

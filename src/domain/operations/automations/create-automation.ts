@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow } from '../../core/operation/plan.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { onlyRow } from '../../core/call/plan.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { editedGraph, EMPTY_GRAPH } from './edit-graph.js';

@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { patched } from '../../base/json.js';
 import { includesName } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import type { GivenEdge } from './graph-arguments.js';
 import type { NodeCatalogue } from './node-types.js';

@@ -2,8 +2,8 @@ import { SuppaError } from '../../base/errors.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { nodeCatalogue } from './node-types.js';
 
 export const getAutomationNodeSchema = defineOperation({

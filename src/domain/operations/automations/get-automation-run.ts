@@ -1,6 +1,6 @@
 import { textAt, type JsonObject } from '../../base/json.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listedItem, readListing } from '../../core/read/read-listing.js';
 
 const hasFailed = ({ error, status }: JsonObject): boolean =>

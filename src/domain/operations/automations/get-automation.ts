@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import type { AutomationSummary, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { draftOf, isSameGraph, readAutomation } from './stored-automation.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { entriesOf } from '../../base/json.js';
-import { jsonObject, jsonValue, shortText } from '../../core/operation/argument-types.js';
+import { jsonObject, jsonValue, shortText } from '../../core/call/argument-types.js';
 
 const id = z.union([shortText, z.number().transform(String)]);
 

@@ -1,6 +1,6 @@
 import { holdsEveryWord } from '../../base/text/names.js';
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { nodeCatalogue } from './node-types.js';
 
 export const listAutomationNodeTypes = defineOperation({

@@ -1,6 +1,6 @@
 import { fold } from '../../base/text/names.js';
-import { paging, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listingPage } from '../../core/read/read-listing.js';
 import { readAutomation } from './stored-automation.js';
 

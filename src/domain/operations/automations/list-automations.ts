@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { paging, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listingPage } from '../../core/read/read-listing.js';
 
 export const listAutomations = defineOperation({

@@ -1,5 +1,5 @@
 import { objectOr } from '../../base/json.js';
-import { oncePerCall, type CallContext } from '../../core/operation/call-context.js';
+import { oncePerCall, type CallContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Graph, NodeType } from '../../ports/automations.js';

@@ -2,7 +2,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { objectOr, type Json } from '../../base/json.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { resolvePath } from '../../core/read/field-path.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { EMPTY_GRAPH } from './edit-graph.js';

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { mapValues, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Steps, Target } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Steps, Target } from '../../core/call/plan.js';
 import { listedItem } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Automation, AutomationSummary, Graph } from '../../ports/automations.js';

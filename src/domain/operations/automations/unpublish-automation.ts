@@ -1,5 +1,5 @@
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { automationTarget, readAutomation, writeAutomation } from './stored-automation.js';
 
 export const unpublishAutomation = defineOperation({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { editedGraph } from './edit-graph.js';
 import { edgesArgument, nodesArgument } from './graph-arguments.js';
 import { graphDifferences } from './graph-differences.js';

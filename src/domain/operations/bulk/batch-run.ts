@@ -1,8 +1,8 @@
 import { inBatches } from '../../base/batches.js';
 import { hasCode, SuppaError, toSuppaError } from '../../base/errors.js';
 import { idRanges } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Step, Steps } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Step, Steps } from '../../core/call/plan.js';
 import type { Row } from '../../ports/records-api.js';
 import { isAboutRow, type Refusal } from './refusals.js';
 import type { UpdateStep } from './row-changes.js';

@@ -3,8 +3,8 @@ import { entriesOf, type JsonObject } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
+import type { Slot } from '../../core/read/slots.js';
 import { textsOf } from '../../core/read/titles.js';
-import type { Slot } from '../../core/write/slots.js';
 import { isEnum, isNumber, targetOf } from '../../platform/field-kinds.js';
 import { whyNotImported } from './entity-slots.js';
 

@@ -1,8 +1,8 @@
 import { ROWS_AT_ONCE } from '../../base/batches.js';
 import { hasCode } from '../../base/errors.js';
-import { entityName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan, Steps } from '../../core/operation/plan.js';
+import { entityName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan, Steps } from '../../core/call/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { referenceWarnings } from '../../core/read/references.js';
 import { inChunks } from '../../core/write/in-chunks.js';

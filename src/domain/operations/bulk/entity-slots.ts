@@ -1,6 +1,6 @@
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { everyCustomField } from '../../core/read/field-sets.js';
-import { customSlot, ownSlot, type Slot } from '../../core/write/slots.js';
+import { customSlot, ownSlot, type Slot } from '../../core/read/slots.js';
 import { ENVELOPE, isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 
 const GENERATED = ['id', 'createdAt', 'updatedAt', 'deletedAt', 'createdBy', 'updatedBy'];

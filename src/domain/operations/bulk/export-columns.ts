@@ -1,6 +1,6 @@
 import { idOf, objectsIn, omitKeys, valueAt, type Json, type JsonObject } from '../../base/json.js';
 import { isUnsafeNumber } from '../../base/text/numbers.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';

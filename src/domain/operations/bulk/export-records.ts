@@ -1,12 +1,7 @@
 import * as z from 'zod';
 import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
-import {
-  entityName,
-  localPath,
-  overwrite,
-  shortText,
-} from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, localPath, overwrite, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { scanRows } from '../../core/read/read-rows.js';

@@ -9,11 +9,11 @@ import {
   localPath,
   shortText,
   someText,
-} from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan, Touch } from '../../core/operation/plan.js';
-import type { Slot } from '../../core/write/slots.js';
+} from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan, Touch } from '../../core/call/plan.js';
+import type { Slot } from '../../core/read/slots.js';
 import { assertNoPath } from '../files/assert-no-path.js';
 import { givenFileInput, LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { BatchRun } from './batch-run.js';

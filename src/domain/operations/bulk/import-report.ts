@@ -1,7 +1,7 @@
 import { entriesOf, textAt, type JsonObject } from '../../base/json.js';
 import { idRanges, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Outline, Item } from '../../core/operation/outline.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Outline, Item } from '../../core/call/outline.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { withTitles } from '../../core/write/with-titles.js';

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { idRanges } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Steps } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Steps } from '../../core/call/plan.js';
 import { findRow } from '../../core/read/read-rows.js';
 import { titleFieldOf } from '../../core/read/titles.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';

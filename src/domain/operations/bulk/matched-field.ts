@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { BYTES_AT_ONCE, bytesIn, ROWS_AT_ONCE } from '../../base/batches.js';
 import type { JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
-import { jsonObject } from '../../core/operation/argument-types.js';
+import { jsonObject } from '../../core/call/argument-types.js';
 import { SAMPLE_SIZE } from './select-rows.js';
 
 export type NewRow = { number: number; values: JsonObject };

@@ -1,7 +1,7 @@
 import { invalidArgument, toSuppaError, type SuppaError } from '../../base/errors.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { TableFormat, TableReading, TableSource } from '../../ports/tables.js';
 import { bytesOf } from '../files/count-bytes.js';
 import { givenFile, givesFile, nameAndSize, type GivenFile } from '../files/given-file.js';

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
+import { slotsOf, valueIn } from '../../core/read/slots.js';
 import { writtenProjection } from '../../core/read/titles.js';
 import { describeChange } from '../../core/write/describe-change.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
-import { slotsOf, valueIn } from '../../core/write/slots.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
 import { isAddRemove } from '../../core/write/to-many-change.js';
 import { isToMany } from '../../platform/field-kinds.js';

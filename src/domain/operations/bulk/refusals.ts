@@ -1,6 +1,6 @@
 import { hasCode, type SuppaError } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
-import type { Slot } from '../../core/write/slots.js';
+import type { Slot } from '../../core/read/slots.js';
 
 const MOST_SHOWN = 10;
 

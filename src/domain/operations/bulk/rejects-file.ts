@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { Cell, TableLayout } from '../../ports/tables.js';
 import { extensionOf } from './file-formats.js';
 import type { Table, TableRow } from './open-table.js';

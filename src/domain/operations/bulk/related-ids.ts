@@ -1,10 +1,10 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { idOf, type Json } from '../../base/json.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { shareATitle, titlesGiven } from '../../core/read/given-titles.js';
+import { relatedId } from '../../core/read/related-records.js';
 import { labelField, textsOf } from '../../core/read/titles.js';
-import { shareATitle, titlesGiven } from '../../core/write/given-titles.js';
-import { relatedId } from '../../core/write/related-records.js';
 import { isEnum, isToMany, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { type FileLinks, nameKey, rowBehind } from './file-links.js';

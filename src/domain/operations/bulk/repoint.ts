@@ -1,11 +1,11 @@
 import type { Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Steps } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Steps } from '../../core/call/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { pointingAt, type Referrer } from '../../core/read/references.js';
 import { scanRows } from '../../core/read/scan.js';
+import { slotProjection, valueIn } from '../../core/read/slots.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
-import { slotProjection, valueIn } from '../../core/write/slots.js';
 import { idsIn } from '../../core/write/to-many-change.js';
 import { isToMany } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';

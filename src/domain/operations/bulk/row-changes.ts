@@ -1,9 +1,9 @@
 import { omitKeys, valueAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Step } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Step } from '../../core/call/plan.js';
+import { rowOf, valueIn, type Slot } from '../../core/read/slots.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { isSameValue } from '../../core/write/same-value.js';
-import { rowOf, valueIn, type Slot } from '../../core/write/slots.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import { awaitsRow } from './file-links.js';

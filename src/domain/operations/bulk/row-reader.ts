@@ -1,9 +1,9 @@
 import { assertJson, parseJsonText } from '../../base/json-text.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Slot } from '../../core/read/slots.js';
 import { textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
-import type { Slot } from '../../core/write/slots.js';
 import { isEnum, isHtmlText, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { CellValues, type Habits } from './cell-values.js';

@@ -1,23 +1,23 @@
-import type { Item, Outline, Selection } from '../../core/operation/outline.js';
+import type { Item, Outline, Selection } from '../../core/call/outline.js';
 import * as z from 'zod';
 import { inBatches } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
-import { assertBatchFits } from '../../core/policy/policy.js';
+import { objectOr } from '../../base/json.js';
+import { idRanges } from '../../base/text/quote.js';
+import { recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { rowsById, scanRows } from '../../core/read/read-rows.js';
 import { titleProjection } from '../../core/read/titles.js';
+import { assertBatchFits } from '../../core/settings/policy.js';
+import { ENVELOPE } from '../../platform/field-kinds.js';
 import { filtersArgument, where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Refusal } from './refusals.js';
-import { idRanges } from '../../base/text/quote.js';
-import { objectOr } from '../../base/json.js';
-import { ENVELOPE } from '../../platform/field-kinds.js';
 
 export const selectionArguments = {
   record_ids: z.array(recordId).min(1).max(100_000).optional(),

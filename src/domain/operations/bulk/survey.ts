@@ -1,13 +1,13 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { rowsById } from '../../core/read/read-rows.js';
+import { rowOf, slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
 import { languagesOf, textsOf } from '../../core/read/titles.js';
 import { breachOf } from '../../core/write/field-limits.js';
 import { mustBeGiven } from '../../core/write/row-checks.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
-import { rowOf, slotProjection, valueIn, type Slot } from '../../core/write/slots.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import type { Columns } from './columns.js';

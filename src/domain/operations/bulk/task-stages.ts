@@ -1,8 +1,8 @@
 import { hasCode } from '../../base/errors.js';
 import { idOf, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Slot } from '../../core/read/slots.js';
 import { findStage, placeOf } from '../../core/read/stages.js';
-import type { Slot } from '../../core/write/slots.js';
 import type { Row } from '../../ports/records-api.js';
 
 /** A stage's name that several workflows have. It waits until the task's workflow is known. */

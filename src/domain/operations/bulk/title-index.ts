@@ -1,15 +1,15 @@
 import { inBatches, inRequests } from '../../base/batches.js';
-import { splitName } from '../../base/text/name-words.js';
 import { bestMatches } from '../../base/text/name-matching.js';
+import { splitName } from '../../base/text/name-words.js';
 import { AT_ME, fold, isEmail } from '../../base/text/names.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { currentUser } from '../../core/read/current-user.js';
 import { emailField } from '../../core/read/email-field.js';
 import { MOST_NAMES_READ } from '../../core/read/find-by-name.js';
 import { USERS } from '../../core/read/nameables.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { labelField, textsOf } from '../../core/read/titles.js';
-import { currentUser } from '../../core/session/current-user.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';

@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
-import { entityName, jsonObject } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { entityName, jsonObject } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { planBatchUpdate, sameValues, type Updated } from './plan-batch-update.js';
 import { assertSelects, selectionArguments, selectRows } from './select-rows.js';
 

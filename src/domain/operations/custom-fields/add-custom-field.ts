@@ -1,5 +1,5 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow } from '../../core/operation/plan.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { onlyRow } from '../../core/call/plan.js';
 import { fieldOfArguments, oneFieldArguments } from '../../core/write/fields/field-input.js';
 import { membershipArguments } from './membership.js';
 import { planAddCustom } from './plan-add-custom.js';

@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
-import { localPath, someText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { localPath, someText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { modelOfFile } from '../schema/as-code/model-sources.js';
 import { emptyEntity } from '../schema/as-code/model.js';
 import { planSchema } from '../schema/as-code/plan-schema.js';

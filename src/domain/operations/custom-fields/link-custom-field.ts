@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { entityName, flag, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, flag, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { customFieldNamed } from '../../core/read/field-sets.js';
 import { link, readLinks } from '../../core/write/fields/link-steps.js';
 import { LINKS } from '../../platform/entity-names.js';

@@ -1,11 +1,11 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { recordIds, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
+import { recordIds, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import { assertCustomFieldsOn, isSameContext, setsOf } from '../../core/read/field-sets.js';
 import { getRow } from '../../core/read/read-rows.js';
+import { relatedId } from '../../core/read/related-records.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
-import { relatedId } from '../../core/write/related-records.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Membership } from '../../ports/builder-api.js';
 import type { FieldSet } from '../../ports/codecs.js';

@@ -1,7 +1,7 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { placedFields } from '../../core/read/field-sets.js';
 import { assertBuildable, entityTarget } from '../../core/write/fields/builder-checks.js';
 import { addValuesOf } from '../../core/write/fields/enum-steps.js';

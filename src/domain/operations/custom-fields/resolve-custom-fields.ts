@@ -1,8 +1,8 @@
 import { invalidArgument } from '../../base/errors.js';
 import { valueAt } from '../../base/json.js';
-import { entityName, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { assertCustomFieldsOn, placedFields } from '../../core/read/field-sets.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { readableProjection } from '../../core/read/titles.js';

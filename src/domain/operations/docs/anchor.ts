@@ -1,5 +1,5 @@
 import { invalidArgument } from '../../base/errors.js';
-import { recordId } from '../../core/operation/argument-types.js';
+import { recordId } from '../../core/call/argument-types.js';
 import type { Place } from '../../ports/records-api.js';
 
 export const anchorArguments = {

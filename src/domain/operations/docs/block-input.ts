@@ -6,7 +6,7 @@ import type { Losses } from '../../base/text/losses.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import { jsonObject, jsonValue } from '../../core/operation/argument-types.js';
+import { jsonObject, jsonValue } from '../../core/call/argument-types.js';
 import { textsOf } from '../../core/read/titles.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import {

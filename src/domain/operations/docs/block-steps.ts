@@ -1,7 +1,7 @@
 import { inBatches, inRequests, ROWS_AT_ONCE } from '../../base/batches.js';
 import { SuppaError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
-import type { Step, Steps } from '../../core/operation/plan.js';
+import type { Step, Steps } from '../../core/call/plan.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import type { Place, Row } from '../../ports/records-api.js';
 import type { Block, Draft } from './blocks.js';

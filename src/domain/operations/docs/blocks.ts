@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { textAt, valueAt, type Json, type JsonObject } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
-import { jsonObject } from '../../core/operation/argument-types.js';
+import { jsonObject } from '../../core/call/argument-types.js';
 import type { Row } from '../../ports/records-api.js';
 import { mendedProperties } from './loose-blocks.js';
 import { tableProperties, type Table } from './tables.js';

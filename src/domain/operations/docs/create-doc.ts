@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
 
 export const createDoc = defineOperation({

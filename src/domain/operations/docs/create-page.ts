@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
-import { recordId, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { insertDrafts } from './block-steps.js';

@@ -1,6 +1,6 @@
 import { listSome } from '../../base/text/quote.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import { removeSteps } from './block-steps.js';
 import { blockLabel } from './block-text.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import { draftsOfMarkdown, MAX_MARKDOWN_CHARS } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json.js';
-import { paging, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { readPage } from '../../core/read/paging.js';
 import type { Block } from './blocks.js';
 import { pageTarget, readBlocks } from './page-content.js';

@@ -1,6 +1,6 @@
 import { idOf, type Json } from '../../base/json.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';
 import { projectionArgument } from '../../platform/projection.js';

@@ -1,5 +1,5 @@
-import { paging, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listRows } from '../../core/read/read-rows.js';
 import { readOrder } from '../../platform/order.js';
 import { projectionArgument } from '../../platform/projection.js';

@@ -1,5 +1,5 @@
-import { paging, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow, listRows } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';
 import { projectionArgument } from '../../platform/projection.js';

@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import { Losses } from '../../base/text/losses.js';
-import { someText } from '../../core/operation/argument-types.js';
+import { someText } from '../../core/call/argument-types.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import type { Block, Draft } from './blocks.js';
 import { numberWarnings } from './list-numbers.js';

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Target } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Target } from '../../core/call/plan.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { BLOCKS } from '../../platform/entity-names.js';

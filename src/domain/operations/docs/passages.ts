@@ -1,5 +1,5 @@
 import { idOf, valueAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';

@@ -1,5 +1,5 @@
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { planDelete } from '../../core/write/plan-delete.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';

@@ -1,6 +1,6 @@
 import { Losses } from '../../base/text/losses.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import type { Place } from '../../ports/records-api.js';
 import { anchorOf } from './anchor.js';
 import { draftsOfInput, type BlockInput } from './block-input.js';

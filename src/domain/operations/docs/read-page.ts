@@ -1,6 +1,6 @@
 import { quote } from '../../base/text/quote.js';
-import { flag, paging, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { flag, paging, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { pageTarget, readBlocks } from './page-content.js';
 
 export const readPage = defineOperation({

@@ -1,6 +1,6 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { recordId, recordIds } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId, recordIds } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import type { Place } from '../../ports/records-api.js';
 import { anchorArguments, anchorOf, placeOf } from './anchor.js';
 import { moveStep, reparent } from './block-steps.js';

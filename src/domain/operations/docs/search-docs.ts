@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
-import { shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import type { Shelf } from '../../ports/bookshelf.js';
 import { pagePassages, shelfPassages, type Passage } from './passages.js';
 

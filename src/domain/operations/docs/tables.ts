@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
-import { jsonValue } from '../../core/operation/argument-types.js';
+import { jsonValue } from '../../core/call/argument-types.js';
 
 export const MAX_CELLS = 50_000;
 const MAX_COLUMNS = 1000;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 
 export const updateDoc = defineOperation({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import { insertDrafts } from './block-steps.js';

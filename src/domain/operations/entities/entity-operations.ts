@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { jsonValue, paging, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation, type Operation } from '../../core/operation/define-operation.js';
-import { ENTITY_TOOLSET } from '../../core/operation/toolsets.js';
+import { jsonValue, paging, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation, type Operation } from '../../core/call/define-operation.js';
+import { ENTITY_TOOLSET } from '../../core/call/toolsets.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { listRows } from '../../core/read/read-rows.js';

@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import { jsonValue } from '../../core/operation/argument-types.js';
+import { jsonValue } from '../../core/call/argument-types.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { FieldSnapshot } from './snapshot.js';
 

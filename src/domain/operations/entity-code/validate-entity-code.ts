@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { localPath } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { localPath } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { reportOf, REPORTS } from './reports.js';
 
 export const validateEntityCode = defineOperation({

@@ -1,6 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { entriesOf, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 
 /** Where there is no disk it would refuse too, but later, and without saying what works instead. */
 export function assertNoPath({ disk }: CallContext, paths: JsonObject, instead: string): void {

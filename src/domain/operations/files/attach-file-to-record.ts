@@ -1,5 +1,5 @@
-import { entityName, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { attachmentInput } from './files-to-attach.js';
 import { LARGEST_GIVEN_MB } from './given-file.js';
 import { planAttach } from './plan-attach.js';

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { toBase64 } from '../../base/text/base64.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { Bytes } from '../../ports/files-api.js';
 import type { Destination, SavedFile } from '../../ports/local-files.js';
 import { bytesUpTo } from './count-bytes.js';

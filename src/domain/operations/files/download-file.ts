@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { flag, localPath, overwrite, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { flag, localPath, overwrite, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { VARIANTS, type Variant } from '../../ports/files-api.js';
 import { assertNoPath } from './assert-no-path.js';
 import { countBytes } from './count-bytes.js';

@@ -1,6 +1,6 @@
-import { localPath, overwrite, recordIds } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { localPath, overwrite, recordIds } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import type { Bytes, TenantFile } from '../../ports/files-api.js';
 import { fileById } from './file-by-id.js';
 

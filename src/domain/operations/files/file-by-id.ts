@@ -1,5 +1,5 @@
 import { textAt } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { getRow } from '../../core/read/read-rows.js';
 import type { TenantFile } from '../../ports/files-api.js';
 

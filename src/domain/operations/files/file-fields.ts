@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';

@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
-import { localPaths } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
+import { localPaths } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import type { Upload } from '../../ports/files-api.js';
 import { assertNoPath } from './assert-no-path.js';
 import { givenFile, givenFileInput, givesFile, nameAndSize } from './given-file.js';

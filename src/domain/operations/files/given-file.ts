@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { fromBase64 } from '../../base/text/base64.js';
 import { quote } from '../../base/text/quote.js';
-import { someText } from '../../core/operation/argument-types.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
+import { someText } from '../../core/call/argument-types.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import type { Upload } from '../../ports/files-api.js';
 
 /** In base64 that is 2.7 MB, which leaves room in a request of 4 MB. */

@@ -1,5 +1,5 @@
-import { entityName, paging, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, paging, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { attachedIn, FILE_NAME, fileField, fileFields } from './file-fields.js';

@@ -1,8 +1,8 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { mapValues, type Json } from '../../base/json.js';
-import { entityName, flag, recordIds, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Step } from '../../core/operation/plan.js';
+import { entityName, flag, recordIds, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Step } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { isToMany } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { isToMany } from '../../platform/field-kinds.js';

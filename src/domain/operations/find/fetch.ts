@@ -1,9 +1,9 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, omitKeys, textAt, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import { someText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { someText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
 import { linkTo, readLink } from '../../core/read/links.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { invalidArgument } from '../../base/errors.js';
 import { textAt, type Json } from '../../base/json.js';
 import { clip } from '../../base/text/quote.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { invalidArgument } from '../../base/errors.js';
+import { entityName, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { compareWithMoment } from '../../core/read/day-filters.js';
 import { linkTo } from '../../core/read/links.js';
 import { readRows } from '../../core/read/read-rows.js';

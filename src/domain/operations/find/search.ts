@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { toLine } from '../../base/text/html-text.js';
 import { wordsOf } from '../../base/text/names.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { linkTo } from '../../core/read/links.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';

@@ -2,7 +2,7 @@ import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, valueAt } from '../../base/json.js';
 import { toLine } from '../../base/text/html-text.js';
 import { listSome } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { isAbstractEntity } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { entriesOf, patched, type JsonObject } from '../../base/json.js';
-import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { newTitle, titleArgument } from '../../core/write/fields/title-argument.js';
 import { placedAt } from './edit-layout.js';

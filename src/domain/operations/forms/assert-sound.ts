@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { FormEntity } from './entity-checks.js';
 import type { FormFinding } from './layout-checks.js';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { omitKeys } from '../../base/json.js';
-import { entityName, jsonObject, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, jsonObject, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { FORMS } from '../../platform/entity-names.js';
 import type { Row } from '../../ports/records-api.js';

@@ -1,6 +1,6 @@
 import { unlessRefused } from '../../base/errors.js';
 import { textAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { everyCustomField } from '../../core/read/field-sets.js';
 import type { FormEntity } from './entity-checks.js';
 

@@ -1,6 +1,6 @@
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../base/json.js';
 import { readDecimal } from '../../base/text/numbers.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { kindOf } from './element-types.js';
 import { conditionShape } from './layout-checks.js';

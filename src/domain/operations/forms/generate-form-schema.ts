@@ -1,5 +1,5 @@
-import { entityName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { generateLayout } from './generate.js';
 import { fieldNames, gridColumns } from './stored-form.js';
 

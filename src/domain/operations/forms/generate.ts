@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { labelField } from '../../core/read/titles.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { sortedTitle } from '../../core/write/fields/field-types.js';

@@ -11,7 +11,7 @@ import {
 } from '../../base/json.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import { jsonValue } from '../../core/operation/argument-types.js';
+import { jsonValue } from '../../core/call/argument-types.js';
 import { textsOf } from '../../core/read/titles.js';
 import { ELEMENT_TYPES, isKnownProp } from './element-types.js';
 import { bindingFaults, boundInputs, coverageFaults, type FormEntity } from './entity-checks.js';

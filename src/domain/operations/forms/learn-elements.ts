@@ -1,6 +1,6 @@
 import { entriesOf, objectsIn, textAt, type JsonObject } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { isKnownProp } from './element-types.js';
 import { allElements, listIn } from './layout.js';

@@ -1,4 +1,4 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { ELEMENT_TYPES } from './element-types.js';
 
 export const listFormFieldTypes = defineOperation({

@@ -1,5 +1,5 @@
-import { entityName, paging } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, paging } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listingPage } from '../../core/read/read-listing.js';
 import { formType } from './stored-form.js';
 

@@ -1,8 +1,8 @@
 import { stringify } from 'safe-stable-stringify';
 import type { JsonObject } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { assertNameFree } from '../../core/write/rules/form-rules.js';
 import type { FormChanges } from '../../ports/forms.js';
 import type { Row } from '../../ports/records-api.js';

@@ -1,12 +1,12 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { entriesOf, objectsIn, type Json, type JsonObject } from '../../base/json.js';
-import { jsonObject, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { answering, type Plan } from '../../core/operation/plan.js';
-import { findEnumValue } from '../../core/write/enum-values.js';
+import { jsonObject, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { answering, type Plan } from '../../core/call/plan.js';
+import { findEnumValue } from '../../core/read/enum-values.js';
+import { relatedId } from '../../core/read/related-records.js';
 import { planCreate } from '../../core/write/plan-create.js';
-import { relatedId } from '../../core/write/related-records.js';
 import { partNamed } from '../../core/write/tabular-rows.js';
 import { isEnum, isFarSide, isToOne } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';

@@ -8,9 +8,9 @@ import {
   valueAt,
   type JsonObject,
 } from '../../base/json.js';
-import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { languagesOf } from '../../core/read/titles.js';
 import { changedTitle } from '../../core/write/fields/title-argument.js';
 import { elementNamed, placedAt, replaced } from './edit-layout.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { mapValues, patched } from '../../base/json.js';
-import { jsonObject, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { columnsIn, keepingUnknown, laidOut } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
 import {

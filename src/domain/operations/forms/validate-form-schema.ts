@@ -1,5 +1,5 @@
-import { entityName, jsonValue } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, jsonValue } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { entityToCheck } from './form-entity.js';
 
 export const validateFormSchema = defineOperation({

@@ -1,6 +1,6 @@
 import { objectsIn } from '../../base/json.js';
-import { jsonValue, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { jsonValue, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { assertSound } from './assert-sound.js';
 import { DRAFT_IS_ASSUMED, wrapped } from './draft-layout.js';

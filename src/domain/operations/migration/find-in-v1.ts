@@ -1,7 +1,7 @@
 import { SuppaError, unlessRefused } from '../../base/errors.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import { legacyId } from '../../core/operation/argument-types.js';
+import { legacyId } from '../../core/call/argument-types.js';
 import type { LegacyApi, LegacyEntity } from '../../ports/legacy-api.js';
 
 const SURELY_AN_ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/i;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { entityNames, flag, localPath } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityNames, flag, localPath } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 
 export const migrateEntitiesFromV1 = defineOperation({
   name: 'migrate_entities_from_v1',

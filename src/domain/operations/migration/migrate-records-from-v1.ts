@@ -1,5 +1,5 @@
-import { entityNames } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityNames } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 
 export const migrateRecordsFromV1 = defineOperation({
   name: 'migrate_records_from_v1',

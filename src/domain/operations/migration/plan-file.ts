@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { invalidArgument, messageOf, unlessRefused } from '../../base/errors.js';
-import { someText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import { someText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import {
   fieldName,
   LIMITS,

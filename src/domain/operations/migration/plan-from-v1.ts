@@ -1,5 +1,5 @@
 import { fold } from '../../base/text/names.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../core/write/fields/builder-checks.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { LegacyApi, LegacyEntity, LegacyProp } from '../../ports/legacy-api.js';

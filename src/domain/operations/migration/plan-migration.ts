@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
-import { jsonObject } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { jsonObject } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { languagesOf } from '../../core/read/titles.js';
 import { fieldTypeNamed, isRelation } from '../../core/write/fields/field-types.js';
 import type { Change } from '../schema/as-code/diff-models.js';

@@ -1,4 +1,4 @@
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import type { ModelField } from '../../core/write/fields/field-input.js';
 import { fieldTypeNamed } from '../../core/write/fields/field-types.js';
 import { plainTitle } from '../../core/write/fields/titles-in-languages.js';

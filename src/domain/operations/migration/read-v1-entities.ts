@@ -1,6 +1,6 @@
 import { holdsEveryWord } from '../../base/text/names.js';
-import { paging, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import { shownTitle } from '../../core/write/fields/titles-in-languages.js';
 

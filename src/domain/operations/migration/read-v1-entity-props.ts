@@ -1,5 +1,5 @@
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { shownTitle } from '../../core/write/fields/titles-in-languages.js';
 import { entityIdOf } from './find-in-v1.js';
 

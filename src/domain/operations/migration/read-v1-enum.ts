@@ -1,5 +1,5 @@
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { enumIdOf } from './find-in-v1.js';
 
 export const readV1Enum = defineOperation({

@@ -1,4 +1,4 @@
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { fieldTypeNamed } from '../../core/write/fields/field-types.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { withTwins } from './match-twins.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { textAt } from '../../base/json.js';
-import { entityName, paging } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, paging } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { slicePage } from '../../core/read/paging.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';

@@ -1,10 +1,10 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { entriesOf, omitKeys, type JsonObject } from '../../base/json.js';
 import { isSameName } from '../../base/text/names.js';
-import { entityName, flag, jsonObject, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow, type Steps, type Touch } from '../../core/operation/plan.js';
+import { entityName, flag, jsonObject, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { onlyRow, type Steps, type Touch } from '../../core/call/plan.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../../core/read/titles.js';

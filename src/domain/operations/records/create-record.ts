@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { isJsonObject, type JsonObject } from '../../base/json.js';
-import { entityName, jsonValue } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { entityName, jsonValue } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { planCreate, planCreateMany } from '../../core/write/plan-create.js';
 import type { Row } from '../../ports/records-api.js';
 

@@ -1,5 +1,5 @@
-import { entityName, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planDelete } from '../../core/write/plan-delete.js';
 
 export const deleteRecord = defineOperation({

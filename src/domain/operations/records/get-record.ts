@@ -1,5 +1,5 @@
-import { deletedScope, entityName, flag, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { deletedScope, entityName, flag, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
 import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';

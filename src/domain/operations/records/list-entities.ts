@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { JsonObject } from '../../base/json.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import { flag, paging, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { flag, paging, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 

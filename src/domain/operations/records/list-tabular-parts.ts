@@ -1,5 +1,5 @@
-import { entityName, paging } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, paging } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import { compactSummary } from './list-entities.js';
 

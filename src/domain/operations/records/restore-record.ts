@@ -1,7 +1,7 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
-import { entityName, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { deletedAlong, unrestorable } from '../../core/write/rules/entity-rules.js';

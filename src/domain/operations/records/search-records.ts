@@ -5,8 +5,8 @@ import {
   paging,
   recordIds,
   shortText,
-} from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+} from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { listByIds } from '../../core/read/list-by-ids.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';

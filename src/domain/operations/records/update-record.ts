@@ -1,5 +1,5 @@
-import { entityName, flag, jsonObject, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, flag, jsonObject, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 
 export const updateRecord = defineOperation({

@@ -1,5 +1,5 @@
-import { entityName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { findPathProblems } from '../../core/read/field-path.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { filtersArgument } from '../../platform/filters.js';

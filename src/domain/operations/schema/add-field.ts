@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
-import { shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import {
   assertBuildable,
   assertNamesFree,

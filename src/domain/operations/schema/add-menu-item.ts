@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isJsonObject } from '../../base/json.js';
-import { entityName, recordId, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, recordId, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { WORKSPACES } from '../../platform/entity-names.js';

@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
-import { entityName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { fieldName, fieldsArgument, newEntityName } from '../../core/write/fields/field-input.js';
 import { titleArgument } from '../../core/write/fields/title-argument.js';
 import { planEntity, titleFieldArguments, titleFieldToAdd } from './plan-entity.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { toLatin } from '../../base/text/latin.js';
-import { recordId, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { WORKSPACES } from '../../platform/entity-names.js';

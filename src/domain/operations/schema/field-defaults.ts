@@ -2,13 +2,13 @@ import { SuppaError } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { enumValues, findEnumValue } from '../../core/read/enum-values.js';
+import { labelRecords, relatedId } from '../../core/read/related-records.js';
 import { textsOf } from '../../core/read/titles.js';
-import { enumValues, findEnumValue } from '../../core/write/enum-values.js';
 import { readEnumGroups } from '../../core/write/fields/enum-steps.js';
 import type { ModelField } from '../../core/write/fields/field-input.js';
 import { plainValue } from '../../core/write/plain-values.js';
-import { labelRecords, relatedId } from '../../core/write/related-records.js';
 import { isEnum, isNumber, isToMany, isToOne } from '../../platform/field-kinds.js';
 import type { EntitySchema, FieldDefinition, FieldSchema } from '../../ports/schema-api.js';
 

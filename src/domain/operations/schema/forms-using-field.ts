@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../base/errors.js';
 import { entriesOf, isJsonObject, textAt, type Json, type JsonObject } from '../../base/json.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { FORMS } from '../../platform/entity-names.js';

@@ -1,4 +1,4 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { ENTITY_OPTIONS } from '../../core/write/fields/builder-checks.js';
 import { LIMITS } from '../../core/write/fields/field-input.js';
 import { FIELD_OPTIONS, FIELD_TYPES } from '../../core/write/fields/field-types.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';

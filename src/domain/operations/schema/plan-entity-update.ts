@@ -1,6 +1,6 @@
 import { mapValues, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Plan } from '../../core/operation/plan.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { assertOptionsKnown, entityTarget } from '../../core/write/fields/builder-checks.js';
 import type { EntityChanges } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';

@@ -1,9 +1,9 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { fold } from '../../base/text/names.js';
-import { flag, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
-import type { Plan, Steps } from '../../core/operation/plan.js';
+import { flag, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
+import type { Plan, Steps } from '../../core/call/plan.js';
 import { inLanguage } from '../../core/read/titles.js';
 import {
   assertBuildable,

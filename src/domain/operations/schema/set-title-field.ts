@@ -1,8 +1,8 @@
 import { SuppaError } from '../../base/errors.js';
 import { isSameName } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { assertNamesFree } from '../../core/write/fields/builder-checks.js';
 import { fieldOfArguments, settled } from '../../core/write/fields/field-input.js';
 import { localiser } from '../../core/write/fields/titles-in-languages.js';

@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
-import { entityName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { switches } from '../../core/write/fields/field-input.js';
 import { changedTitle, titleArgument } from '../../core/write/fields/title-argument.js';
 import { planEntityUpdate } from './plan-entity-update.js';

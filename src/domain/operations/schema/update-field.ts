@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { entriesOf } from '../../base/json.js';
-import { entityName, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { entityName, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import {
   assertNamesFree,
   assertOptionsKnown,

@@ -1,5 +1,5 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { currentUser } from '../../core/session/current-user.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { currentUser } from '../../core/read/current-user.js';
 
 export const getMe = defineOperation({
   name: 'get_me',

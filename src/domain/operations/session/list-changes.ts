@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js';
+import { paging } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { changesHere, type Change } from '../../core/journal/change.js';
-import { paging } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
 import { readPage } from '../../core/read/paging.js';
 
 function summaryOf(change: Change): JsonObject {

@@ -1,5 +1,5 @@
 import { toSuppaError } from '../../base/errors.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 
 export const listTenants = defineOperation({
   name: 'list_tenants',

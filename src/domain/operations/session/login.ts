@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { tenantName } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { tenantName } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { acceptCredential } from '../../core/session/accept-credential.js';
 import { readPaste } from '../../core/session/pasted-tokens.js';
 import type { Session } from '../../core/session/session.js';

@@ -1,6 +1,6 @@
 import { unlessRefused } from '../../base/errors.js';
-import { tenantName } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { tenantName } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 
 export const logout = defineOperation({
   name: 'logout',

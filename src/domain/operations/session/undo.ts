@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan, Touch } from '../../core/call/plan.js';
 import {
   changeNamed,
   joined,
@@ -13,10 +16,7 @@ import { withoutObstacles } from '../../core/journal/obstacles.js';
 import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan, Touch } from '../../core/operation/plan.js';
-import type { Verb } from '../../core/policy/policy.js';
+import type { Verb } from '../../core/settings/policy.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import { undoOutline } from './undo-outline.js';
 

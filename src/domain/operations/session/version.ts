@@ -1,6 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import { isNewer } from '../../base/text/versions.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { upgradeAdvice } from '../../core/session/outdated.js';
 
 export const version = defineOperation({

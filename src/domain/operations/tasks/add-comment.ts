@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow } from '../../core/operation/plan.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { onlyRow } from '../../core/call/plan.js';
+import { currentUser } from '../../core/read/current-user.js';
 import { getRow } from '../../core/read/read-rows.js';
-import { currentUser } from '../../core/session/current-user.js';
 import { commentContent, commentHtml } from './comment-html.js';
 import { openThread, threadArguments } from './comment-thread.js';
 import { mentionMark, mentionsHtml, readMention } from './mentions.js';

@@ -1,5 +1,5 @@
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { attachmentInput } from '../files/files-to-attach.js';
 import { LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { planAttach } from '../files/plan-attach.js';

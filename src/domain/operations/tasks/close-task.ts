@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { COMPLETED, nameStages, placeOf, stagesOf, statusOf } from '../../core/read/stages.js';
 import type { Row } from '../../ports/records-api.js';
 import { planTaskUpdate } from './update-task.js';

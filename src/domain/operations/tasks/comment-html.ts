@@ -1,8 +1,8 @@
 import { invalidArgument } from '../../base/errors.js';
 import { proseToHtml } from '../../base/text/html.js';
 import { Losses } from '../../base/text/losses.js';
-import { someText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import { someText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import { withNamedMentions } from './named-mentions.js';
 

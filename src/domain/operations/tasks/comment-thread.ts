@@ -1,8 +1,8 @@
 import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
-import { entityName, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
-import type { Target } from '../../core/operation/plan.js';
+import { entityName, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
+import type { Target } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { readableProjection, titleOf, titleProjection } from '../../core/read/titles.js';
 import type { Projection } from '../../platform/projection.js';

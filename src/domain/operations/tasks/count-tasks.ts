@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { selectTasks, taskFilterArguments } from './task-filters.js';
 import { countTaskGroups, TASK_GROUPS, type TaskGroup } from './task-groups.js';

@@ -1,4 +1,4 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { newTaskArguments, newTaskValues } from './new-task.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';

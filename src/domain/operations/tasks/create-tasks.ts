@@ -2,12 +2,13 @@ import * as z from 'zod';
 import { inRequests } from '../../base/batches.js';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { idOf, objectOr, textAt, valueAt, type Json, type JsonObject } from '../../base/json.js';
-import { argumentSpecs } from '../../core/operation/argument-specs.js';
-import { jsonValue, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { checkArguments, defineOperation } from '../../core/operation/define-operation.js';
-import { onlyRow, type Steps } from '../../core/operation/plan.js';
-import { readArguments } from '../../core/operation/read-arguments.js';
+import { argumentSpecs } from '../../core/call/argument-specs.js';
+import { jsonValue, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { checkArguments, defineOperation } from '../../core/call/define-operation.js';
+import type { Item } from '../../core/call/outline.js';
+import { onlyRow, type Steps } from '../../core/call/plan.js';
+import { readArguments } from '../../core/call/read-arguments.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
 import { newRow } from '../../core/write/plan-create.js';
 import type { Projection } from '../../platform/projection.js';
@@ -21,7 +22,6 @@ import {
   type NewTask,
 } from './new-task.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
-import type { Item } from '../../core/operation/outline.js';
 
 const MOST_TASKS = 500;
 

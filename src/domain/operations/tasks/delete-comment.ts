@@ -1,4 +1,4 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { commentArguments, openComment } from './open-comment.js';
 
 export const deleteComment = defineOperation({

@@ -1,5 +1,5 @@
-import { paging, recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import { stagesOf } from '../../core/read/stages.js';
 import { withStatusWord } from '../../core/trimming/stage-status.js';

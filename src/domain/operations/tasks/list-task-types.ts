@@ -1,5 +1,5 @@
-import { paging } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { TASK_TYPES } from '../../core/read/nameables.js';
 import { listRows } from '../../core/read/read-rows.js';
 

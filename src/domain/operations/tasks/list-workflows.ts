@@ -1,9 +1,9 @@
 import { idOf, textAt } from '../../base/json.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import { paging, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { STAGES } from '../../core/read/nameables.js';
 import { slicePage } from '../../core/read/paging.js';

@@ -2,7 +2,7 @@ import { escapeText } from 'entities';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { idOf, textAt } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';
 import { PERSON } from './task-shape.js';

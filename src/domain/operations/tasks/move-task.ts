@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
-import { recordId } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { recordId } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { stageArgument, stageId } from './task-values.js';
 import { planTaskUpdate } from './update-task.js';
 

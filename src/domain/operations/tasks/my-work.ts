@@ -1,11 +1,11 @@
 import { SuppaError } from '../../base/errors.js';
 import { startOfNextDay } from '../../base/time/calendar.js';
-import { paging } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import { currentUser } from '../../core/read/current-user.js';
 import { readPage } from '../../core/read/paging.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
-import { currentUser } from '../../core/session/current-user.js';
 import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Row, Window } from '../../ports/records-api.js';
 import { readMentions } from './read-mentions.js';

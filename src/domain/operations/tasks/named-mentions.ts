@@ -1,7 +1,7 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { findUser } from '../../core/write/related-records.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { findUser } from '../../core/read/related-records.js';
 import { mentionAnchor } from './mentions.js';
 
 const MOST_NAMES = 25;

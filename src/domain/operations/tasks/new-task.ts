@@ -1,9 +1,9 @@
 import { unlessRefused } from '../../base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import { recordId, someText } from '../../core/operation/argument-types.js';
-import { oncePerCall, type CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
+import { recordId, someText } from '../../core/call/argument-types.js';
+import { oncePerCall, type CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { stagesOf } from '../../core/read/stages.js';

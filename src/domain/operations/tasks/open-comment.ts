@@ -1,12 +1,12 @@
 import { idOf, textAt } from '../../base/json.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
-import { entityName, recordId } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import type { Arguments } from '../../core/operation/define-operation.js';
-import type { Target } from '../../core/operation/plan.js';
+import { entityName, recordId } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
+import type { Target } from '../../core/call/plan.js';
+import { currentUser } from '../../core/read/current-user.js';
 import { getRow } from '../../core/read/read-rows.js';
-import { currentUser } from '../../core/session/current-user.js';
 import type { Projection } from '../../platform/projection.js';
 import { commentsOf } from './comment-thread.js';
 

@@ -2,7 +2,7 @@ import { hasCode } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row, Window } from '../../ports/records-api.js';

@@ -1,5 +1,5 @@
-import { paging, recordId, recordIds } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, recordId, recordIds } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listByIds } from '../../core/read/list-by-ids.js';
 import { orderArgument } from '../../platform/order.js';
 import { projectionArgument } from '../../platform/projection.js';

@@ -1,6 +1,6 @@
 import { quote } from '../../base/text/quote.js';
-import { paging, shortText } from '../../core/operation/argument-types.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { paging, shortText } from '../../core/call/argument-types.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { listByName } from '../../core/read/find-by-name.js';
 import { USERS } from '../../core/read/nameables.js';
 import { slicePage } from '../../core/read/paging.js';

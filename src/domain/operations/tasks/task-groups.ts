@@ -1,12 +1,12 @@
-import type { Selection } from '../../ports/records-api.js';
 import { idOf, objectOr, omitKeys, type JsonObject } from '../../base/json.js';
 import { startOfNextDay } from '../../base/time/calendar.js';
-import { jsonValue } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import { jsonValue } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { fillWindow, type Pager } from '../../core/read/paging.js';
 import { labelProjection } from '../../core/read/titles.js';
 import { where, type Filter } from '../../platform/filters.js';
+import type { Selection } from '../../ports/records-api.js';
 import type { Group } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { IS_OPEN } from './task-filters.js';

@@ -1,10 +1,10 @@
 import { hasCode, invalidArgument } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
-import { shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import { shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { findByName } from '../../core/read/find-by-name.js';
 import { PROJECTS } from '../../core/read/nameables.js';
-import { findUser } from '../../core/write/related-records.js';
+import { findUser } from '../../core/read/related-records.js';
 import type { Row } from '../../ports/records-api.js';
 
 export const assigneeArgument = shortText.optional().describe('A name, or "me"');

@@ -2,7 +2,7 @@ import { SuppaError } from '../../base/errors.js';
 import { objectsIn, textAt, type JsonObject } from '../../base/json.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { getRow, readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';

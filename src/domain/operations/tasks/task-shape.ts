@@ -1,5 +1,5 @@
 import { isJsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import { withoutSecondDescription } from '../../core/trimming/second-description.js';
 import { withStatusWord } from '../../core/trimming/stage-status.js';
 import type { Projection } from '../../platform/projection.js';

@@ -1,4 +1,4 @@
-import { defineOperation } from '../../core/operation/define-operation.js';
+import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { commentContent, commentHtml } from './comment-html.js';
 import { commentArguments, openComment } from './open-comment.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../base/json.js';
-import { recordId, someText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
-import { defineOperation } from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
+import { recordId, someText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
+import { defineOperation } from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import type { Row } from '../../ports/records-api.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';

@@ -2,16 +2,16 @@ import * as z from 'zod';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
-import { argumentSpecs } from '../../core/operation/argument-specs.js';
-import { jsonObject, recordIds, shortText } from '../../core/operation/argument-types.js';
-import type { CallContext } from '../../core/operation/call-context.js';
+import { argumentSpecs } from '../../core/call/argument-specs.js';
+import { jsonObject, recordIds, shortText } from '../../core/call/argument-types.js';
+import type { CallContext } from '../../core/call/call-context.js';
 import {
   checkArguments,
   defineOperation,
   type Arguments,
-} from '../../core/operation/define-operation.js';
-import type { Plan } from '../../core/operation/plan.js';
-import { readArguments } from '../../core/operation/read-arguments.js';
+} from '../../core/call/define-operation.js';
+import type { Plan } from '../../core/call/plan.js';
+import { readArguments } from '../../core/call/read-arguments.js';
 import { findStage } from '../../core/read/stages.js';
 import { where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';

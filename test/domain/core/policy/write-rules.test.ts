@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import { tenantFile } from '../../../../src/adapters/driven/home-files/tenant-file.js';
 import { createContainer } from '../../../../src/container/container.js';
 import { TOKENS } from '../../../../src/container/tokens.js';
-import { defineOperation } from '../../../../src/domain/core/operation/define-operation.js';
+import { defineOperation } from '../../../../src/domain/core/call/define-operation.js';
 import { readEnvironment } from '../../../../src/settings/environment.js';
 import { parseSettings } from '../../../../src/settings/settings.js';
 import { refusedBy, useTenant } from '../../../support/harness.js';

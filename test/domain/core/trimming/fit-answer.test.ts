@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { pageOf } from '../../../../src/domain/core/operation/answer.js';
+import { pageOf } from '../../../../src/domain/core/call/answer.js';
 import { fitAnswer } from '../../../../src/domain/core/trimming/fit-answer.js';
 import { fieldName, holds, json } from '../../../support/seeded.js';
 

@@ -1,4 +1,4 @@
-import { isLoopback } from '../../../../domain/core/session/origins.js';
+import { isLoopback } from '../../../../domain/core/settings/origins.js';
 
 /** Public, and the same for every tenant. It is the default of the vendor's Python server. */
 const SUPPA_CLIENT_ID = '294101885657-gl7ee19of4e2h5g8fj99q21ct74l0etg.apps.googleusercontent.com';

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { hasCode } from '../../../../domain/base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../../../domain/base/json.js';
-import { onlyRow } from '../../../../domain/core/operation/plan.js';
+import { onlyRow } from '../../../../domain/core/call/plan.js';
 import { where } from '../../../../domain/platform/filters.js';
 import type { NewEntity } from '../../../../domain/ports/builder-api.js';
 import type { TenantFile } from '../../../../domain/ports/files-api.js';

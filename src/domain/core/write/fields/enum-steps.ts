@@ -3,8 +3,8 @@ import { idOf } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { EnumValue } from '../../../ports/builder-api.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../operation/call-context.js';
-import type { Steps } from '../../operation/plan.js';
+import type { CallContext } from '../../call/call-context.js';
+import type { Steps } from '../../call/plan.js';
 import { readRows, type RowQuery } from '../../read/read-rows.js';
 import type { ModelField } from './field-input.js';
 

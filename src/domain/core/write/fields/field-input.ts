@@ -13,7 +13,7 @@ import {
   jsonValue,
   shortText,
   someText,
-} from '../../operation/argument-types.js';
+} from '../../call/argument-types.js';
 import { canonical, FIELD_TYPES, fieldTypeNamed, isRelation } from './field-types.js';
 import { titleArgument } from './title-argument.js';
 import { plainTitle, titleInput, type Localise } from './titles-in-languages.js';

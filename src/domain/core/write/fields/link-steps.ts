@@ -1,8 +1,8 @@
 import { LINKS, SETS } from '../../../platform/entity-names.js';
 import type { Membership } from '../../../ports/builder-api.js';
 import type { FieldLink } from '../../../ports/codecs.js';
-import type { CallContext } from '../../operation/call-context.js';
-import { onlyRow, type Steps } from '../../operation/plan.js';
+import type { CallContext } from '../../call/call-context.js';
+import { onlyRow, type Steps } from '../../call/plan.js';
 import { isSameContext, readSetRows, setsOf } from '../../read/field-sets.js';
 
 export function readLinks(

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Title } from '../../../ports/schema-api.js';
-import { someText } from '../../operation/argument-types.js';
-import type { CallContext } from '../../operation/call-context.js';
+import { someText } from '../../call/argument-types.js';
+import type { CallContext } from '../../call/call-context.js';
 import { localiser, plainTitle } from './titles-in-languages.js';
 
 const FAULT =

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Json } from '../../../base/json.js';
 import type { Title } from '../../../ports/schema-api.js';
-import { shortText } from '../../operation/argument-types.js';
-import type { CallContext } from '../../operation/call-context.js';
+import { shortText } from '../../call/argument-types.js';
+import type { CallContext } from '../../call/call-context.js';
 import { requirePath } from '../../read/field-path.js';
 
 /** Stands for every language until the tenant's are known. */

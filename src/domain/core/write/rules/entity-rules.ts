@@ -3,7 +3,7 @@ import { idOf, type JsonObject } from '../../../base/json.js';
 import { isSameName } from '../../../base/text/names.js';
 import { AUTOMATIONS } from '../../../platform/entity-names.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../operation/call-context.js';
+import type { CallContext } from '../../call/call-context.js';
 import { rowsById } from '../../read/read-rows.js';
 import { deletedValuesRows } from '../../read/values-table.js';
 import { keepUnpublished } from './automation-rule.js';

@@ -2,7 +2,7 @@ import { SuppaError, unlessRefused } from '../../../base/errors.js';
 import type { Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import { where } from '../../../platform/filters.js';
-import type { CallContext } from '../../operation/call-context.js';
+import type { CallContext } from '../../call/call-context.js';
 import { findRow } from '../../read/read-rows.js';
 
 /** Why a form cannot have this name: no two forms of a tenant share one. `id` is that of the form. */

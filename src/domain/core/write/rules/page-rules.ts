@@ -2,7 +2,7 @@ import { inBatches, ROWS_AT_ONCE } from '../../../base/batches.js';
 import { idOf, textAt } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { DeletedScope, Query, Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../operation/call-context.js';
+import type { CallContext } from '../../call/call-context.js';
 import { rowsById, scanRows } from '../../read/read-rows.js';
 
 const deletionTime = (row: Row | undefined): number => Date.parse(textAt(row, 'deletedAt') ?? '');

@@ -2,7 +2,7 @@ import { SuppaError } from '../../../base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../operation/call-context.js';
+import type { CallContext } from '../../call/call-context.js';
 import { isStage, nameStages, placeOf, stageById, stagesOf } from '../../read/stages.js';
 
 async function strayStage(

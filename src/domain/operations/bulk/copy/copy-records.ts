@@ -1,11 +1,6 @@
 import { z } from 'zod';
-import {
-  entityName,
-  jsonValue,
-  shortText,
-  tenantName,
-} from '../../../core/operation/argument-types.js';
-import { defineOperation } from '../../../core/operation/define-operation.js';
+import { entityName, jsonValue, shortText, tenantName } from '../../../core/call/argument-types.js';
+import { defineOperation } from '../../../core/call/define-operation.js';
 
 const keyFields = z.union([
   shortText.transform((name) => [name]),

@@ -1,6 +1,6 @@
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
-import type { Slot } from '../../../core/write/slots.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
+import type { Slot } from '../../../core/read/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import { inDependencyOrder } from './copy-order.js';
 import type { Resolved } from './drafts.js';

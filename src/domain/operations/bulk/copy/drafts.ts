@@ -1,7 +1,7 @@
 import type { Json } from '../../../base/json.js';
-import { idsIn } from '../../../core/write/to-many-change.js';
+import { valueIn, type Slot } from '../../../core/read/slots.js';
 import { languagesOf } from '../../../core/read/titles.js';
-import { valueIn, type Slot } from '../../../core/write/slots.js';
+import { idsIn } from '../../../core/write/to-many-change.js';
 import { isToMany } from '../../../platform/field-kinds.js';
 import type { Row } from '../../../ports/records-api.js';
 import { changesIn } from '../row-changes.js';

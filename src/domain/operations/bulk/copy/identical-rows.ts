@@ -1,5 +1,5 @@
 import { idOf, type Json } from '../../../base/json.js';
-import { valueIn, type Slot } from '../../../core/write/slots.js';
+import { valueIn, type Slot } from '../../../core/read/slots.js';
 import { isToMany } from '../../../platform/field-kinds.js';
 import type { Row } from '../../../ports/records-api.js';
 import { changesFor, slotsToInsert, type Draft } from './drafts.js';

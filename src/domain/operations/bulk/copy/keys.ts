@@ -1,8 +1,8 @@
 import type { Json } from '../../../base/json.js';
 import { APOSTROPHES } from '../../../base/text/apostrophes.js';
+import type { Slot } from '../../../core/read/slots.js';
 import { languagesOf } from '../../../core/read/titles.js';
 import { comparable } from '../../../core/write/same-value.js';
-import type { Slot } from '../../../core/write/slots.js';
 import { isToOne } from '../../../platform/field-kinds.js';
 
 export interface Key {

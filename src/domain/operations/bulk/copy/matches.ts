@@ -1,11 +1,11 @@
 import { hasCode, invalidArgument } from '../../../base/errors.js';
 import { idOf, textAt, type Json } from '../../../base/json.js';
 import { clip } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { enumValues } from '../../../core/read/enum-values.js';
 import { scanRows } from '../../../core/read/scan.js';
+import { slotProjection, valueIn, type Slot } from '../../../core/read/slots.js';
 import { inLanguage } from '../../../core/read/titles.js';
-import { enumValues } from '../../../core/write/enum-values.js';
-import { slotProjection, valueIn, type Slot } from '../../../core/write/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import { draftOf, type Draft, type Resolved } from './drafts.js';
 import { IdenticalRows } from './identical-rows.js';

@@ -1,5 +1,5 @@
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Plan, Steps, Touch } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Plan, Steps, Touch } from '../../../core/call/plan.js';
 import { BatchRun } from '../batch-run.js';
 import { CopyRun } from './copy-run.js';
 import type { Left } from './left-behind.js';

@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.js';
-import type { Slot } from '../../../core/write/slots.js';
+import type { Slot } from '../../../core/read/slots.js';
 
 /** It means something only in the source, and is never written as an id. */
 export type SourceId = number | string;

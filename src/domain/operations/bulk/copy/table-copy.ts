@@ -1,5 +1,5 @@
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { changesFor, draftOf, whyNotMade, type Draft, type Resolve } from './drafts.js';
 import type { LeftBehind } from './left-behind.js';

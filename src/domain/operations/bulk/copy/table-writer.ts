@@ -1,13 +1,13 @@
 import { inBatches, inRequests, ROWS_AT_ONCE } from '../../../base/batches.js';
 import { SuppaError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { findRow, rowsById } from '../../../core/read/read-rows.js';
 import { scanRows } from '../../../core/read/scan.js';
+import { rowOf, slotProjection, valueIn } from '../../../core/read/slots.js';
 import { inChunks, writeRows } from '../../../core/write/in-chunks.js';
 import { impliedValues } from '../../../core/write/rules/entity-rules.js';
-import { rowOf, slotProjection, valueIn } from '../../../core/write/slots.js';
 import { holdsValues } from '../../../core/write/unchanged-updates.js';
 import { where } from '../../../platform/filters.js';
 import type { Row } from '../../../ports/records-api.js';

@@ -1,7 +1,7 @@
 import { hasCode, invalidArgument } from '../../../base/errors.js';
 import { entriesOf, isJsonObject, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { prepareFilters } from '../../../core/read/prepare-filters.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { readFilters, type Filter } from '../../../platform/filters.js';

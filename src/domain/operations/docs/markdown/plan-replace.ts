@@ -1,10 +1,10 @@
 import { commonPairs } from '../../../base/align.js';
 import { textAt, type JsonObject } from '../../../base/json.js';
 import { clip, listSome } from '../../../base/text/quote.js';
-import { jsonObject } from '../../../core/operation/argument-types.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Outline } from '../../../core/operation/outline.js';
-import type { Plan, Steps, Target } from '../../../core/operation/plan.js';
+import { jsonObject } from '../../../core/call/argument-types.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Outline } from '../../../core/call/outline.js';
+import type { Plan, Steps, Target } from '../../../core/call/plan.js';
 import { movesBetween } from '../../../core/write/moves-between.js';
 import { BLOCKS } from '../../../platform/entity-names.js';
 import { insertDrafts, moveStep, removeSteps, reparent } from '../block-steps.js';

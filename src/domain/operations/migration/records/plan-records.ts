@@ -1,6 +1,6 @@
 import { objectOr } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Plan, Touch } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Plan, Touch } from '../../../core/call/plan.js';
 import { planCopy, type Copied } from '../../bulk/copy/plan-copy.js';
 import { v1Source } from './v1-source.js';
 import { V1_ID } from './v1-table.js';

@@ -1,8 +1,8 @@
 import { SuppaError } from '../../../base/errors.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
 import { fieldTypeNamed } from '../../../core/write/fields/field-types.js';
-import { ownSlot, type Slot } from '../../../core/write/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyProp } from '../../../ports/legacy-api.js';
 import { claimEntities } from '../../bulk/copy/plan-copy.js';

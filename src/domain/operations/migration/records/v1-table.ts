@@ -1,8 +1,8 @@
 import { hasCode, SuppaError } from '../../../base/errors.js';
 import type { Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import { ownSlot, type Slot } from '../../../core/write/slots.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { isEnum, isToMany, targetOf, V1_ID_FIELD } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyRow } from '../../../ports/legacy-api.js';
 import type { FieldDefinition } from '../../../ports/schema-api.js';

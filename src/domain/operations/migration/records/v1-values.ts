@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../../base/errors.js';
 import { isJsonObject, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { languagesOf } from '../../../core/read/titles.js';
 import { plainValue } from '../../../core/write/plain-values.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';

@@ -1,6 +1,6 @@
 import { invalidArgument, type SuppaError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { fillWindow } from '../../../core/read/paging.js';
 import { scanRows } from '../../../core/read/read-rows.js';
 import type { Filter } from '../../../platform/filters.js';

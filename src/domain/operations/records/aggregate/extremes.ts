@@ -1,6 +1,6 @@
 import { hasCode } from '../../../base/errors.js';
 import type { Json, JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { where, type Filter } from '../../../platform/filters.js';
 import { withTieBreak } from '../../../platform/order.js';
 import { projectionOfPath } from '../../../platform/projection.js';

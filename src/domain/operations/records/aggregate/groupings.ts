@@ -2,7 +2,7 @@ import { invalidArgument } from '../../../base/errors.js';
 import { isJsonObject, omitKeys, valueAt, type Json, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import { PERIODS, type Period } from '../../../base/time/calendar.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { requirePath } from '../../../core/read/field-path.js';
 import { labelProjection } from '../../../core/read/titles.js';
 import {

@@ -2,7 +2,7 @@ import Big from 'big.js';
 import { invalidArgument } from '../../../base/errors.js';
 import { valueAt, type Json, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { isNumber, isTime } from '../../../platform/field-kinds.js';
 import { singleValuedField } from './groupings.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
-import { entityNames, shortText, someText } from '../../../core/operation/argument-types.js';
-import { defineOperation } from '../../../core/operation/define-operation.js';
+import { entityNames, shortText, someText } from '../../../core/call/argument-types.js';
+import { defineOperation } from '../../../core/call/define-operation.js';
 import { modelOfFile, modelOfSource, sourceArgument } from './model-sources.js';
 import { assertAllNamed, narrowedModel } from './model.js';
 import { planSchema } from './plan-schema.js';

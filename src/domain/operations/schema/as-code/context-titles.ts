@@ -2,7 +2,7 @@ import { SuppaError } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
 import { fold } from '../../../base/text/names.js';
 import { idRanges, quote } from '../../../base/text/quote.js';
-import { oncePerCall, type CallContext } from '../../../core/operation/call-context.js';
+import { oncePerCall, type CallContext } from '../../../core/call/call-context.js';
 import { searchByName } from '../../../core/read/find-by-name.js';
 import { findRow } from '../../../core/read/read-rows.js';
 import { inLanguage, labelField, textsOf } from '../../../core/read/titles.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
-import { entityNames, flag, localPath, overwrite } from '../../../core/operation/argument-types.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import { defineOperation } from '../../../core/operation/define-operation.js';
+import { entityNames, flag, localPath, overwrite } from '../../../core/call/argument-types.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { defineOperation } from '../../../core/call/define-operation.js';
 import { inFallbackLanguages, localiser } from '../../../core/write/fields/titles-in-languages.js';
 import type { SavedFile } from '../../../ports/local-files.js';
 import { bytesOf } from '../../files/count-bytes.js';

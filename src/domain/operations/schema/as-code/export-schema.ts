@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { entriesOf, type Json, type JsonObject } from '../../../base/json.js';
-import { entityNames, localPath, overwrite } from '../../../core/operation/argument-types.js';
-import { defineOperation } from '../../../core/operation/define-operation.js';
+import { entityNames, localPath, overwrite } from '../../../core/call/argument-types.js';
+import { defineOperation } from '../../../core/call/define-operation.js';
 import { bytesOf } from '../../files/count-bytes.js';
 import { leftOutOf } from './left-out.js';
 import { toMermaid } from './mermaid.js';

@@ -6,7 +6,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { Graph, GraphNode } from '../../../ports/automations.js';
 import { contextTitle } from './context-titles.js';

@@ -1,10 +1,10 @@
 import { hasCode } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { relatedId } from '../../../core/read/related-records.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';
 import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
 import type { ModelField } from '../../../core/write/fields/field-input.js';
-import { relatedId } from '../../../core/write/related-records.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { FieldContext, FieldSchema } from '../../../ports/schema-api.js';
 import { contextTitle, idOfTitle } from './context-titles.js';

@@ -1,5 +1,5 @@
 import { listSome } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { readFormIds, formKey } from './model-forms.js';
 import { menuEntries, workspaceKey, type SchemaModel } from './model.js';
 import { readSurroundings } from './read-surroundings.js';

@@ -1,5 +1,5 @@
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { readListing } from '../../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../../platform/entity-names.js';
 import {

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../../base/errors.js';
 import { idOf, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { textsOf } from '../../../core/read/titles.js';
 import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { targetOf } from '../../../platform/field-kinds.js';

@@ -9,8 +9,8 @@ import {
   type JsonObject,
 } from '../../../base/json.js';
 import { idRanges } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { readListing } from '../../../core/read/read-listing.js';
 import { inLanguage } from '../../../core/read/titles.js';
 import type { Form } from '../../../ports/forms.js';

@@ -8,8 +8,8 @@ import {
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import { onlyRow, type Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import { onlyRow, type Steps } from '../../../core/call/plan.js';
 import { readRows } from '../../../core/read/read-rows.js';
 import { inLanguage, languagesOf } from '../../../core/read/titles.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';

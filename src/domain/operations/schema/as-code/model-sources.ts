@@ -1,5 +1,5 @@
-import { someText } from '../../../core/operation/argument-types.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import { someText } from '../../../core/call/argument-types.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { settled } from '../../../core/write/fields/field-input.js';
 import type { Localise } from '../../../core/write/fields/titles-in-languages.js';
 import { valuesTableOf } from '../../../platform/field-kinds.js';

@@ -1,5 +1,5 @@
 import { idRanges } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import type { Stored } from './model.js';
 
 /** A model knows its parts by name, so of several that are known alike it holds the oldest. */

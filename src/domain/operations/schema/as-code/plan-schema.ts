@@ -1,7 +1,7 @@
 import { fold } from '../../../base/text/names.js';
 import { listSome } from '../../../base/text/quote.js';
-import { oncePerCall, type CallContext } from '../../../core/operation/call-context.js';
-import type { Plan, Steps } from '../../../core/operation/plan.js';
+import { oncePerCall, type CallContext } from '../../../core/call/call-context.js';
+import type { Plan, Steps } from '../../../core/call/plan.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../../core/write/fields/builder-checks.js';
 import { RECORDS_MAY_BREAK_IT } from '../../../core/write/fields/field-differences.js';
 import { newEntityName } from '../../../core/write/fields/field-input.js';

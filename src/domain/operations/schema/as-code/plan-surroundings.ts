@@ -1,7 +1,7 @@
 import { hasCode } from '../../../base/errors.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
 import { menuLink } from '../navigation.js';
 import type { Change } from './change.js';

@@ -1,6 +1,6 @@
 import { inBatches } from '../../../base/batches.js';
 import { idOf, type Json } from '../../../base/json.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { placedFields, type PlacedField } from '../../../core/read/field-sets.js';
 import { languagesOf, textsOf } from '../../../core/read/titles.js';
 import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';

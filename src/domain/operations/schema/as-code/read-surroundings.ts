@@ -1,4 +1,4 @@
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { AUTOMATIONS, MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
 import { readModelAutomations } from './model-automations.js';
 import { readMenus, readWorkspaces, type FormIds, type StoredRow } from './model-navigation.js';

@@ -2,7 +2,7 @@ import { hasCode, SuppaError } from '../../../base/errors.js';
 import { mapValues } from '../../../base/json.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import type { Graph } from '../../../ports/automations.js';
 import { preFlight } from '../../automations/pre-flight.js';
 import type { Change } from './change.js';

@@ -1,6 +1,6 @@
 import { SuppaError } from '../../../base/errors.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
-import type { Steps } from '../../../core/operation/plan.js';
+import type { CallContext } from '../../../core/call/call-context.js';
+import type { Steps } from '../../../core/call/plan.js';
 import { everyCustomField, placedFields } from '../../../core/read/field-sets.js';
 import { languagesOf } from '../../../core/read/titles.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';

@@ -1,7 +1,7 @@
 import { inBatches } from '../../../base/batches.js';
 import { unlessRefused } from '../../../base/errors.js';
 import { listSome } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/operation/call-context.js';
+import type { CallContext } from '../../../core/call/call-context.js';
 import { listProjection, recordProjection } from '../../../core/read/default-projection.js';
 import { everyCustomField } from '../../../core/read/field-sets.js';
 import { inLanguage, labelField, textsOf } from '../../../core/read/titles.js';

@@ -1,5 +1,5 @@
 import type { Tenant } from '../../ports/tenant-registry.js';
-import { aliasOf, originOf } from '../session/origins.js';
+import { aliasOf, originOf } from './origins.js';
 import { refusal, type Policy } from './policy.js';
 
 type TenantLists = Pick<Policy, 'allowedTenants' | 'readonlyTenants'>;

@@ -1,4 +1,4 @@
-import type { Policy } from './policy/policy.js';
+import type { Policy } from './policy.js';
 
 /** What the core needs to know of the user's configuration. */
 export interface CoreSettings extends Policy {

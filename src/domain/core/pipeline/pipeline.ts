@@ -1,17 +1,17 @@
 import { hasCode, toSuppaError, unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
+import type { Answer, Output } from '../call/answer.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Operation } from '../call/define-operation.js';
+import { bindCall, findOperation } from '../call/find-operation.js';
+import type { Plan } from '../call/plan.js';
 import { Audit } from '../policy/audit.js';
-import { assertAllowed, isWrite } from '../policy/policy.js';
-import { assertTenantAllowed, assertTenantWritable } from '../policy/tenant-rules.js';
+import { assertAllowed, isWrite } from '../settings/policy.js';
+import { assertTenantAllowed, assertTenantWritable } from '../settings/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
 import { idsIn } from '../write/to-many-change.js';
-import type { Answer, Output } from './answer.js';
-import type { CallContext } from './call-context.js';
 import { appliesUnasked } from './confirm-gate.js';
-import type { Operation } from './define-operation.js';
-import { bindCall, findOperation } from './find-operation.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
-import type { Plan } from './plan.js';
 import type { WriteCall } from './settle-plan.js';
 
 /** What the driving adapters need of the core. */

@@ -1,11 +1,11 @@
 import type { Json } from '../../base/json.js';
 import type { Row } from '../../ports/records-api.js';
-import type { Verb } from '../policy/policy.js';
-import * as create from '../write/plan-create.js';
-import * as remove from '../write/plan-delete.js';
-import * as update from '../write/plan-update.js';
-import type { CallContext } from './call-context.js';
-import type { Plan } from './plan.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Plan } from '../call/plan.js';
+import type { Verb } from '../settings/policy.js';
+import * as create from './plan-create.js';
+import * as remove from './plan-delete.js';
+import * as update from './plan-update.js';
 
 /** Only for our own planners, whose steps do nothing before their first write and can start again. */
 async function foreseen<Result extends Json>(

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import * as z from 'zod';
-import { argumentSpecs } from '../../../../src/domain/core/operation/argument-specs.js';
-import { jsonValue, recordIds } from '../../../../src/domain/core/operation/argument-types.js';
-import { defineOperation } from '../../../../src/domain/core/operation/define-operation.js';
-import { readArguments } from '../../../../src/domain/core/operation/read-arguments.js';
+import { argumentSpecs } from '../../../../src/domain/core/call/argument-specs.js';
+import { jsonValue, recordIds } from '../../../../src/domain/core/call/argument-types.js';
+import { defineOperation } from '../../../../src/domain/core/call/define-operation.js';
+import { readArguments } from '../../../../src/domain/core/call/read-arguments.js';
 import { holds, record } from '../../../support/seeded.js';
 
 const declare = (input) =>

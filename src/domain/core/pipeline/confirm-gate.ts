@@ -2,25 +2,14 @@ import { stringify } from 'safe-stable-stringify';
 import { SuppaError } from '../../base/errors.js';
 import { objectOr, type Json, type JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Operation } from '../call/define-operation.js';
+import { withParts, type Plan } from '../call/plan.js';
+import type { DryRun, Preview, Proposal } from '../call/preview.js';
 import { undoOutlook } from '../journal/undo-outlook.js';
 import type { Choices } from '../policy/approval.js';
-import { isWrite, type Policy } from '../policy/policy.js';
+import { isWrite, type Policy } from '../settings/policy.js';
 import { markArgumentEchoes } from '../trimming/long-values.js';
-import type { CallContext } from './call-context.js';
-import type { Operation } from './define-operation.js';
-import { withParts, type Plan, type Target } from './plan.js';
-
-export type Proposal = {
-  target: Target & { tenant: string };
-  proposed_changes: Json;
-  current: Json;
-  warnings?: string[];
-  /** Set where undo could not reverse all of it. */
-  undo?: string;
-};
-
-export type Preview = Proposal & { confirmation_required: true; preview_id: string };
-export type DryRun = Proposal & { dry_run: true };
 
 export interface GatedCall {
   operation: Operation;

@@ -2,6 +2,8 @@ import { SuppaError, toSuppaError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { Clock } from '../../ports/clock.js';
 import type { Presentation } from '../../ports/presentation.js';
+import { withParts, type Plan } from '../call/plan.js';
+import type { StepWatcher } from '../call/step-watcher.js';
 import { Recorder } from '../journal/recorder.js';
 import { approval } from '../policy/approval.js';
 import type { Audit } from '../policy/audit.js';
@@ -18,9 +20,8 @@ import {
   proposalOf,
   type GatedCall,
 } from './confirm-gate.js';
-import { Executor, type StepWatcher } from './execute-plan.js';
+import { Executor } from './execute-plan.js';
 import type { CallOptions, CallParts, OpenCall } from './open-call.js';
-import { withParts, type Plan } from './plan.js';
 import { forgetSchemas, logSteps, rememberValues, stopWhenCancelled } from './step-watchers.js';
 
 export interface WriteCall extends GatedCall, OpenCall {

@@ -10,10 +10,10 @@ import {
 import { listSome, quote } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
-import { oncePerCall, type CallContext } from '../operation/call-context.js';
-import { readRows } from '../read/read-rows.js';
-import { textsOf } from '../read/titles.js';
+import { oncePerCall, type CallContext } from '../call/call-context.js';
 import { shareATitle, titlesGiven } from './given-titles.js';
+import { readRows } from './read-rows.js';
+import { textsOf } from './titles.js';
 
 const MOST_VALUES = 10_000;
 

@@ -1,6 +1,6 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { objectOr, type Json, type JsonObject } from '../../base/json.js';
-import { idsNamedBy, type Plan, type Steps } from './plan.js';
+import { idsNamedBy, type Plan, type Steps } from '../call/plan.js';
 
 /** Numbered, since two new records may have one title. */
 function labelOf({ target: { entity, id, title } }: Plan, at: number): string {

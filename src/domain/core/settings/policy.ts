@@ -1,5 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
-import type { Effect } from '../operation/effects.js';
+import type { Effect } from './effects.js';
 
 export const MODES = ['readonly', 'readwrite', 'admin'] as const;
 

@@ -1,8 +1,8 @@
 import { SuppaError } from '../../base/errors.js';
 import type { Logger } from '../../ports/logger.js';
-import type { Schemas } from '../read/schemas.js';
+import { describeStep, type StepWatcher } from '../call/step-watcher.js';
+import type { Schemas } from '../schemas/schemas.js';
 import type { WrittenValues } from '../trimming/long-values.js';
-import { describeStep, type StepWatcher } from './execute-plan.js';
 
 export function logSteps(logger: Logger, label: string): StepWatcher {
   return {

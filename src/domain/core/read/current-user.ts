@@ -2,8 +2,8 @@ import { hasCode, SuppaError } from '../../base/errors.js';
 import { CURRENT_USER, where } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import { oncePerCall } from '../operation/call-context.js';
-import { findRow } from '../read/read-rows.js';
+import { oncePerCall } from '../call/call-context.js';
+import { findRow } from './read-rows.js';
 
 const PROFILE: Projection = {
   fullName: true,

@@ -6,14 +6,14 @@ import { isEnum } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import { oncePerCall, type CallContext } from '../operation/call-context.js';
-import { findByName } from '../read/find-by-name.js';
-import { USERS } from '../read/nameables.js';
-import { findRow, readRows, type RowQuery } from '../read/read-rows.js';
-import { labelField, labelProjection, textsOf } from '../read/titles.js';
-import { currentUser } from '../session/current-user.js';
+import { oncePerCall, type CallContext } from '../call/call-context.js';
+import { currentUser } from './current-user.js';
 import { findEnumValue } from './enum-values.js';
+import { findByName } from './find-by-name.js';
 import { shareATitle, titlesGiven } from './given-titles.js';
+import { USERS } from './nameables.js';
+import { findRow, readRows, type RowQuery } from './read-rows.js';
+import { labelField, labelProjection, textsOf } from './titles.js';
 
 export function findUser(context: CallContext, typed: string, what: string): Promise<Row> {
   return meansMe(typed) ? currentUser(context) : findByName(context, USERS, typed, what);

@@ -1,10 +1,10 @@
 import { invalidArgument, type SuppaError } from '../../base/errors.js';
-import { isWrite, type Policy } from '../policy/policy.js';
-import { assertTenantAllowed } from '../policy/tenant-rules.js';
+import type { CallContext } from '../call/call-context.js';
+import type { Operation } from '../call/define-operation.js';
+import { bindCall, findOperation, type Catalogue } from '../call/find-operation.js';
+import { isWrite, type Policy } from '../settings/policy.js';
+import { assertTenantAllowed } from '../settings/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
-import type { CallContext } from './call-context.js';
-import type { Operation } from './define-operation.js';
-import { bindCall, findOperation, type Catalogue } from './find-operation.js';
 
 const notARead = ({ name }: Operation): SuppaError =>
   invalidArgument(

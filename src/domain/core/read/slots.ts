@@ -2,10 +2,10 @@ import { entriesOf, objectOr, valueAt, type Json, type JsonObject } from '../../
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../operation/call-context.js';
-import { requirePath } from '../read/field-path.js';
-import { customFieldsNamed } from '../read/field-sets.js';
-import { readableProjection } from '../read/titles.js';
+import type { CallContext } from '../call/call-context.js';
+import { requirePath } from './field-path.js';
+import { customFieldsNamed } from './field-sets.js';
+import { readableProjection } from './titles.js';
 
 /** One value of a record: a field of its own, or a custom one inside the envelope. */
 export interface Slot {

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
-import { textsOf } from '../read/titles.js';
+import { textsOf } from './titles.js';
 
 const TITLE_KEYS = ['title', 'name', 'fullName', 'fileName'];
 

@@ -10,7 +10,7 @@ import type { SourceReader } from '../../ports/source-reader.js';
 import type { Identity } from '../../ports/suppa-api.js';
 import type { Tables } from '../../ports/tables.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
-import type { Schemas } from '../read/schemas.js';
+import type { Schemas } from '../schemas/schemas.js';
 import type { Session } from '../session/session.js';
 import type { Answer, EmbeddedFile, Image } from './answer.js';
 import type { Claims } from './claims.js';

@@ -1,4 +1,4 @@
-import type { Progress } from './call-context.js';
+import type { Progress } from '../call/call-context.js';
 
 const EVERY_MS = 100;
 

@@ -1,36 +1,11 @@
 import pLimit from 'p-limit';
 import { hasCode, SuppaError, toSuppaError, unlessRefused } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { idRanges, listSome } from '../../base/text/quote.js';
+import { listSome } from '../../base/text/quote.js';
 import type { RecordWriter, Row } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
-import type { WriteEffect } from './effects.js';
-import { idsNamedBy, type Parallel, type Plan, type Steps, type Write } from './plan.js';
-
-export type StepOutcome = { created: Row[] } | { error: SuppaError };
-
-/** Sees every write, and several may be under way at once. An `intent` that throws stops its step, and the earlier watchers learn that. */
-export interface StepWatcher {
-  intent?(step: Write): Promise<void> | void;
-  outcome?(step: Write, outcome: StepOutcome): Promise<void> | void;
-}
-
-const STEP_EFFECTS: Record<Write['kind'], WriteEffect> = {
-  insert: 'create',
-  copy: 'create',
-  update: 'change',
-  restore: 'change',
-  move: 'change',
-  upload: 'create',
-  build: 'change',
-  remove: 'delete',
-};
-
-export function effectOf(step: Write): WriteEffect {
-  return step.kind === 'build' && step.action === 'remove custom fields'
-    ? 'delete'
-    : STEP_EFFECTS[step.kind];
-}
+import type { Parallel, Plan, Steps, Write } from '../call/plan.js';
+import { describeStep, type StepOutcome, type StepWatcher } from '../call/step-watcher.js';
 
 export type Writers = Pick<SuppaApi, 'files' | 'builder'> & { records: RecordWriter };
 
@@ -57,13 +32,6 @@ async function send(step: Write, { records: writer, files, builder }: Writers): 
       await writer[step.kind](step.entity, step.ids);
       return [];
   }
-}
-
-/** Names a step by entity and ids, never by field values, so that it can go into a log. */
-export function describeStep(step: Write, created: Row[] = []): string {
-  if (step.kind === 'build') return `${step.action} (${step.entity})`;
-  const made = created.length > 0 ? `(new id ${idRanges(created.map((row) => row.id))})` : '';
-  return [step.kind, step.entity, idRanges(idsNamedBy(step)), made].filter(Boolean).join(' ');
 }
 
 /** A write with no answer is never sent again, but a read may show that it took effect. */

@@ -3,7 +3,7 @@ import type { Projection } from '../../platform/projection.js';
 import type { SchemaWrite } from '../../ports/builder-api.js';
 import type { FileSlot, Upload } from '../../ports/files-api.js';
 import type { Arrangement, CopyOptions, Place, Row } from '../../ports/records-api.js';
-import type { Verb } from '../policy/policy.js';
+import type { Verb } from '../settings/policy.js';
 import type { Outline } from './outline.js';
 
 interface Traceable {
