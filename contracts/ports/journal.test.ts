@@ -44,50 +44,61 @@ const STORED = [
   ]),
 ];
 
-describe.each([['memory', ({ changes }) => memoryJournal(changes)], ...STORED])(
-  'the %s journal',
-  (_name, open) => {
-    const make = () => open({ ...JOURNAL_LIMITS, changes: 3 });
+const intentOf = (size) => ({
+  event: 'intent',
+  images: [{ kind: 'gap', entity: 'Deals', reason: 'ї'.repeat(size) }],
+});
 
-    test('gives back what it was told, the newest first, and forgets the oldest', async () => {
-      const journal = await make();
-      for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
-      await journal.append('c', INTENT);
-      await journal.append('d', INTENT);
-      expect(await journal.read('c')).toEqual({ header: header('c'), events: [ENDED, INTENT] });
-      expect(await journal.read('d')).toBeUndefined();
-      expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
-    });
-
-    test('spares a change that is still open', async () => {
-      const journal = await make();
-      await journal.begin(header('open'));
-      for (const id of ['d', 'c', 'b', 'a']) await makeChange(journal, id);
-      await journal.append('open', INTENT);
-      expect(await journal.read('open')).toEqual({
-        header: header('open'),
-        events: [INTENT],
-        isOpen: true,
-      });
-    });
-  },
-);
-
-describe.each(STORED)('the stored %s journal', (_name, open) => {
-  const intentOf = (size) => ({
-    event: 'intent',
-    images: [{ kind: 'gap', entity: 'Deals', reason: 'ї'.repeat(size) }],
-  });
-
-  test('forgets the oldest changes beyond its size in bytes', async () => {
-    const journal = await open({ ...JOURNAL_LIMITS, bytes: 5000 });
-    for (const id of ['d', 'c', 'b', 'a']) {
+describe.each([['memory', memoryJournal], ...STORED])('the %s journal', (_name, open) => {
+  /** Five changes of over 2,000 bytes each, in room for 5,000. */
+  async function overfill(journal) {
+    for (const id of ['e', 'd', 'c', 'b', 'a']) {
       await makeChange(journal, id);
       await journal.append(id, intentOf(1000));
     }
-    expect(await idsOf(journal)).toEqual(['a', 'b', 'c']);
+  }
+  const small = () => open({ ...JOURNAL_LIMITS, bytes: 5000 });
+
+  test('gives back what it was told, the newest first, and forgets what newer changes crowd out', async () => {
+    const journal = await small();
+    await overfill(journal);
+    await journal.append('e', INTENT);
+    expect(await journal.read('c')).toEqual({
+      header: header('c'),
+      events: [ENDED, intentOf(1000)],
+    });
+    expect(await journal.read('e')).toBeUndefined();
+    expect(await idsOf(journal)).toEqual(['a', 'b', 'c', 'd']);
   });
 
+  test('keeps a change behind hundreds of small ones', async () => {
+    const journal = await open(JOURNAL_LIMITS);
+    for (let at = 0; at < 250; at += 1) await makeChange(journal, `c${at}`);
+    expect((await journal.read('c0')).events).toEqual([ENDED]);
+  });
+
+  test('keeps a change that is larger than its whole room, when the next one begins', async () => {
+    const journal = await small();
+    await makeChange(journal, 'b');
+    await journal.append('b', intentOf(10_000));
+    await makeChange(journal, 'a');
+    expect(await idsOf(journal)).toEqual(['a', 'b']);
+  });
+
+  test('spares a change that is still open', async () => {
+    const journal = await small();
+    await journal.begin(header('open'));
+    await overfill(journal);
+    await journal.append('open', INTENT);
+    expect(await journal.read('open')).toEqual({
+      header: header('open'),
+      events: [INTENT],
+      isOpen: true,
+    });
+  });
+});
+
+describe.each(STORED)('the stored %s journal', (_name, open) => {
   test('says that a change is damaged, and gives the rest of it', async () => {
     const journal = await open(JOURNAL_LIMITS);
     await journal.begin(header('a'));
@@ -126,9 +137,9 @@ test('a file that is cut at any byte stays readable, and can be added to', async
   }
 });
 
-test('a journal of version 1 opens whole', async () => {
-  const home = folder();
-  cpSync('test/stored/journal-v1.jsonl', join(home, '1800000000000000-0123456789.jsonl'));
-  const [{ version, ...first }, ...events] = jsonLines('test/stored/journal-v1.jsonl');
+test.each([1, 2, 3])('a journal of version %i opens whole', async (number) => {
+  const [home, stored] = [folder(), `test/stored/journal-v${number}.jsonl`];
+  cpSync(stored, join(home, '1800000000000000-0123456789.jsonl'));
+  const [{ version, ...first }, ...events] = jsonLines(stored);
   expect(await new JournalFolder(home).read('0123456789')).toEqual({ header: first, events });
 });

@@ -8,7 +8,6 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { homeTeamStore } from '../../src/adapters/driven/home-files/team-folder.js';
-import { LARGEST_CHANGE } from '../../src/domain/core/journal/recorder.js';
 import { MemoryLogger } from '../../test/support/memory-logger.js';
 import { useFolders } from '../../test/support/programs.js';
 import { startRedis } from '../../test/support/redis.js';
@@ -61,9 +60,9 @@ describe.each([
   ...ifRedis(['Redis', () => Promise.all([redis.open(), redis.open()])]),
 ])('TeamStore: %s', (_name, openTwo) => {
   // First, since the Redis client takes seconds to shrink its buffer, and keeps the process alive meanwhile.
-  test('a journal keeps the largest change whole', async () => {
+  test('a journal keeps a large change whole', async () => {
     const [one, two] = await openTwo();
-    const reason = 'ї'.repeat(LARGEST_CHANGE);
+    const reason = 'ї'.repeat(8_000_000);
     await one.journalOf('large').begin(header('a'));
     await one.journalOf('large').append('a', { event: 'final', reason });
     const { events } = await two.journalOf('large').read('a');

@@ -118,11 +118,11 @@ test.each(named(CATALOG.filter((operation) => !isRead(operation))))(
 describe.each(named(CATALOG.filter((operation) => !isRead(operation))))(
   'applying %s',
   (name, { gate, structural }) => {
-    const applying = {
-      ...SAMPLE_CALLS[name],
-      ...{ confirm: { confirm: true }, dry_run: { dry_run: false } }[gate],
-    };
-    beforeEach(() => prepare(name));
+    const consent = { confirm: { confirm: true }, dry_run: { dry_run: false } }[gate];
+    let applying;
+    beforeEach(async () => {
+      applying = { ...SAMPLE_CALLS[name], ...(await prepare(name)), ...consent };
+    });
 
     test('writes nothing where a setting forbids it, and names the setting', async () => {
       const forbidding = {

@@ -54,7 +54,7 @@ test('Undo is offered only for a change that undo can reverse', async () => {
     await undoOf({ SUPPA_JOURNAL: 'false' }, 'suppa_delete_task', { task_id: 2 }),
   ).toBeUndefined();
   const field = { entity_name: 'Deals', field_name: 'amount', title: 'Sum' };
-  expect(await undoOf({}, 'suppa_update_field', field)).toBeUndefined();
+  expect(await undoOf({}, 'suppa_update_field', field)).toBe('suppa_undo');
 });
 
 test.each(CATALOG.filter(({ gate }) => gate === 'dry_run').map(({ name }) => name))(

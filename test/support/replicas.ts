@@ -58,7 +58,9 @@ export function useReplicas(tenant) {
       async (request, bindings) => {
         if (request.method !== 'POST') return new Response(null, { status: 405 });
         const caller = { id: request.headers.get('authorization'), secret: 'secret', shared };
-        const parts = { ...replicas[turn++ % 2], caller };
+        const replica = replicas[turn++ % 2];
+        const callOptions = { ...replica.callOptions, connection: caller.id };
+        const parts = { ...replica, callOptions, caller };
         return answerOverHttp(request, await request.json(), bindings, parts);
       },
       { overrideGlobalObjects: false },

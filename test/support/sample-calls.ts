@@ -1,3 +1,4 @@
+import { changeIdIn } from './harness.js';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -49,12 +50,17 @@ export const SAMPLE_CALLS = {
   validate_entity_code: { app_root: EMPTY_APP },
 };
 
-/** Gives an operation what it works on, such as something to undo, and forgets the requests so far. */
+/**
+ * Gives an operation what it works on, such as something to undo, and forgets the requests so far.
+ * Answers the arguments that another connection needs for it.
+ */
 export async function prepareSample(tenant, name) {
   if (name === 'copy_records') await signInTo(STAGING);
   if (name === 'migrate_records_from_v1')
     await tenant.ok('migrate_entities_from_v1', { entity_names: 'Partners', dry_run: false });
-  if (name === 'undo')
-    await tenant.ok('update_record', { ...SAMPLE_CALLS.update_record, confirm: true });
+  const made =
+    name === 'undo' &&
+    (await tenant.call('update_record', { ...SAMPLE_CALLS.update_record, confirm: true }));
   tenant.requests.length = 0;
+  return made ? { change_id: changeIdIn(made.notes) } : {};
 }

@@ -1,5 +1,7 @@
 import type { JsonObject } from '../base/json.js';
+import type { EntityChanges } from './builder-api.js';
 import type { Arrangement } from './records-api.js';
+import type { FieldDefinition } from './schema-api.js';
 
 /** What it takes to reverse one write. Relations are ids, and encrypted fields are left out. */
 export type BeforeImage =
@@ -8,6 +10,8 @@ export type BeforeImage =
   | { kind: 'remove' | 'restore'; entity: string; ids: number[] }
   /** `order` is that of all the rows `within`, before `ids` were moved or removed. */
   | { kind: 'move'; entity: string; ids: number[]; within: Arrangement; order: number[] }
+  | { kind: 'field'; entity: string; before: FieldDefinition; after: FieldDefinition }
+  | { kind: 'entity'; entity: string; before: EntityChanges; after: EntityChanges }
   /** A part of the change that undo leaves as it is. */
   | { kind: 'gap'; entity: string; reason: string };
 
@@ -33,6 +37,8 @@ export interface ChangeHeader {
   target: { entity: string; id: number | null; title: string | null };
   /** The change that this one reversed. Several are separated by commas. */
   undoes?: string | undefined;
+  /** A digest that stands for the MCP connection that made it. */
+  connection?: string | undefined;
 }
 
 export interface StoredChange {

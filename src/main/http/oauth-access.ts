@@ -69,6 +69,7 @@ export async function oauthAccess(
       (await endIf(await isRefusedForGood(await connect(connector)))) ? SIGN_IN_AGAIN : TRY_AGAIN;
     return {
       ...offers[grant.access],
+      callOptions: { ...offers[grant.access].callOptions, connection: grant.grantId },
       loadCore: async () => sharedCore(core, tenantOrigin, remedy),
       caller: { id, secret, shared: values },
     };

@@ -53,6 +53,8 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
     notices: noticesOf(settings, launch),
     callOptions: {
       tenant: launch.tenant,
+      // On stdio a process is one connection. Over HTTP each request says which it belongs to.
+      connection: crypto.randomUUID(),
       maxRecords: settings.SUPPA_MAX_RECORDS ?? DEFAULT_MAX_RECORDS,
       maxChars: settings.SUPPA_MAX_RESULT_CHARS,
     },

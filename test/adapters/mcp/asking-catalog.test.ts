@@ -31,7 +31,7 @@ const CALLS = [
 test.each(CALLS)(
   '%s asks once on 2026-07-28, and writes only after a yes that took minutes',
   async (name, args) => {
-    await prepareSample(tenant, name);
+    const prepared = await prepareSample(tenant, name);
     const writesWhenAsked = [];
     function person() {
       writesWhenAsked.push(tenant.writes().length);
@@ -39,7 +39,7 @@ test.each(CALLS)(
       return { action: 'accept', content: { approve: true } };
     }
     const agent = await team.start({ SUPPA_CONFIRM: 'person' }).connect(CURRENT, { person });
-    await agent.ok(name, args);
+    await agent.ok(name, { ...args, ...prepared });
     expect(writesWhenAsked).toEqual([0]);
     expect(tenant.writes().length).toBeGreaterThan(0);
   },

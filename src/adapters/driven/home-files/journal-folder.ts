@@ -14,7 +14,9 @@ import { SuppaError } from '../../../domain/base/errors.js';
 import {
   eventText,
   headerText,
+  isDueForPruning,
   JOURNAL_LIMITS,
+  leastBytesOf,
   readChange,
 } from '../../../domain/core/journal/journal-format.js';
 import type {
@@ -121,18 +123,16 @@ export class JournalFolder implements Journal {
   }
 
   private prune(): void {
-    let bytes = 0;
-    for (const [at, name] of this.names().entries()) {
+    const names = this.names();
+    if (!isDueForPruning(names.length)) return;
+    let newerBytes = 0;
+    for (const name of names) {
       const path = join(this.folder, name);
-      const { size, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {
-        size: 0,
-        mtimeMs: 0,
-      };
-      bytes += size;
+      const { size = 0, mtimeMs = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
       const isOld = Date.now() - mtimeMs > this.limits.days * DAY_MS;
-      const isSurplus = at + 1 >= this.limits.changes || bytes > this.limits.bytes;
-      if (isOld || (isSurplus && !isOpen(path)))
+      if (isOld || (newerBytes >= this.limits.bytes && !isOpen(path)))
         for (const file of [path, openMarkOf(path)]) rmSync(file, { force: true });
+      newerBytes += Math.max(size, leastBytesOf(this.limits));
     }
   }
 

@@ -1,21 +1,37 @@
+import {
+  eventText,
+  headerText,
+  JOURNAL_LIMITS,
+  leastBytesOf,
+} from '../../../domain/core/journal/journal-format.js';
 import type { Journal, StoredChange } from '../../../domain/ports/journal.js';
 
-export function memoryJournal(mostChanges = 200): Journal {
-  const changes = new Map<string, StoredChange>();
+/** It lasts only as long as its process, so it forgets by size alone. */
+export function memoryJournal(limits = JOURNAL_LIMITS): Journal {
+  const kept = new Map<string, { change: StoredChange; bytes: number }>();
+  function prune(): void {
+    let newerBytes = 0;
+    for (const [id, { change, bytes }] of [...kept].reverse()) {
+      if (newerBytes >= limits.bytes && !change.isOpen) kept.delete(id);
+      newerBytes += Math.max(bytes, leastBytesOf(limits));
+    }
+  }
   return {
     async begin(header) {
-      changes.set(header.id, { header, events: [], isOpen: true });
-      for (const [id, { isOpen }] of [...changes].slice(0, -mostChanges))
-        if (!isOpen) changes.delete(id);
+      prune();
+      const change = { header, events: [], isOpen: true };
+      kept.set(header.id, { change, bytes: Buffer.byteLength(headerText(header)) });
     },
     async append(id, event) {
-      const change = changes.get(id);
-      change?.events.push(event);
-      if (change && event.event === 'ended') delete change.isOpen;
+      const entry = kept.get(id);
+      if (!entry) return;
+      entry.change.events.push(event);
+      entry.bytes += Buffer.byteLength(eventText(event));
+      if (event.event === 'ended') delete entry.change.isOpen;
     },
-    read: async (id) => changes.get(id),
+    read: async (id) => kept.get(id)?.change,
     async *changes() {
-      yield* [...changes.values()].reverse();
+      for (const { change } of [...kept.values()].reverse()) yield change;
     },
   };
 }

@@ -2,6 +2,8 @@ import { SuppaError } from '../../../domain/base/errors.js';
 import {
   eventText,
   headerText,
+  isDueForPruning,
+  leastBytesOf,
   readChange,
   type JOURNAL_LIMITS,
 } from '../../../domain/core/journal/journal-format.js';
@@ -14,24 +16,29 @@ import type {
 import type { OpenMarks } from './open-marks.js';
 import { digestOf, type RedisLink } from './redis-link.js';
 
-/** It writes before it prunes, since a full Redis refuses only a script's first write. */
+/** Answers how many changes the list had. */
 const BEGIN = `
 local list, change, mark = unpack(KEYS)
-local id, text, lifeMs, leaseMs, mostChanges, mostBytes = unpack(ARGV)
+local id, text, lifeMs, leaseMs = unpack(ARGV)
 redis.call('SET', change, text, 'PX', lifeMs)
 redis.call('SET', mark, '', 'PX', leaseMs)
-local bytes = 0
-for at, older in ipairs(redis.call('LRANGE', list, 0, -1)) do
+local changes = redis.call('LPUSH', list, id)
+redis.call('PEXPIRE', list, lifeMs)
+return changes - 1`;
+
+const PRUNE = `
+local list = KEYS[1]
+local mostBytes, leastBytes = tonumber(ARGV[1]), tonumber(ARGV[2])
+local newerBytes = 0
+for _, older in ipairs(redis.call('LRANGE', list, 1, -1)) do
   local size = redis.call('STRLEN', list .. ':change:' .. older)
-  bytes = bytes + size
-  local isSurplus = at >= tonumber(mostChanges) or bytes > tonumber(mostBytes)
-  if size == 0 or (isSurplus and redis.call('EXISTS', list .. ':open:' .. older) == 0) then
+  local isSurplus = newerBytes >= mostBytes and redis.call('EXISTS', list .. ':open:' .. older) == 0
+  if size == 0 or isSurplus then
     redis.call('DEL', list .. ':change:' .. older)
     redis.call('LREM', list, -1, older)
   end
-end
-redis.call('LPUSH', list, id)
-redis.call('PEXPIRE', list, lifeMs)`;
+  newerBytes = newerBytes + math.max(size, leastBytes)
+end`;
 
 /** Answers 0 if the change is not there. */
 const APPEND = `
@@ -61,15 +68,14 @@ export class RedisJournal implements Journal {
 
   async begin(header: ChangeHeader): Promise<void> {
     const { id } = header;
-    const { changes, bytes } = this.limits;
-    await this.run(BEGIN, id, [
+    const changes = await this.run(BEGIN, id, [
       id,
       headerText(header),
       this.lifeMs,
       this.marks.leaseMs,
-      changes,
-      bytes,
     ]);
+    if (isDueForPruning(Number(changes)))
+      await this.run(PRUNE, id, [this.limits.bytes, leastBytesOf(this.limits)]);
     this.marks.keep(this.markOf(id));
   }
 

@@ -80,6 +80,8 @@ export interface Plan<Result extends Json = Json> {
   overwrites?: { values: JsonObject; before: JsonObject }[];
   /** The change that it reverses. */
   undoes?: string;
+  /** The caller may not know what it does, so only the id of its preview applies it. */
+  needsPreview?: boolean;
   /** Whether the same call, made again after a failure, does just what is left. */
   resumable?: boolean;
   /** What would be lost, in words. */

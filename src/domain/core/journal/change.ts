@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { digestOf } from '../../base/text/digest.js';
 import type {
   BeforeImage,
   ChangeHeader,
@@ -86,16 +87,43 @@ export async function* changesHere(context: CallContext): AsyncGenerator<Change>
   }
 }
 
-/** The newest first. Fewer, if the journal has no more that are left to undo. */
+/** How the journal names the call's MCP connection. */
+export async function connectionOf({ session }: CallContext): Promise<string | undefined> {
+  const { connection } = session.options;
+  return connection === undefined ? undefined : digestOf(connection);
+}
+
+/** A connection's own changes are sought this far back, so that a long journal is not read whole. */
+const OWN_CHANGES_MS = 86_400_000;
+
+async function leftToUndo(
+  context: CallContext,
+  count: number,
+  connection?: string,
+): Promise<Change[]> {
+  const oldest =
+    connection === undefined ? -Infinity : context.calendar.now.getTime() - OWN_CHANGES_MS;
+  const found: Change[] = [];
+  for await (const change of changesHere(context)) {
+    if (Date.parse(change.time) < oldest) break;
+    const isWanted = connection === undefined || change.connection === connection;
+    const isLeft = change.state === 'applied' && change.undoes === undefined;
+    if (isWanted && isLeft && found.push(change) === count) break;
+  }
+  return found;
+}
+
+/**
+ * The newest first. Fewer, if no more are left to undo. Over MCP they are the connection's own, and
+ * anybody's only if it has none.
+ */
 export async function latestChanges(
   context: CallContext,
   count: number,
 ): Promise<[Change, ...Change[]]> {
-  const found: Change[] = [];
-  for await (const change of changesHere(context)) {
-    if (change.state === 'applied' && change.undoes === undefined && found.push(change) === count)
-      break;
-  }
+  const connection = await connectionOf(context);
+  const own = connection === undefined ? [] : await leftToUndo(context, count, connection);
+  const found = own.length > 0 ? own : await leftToUndo(context, count);
   const [first, ...rest] = found;
   if (first) return [first, ...rest];
   throw new SuppaError(

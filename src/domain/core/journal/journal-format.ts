@@ -1,11 +1,17 @@
 import * as z from 'zod';
 import type { BeforeImage, ChangeHeader, JournalEvent, StoredChange } from '../../ports/journal.js';
-import { jsonObject } from '../call/argument-types.js';
+import { jsonObject, jsonValue } from '../call/argument-types.js';
 
-const JOURNAL_VERSION = 2;
+const JOURNAL_VERSION = 3;
 
-/** What one journal keeps. A change that is still open is kept beyond the first two. */
-export const JOURNAL_LIMITS = { changes: 200, bytes: 100_000_000, days: 30 };
+/** A change is forgotten when it is this old, or when newer ones fill this size, unless it is still open. */
+export const JOURNAL_LIMITS = { bytes: 100_000_000, days: 30 };
+
+/** What even the smallest change counts for, so that a journal stays quick to list. */
+export const leastBytesOf = ({ bytes }: typeof JOURNAL_LIMITS): number => bytes / 10_000;
+
+/** Pruning looks at every change, so a long journal is pruned only now and then. */
+export const isDueForPruning = (changes: number): boolean => changes < 500 || changes % 50 === 0;
 
 /** A stored change is this text, with that of each event added to its end. */
 export const headerText = (header: ChangeHeader): string =>
@@ -18,6 +24,31 @@ const entity = z.string();
 const ids = z.array(z.number());
 
 const step = z.number().optional();
+
+const title = z.record(z.string(), z.string()).optional();
+const options = z.record(z.string(), z.boolean()).optional();
+const [text, flag, limit] = [z.string().optional(), z.boolean().optional(), z.number().optional()];
+
+const field = z.object({
+  name: z.string(),
+  type: z.string(),
+  subType: text,
+  target: text,
+  title,
+  required: flag,
+  unique: flag,
+  encrypted: flag,
+  isOnlyPositive: flag,
+  default: jsonValue.optional(),
+  minLength: limit,
+  maxLength: limit,
+  minValue: limit,
+  maxValue: limit,
+  decimalPlaces: limit,
+  options,
+});
+
+const entityChanges = z.object({ title, titleField: text, options });
 
 const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('create'), entity }),
@@ -36,6 +67,8 @@ const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
     within: z.object({ field: z.string(), id: z.number() }),
     order: ids,
   }),
+  z.object({ kind: z.literal('field'), entity, before: field, after: field }),
+  z.object({ kind: z.literal('entity'), entity, before: entityChanges, after: entityChanges }),
   z.object({ kind: z.literal('gap'), entity, reason: z.string() }),
 ]);
 
@@ -56,6 +89,7 @@ const firstLine = z.object({
   operation: z.string(),
   target: z.object({ entity, id: z.number().nullable(), title: z.string().nullable() }),
   undoes: z.string().optional(),
+  connection: z.string().optional(),
 });
 
 /** A kill can cut a line short. */
@@ -68,8 +102,8 @@ function parsed(line: string): unknown {
 }
 
 /** Nothing, if even the first line is not whole. */
-export function readChange(text: string): StoredChange | undefined {
-  const [first, ...rest] = text.split('\n').filter(Boolean).map(parsed);
+export function readChange(stored: string): StoredChange | undefined {
+  const [first, ...rest] = stored.split('\n').filter(Boolean).map(parsed);
   const head = firstLine.safeParse(first).data;
   if (!head) return undefined;
   const { version, ...header } = head;

@@ -10,14 +10,8 @@ import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 import { getRow } from '../read/read-rows.js';
 import { titleFieldOf } from '../read/titles.js';
 import { BeforeImages, updateImages } from './before-images.js';
-
-/** In characters of JSON. */
-export const LARGEST_CHANGE = 8_000_000;
-
-export const TOO_LARGE = `Its old and new values pass ${LARGEST_CHANGE / 1e6} million characters, the most that the journal keeps of one change.`;
-export const ON_SCHEMA = 'It changes the schema, which has no undo.';
-
-export const DECLARED_FINAL = 'Its operation has no undo.';
+import { schemaImages } from './schema-images.js';
+import { ON_SCHEMA } from './undo-outlook.js';
 
 /** After these failures the tenant may hold the write all the same. */
 const DOUBTFUL: ErrorCode[] = ['outcome_unknown', 'unconfirmed', 'bad_reply', 'internal'];
@@ -32,7 +26,6 @@ export class Recorder implements StepWatcher {
   private begun: Promise<void> | undefined;
   private steps = 0;
   private readonly numbers = new WeakMap<Write, number>();
-  private size = 0;
   private filesBefore: JsonObject = {};
   private readonly images: BeforeImages;
 
@@ -40,19 +33,25 @@ export class Recorder implements StepWatcher {
     private readonly journal: Journal,
     private readonly context: CallContext,
     private readonly header: Omit<ChangeHeader, 'id'>,
-    private readonly undoable = true,
+    /** Why its operation has no undo, if it has none. */
+    private readonly whyFinal: string | undefined,
   ) {
     this.images = new BeforeImages(context);
   }
 
   async intent(step: Write): Promise<void> {
     await (this.begun ??= this.begin());
-    if (!this.undoable) await this.giveUp(DECLARED_FINAL);
-    if (step.kind === 'build') await this.giveUp(ON_SCHEMA);
+    if (this.whyFinal !== undefined) await this.giveUp(this.whyFinal);
     if (step.kind === 'upload') this.filesBefore = await this.filesIn(step);
-    const hasImages =
-      step.kind !== 'build' && step.kind !== 'upload' && this.finalBecause === undefined;
-    await this.record(step, hasImages ? await this.images.of(step) : []);
+    await this.record(step, this.finalBecause === undefined ? await this.imagesOf(step) : []);
+  }
+
+  private async imagesOf(step: Write): Promise<BeforeImage[]> {
+    if (step.kind === 'upload') return [];
+    if (step.kind !== 'build') return this.images.of(step);
+    const images = await schemaImages(this.context, step);
+    if (!images) await this.giveUp(ON_SCHEMA);
+    return images ?? [];
   }
 
   /** Never fails, since the writes are over. Without this line, undo says that something may remain. */
@@ -113,8 +112,6 @@ export class Recorder implements StepWatcher {
   }
 
   private async record(write: Write, images: BeforeImage[]): Promise<void> {
-    this.size += JSON.stringify(images).length;
-    if (this.size > LARGEST_CHANGE) await this.giveUp(TOO_LARGE);
     const step = (this.steps += 1);
     this.numbers.set(write, step);
     await this.journal.append(this.id, {

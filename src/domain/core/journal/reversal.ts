@@ -6,12 +6,14 @@ import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';
 import { mergedMoves, type Moves } from './revert-order.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
+import { revertSchema, type Reshaping } from './schema-images.js';
 
 /** What it takes, as the tenant stands now, to reverse a change. */
 export interface Reversal {
   restore: Rows[];
   revert: Reversion[];
   moves: Moves[];
+  reshape: Reshaping[];
   remove: Rows[];
   conflicts: Conflict[];
   /** Why something of the change may remain, beside the conflicts. */
@@ -49,6 +51,11 @@ async function reverseIn(
     updates.filter(({ id }) => !made.has(id)),
     restore,
   );
+  const settings = await revertSchema(
+    context,
+    entity,
+    writes.filter((write) => write.kind === 'field' || write.kind === 'entity'),
+  );
   const edited = remove.filter(
     (id) => made.has(id) && live.get(id)?.createdAt !== live.get(id)?.updatedAt,
   );
@@ -56,7 +63,8 @@ async function reverseIn(
     restore: restore.length > 0 ? [{ entity, ids: restore }] : [],
     revert: values.reversions,
     remove: remove.length > 0 ? [{ entity, ids: remove }] : [],
-    conflicts: values.conflicts,
+    reshape: settings.reshape,
+    conflicts: [...values.conflicts, ...settings.conflicts],
     warnings:
       edited.length > 0
         ? [
@@ -73,9 +81,9 @@ function gapIn(write: Applied): string[] {
     return [
       `The tenant never answered a request that makes ${write.entity} rows. If it made any, they stay.`,
     ];
-  const ids = idRanges('id' in write ? [write.id] : write.ids);
+  const what = 'id' in write ? write.id : 'ids' in write ? idRanges(write.ids) : '(its schema)';
   return [
-    `The tenant never answered a write to ${write.entity} ${ids}, and may still carry it out.`,
+    `The tenant never answered a write to ${write.entity} ${what}, and may still carry it out.`,
   ];
 }
 
@@ -109,6 +117,7 @@ export async function reversalOf(context: CallContext, change: Change): Promise<
     restore: parts.flatMap(({ restore }) => restore),
     revert,
     moves: mergedMoves(writes.filter((write) => write.kind === 'move')),
+    reshape: parts.flatMap(({ reshape }) => reshape),
     remove,
     conflicts: parts.flatMap(({ conflicts }) => conflicts),
     doubts: doubtsAbout(change),

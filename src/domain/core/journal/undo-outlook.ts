@@ -6,9 +6,9 @@ import type { Plan } from '../call/plan.js';
 import { SCHEMA_TOOLSETS } from '../call/toolsets.js';
 import { slotsOf } from '../read/slots.js';
 import { encryptedGap } from './before-images.js';
-import { DECLARED_FINAL, LARGEST_CHANGE, ON_SCHEMA, TOO_LARGE } from './recorder.js';
 
 export const JOURNAL_IS_OFF = 'The journal is off (SUPPA_JOURNAL).';
+export const ON_SCHEMA = 'It changes the schema in a way that has no undo.';
 
 async function encryptedIn(
   context: CallContext,
@@ -26,18 +26,20 @@ async function encryptedIn(
   return slots.filter(({ field }) => field.isEncrypted).map(({ name }) => name);
 }
 
+/** Why no change that this operation makes can be undone, if none can. */
+export function whyFinal({ toolset, undoable }: Operation): string | undefined {
+  if (undoable === false) return 'Its operation has no undo.';
+  return !undoable && SCHEMA_TOOLSETS.includes(toolset) ? ON_SCHEMA : undefined;
+}
+
 /** What a preview has to say about undo. It says nothing where undo will work. */
 export async function undoOutlook(
   context: CallContext,
-  { toolset, undoable }: Operation,
+  operation: Operation,
   plan: Plan,
 ): Promise<string | undefined> {
-  const cannot = (reason: string): string => `This change cannot be undone. ${reason}`;
-  if (!context.journal) return cannot(JOURNAL_IS_OFF);
-  if (undoable === false) return cannot(DECLARED_FINAL);
-  if (!undoable && SCHEMA_TOOLSETS.includes(toolset)) return cannot(ON_SCHEMA);
-  const size = JSON.stringify(plan.overwrites ?? [plan.proposed, plan.current, plan.basis]).length;
-  if (size > LARGEST_CHANGE) return cannot(TOO_LARGE);
+  const reason = context.journal ? whyFinal(operation) : JOURNAL_IS_OFF;
+  if (reason !== undefined) return `This change cannot be undone. ${reason}`;
   const encrypted = await encryptedIn(context, plan);
   return encrypted.length > 0 ? encryptedGap(encrypted) : undefined;
 }

@@ -94,7 +94,12 @@ export async function holdAtGate(
   if (operation.gate === 'dry_run' && consent.dry_run !== false)
     return { dry_run: true, ...(await shown()) };
   if (operation.gate !== 'confirm') return undefined;
-  if (consent.confirm !== true) {
+  const isUnseen = plan.needsPreview === true && consent.preview_id === undefined;
+  if (consent.confirm !== true || isUnseen) {
+    if (isUnseen)
+      call.context.note(
+        'Nothing was written. To apply this, give its preview_id with confirm=true.',
+      );
     return {
       confirmation_required: true,
       ...(await shown()),

@@ -4,7 +4,9 @@ import type { Clock } from '../../ports/clock.js';
 import type { Presentation } from '../../ports/presentation.js';
 import { withParts, type Plan } from '../call/plan.js';
 import type { StepWatcher } from '../call/step-watcher.js';
+import { connectionOf } from '../journal/change.js';
 import { Recorder } from '../journal/recorder.js';
+import { whyFinal } from '../journal/undo-outlook.js';
 import { approval } from '../policy/approval.js';
 import type { Audit } from '../policy/audit.js';
 import { WriteRules } from '../policy/write-rules.js';
@@ -51,19 +53,20 @@ async function askPerson(plan: Plan, call: WriteCall): Promise<StepWatcher> {
   });
 }
 
-function recorderFor(
+async function recorderFor(
   { target, undoes }: Plan,
   { context, operation }: WriteCall,
   clock: Clock,
-): Recorder | undefined {
+): Promise<Recorder | undefined> {
   const header = {
     time: clock.now().toISOString(),
     tenant: context.tenant.origin,
     operation: operation.name,
     target,
     undoes,
+    connection: await connectionOf(context),
   };
-  return context.journal && new Recorder(context.journal, context, header, operation.undoable);
+  return context.journal && new Recorder(context.journal, context, header, whyFinal(operation));
 }
 
 function changeNote({ id, finalBecause }: Recorder): string {
@@ -79,7 +82,7 @@ async function apply(
   const { context, operation, report } = call;
   const api = plan.batch === undefined ? call.api : await call.startBatch();
   const written = new WrittenValues();
-  const recorder = recorderFor(plan, call, parts.clock);
+  const recorder = await recorderFor(plan, call, parts.clock);
   const records = acceptingUnchanged(explainingWrites(api.records, context.schemas), context);
   const writers = { ...api, records: leavingContexts(records, context) };
   const watchers = [

@@ -127,7 +127,8 @@ export class WriteRules implements StepWatcher {
 
   private async assertTouch(touch: Touch): Promise<void> {
     const { entity, verb } = touch;
-    const structural = this.policy.mode === 'readwrite' && (await this.isStructure(entity));
+    const structural =
+      this.policy.mode === 'readwrite' && (verb === 'reshape' || (await this.isStructure(entity)));
     assertAllowed(`writing to ${entity}`, { effect: EFFECT_OF[verb], structural }, this.policy);
     await this.lists.assertWritable(entity);
     if (!(await this.isGranted(touch)))

@@ -35,6 +35,8 @@ export interface SessionOptions {
   signal?: AbortSignal | undefined;
   /** The caller's own token, in place of any that is stored. */
   token?: string | undefined;
+  /** Names the MCP connection, so that `undo` can tell its changes from another window's. */
+  connection?: string | undefined;
   /** Gives `login` a token, in place of the browser. It is no argument, so no agent can pass one. */
   readToken?: (() => Promise<string>) | undefined;
   /** Shows a person something while the call still runs, such as a sign-in link. */

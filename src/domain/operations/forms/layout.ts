@@ -212,6 +212,9 @@ export const holdingKey = (wrapper: Json | undefined): string | undefined =>
 export const listIn = (layout: Json | undefined): Json | undefined =>
   Array.isArray(layout) ? layout : valueAt(layout, holdingKey(layout) ?? '');
 
+/** The script that a form's `data` holds, which the platform spells so. */
+export const codeIn = (data: Json | undefined): string => textAt(data, 'formModul')?.trim() ?? '';
+
 export const gridOf = (layout: Json | undefined): number | undefined =>
   columnsIn(layout) ??
   columnsIn(valueAt(layout, 'formSettings')) ??

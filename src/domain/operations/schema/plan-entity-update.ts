@@ -1,6 +1,7 @@
-import { mapValues, type JsonObject } from '../../base/json.js';
+import type { JsonObject } from '../../base/json.js';
 import type { CallContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
+import { settingsNamedBy } from '../../core/journal/schema-images.js';
 import { assertOptionsKnown, entityTarget } from '../../core/write/fields/builder-checks.js';
 import type { EntityChanges } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';
@@ -13,10 +14,9 @@ export async function planEntityUpdate(
 ): Promise<Plan<Row>> {
   const schema = await context.schemas.of(entity, { fresh: true });
   assertOptionsKnown(changes.options, Object.keys(schema.options));
-  const asked = ({ title, titleField, options }: EntitySchema): JsonObject => ({
-    title: changes.title && title,
-    titleField: changes.titleField && (titleField ?? null),
-    options: changes.options && mapValues(changes.options, (_on, name) => options[name] ?? false),
+  const asked = (now: EntitySchema): JsonObject => ({
+    ...settingsNamedBy(changes, now),
+    titleField: changes.titleField && (now.titleField ?? null),
   });
   const turnedOff = Object.keys(changes.options ?? {}).filter(
     (name) => schema.options[name] && !changes.options?.[name],

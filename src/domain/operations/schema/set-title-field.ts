@@ -13,6 +13,7 @@ export const setTitleField = defineOperation({
   summary: "Choose the field that names an entity's records. A missing one is added.",
   toolset: 'schema',
   effect: 'change',
+  undoable: true,
   example: { entity_name: 'Deals', field_name: 'code' },
   input: { entity_name: entityName, field_name: shortText },
   async plan({ entity_name: entity, field_name: name }, context) {

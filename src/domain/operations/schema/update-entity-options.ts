@@ -12,6 +12,7 @@ export const updateEntityOptions = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'confirm',
+  undoable: true,
   example: { entity_name: 'Deals', options_json: '{"reminders":true}' },
   input: {
     entity_name: entityName,

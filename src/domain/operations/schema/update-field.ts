@@ -30,6 +30,7 @@ export const updateField = defineOperation({
   toolset: 'schema',
   effect: 'change',
   gate: 'confirm',
+  undoable: true,
   example: { entity_name: 'Deals', field_name: 'code', title: 'Number' },
   input: {
     entity_name: entityName,

@@ -23,7 +23,7 @@ function summaryOf(change: Change): JsonObject {
     entity: target.entity,
     id: target.id ?? (rows.size === 1 ? writes[0]?.created[0] : undefined),
     title: target.title ?? undefined,
-    rows: finalBecause === undefined ? rows.size : undefined,
+    rows: finalBecause === undefined && rows.size > 0 ? rows.size : undefined,
     fields: fields.size > 0 ? [...fields] : undefined,
     state,
     undoes,

@@ -1,6 +1,7 @@
 import type { Fate, Item, Outline } from '../../core/call/outline.js';
 import type { Change } from '../../core/journal/change.js';
 import type { Reversal } from '../../core/journal/reversal.js';
+import { sidesOf } from '../../core/journal/schema-images.js';
 
 const itemsOf = (fate: Fate, groups: { entity: string; ids: number[] }[]): Item[] =>
   groups.flatMap(({ entity, ids }) => ids.map((id) => ({ entity, id, fate })));
@@ -17,14 +18,17 @@ export function undoOutline(changes: Change[], reversal: Reversal): Outline {
     before,
     after: values,
   }));
+  const reshaped = reversal.reshape
+    .map(sidesOf)
+    .map(({ title, before, values }) => ({ title, before, after: values }));
   return {
     counts: {
-      update: reverted.length,
+      update: reverted.length + reshaped.length,
       restore: restored.length,
       move: moved.length,
       delete: removed.length,
     },
-    items: [...reverted, ...restored, ...removed, ...moved],
+    items: [...reverted, ...reshaped, ...restored, ...removed, ...moved],
     details: {
       reverses: changes.map(({ operation, time }) => [operation, time]),
       conflicts: reversal.conflicts.map(

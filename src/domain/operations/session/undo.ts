@@ -7,6 +7,7 @@ import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan, Touch } from '../../core/call/plan.js';
 import {
   changeNamed,
+  connectionOf,
   joined,
   journalOf,
   latestChanges,
@@ -16,7 +17,7 @@ import { withoutObstacles } from '../../core/journal/obstacles.js';
 import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
-import type { Verb } from '../../core/settings/policy.js';
+import { sidesOf } from '../../core/journal/schema-images.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import { undoOutline } from './undo-outline.js';
 
@@ -67,7 +68,7 @@ function conflictReport(conflicts: Conflict[]): Pick<Undone, 'conflicts' | 'conf
 }
 
 function shown(
-  { restore, revert, moves, remove }: Reversal,
+  { restore, revert, moves, reshape, remove }: Reversal,
   side: 'values' | 'before',
 ): JsonObject {
   const named = (groups: { entity: string; ids: number[] }[]): string | undefined =>
@@ -78,6 +79,7 @@ function shown(
     ...Object.fromEntries(
       revert.slice(0, MOST_SHOWN).map((one) => [`${one.entity} ${one.id}`, one[side]]),
     ),
+    ...Object.fromEntries(reshape.map(sidesOf).map((one) => [one.title, one[side]])),
     more_records:
       side === 'values' && revert.length > MOST_SHOWN ? revert.length - MOST_SHOWN : undefined,
     restore: named(restore),
@@ -93,10 +95,14 @@ async function titled(context: CallContext, reversal: Reversal): Promise<Reversa
   return { ...reversal, revert: await Promise.all(revert) };
 }
 
-function touchesOf({ restore, revert, moves, remove }: Reversal): Touch[] {
-  const touching = (groups: { entity: string }[], verb: Verb): Touch[] =>
+function touchesOf({ restore, revert, moves, reshape, remove }: Reversal): Touch[] {
+  const touching = (groups: { entity: string }[], verb: Touch['verb']): Touch[] =>
     [...new Set(groups.map(({ entity }) => entity))].map((entity) => ({ entity, verb }));
-  return [...touching([...restore, ...revert, ...moves], 'update'), ...touching(remove, 'delete')];
+  return [
+    ...touching([...restore, ...revert, ...moves], 'update'),
+    ...touching(reshape, 'reshape'),
+    ...touching(remove, 'delete'),
+  ];
 }
 
 async function mark(context: CallContext, change: Change, isWhole: boolean): Promise<void> {
@@ -109,7 +115,7 @@ async function mark(context: CallContext, change: Change, isWhole: boolean): Pro
 export const undo = defineOperation({
   name: 'undo',
   summary:
-    'Reverse a change to records, tasks, pages or forms. A field that someone has changed since is named and left alone.',
+    "Reverse a change to records, tasks, pages, forms or a field's settings. A field that someone has changed since is named and left alone.",
   toolset: 'session',
   effect: 'change',
   gate: 'confirm',
@@ -123,7 +129,7 @@ export const undo = defineOperation({
       .toLowerCase()
       .regex(/^[0-9a-f]{10}$/, 'must be an id from list_changes')
       .optional()
-      .describe('From list_changes; the latest by default'),
+      .describe('From list_changes; your own latest by default'),
     last: z
       .int()
       .min(1)
@@ -141,6 +147,9 @@ export const undo = defineOperation({
     if (changes.length < (last ?? 1))
       context.note(`Only ${changes.length} of the ${last ?? 1} changes are left to undo.`);
     const change = joined(changes);
+    const connection = await connectionOf(context);
+    const isAnothers =
+      id === undefined && connection !== undefined && change.connection !== connection;
     const several = last === undefined ? {} : { change_ids: changes.map((one) => one.id) };
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);
@@ -160,8 +169,19 @@ export const undo = defineOperation({
       },
       current: shown(reversal, 'before'),
       outline: () => undoOutline(changes, reversal),
-      basis: [change.id, reversal.restore, reversal.revert, reversal.remove, reversal.conflicts],
+      basis: [
+        change.id,
+        reversal.restore,
+        reversal.revert,
+        reversal.reshape,
+        reversal.remove,
+        reversal.conflicts,
+      ],
+      needsPreview: isAnothers,
       warnings: [
+        ...(isAnothers
+          ? ['This change was made elsewhere: in another window, or by a command or a script.']
+          : []),
         ...doubts,
         ...reversal.warnings,
         ...(reversal.conflicts.length === 0

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { LARGEST_CHANGE } from '../../../../src/domain/core/journal/recorder.js';
 import { createSuppa } from '../../../../src/main/create-suppa.js';
 import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { changeIdIn, useTenant } from '../../../support/harness.js';
@@ -103,24 +102,42 @@ test('a change on another tenant is not undone here', async () => {
   expect((await elsewhere.fails('undo', { change_id })).next).toContain('use_tenant');
 });
 
-test('a schema change says that it has no undo, before and after', async () => {
-  expect((await tenant.ok('update_field', SAMPLE_CALLS.update_field)).undo).toContain(
-    'cannot be undone',
-  );
-  await tenant.ok('update_field', { ...SAMPLE_CALLS.update_field, confirm: true });
-  expect((await tenant.fails('undo')).message).toContain('schema');
+test('with no id, a connection undoes its own latest change, and only previews that of another', async () => {
+  const original = await deal();
+  const [other, idle] = [await tenant.connect(), await tenant.connect()];
+  await update({ title: 'Mine' });
+  const { id } = await other.ok('create_task', { title: 'Theirs' });
+  await tenant.ok('undo', { confirm: true });
+  expect(await deal()).toEqual(original);
+
+  const preview = await idle.ok('undo', { confirm: true });
+  expect(preview).toMatchObject({
+    confirmation_required: true,
+    warnings: [expect.stringContaining('made elsewhere')],
+  });
+  expect(await tenant.row('Tasks', id, { title: true })).toMatchObject({ title: 'Theirs' });
+  await idle.ok('undo', { confirm: true, preview_id: preview.preview_id });
+  expect(await tenant.row('Tasks', id, { title: true })).toBeUndefined();
 });
 
-test('a change that is too large says so, before and after', async () => {
-  const big = (letter) => ({ meta: { text: letter.repeat(LARGEST_CHANGE / 2 + 1) } });
+test('a repeated undo does not go on into the changes of another connection', async () => {
+  await (
+    await tenant.connect()
+  ).ok('update_record', { ...DEAL, fields_json: { amount: 7 }, confirm: true });
+  await update({ title: 'Mine' });
+  expect(await undoIt()).toMatchObject({ undone: true });
+  expect(await undoIt()).toMatchObject({ confirmation_required: true });
+  expect((await deal()).amount).toBe(7);
+});
+
+test('a change of over 8 million characters is undone', async () => {
+  const big = (letter) => ({ meta: { text: letter.repeat(4_100_000) } });
   await tenant.raw('data/Deals/update/1', { fields: big('a') });
   const suppa = createSuppa({ env: tenant.variables() });
-  const args = { ...DEAL, fields_json: big('b') };
-  expect((await suppa.call('update_record', args)).value.undo).toContain('million characters');
-  const { changeId } = await suppa.call('update_record', { ...args, confirm: true });
-  expect(await tenant.ok('list_changes')).toMatchObject([
-    { change_id: changeId, cannot_undo: expect.stringContaining('million') },
-  ]);
+  await suppa.call('update_record', { ...DEAL, fields_json: big('b'), confirm: true });
+  expect((await suppa.call('undo', { confirm: true })).value).toMatchObject({ undone: true });
+  const { meta } = await tenant.row('Deals', 1, { meta: true });
+  expect(meta.text === big('a').meta.text).toBe(true);
 });
 
 test('an encrypted field never enters the journal, which only its owner can read', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { useTenant } from '../../../support/harness.js';
+import { changeIdIn, useTenant } from '../../../support/harness.js';
 
 const tenant = useTenant();
 const PERSON = { SUPPA_CONFIRM: 'person' };
@@ -108,8 +108,10 @@ describe('what the person is shown', () => {
   });
 
   test('for an undo names the record that comes back', async () => {
-    await tenant.ok('close_task', { task_id: 1, confirm: true });
-    expect(await shownFor('undo', { confirm: true })).toMatch(/Stage: Done → In Progress/);
+    const { notes } = await tenant.call('close_task', { task_id: 1, confirm: true });
+    expect(await shownFor('undo', { change_id: changeIdIn(notes), confirm: true })).toMatch(
+      /Stage: Done → In Progress/,
+    );
   });
 
   test('of a long value is the part that changes, a dropped key included', async () => {

@@ -160,6 +160,20 @@ test('accept makes only what it names, and neither a removal nor a change of typ
   );
 });
 
+test("a file that lacks a field's rules or a form's code takes neither away unless accepted", async () => {
+  const part = (rules, code) =>
+    `entities: [{name: Crew, fields: [{name: badge, type: text${rules}}]}],
+     forms: [{name: Crew, alias: crew, entity: Crew, data: {formShema: [], formModul: '${code}'}}]`;
+  await applyPart(production, part(', required: true, unique: true', 'check()'));
+  const { applied, left_alone } = await applyPart(production, part('', ''));
+  expect(applied).toEqual([]);
+  expect(left_alone.join('\n')).toMatch(
+    /no longer be required[^]*no longer be unique[^]*code would be erased/,
+  );
+  const accept = 'Crew.badge.required,Crew.badge.unique,form:crew';
+  expect((await applyPart(production, part('', ''), { accept })).applied).toHaveLength(3);
+});
+
 test("a form's alias that belongs to another entity is risky, in a narrowed diff too", async () => {
   await applyPart(production, 'entities: [], forms: [{name: Hire, alias: rental, entity: Cars}]');
   const { left_alone } = await promote();

@@ -29,10 +29,15 @@ export function exchangeFor(
   const transport = new WebStandardStreamableHTTPServerTransport({
     enableJsonResponse: !mayAsk && !wantsProgress.safeParse(parsedBody).success,
   });
-  const server = earlierServer(parts, {
-    showsCards: () => abilities.showsCards,
-    elicitFor: (call) => (mayAsk ? relay?.elicit(transport, call) : undefined),
-  });
+  // Several windows of one host share a sign-in, and each has a session of its own.
+  const connection = [parts.callOptions.connection, session].join(' ');
+  const server = earlierServer(
+    { ...parts, callOptions: { ...parts.callOptions, connection } },
+    {
+      showsCards: () => abilities.showsCards,
+      elicitFor: (call) => (mayAsk ? relay?.elicit(transport, call) : undefined),
+    },
+  );
 
   async function answer(): Promise<Response> {
     await server.connect(transport);

@@ -63,18 +63,22 @@ type AnyField = ModelOwnField & { contexts?: ModelContext[] };
 /** Whether each side's enum or relation that shows no default has none. */
 type Stated = { to: boolean; from: boolean };
 
+function riskOf({ key, to, risk }: Difference): string | undefined {
+  // Names differ only by `renamedFrom`, which is the author's consent.
+  if (key === 'name') return undefined;
+  // A file lifts a rule by merely not having it, as when it was added on the target alone.
+  return to === false && ['required', 'unique'].includes(key)
+    ? `the field would no longer be ${key}`
+    : risk;
+}
+
 function propertyChanges(from: AnyField, to: AnyField, stated: Stated): Difference[] {
   const isUnsaid =
     pointsAtRecords(to) &&
     ((!stated.to && to.default === undefined) || (!stated.from && from.default === undefined));
-  return (
-    fieldDifferences(from, to)
-      .filter(({ key }) => key !== 'default' || !isUnsaid)
-      // Names differ only by `renamedFrom`, which is the author's consent.
-      .map((difference) =>
-        difference.key === 'name' ? { ...difference, risk: undefined } : difference,
-      )
-  );
+  return fieldDifferences(from, to)
+    .filter(({ key }) => key !== 'default' || !isUnsaid)
+    .map((difference) => ({ ...difference, risk: riskOf(difference) }));
 }
 
 function fieldChanges(
@@ -174,12 +178,13 @@ function formChange(
   if (!to) return [{ op: 'remove', ...change, risk: LOSES_DATA }];
   const exposes = to.isPublic === true && from?.isPublic !== true && 'anyone could open it';
   if (!from) return [{ op: 'add', ...change, risk: risksOf(exposes) }];
-  const { columns, lost: gone } = formDifferences(from, to);
+  const { columns, lost: gone, losesCode } = formDifferences(from, to);
   const fields = entities.find(({ name }) => name === to.entity)?.fields ?? [];
   const lost = gone.filter((name) => !fields.some(({ renamedFrom }) => renamedFrom === name));
   const risk = risksOf(
     from.entity !== to.entity && `its alias belongs to a form of ${from.entity ?? 'no entity'}`,
     lost.length > 0 && `it would lose ${listSome(lost)}`,
+    losesCode && 'its code would be erased',
     exposes,
   );
   return columns.length > 0 ? [{ op: 'change', ...change, to: columns.join(', '), risk }] : [];

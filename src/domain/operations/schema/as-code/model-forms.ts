@@ -17,6 +17,7 @@ import type { Form } from '../../../ports/forms.js';
 import {
   allElements,
   asStored,
+  codeIn,
   holdingKey,
   listIn,
   mapElements,
@@ -82,7 +83,7 @@ export async function readFormIds(context: CallContext): Promise<Map<string, num
 export function formDifferences(
   from: ModelForm,
   to: ModelForm,
-): { columns: string[]; lost: string[] } {
+): { columns: string[]; lost: string[]; losesCode: boolean } {
   const [old, next] = [from, to].map((form): JsonObject => ({
     ...mapLayouts(form, (element) => omitKeys(asStored(element), ['id'])),
     isPublic: form.isPublic === true,
@@ -94,6 +95,7 @@ export function formDifferences(
       .filter(([column, value]) => stringify(value) !== stringify(old?.[column]))
       .map(([column]) => column),
     lost: names(from).filter((name) => !names(to).includes(name)),
+    losesCode: to.data !== undefined && codeIn(to.data) === '' && codeIn(from.data) !== '',
   };
 }
 
