@@ -144,6 +144,7 @@ test('a read-only grant cannot write by any tool, or widen itself', async () => 
   const agent = await agentFor(host);
   const { tools } = await agent.client.listTools();
   const writes = CATALOG.filter(isWrite);
+  expect(tools.map(({ name }) => name)).not.toContain('suppa_write');
   expect(writes.filter(({ name }) => tools.some((tool) => tool.name === `suppa_${name}`))).toEqual(
     [],
   );

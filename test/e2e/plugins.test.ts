@@ -1,6 +1,7 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { CATALOG } from '../../src/domain/catalog.js';
 import { useTenant } from '../support/harness.js';
 import { bin, jsonLines, run, useFolders, withServer } from '../support/programs.js';
 
@@ -45,8 +46,10 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
     join(plugin, 'index.js'),
     readFileSync(join(plugin, 'index.js'), 'utf8').replace('snooze_task', 'get_task'),
   );
-  await withServer(place(), async ({ client }) =>
-    expect((await client.listTools()).tools.at(-1).name).not.toMatch(/snooze|get_task/),
+  await withServer(place({ SUPPA_TOOLSETS: 'all' }), async ({ client }) =>
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
+      CATALOG.map(({ name }) => `suppa_${name}`),
+    ),
   );
   expect((await suppa('help')).stderr).toContain('get_task is taken');
   await suppa('plugins unlink suppa-plugin-snooze');
@@ -56,6 +59,21 @@ test('a linked plugin is a command and a tool, under the same gate, policy, audi
 test('with no npm on PATH, installing a plugin says so', async () => {
   const { code, error } = await suppa('plugins install suppa-plugin-snooze', { PATH: folder() });
   expect([code, error().message]).toEqual([2, expect.stringContaining('no npm on PATH')]);
+});
+
+test('with no npm on PATH, removing an installed plugin says so, and the plugin stays', async () => {
+  const [own, name] = [folder(), 'suppa-plugin-snooze'];
+  const plugins = join(own, 'plugins');
+  mkdirSync(plugins);
+  cpSync(`examples/${name}`, join(plugins, 'node_modules', name), { recursive: true });
+  const oclif = { schema: 1, plugins: [{ name, type: 'user' }] };
+  writeFileSync(join(plugins, 'package.json'), JSON.stringify({ oclif }));
+  const { code, error } = await suppa(`plugins uninstall ${name}`, {
+    SUPPA_MCP_HOME: own,
+    PATH: own,
+  });
+  expect([code, error().message]).toEqual([2, expect.stringContaining('no npm on PATH')]);
+  expect((await suppa('plugins', { SUPPA_MCP_HOME: own })).stdout).toContain('snooze');
 });
 
 test("oclif's own plugins run from the bundle", async () => {

@@ -55,6 +55,12 @@ test.each([
   expect(settings).toMatchObject({ SUPPA_BASE_URL: HERE, SUPPA_API_KEY: 'abc' });
 });
 
+test("a .env in a legacy code page is refused, unless it is another program's", async () => {
+  const file = (line) => Buffer.from(`# \xca\xe8\xbf\xe2\n${line}\n`, 'latin1');
+  expect(await settingsOf({}, file('DB_HOST=x'))).toEqual(await settingsOf({}, ''));
+  await expect(settingsOf({}, file('SUPPA_LANG=uk'))).rejects.toThrow('not UTF-8');
+});
+
 test('a .env loosens nothing, and redirects no key', async () => {
   const real = { SUPPA_MODE: 'readonly', SUPPA_BASE_URL: HERE, SUPPA_TOKEN: 'real' };
   const file = `SUPPA_MODE=admin\nSUPPA_BASE_URL=${THERE}\nSUPPA_API_KEY=other`;

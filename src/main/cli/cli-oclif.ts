@@ -20,20 +20,24 @@ export async function runOwnCommand(argv: string[], io: Io): Promise<boolean> {
   return false;
 }
 
-/** Without npm, oclif would say that the plugin does not exist in the registry. */
-const needsNpm = (argv: string[]): boolean =>
-  /^plugins[ :](install|add|update|link)\b/.test(argv.join(' ')) &&
-  !argv.some((word) => ['--no-install', '--help', '-h'].includes(word));
+/** Without npm, oclif would say that a plugin is not in the registry, or that it was removed. */
+async function needsNpm(argv: string[]): Promise<boolean> {
+  if (argv.some((word) => ['--no-install', '--help', '-h'].includes(word))) return false;
+  const action = /^plugins[ :](\w+)/.exec(argv.join(' '))?.[1] ?? '';
+  if (!['uninstall', 'remove', 'unlink', 'reset'].includes(action))
+    return ['install', 'add', 'update', 'link'].includes(action);
+  return (await userPlugins(PACKAGE_ROOT)).some(({ type }) => type === 'user');
+}
 
 /** Help, plugins and their commands. oclif writes to the streams of the process itself. */
 export async function runWithOclif(argv: string[]): Promise<void> {
+  process.env[OCLIF_DATA_DIR] = pluginsFolder();
   try {
-    if (needsNpm(argv)) await findNpm();
+    if (await needsNpm(argv)) await findNpm();
   } catch (error) {
     reportFailure(process, error);
     return;
   }
-  process.env[OCLIF_DATA_DIR] = pluginsFolder();
   await runCli(argv, PACKAGE_ROOT);
   if (!argv[0]?.startsWith('plugins')) return;
   // The server lists a plugin's tools from a manifest, so that it need load no plugin to start.

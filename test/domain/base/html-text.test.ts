@@ -7,6 +7,11 @@ test.each([
   ['<ul><li data-checked="true">a</li><li data-checked="false">b</li></ul>', '☑ a\n☐ b', 'a b'],
   ['<table><tr><td>10</td><td>250</td></tr></table>', '| 10 | 250', '10 250'],
   ['<A title="a > b" HREF="/x?a=1&amp;b=2">see</A>', 'see (/x?a=1&b=2)', 'see'],
+  ['<ol start="5">\n <li>\n  <p>five</p>\n </li><li>six</li></ol>', '5. five\n6. six', 'five six'],
+  ['<ol start="0"><li>a</li><li>b</li></ol>', '0. a\n1. b', 'a b'],
+  ['<blockquote><p>a</p><p>b</p></blockquote><p>c</p>', '> a\n> b\nc', 'a b c'],
+  ['<p>a</p><pre>if:\n\n  b &lt; c</pre>', 'a\nif:\n\n  b < c', 'a if: b < c'],
+  ['<tr>\n<td><p>a b</p></td>\n<td><p>1</p></td></tr><tr><td>c', '| a b | 1\n| c', 'a b 1 c'],
   ['<a href="/x">/x</a>', '/x', '/x'],
   ['<style>p > b { color: red }</style><!-- <p> --><p>Їжак</p>', 'Їжак', 'Їжак'],
 ])('%s', (html, lines, line) => {

@@ -6,7 +6,7 @@ interface Tag {
   closes: boolean;
 }
 
-const ON_ITS_OWN_LINE = /^(?:blockquote|br|div|h\d|hr|li|p|pre|tr)$/;
+const ON_ITS_OWN_LINE = /^(?:blockquote|br|div|h\d|hr|li|p|pre|table|tr)$/;
 const CELL = /^t[dh]$/;
 const EMBEDDED = /^(?:audio|embed|iframe|img|source|video)$/;
 const STRUCK = /^(?:del|s|strike)$/;
@@ -14,18 +14,19 @@ const UNSEEN = /^(?:script|style)$/;
 
 const ignore = (): void => undefined;
 
-/**
- * The text of HTML, with whatever `textOfTag` puts in the place of each tag. The tokenizer keeps no
- * stack, so that any depth of nesting takes linear time.
- */
-function convert(html: string, textOfTag: (tag: Tag, before: string[]) => string): string {
-  const parts: string[] = [];
+interface Reader {
+  tag(tag: Tag): void;
+  text(text: string): void;
+}
+
+/** The tokenizer keeps no stack, so that any depth of nesting takes linear time. */
+function read(html: string, reader: Reader): void {
   let tag: Tag = { name: '', attributes: {}, closes: true };
   let attribute = { name: '', value: '' };
   const nameAt = (start: number, end: number): string => html.slice(start, end).toLowerCase();
-  const addTag = (): void => void parts.push(textOfTag(tag, parts));
+  const addTag = (): void => reader.tag(tag);
   const addText = (text: string): void => {
-    if (tag.closes || !UNSEEN.test(tag.name)) parts.push(text);
+    if (tag.closes || !UNSEEN.test(tag.name)) reader.text(text);
   };
   const tokenizer = new Tokenizer(
     {},
@@ -53,7 +54,12 @@ function convert(html: string, textOfTag: (tag: Tag, before: string[]) => string
   );
   tokenizer.write(html);
   tokenizer.end();
-  return parts.join('');
+}
+
+function convert(html: string, textOfTag: (tag: Tag) => string): string {
+  let all = '';
+  read(html, { tag: (tag) => (all += textOfTag(tag)), text: (text) => (all += text) });
+  return all;
 }
 
 export const withoutTags = (html: string): string => convert(html, () => '');
@@ -65,46 +71,76 @@ export function toLine(html: string): string {
     .trim();
 }
 
-/** Deeper lists are indented no further. */
+/** Deeper lists and quotations are indented no further. */
 const MOST_INDENTS = 6;
 
-/** Marks lists, tables, addresses, ticks and strikes, which a reader could not otherwise see. */
-class Marks {
+/** Marks lists, quotations, tables, addresses, ticks and strikes, which a reader could not otherwise see. */
+class LineReader implements Reader {
+  readonly lines: string[] = [];
+  private line = '';
+  /** It waits for its item's text, which an editor wraps in a paragraph. */
+  private bullet = '';
   /** For each open list, the number of its next item, if it is numbered. */
   private readonly lists: (number | undefined)[] = [];
-  private link: { href: string; from: number } | undefined;
-  private isAfterBullet = false;
+  private quotations = 0;
+  private link: { href: string; text: string } | undefined;
+  private isInRow = false;
+  private isInCode = false;
 
-  of(tag: Tag, before: string[]): string {
-    const mark = tag.closes ? this.closing(tag, before) : this.opening(tag, before);
-    // An editor wraps an item's text in a paragraph, which stays on the line of its bullet.
-    const staysOnLine = this.isAfterBullet && tag.name === 'p' && !tag.closes;
-    this.isAfterBullet = tag.name === 'li' && !tag.closes;
-    return ON_ITS_OWN_LINE.test(tag.name) && !staysOnLine ? `\n${mark}` : mark;
+  text(text: string): void {
+    if (this.link) this.link.text += text;
+    for (const [at, part] of text.split(/\r?\n/).entries()) {
+      if (at > 0) this.breakLine(this.isInCode);
+      this.line += this.isInCode || this.line !== '' ? part : part.trimStart();
+    }
   }
 
-  private opening({ name, attributes }: Tag, before: string[]): string {
-    const { href, alt = '', src = '' } = attributes;
-    if (name === 'ul' || name === 'ol') this.lists.push(name === 'ol' ? 1 : undefined);
-    if (name === 'a') this.link = href ? { href, from: before.length } : undefined;
-    if (name === 'li') return this.bullet(attributes['data-checked']);
-    if (CELL.test(name)) return ' | ';
-    if (EMBEDDED.test(name)) return `[${alt}](${src})`;
-    return STRUCK.test(name) ? '~~' : '';
+  tag(tag: Tag): void {
+    const { name, closes } = tag;
+    if (name === 'tr' || name === 'table') this.isInRow = false;
+    if (CELL.test(name)) this.isInRow = true;
+    if (ON_ITS_OWN_LINE.test(name)) this.breakLine();
+    if (name === 'pre') this.isInCode = !closes;
+    if (name === 'blockquote') this.quotations = Math.max(0, this.quotations + (closes ? -1 : 1));
+    if (STRUCK.test(name)) this.line += '~~';
+    if (closes) this.close(tag);
+    else this.open(tag);
   }
 
-  private closing({ name }: Tag, before: string[]): string {
+  /** A table's row stays on one line. */
+  private breakLine(evenIfEmpty = false): void {
+    if (this.isInRow) this.line += ' ';
+    else if (this.line !== '' || evenIfEmpty) {
+      const isRow = !this.isInCode && this.line.startsWith('| ');
+      const line = isRow ? this.line.replace(/ +/g, ' ') : this.line;
+      const quoted = '> '.repeat(Math.min(this.quotations, MOST_INDENTS));
+      this.lines.push(`${quoted}${this.bullet}${line}`.trimEnd());
+      [this.line, this.bullet] = ['', ''];
+    }
+  }
+
+  private open({ name, attributes }: Tag): void {
+    const { href, alt = '', src = '', start = '' } = attributes;
+    if (name === 'ul') this.lists.push(undefined);
+    if (name === 'ol') this.lists.push(/^-?\d+$/.test(start) ? Number(start) : 1);
+    if (name === 'li') this.bullet = this.nextBullet(attributes['data-checked']);
+    if (name === 'a') this.link = href ? { href, text: '' } : undefined;
+    if (CELL.test(name)) this.line += this.line === '' ? '| ' : ' | ';
+    if (EMBEDDED.test(name)) this.line += `[${alt}](${src})`;
+  }
+
+  private close({ name }: Tag): void {
     if (name === 'ul' || name === 'ol') this.lists.pop();
-    if (name !== 'a' || !this.link) return STRUCK.test(name) ? '~~' : '';
-    const { href, from } = this.link;
+    if (name === 'li') this.bullet = '';
+    if (name !== 'a' || !this.link) return;
+    if (this.link.href !== this.link.text) this.line += ` (${this.link.href})`;
     this.link = undefined;
-    return href === before.slice(from).join('') ? '' : ` (${href})`;
   }
 
-  private bullet(checked: string | undefined): string {
+  private nextBullet(checked: string | undefined): string {
     const number = this.lists.pop();
     const indent = '  '.repeat(Math.min(this.lists.length, MOST_INDENTS));
-    this.lists.push(number && number + 1);
+    this.lists.push(number === undefined ? undefined : number + 1);
     if (checked !== undefined) return `${indent}${checked === 'true' ? '☑' : '☐'} `;
     return `${indent}${number === undefined ? '•' : `${number}.`} `;
   }
@@ -112,10 +148,9 @@ class Marks {
 
 /** HTML as lines of text, for a person to read. */
 export function htmlText(html: string): string {
-  const marks = new Marks();
-  return convert(html, (tag, before) => marks.of(tag, before))
-    .split('\n')
-    .filter((line) => line.trim() !== '')
-    .join('\n')
-    .trim();
+  const reader = new LineReader();
+  read(html, reader);
+  // Also ends a row that was never closed.
+  reader.tag({ name: 'tr', attributes: {}, closes: true });
+  return reader.lines.join('\n').trim();
 }

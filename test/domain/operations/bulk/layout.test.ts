@@ -129,6 +129,8 @@ test.each(
     ['title,code\na,1\n"Oak,2\nPipe 3",4', 'Row 3 opens a quote'],
     ['title,code\r\n"Oak,2\r\n"Elm" Ltd,4\r\n', 'Row 2 opens a quote'],
     [Buffer.from(`title\n${'abc\n'.repeat(20_000)}\xca\xe8\n`, 'latin1'), 'is not utf-8 text'],
+    [Buffer.from('title\na', 'utf16le'), 'not utf-8 text'],
+    [Buffer.concat([Buffer.from('title\na\n'), Buffer.from('b\n', 'utf16le')]), 'utf-8 text'],
   ].map(([input, message]) => [message, input]),
 )('a file is refused with "%s"', async (message, input) => {
   await expect(read(input)).rejects.toThrow(message);
