@@ -25,6 +25,7 @@ export class Recorder implements StepWatcher {
   finalBecause: string | undefined;
   private begun: Promise<void> | undefined;
   private steps = 0;
+  private reshapes = false;
   private readonly numbers = new WeakMap<Write, number>();
   private filesBefore: JsonObject = {};
   private readonly images: BeforeImages;
@@ -47,11 +48,16 @@ export class Recorder implements StepWatcher {
   }
 
   private async imagesOf(step: Write): Promise<BeforeImage[]> {
-    if (step.kind === 'upload') return [];
-    if (step.kind !== 'build') return this.images.of(step);
-    const images = await schemaImages(this.context, step);
+    // Old values go by their fields' names and rules, so a reshaping is undone only if it stands alone.
+    this.reshapes ||= step.kind === 'build';
+    const images = this.reshapes && this.steps > 0 ? undefined : await this.ownImagesOf(step);
     if (!images) await this.giveUp(ON_SCHEMA);
     return images ?? [];
+  }
+
+  private async ownImagesOf(step: Write): Promise<BeforeImage[] | undefined> {
+    if (step.kind === 'upload') return [];
+    return step.kind === 'build' ? schemaImages(this.context, step) : this.images.of(step);
   }
 
   /** Never fails, since the writes are over. Without this line, undo says that something may remain. */

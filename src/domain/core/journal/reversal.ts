@@ -6,7 +6,7 @@ import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';
 import { mergedMoves, type Moves } from './revert-order.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
-import { revertSchema, type Reshaping } from './schema-images.js';
+import { isSchemaImage, reshapingWarnings, revertSchema, type Reshaping } from './schema-images.js';
 
 /** What it takes, as the tenant stands now, to reverse a change. */
 export interface Reversal {
@@ -51,11 +51,7 @@ async function reverseIn(
     updates.filter(({ id }) => !made.has(id)),
     restore,
   );
-  const settings = await revertSchema(
-    context,
-    entity,
-    writes.filter((write) => write.kind === 'field' || write.kind === 'entity'),
-  );
+  const settings = await revertSchema(context, writes.find(isSchemaImage));
   const edited = remove.filter(
     (id) => made.has(id) && live.get(id)?.createdAt !== live.get(id)?.updatedAt,
   );
@@ -122,7 +118,10 @@ export async function reversalOf(context: CallContext, change: Change): Promise<
     conflicts: parts.flatMap(({ conflicts }) => conflicts),
     doubts: doubtsAbout(change),
     warnings: [
-      ...parts.flatMap(({ warnings }) => warnings),
+      ...parts.flatMap(({ warnings, reshape }) => [
+        ...warnings,
+        ...reshape.flatMap(reshapingWarnings),
+      ]),
       ...(await strandedWarnings(context, remove, revert)),
     ],
   };

@@ -57,7 +57,6 @@ export async function* reversingSteps(context: CallContext, reversal: Reversal):
   }
   const reverted = yield* revertRows(context, reversal.revert);
   for (const moves of reversal.moves) yield* moveBack(context, moves);
-  // After the records, whose old values were worked out by the fields' present names.
   for (const reshaping of reversal.reshape) yield { kind: 'build', ...reshaping };
   for (const { entity, ids } of reversal.remove) {
     for (const some of inBatches(ids, ROWS_AT_ONCE)) yield { kind: 'remove', entity, ids: some };

@@ -1,10 +1,11 @@
 import { stringify } from 'safe-stable-stringify';
-import { valueAt, type Json, type JsonObject } from '../../base/json.js';
+import { objectOr, type Json, type JsonObject } from '../../base/json.js';
 import type { EntityChanges, SchemaWrite } from '../../ports/builder-api.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { EntitySchema, FieldDefinition, Title } from '../../ports/schema-api.js';
 import type { CallContext } from '../call/call-context.js';
-import { fieldDifferences } from '../write/fields/field-differences.js';
+import { hidingWarnings } from '../write/fields/builder-checks.js';
+import { fieldDifferences, riskWarnings, titleDiffers } from '../write/fields/field-differences.js';
 import { canonical } from '../write/fields/field-types.js';
 import type { Conflict } from './revert-values.js';
 
@@ -17,6 +18,10 @@ export type SchemaImage = FieldImage | EntityImage;
 export type Reshaping =
   | Extract<SchemaWrite, { action: 'update field' }>
   | (Extract<SchemaWrite, { action: 'update entity' }> & { before: EntityChanges });
+
+export const isSchemaImage = <Image extends BeforeImage>(
+  image: Image,
+): image is Image & SchemaImage => image.kind === 'field' || image.kind === 'entity';
 
 type Reshapings = { reshape: Reshaping[]; conflicts: Conflict[] };
 
@@ -32,70 +37,94 @@ export function settingsNamedBy(changes: EntityChanges, schema: EntitySchema): E
   };
 }
 
+/** A write only ever sets a language's text or a title field, so what had none cannot get none back. */
+function gapsOf({ entity, before, after }: SchemaImage): BeforeImage[] {
+  const languages = Object.keys(after.title ?? {}).filter((one) => !before.title?.[one]);
+  const gained = [
+    ...(languages.length > 0 ? [`a title in ${languages.join(', ')}`] : []),
+    ...('titleField' in after && after.titleField && !objectOr(before).titleField
+      ? ['a title field']
+      : []),
+  ];
+  return gained.map((what) => ({
+    kind: 'gap',
+    entity,
+    reason: `It gives ${what} where there was none, and undo cannot take that away.`,
+  }));
+}
+
 /** Nothing for a write that adds to the schema, since the platform takes nothing out of one. */
 export async function schemaImages(
   context: CallContext,
   write: SchemaWrite,
-): Promise<SchemaImage[] | undefined> {
+): Promise<BeforeImage[] | undefined> {
   const { entity } = write;
+  const withGaps = (image: SchemaImage): BeforeImage[] => [image, ...gapsOf(image)];
   if (write.action === 'update field')
-    return [{ kind: 'field', entity, before: write.from, after: write.to }];
+    return withGaps({ kind: 'field', entity, before: write.from, after: write.to });
   if (write.action !== 'update entity') return undefined;
-  const schema = await context.schemas.of(entity, { fresh: true });
-  return [
-    {
-      kind: 'entity',
-      entity,
-      before: settingsNamedBy(write.changes, schema),
-      after: write.changes,
-    },
-  ];
+  const before = settingsNamedBy(write.changes, await context.schemas.of(entity, { fresh: true }));
+  return withGaps({ kind: 'entity', entity, before, after: write.changes });
 }
 
 const isSame = (a: Json | undefined, b: Json | undefined): boolean => stringify(a) === stringify(b);
 
-/** The languages that a title has gained. A write only ever sets a language's text. */
-const gainedLanguages = (before: Title | undefined, now: Title | undefined): string[] =>
-  Object.keys(now ?? {}).filter((language) => before?.[language] === undefined);
-
 type Leave = (setting: string, reason: string) => void;
 
-function leaveGained(before: Title | undefined, after: Title | undefined, leave: Leave): void {
-  const gained = gainedLanguages(before, after);
-  if (gained.length > 0) leave('title', `its text in ${gained.join(', ')} cannot be taken away`);
+type Sides<Value> = Record<
+  'before' | 'after' | 'now',
+  Record<string, Value | undefined> | undefined
+>;
+
+/** The old values of the settings that the change wrote, and that still hold what it wrote. */
+function oldValues<Value extends Json>(
+  { before = {}, after = {}, now = {} }: Sides<Value>,
+  leave: Leave,
+): [string, Value | undefined][] {
+  return Object.keys({ ...before, ...after }).flatMap((key): [string, Value | undefined][] => {
+    if (isSame(before[key], after[key]) || isSame(before[key], now[key])) return [];
+    if (isSame(after[key], now[key])) return [[key, before[key]]];
+    leave(key, 'changed since');
+    return [];
+  });
 }
 
-function fieldReshaping(
-  { entity, before, after }: FieldImage,
-  fields: FieldDefinition[],
-  leave: Leave,
-): Reshaping[] {
-  const from = fields.find(({ name }) => name === after.name);
+/** The title as it is now, with the old text in each language that can have it back. */
+function oldTitle(sides: Sides<string>, leave: Leave): Title {
+  const old = oldValues(sides, (language, reason) => leave(`title.${language}`, reason));
+  const texts = [...Object.entries(sides.now ?? {}), ...old];
+  return Object.fromEntries(texts.flatMap(([key, text]) => (text ? [[key, text]] : [])));
+}
+
+function fieldReshaping(image: FieldImage, schema: EntitySchema, leave: Leave): Reshaping[] {
+  const named = (name: string): FieldDefinition | undefined =>
+    schema.fields.find((field) => field.name === name)?.definition;
+  const from = named(image.after.name);
   if (!from) {
     leave('name', 'the field is gone, or was renamed since');
     return [];
   }
-  const keysDiffering = (wanted: FieldDefinition): string[] =>
-    fieldDifferences(from, wanted).map(({ key }) => key);
-  const [ours, theirs] = [
-    fieldDifferences(before, after).map(({ key }) => key),
-    keysDiffering(after),
-  ];
-  const back = keysDiffering(before).filter((key) => {
-    if (!ours.includes(key)) return false;
-    const isTaken = key === 'name' && fields.some(({ name }) => name === before.name);
-    if (isTaken) leave(key, `another field is called ${before.name} now`);
-    else if (theirs.includes(key)) leave(key, 'changed since');
-    return !isTaken && !theirs.includes(key);
-  });
-  leaveGained(before.title, after.title, leave);
-  if (back.length === 0) return [];
+  const [before, after, now] = [canonical(image.before), canonical(image.after), canonical(from)];
+  const plain = ({ title, options, ...rest }: FieldDefinition): JsonObject => rest;
+  const options = { before: before.options, after: after.options, now: now.options };
+  // An option that has no old value was at its default, which is the opposite of what it is now.
+  const switched = oldValues(options, leave).map(
+    ([key, on]) => [key, on ?? !now.options?.[key]] as const,
+  );
   const to = canonical({
-    ...from,
-    ...Object.fromEntries(back.map((key) => [key, valueAt(before, key)])),
+    ...now,
+    ...Object.fromEntries(
+      oldValues({ before: plain(before), after: plain(after), now: plain(now) }, leave),
+    ),
+    title: oldTitle({ before: before.title, after: after.title, now: now.title }, leave),
+    options: { ...now.options, ...Object.fromEntries(switched) },
   });
-  fields.splice(fields.indexOf(from), 1, to);
-  return [{ action: 'update field', entity, from, to }];
+  if (to.name !== from.name && named(to.name)) {
+    leave('name', `another field is called ${to.name} now`);
+    to.name = from.name;
+  }
+  if (fieldDifferences(from, to).length === 0) return [];
+  return [{ action: 'update field', entity: image.entity, from, to }];
 }
 
 function entityReshaping(
@@ -103,64 +132,53 @@ function entityReshaping(
   schema: EntitySchema,
   leave: Leave,
 ): Reshaping[] {
-  /** The old value, if the setting still holds what the change wrote. */
-  function old<Value extends Json>(
-    setting: string,
-    was: Value | undefined,
-    written: Value | undefined,
-    now: Value | undefined,
-  ): Value | undefined {
-    if (written === undefined || isSame(was, now)) return undefined;
-    if (!isSame(written, now)) leave(setting, 'changed since');
-    else if (was === undefined) leave(setting, 'it had none, and that cannot be set');
-    return isSame(written, now) ? was : undefined;
-  }
-  const options = Object.entries(after.options ?? {}).flatMap(([name, on]) => {
-    const was = old(name, before.options?.[name], on, schema.options[name] ?? false);
-    return was === undefined ? [] : [[name, was] as const];
-  });
-  const title = Object.entries(after.title ?? {}).flatMap(([language, text]) => {
-    const was = old(`title.${language}`, before.title?.[language], text, schema.title[language]);
-    return was === undefined ? [] : [[language, was] as const];
-  });
+  const now = settingsNamedBy(after, schema);
+  const title = oldTitle({ before: before.title, after: after.title, now: now.title }, leave);
+  const options = oldValues(
+    { before: before.options, after: after.options, now: now.options },
+    leave,
+  );
+  const field = ({ titleField }: EntityChanges): Sides<string>['now'] => ({ titleField });
+  const [titleField] = oldValues(
+    { before: field(before), after: field(after), now: field(now) },
+    leave,
+  );
   const changes: EntityChanges = {
-    title: title.length > 0 ? { ...schema.title, ...Object.fromEntries(title) } : undefined,
-    titleField: old('titleField', before.titleField, after.titleField, schema.titleField),
-    options: options.length > 0 ? Object.fromEntries(options) : undefined,
+    title: titleDiffers(schema.title, title) ? title : undefined,
+    titleField: titleField?.[1],
+    options:
+      options.length > 0
+        ? Object.fromEntries(options.map(([key, on]) => [key, on === true]))
+        : undefined,
   };
   if ((changes.title ?? changes.titleField ?? changes.options) === undefined) return [];
-  const now = settingsNamedBy(changes, schema);
-  Object.assign(schema, {
-    title: changes.title ?? schema.title,
-    titleField: changes.titleField ?? schema.titleField,
-    options: { ...schema.options, ...changes.options },
-  });
-  return [{ action: 'update entity', entity, changes, before: now }];
+  return [{ action: 'update entity', entity, changes, before: settingsNamedBy(changes, schema) }];
 }
 
 /** Old values for the settings that still hold what the change wrote. */
 export async function revertSchema(
   context: CallContext,
-  entity: string,
-  images: SchemaImage[],
+  image: SchemaImage | undefined,
 ): Promise<Reshapings> {
-  const result: Reshapings = { reshape: [], conflicts: [] };
-  if (images.length === 0) return result;
-  // Copies, which each reshaping brings up to date for the older images behind it.
-  const schema = { ...(await context.schemas.of(entity, { fresh: true })) };
-  const fields = schema.fields.map(({ definition }) => definition);
-  for (const image of images.toReversed()) {
-    const leave: Leave = (setting, reason) => {
-      const field = image.kind === 'field' ? `${image.after.name}.${setting}` : setting;
-      result.conflicts.push({ entity, id: schema.id, field, reason });
-    };
-    result.reshape.push(
-      ...(image.kind === 'field'
-        ? fieldReshaping(image, fields, leave)
-        : entityReshaping(image, schema, leave)),
-    );
-  }
-  return result;
+  if (!image) return { reshape: [], conflicts: [] };
+  const schema = await context.schemas.of(image.entity, { fresh: true });
+  const conflicts: Conflict[] = [];
+  const leave: Leave = (setting, reason) => {
+    const field = image.kind === 'field' ? `${image.after.name}.${setting}` : setting;
+    conflicts.push({ entity: image.entity, id: schema.id, field, reason });
+  };
+  const reshape =
+    image.kind === 'field'
+      ? fieldReshaping(image, schema, leave)
+      : entityReshaping(image, schema, leave);
+  return { reshape, conflicts };
+}
+
+/** What the same write would be warned of if it were no undo. */
+export function reshapingWarnings(one: Reshaping): string[] {
+  return one.action === 'update field'
+    ? riskWarnings(fieldDifferences(one.from, one.to))
+    : hidingWarnings(one.before.options, one.changes.options);
 }
 
 /** What a reshaping changes, for a preview. */

@@ -6,6 +6,7 @@ import type { Plan } from '../call/plan.js';
 import { SCHEMA_TOOLSETS } from '../call/toolsets.js';
 import { slotsOf } from '../read/slots.js';
 import { encryptedGap } from './before-images.js';
+import { schemaImages } from './schema-images.js';
 
 export const JOURNAL_IS_OFF = 'The journal is off (SUPPA_JOURNAL).';
 export const ON_SCHEMA = 'It changes the schema in a way that has no undo.';
@@ -38,8 +39,14 @@ export async function undoOutlook(
   operation: Operation,
   plan: Plan,
 ): Promise<string | undefined> {
+  const cannot = (reason: string): string => `This change cannot be undone. ${reason}`;
   const reason = context.journal ? whyFinal(operation) : JOURNAL_IS_OFF;
-  if (reason !== undefined) return `This change cannot be undone. ${reason}`;
+  if (reason !== undefined) return cannot(reason);
+  const build = plan.foreseen?.find((write) => write.kind === 'build');
+  if (build) {
+    const images = await schemaImages(context, build);
+    return images ? images.find((image) => image.kind === 'gap')?.reason : cannot(ON_SCHEMA);
+  }
   const encrypted = await encryptedIn(context, plan);
   return encrypted.length > 0 ? encryptedGap(encrypted) : undefined;
 }

@@ -4,7 +4,7 @@ import type { CallContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { languagesOf } from '../../core/read/titles.js';
 import { fieldTypeNamed, isRelation } from '../../core/write/fields/field-types.js';
-import type { Change } from '../schema/as-code/diff-models.js';
+import { liftsRule, type Change } from '../schema/as-code/change.js';
 import { planSchema, type Applied, type SchemaPolicy } from '../schema/as-code/plan-schema.js';
 import type { MigrationPlan, PlannedField } from './migration-plan.js';
 import { readPlan, writePlan } from './plan-file.js';
@@ -57,6 +57,8 @@ function onlyAddsLanguages({ key, from, to }: Change): boolean {
 function policyOf(mode: Mode, existing: string[]): SchemaPolicy {
   return {
     only: (change) => concernsV1(change) && (mode === 'reconcile' || !onlyAddsLanguages(change)),
+    // Only reconcile changes a field, and writing `required` is its job.
+    takes: liftsRule('required'),
     withholds({ op, entity }) {
       if (op === 'change' && mode !== 'reconcile') return 'it needs mode=reconcile';
       return mode === 'create' && existing.includes(entity) ? 'it needs mode=gap-fill' : undefined;

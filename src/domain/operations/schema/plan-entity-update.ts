@@ -1,8 +1,12 @@
 import type { JsonObject } from '../../base/json.js';
 import type { CallContext } from '../../core/call/call-context.js';
-import type { Plan } from '../../core/call/plan.js';
+import type { Plan, Write } from '../../core/call/plan.js';
 import { settingsNamedBy } from '../../core/journal/schema-images.js';
-import { assertOptionsKnown, entityTarget } from '../../core/write/fields/builder-checks.js';
+import {
+  assertOptionsKnown,
+  entityTarget,
+  hidingWarnings,
+} from '../../core/write/fields/builder-checks.js';
 import type { EntityChanges } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
@@ -18,19 +22,15 @@ export async function planEntityUpdate(
     ...settingsNamedBy(changes, now),
     titleField: changes.titleField && (now.titleField ?? null),
   });
-  const turnedOff = Object.keys(changes.options ?? {}).filter(
-    (name) => schema.options[name] && !changes.options?.[name],
-  );
+  const write: Write = { kind: 'build', action: 'update entity', entity, changes };
   return {
     target: entityTarget(schema, context),
     proposed: changes,
     current: asked(schema),
-    warnings:
-      turnedOff.length > 0
-        ? [`Turning off ${turnedOff.join(', ')} may hide what people stored there.`]
-        : [],
+    warnings: hidingWarnings(schema.options, changes.options),
+    foreseen: [write],
     async *steps() {
-      yield { kind: 'build', action: 'update entity', entity, changes };
+      yield write;
       return { id: schema.id, name: entity, ...asked(await context.schemas.of(entity)) };
     },
   };

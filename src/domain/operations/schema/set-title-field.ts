@@ -3,6 +3,7 @@ import { isSameName } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import type { Write } from '../../core/call/plan.js';
 import { assertNamesFree } from '../../core/write/fields/builder-checks.js';
 import { fieldOfArguments, settled } from '../../core/write/fields/field-input.js';
 import { localiser } from '../../core/write/fields/titles-in-languages.js';
@@ -34,11 +35,13 @@ export const setTitleField = defineOperation({
       await localiser(context),
     );
     assertNamesFree(entity, [field], []);
+    const addition: Write = { kind: 'build', action: 'add fields', entity, fields: [field] };
     return {
       ...plan,
       proposed: { titleField: name, newField: field },
+      foreseen: [addition],
       async *steps() {
-        yield { kind: 'build', action: 'add fields', entity, fields: [field] };
+        yield addition;
         context.note(`${entity} had no field ${name}, so it was added as multi-language text.`);
         return yield* plan.steps();
       },

@@ -3,6 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { entriesOf } from '../../base/json.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import type { Write } from '../../core/call/plan.js';
 import {
   assertNamesFree,
   assertOptionsKnown,
@@ -10,7 +11,7 @@ import {
   existingField,
   fieldOptionsOf,
 } from '../../core/write/fields/builder-checks.js';
-import { fieldDifferences } from '../../core/write/fields/field-differences.js';
+import { fieldDifferences, riskWarnings } from '../../core/write/fields/field-differences.js';
 import {
   fieldName,
   LIMITS,
@@ -80,16 +81,15 @@ export const updateField = defineOperation({
       );
     const broken = to.name === from.name ? [] : await formsUsingField(context, entity, from.name);
     const breakage = breakageWarnings(broken, from.name);
+    const write: Write = { kind: 'build', action: 'update field', entity, from, to };
     return {
       target: { ...entityTarget(schema, context), title: `${entity}.${from.name}` },
       proposed: Object.fromEntries(differences.map(({ key, to: value }) => [key, value])),
       current: Object.fromEntries(differences.map(({ key, from: value }) => [key, value])),
-      warnings: [
-        ...differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : [])),
-        ...breakage,
-      ],
+      warnings: [...riskWarnings(differences), ...breakage],
+      foreseen: [write],
       async *steps() {
-        yield { kind: 'build', action: 'update field', entity, from, to };
+        yield write;
         breakage.forEach(context.note);
         return { id, entity, ...to, ...(broken?.length ? { broken_forms: broken } : {}) };
       },

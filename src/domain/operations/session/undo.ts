@@ -17,7 +17,7 @@ import { withoutObstacles } from '../../core/journal/obstacles.js';
 import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
-import { sidesOf } from '../../core/journal/schema-images.js';
+import { isSchemaImage, sidesOf } from '../../core/journal/schema-images.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import { undoOutline } from './undo-outline.js';
 
@@ -56,6 +56,17 @@ function assertReversible({ id, state, finalBecause, isOpen }: Change): void {
       'To undo an earlier change, give its change_id from list_changes.',
     );
   }
+}
+
+/** Old values go by their fields' names and rules, which a change to the schema alters. */
+function assertJoinable(changes: Change[]): void {
+  const reshaping = changes.find(({ writes }) => writes.some(isSchemaImage));
+  if (reshaping && changes.length > 1)
+    throw new SuppaError(
+      'conflict',
+      `Change ${reshaping.id} is to the schema, so it is undone only by itself.`,
+      'Undo the changes one at a time, the latest first.',
+    );
 }
 
 const countIn = (groups: { ids: number[] }[]): number =>
@@ -154,6 +165,7 @@ export const undo = defineOperation({
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);
     changes.forEach(assertReversible);
+    assertJoinable(changes);
     if (entity === 'Pages' && change.target.id !== null)
       await context.claim(entity, [change.target.id]);
     const reversal = await withoutObstacles(context, await reversalOf(context, change));

@@ -29,12 +29,12 @@ test.each([
   ['update_field', { field_name: 'plate', required: false, unique: false }],
   ['update_field', { field_name: 'plate', options_json: { maxLength: null, minLength: 2 } }],
   ['update_field', { field_name: 'model', required: true }],
+  ['update_field', { field_name: 'model', options_json: { canSort: false, searchable: true } }],
   ['update_entity_options', { options_json: { globalSearch: true }, title: 'Fleet' }],
   ['set_title_field', { field_name: 'model' }],
 ])('%s %j is undone, and redone', async (name, args) => {
   const before = await stored();
-  expect(await tenant.ok(name, { ...CARS, ...args })).not.toHaveProperty('undo');
-  await change(name, args);
+  await tenant.ok(name, { ...CARS, ...args, ...(name !== 'set_title_field' && { confirm: true }) });
   const after = await stored();
   expect(after).not.toEqual(before);
   const { value, notes } = await tenant.call('undo', { confirm: true });
@@ -49,6 +49,7 @@ test('the preview of such an undo shows both sides, and the values of a renamed 
   expect(await tenant.ok('undo')).toMatchObject({
     current: { 'Cars.number': { name: 'number' } },
     proposed_changes: { 'Cars.number': { name: 'plate' } },
+    warnings: [expect.stringContaining('that use the old name break')],
   });
   await undo();
   expect(await tenant.row('Cars', id, { plate: true })).toMatchObject({ plate: 'AA1' });
@@ -63,7 +64,7 @@ test('a setting that somebody has changed since is left alone, and named', async
   await change('update_field', { field_name: 'plate', title: 'Theirs' });
   expect(await undo({ change_id })).toMatchObject({
     undone: false,
-    conflicts: [{ field: 'plate.title', reason: 'changed since' }],
+    conflicts: [{ field: 'plate.title.en', reason: 'changed since' }, { field: 'plate.title.uk' }],
   });
   expect(await fieldNamed('plate')).toMatchObject({ title: { en: 'Theirs' }, unique: true });
 });
@@ -77,11 +78,26 @@ test('an old name that another field has taken is not written', async () => {
   });
 });
 
-test('two renames of one field go back together', async () => {
-  const before = await stored();
+test('a change to the schema is undone by itself, and then the change to a record before it', async () => {
+  const { id } = await tenant.ok('create_record', { ...CARS, fields_json: { plate: 'AA1' } });
+  await change('update_record', { record_id: id, fields_json: { plate: 'BB2' } });
   await change('update_field', { field_name: 'plate', new_name: 'number' });
-  await change('update_field', { field_name: 'number', new_name: 'code' });
-  expect([(await undo({ last: 2 })).undone, await stored()]).toEqual([true, before]);
+  expect((await tenant.fails('undo', { last: 2, confirm: true })).next).toContain('one at a time');
+  expect([(await undo()).undone, (await undo()).undone]).toEqual([true, true]);
+  expect(await tenant.row('Cars', id, { plate: true })).toMatchObject({ plate: 'AA1' });
+});
+
+test('a title goes back language by language, and one that it gains is announced', async () => {
+  const change_id = await change('update_field', { field_name: 'plate', title: { en: 'Mine' } });
+  const polish = { field_name: 'plate', title: { pl: 'Numer' } };
+  expect((await tenant.ok('update_field', { ...CARS, ...polish })).undo).toContain('title in pl');
+  const gaining = await change('update_field', polish);
+  expect(await undo({ change_id })).toMatchObject({ undone: true });
+  expect((await fieldNamed('plate')).title).toMatchObject({ en: 'Plate', pl: 'Numer' });
+  expect(await undo({ change_id: gaining })).toMatchObject({
+    undone: false,
+    may_remain: [expect.stringContaining('title in pl')],
+  });
 });
 
 test('readwrite does not change the schema by way of undo', async () => {
@@ -93,6 +109,8 @@ test('readwrite does not change the schema by way of undo', async () => {
 });
 
 test('what adds to the schema says that it has no undo, before and after', async () => {
+  const title = { ...CARS, field_name: 'caption' };
+  expect((await tenant.call('set_title_field', title)).notes).toContain('no undo');
   const content = '{version: 2, entities: [{name: Boats}]}';
   expect((await tenant.ok('apply_schema', { content })).undo).toContain('cannot be undone');
   await tenant.ok('apply_schema', { content, dry_run: false });

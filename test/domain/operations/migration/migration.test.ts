@@ -99,6 +99,17 @@ test('what 2.0.0 made keeps its names, gets its limits, and is never retyped', a
   expect((await fieldsOf('Zamovlennia')).first_name.maxLength).toBe(80);
 });
 
+test('reconcile lifts a required that 1.0 does not have', async () => {
+  const args = { entity_names: 'Contracts', skip_relations: true };
+  await migrate(args);
+  const field = { entity_name: 'Contracts', field_name: 'seats' };
+  await tenant.ok('update_field', { ...field, required: true, confirm: true });
+  expect(await migrate({ ...args, mode: 'reconcile' })).toMatchObject({
+    applied: ['change field Contracts.seats required: true → false'],
+    left_alone: [],
+  });
+});
+
 test('skip_relations makes no relation, and names each', async () => {
   const answer = await migrate({ entity_names: 'Contracts', skip_relations: true });
   expect(answer.left_alone).toEqual([]);

@@ -174,6 +174,17 @@ test("a file that lacks a field's rules or a form's code takes neither away unle
   expect((await applyPart(production, part('', ''), { accept })).applied).toHaveLength(3);
 });
 
+test('a custom field stays required in its context unless accepted', async () => {
+  const part = (rule) =>
+    `entities: [{name: Tasks, system: true, customFields: [
+       {name: cost, type: text, contexts: [{field: project, title: Other${rule}}]}]}]`;
+  await applyPart(production, part(', required: true'));
+  const lifts = (lines) => lines.filter((line) => line.includes('Tasks.cost'));
+  const [refusal] = lifts((await applyPart(production, part(''))).left_alone);
+  const accept = [/no longer be required.*accept "(.*)"/.exec(refusal)[1]];
+  expect(lifts((await applyPart(production, part(''), { accept })).applied)).toHaveLength(1);
+});
+
 test("a form's alias that belongs to another entity is risky, in a narrowed diff too", async () => {
   await applyPart(production, 'entities: [], forms: [{name: Hire, alias: rental, entity: Cars}]');
   const { left_alone } = await promote();

@@ -73,3 +73,14 @@ export async function existingField(
 export function entityTarget({ name, id, title }: EntitySchema, { language }: CallContext): Target {
   return { entity: name, id, title: inLanguage(title, language) ?? name };
 }
+
+/** For the options of an entity that a write turns off. */
+export function hidingWarnings(
+  now: Record<string, boolean> = {},
+  next: Record<string, boolean> = {},
+): string[] {
+  const turnedOff = Object.keys(next).filter((name) => now[name] && !next[name]);
+  return turnedOff.length > 0
+    ? [`Turning off ${turnedOff.join(', ')} may hide what people stored there.`]
+    : [];
+}

@@ -40,3 +40,6 @@ export function fieldDifferences(from: FieldDefinition, to: FieldDefinition): Di
     return differs ? [{ key, from: before, to: after, risk: riskOf(key, before, after) }] : [];
   });
 }
+
+export const riskWarnings = (differences: Difference[]): string[] =>
+  differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : []));

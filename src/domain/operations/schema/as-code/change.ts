@@ -28,6 +28,9 @@ export type Change = {
 
 export const LOSES_DATA = 'what is stored there would be lost';
 
+/** A file lifts a rule by merely not having it, as when it was added on the target alone. */
+export const liftsRule = (rule: string): string => `the field would no longer be ${rule}`;
+
 /** Each name of either side, with what the two sides have under it. */
 export function paired<Item>(
   wanted: Item[],

@@ -7,7 +7,7 @@ import {
 } from '../../../core/write/fields/field-differences.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { EnumValue } from '../../../ports/builder-api.js';
-import { LOSES_DATA, paired, risksOf, type Change } from './change.js';
+import { liftsRule, LOSES_DATA, paired, risksOf, type Change } from './change.js';
 import { diffSurroundings } from './diff-surroundings.js';
 import { mistypedRenameRisk } from './lost-renames.js';
 import { formDifferences, formKey } from './model-forms.js';
@@ -51,10 +51,10 @@ function contextChanges(
     if (!to) return [{ op: 'remove', ...change, risk: 'the field would vanish from there' }];
     if (!from) return [{ op: 'add', ...change }];
     const [was, is] = [from.required === true, to.required === true];
+    if (was === is) return [];
     // The platform applies the rule to later writes only, so no stored record can break it.
-    return was === is
-      ? []
-      : [{ op: 'change', ...change, from: { required: was }, to: { required: is } }];
+    const risk = is ? undefined : liftsRule('required');
+    return [{ op: 'change', ...change, from: { required: was }, to: { required: is }, risk }];
   });
 }
 
@@ -66,10 +66,7 @@ type Stated = { to: boolean; from: boolean };
 function riskOf({ key, to, risk }: Difference): string | undefined {
   // Names differ only by `renamedFrom`, which is the author's consent.
   if (key === 'name') return undefined;
-  // A file lifts a rule by merely not having it, as when it was added on the target alone.
-  return to === false && ['required', 'unique'].includes(key)
-    ? `the field would no longer be ${key}`
-    : risk;
+  return to === false && ['required', 'unique'].includes(key) ? liftsRule(key) : risk;
 }
 
 function propertyChanges(from: AnyField, to: AnyField, stated: Stated): Difference[] {

@@ -31,6 +31,8 @@ export interface SchemaPolicy {
   withholds?: (change: Change) => string | undefined;
   /** The risky changes to make, by name. Missing where the caller has no way to accept any. */
   accept?: string[];
+  /** A risk that the caller has taken for every change. */
+  takes?: string;
 }
 
 export type Applied = { applied: string[]; left_alone: string[] };
@@ -92,8 +94,8 @@ const renameWarning = ({ about, entity, key, from }: Change): string[] =>
     ? [`Forms, automations and scripts that still name ${entity}.${from} will break.`]
     : [];
 
-function riskObjection(change: Change, { accept }: SchemaPolicy): string | undefined {
-  if (change.risk === undefined) return undefined;
+function riskObjection(change: Change, { accept, takes }: SchemaPolicy): string | undefined {
+  if (change.risk === undefined || change.risk === takes) return undefined;
   const name = accept && acceptName(change);
   if (name === undefined) return `risky: ${change.risk}`;
   return accept?.includes(name)
