@@ -29,68 +29,78 @@ const title = z.record(z.string(), z.string()).optional();
 const options = z.record(z.string(), z.boolean()).optional();
 const [text, flag, limit] = [z.string().optional(), z.boolean().optional(), z.number().optional()];
 
-const field = z.object({
-  name: z.string(),
-  type: z.string(),
-  subType: text,
-  target: text,
-  title,
-  required: flag,
-  unique: flag,
-  encrypted: flag,
-  isOnlyPositive: flag,
-  default: jsonValue.optional(),
-  minLength: limit,
-  maxLength: limit,
-  minValue: limit,
-  maxValue: limit,
-  decimalPlaces: limit,
-  options,
-});
+// These are lazy, since every first call loads this file and only undo reads a change.
+
+const field = z.lazy(() =>
+  z.object({
+    name: z.string(),
+    type: z.string(),
+    subType: text,
+    target: text,
+    title,
+    required: flag,
+    unique: flag,
+    encrypted: flag,
+    isOnlyPositive: flag,
+    default: jsonValue.optional(),
+    minLength: limit,
+    maxLength: limit,
+    minValue: limit,
+    maxValue: limit,
+    decimalPlaces: limit,
+    options,
+  }),
+);
 
 const entityChanges = z.object({ title, titleField: text, options });
 
-const image: z.ZodType<BeforeImage> = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('create'), entity }),
-  z.object({
-    kind: z.literal('update'),
-    entity,
-    id: z.number(),
-    before: jsonObject,
-    after: jsonObject,
-  }),
-  z.object({ kind: z.enum(['remove', 'restore']), entity, ids }),
-  z.object({
-    kind: z.literal('move'),
-    entity,
-    ids,
-    within: z.object({ field: z.string(), id: z.number() }),
-    order: ids,
-  }),
-  z.object({ kind: z.literal('field'), entity, before: field, after: field }),
-  z.object({ kind: z.literal('entity'), entity, before: entityChanges, after: entityChanges }),
-  z.object({ kind: z.literal('gap'), entity, reason: z.string() }),
-]);
+const image: z.ZodType<BeforeImage> = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('create'), entity }),
+    z.object({
+      kind: z.literal('update'),
+      entity,
+      id: z.number(),
+      before: jsonObject,
+      after: jsonObject,
+    }),
+    z.object({ kind: z.enum(['remove', 'restore']), entity, ids }),
+    z.object({
+      kind: z.literal('move'),
+      entity,
+      ids,
+      within: z.object({ field: z.string(), id: z.number() }),
+      order: ids,
+    }),
+    z.object({ kind: z.literal('field'), entity, before: field, after: field }),
+    z.object({ kind: z.literal('entity'), entity, before: entityChanges, after: entityChanges }),
+    z.object({ kind: z.literal('gap'), entity, reason: z.string() }),
+  ]),
+);
 
-const event: z.ZodType<JournalEvent> = z.discriminatedUnion('event', [
-  z.object({ event: z.literal('intent'), step, images: z.array(image) }),
-  z.object({ event: z.literal('done'), step, created: ids }),
-  z.object({ event: z.literal('failed'), step }),
-  z.object({ event: z.literal('ended'), steps: z.number() }),
-  z.object({ event: z.literal('final'), reason: z.string() }),
-  z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),
-]);
+const event: z.ZodType<JournalEvent> = z.lazy(() =>
+  z.discriminatedUnion('event', [
+    z.object({ event: z.literal('intent'), step, images: z.array(image) }),
+    z.object({ event: z.literal('done'), step, created: ids }),
+    z.object({ event: z.literal('failed'), step }),
+    z.object({ event: z.literal('ended'), steps: z.number() }),
+    z.object({ event: z.literal('final'), reason: z.string() }),
+    z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),
+  ]),
+);
 
-const firstLine = z.object({
-  version: z.number(),
-  id: z.string(),
-  time: z.string(),
-  tenant: z.string(),
-  operation: z.string(),
-  target: z.object({ entity, id: z.number().nullable(), title: z.string().nullable() }),
-  undoes: z.string().optional(),
-  connection: z.string().optional(),
-});
+const firstLine = z.lazy(() =>
+  z.object({
+    version: z.number(),
+    id: z.string(),
+    time: z.string(),
+    tenant: z.string(),
+    operation: z.string(),
+    target: z.object({ entity, id: z.number().nullable(), title: z.string().nullable() }),
+    undoes: z.string().optional(),
+    connection: z.string().optional(),
+  }),
+);
 
 /** A kill can cut a line short. */
 function parsed(line: string): unknown {

@@ -5,8 +5,9 @@ import { rowsById } from '../read/read-rows.js';
 import type { Applied, Change } from './change.js';
 import { strandedWarnings, type Rows } from './hierarchy.js';
 import { mergedMoves, type Moves } from './revert-order.js';
+import { reshapingWarnings, revertSchema, type Reshaping } from './revert-schema.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
-import { isSchemaImage, reshapingWarnings, revertSchema, type Reshaping } from './schema-images.js';
+import { isSchemaImage } from './schema-images.js';
 
 /** What it takes, as the tenant stands now, to reverse a change. */
 export interface Reversal {

@@ -1,7 +1,7 @@
 import type { Fate, Item, Outline } from '../../core/call/outline.js';
 import type { Change } from '../../core/journal/change.js';
 import type { Reversal } from '../../core/journal/reversal.js';
-import { sidesOf } from '../../core/journal/schema-images.js';
+import { sidesOf } from '../../core/journal/revert-schema.js';
 
 const itemsOf = (fate: Fate, groups: { entity: string; ids: number[] }[]): Item[] =>
   groups.flatMap(({ entity, ids }) => ids.map((id) => ({ entity, id, fate })));

@@ -16,8 +16,9 @@ import {
 import { withoutObstacles } from '../../core/journal/obstacles.js';
 import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
+import { sidesOf } from '../../core/journal/revert-schema.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
-import { isSchemaImage, sidesOf } from '../../core/journal/schema-images.js';
+import { isSchemaImage } from '../../core/journal/schema-images.js';
 import { withTitles } from '../../core/write/with-titles.js';
 import { undoOutline } from './undo-outline.js';
 
