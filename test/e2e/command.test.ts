@@ -109,7 +109,7 @@ test('valid UTF-8 that holds U+FFFD is stored as it is', async () => {
 });
 
 test('a schema file or a .env in a legacy code page is refused too', async () => {
-  const [folder, legacy] = [newFolder(), Buffer.from('a: \xc7\xe2\xb3\xf2', 'latin1')];
+  const [folder, legacy] = [newFolder(), Buffer.from('SUPPA_LANG: \xc7\xe2\xb3\xf2', 'latin1')];
   writeFileSync(join(folder, 'schema.yaml'), legacy);
   const { error } = await suppa(['apply-schema', '--source', join(folder, 'schema.yaml')]);
   expect(error().message).toMatch(/schema\.yaml is not UTF-8/);

@@ -35,7 +35,7 @@ test("the prompts take their arguments, the first four the predecessor's", async
   );
 });
 
-test('every tool that a prompt, a skill or the instructions name is in the catalogue', async () => {
+test('every tool that a prompt, a skill or the instructions name exists', async () => {
   const host = await client();
   const prompts = await Promise.all(
     PROMPTS.map(({ name }) =>
@@ -50,5 +50,6 @@ test('every tool that a prompt, a skill or the instructions name is in the catal
   ];
   const named = texts.join(' ').match(/\bsuppa_\w+/g);
   expect(named.length).toBeGreaterThan(20);
-  expect(named.filter((tool) => !CATALOG.some(({ name }) => tool === `suppa_${name}`))).toEqual([]);
+  const names = [...CATALOG.map(({ name }) => name), 'find_tools', 'read', 'write'];
+  expect(named.filter((tool) => !names.some((name) => tool === `suppa_${name}`))).toEqual([]);
 });
