@@ -161,7 +161,9 @@ export const undo = defineOperation({
     const change = joined(changes);
     const connection = await connectionOf(context);
     const isAnothers =
-      id === undefined && connection !== undefined && change.connection !== connection;
+      id === undefined &&
+      connection !== undefined &&
+      changes.some((one) => one.connection !== connection);
     const several = last === undefined ? {} : { change_ids: changes.map((one) => one.id) };
     const { entity } = change.target;
     if (!(await context.isVisible(entity))) await context.schemas.of(entity);

@@ -120,6 +120,18 @@ test('with no id, a connection undoes its own latest change, and only previews t
   expect(await tenant.row('Tasks', id, { title: true })).toBeUndefined();
 });
 
+test('last only previews if any of its changes was made by another connection', async () => {
+  await (
+    await tenant.connect()
+  ).ok('update_record', { ...DEAL, fields_json: { amount: 7 }, confirm: true });
+  await update({ title: 'Mine' });
+  tenant.clock.advance(25 * 3_600_000);
+  expect(await tenant.ok('undo', { last: 2, confirm: true })).toMatchObject({
+    confirmation_required: true,
+  });
+  expect(await deal()).toMatchObject({ title: 'Mine', amount: 7 });
+});
+
 test('a repeated undo does not go on into the changes of another connection', async () => {
   await (
     await tenant.connect()
