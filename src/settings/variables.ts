@@ -36,6 +36,11 @@ const oneOf = <const Word extends string>(words: readonly Word[]): z.ZodType<Wor
 
 const text = (): z.ZodString => z.string();
 const yesOrNo = (): z.ZodType<boolean, string> => z.stringbool();
+const languageCode = (): z.ZodString =>
+  z
+    .string()
+    .toLowerCase()
+    .regex(/^[a-z]{2}$/);
 const origin = (): z.ZodType<string, string> => z.string().transform(originOf).pipe(z.string());
 
 const pasted = (
@@ -104,20 +109,10 @@ export const VARIABLES = {
     '1 to never ask the package registry, or 0',
     yesOrNo,
   ),
-  SUPPA_LANG: withDefault('en', 'a two-letter language code, such as en or uk', () =>
-    z
-      .string()
-      .toLowerCase()
-      .regex(/^[a-z]{2}$/),
-  ),
+  SUPPA_LANG: withDefault('en', 'a two-letter language code, such as en or uk', languageCode),
   SUPPA_LANGS: optional(
     "the languages of new titles, such as en,uk (unset: those of the tenant's entities)",
-    () =>
-      z
-        .string()
-        .toLowerCase()
-        .transform((codes) => codes.split(/[\s,;]+/).filter(Boolean))
-        .pipe(z.array(z.string().regex(/^[a-z]{2}$/)).min(1)),
+    () => list(languageCode()),
   ),
   SUPPA_TZ: withDefault(
     'Europe/Kyiv',

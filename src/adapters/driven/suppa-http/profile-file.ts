@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { toDotPath } from 'zod/v4/core';
 import { messageOf, SuppaError } from '../../../domain/base/errors.js';
 import { parseJsonText } from '../../../domain/base/json-text.js';
-import { isJsonObject, type Json } from '../../../domain/base/json.js';
+import { isJsonObject, omitKeys, type Json } from '../../../domain/base/json.js';
 import { decodeText } from '../../../domain/base/text/decode.js';
 import { profileSchema } from './profile.js';
 import { anyJson } from './replies.js';
@@ -28,9 +28,7 @@ function withoutRetired(profile: Json): Json {
   if (!isJsonObject(profile)) return profile;
   const sections = Object.entries(RETIRED).flatMap(([section, names]) => {
     const entries = profile[section];
-    if (!isJsonObject(entries)) return [];
-    const kept = Object.entries(entries).filter(([name]) => !names.includes(name));
-    return [[section, Object.fromEntries(kept)] as const];
+    return isJsonObject(entries) ? [[section, omitKeys(entries, names)] as const] : [];
   });
   return { ...profile, ...Object.fromEntries(sections) };
 }

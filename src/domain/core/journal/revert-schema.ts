@@ -4,7 +4,12 @@ import type { EntityChanges, SchemaWrite } from '../../ports/builder-api.js';
 import type { EntitySchema, FieldDefinition, Title } from '../../ports/schema-api.js';
 import type { CallContext } from '../call/call-context.js';
 import { hidingWarnings } from '../write/fields/builder-checks.js';
-import { fieldDifferences, riskWarnings, titleDiffers } from '../write/fields/field-differences.js';
+import {
+  fieldDifferences,
+  riskWarnings,
+  sideOf,
+  titleDiffers,
+} from '../write/fields/field-differences.js';
 import { canonical } from '../write/fields/field-types.js';
 import type { Conflict } from './revert-values.js';
 import {
@@ -142,7 +147,7 @@ export function sidesOf(one: Reshaping): { title: string; before: JsonObject; va
   const differences = fieldDifferences(one.from, one.to);
   return {
     title: `${one.entity}.${one.from.name}`,
-    before: Object.fromEntries(differences.map(({ key, from }) => [key, from])),
-    values: Object.fromEntries(differences.map(({ key, to }) => [key, to])),
+    before: sideOf(differences, 'from'),
+    values: sideOf(differences, 'to'),
   };
 }

@@ -11,7 +11,11 @@ import {
   existingField,
   fieldOptionsOf,
 } from '../../core/write/fields/builder-checks.js';
-import { fieldDifferences, riskWarnings } from '../../core/write/fields/field-differences.js';
+import {
+  fieldDifferences,
+  riskWarnings,
+  sideOf,
+} from '../../core/write/fields/field-differences.js';
 import {
   fieldName,
   LIMITS,
@@ -84,8 +88,8 @@ export const updateField = defineOperation({
     const write: Write = { kind: 'build', action: 'update field', entity, from, to };
     return {
       target: { ...entityTarget(schema, context), title: `${entity}.${from.name}` },
-      proposed: Object.fromEntries(differences.map(({ key, to: value }) => [key, value])),
-      current: Object.fromEntries(differences.map(({ key, from: value }) => [key, value])),
+      proposed: sideOf(differences, 'to'),
+      current: sideOf(differences, 'from'),
       warnings: [...riskWarnings(differences), ...breakage],
       foreseen: [write],
       async *steps() {

@@ -41,5 +41,9 @@ export function fieldDifferences(from: FieldDefinition, to: FieldDefinition): Di
   });
 }
 
+/** The settings that differ, as one side has them. */
+export const sideOf = (differences: Difference[], side: 'from' | 'to'): JsonObject =>
+  Object.fromEntries(differences.map((difference) => [difference.key, difference[side]]));
+
 export const riskWarnings = (differences: Difference[]): string[] =>
   differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : []));
