@@ -1,7 +1,7 @@
 const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
 
-const CORE_LAYERS = `settings session schemas call trimming read write journal presentation policy
-  pipeline`.split(/\s+/);
+const CORE_LAYERS = `settings session schemas call trimming read write journal change previews
+  presentation policy pipeline`.split(/\s+/);
 
 /** The toolsets whose parts each may use. As a list, so that no two can use each other. */
 const TOOLSET_USES = {

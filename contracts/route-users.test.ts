@@ -15,7 +15,9 @@ test('the table of which operations use which route is what they really send', a
     tenant.sandbox.reset();
     const prepared = await prepareSample(tenant, name);
     const consent = { confirm: { confirm: true }, dry_run: { dry_run: false } }[gate];
-    await (await tenant.connect()).ok(name, { ...SAMPLE_CALLS[name], ...prepared, ...consent });
+    await (
+      await tenant.connect()
+    ).applied(name, { ...SAMPLE_CALLS[name], ...prepared, ...consent });
     const routes = new Set(tenant.requests.map(({ method, path }) => routeOf(method, path).name));
     for (const route of routes) users[route].push(name);
   }

@@ -59,6 +59,11 @@ function errors({ ERROR_CODES, exitCodeOf }) {
   return table(['The cause lies with', 'Codes', 'Exit'], rows);
 }
 
+function notices({ NOTICE_CODES }) {
+  const rows = Object.entries(NOTICE_CODES).map(([name, meaning]) => [code(name), meaning]);
+  return table(['Code', 'Says'], rows);
+}
+
 function routes({ ROUTES }) {
   const rows = Object.entries(ROUTES).map(([name, route]) => [
     code(name),
@@ -134,6 +139,7 @@ export function referenceTables(facts) {
     operations,
     settings,
     errors,
+    notices,
     routes,
     checks,
     guesses,

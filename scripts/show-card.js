@@ -20,11 +20,12 @@ export async function hostIn(page) {
   await page.exposeFunction('callTool', (params) => shown.callTool(params));
   await page.exposeFunction('tellModel', ({ content }) => (shown.told = content[0].text));
 
-  return async (client, name, input, { capabilities = CAPABILITIES, ...context } = {}) => {
+  // With `stored`, the card is drawn from an earlier result, as in a conversation that is opened again.
+  return async (client, name, input, { capabilities = CAPABILITIES, stored, ...context } = {}) => {
     const { tools } = await client.listTools();
     const uiOf = (wanted) => tools.find((tool) => tool.name === wanted)._meta?.ui ?? {};
     const { contents } = await client.readResource({ uri: uiOf(name).resourceUri });
-    const result = await client.callTool({ name, arguments: input });
+    const result = stored ?? (await client.callTool({ name, arguments: input }));
     const calls = [];
     shown = {
       card: page.frameLocator('iframe'),

@@ -6,7 +6,7 @@ const SERVER = ['mcp-main', 'earlier-stdio', 'current-stdio'];
 /** The core at the server's first call, and in a command. */
 const CORE = ['mcp-core', 'cli-main'];
 /** What an everyday call loads beside the core. */
-const CALLS = ['tasks-toolset', 'records-toolset', 'docs-toolset', 'find-toolset', 'settle-plan'];
+const CALLS = ['tasks-toolset', 'records-toolset', 'docs-toolset', 'find-toolset', 'confirm-gate'];
 const STARTS = [...SERVER, ...CORE, ...CALLS, 'guards-main'];
 
 /** The modules that an entry point, or a file that is imported lazily, loads with it. */

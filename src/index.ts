@@ -15,13 +15,14 @@ export type {
 export * as z from 'zod';
 export { SuppaError, type ErrorCode } from './domain/base/errors.js';
 export type { Json, JsonObject } from './domain/base/json.js';
+export type { Notice, NoticeCode } from './domain/base/notices.js';
 export { pageOf, type Answer, type Page } from './domain/core/call/answer.js';
 export type { CallContext, Progress } from './domain/core/call/call-context.js';
 export type { DryRun, Preview } from './domain/core/call/preview.js';
 export { defineOperation, type Gate, type Operation } from './domain/core/call/define-operation.js';
 export type { Effect } from './domain/core/settings/effects.js';
 export type { CallOptions } from './domain/core/pipeline/open-call.js';
-export type { Plan, Step, Steps, Touch } from './domain/core/call/plan.js';
+export type { Plan, Step, Steps } from './domain/core/call/plan.js';
 export type {
   AutomationDetails,
   AutomationNode,
@@ -37,11 +38,14 @@ export type {
 export type { Filter, FilterInput } from './domain/platform/filters.js';
 export type { Order } from './domain/platform/order.js';
 export type { Projection } from './domain/platform/projection.js';
-export { planCreate, planDelete, planUpdate } from './domain/core/write/foreseen-plans.js';
+export { planCreate } from './domain/core/write/plan-create.js';
+export { planDelete } from './domain/core/write/plan-delete.js';
+export { planUpdate } from './domain/core/write/plan-update.js';
 export { joinPlans } from './domain/core/write/join-plans.js';
 
 export type { AuditEntry, AuditLog } from './domain/ports/audit-log.js';
 export type { Journal } from './domain/ports/journal.js';
+export type { SharedValues } from './domain/ports/team-store.js';
 export type { Person } from './domain/ports/person.js';
 export type { Presentation } from './domain/ports/presentation.js';
 export type { Clock } from './domain/ports/clock.js';

@@ -1,4 +1,5 @@
 import type { Container } from 'inversify';
+import type { CallParts } from '../domain/core/pipeline/open-call.js';
 import { Pipeline, type Core } from '../domain/core/pipeline/pipeline.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
 import type { Journal } from '../domain/ports/journal.js';
@@ -11,16 +12,17 @@ import { TOKENS } from './tokens.js';
 export interface Caller {
   keeper: { credentials: CredentialStore; locks: Locks };
   journal: Journal | undefined;
+  previews: CallParts['previews'];
   isReadOnly: boolean;
 }
 
 /** Made for one request, so that it can reach no other caller's token or journal. */
 export function callerServices(
   container: Container,
-  { keeper, journal, isReadOnly }: Caller,
+  { keeper, journal, previews, isReadOnly }: Caller,
 ): { core: Core; connector: SuppaConnector } {
   const parts = container.get(TOKENS.pipelineParts);
   const connector = httpConnector(container, keeper);
   const settings = { ...parts.settings, isReadOnlyGrant: isReadOnly };
-  return { connector, core: new Pipeline({ ...parts, connector, journal, settings }) };
+  return { connector, core: new Pipeline({ ...parts, connector, journal, previews, settings }) };
 }

@@ -1,5 +1,6 @@
 import { ContainerModule, type ResolutionContext } from 'inversify';
 import { predecessorTenants } from '../adapters/driven/home-files/predecessor-tenants.js';
+import { memoryValues } from '../adapters/driven/memory/memory-values.js';
 import type { CallParts } from '../domain/core/pipeline/open-call.js';
 import { Pipeline } from '../domain/core/pipeline/pipeline.js';
 import { SchemaCache } from '../domain/core/schemas/schema-cache.js';
@@ -30,6 +31,12 @@ function pipelineParts(services: ResolutionContext): CallParts {
     legacy: services.get(TOKENS.legacy),
     sources: services.get(TOKENS.sources),
     journal: settings.SUPPA_JOURNAL ? services.get(TOKENS.journal) : undefined,
+    // Whoever turns the journal off wants no values on disk.
+    previews: {
+      values: settings.SUPPA_JOURNAL ? services.get(TOKENS.previews) : memoryValues(),
+      isShared: settings.SUPPA_JOURNAL,
+      owner: '',
+    },
     audit: services.get(TOKENS.audit),
     installation: installationOf(settings, predecessorTenants(services.get(TOKENS.home))),
     schemaCache: new SchemaCache(clock, core.schemaTtlSeconds),

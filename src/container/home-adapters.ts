@@ -7,6 +7,7 @@ import { fileLocks } from '../adapters/driven/home-files/file-locks.js';
 import { JournalFolder } from '../adapters/driven/home-files/journal-folder.js';
 import { sealedCredentials } from '../adapters/driven/home-files/sealed-credentials.js';
 import { tenantFile } from '../adapters/driven/home-files/tenant-file.js';
+import { ValueFolder } from '../adapters/driven/home-files/value-folder.js';
 import { Keychain } from '../adapters/driven/keychain/keychain.js';
 import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import { withEnvironmentKey } from '../domain/core/session/environment-key.js';
@@ -54,6 +55,10 @@ export const homeAdapters = new ContainerModule(({ bind }) => {
   bind(TOKENS.locks).toResolvedValue(fileLocks, [TOKENS.home]);
   bind(TOKENS.journal).toResolvedValue(
     (home: string) => new JournalFolder(join(home, 'journal')),
+    [TOKENS.home],
+  );
+  bind(TOKENS.previews).toResolvedValue(
+    (home: string) => new ValueFolder(join(home, 'previews'), fileLocks(home)),
     [TOKENS.home],
   );
   bind(TOKENS.audit).toResolvedValue(auditLog, [TOKENS.settings, TOKENS.logger]);

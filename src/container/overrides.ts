@@ -4,6 +4,7 @@ import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.
 import { memoryJournal } from '../adapters/driven/memory/memory-journal.js';
 import { memoryLocks } from '../adapters/driven/memory/memory-locks.js';
 import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
+import { memoryValues } from '../adapters/driven/memory/memory-values.js';
 import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import { noFiles } from '../adapters/driven/memory/no-files.js';
 import type { Settings } from '../settings/settings.js';
@@ -40,6 +41,7 @@ export function useSandbox(
   container.rebind(TOKENS.credentials).toConstantValue(memoryCredentials());
   container.rebind(TOKENS.locks).toConstantValue(memoryLocks());
   container.rebind(TOKENS.journal).toConstantValue(memoryJournal());
+  container.rebind(TOKENS.previews).toConstantValue(memoryValues());
   container.rebind(TOKENS.audit).toConstantValue(noAudit);
 }
 

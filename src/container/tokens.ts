@@ -21,6 +21,7 @@ import type { SignInPage } from '../domain/ports/sign-in-page.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
 import type { SuppaConnector } from '../domain/ports/suppa-api.js';
 import type { Tables } from '../domain/ports/tables.js';
+import type { SharedValues } from '../domain/ports/team-store.js';
 import type { KnownTenants, TenantRegistry } from '../domain/ports/tenant-registry.js';
 import type { Settings } from '../settings/settings.js';
 
@@ -38,6 +39,7 @@ export interface Ports {
   sources: SourceReader;
   legacy: LegacyConnector;
   journal: Journal;
+  previews: SharedValues;
   audit: AuditLog;
   clock: Clock;
   logger: Logger;
@@ -58,6 +60,7 @@ export const PORTS: { [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = 
   sources: token('sources'),
   legacy: token('legacy'),
   journal: token('journal'),
+  previews: token('previews'),
   audit: token('audit'),
   clock: token('clock'),
   logger: token('logger'),

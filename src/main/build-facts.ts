@@ -12,6 +12,7 @@ export { listTools } from '../adapters/driving/mcp/tool-listing.js';
 export { CATALOG } from '../domain/catalog.js';
 export { RULES } from '../domain/operations/entity-code/judge-code.js';
 export { ERROR_CODES } from '../domain/base/errors.js';
+export { NOTICE_CODES } from '../domain/base/notices.js';
 export { FINDING_CODES, isWarning } from '../domain/operations/forms/finding-codes.js';
 export { argumentSpecs } from '../domain/core/call/argument-specs.js';
 export { modelShape } from '../domain/operations/schema/as-code/model-shape.js';

@@ -77,7 +77,12 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
   beforeEach(() => prepare(name));
 
   test('previews with the target and both sides', async () => {
-    expect(await tenant.ok(name, { ...sample, confirm: 'false' })).toMatchObject({
+    const preview = await tenant.ok(name, { ...sample, confirm: 'false' });
+    // Several rows have their old values in the samples.
+    const hasCounts = 'update' in preview.proposed_changes;
+    expect(preview.current).toEqual(hasCounts ? null : expect.any(Object));
+    expect(preview).not.toHaveProperty('nothing_to_do');
+    expect(preview).toMatchObject({
       confirmation_required: true,
       target: {
         tenant: expect.any(String),
@@ -86,8 +91,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
         title: expect.any(String),
       },
       proposed_changes: expect.any(Object),
-      current: expect.any(Object),
-      preview_id: expect.stringMatching(/^[0-9a-f]{16}$/),
+      preview_id: expect.stringMatching(/^\w{8,9}-[0-9a-f]{22}$/),
     });
     expect(tenant.writes()).toEqual([]);
   });

@@ -37,7 +37,8 @@ test('only a host that shows cards hears of them, and the text of an answer is t
   expect(carded.tools).toEqual(
     expect.arrayContaining(['suppa_my_work', 'suppa_count_tasks', 'suppa_import_records']),
   );
-  expect(carded.preview).toEqual({ ...plain.preview, _meta: expect.anything() });
+  const withoutId = ({ content }) => JSON.stringify(content).replace(/preview_id.*?}/, '');
+  expect(withoutId(carded.preview)).toEqual(withoutId(plain.preview));
   expect([Object.keys(plain.preview), carded.record]).toEqual([['content'], plain.record]);
 });
 
@@ -58,17 +59,15 @@ test('Undo is offered only for a change that undo can reverse', async () => {
 });
 
 test.each(CATALOG.filter(({ gate }) => gate === 'dry_run').map(({ name }) => name))(
-  'a dry run of %s reads the same twice, or its card could never apply it',
+  'a dry run of %s is applied by the consent that its card is given',
   async (name) => {
     await prepareSample(tenant, name);
     const client = await connect();
-    const run = () => client.callTool({ name: `suppa_${name}`, arguments: SAMPLE_CALLS[name] });
-    const first = await run();
-    expect(first._meta['me.suppa/card']).toMatchObject({
-      presentation: {},
-      consent: { dry_run: false },
-    });
-    expect(await run()).toEqual(first);
+    const run = (more) =>
+      client.callTool({ name: `suppa_${name}`, arguments: { ...SAMPLE_CALLS[name], ...more } });
+    const { presentation, consent } = (await run())._meta['me.suppa/card'];
+    expect(presentation.sections).not.toEqual([]);
+    expect((await run(consent))._meta['me.suppa/card'].kind).toBe('applied');
   },
 );
 
@@ -170,6 +169,10 @@ test('a card is told of groups that did not fit the answer', async () => {
     const overdue = await tenant.ok('search_tasks', { overdue: true });
     expect(marked.toSorted()).toEqual(overdue.map(({ id }) => `#${id}`).toSorted());
     expect(marked.length).toBeGreaterThan(2);
+    expect((await texts('h1'))[0]).toContain(`${marked.length} overdue`);
+    expect((await texts('.details')).join()).toMatch(
+      /Unassigned.*Андрій Бойко #8|Андрій Бойко #8.*Unassigned/,
+    );
   });
 
   test("my work has its mentions, in the host's language and theme", async () => {
@@ -228,10 +231,10 @@ test('a card is told of groups that did not fit the answer', async () => {
     await show('aggregate_records', args);
     expect(await path()).toMatch(/^M0,50L25,74\.9\d+L50,100L75,0L100,25$/);
     expect(await texts('tbody tr')).toEqual([
-      'Jan 2026 1,000',
+      'Jan 2026 1,000.00',
       'Feb 2026 500.25',
-      'Apr 2026 2,000',
-      'May 2026 1,500',
+      'Apr 2026 2,000.00',
+      'May 2026 1,500.00',
     ]);
     await show('aggregate_records', { ...args, limit: 3 });
     expect((await path()).match(/M/g)).toHaveLength(2);
@@ -252,7 +255,7 @@ test('a card is told of groups that did not fit the answer', async () => {
       metrics: 'sum:amount',
     });
     await button('Bars').click();
-    expect(await texts('tr')).toEqual(['2025-Q4 -100', '2026-Q1 300']);
+    expect(await texts('tr')).toEqual(['2025-Q4 -100.00', '2026-Q1 300.00']);
     expect(
       await card
         .locator('.bar')
@@ -266,7 +269,7 @@ test('a card is told of groups that did not fit the answer', async () => {
   test('a second grouping makes a line each', async () => {
     const args = { entity_name: 'Deals', group_by: 'closedAt:week,stage', metrics: 'sum:amount' };
     await show('aggregate_records', args);
-    expect((await texts('.legend li')).toSorted()).toEqual(['lost', 'won']);
+    expect((await texts('.legend li')).toSorted()).toEqual(['Lost', 'Won']);
     expect((await texts('figcaption'))[0]).toMatch(/no date/);
     await expectReadable('line');
   });
@@ -279,7 +282,10 @@ test('a card is told of groups that did not fit the answer', async () => {
     await button('Apply').evaluate((apply) => [apply.click(), apply.click()]);
     await says('Applied.');
     const { preview_id } = JSON.parse(shown.result.content[0].text);
-    expect(shown.calls).toEqual([expect.objectContaining({ confirm: true, preview_id })]);
+    expect(shown.calls).toMatchObject([
+      { name: 'suppa_get_preview', preview_id },
+      { confirm: true, preview_id },
+    ]);
     expect(await titleOfTask()).toBe(MARKUP);
     await expectReadable('applied');
     await until(() => shown.told);
@@ -292,7 +298,7 @@ test('a card is told of groups that did not fit the answer', async () => {
     await expectReadable('undo');
     await button('Undo the change').dblclick();
     await says('Undone.');
-    expect([await titleOfTask(), shown.calls.length]).toEqual([before, 3]);
+    expect([await titleOfTask(), shown.calls.length]).toEqual([before, 4]);
     await until(() => shown.told.includes('of undo'));
     expect(shown.told).toMatch(/update_task.*\n.*preview of undo/);
   });
@@ -309,6 +315,7 @@ test('a card is told of groups that did not fit the answer', async () => {
   test("the agent's own change can be undone, and a partial undo is not called done", async () => {
     await show('update_task', { ...RENAME, priority: 'low', confirm: true });
     await says('Applied.');
+    expect((await texts('ins')).join(' ')).toContain(MARKUP);
     await tenant.ok('update_task', { task_id: 1, title: 'Meanwhile', confirm: true });
     await button('Undo…').click();
     await button('Undo the change').click();
@@ -320,6 +327,7 @@ test('a card is told of groups that did not fit the answer', async () => {
 
   test('a stale preview writes nothing, and can be made again', async () => {
     await show('update_task', RENAME);
+    await button('Apply').waitFor();
     await tenant.ok('update_task', { task_id: 1, title: 'Meanwhile', confirm: true });
     await button('Apply').click();
     await says('Something has changed since this preview.');
@@ -352,8 +360,10 @@ test('a card is told of groups that did not fit the answer', async () => {
     await show('import_records', { entity_name: 'Deals', file_path });
     writeFileSync(file_path, 'title,amount\nCard one,1\nCard two,2\n');
     await button('Apply').click();
-    await says('This is the new preview.');
+    await says('Something has changed since this preview.');
     expect(await imported()).toEqual([]);
+    await button('Preview again').click();
+    await card.getByText('Card two').waitFor();
     await expectReadable('dry-run');
     await button('Apply').click();
     await says('Applied.');
@@ -386,12 +396,79 @@ test('a card is told of groups that did not fit the answer', async () => {
     await says('Undone.');
     expect([await changed(), [...new Set(calls.map(({ name }) => name))]]).toEqual([
       [],
-      ['suppa_write'],
+      ['suppa_read', 'suppa_write'],
     ]);
+  });
+
+  test('a card that is opened again shows where its change stands', async () => {
+    const args = { entity_name: 'Deals', content: 'title\nReopened' };
+    const client = await connect({ SUPPA_TOOLSETS: 'daily' });
+    const input = { tool: 'import_records', arguments_json: JSON.stringify(args) };
+    const { result: stored } = await show('write', input, { client });
+    const reopened = async (status) => {
+      await show('write', input, { client, stored });
+      await says(status);
+      return texts('footer button');
+    };
+    expect(await reopened('nothing is written yet')).toEqual(['Apply']);
+    await tenant.ok('import_records', { ...args, dry_run: false });
+    expect(await reopened('Applied.')).toEqual(['Undo…']);
+    await expectReadable('reopened');
+    await button('Undo…').click();
+    await button('Undo the change').click();
+    await says('Undone.');
+    expect(await reopened('Undone.')).toEqual([]);
+    expect(tenant.writes()).toHaveLength(2);
+  });
+
+  test.each([
+    ['a day later', () => tenant.clock.advance(25 * 3_600_000)],
+    ['after an edit', () => tenant.raw('data/Tasks/update/1', { fields: { title: 'Theirs' } })],
+  ])('a preview that is opened again %s is out of date', async (_when, meanwhile) => {
+    const { result: stored } = await show('update_task', RENAME);
+    await button('Apply').waitFor();
+    await meanwhile();
+    await show('update_task', RENAME, { stored });
+    await says('out of date');
+    expect(await texts('button')).toEqual(['Preview again']);
+  });
+
+  test('Apply after the agent has applied writes nothing, and offers Undo', async () => {
+    await show('update_task', RENAME);
+    await button('Apply').waitFor();
+    await tenant.ok('update_task', { ...RENAME, confirm: true });
+    await button('Apply').click();
+    await button('Undo…').waitFor();
+    expect(tenant.writes()).toHaveLength(1);
+  });
+
+  test('a batch shows all its rows when asked, and an empty one has no Apply', async () => {
+    const upTo = (value) => ({
+      entity_name: 'Deals',
+      filters_json: [{ field: 'id', comparator: '<=', value }],
+    });
+    await show('update_records', { ...upTo(130), fields_json: { code: 'X' } });
+    await button('Show all 130').click();
+    await button('Show fewer').waitFor();
+    expect(await texts('ins')).toEqual(Array(130).fill('X'));
+    await show('delete_records', upTo(0));
+    await says('There is nothing to apply.');
+    expect(await texts('button')).toEqual([]);
+  });
+
+  test("a chart has the tenant's titles and its filter", async () => {
+    const filters_json = [{ field: 'stage', comparator: 'in', value: ['won', 'lost'] }];
+    const args = { entity_name: 'Deals', group_by: 'stage', metrics: 'sum:amount', filters_json };
+    await show('aggregate_records', args, { variables: { SUPPA_LANG: 'uk' } });
+    const [text] = await texts('main');
+    expect(text).toMatch(/^Угоди у розрізі: Етап Де Етап — одне з: Виграно, Програно .*Сума: Сума/);
+    expect(text).not.toMatch(/[a-z]/);
+    await expectReadable('titles');
   });
 
   test('a call that the host loses is not called done, and is not sent again', async () => {
     const shown = await show('update_task', RENAME);
+    await button('Apply').waitFor();
     shown.callTool = () => Promise.reject(new Error('The connection closed.'));
     await button('Apply').click();
     await says('It may have been applied');

@@ -51,6 +51,7 @@ test('a read inside an operation answers as the tool does, whatever limits the o
   );
   expect(await call({}, { maxRecords: 2, maxChars: 500, all: true })).toEqual({
     value: 1,
+    notices: [],
     notes: [],
     complete: true,
   });
@@ -86,13 +87,11 @@ test.each([
 test('joined plans have one preview, one change and one undo', async () => {
   const { suppa, call } = joining(four);
   const { value: preview } = await call();
-  expect(Object.values(preview.proposed_changes)).toEqual([
-    { code: 'X1' },
-    { code: 'X2' },
-    { title: 'Renewal', company: { id: 1 } },
-    { deleted: true },
-  ]);
-  expect(Object.keys(preview.proposed_changes)[2]).toBe('3. Deals Renewal');
+  expect(preview.proposed_changes).toMatchObject({
+    sample_changes: [{ new: { code: 'X1' } }, { new: { code: 'X2' } }],
+    sample_new: [{ new: { title: 'Renewal', company: { id: 1 } } }],
+    sample_deleted: [{ entity: 'Tasks', title: expect.any(String) }],
+  });
   expect(tenant.writes()).toEqual([]);
 
   const { value, changeId } = await call({ confirm: true, preview_id: preview.preview_id });
@@ -130,7 +129,7 @@ test('a person is asked once, and sees every plan with its titles', async () => 
   await joining(four, { SUPPA_CONFIRM: 'person' }).call({ confirm: true }, { person });
   const { name } = await tenant.row('Companies', 1, { name: true });
   expect(asked).toHaveLength(1);
-  expect(asked[0]).toMatch(/X1.*X2.*Renewal.*Deleted/s);
+  expect(asked[0]).toMatch(/X1.*X2.*Renewal.*To delete: Tasks #/s);
   expect(asked[0]).toContain(`Company: ${name}`);
 });
 
@@ -154,24 +153,19 @@ test('grants and a limit that just cover the plans let them through', async () =
   expect((await joining(four, variables).call({ confirm: true })).value).toHaveLength(4);
 });
 
-test('a plan of your own is judged by what it declares, and must declare it', async () => {
-  const own = (declaration) => (context) => [
+test('a plan of your own is judged by its steps, before any is sent', async () => {
+  const own = (context) => [
     recode(context, 1),
     {
       target: { entity: 'Tasks', id: 2, title: null },
-      proposed: { deleted: true },
-      current: null,
-      ...declaration,
       async *steps() {
         yield { kind: 'remove', entity: 'Tasks', ids: [2] };
         return null;
       },
     },
   ];
-  await expect(joining(own({})).call({ confirm: true })).rejects.toThrow('Plan 2 needs `touches`');
-  const touches = [{ entity: 'Tasks', verb: 'delete' }];
   await expect(
-    joining(own({ touches }), { SUPPA_ENABLE_DELETE: 'false' }).call({ confirm: true }),
+    joining(own, { SUPPA_ENABLE_DELETE: 'false' }).call({ confirm: true }),
   ).rejects.toMatchObject(refusedBy('SUPPA_ENABLE_DELETE'));
   expect(tenant.writes()).toEqual([]);
 });

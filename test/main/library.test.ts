@@ -17,6 +17,7 @@ test('answers as the tools do, through the same gate', async () => {
   expect(await open().call('search_tasks', args)).toEqual({
     value: await tenant.ok('search_tasks', args),
     notes: ['More rows remain: continue with offset=2.'],
+    notices: [expect.objectContaining({ code: 'more_rows', data: { next_offset: 2 } })],
     nextOffset: 2,
     complete: true,
   });

@@ -57,7 +57,7 @@ automations:
 
 const create = (entity_name, fields_json) =>
   staging.ok('create_record', { entity_name, fields_json });
-const apply = (tenant, args) => tenant.ok('apply_schema', { ...args, dry_run: false });
+const apply = (tenant, args) => tenant.applied('apply_schema', { ...args, dry_run: false });
 
 const addStage = (tenant) =>
   tenant.ok('add_enum_values', { entity_name: 'Deals', field_name: 'stage', values: 'paused' });

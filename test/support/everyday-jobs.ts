@@ -10,7 +10,7 @@ async function change(agent, name, args) {
   return changeIdIn(notes);
 }
 
-const undo = (agent, id = undefined) => agent.ok('undo', { change_id: id, ...YES });
+const undo = (agent, id = undefined) => agent.applied('undo', { change_id: id, ...YES });
 
 const records = (agent, entity_name, args) =>
   agent.ok('search_records', { entity_name, limit: 500, ...args });

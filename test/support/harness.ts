@@ -61,9 +61,22 @@ export function agentOf(client) {
     const value = isText && !isError ? text : JSON.parse(text);
     return { value, text, notes, isError, content: result.content };
   }
+  /** As an agent does whose user agrees: if the call answers with a preview, it applies that. */
+  async function insist(name, args = {}, options = undefined) {
+    const answer = await call(name, args, options);
+    if (!answer.notes.includes('Nothing was written, since')) return answer;
+    return call(name, { ...args, preview_id: answer.value.preview_id }, options);
+  }
   return {
     client,
     call,
+    insist,
+    /** The value of such a call. */
+    async applied(name, args = {}) {
+      const answer = await insist(name, args);
+      if (answer.isError) throw new Error(`${name} failed: ${answer.text}`);
+      return answer.value;
+    },
     /** The value of a call that must succeed. */
     async ok(name, args = {}) {
       const answer = await call(name, args);
@@ -104,6 +117,8 @@ export function useTenant({ onRequest, ...options } = {}) {
 
     call: (name, args) => tenant.agent.call(name, args),
     ok: (name, args) => tenant.agent.ok(name, args),
+    insist: (name, args) => tenant.agent.insist(name, args),
+    applied: (name, args) => tenant.agent.applied(name, args),
     fails: (name, args) => tenant.agent.fails(name, args),
 
     /** What a sign-in with Google gives: a short-lived token and a single-use one. */
@@ -169,7 +184,7 @@ export function useTenant({ onRequest, ...options } = {}) {
     tenant.clock = new ManualClock(NOW);
     if (!isAsSeeded) tenant.sandbox.reset();
     isWrittenTo = false;
-    for (const name of ['journal', 'audit.jsonl'])
+    for (const name of ['journal', 'previews', 'audit.jsonl'])
       rmSync(join(process.env.SUPPA_MCP_HOME, name), { recursive: true, force: true });
     tenant.requests.length = 0;
     tenant.agent = await tenant.connect();

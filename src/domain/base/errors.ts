@@ -34,6 +34,8 @@ export type Failure = { error: { code: ErrorCode; message: string; next: string 
 /** `message` names the cause; `next` names the call or the setting that mends it. */
 export class SuppaError extends Error {
   override readonly name = 'SuppaError';
+  /** Set if the call wrote something before it failed. */
+  changeId: string | undefined;
 
   constructor(
     readonly code: ErrorCode,

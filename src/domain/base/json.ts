@@ -55,3 +55,9 @@ export function patched(stored: JsonObject, patch: JsonObject): JsonObject {
   );
   return omitKeys({ ...stored, ...Object.fromEntries(entriesOf(patch)) }, removed);
 }
+
+/** Missing, null, or an empty text, list or object. */
+export const isBlank = (value: Json | undefined): boolean =>
+  value === undefined ||
+  value === null ||
+  (typeof value !== 'number' && typeof value !== 'boolean' && Object.keys(value).length === 0);

@@ -5,8 +5,17 @@ import type { FieldDefinition } from './schema-api.js';
 
 /** What it takes to reverse one write. Relations are ids, and encrypted fields are left out. */
 export type BeforeImage =
-  | { kind: 'create'; entity: string }
-  | { kind: 'update'; entity: string; id: number; before: JsonObject; after: JsonObject }
+  /** The tenant gives a copy tabular rows of its own, which no reply names. */
+  | { kind: 'create'; entity: string; isCopy?: boolean | undefined }
+  | {
+      kind: 'update';
+      entity: string;
+      id: number;
+      before: JsonObject;
+      after: JsonObject;
+      /** The old values of fields that the tenant sets in answer to this write. */
+      implied?: JsonObject | undefined;
+    }
   | { kind: 'remove' | 'restore'; entity: string; ids: number[] }
   /** `order` is that of all the rows `within`, before `ids` were moved or removed. */
   | { kind: 'move'; entity: string; ids: number[]; within: Arrangement; order: number[] }
@@ -22,7 +31,9 @@ export type JournalEvent =
   | { event: 'done'; step?: number | undefined; created: number[] }
   /** That intent surely had no effect. With neither of the two, nobody knows. */
   | { event: 'failed'; step?: number | undefined }
-  /** The call is over, after this many intents. */
+  /** When the change last wrote to rows that it had made, by the tenant's clock. */
+  | { event: 'stamped'; entity: string; updatedAt: string }
+  /** The call is over, after this many intents. A call that finishes a cancelled one adds more. */
   | { event: 'ended'; steps: number }
   /** No part of the change can be undone. */
   | { event: 'final'; reason: string }

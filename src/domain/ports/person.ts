@@ -12,13 +12,13 @@ export const POSTPONED = new SuppaError(
 export interface Person {
   /**
    * True for a plain yes alone, and fails if no answer came. `preview` is the change's presentation
-   * as text.
+   * as text. With `offersAll` it has only a sample of the rows, and the person may ask for all.
    */
   approve(
     preview: string,
     signal: AbortSignal | undefined,
-    change?: { presentation: Presentation; previewId: string },
-  ): Promise<boolean>;
+    change?: { presentation: Presentation; previewId: string; offersAll: boolean },
+  ): Promise<boolean | 'show all'>;
   /** The place of the chosen option, or nothing if none was chosen. */
   choose(
     question: string,

@@ -24,8 +24,21 @@ export type Presentation = {
   /** What it is done to, such as "Tasks #5: Fix the login". */
   subject: string;
   tenant: string;
-  /** Sentences on its reach: the filter in words, and "Showing 5 of 33". */
+  /** Sentences on its reach: the filter in words, and the counts. */
   facts: string[];
+  /** One for each row that is shown, and then one for whatever else there is to say. */
   sections: Section[];
+  /** Set if only some of the rows are shown. `text` says so: "Showing 5 of 33". */
+  sample?: { shown: number; total: number; text: string } | undefined;
   warnings: string[];
 };
+
+/** What people call one key of a chart's rows. `values` has the titles of an enum's values. */
+export type LegendColumn = {
+  title: string;
+  decimals?: number | undefined;
+  values?: Record<string, string> | undefined;
+};
+
+/** The tenant's own words for a chart. */
+export type Legend = { subject: string; filter: string[]; columns: Record<string, LegendColumn> };

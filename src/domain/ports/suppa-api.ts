@@ -1,3 +1,4 @@
+import type { Wording } from '../base/notices.js';
 import type { Builder } from './builder-api.js';
 import type { Credential } from './credential-store.js';
 import type { FileReader, FileWriter } from './files-api.js';
@@ -41,7 +42,7 @@ export interface CallScope {
   /** While a batch runs, a rate limit is waited out until `signal` aborts. */
   batch?: { isRunning: boolean; signal: AbortSignal | undefined } | undefined;
   /** Adds a remark to the call's answer, such as that a request rested on an assumption. */
-  note: (text: string) => void;
+  note: (notice: Wording) => void;
 }
 
 /** Opening sends nothing, so an operation that needs no tenant costs none. */

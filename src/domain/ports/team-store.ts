@@ -1,3 +1,4 @@
+import type { Clock } from './clock.js';
 import type { Journal } from './journal.js';
 import type { Locks } from './locks.js';
 
@@ -8,6 +9,17 @@ export interface SharedValues {
   /** Sets a key that has no value. Of several callers at once, just one is told true. */
   add(key: string, value: string, seconds: number): Promise<boolean>;
   remove(key: string): Promise<void>;
+}
+
+/** Where previews are kept, with what became of them. */
+export interface PreviewStore {
+  values: SharedValues;
+  locks: Locks;
+  clock: Clock;
+  /** Parts one person's previews from another's, on a team's server. */
+  owner: string;
+  /** Whether every process sees it. If not, a preview's id stands by itself. */
+  isShared: boolean;
 }
 
 /** Counts one more request of `key` in the current minute. */

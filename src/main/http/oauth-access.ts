@@ -58,6 +58,7 @@ export async function oauthAccess(
     const { core, connector } = callerServices(container, {
       keeper: signIns.renewable(grant.grantId),
       journal: settings.SUPPA_JOURNAL ? store.journalOf(id) : undefined,
+      previews: { values, owner: id, isShared: true },
       isReadOnly: grant.access === 'read',
     });
     const endIf = async (isDead: boolean): Promise<boolean> =>

@@ -14,7 +14,7 @@ export function sharedCore(
   /** The usual remedies, signing in or a new key in the settings, are not a caller's to use. */
   async function withCallersRemedy(error: unknown): Promise<never> {
     if (!hasCode(error, 'unauthorized', 'not_signed_in')) throw error;
-    const change = /change_id: \w+/.exec(error.next) ?? [];
+    const change = error.changeId === undefined ? [] : [`change_id: ${error.changeId}`];
     throw new SuppaError(error.code, error.message, [await remedyForToken(), ...change].join(' '));
   }
   return {

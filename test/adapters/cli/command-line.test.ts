@@ -105,7 +105,7 @@ test('--confirm applies every dry run', async () => {
   const gated = CATALOG.filter(({ gate }) => gate === 'dry_run');
   expect(gated).not.toEqual([]);
   for (const operation of gated) {
-    expect(await argumentsOf([commandOf(operation), '--confirm'])).toEqual({ dry_run: false });
+    expect(await argumentsOf([commandOf(operation), '--confirm'])).toEqual({ confirm: true });
     expect(await argumentsOf([commandOf(operation)])).toEqual({});
   }
 });
@@ -132,7 +132,7 @@ test.each([
   ['edit-page 1 --old-text-file - --new-text-file -', /both read stdin/],
   ['add-comment 5 --content-file - --args-stdin', /both read stdin/],
   ['login --with-token -f -', /both read stdin/],
-  ['import-records Deals a.csv --confirm --dry-run', /--dry-run does not/],
+  ['import-records Deals a.csv --confirm --dry-run', /dry_run=true does not/],
   ['create-task Нова --jq .id[', /no valid filter: syntax error/],
   ['create-task Нова --jq nope', /nope\/0 is not defined/],
   ['create-task Нова --jq .id --format csv', /--jq filters JSON/],

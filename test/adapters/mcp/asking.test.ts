@@ -241,8 +241,6 @@ describe('a plan that goes on without a choice', () => {
   const insert = (name) => ({ kind: 'insert', entity: 'Companies', rows: [{ name }] });
   const planOf = (steps) => ({
     target: { entity: 'Companies', id: null, title: '' },
-    proposed: {},
-    current: null,
     steps,
   });
   const declared = { summary: 'Test.', toolset: 'records', effect: 'create', input: {} };
@@ -271,7 +269,7 @@ describe('a plan that goes on without a choice', () => {
 
   test.each([
     ['ask_first', { chosen: 1 }],
-    ['ask_midway', {}],
+    ['ask_midway', { chosen: 1 }],
   ])('%s writes once', async (name, result) => {
     const agent = await team
       .start({}, { operations })

@@ -1,4 +1,5 @@
 import { messageOf, SuppaError, toSuppaError, unlessRefused } from '../../../domain/base/errors.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { listSome } from '../../../domain/base/text/quote.js';
 import { fieldDifferences } from '../../../domain/core/write/fields/field-differences.js';
 import { valuesTableOf } from '../../../domain/platform/field-kinds.js';
@@ -38,9 +39,12 @@ class HttpBuilder implements Builder {
     // Schemas lag behind custom fields.
     if (isShown || entity.endsWith(valuesTableOf(''))) {
       note(
-        isShown
-          ? 'The route updateField is assumed, so the schema was read back to confirm it.'
-          : `The tenant took the change to ${entity}, but its schema does not show it yet.`,
+        forAgent(
+          'assumed',
+          isShown
+            ? 'The route updateField is assumed, so the schema was read back to confirm it.'
+            : `The tenant took the change to ${entity}, but its schema does not show it yet.`,
+        ),
       );
       return;
     }
@@ -70,7 +74,10 @@ class HttpBuilder implements Builder {
     const missing = write.fields.filter((field) => !exists(field));
     if (missing.length === 0) {
       this.channel.note(
-        `The tenant reported a failure, but the schema of ${write.entity} shows every field.`,
+        forAgent(
+          'hint',
+          `The tenant reported a failure, but the schema of ${write.entity} shows every field.`,
+        ),
       );
       return;
     }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import mime from 'mime/lite';
 import { SuppaError } from '../../../domain/base/errors.js';
 import type { JsonObject } from '../../../domain/base/json.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import type {
   Download,
@@ -81,7 +82,7 @@ export async function download(
     const message = `The tenant answered with ${mimeType}, not with ${quote(file.fileName)}. The route for downloads is assumed.`;
     throw new SuppaError('unconfirmed', message, howToOverride(wire, `routes.${route}`));
   }
-  note('The route for downloads is assumed.');
+  note(forAgent('assumed', 'The route for downloads is assumed.'));
   return {
     ...received,
     mimeType: /^$|octet-stream/.test(mimeType) ? (expected ?? undefined) : mimeType,

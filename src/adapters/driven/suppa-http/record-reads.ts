@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SuppaError } from '../../../domain/base/errors.js';
 import { omitKeys, type JsonObject } from '../../../domain/base/json.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { readDecimal } from '../../../domain/base/text/numbers.js';
 import { searchWindow, SURELY_UNCAPPED } from '../../../domain/core/read/paging.js';
 import { isAbstractEntity } from '../../../domain/platform/entity-names.js';
@@ -54,7 +55,8 @@ function isOneById({ filters = [], text }: Query, { limit, offset }: Window): bo
 
 export function recordReads({ send, note, wire }: Channel): RecordReader {
   function hasNoRows(entity: string): boolean {
-    if (isAbstractEntity(entity)) note(`${entity} is abstract, and has no records of its own.`);
+    if (isAbstractEntity(entity))
+      note(forAgent('empty', `${entity} is abstract, and has no records of its own.`));
     return isAbstractEntity(entity);
   }
 
@@ -72,7 +74,10 @@ export function recordReads({ send, note, wire }: Channel): RecordReader {
     assertScopeHeld(rows, query, wire);
     if (scope === 'all' && !rows.some((row) => row.deletedAt != null)) {
       note(
-        'No deleted row came back. The way to ask for them is assumed, so some may still exist.',
+        forAgent(
+          'assumed',
+          'No deleted row came back. The way to ask for them is assumed, so some may still exist.',
+        ),
       );
     }
     return rows;

@@ -1,5 +1,6 @@
 import { SuppaError } from '../../../domain/base/errors.js';
 import { isJsonObject, valueAt, type Json } from '../../../domain/base/json.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { listSome } from '../../../domain/base/text/quote.js';
 import { onlyRow } from '../../../domain/core/call/plan.js';
 import { searchWindow } from '../../../domain/core/read/paging.js';
@@ -42,7 +43,12 @@ export function recordWrites({ send, note, wire }: Channel, reader: RecordReader
         howToOverride(wire, `routes.${what} or its keys`),
       );
     }
-    note(`The ${what} request is assumed, so the record was read back to confirm it.`);
+    note(
+      forAgent(
+        'assumed',
+        `The ${what} request is assumed, so the record was read back to confirm it.`,
+      ),
+    );
   }
 
   return {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { idOf, type JsonObject } from '../../../domain/base/json.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { languagesOf } from '../../../domain/core/read/titles.js';
 import { ENVELOPE, isEnum } from '../../../domain/platform/field-kinds.js';
 import type {
@@ -104,7 +105,7 @@ export function schemaReads(channel: Channel): SchemaReader {
 
     nodeTypes: () => readNodeCatalogue(channel),
     customFields(entity, where) {
-      note('The routes for custom fields are assumed.');
+      note(forAgent('assumed', 'The routes for custom fields are assumed.'));
       const body =
         'recordId' in where ? { [wire.keys.recordId]: where.recordId } : contextBody(wire, where);
       return send({ route: 'resolveCustomFields', params: { entity }, body, reply: liveFields });
@@ -113,7 +114,8 @@ export function schemaReads(channel: Channel): SchemaReader {
 
     async commentsEntity(entity) {
       const name = commentsName(wire, entity);
-      if (entity !== 'Tasks') note(`That ${name} holds the comments on ${entity} is assumed.`);
+      if (entity !== 'Tasks')
+        note(forAgent('assumed', `That ${name} holds the comments on ${entity} is assumed.`));
       return name;
     },
   };

@@ -234,6 +234,6 @@ export class TenantClient {
 export interface Channel {
   send: <Reply>(request: RouteRequest<Reply>) => Promise<Reply>;
   receive: (request: Outgoing) => Promise<Download>;
-  note: (text: string) => void;
+  note: CallScope['note'];
   wire: Wire;
 }

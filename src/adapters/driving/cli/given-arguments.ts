@@ -74,13 +74,6 @@ async function savedArguments(io: Io, flags: z.output<typeof inputFlags>): Promi
   throw invalidArgument('--args is not a JSON object.', 'Write {"argument": value}.');
 }
 
-/** To the command, `--confirm` opens either gate. */
-function consentOf({ gate }: Operation, flags: Flags): Flags {
-  if (gate !== 'dry_run' || !flags.confirm) return {};
-  if (flags['dry-run'] !== true) return { dry_run: false };
-  throw invalidArgument('--confirm applies, and --dry-run does not.', 'Give one of them.');
-}
-
 /** The arguments file's, with those of the command line over them. */
 export async function givenArguments(
   operation: Operation,
@@ -92,7 +85,6 @@ export async function givenArguments(
   const sources = sourcesOf(operation, flags, words);
   assertEachOnce(operation, sources);
   assertOneStdinReader(input, sources);
-  const consent = consentOf(operation, flags);
   const given: Flags = { ...(await savedArguments(io, input)) };
   for (const source of sources) {
     given[source.spec.name] =
@@ -100,5 +92,5 @@ export async function givenArguments(
         ? source.value
         : await (await inputFiles()).readValueFile(io, source.path, source.how);
   }
-  return { ...given, ...consent };
+  return given;
 }

@@ -1,6 +1,6 @@
 import type { Interfaces } from '@oclif/core';
 import * as z from 'zod';
-import { valueAt } from '../../../domain/base/json.js';
+import type { Answer } from '../../../domain/core/call/answer.js';
 import { argumentSpecs } from '../../../domain/core/call/argument-specs.js';
 import type { Operation } from '../../../domain/core/call/define-operation.js';
 import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
@@ -62,6 +62,15 @@ export function operationFlags(operation: Operation): Interfaces.FlagInput {
   };
 }
 
+/** What to type after a preview. A dry run in JSON says nothing, since it ends as a success. */
+function waysOn({ preview, presentation, complete }: Answer): string[] {
+  if (preview?.state !== 'open' || (complete && !presentation)) return [];
+  return [
+    ...(presentation?.sample ? [`To see every row: suppa get-preview ${preview.id} --all`] : []),
+    'Nothing was written. Add --confirm to apply.',
+  ];
+}
+
 /** `id` is the command as it was typed. */
 export async function runOperation(
   operation: Operation,
@@ -98,6 +107,5 @@ export async function runOperation(
   ).finally(() => output.isFile || clearProgress(io));
 
   await output.print(answer, locale);
-  const isPreview = !answer.complete && valueAt(answer.value, 'confirmation_required') === true;
-  if (isPreview || answer.presentation) tell(io, ['Nothing was written. Add --confirm to apply.']);
+  tell(io, waysOn(answer));
 }

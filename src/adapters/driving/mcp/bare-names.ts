@@ -7,5 +7,7 @@ export const BARE_NAMES = ['search', 'fetch'];
 /** It reads one JSON text item, and a note may say that a list was cut. */
 export function withNotesInside(answer: Answer): Answer {
   const { value, notes } = answer;
-  return notes.length > 0 ? { ...answer, value: { ...objectOr(value), notes }, notes: [] } : answer;
+  return notes.length > 0
+    ? { ...answer, value: { ...objectOr(value), notes }, notes: [], notices: [] }
+    : answer;
 }

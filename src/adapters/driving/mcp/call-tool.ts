@@ -1,10 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { toSuppaError } from '../../../domain/base/errors.js';
+import type { Notice } from '../../../domain/base/notices.js';
 import type { Answer } from '../../../domain/core/call/answer.js';
 import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
 import type { Core } from '../../../domain/core/pipeline/pipeline.js';
 import type { Reader, Shown } from './card-facts.js';
-import { cardMeta, hasCard, shownOf } from './card.js';
+import { cardMeta, feedsCard, shownOf } from './card.js';
 import type { Toolbox } from './toolbox.js';
 
 export interface ToolCall {
@@ -45,14 +46,17 @@ export async function callTool(
   showsCards: boolean,
 ): Promise<CallToolResult> {
   const called = showsCards ? toolbox.named(name) : undefined;
-  const presents = called !== undefined && hasCard(called);
-  const withFacts = (result: CallToolResult, shown: Shown): CallToolResult =>
-    presents ? { ...result, _meta: cardMeta(reader, shown) } : result;
+  const presents = called !== undefined && feedsCard(called);
+  const withFacts = (
+    result: CallToolResult,
+    shown: Shown,
+    notices: Notice[] = [],
+  ): CallToolResult => (presents ? { ...result, _meta: cardMeta(reader, shown, notices) } : result);
   try {
     const { route, answer } = await toolbox.call(name, given, async (operation, args) =>
       (await loadCore()).call(operation, args, { ...options, presents }),
     );
-    return withFacts(resultOf(answer), shownOf(toolbox, route, answer));
+    return withFacts(resultOf(answer), shownOf(toolbox, route, answer), answer.notices);
   } catch (error) {
     return withFacts(failureOf(toolbox.unlisted.explained(toSuppaError(error))), {
       kind: 'failure',

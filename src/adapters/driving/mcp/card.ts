@@ -1,9 +1,10 @@
 import type { Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { objectOr, type JsonObject } from '../../../domain/base/json.js';
+import { idOf } from '../../../domain/base/json.js';
+import type { Notice, NoticeCode } from '../../../domain/base/notices.js';
 import type { Answer } from '../../../domain/core/call/answer.js';
 import { FACTS_KEY, type CardFacts, type Reader, type Route, type Shown } from './card-facts.js';
 import { READ, WRITE } from './compact-tools.js';
-import type { ListedTool } from './listed-tool.js';
+import { operationOf, type ListedTool } from './listed-tool.js';
 import type { Toolbox } from './toolbox.js';
 
 export const UI_EXTENSION = 'io.modelcontextprotocol/ui';
@@ -16,13 +17,20 @@ export const CARD: Resource = {
 
 type Listed = Pick<ListedTool, 'tool' | 'card'>;
 
+/** The operation by which a card asks for its state. */
+const LOOK_UP = 'get_preview';
+
 const previews = ({ inputSchema: { properties = {} } }: Tool): boolean =>
-  'preview_id' in properties || 'dry_run' in properties;
+  'preview_id' in properties && 'confirm' in properties;
 
-const isCalledByCard = (tool: Tool): boolean => previews(tool) || tool.name === WRITE.name;
+const isCalledByCard = (tool: Tool): boolean =>
+  previews(tool) || tool.name === WRITE.name || tool.name === READ.name;
 
-export const hasCard = ({ tool, card }: Listed): boolean =>
-  card !== undefined || tool.name === READ.name || isCalledByCard(tool);
+const hasCard = ({ tool, card }: Listed): boolean => card !== undefined || isCalledByCard(tool);
+
+/** Whether a card reads this tool's answer. */
+export const feedsCard = (listed: Listed): boolean =>
+  hasCard(listed) || operationOf(listed.tool.name) === LOOK_UP;
 
 /** For a host that supports MCP Apps. The text of an answer is the same without it. */
 export function withCard(listed: Listed): Tool {
@@ -33,37 +41,41 @@ export function withCard(listed: Listed): Tool {
   return { ...tool, _meta: { ui } };
 }
 
-function consentTo({ preview_id, dry_run }: JsonObject): JsonObject | undefined {
-  if (typeof preview_id === 'string') return { confirm: true, preview_id };
-  return dry_run === true ? { dry_run: false } : undefined;
-}
+const noticeIn = ({ notices }: Answer, code: NoticeCode): Notice | undefined =>
+  notices.findLast((notice) => notice.code === code);
 
 function changeShown(toolbox: Toolbox, route: Route, answer: Answer): Shown {
-  const { presentation, changeId, notes, complete } = answer;
-  const consent = consentTo(objectOr(answer.value));
-  if (presentation ?? consent) return { kind: 'preview', route, presentation, consent };
-  // The note of a change that cannot be undone goes on to say why.
-  const isUndoable = changeId && notes.includes(`change_id: ${changeId}`);
-  const undo = toolbox.routeTo('undo');
-  return {
-    kind: 'applied',
-    isComplete: complete,
-    ...(isUndoable && undo && { undo: { route: undo, changeId } }),
-  };
+  const { presentation, changeId, preview, complete } = answer;
+  const [asking, undoing] = [toolbox.routeTo(LOOK_UP), toolbox.routeTo('undo')];
+  const lookUp = asking && preview && { route: asking, previewId: preview.id };
+  if (preview?.state === 'empty') return { kind: 'preview', route, presentation };
+  if (preview?.state === 'open') {
+    const consent = { confirm: true, preview_id: preview.id };
+    return { kind: 'preview', route, presentation, lookUp, consent };
+  }
+  const canUndo = changeId !== undefined && noticeIn(answer, 'change')?.data?.can_undo === true;
+  const undo = canUndo && undoing ? { route: undoing, changeId } : undefined;
+  return { kind: 'applied', isComplete: complete, presentation, lookUp, undo };
 }
 
 /** What the card makes of an operation's answer. */
 export function shownOf(toolbox: Toolbox, route: Route, answer: Answer): Shown {
   const listed = toolbox.offered(route.operation);
   if (listed && previews(listed.tool)) return changeShown(toolbox, route, answer);
+  const more = noticeIn(answer, 'more_rows');
+  if (route.operation === LOOK_UP) {
+    const nextOffset = idOf(more?.data?.next_offset);
+    const undoRoute = toolbox.routeTo('undo');
+    return { kind: 'standing', presentation: answer.presentation, nextOffset, undoRoute };
+  }
   if (!listed?.card) return { kind: 'nothing' };
-  // A list that is not paged has no next offset, and only a note says that it was cut.
-  const hasMore =
-    answer.nextOffset !== undefined ||
-    answer.notes.some((note) => /^Only \d+ of \d+ rows/.test(note));
-  return { kind: listed.card, route, hasMore };
+  // A section of an answer that is cut says so by itself.
+  const hasMore = answer.notices.some(({ code, data }) => code === 'more_rows' && !data?.section);
+  return { kind: listed.card, route, hasMore, legend: answer.legend };
 }
 
-export const cardMeta = (reader: Reader, shown: Shown): Record<string, CardFacts> => ({
-  [FACTS_KEY]: { version: 1, ...reader, ...shown },
-});
+/** A card shows the notices for a person, and reads those on a section's rows. */
+export function cardMeta(reader: Reader, shown: Shown, all: Notice[]): Record<string, CardFacts> {
+  const notices = all.filter(({ isForPerson, data }) => isForPerson || data?.section);
+  return { [FACTS_KEY]: { version: 1, ...reader, ...shown, notices } };
+}

@@ -20,7 +20,11 @@ export type Elicit = (
 export const replyShape = z.object({
   action: z.enum(['accept', 'decline', 'cancel']),
   content: z
-    .object({ approve: z.boolean().optional(), choice: z.string().max(1000).optional() })
+    .object({
+      approve: z.boolean().optional(),
+      show_all: z.boolean().optional(),
+      choice: z.string().max(1000).optional(),
+    })
     .nullish(),
 });
 
@@ -36,11 +40,14 @@ const formOf = (message: string, name: string, property: Property): Form => ({
   requestedSchema: { type: 'object', properties: { [name]: property }, required: [name] },
 });
 
-function isYes(given: unknown): boolean {
+const SHOW_ALL: Property = { type: 'boolean', title: 'Show all rows first' };
+
+function verdictIn(given: unknown): boolean | 'show all' {
   const reply = replyShape.safeParse(given).data;
   if (reply?.action === 'decline') return false;
   // Hosts also send this when they have no way to show the form.
   if (reply?.action === 'cancel') throw new Error('the question was dismissed, or never shown');
+  if (reply?.content?.show_all) return 'show all';
   if (reply?.content?.approve === undefined) throw new Error("the host's reply has no yes or no");
   return reply.content.approve;
 }
@@ -51,7 +58,8 @@ export function personBehind(elicit: Elicit): Person {
     async approve(preview, signal, change) {
       // A form with no field would do, but some hosts accept such a form unasked.
       const form = formOf(preview, 'approve', { type: 'boolean', title: 'Apply this change' });
-      return isYes(await elicit(form, { signal, previewId: change?.previewId }));
+      if (change?.offersAll) form.requestedSchema.properties.show_all = SHOW_ALL;
+      return verdictIn(await elicit(form, { signal, previewId: change?.previewId }));
     },
     async choose(question, options, signal) {
       const form = formOf(question, 'choice', { type: 'string', title: 'Record', enum: options });

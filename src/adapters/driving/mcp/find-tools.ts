@@ -1,5 +1,6 @@
 import { SuppaError } from '../../../domain/base/errors.js';
 import { textAt, type JsonObject } from '../../../domain/base/json.js';
+import { forAgent } from '../../../domain/base/notices.js';
 import { nearestHint } from '../../../domain/base/text/nearest.js';
 import { quote } from '../../../domain/base/text/quote.js';
 import { rank } from '../../../domain/base/text/ranking.js';
@@ -69,7 +70,7 @@ export function findTools(
     [args.names ?? []].flat().flatMap(textsOf).slice(0, MOST_NAMED),
   ];
   if (query === undefined && names.length === 0)
-    return { value: namesByToolset(tools), notes: [], complete: true };
+    return { value: namesByToolset(tools), notices: [], notes: [], complete: true };
   const items = tools.map((listed) => ({
     listed,
     title: wordsFor(listed),
@@ -82,6 +83,12 @@ export function findTools(
   const next = ranked
     .slice(MOST_FOUND, MOST_FOUND + MOST_NEAR)
     .map(({ tool }) => operationOf(tool.name));
+  const notes =
+    found.length === 0
+      ? ['No tool has these words. Call with no argument for every name.']
+      : next.length > 0
+        ? [`Also near: ${next.join(', ')}.`]
+        : [];
   return {
     value: found.map(({ tool }) => ({
       name: operationOf(tool.name),
@@ -89,12 +96,8 @@ export function findTools(
       description: tool.description,
       inputSchema: jsonValue.parse(tool.inputSchema),
     })),
-    notes:
-      found.length === 0
-        ? ['No tool has these words. Call with no argument for every name.']
-        : next.length > 0
-          ? [`Also near: ${next.join(', ')}.`]
-          : [],
+    notices: notes.map((text) => forAgent('hint', text)),
+    notes,
     complete: true,
   };
 }

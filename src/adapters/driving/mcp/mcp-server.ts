@@ -36,6 +36,7 @@ export interface Exchange {
   showsCards: boolean;
   signal: AbortSignal;
   person: Person | undefined;
+  askedAbout?: string | undefined;
   notify: (notice: ProgressNotice) => Promise<void>;
 }
 
@@ -84,9 +85,16 @@ export function answerCall(
   call: ToolCall,
   exchange: Exchange,
 ): Promise<CallToolResult> {
-  const { signal, person, showsCards } = exchange;
+  const { signal, person, askedAbout, showsCards } = exchange;
   const onProgress = progressReporter(call, exchange);
-  const options: CallOptions = { ...parts.callOptions, shell: 'mcp', signal, person, onProgress };
+  const options: CallOptions = {
+    ...parts.callOptions,
+    shell: 'mcp',
+    signal,
+    person,
+    askedAbout,
+    onProgress,
+  };
   return callTool(parts, call, options, showsCards);
 }
 

@@ -42,7 +42,7 @@ const GUIDES: Guide[] = [
     ) => `Migrate ${given ?? 'all entities'} from Suppa 1.0. Only definitions move, not records.
 1. See what is there with suppa_read_v1_entities.
 2. Call suppa_migrate_entities_from_v1 as a dry run. Show me what it would make, the renamed names, the unmapped fields, what is lost and what it leaves alone. If it has questions, save the plan with output_file for me to settle them, and go on with plan_file.
-3. After my yes, call it with dry_run=false. If it stops halfway, finish with mode=gap-fill.
+3. After my yes, call it with dry_run=false and the preview_id. If it stops halfway, finish with mode=gap-fill.
 4. For each unmapped field, read suppa_read_v1_entity_props and ask me which type to use.`,
   },
   {

@@ -58,12 +58,13 @@ export class Toolbox {
     return [...this.listed, ...this.offer.tools].find(({ tool }) => tool.name === name);
   }
 
-  /** How a host reaches an operation that writes, if it is offered. */
+  /** How a host reaches an operation, if it is offered. */
   routeTo(operation: string): Route | undefined {
     const offered = this.offered(operation);
     if (!offered) return undefined;
     const isRunner = !this.listed.includes(offered);
-    return { operation, tool: (isRunner ? this.writer : offered.tool).name, isRunner };
+    const runner = offered.tool.annotations?.readOnlyHint ? READ : this.writer;
+    return { operation, tool: (isRunner ? runner : offered.tool).name, isRunner };
   }
 
   async call(

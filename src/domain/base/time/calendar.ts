@@ -67,6 +67,11 @@ export class Calendar {
     return { isDay, start: isDay ? at.startOf('day') : at, inUtc: !isDay && IN_UTC.test(typed) };
   }
 
+  /** For a sentence: `2027-01-21 23:59`. */
+  clockTime(ms: number): string {
+    return this.fromIso(new Date(ms).toISOString()).toFormat('yyyy-MM-dd HH:mm');
+  }
+
   /** As the zone's clocks show it, with their offset: `2027-01-21T23:59+02:00`. */
   local(instant = this.now.toISOString()): string {
     return this.fromIso(instant).toFormat("yyyy-MM-dd'T'HH:mmZZ");

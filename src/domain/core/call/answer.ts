@@ -1,10 +1,13 @@
 import type { Json } from '../../base/json.js';
-import type { Presentation } from '../../ports/presentation.js';
+import type { Notice } from '../../base/notices.js';
+import type { Legend, Presentation } from '../../ports/presentation.js';
 
 /** What every caller gets back from an operation that did not fail. */
 export interface Answer<Value = Json> {
   value: Value;
-  /** Remarks for the reader that are no part of the data. */
+  /** What the caller is told beside the data. */
+  notices: Notice[];
+  /** The text of each notice. */
   notes: string[];
   /** False for a preview and for a job that was not fully done. */
   complete: boolean;
@@ -12,12 +15,16 @@ export interface Answer<Value = Json> {
   nextOffset?: number;
   /** Set after a write, for `undo`. */
   changeId?: string;
+  /** Set for a preview and for a change over MCP. An `empty` preview has nothing to apply. */
+  preview?: { id: string; state: 'open' | 'empty' | 'applied' };
   /** Pictures for an agent to look at. */
   images?: Image[];
   /** What a shared server hands over, having no disk to save it on. */
   files?: EmbeddedFile[];
-  /** A preview or a dry run as a person reads it, if the call asked with `presents`. */
+  /** The change as a person reads it, if the call asked with `presents`. */
   presentation?: Presentation;
+  /** The titles for a chart, if the call asked with `presents`. */
+  legend?: Legend;
 }
 
 export type Image = { mimeType: string; base64: string };

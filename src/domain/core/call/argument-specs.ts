@@ -35,14 +35,14 @@ const listing = z.object({
 
 type DeclaredSpec = ArgumentSpec & z.output<typeof listing>;
 
+const CONSENT = {
+  confirm: z.boolean().optional().describe('true applies; otherwise only a preview'),
+  preview_id: z.string().optional().describe('With confirm: apply only if still as previewed'),
+};
+
 const GATE_ARGUMENTS = {
-  confirm: {
-    confirm: z.boolean().optional().describe('true applies; otherwise only a preview'),
-    preview_id: z.string().optional().describe('With confirm: apply only if still as previewed'),
-  },
-  dry_run: {
-    dry_run: z.boolean().default(true).describe('false applies'),
-  },
+  confirm: CONSENT,
+  dry_run: { dry_run: z.boolean().default(true).describe('false applies'), ...CONSENT },
 } satisfies Record<Gate, z.ZodRawShape>;
 
 const TENANT_ARGUMENT = { tenant: z.string().optional().describe('For this call only') };

@@ -4,21 +4,20 @@ import { valuesTableOf } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Arrangement } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import type { Write } from '../call/plan.js';
 import { getRow, readRows } from '../read/read-rows.js';
 import { rowOf, slotProjection, slotsOf, valueIn } from '../read/slots.js';
 import { ownerOfValuesTable } from '../read/values-table.js';
 import { writableValue } from '../write/same-value.js';
 import { formerHolders } from './former-holders.js';
+import { encryptedGap } from './no-undo.js';
+import { closingsOf, movesTask } from './task-closings.js';
 
 type StepOf<Kind> = Extract<Write, { kind: Kind }>;
 
-export const encryptedGap = (names: string[]): string =>
-  `${names.join(', ')} is encrypted and never enters the journal, so undo cannot put it back.`;
-
 export async function arrangedIds(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   within: Arrangement,
 ): Promise<number[]> {
@@ -33,8 +32,9 @@ export async function arrangedIds(
 }
 
 export async function updateImages(
-  context: CallContext,
+  context: ReadContext,
   { entity, id, values, before }: Omit<StepOf<'update'>, 'kind'>,
+  implied?: JsonObject,
 ): Promise<BeforeImage[]> {
   const slots = await slotsOf(context, entity, values);
   const kept = slots.filter(({ field }) => !field.isEncrypted);
@@ -55,9 +55,10 @@ export async function updateImages(
     id,
     before: imageOf(old),
     after: imageOf(values),
+    ...(implied && { implied }),
   };
   return secret.length > 0
-    ? [update, { kind: 'gap', entity, reason: encryptedGap(secret) }]
+    ? [update, { kind: 'gap', entity, reason: encryptedGap(secret).text }]
     : [update];
 }
 
@@ -66,7 +67,13 @@ export class BeforeImages {
   private readonly created = new Set<string>();
   private readonly ordered = new Set<string>();
 
-  constructor(private readonly context: CallContext) {}
+  private closings: Promise<Map<number, JsonObject>> | undefined;
+
+  constructor(
+    private readonly context: ReadContext,
+    /** By entity, the existing rows that the change will write. */
+    private readonly touched: Map<string, Set<number>>,
+  ) {}
 
   noteCreated(entity: string, ids: number[]): void {
     // Only blocks are arranged, and an import should not fill memory with its ids.
@@ -82,11 +89,11 @@ export class BeforeImages {
           ...(await formerHolders(this.context, entity, step.rows)),
         ];
       case 'copy':
-        return [{ kind: 'create', entity }];
+        return [{ kind: 'create', entity, isCopy: true }];
       case 'update':
         // Undo goes backwards, so rows are taken back before they could be left with no holder.
         return [
-          ...(await updateImages(this.context, step)),
+          ...(await updateImages(this.context, step, await this.impliedBy(step))),
           ...(await formerHolders(this.context, entity, [step.values], step.id)),
         ];
       case 'move':
@@ -100,6 +107,17 @@ export class BeforeImages {
           ? []
           : [{ kind: 'restore', entity, ids: step.ids }];
     }
+  }
+
+  /** Read once for all the tasks of a batch. */
+  private async impliedBy({
+    entity,
+    id,
+    values,
+  }: StepOf<'update'>): Promise<JsonObject | undefined> {
+    if (!movesTask(entity, values)) return undefined;
+    this.closings ??= closingsOf(this.context, [...(this.touched.get(entity) ?? [])]);
+    return (await this.closings).get(id);
   }
 
   private async placesOf({

@@ -7,10 +7,10 @@ import type {
   JournalEvent,
   StoredChange,
 } from '../../ports/journal.js';
-import type { CallContext } from '../call/call-context.js';
+import type { HistoryContext } from '../call/call-context.js';
 import { aliasOf } from '../settings/origins.js';
 import { refusal } from '../settings/policy.js';
-import { JOURNAL_IS_OFF } from './undo-outlook.js';
+import { JOURNAL_IS_OFF } from './no-undo.js';
 
 /** An image whose write took effect, or may have. */
 export type Applied = BeforeImage & { created: number[]; isSure: boolean };
@@ -26,6 +26,8 @@ export interface Change extends ChangeHeader {
   /** Its call is still writing. */
   isOpen: boolean;
   writes: Applied[];
+  /** By entity, when it last wrote to rows that it had made. */
+  stamps: Record<string, string>;
 }
 
 type Intent = Extract<JournalEvent, { event: 'intent' }>;
@@ -46,7 +48,7 @@ function lacksEvents(events: JournalEvent[]): boolean {
   const numbered = events.filter(
     (event) => event.event === 'intent' && event.step !== undefined,
   ).length;
-  return numbered !== (events.find((event) => event.event === 'ended')?.steps ?? 0);
+  return numbered !== (events.findLast((event) => event.event === 'ended')?.steps ?? 0);
 }
 
 /** Nothing, if every write of the change failed. */
@@ -66,6 +68,9 @@ function replay({
     isDoubtful: sent.some(({ outcome }) => outcome === undefined),
     isPartial,
     isOpen,
+    stamps: Object.fromEntries(
+      events.flatMap((one) => (one.event === 'stamped' ? [[one.entity, one.updatedAt]] : [])),
+    ),
     writes: sent.flatMap(({ intent, outcome }) => {
       const created = outcome?.event === 'done' ? outcome.created : [];
       return intent.images.map((image) => ({ ...image, isSure: outcome !== undefined, created }));
@@ -73,13 +78,13 @@ function replay({
   };
 }
 
-export function journalOf({ journal }: CallContext): Journal {
+export function journalOf({ journal }: HistoryContext): Journal {
   if (journal) return journal;
-  throw refusal(JOURNAL_IS_OFF);
+  throw refusal(JOURNAL_IS_OFF.text);
 }
 
 /** The changes on this tenant, the newest first. */
-export async function* changesHere(context: CallContext): AsyncGenerator<Change> {
+export async function* changesHere(context: HistoryContext): AsyncGenerator<Change> {
   for await (const stored of journalOf(context).changes()) {
     const { tenant, target } = stored.header;
     const change = tenant === context.tenant.origin ? replay(stored) : undefined;
@@ -88,7 +93,7 @@ export async function* changesHere(context: CallContext): AsyncGenerator<Change>
 }
 
 /** How the journal names the call's MCP connection. */
-export async function connectionOf({ session }: CallContext): Promise<string | undefined> {
+export async function connectionOf({ session }: HistoryContext): Promise<string | undefined> {
   const { connection } = session.options;
   return connection === undefined ? undefined : digestOf(connection);
 }
@@ -97,7 +102,7 @@ export async function connectionOf({ session }: CallContext): Promise<string | u
 const OWN_CHANGES_MS = 86_400_000;
 
 async function leftToUndo(
-  context: CallContext,
+  context: HistoryContext,
   count: number,
   connection?: string,
 ): Promise<Change[]> {
@@ -118,7 +123,7 @@ async function leftToUndo(
  * anybody's only if it has none.
  */
 export async function latestChanges(
-  context: CallContext,
+  context: HistoryContext,
   count: number,
 ): Promise<[Change, ...Change[]]> {
   const connection = await connectionOf(context);
@@ -133,7 +138,23 @@ export async function latestChanges(
   );
 }
 
-export async function changeNamed(context: CallContext, id: string): Promise<Change> {
+/** Nothing, if the journal is off or has forgotten it. */
+export async function findChange(
+  { journal }: HistoryContext,
+  id: string | undefined,
+): Promise<Change | undefined> {
+  const stored = id === undefined ? undefined : await journal?.read(id);
+  return stored && replay(stored);
+}
+
+export async function isUndone(context: HistoryContext, id: string | undefined): Promise<boolean> {
+  return ((await findChange(context, id))?.state ?? 'applied') !== 'applied';
+}
+
+/** Two undos at once would both take the same change. */
+export const UNDO_CLAIM: [string, string[]] = ['the journal', ['undo']];
+
+export async function changeNamed(context: HistoryContext, id: string): Promise<Change> {
   const stored = await journalOf(context).read(id);
   const change = stored && replay(stored);
   if (!change) {
@@ -158,6 +179,7 @@ export function joined([newest, ...older]: [Change, ...Change[]]): Change {
     ...newest,
     isDoubtful: all.some(({ isDoubtful }) => isDoubtful),
     isPartial: all.some(({ isPartial }) => isPartial),
+    stamps: Object.fromEntries(all.toReversed().flatMap(({ stamps }) => Object.entries(stamps))),
     writes: all.reverse().flatMap(({ writes }) => writes),
   };
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { readRows } from '../read/read-rows.js';
 import { idsIn } from '../write/to-many-change.js';
 
@@ -10,7 +10,7 @@ import { idsIn } from '../write/to-many-change.js';
  * images give it back. `taker` is missing for new records.
  */
 export async function formerHolders(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   rows: JsonObject[],
   taker?: number,
@@ -31,7 +31,7 @@ export async function formerHolders(
 }
 
 async function holdersOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   field: string,
   taken: number[],

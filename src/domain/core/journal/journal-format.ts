@@ -56,13 +56,14 @@ const entityChanges = z.object({ title, titleField: text, options });
 
 const image: z.ZodType<BeforeImage> = z.lazy(() =>
   z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('create'), entity }),
+    z.object({ kind: z.literal('create'), entity, isCopy: flag }),
     z.object({
       kind: z.literal('update'),
       entity,
       id: z.number(),
       before: jsonObject,
       after: jsonObject,
+      implied: jsonObject.optional(),
     }),
     z.object({ kind: z.enum(['remove', 'restore']), entity, ids }),
     z.object({
@@ -83,6 +84,7 @@ const event: z.ZodType<JournalEvent> = z.lazy(() =>
     z.object({ event: z.literal('intent'), step, images: z.array(image) }),
     z.object({ event: z.literal('done'), step, created: ids }),
     z.object({ event: z.literal('failed'), step }),
+    z.object({ event: z.literal('stamped'), entity, updatedAt: z.string() }),
     z.object({ event: z.literal('ended'), steps: z.number() }),
     z.object({ event: z.literal('final'), reason: z.string() }),
     z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),

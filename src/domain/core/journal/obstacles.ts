@@ -1,5 +1,5 @@
 import { omitKeys } from '../../base/json.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { undeletable, unrestorable, type Obstacle } from '../write/rules/entity-rules.js';
 import { whyNameTaken } from '../write/rules/form-rules.js';
 import type { Rows } from './hierarchy.js';
@@ -27,7 +27,7 @@ async function sift<Found extends Obstacle>(
 }
 
 async function siftNames(
-  context: CallContext,
+  context: ReadContext,
   reversions: Reversion[],
 ): Promise<Sifted<Reversion>> {
   const sifted: Sifted<Reversion> = { kept: [], conflicts: [] };
@@ -46,7 +46,7 @@ async function siftNames(
 
 /** Turns each write that the tenant would refuse into a conflict, so that undo never stops halfway at one. */
 export async function withoutObstacles(
-  context: CallContext,
+  context: ReadContext,
   reversal: Reversal,
 ): Promise<Reversal> {
   const docsGoing = reversal.remove.find(({ entity }) => entity === 'Docs')?.ids ?? [];

@@ -1,92 +1,142 @@
 import { messageOf, unlessRefused, type ErrorCode } from '../../base/errors.js';
-import { omitKeys, type JsonObject } from '../../base/json.js';
+import { omitKeys, textAt, type JsonObject } from '../../base/json.js';
+import { forPerson, type Wording } from '../../base/notices.js';
 import { clip } from '../../base/text/quote.js';
+import { where } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FileSlot } from '../../ports/files-api.js';
-import type { BeforeImage, ChangeHeader, Journal } from '../../ports/journal.js';
-import type { CallContext } from '../call/call-context.js';
+import type { BeforeImage, ChangeHeader, JournalEvent } from '../../ports/journal.js';
+import type { HistoryContext } from '../call/call-context.js';
 import type { Write } from '../call/plan.js';
 import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
-import { getRow } from '../read/read-rows.js';
+import { findRow, getRow } from '../read/read-rows.js';
 import { titleFieldOf } from '../read/titles.js';
 import { BeforeImages, updateImages } from './before-images.js';
-import { schemaImages } from './schema-images.js';
-import { ON_SCHEMA } from './undo-outlook.js';
+import { connectionOf } from './change.js';
+import { ON_SCHEMA } from './no-undo.js';
+import { gapsOf, schemaImage } from './schema-images.js';
 
 /** After these failures the tenant may hold the write all the same. */
 const DOUBTFUL: ErrorCode[] = ['outcome_unknown', 'unconfirmed', 'bad_reply', 'internal'];
 
-/** Journals the steps of one call as one change. */
+interface Scope {
+  /** The existing rows that the change writes, and the entities in which it writes to new ones again. */
+  change: { touched: Map<string, Set<number>>; rewritten: Set<string> };
+  /** Why it cannot be undone. */
+  final: Wording | undefined;
+  /** The cancelled change that this call finishes. */
+  resumed: { changeId: string | undefined; steps: number } | undefined;
+}
+
+/** Follows the steps of one call, and journals them as one change if there is a journal. */
 export class Recorder implements StepWatcher {
-  readonly id = crypto.randomUUID().replaceAll('-', '').slice(0, 10);
+  readonly id: string;
   /** Whether anything may have been written. */
-  hasEffect = false;
-  /** Why the change cannot be undone. */
-  finalBecause: string | undefined;
+  hasEffect: boolean;
+  /** Whether the outcome of any write is unknown. */
+  isDoubtful = false;
+  steps: number;
   private begun: Promise<void> | undefined;
-  private steps = 0;
-  private reshapes = false;
   private readonly numbers = new WeakMap<Write, number>();
   private filesBefore: JsonObject = {};
   private readonly images: BeforeImages;
+  /** The lowest and the highest id that it has made, in the entities where it writes to those again. */
+  private readonly made = new Map<string, [number, number]>();
 
   constructor(
-    private readonly journal: Journal,
-    private readonly context: CallContext,
-    private readonly header: Omit<ChangeHeader, 'id'>,
-    /** Why its operation has no undo, if it has none. */
-    private readonly whyFinal: string | undefined,
+    private readonly context: HistoryContext,
+    private readonly header: Pick<ChangeHeader, 'time' | 'operation' | 'target' | 'undoes'>,
+    private readonly scope: Scope,
   ) {
-    this.images = new BeforeImages(context);
+    const { resumed, change } = scope;
+    this.id = resumed?.changeId ?? crypto.randomUUID().replaceAll('-', '').slice(0, 10);
+    this.steps = resumed?.steps ?? 0;
+    this.hasEffect = resumed !== undefined;
+    this.images = new BeforeImages(context, change.touched);
+  }
+
+  get changeId(): string | undefined {
+    return this.hasEffect && this.context.journal ? this.id : undefined;
+  }
+
+  get finalBecause(): string | undefined {
+    return this.scope.final?.text;
   }
 
   async intent(step: Write): Promise<void> {
-    await (this.begun ??= this.begin());
-    if (this.whyFinal !== undefined) await this.giveUp(this.whyFinal);
-    if (step.kind === 'upload') this.filesBefore = await this.filesIn(step);
-    await this.record(step, this.finalBecause === undefined ? await this.imagesOf(step) : []);
+    if (!this.context.journal) return;
+    await (this.begun ??= this.scope.resumed ? Promise.resolve() : this.begin());
+    await this.record(step, this.scope.final ? [] : await this.imagesOf(step));
   }
 
   private async imagesOf(step: Write): Promise<BeforeImage[]> {
-    // Old values go by their fields' names and rules, so a reshaping is undone only if it stands alone.
-    this.reshapes ||= step.kind === 'build';
-    const images = this.reshapes && this.steps > 0 ? undefined : await this.ownImagesOf(step);
-    if (!images) await this.giveUp(ON_SCHEMA);
-    return images ?? [];
-  }
-
-  private async ownImagesOf(step: Write): Promise<BeforeImage[] | undefined> {
-    if (step.kind === 'upload') return [];
-    return step.kind === 'build' ? schemaImages(this.context, step) : this.images.of(step);
+    if (step.kind === 'upload') {
+      this.filesBefore = await this.filesIn(step);
+      return [];
+    }
+    if (step.kind !== 'build') return this.images.of(step);
+    const image = await schemaImage(this.context, step);
+    const gaps = (image ? gapsOf(image) : [ON_SCHEMA]).map(({ text }): BeforeImage => ({
+      kind: 'gap',
+      entity: step.entity,
+      reason: text,
+    }));
+    return image ? [image, ...gaps] : gaps;
   }
 
   /** Never fails, since the writes are over. Without this line, undo says that something may remain. */
   async end(): Promise<void> {
-    const ended = this.begun?.then(() =>
-      this.journal.append(this.id, { event: 'ended', steps: this.steps }),
-    );
+    const ended = this.begun?.then(async () => {
+      await this.stamp().catch(() => undefined);
+      await this.append({ event: 'ended', steps: this.steps });
+    });
     await ended?.catch(() => undefined);
+  }
+
+  /** So that undo can tell this change's own later writes to its new rows from somebody's edits. */
+  private async stamp(): Promise<void> {
+    for (const [entity, range] of this.scope.final ? [] : this.made) {
+      const latest = await findRow(this.context, entity, {
+        filters: [where('id', '>=', range[0]), where('id', '<=', range[1])],
+        defaults: { updatedAt: true },
+        order: [{ field: 'updatedAt', order: 'desc' }],
+      });
+      const updatedAt = textAt(latest, 'updatedAt');
+      if (updatedAt !== undefined) await this.append({ event: 'stamped', entity, updatedAt });
+    }
   }
 
   async outcome(step: Write, outcome: StepOutcome): Promise<void> {
     const isDoubtful = 'error' in outcome && DOUBTFUL.includes(outcome.error.code);
+    this.isDoubtful ||= isDoubtful;
     this.hasEffect ||= isDoubtful || 'created' in outcome;
-    if (isDoubtful) return;
+    if (isDoubtful || !this.context.journal) return;
     // The write is over, and a failure here would pass for the failure of the write.
     await this.close(step, outcome).catch((error: unknown) => {
-      this.context.note(`Undo may miss a part of this change: ${messageOf(error)}`);
+      const why = messageOf(error);
+      this.context.note(
+        forPerson(
+          'no_undo',
+          `Undo may miss a part of this change: ${why}`,
+          `Скасування може пропустити частину цієї зміни: ${why}`,
+        ),
+      );
     });
   }
 
   private async close(step: Write, outcome: StepOutcome): Promise<void> {
-    if ('error' in outcome)
-      return this.journal.append(this.id, { event: 'failed', step: this.numbers.get(step) });
+    if ('error' in outcome) return this.append({ event: 'failed', step: this.numbers.get(step) });
+    const { entity } = step;
     const created = outcome.created.map(({ id }) => id);
-    this.images.noteCreated(step.entity, created);
+    this.images.noteCreated(entity, created);
+    if (created.length > 0 && this.scope.change.rewritten.has(entity)) {
+      const ids = [...created, ...(this.made.get(entity) ?? [])];
+      this.made.set(entity, [Math.min(...ids), Math.max(...ids)]);
+    }
     const done = (): Promise<void> =>
-      this.journal.append(this.id, { event: 'done', step: this.numbers.get(step), created });
+      this.append({ event: 'done', step: this.numbers.get(step), created });
     await done();
-    if (step.kind !== 'upload') return;
+    if (step.kind !== 'upload' || this.scope.final) return;
     // Only now is the new file's id known.
     const values = await this.filesIn(step);
     await this.record(
@@ -114,22 +164,23 @@ export class Recorder implements StepWatcher {
       ({ name, isEncrypted }) => !isEncrypted || name !== titleFieldOf(schema),
     );
     const title = isOpen && target.title !== null ? clip(target.title, 200) : null;
-    await this.journal.begin({ ...this.header, id: this.id, target: { ...target, title } });
+    await this.context.journal?.begin({
+      ...this.header,
+      id: this.id,
+      tenant: this.context.tenant.origin,
+      target: { ...target, title },
+      connection: await connectionOf(this.context),
+    });
+    if (this.scope.final) await this.append({ event: 'final', reason: this.scope.final.text });
   }
 
-  private async record(write: Write, images: BeforeImage[]): Promise<void> {
+  private record(write: Write, images: BeforeImage[]): Promise<void> {
     const step = (this.steps += 1);
     this.numbers.set(write, step);
-    await this.journal.append(this.id, {
-      event: 'intent',
-      step,
-      images: this.finalBecause === undefined ? images : [],
-    });
+    return this.append({ event: 'intent', step, images });
   }
 
-  private async giveUp(reason: string): Promise<void> {
-    if (this.finalBecause !== undefined) return;
-    this.finalBecause = reason;
-    await this.journal.append(this.id, { event: 'final', reason });
+  private async append(event: JournalEvent): Promise<void> {
+    await this.context.journal?.append(this.id, event);
   }
 }

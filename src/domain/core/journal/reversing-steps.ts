@@ -1,17 +1,18 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
-import type { CallContext } from '../call/call-context.js';
+import type { PlanContext, ReadContext } from '../call/call-context.js';
 import type { Steps } from '../call/plan.js';
 import { inChunks, writeRows } from '../write/in-chunks.js';
 import { deletedAlong } from '../write/rules/entity-rules.js';
 import type { Reversal } from './reversal.js';
 import { moveBack } from './revert-order.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
+import { putBackClosings } from './task-closings.js';
 
 export type Reverted = { reverted: number; conflicts: Conflict[] };
 
 /** Judges the reversions again by what their records hold now, since others may have written meanwhile. */
 function judgedAgain(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   chunk: Reversion[],
 ): ReturnType<typeof revertValues> {
@@ -25,7 +26,7 @@ function judgedAgain(
   return revertValues(context, entity, images.reverse(), []);
 }
 
-async function* revertRows(context: CallContext, all: Reversion[]): Steps<Reverted> {
+async function* revertRows(context: PlanContext, all: Reversion[]): Steps<Reverted> {
   const result: Reverted = { reverted: 0, conflicts: [] };
   async function* revert(reversion: Reversion): Steps<void> {
     yield { kind: 'update', ...reversion };
@@ -38,7 +39,9 @@ async function* revertRows(context: CallContext, all: Reversion[]): Steps<Revert
   for (const entity of new Set(all.map((one) => one.entity))) {
     const own = all.filter((one) => one.entity === entity);
     yield* inChunks(context, entity, own, async function* (chunk) {
-      const { reversions, conflicts } = await judgedAgain(context, entity, chunk);
+      const { reversions, conflicts } = context.isRehearsal
+        ? { reversions: chunk, conflicts: [] }
+        : await judgedAgain(context, entity, chunk);
       result.conflicts.push(...conflicts);
       yield* writeRows(context, entity, reversions, revert);
     });
@@ -47,7 +50,7 @@ async function* revertRows(context: CallContext, all: Reversion[]): Steps<Revert
 }
 
 /** Deletes come last, so that stopping anywhere loses nothing. */
-export async function* reversingSteps(context: CallContext, reversal: Reversal): Steps<Reverted> {
+export async function* reversingSteps(context: PlanContext, reversal: Reversal): Steps<Reverted> {
   for (const { entity, ids } of reversal.restore) {
     for (const some of inBatches(ids, ROWS_AT_ONCE)) {
       const along = await deletedAlong(context, entity, some);
@@ -56,6 +59,10 @@ export async function* reversingSteps(context: CallContext, reversal: Reversal):
     }
   }
   const reverted = yield* revertRows(context, reversal.revert);
+  const isLeft = (id: number): boolean =>
+    reverted.conflicts.some((one) => one.entity === 'Tasks' && one.id === id);
+  const closings = reversal.closings.filter(({ id }) => !isLeft(id));
+  if (closings.length > 0) reverted.conflicts.push(...(yield* putBackClosings(context, closings)));
   for (const moves of reversal.moves) yield* moveBack(context, moves);
   for (const reshaping of reversal.reshape) yield { kind: 'build', ...reshaping };
   for (const { entity, ids } of reversal.remove) {

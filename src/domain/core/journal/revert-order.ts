@@ -1,5 +1,5 @@
 import type { BeforeImage } from '../../ports/journal.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import type { Steps } from '../call/plan.js';
 import { movesBetween } from '../write/moves-between.js';
 import { arrangedIds } from './before-images.js';
@@ -34,7 +34,7 @@ export function mergedMoves(moves: Moves[]): Moves[] {
 }
 
 export async function* moveBack(
-  context: CallContext,
+  context: ReadContext,
   { entity, ids, within, order }: Moves,
 ): Steps<void> {
   const current = await arrangedIds(context, entity, within);

@@ -1,15 +1,11 @@
 import { stringify } from 'safe-stable-stringify';
 import type { Json, JsonObject } from '../../base/json.js';
+import type { Remark } from '../../base/notices.js';
 import type { EntityChanges, SchemaWrite } from '../../ports/builder-api.js';
 import type { EntitySchema, FieldDefinition, Title } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { hidingWarnings } from '../write/fields/builder-checks.js';
-import {
-  fieldDifferences,
-  riskWarnings,
-  sideOf,
-  titleDiffers,
-} from '../write/fields/field-differences.js';
+import { fieldDifferences, riskWarnings, titleDiffers } from '../write/fields/field-differences.js';
 import { canonical } from '../write/fields/field-types.js';
 import type { Conflict } from './revert-values.js';
 import {
@@ -116,7 +112,7 @@ function entityReshaping(
 
 /** Old values for the settings that still hold what the change wrote. */
 export async function revertSchema(
-  context: CallContext,
+  context: ReadContext,
   image: SchemaImage | undefined,
 ): Promise<Reshapings> {
   if (!image) return { reshape: [], conflicts: [] };
@@ -134,20 +130,8 @@ export async function revertSchema(
 }
 
 /** What the same write would be warned of if it were no undo. */
-export function reshapingWarnings(one: Reshaping): string[] {
+export function reshapingWarnings(one: Reshaping): Remark[] {
   return one.action === 'update field'
     ? riskWarnings(fieldDifferences(one.from, one.to))
     : hidingWarnings(one.before.options, one.changes.options);
-}
-
-/** What a reshaping changes, for a preview. */
-export function sidesOf(one: Reshaping): { title: string; before: JsonObject; values: JsonObject } {
-  if (one.action === 'update entity')
-    return { title: one.entity, before: one.before, values: one.changes };
-  const differences = fieldDifferences(one.from, one.to);
-  return {
-    title: `${one.entity}.${one.from.name}`,
-    before: sideOf(differences, 'from'),
-    values: sideOf(differences, 'to'),
-  };
 }

@@ -5,7 +5,7 @@ import { ENVELOPE, targetOf } from '../../platform/field-kinds.js';
 import { projectionOfPath } from '../../platform/projection.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { rowsById } from '../read/read-rows.js';
 import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../read/slots.js';
 import { isSameValue, writableValue } from '../write/same-value.js';
@@ -89,7 +89,7 @@ function compare(
 
 /** The slots of these images that the schema still has, and a conflict for each of the others. */
 async function survivingSlots(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   images: Update[],
 ): Promise<{ slots: Slot[]; gone: Conflict[] }> {
@@ -119,7 +119,7 @@ async function survivingSlots(
 type Reversions = { reversions: Reversion[]; conflicts: Conflict[] };
 
 async function withoutLoops(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   { reversions, conflicts }: Reversions,
 ): Promise<Reversions> {
@@ -143,7 +143,7 @@ async function withoutLoops(
 
 /** Old values for the fields that still hold what the change wrote. `restored` are about to be. */
 export async function revertValues(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   updates: Update[],
   restored: number[],

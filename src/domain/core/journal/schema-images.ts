@@ -1,8 +1,9 @@
 import { objectOr } from '../../base/json.js';
+import { forPerson, type Wording } from '../../base/notices.js';
 import type { EntityChanges, SchemaWrite } from '../../ports/builder-api.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 
 export type FieldImage = Extract<BeforeImage, { kind: 'field' }>;
 export type EntityImage = Extract<BeforeImage, { kind: 'entity' }>;
@@ -26,31 +27,32 @@ export function settingsNamedBy(changes: EntityChanges, schema: EntitySchema): E
 }
 
 /** A write only ever sets a language's text or a title field, so what had none cannot get none back. */
-function gapsOf({ entity, before, after }: SchemaImage): BeforeImage[] {
-  const languages = Object.keys(after.title ?? {}).filter((one) => !before.title?.[one]);
-  const gained = [
-    ...(languages.length > 0 ? [`a title in ${languages.join(', ')}`] : []),
-    ...('titleField' in after && after.titleField && !objectOr(before).titleField
-      ? ['a title field']
-      : []),
+export function gapsOf({ before, after }: SchemaImage): Wording[] {
+  const gap = (en: string, uk: string): Wording =>
+    forPerson(
+      'no_undo',
+      `It gives ${en} where there was none, and undo cannot take that away.`,
+      `Зміна додає ${uk}, і скасування цього не прибере.`,
+    );
+  const languages = Object.keys(after.title ?? {})
+    .filter((one) => !before.title?.[one])
+    .join(', ');
+  const isNamed = 'titleField' in after && after.titleField && !objectOr(before).titleField;
+  return [
+    ...(languages ? [gap(`a title in ${languages}`, `назву мовою ${languages}`)] : []),
+    ...(isNamed ? [gap('a title field', 'поле назви')] : []),
   ];
-  return gained.map((what) => ({
-    kind: 'gap',
-    entity,
-    reason: `It gives ${what} where there was none, and undo cannot take that away.`,
-  }));
 }
 
 /** Nothing for a write that adds to the schema, since the platform takes nothing out of one. */
-export async function schemaImages(
-  context: CallContext,
+export async function schemaImage(
+  context: ReadContext,
   write: SchemaWrite,
-): Promise<BeforeImage[] | undefined> {
+): Promise<SchemaImage | undefined> {
   const { entity } = write;
-  const withGaps = (image: SchemaImage): BeforeImage[] => [image, ...gapsOf(image)];
   if (write.action === 'update field')
-    return withGaps({ kind: 'field', entity, before: write.from, after: write.to });
+    return { kind: 'field', entity, before: write.from, after: write.to };
   if (write.action !== 'update entity') return undefined;
   const before = settingsNamedBy(write.changes, await context.schemas.of(entity, { fresh: true }));
-  return withGaps({ kind: 'entity', entity, before, after: write.changes });
+  return { kind: 'entity', entity, before, after: write.changes };
 }

@@ -1,111 +1,151 @@
-import { stringify } from 'safe-stable-stringify';
-import { SuppaError } from '../../base/errors.js';
-import { objectOr, type Json, type JsonObject } from '../../base/json.js';
-import { digestOf } from '../../base/text/digest.js';
-import type { CallContext } from '../call/call-context.js';
-import type { Operation } from '../call/define-operation.js';
-import { withParts, type Plan } from '../call/plan.js';
-import type { DryRun, Preview, Proposal } from '../call/preview.js';
-import { undoOutlook } from '../journal/undo-outlook.js';
-import type { Choices } from '../policy/approval.js';
-import { isWrite, type Policy } from '../settings/policy.js';
-import { markArgumentEchoes } from '../trimming/long-values.js';
+import { invalidArgument } from '../../base/errors.js';
+import { textAt, type Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
+import { quote } from '../../base/text/quote.js';
+import { BLOCKS } from '../../platform/entity-names.js';
+import { acceptedSpecs } from '../call/argument-specs.js';
+import { Claims } from '../call/claims.js';
+import type { Entry } from '../previews/kept-formats.js';
+import { hasExpired, PREVIEW_LIFE_MS, stampOf } from '../previews/preview-id.js';
+import { idsIn } from '../write/to-many-change.js';
+import { Application } from './application.js';
+import { applyOnce } from './apply-once.js';
+import { applyApproved } from './ask-person.js';
+import {
+  DIFFERS,
+  prepare,
+  prepareAsShown,
+  rehearsed,
+  stalePreview,
+  type Rehearsed,
+} from './prepare.js';
+import { answerRepeat, answerUsed, isRepeatOf } from './repeats.js';
+import { answerWithPreview } from './show-change.js';
+import { tracked, type TrackedCall, type WriteCall } from './write-call.js';
 
-export interface GatedCall {
-  operation: Operation;
-  /** The operation's own arguments. */
-  args: JsonObject;
-  /** The gate's arguments. */
-  consent: JsonObject;
-  context: CallContext;
-  choices: Choices;
-}
+/** An agent may change this many rows that it has neither seen nor named. */
+const MOST_UNSEEN_ROWS = 20;
 
-const proposals = new WeakMap<Plan, Promise<Proposal>>();
+/** After this long, a call with no id has nothing to do with an earlier preview of its arguments. */
+const LATEST_MS = 2 * PREVIEW_LIFE_MS;
 
-/** Made once for a plan, since it takes requests and both the agent and the person are shown it. */
-export function proposalOf(plan: Plan, call: GatedCall): Promise<Proposal> {
-  const proposal = proposals.get(plan) ?? propose(plan, call);
-  proposals.set(plan, proposal);
-  return proposal;
-}
-
-async function propose(plan: Plan, { operation, context }: GatedCall): Promise<Proposal> {
-  const outlooks = withParts(plan).map((part) => undoOutlook(context, operation, part));
-  const undo = (await Promise.all(outlooks)).find((outlook) => outlook !== undefined);
-  const details = await plan.previewDetails?.();
-  const warnings = [...(plan.warnings ?? []), ...(details?.warnings ?? [])];
-  return {
-    target: { tenant: context.tenant.alias, ...plan.target },
-    proposed_changes: details?.proposed
-      ? { ...objectOr(plan.proposed), ...details.proposed }
-      : plan.proposed,
-    current: plan.current,
-    ...(warnings.length > 0 && { warnings }),
-    ...(undo !== undefined && { undo }),
-  };
-}
-
-export function previewId(
-  plan: Plan,
-  { operation, context, args, choices }: GatedCall,
-): Promise<string> {
-  return digestOf(
-    stringify([
-      context.tenant.origin,
-      operation.name,
-      args,
-      plan.current,
-      plan.basis,
-      [...choices.made],
-    ]),
-  );
-}
-
-export async function assertAsPreviewed(plan: Plan, call: GatedCall, id: Json): Promise<void> {
-  if (id === (await previewId(plan, call))) return;
-  throw new SuppaError(
-    'stale_preview',
-    'The record, the arguments or the tenant differ from that preview. Nothing was written.',
-    `Call ${call.operation.name} without confirm for a fresh preview.`,
-  );
-}
-
-/** Whether the call will write with no preview and no question to a person. */
-export function appliesUnasked(
-  { operation, consent }: Pick<GatedCall, 'operation' | 'consent'>,
-  policy: Policy,
-): boolean {
-  if (!isWrite(operation) || policy.confirm === 'person') return false;
+/** `confirm` and `dry_run` are two words for one thing. */
+function wantsToApply({ operation, consent }: WriteCall): boolean {
+  if (consent.confirm === true && consent.dry_run === true)
+    throw invalidArgument('confirm=true applies, and dry_run=true does not.', 'Give one of them.');
   return operation.gate === undefined || consent.confirm === true || consent.dry_run === false;
 }
 
-/** What to answer instead of applying the plan, or nothing when the caller has consented. */
-export async function holdAtGate(
-  plan: Plan,
-  call: GatedCall,
-): Promise<Preview | DryRun | undefined> {
-  const { operation, consent, args } = call;
-  const shown = (): Promise<Proposal> =>
-    proposalOf(plan, call).then((proposal) => ({
-      ...proposal,
-      proposed_changes: markArgumentEchoes(proposal.proposed_changes, args),
-    }));
-  if (operation.gate === 'dry_run' && consent.dry_run !== false)
-    return { dry_run: true, ...(await shown()) };
-  if (operation.gate !== 'confirm') return undefined;
-  const isUnseen = plan.needsPreview === true && consent.preview_id === undefined;
-  if (consent.confirm !== true || isUnseen) {
-    if (isUnseen)
-      call.context.note(
-        'Nothing was written. To apply this, give its preview_id with confirm=true.',
-      );
-    return {
-      confirmation_required: true,
-      ...(await shown()),
-      preview_id: await previewId(plan, call),
-    };
+/** On a terminal, a preview is put to the person at once. */
+function asksAtGate({ operation, consent, options }: WriteCall): boolean {
+  const isUndecided = (consent.confirm ?? consent.preview_id) === undefined;
+  return operation.gate === 'confirm' && isUndecided && !!options.asksAtGate && !!options.person;
+}
+
+/** A page counts as one thing, however many blocks it has. */
+function unnamedRows({ operation, args }: WriteCall, { plan, change }: Rehearsed): number {
+  const lists = acceptedSpecs(operation).filter(
+    ({ form, type }) => form === 'list' && type === 'integer',
+  );
+  const named = new Set([plan.target.id, ...lists.flatMap(({ name }) => idsIn(args[name]))]);
+  const unnamed = [...change.touched].flatMap(([entity, ids]) =>
+    [...ids].filter((id) => entity !== BLOCKS && (entity !== plan.target.entity || !named.has(id))),
+  );
+  return unnamed.length;
+}
+
+/** Why an agent's word does not apply a change that nobody has seen, if it does not. */
+function whyPreviewFirst(call: WriteCall, made: Rehearsed): string | undefined {
+  if (call.context.shell !== 'mcp' || call.operation.gate === undefined) return undefined;
+  if (made.plan.undoes?.areChosen === false) return 'this connection did not make that change';
+  if (made.outlook.destroys) return 'it replaces values that undo could not bring back';
+  const rows = unnamedRows(call, made);
+  return rows > MOST_UNSEEN_ROWS
+    ? `it changes ${rows} rows that the call does not name by id`
+    : undefined;
+}
+
+function previewInstead(call: TrackedCall, why: string): Promise<Json> {
+  const how = 'Show the user this preview, then call again with confirm=true and its preview_id.';
+  call.context.note(forAgent('not_applied', `Nothing was written, since ${why}. ${how}`));
+  call.context.markIncomplete();
+  return answerWithPreview(call);
+}
+
+/** Applies a change that is new, or whose preview is still open. */
+async function applyFresh(
+  call: TrackedCall,
+  shownAs: string | undefined,
+  open?: Entry,
+): Promise<Json> {
+  const asks = asksAtGate(call) || call.parts.settings.confirm === 'person';
+  // No other call waits while a person thinks.
+  if (asks) call.context.isPreviewed = true;
+  else await call.claims.enforce();
+  const prepared = await (shownAs === undefined
+    ? prepare(call, stampOf(call.options.askedAbout ?? ''))
+    : prepareAsShown(call, shownAs));
+  if (asks && !prepared.change.isEmpty) return applyApproved(call, prepared, open);
+  const why = call.context.isPreviewed ? undefined : whyPreviewFirst(call, prepared);
+  return why === undefined ? applyOnce(call, prepared, open) : previewInstead(call, why);
+}
+
+async function applyById(call: TrackedCall, id: string, entry: Entry | undefined): Promise<Json> {
+  if (entry ? entry.call !== call.digest : call.context.previews.isShared)
+    throw stalePreview(call, entry ? DIFFERS : `No preview ${quote(id)} is kept for you here.`);
+  if (!entry || entry.state === 'open') return applyFresh(call, id, entry);
+  return answerUsed(call, entry);
+}
+
+/** An agent that gives no id means the preview that it got last. */
+async function applyLatest(call: TrackedCall, latest: Entry | undefined): Promise<Json> {
+  const now = call.parts.clock.now();
+  if (
+    latest?.seenBy !== 'caller' ||
+    call.operation.gate === undefined ||
+    now.getTime() - latest.time > LATEST_MS
+  )
+    return applyFresh(call, undefined);
+  if (latest.state === 'open')
+    return hasExpired(latest, now)
+      ? previewInstead(call, 'its preview is more than a day old')
+      : applyFresh(call, latest.id, latest);
+  const at = call.context.calendar.clockTime(latest.endedAt ?? latest.time);
+  const change = latest.changeId === undefined ? '' : `, as change ${latest.changeId}`;
+  return previewInstead(call, `its latest preview was already applied at ${at}${change}`);
+}
+
+/** Calls with the same arguments take turns, so that each knows what the one before it did. */
+async function applyInTurn(call: TrackedCall): Promise<Json> {
+  const { context, ledger, parts } = call;
+  const id = textAt(call.consent, 'preview_id');
+  const isWanted = (entry: Entry): boolean =>
+    id === undefined ? context.shell === 'mcp' && entry.call === call.digest : entry.id === id;
+  const onArrival = (await ledger.entries()).find(isWanted);
+  const turn = new Claims(parts.locks, context.tenant.origin, context.signal);
+  await turn.enforce();
+  await turn.claim('the same call', [call.digest]);
+  try {
+    const entries = await ledger.entries();
+    const entry = entries.find(isWanted);
+    if (entry && (await isRepeatOf(call, entry, { onArrival, entries })))
+      return await answerRepeat(call, entry);
+    return await (id === undefined ? applyLatest(call, entry) : applyById(call, id, entry));
+  } finally {
+    await turn.release();
   }
-  if (consent.preview_id !== undefined) await assertAsPreviewed(plan, call, consent.preview_id);
-  return undefined;
+}
+
+/** Takes a write through the policy and the gate, to a preview or to the tenant. */
+export async function passGate(call: WriteCall): Promise<Json> {
+  const { context, consent, parts } = call;
+  if (!wantsToApply(call) && !asksAtGate(call)) return answerWithPreview(await tracked(call));
+  const isProgrammersWord =
+    context.shell !== 'mcp' &&
+    consent.preview_id === undefined &&
+    !asksAtGate(call) &&
+    parts.settings.confirm !== 'person';
+  if (!isProgrammersWord) return applyInTurn(await tracked(call));
+  await call.claims.enforce();
+  return new Application(call, await rehearsed(call)).run();
 }

@@ -4,7 +4,7 @@ import type { Json } from '../../base/json.js';
 import { listSome } from '../../base/text/quote.js';
 import type { RecordWriter, Row } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
-import type { Parallel, Plan, Steps, Write } from '../call/plan.js';
+import type { Parallel, Plan, Step, Steps, Write } from '../call/plan.js';
 import { describeStep, type StepOutcome, type StepWatcher } from '../call/step-watcher.js';
 
 export type Writers = Pick<SuppaApi, 'files' | 'builder'> & { records: RecordWriter };
@@ -60,10 +60,10 @@ async function perform(step: Write, writer: Writers, watchers: StepWatcher[]): P
 }
 
 /** A caller who took a late failure for "nothing happened" would repeat the writes. */
-function afterWrites(error: SuppaError, done: string[], { resumable, batch }: Plan): SuppaError {
+function afterWrites(error: SuppaError, done: string[], { resumable }: Plan): SuppaError {
   if (done.length === 0) return error;
   // A batch counts its own rows in the message, which a long list would bury.
-  const mostListed = batch === undefined ? 100 : 20;
+  const mostListed = resumable === undefined ? 100 : 20;
   return new SuppaError(
     error.code === 'invalid_argument' || error.code === 'refused_by_policy'
       ? 'conflict'
@@ -83,6 +83,8 @@ export class Executor {
   constructor(
     private readonly writer: Writers,
     private readonly watchers: StepWatcher[],
+    /** The reply to a write that need not be sent. */
+    private readonly known: (write: Write) => Promise<Row[] | undefined>,
     private readonly mostAtOnce: number,
   ) {}
 
@@ -97,8 +99,7 @@ export class Executor {
   private async run<Result>(steps: Steps<Result>): Promise<Result> {
     let next = await steps.next();
     while (!next.done) {
-      const step = next.value;
-      next = await (step.kind === 'parallel' ? this.runSideBySide(step) : this.write(step)).then(
+      next = await this.take(next.value).then(
         (created) => steps.next(created),
         (error: unknown) => steps.throw(error),
       );
@@ -106,7 +107,11 @@ export class Executor {
     return next.value;
   }
 
-  private async write(step: Write): Promise<Row[]> {
+  private async take(step: Step): Promise<Row[]> {
+    if (step.kind === 'announce') return [];
+    if (step.kind === 'parallel') return this.runSideBySide(step);
+    const reply = await this.known(step);
+    if (reply) return reply;
     const created = await perform(step, this.writer, this.watchers);
     this.done.push(describeStep(step, created));
     return created;

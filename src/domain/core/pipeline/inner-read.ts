@@ -1,4 +1,5 @@
 import { invalidArgument, type SuppaError } from '../../base/errors.js';
+import { Notices } from '../../base/notices.js';
 import type { CallContext } from '../call/call-context.js';
 import type { Operation } from '../call/define-operation.js';
 import { bindCall, findOperation, type Catalogue } from '../call/find-operation.js';
@@ -26,14 +27,15 @@ export function innerRead(
     const { args, tenant, behave } = bindCall(operation, given);
     const context = tenant === undefined ? outer : await outer.elsewhere(tenant);
     if (operation.effect !== 'local') assertTenantAllowed(context.tenant, settings);
-    const report = { notes: new Set<string>(), complete: true };
+    const report = { notices: new Notices(context.language), complete: true };
     const outcome = await behave({
       ...context,
       limits: { all },
-      note: (text) => void report.notes.add(text),
+      note: report.notices.add,
+      present: undefined,
       markIncomplete: () => void (report.complete = false),
     });
     if ('plan' in outcome) throw notARead(operation);
-    return { ...fitOutput(outcome.result, args, [...report.notes]), complete: report.complete };
+    return { ...fitOutput(outcome.result, args, report.notices.all), complete: report.complete };
   };
 }

@@ -1,3 +1,4 @@
+import { Notices } from '../../base/notices.js';
 import { Calendar } from '../../base/time/calendar.js';
 import type { AuditLog } from '../../ports/audit-log.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
@@ -8,9 +9,11 @@ import type { LegacyConnector } from '../../ports/legacy-api.js';
 import type { LocalFiles } from '../../ports/local-files.js';
 import type { Logger } from '../../ports/logger.js';
 import type { Person } from '../../ports/person.js';
+import type { Query, Row } from '../../ports/records-api.js';
 import type { SourceReader } from '../../ports/source-reader.js';
 import type { CallScope, SuppaApi } from '../../ports/suppa-api.js';
 import type { Tables } from '../../ports/tables.js';
+import type { PreviewStore } from '../../ports/team-store.js';
 import type { Answer, Image } from '../call/answer.js';
 import type { CallContext, Progress, RowLimits, Shell } from '../call/call-context.js';
 import { Claims } from '../call/claims.js';
@@ -39,6 +42,8 @@ export interface CallOptions extends RowLimits, SessionOptions {
   asksAtGate?: boolean | undefined;
   /** Add the presentation for a person to a preview or a dry run. */
   presents?: boolean | undefined;
+  /** The preview that `person` was asked about in an earlier round of this call. */
+  askedAbout?: string | undefined;
 }
 
 export interface CallParts extends SessionParts {
@@ -52,10 +57,13 @@ export interface CallParts extends SessionParts {
   schemaCache: SchemaCache;
   codecs: CodecSource;
   journal: Journal | undefined;
+  previews: Omit<PreviewStore, 'locks' | 'clock'>;
   audit: AuditLog;
   clock: Clock;
   logger: Logger;
 }
+
+type MadeRows = (entity: string, query: Query) => Row[] | undefined;
 
 export interface OpenCall {
   /** As the entity lists leave it. */
@@ -68,9 +76,13 @@ export interface OpenCall {
   claims: Claims;
   context: CallContext;
   lists: EntityLists;
-  choices: Choices;
-  report: Pick<Answer, 'complete' | 'changeId' | 'presentation' | 'files'> & {
-    notes: Set<string>;
+  /**
+   * Runs steps as a rehearsal, in which they claim and report nothing. `made` answers a search for
+   * rows that exist only in it.
+   */
+  rehearsing: (made: MadeRows, work: () => Promise<void>) => Promise<void>;
+  report: Pick<Answer, 'complete' | 'changeId' | 'preview' | 'files'> & {
+    notices: Notices;
     images: Image[];
   };
 }
@@ -104,8 +116,18 @@ export async function openCall(
 ): Promise<OpenCall> {
   const { settings, connector, clock, disk } = parts;
   const { signal, token, maxRecords, all, shell = 'library' } = options;
-  const report: OpenCall['report'] = { notes: new Set(), complete: true, images: [] };
-  const note = (text: string): void => void report.notes.add(text);
+  const report: OpenCall['report'] = {
+    notices: new Notices(settings.language),
+    complete: true,
+    images: [],
+  };
+  const note = report.notices.add;
+  let madeRows: MadeRows | undefined;
+  const unlessRehearsing =
+    <Given extends unknown[]>(act: (...given: Given) => void) =>
+    (...given: Given): void => {
+      if (!madeRows) act(...given);
+    };
   const session = new Session(parts, options);
   const { tenant } = await session.choose(named);
   const batch = { isRunning: false, signal };
@@ -115,6 +137,7 @@ export async function openCall(
     { tenant, note, signal },
     parts,
   );
+  const records = explainingReads(api.records, schemas);
   const choices = new Choices(options.person, signal);
   // A server's --tenant is a fence, but the command's only says which tenant is the current one.
   const fence = shell === 'mcp' ? options.tenant : undefined;
@@ -122,7 +145,11 @@ export async function openCall(
     tenant,
     shell,
     session,
-    records: explainingReads(api.records, schemas),
+    records: {
+      ...records,
+      search: async (entity, query, window) =>
+        madeRows?.(entity, query)?.slice(window.offset) ?? records.search(entity, query, window),
+    },
     schemas,
     codecs: await parts.codecs.codecsFor(tenant),
     files: { download: (file, variant) => api.files.download(file, variant) },
@@ -135,26 +162,34 @@ export async function openCall(
     read: (...call) => innerRead(parts, context)(...call),
     identify: () => api.identify(),
     journal: parts.journal,
+    previews: { ...parts.previews, locks: parts.locks, clock },
     isVisible: async (entity) => (await lists.whyHidden(entity)) === undefined,
     hidesEntities: lists.hidesAny,
     maxBatchWrites: settings.maxBatchWrites,
-    claim: (entity, keys) => claims.claim(entity, keys),
+    claim: (entity, keys) => claims.claim(entity, madeRows ? [] : keys),
+    isRehearsal: false,
+    isPreviewed: false,
     choose: (question, candidates) => choices.ask(question, candidates),
     calendar: new Calendar(clock.now(), settings.timeZone),
     language: settings.language,
     titleLanguages: settings.titleLanguages,
     limits: { maxRecords, all, maxChars: options.maxChars },
     signal,
-    note,
+    note: unlessRehearsing(note),
+    present: options.presents ? (view) => void Object.assign(report, view) : undefined,
     showImage: (image) => void report.images.push(image),
     embedFile: (file) => void (report.files ??= []).push(file),
-    progress: throttleProgress(options.onProgress),
-    markIncomplete: () => void (report.complete = false),
+    progress: unlessRehearsing(throttleProgress(options.onProgress)),
+    markIncomplete: unlessRehearsing(() => void (report.complete = false)),
   };
   async function startBatch(): Promise<SuppaApi> {
     batch.isRunning = true;
     const steady = await connector.open({ tenant, token, signal: undefined, note, batch });
     return restricted(steady, { tenant, note, signal: undefined }, parts).api;
   }
-  return { api, startBatch, claims, context, lists, choices, report };
+  async function rehearsing(made: MadeRows, work: () => Promise<void>): Promise<void> {
+    [madeRows, context.isRehearsal] = [made, true];
+    await work().finally(() => ([madeRows, context.isRehearsal] = [undefined, false]));
+  }
+  return { api, startBatch, rehearsing, claims, context, lists, report };
 }

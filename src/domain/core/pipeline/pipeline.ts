@@ -1,23 +1,37 @@
 import { hasCode, toSuppaError, unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
+import { POSTPONED } from '../../ports/person.js';
 import type { Answer, Output } from '../call/answer.js';
+import { entityName } from '../call/argument-types.js';
 import type { CallContext } from '../call/call-context.js';
-import type { Operation } from '../call/define-operation.js';
+import type { Operation, Outcome } from '../call/define-operation.js';
 import { bindCall, findOperation } from '../call/find-operation.js';
-import type { Plan } from '../call/plan.js';
+import type { Plan, Target } from '../call/plan.js';
 import { Audit } from '../policy/audit.js';
 import { assertAllowed, isWrite } from '../settings/policy.js';
 import { assertTenantAllowed, assertTenantWritable } from '../settings/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
 import { idsIn } from '../write/to-many-change.js';
-import { appliesUnasked } from './confirm-gate.js';
+import { Cancellation } from './cancellation.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
-import type { WriteCall } from './settle-plan.js';
+import type { WriteCall } from './write-call.js';
 
 /** What the driving adapters need of the core. */
 export interface Core {
   /** Fails with a `SuppaError`, and with nothing else. */
   call(name: string, given: Record<string, unknown>, options?: CallOptions): Promise<Answer>;
+}
+
+/** For the audit line of a call that was refused before it had a plan. */
+function entityNamedBy({ operation, args }: Pick<WriteCall, 'operation' | 'args'>): string | null {
+  const [name] = Object.entries(operation.input).find(([, type]) => type === entityName) ?? [];
+  return (name === undefined ? undefined : textAt(args, name)) ?? null;
+}
+
+async function resultOf({ name }: Operation, running: Promise<Outcome<Output>>): Promise<Output> {
+  const outcome = await running;
+  if ('result' in outcome) return outcome.result;
+  throw new TypeError(`${name} only reads, so it cannot have a plan.`);
 }
 
 /** The one way into an operation: read arguments, apply policy, preview or apply, trim. */
@@ -46,48 +60,53 @@ export class Pipeline implements Core {
     options: CallOptions,
   ): Promise<Answer> {
     const { args, consent, tenant, behave } = bindCall(operation, given);
-    const open = await openCall(this.parts, options, tenant);
-    const output = await this.perform(
-      { ...open, operation, args, consent, options },
-      behave,
-    ).finally(() => open.claims.release());
+    const cancellation = new Cancellation(isWrite(operation) ? options.signal : undefined);
+    const signal = cancellation.signal ?? options.signal;
+    const open = await openCall(this.parts, { ...options, signal }, tenant);
+    const call = { ...open, operation, args, consent, options, cancellation, parts: this.parts };
+    const output = await this.perform(call, behave).finally(() => {
+      cancellation.ignore();
+      return open.claims.release();
+    });
 
-    const { notes, complete, images, files, changeId, presentation } = open.report;
+    const { notices, images, ...rest } = open.report;
     return {
-      ...fitOutput(output, args, [...notes], options.maxChars),
-      complete,
+      ...fitOutput(output, args, notices.all, options.maxChars),
+      ...rest,
       ...(images.length > 0 && { images }),
-      ...(files && { files }),
-      ...(changeId && { changeId }),
-      ...(presentation && { presentation }),
     };
   }
 
   private async perform(
-    call: Omit<WriteCall, 'audit' | 'replan'>,
+    call: Omit<WriteCall, 'audit' | 'plan'>,
     behave: ReturnType<Operation['bind']>,
   ): Promise<Output> {
-    const { operation, context, args } = call;
+    const { operation, context } = call;
     const audit = this.auditOf(operation, context);
-    let plan: Plan | undefined;
+    let target: Target | undefined;
+    async function plan(): Promise<Plan> {
+      const outcome = await behave(context);
+      if ('result' in outcome) throw new TypeError(`${operation.name} writes, so it needs a plan.`);
+      ({ target } = outcome.plan);
+      return outcome.plan;
+    }
     try {
       assertAllowed(operation.name, operation, this.parts.settings);
       if (operation.effect !== 'local') assertTenantAllowed(context.tenant, this.parts.settings);
-      if (isWrite(operation)) assertTenantWritable(context.tenant, this.parts.settings);
-      if (appliesUnasked(call, this.parts.settings)) await call.claims.enforce();
-      const outcome = await behave(context);
-      if ('result' in outcome) return outcome.result;
-      plan = outcome.plan;
-      const replan = (): Promise<Plan> =>
-        behave(context).then((again) => ('plan' in again ? again.plan : outcome.plan));
+      if (!isWrite(operation)) return await resultOf(operation, behave(context));
+      assertTenantWritable(context.tenant, this.parts.settings);
       // Most calls only read, and start sooner without the gate, the journal and the executor.
-      const { settlePlan } = await import('./settle-plan.js');
-      return await settlePlan(plan, { ...call, audit, replan }, this.parts);
+      return await (await import('./confirm-gate.js')).passGate({ ...call, audit, plan });
     } catch (error) {
-      if (isWrite(operation) && hasCode(error, 'refused_by_policy')) {
-        const entity = plan?.target.entity ?? textAt(args, 'entity_name') ?? null;
-        await unlessRefused(audit.refused(error.code, entity, idsIn([plan?.target.id ?? null])));
-      }
+      const isRefused = hasCode(error, 'refused_by_policy', 'not_approved') && error !== POSTPONED;
+      if (isWrite(operation) && isRefused)
+        await unlessRefused(
+          audit.refused(
+            error.code,
+            target?.entity ?? entityNamedBy(call),
+            idsIn([target?.id ?? null]),
+          ),
+        );
       throw error;
     }
   }

@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
-import { hasCode, messageOf, SuppaError } from '../../base/errors.js';
+import { SuppaError } from '../../base/errors.js';
 import { clip } from '../../base/text/quote.js';
 import type { Person } from '../../ports/person.js';
-import type { StepWatcher } from '../call/step-watcher.js';
 
 /** An agent that took this for a refusal would tell the person that they had said no. */
 export function unanswered(why: string): SuppaError {
@@ -11,36 +10,6 @@ export function unanswered(why: string): SuppaError {
     `No answer came from the person: ${clip(why, 200).replace(/\.$/, '')}. Nothing was written.`,
     'Tell them that the change needs their approval, and call again when they are ready.',
   );
-}
-
-/** Asks before a plan's first write, and lets the others follow. */
-export function approval(
-  person: Person | undefined,
-  ask: { question: Parameters<Person['approve']>; assertUnchanged: () => Promise<void> },
-): StepWatcher {
-  async function obtain(): Promise<void> {
-    if (!person) {
-      throw new SuppaError(
-        'refused_by_policy',
-        'SUPPA_CONFIRM=person needs a person to approve each write, and none can be asked here.',
-        'Use a host that supports MCP elicitation, or run the command on a terminal.',
-      );
-    }
-    const isApproved = await person.approve(...ask.question).catch((error: unknown) => {
-      throw hasCode(error, 'not_approved') ? error : unanswered(messageOf(error));
-    });
-    if (!isApproved) {
-      throw new SuppaError(
-        'not_approved',
-        'The person did not approve this change. Nothing was written.',
-        'Ask what they want instead. Do not repeat the call unasked.',
-      );
-    }
-    // A person may take minutes, in which somebody else can change the record.
-    await ask.assertUnchanged();
-  }
-  let approved: Promise<void> | undefined;
-  return { intent: () => (approved ??= obtain()) };
 }
 
 const MOST_OPTIONS = 30;
@@ -55,11 +24,6 @@ export class Choices {
     private readonly person: Person | undefined,
     private readonly signal: AbortSignal | undefined,
   ) {}
-
-  /** Sorted, since a repeat of the call may come upon its questions in another order. */
-  get made(): [string, number | undefined][] {
-    return [...this.answers].sort(([a], [b]) => (a < b ? -1 : 1));
-  }
 
   ask(question: string, options: string[]): Promise<number | undefined> {
     return this.inTurn(async () => {

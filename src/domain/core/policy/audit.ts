@@ -1,7 +1,6 @@
 import { toSuppaError, type ErrorCode } from '../../base/errors.js';
 import type { AuditEntry, AuditLog } from '../../ports/audit-log.js';
 import type { Clock } from '../../ports/clock.js';
-import { POSTPONED } from '../../ports/person.js';
 import { idsNamedBy, type Write } from '../call/plan.js';
 import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 
@@ -35,18 +34,13 @@ export class Audit implements StepWatcher {
     else await finish?.('done', [...idsNamedBy(step), ...outcome.created.map(({ id }) => id)]);
   }
 
-  /**
-   * For a check that runs before this watcher, so that no line is open while a person thinks. A
-   * step that it stops gets its line all the same.
-   */
+  /** For a check that runs before this watcher. A step that it stops gets its line all the same. */
   loggingRefusals(check: StepWatcher): StepWatcher {
     return {
-      outcome: (step, outcome) => check.outcome?.(step, outcome),
       intent: async (step) => {
         try {
           await check.intent?.(step);
         } catch (error) {
-          if (error === POSTPONED) throw error;
           await this.intent(step);
           await this.outcome(step, { error: toSuppaError(error) });
           throw error;

@@ -1,4 +1,4 @@
-import { idOf, type JsonObject } from '../../base/json.js';
+import type { JsonObject } from '../../base/json.js';
 import { includesName, isSameName } from '../../base/text/names.js';
 import {
   AUTOMATION_RUNS,
@@ -10,14 +10,14 @@ import {
   WORKSPACES,
 } from '../../platform/entity-names.js';
 import { ENVELOPE, isFarSide, valuesTableOf } from '../../platform/field-kinds.js';
-import type { Operation } from '../call/define-operation.js';
-import { idsNamedBy, type Plan, type Touch, type Write } from '../call/plan.js';
-import { describeStep, effectOf, type StepWatcher } from '../call/step-watcher.js';
+import type { ChangedRow } from '../call/changed-row.js';
+import { idsNamedBy, type Plan, type Write } from '../call/plan.js';
+import { describeStep, effectOf } from '../call/step-watcher.js';
+import type { Judge } from '../change/rehearse.js';
 import type { WriteEffect } from '../settings/effects.js';
 import {
   assertAllowed,
   assertBatchFits,
-  isWrite,
   refusal,
   type Policy,
   type Verb,
@@ -39,7 +39,9 @@ const STRUCTURE = [
   MENU_ITEMS,
 ];
 
-const VERB_OF: Record<WriteEffect, Verb> = { create: 'create', change: 'update', delete: 'delete' };
+/** A way in which a write concerns an entity. To `reshape` is to change its schema. */
+type Touch = { entity: string; verb: Verb | 'reshape' };
+
 const EFFECT_OF: Record<Touch['verb'], WriteEffect> = {
   create: 'create',
   update: 'change',
@@ -54,7 +56,7 @@ function changesIn(step: Write): { values: JsonObject; before?: JsonObject }[] {
 }
 
 /** Judges each write by the mode and the entity lists, whatever its operation declared. */
-export class WriteRules implements StepWatcher {
+export class WriteRules implements Judge {
   private batched = 0;
 
   constructor(
@@ -63,28 +65,14 @@ export class WriteRules implements StepWatcher {
     private readonly plan: Plan,
   ) {}
 
-  /** Refuses early what a step would be refused for, so that no preview promises it. */
-  async assertPlan({ name, gate, effect }: Operation): Promise<void> {
-    const { target, deletes, touches, batch = 0, overwrites = [] } = this.plan;
-    if (deletes)
-      assertAllowed(
-        `the deletes in this ${name}`,
-        { effect: 'delete', structural: false },
-        this.policy,
-      );
-    if (this.plan.undoes === undefined) {
-      const moved = await movedRows(this.lists.schemas, target.entity, overwrites);
-      assertBatchFits(batch + moved, this.policy);
-    }
-    const isOnOneRecord = gate === 'confirm' && effect !== 'read' && effect !== 'local';
-    for (const touch of touches ??
-      (isOnOneRecord ? [{ entity: target.entity, verb: VERB_OF[effect] }] : [])) {
-      await this.assertTouch(touch);
-    }
-    if (!this.hasLists || !isWrite({ effect })) return;
-    const ids = [target, ...overwrites].flatMap((row) => idOf(row) ?? []);
-    const values = overwrites.map((row) => row.values);
-    await this.assertOwners(await this.lists.owners.of(target.entity, ids, values));
+  /** Fails if the writes so far change more rows than one call may. */
+  assertFits(): void {
+    assertBatchFits(this.batched, this.policy);
+  }
+
+  async announced(rows: ChangedRow[]): Promise<void> {
+    for (const entity of new Set(rows.map((row) => row.entity)))
+      await this.assertTouch({ entity, verb: 'reshape' });
   }
 
   async intent(step: Write): Promise<void> {
@@ -97,7 +85,6 @@ export class WriteRules implements StepWatcher {
     if (step.entity !== BLOCKS && this.plan.undoes === undefined) {
       const moved = await movedRows(this.lists.schemas, step.entity, changesIn(step));
       this.batched += moved + (step.kind === 'update' ? 1 : 'ids' in step ? step.ids.length : 0);
-      assertBatchFits(this.batched, this.policy);
     }
     if (this.policy.mode === 'admin' && !this.hasLists) return;
     for (const touch of await this.touchesOf(step)) await this.assertTouch(touch);

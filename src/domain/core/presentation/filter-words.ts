@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.js';
 import { isEnum, isTime, targetOf } from '../../platform/field-kinds.js';
 import { CURRENT_USER, type Condition, type Filter } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { Selection } from '../call/outline.js';
+import type { Selection } from '../call/plan.js';
 import type { Labels } from './labels.js';
 import type { Values } from './values.js';
 import type { Words } from './words.js';
@@ -16,7 +16,7 @@ interface Parts {
 }
 
 /** The labels along a path. `owner.id` and `status.value` stand for the relation itself. */
-async function follow(
+export async function follow(
   labels: Labels,
   entity: string,
   path: string,

@@ -1,13 +1,12 @@
 import { unlessRefused } from '../../base/errors.js';
 import { idOf, isJsonObject, omitKeys, type Json } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
-import type { DeletedScope } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
+import { titlesOf } from '../change/readable-rows.js';
 import { enumValues } from '../read/enum-values.js';
 import { everyCustomField } from '../read/field-sets.js';
-import { rowsById } from '../read/read-rows.js';
-import { inLanguage, titleOf, titleProjection } from '../read/titles.js';
+import { inLanguage } from '../read/titles.js';
 import { spelledOut, type Words } from './words.js';
 
 /** What people call entities, fields and records. Whatever cannot be read goes by its name or id. */
@@ -15,7 +14,7 @@ export class Labels {
   private readonly titles = new Map<string, string | null>();
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly words: Words,
   ) {}
 
@@ -41,12 +40,12 @@ export class Labels {
   }
 
   /** The title of each record, in one request for those not met before. */
-  async ofRecords(entity: string, ids: number[], scope?: DeletedScope): Promise<(string | null)[]> {
+  private async ofRecords(entity: string, ids: number[]): Promise<(string | null)[]> {
     const key = (id: number): string => `${entity} ${id}`;
     const missing = ids.filter((id) => !this.titles.has(key(id)));
     if (missing.length > 0) {
-      const found = await unlessRefused(this.read(entity, missing, scope));
-      for (const id of missing) this.titles.set(key(id), found?.get(id) ?? null);
+      const found = await titlesOf(this.context, entity, missing);
+      for (const id of missing) this.titles.set(key(id), found.get(id) ?? null);
     }
     return ids.map((id) => this.titles.get(key(id)) ?? null);
   }
@@ -79,19 +78,5 @@ export class Labels {
       const row = rows.find(({ id, value }) => id === idOf(one) || value === one);
       return this.said(row?.title) ?? this.said(row?.value) ?? this.carried(one) ?? null;
     });
-  }
-
-  private async read(
-    entity: string,
-    ids: number[],
-    deletedScope: DeletedScope | undefined,
-  ): Promise<Map<number, string | null>> {
-    const { context } = this;
-    const schema = await context.schemas.of(entity);
-    const rows = await rowsById(context, entity, ids, {
-      defaults: titleProjection(schema),
-      deletedScope,
-    });
-    return new Map([...rows].map(([id, row]) => [id, titleOf(row, schema, context.language)]));
   }
 }

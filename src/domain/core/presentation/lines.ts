@@ -2,6 +2,7 @@ import { stringify } from 'safe-stable-stringify';
 import {
   entriesOf,
   idOf,
+  isBlank,
   isJsonObject,
   objectOr,
   textAt,
@@ -9,21 +10,27 @@ import {
   type JsonObject,
 } from '../../base/json.js';
 import { clip } from '../../base/text/quote.js';
+import { FORMS } from '../../platform/entity-names.js';
 import { ENVELOPE, targetOf } from '../../platform/field-kinds.js';
 import type { Line, Piece } from '../../ports/presentation.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { Item } from '../call/outline.js';
+import type { ChangedRow } from '../call/changed-row.js';
 import { isSameValue } from '../write/same-value.js';
 import type { Labels } from './labels.js';
-import { isBlank, isByLanguage, type Member, type Values } from './values.js';
+import { isByLanguage, type Member, type Values } from './values.js';
 import { listDiff, wordDiff } from './word-diff.js';
 import type { Words } from './words.js';
 
 /** Two shorter texts are easier to compare whole. */
 const LONG = 60;
 const MOST_CHARS = 4000;
-/** They keep a preview from going stale unseen, and say nothing of the change. */
-const BOOKKEEPING = ['id', 'updatedAt'];
+
+interface Item extends Pick<ChangedRow, 'before' | 'after'> {
+  /** Whose fields the keys of `before` and `after` are. Without it they are plain labels. */
+  entity?: string | undefined;
+  /** Its texts are shown as they are, although they may open like HTML. */
+  isVerbatim?: boolean;
+}
 
 interface Entry {
   label: string;
@@ -56,11 +63,11 @@ const isTree = (value: Json | undefined): boolean =>
   isJsonObject(value) && !isByLanguage(value) && !isBlank(value);
 
 /** A JSON object changes key by key, so each key that differs gets a line. */
-function opened(entry: Entry): Entry[] {
+function opened(entry: Entry, nameOf: (key: string) => string): Entry[] {
   const { label, field, before, after } = entry;
   const [old, next] = [objectOr(before), objectOr(after)];
   const inner = (key: string): Pick<Entry, 'label' | 'field'> => ({
-    label: `${label} › ${key}`,
+    label: `${label} › ${nameOf(key)}`,
     field: field?.type === 'json' ? field : undefined,
   });
   if ((field && targetOf(field)) || !isTree(after)) return [entry];
@@ -70,8 +77,9 @@ function opened(entry: Entry): Entry[] {
   if (!isTree(before)) return [entry];
   const differing = keysOf(next, old)
     .map((key) => ({ ...inner(key), before: old[key] ?? null, after: next[key] ?? null }))
-    .filter((one) => !isSame(one));
-  return differing.length === 0 ? [entry] : differing.flatMap(opened);
+    .filter((one) => !isSame(one))
+    .map((one) => (one.before === null && isTree(one.after) ? { ...one, before: undefined } : one));
+  return differing.length === 0 ? [entry] : differing.flatMap((one) => opened(one, nameOf));
 }
 
 /** Turns the values of an item into lines. */
@@ -84,8 +92,11 @@ export class Lines {
 
   async of({ entity, before = {}, after = {}, isVerbatim = false }: Item): Promise<Line[]> {
     const lines: Line[] = [];
+    // Any other key within JSON is the user's own, and is shown as it is spelt.
+    const nameOf = (key: string): string =>
+      entity === FORMS && key.startsWith('form') ? this.labels.ofField(key, undefined) : key;
     for (const entry of await this.entries(entity, before, after))
-      for (const one of opened(entry)) lines.push(await this.line(one, isVerbatim));
+      for (const one of opened(entry, nameOf)) lines.push(await this.line(one, isVerbatim));
     return lines;
   }
 
@@ -96,7 +107,6 @@ export class Lines {
   ): Promise<Entry[]> {
     const entriesBy = (fields: FieldSchema[], old: JsonObject, next: JsonObject): Entry[] =>
       keysOf(next, old)
-        .filter((name) => next[name] !== undefined || !BOOKKEEPING.includes(name))
         .filter((name) => !isBlank(old[name]) || !isBlank(next[name]))
         .map((name) => {
           const field = fields.find((one) => one.name === name);
@@ -104,7 +114,7 @@ export class Lines {
           return { label, field, before: old[name], after: next[name] };
         });
     const fields = await this.labels.fields(entity);
-    if (entity === undefined || !isJsonObject(after[ENVELOPE]))
+    if (entity === undefined || !isJsonObject(after[ENVELOPE] ?? before[ENVELOPE]))
       return entriesBy(fields, before, after);
     const [{ [ENVELOPE]: oldCustom, ...old }, { [ENVELOPE]: custom, ...next }] = [before, after];
     return [

@@ -1,22 +1,24 @@
-import type { JsonObject } from '../../base/json.js';
+import { BLOCKS } from '../../platform/entity-names.js';
 import type { Presentation, Section } from '../../ports/presentation.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
+import { ROW_ACTIONS, type ChangedRow } from '../call/changed-row.js';
 import type { Operation } from '../call/define-operation.js';
-import { FATES, type Item, type Outline } from '../call/outline.js';
-import type { Plan, Target } from '../call/plan.js';
-import type { Proposal } from '../call/preview.js';
+import type { Target } from '../call/plan.js';
+import { totalOf } from '../change/change-set.js';
+import { soleRowOf, type ShownChange } from '../change/proposal.js';
 import { selectionWords } from './filter-words.js';
 import { Labels } from './labels.js';
 import { Lines } from './lines.js';
-import { MOST_ITEMS, outlineOf } from './plan-outline.js';
 import { Values } from './values.js';
 import { wordsIn, type Words } from './words.js';
 
-function countWords({ counts = {}, counted }: Outline, labels: Labels, words: Words): string[] {
-  const said = FATES.flatMap((fate) =>
-    counts[fate] ? [`${words.fates[fate]}: ${counts[fate]}`] : [],
+function countWords(shown: ShownChange, labels: Labels, words: Words): string[] {
+  const counts = { ...shown.counts, ...shown.skipped };
+  const said = [...ROW_ACTIONS, 'unchanged' as const, 'refused' as const].flatMap((kind) =>
+    counts[kind] ? `${words.counts[kind]}: ${counts[kind]}` : [],
   );
-  const unit = counted === undefined ? [] : [labels.ofField(counted, undefined)];
+  const isPage = shown.rows.length > 0 && shown.rows.every(({ entity }) => entity === BLOCKS);
+  const unit = isPage ? [labels.ofField('blocks', undefined)] : [];
   return said.length === 0 ? [] : [[...unit, ...said].join(' · ')];
 }
 
@@ -27,70 +29,74 @@ async function subjectOf({ entity, id, title }: Target, labels: Labels): Promise
 }
 
 async function headingOf(
-  { entity, id, title, fate }: Item,
+  row: ChangedRow,
   home: string,
   labels: Labels,
   words: Words,
-): Promise<string | null> {
-  const isRecord = entity !== undefined && id !== undefined;
-  const scope = fate === 'restore' ? 'deleted' : undefined;
-  const [found] =
-    isRecord && title === undefined ? await labels.ofRecords(entity, [id], scope) : [title];
+): Promise<string> {
+  const { action, entity, id, title, isSchema } = row;
   const name = [
-    entity !== undefined && entity !== home && (await labels.ofEntity(entity)),
+    !isSchema && entity !== home && (await labels.ofEntity(entity)),
     id !== undefined && `#${id}`,
-    found,
+    title,
   ].filter(Boolean);
-  return [fate && words.fates[fate], name.join(' ')].filter(Boolean).join(': ') || null;
+  const verb = action === 'update' && name.length > 0 ? undefined : words.counts[action];
+  return [verb, name.join(' ')].filter(Boolean).join(': ');
 }
 
-/** A plan as a person reads it. It may take requests, for the titles that the plan lacks. */
+/** A change as a person reads it. */
 export async function present(
-  plan: Plan,
-  proposal: Proposal,
-  { operation, context, args }: { operation: Operation; context: CallContext; args: JsonObject },
+  context: ReadContext,
+  { name, effect, structural }: Pick<Operation, 'name' | 'effect' | 'structural'>,
+  shown: ShownChange,
 ): Promise<Presentation> {
-  const [words, { target }] = [wordsIn(context.language), plan];
+  const words = wordsIn(context.language);
   const labels = new Labels(context, words);
   const values = new Values(labels, words, context.calendar.zone);
   const lines = new Lines(labels, values, words);
-  const outline = await outlineOf(plan, proposal.proposed_changes, args);
-  const { selection = { filters: [] }, items, total = items.length, details = {} } = outline;
-  const shown = items.slice(0, MOST_ITEMS);
-
-  const isSubject = ({ entity, id, fate }: Item): boolean =>
-    total === 1 && entity === target.entity && id === target.id && fate === undefined;
+  const { target, rows, selection = { filters: [] }, details, warnings, undo } = shown;
+  const [sole, total] = [soleRowOf(shown), totalOf(shown.counts)];
+  const isSubject = (row: ChangedRow): boolean =>
+    row === sole && (row.action === 'update' || row.action === 'create');
+  async function sectionOf(row: ChangedRow): Promise<Section> {
+    if (row.entity === BLOCKS) {
+      // A block has no title, and its id is one that no person sees, so its text is labelled by what happens to it.
+      const [text, ...rest] = await lines.of({ ...row, entity: undefined, isVerbatim: true });
+      const label = words.counts[row.action];
+      return { title: null, lines: text ? [{ ...text, label }, ...rest] : [] };
+    }
+    return {
+      title: isSubject(row) ? null : await headingOf(row, target.entity, labels, words),
+      lines: await lines.of({ ...row, entity: row.isSchema ? undefined : row.entity }),
+    };
+  }
   const sections: Section[] = [];
-  // One after another, so that a title which several share is read once.
-  for (const item of [...shown, { after: details, isVerbatim: true }])
-    sections.push({
-      title: isSubject(item) ? null : await headingOf(item, target.entity, labels, words),
-      lines: await lines.of(item),
-    });
+  for (const row of rows) sections.push(await sectionOf(row));
+  const more = await lines.of({ after: details, isVerbatim: true });
   const where = await selectionWords({ labels, values, words }, target.entity, selection);
-  const { name, effect, structural } = operation;
+  // The id of a structure is one that no person sees, and a batch is named by its counts.
+  const isUntitled = shown.selection !== undefined;
+  const subject = {
+    ...target,
+    ...((structural || target.entity === BLOCKS) && { id: null }),
+    ...(isUntitled && { title: null }),
+  };
   return {
     language: words.language,
     action: words.action(name, effect === 'create' || effect === 'delete' ? effect : 'change'),
-    subject:
-      plan.subject ??
-      (await subjectOf(
-        // The id of a structure is one that no person sees, and a batch is named by its counts.
-        {
-          ...target,
-          ...(structural && { id: null }),
-          ...(plan.outline && outline.selection && { title: null }),
-        },
-        labels,
-      )),
+    subject: await subjectOf(subject, labels),
     tenant: context.tenant.alias,
     facts: [
+      ...(shown.state ? [words.states[shown.state]] : []),
       ...where,
-      ...countWords(outline, labels, words),
-      ...(total > shown.length ? [words.showing(shown.length, total)] : []),
+      ...(sole ? [] : countWords(shown, labels, words)),
+      ...(total === 0 ? [words.nothingToDo] : []),
       ...(values.showedTime ? [words.timesIn(context.calendar.zone)] : []),
     ],
-    sections: sections.filter((section) => section.title !== null || section.lines.length > 0),
-    warnings: [...(proposal.warnings ?? []), ...(proposal.undo ? [proposal.undo] : [])],
+    sections: more.length > 0 ? [...sections, { title: null, lines: more }] : sections,
+    ...(total > rows.length && {
+      sample: { shown: rows.length, total, text: words.showing(rows.length, total) },
+    }),
+    warnings: undo === undefined ? warnings : [...warnings, undo],
   };
 }

@@ -61,7 +61,7 @@ function fitted(fields: string[][], language: Presentation['language']): string[
 
 /** A presentation for a terminal, or for a host's dialog. */
 export function presentationText(
-  { language, action, subject, tenant, facts, sections, warnings }: Presentation,
+  { language, action, subject, tenant, facts, sections, sample, warnings }: Presentation,
   paint: Paint = (_style, text) => text,
 ): string {
   const fields = sections.flatMap(({ title, lines }, at) => [
@@ -72,7 +72,7 @@ export function presentationText(
   ]);
   return [
     paint('heading', oneLine(`${action} · ${tenant}`)),
-    ...[subject, ...facts].map(oneLine),
+    ...[subject, ...facts, ...(sample ? [sample.text] : [])].map(oneLine),
     ...fitted(fields, language),
     ...(warnings.length > 0 ? [''] : []),
     ...warnings.map((text) => paint('warning', `! ${oneLine(text)}`)),

@@ -1,5 +1,12 @@
 import { DateTime } from 'luxon';
-import { entriesOf, idOf, isJsonObject, type Json, type JsonObject } from '../../base/json.js';
+import {
+  entriesOf,
+  idOf,
+  isBlank,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+} from '../../base/json.js';
 import { htmlText } from '../../base/text/html-text.js';
 import { isHtml } from '../../base/text/html.js';
 import { isDateOnly, isHtmlText, isOpaque, isTime, targetOf } from '../../platform/field-kinds.js';
@@ -12,11 +19,6 @@ const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d)$/;
 
 /** A value, or one member of a list. `id` tells namesakes apart. */
 export type Member = { text: string; id?: number | undefined };
-
-export const isBlank = (value: Json | undefined): boolean =>
-  value === undefined ||
-  value === null ||
-  (typeof value !== 'number' && typeof value !== 'boolean' && Object.keys(value).length === 0);
 
 export function isByLanguage(value: Json | undefined): value is JsonObject {
   const keys = isJsonObject(value) ? entriesOf(value).map(([key]) => key) : [];
@@ -86,6 +88,7 @@ export class Values {
   }
 
   private object(value: JsonObject): string {
+    if (value.new === null && Object.keys(value).length === 1) return this.words.newRecord;
     if (isByLanguage(value)) {
       const texts = Object.entries(languagesOf(value));
       if (texts.every(([, text]) => text === texts[0]?.[1])) return texts[0]?.[1] ?? '';

@@ -1,5 +1,6 @@
 import type { Comparator } from '../../platform/filters.js';
-import type { Fate } from '../call/outline.js';
+import type { RowAction } from '../call/changed-row.js';
+import type { PreviewState } from '../call/preview.js';
 import type { WriteEffect } from '../settings/effects.js';
 
 /** `assignedTo` and `left_out_rows` as "Assigned to" and "Left out rows". */
@@ -24,7 +25,10 @@ export interface Words {
   comparators: Record<Comparator, string>;
   /** For a time, where they differ. */
   timeComparators: Partial<Record<Comparator, string>>;
-  fates: Record<Fate, string>;
+  counts: Record<RowAction | 'unchanged' | 'refused', string>;
+  states: Record<PreviewState, string>;
+  nothingToDo: string;
+  newRecord: string;
   where: (conditions: string) => string;
   mentioning: (text: string) => string;
   showing: (shown: number, total: number) => string;
@@ -36,8 +40,11 @@ const ENGLISH: Words = {
   language: 'en',
   action: spelledOut,
   labels: {
-    blocks_json: 'Blocks',
-    schema_json: 'Elements to write',
+    data: 'Form',
+    formShema: 'Elements',
+    formSettings: 'Settings',
+    formModul: 'Code',
+    isOnlyPositive: 'Only positive',
     htmlDescription: 'Description',
   },
   empty: '(empty)',
@@ -69,7 +76,7 @@ const ENGLISH: Words = {
     '>': 'is after',
     '>=': 'is no earlier than',
   },
-  fates: {
+  counts: {
     create: 'To add',
     update: 'To change',
     delete: 'To delete',
@@ -78,6 +85,9 @@ const ENGLISH: Words = {
     unchanged: 'Already so',
     refused: 'Left out',
   },
+  states: { open: 'Not applied yet', applied: 'Applied', undone: 'Undone', expired: 'Out of date' },
+  nothingToDo: 'There is nothing to change.',
+  newRecord: '(the new record)',
   where: (conditions) => `Where ${conditions}`,
   mentioning: (text) => `the text has ${text}`,
   showing: (shown, total) => `Showing ${shown} of ${total}`,
@@ -91,40 +101,68 @@ const EFFECTS: Record<WriteEffect, string> = {
   delete: 'Видалення',
 };
 
+/** By the first word of an operation's name, where its effect would say too little. */
+const VERBS = new Map(
+  Object.entries({
+    close: 'Закриття',
+    copy: 'Копіювання',
+    import: 'Імпорт',
+    merge: 'Об’єднання',
+    migrate: 'Перенесення',
+    move: 'Переміщення',
+    publish: 'Публікація',
+    restore: 'Відновлення',
+    undo: 'Скасування',
+    unpublish: 'Зупинка',
+  }),
+);
+
 const UKRAINIAN: Words = {
   language: 'uk',
-  action: (operation, effect) => `${EFFECTS[effect]} (${operation})`,
+  action: (operation, effect) =>
+    `${VERBS.get(operation.split('_')[0] ?? '') ?? EFFECTS[effect]} (${operation})`,
   labels: {
+    above: 'Перед',
     assignedTo: 'Виконавець',
     attachments: 'Вкладення',
+    below: 'Після',
     blocks: 'Блоки',
-    blocks_json: 'Блоки',
+    closedAt: 'Закрито',
     columns: 'Стовпці',
-    comment: 'Коментар',
     conflicts: 'Конфлікти',
     content: 'Текст',
+    context: 'Контекст',
+    data: 'Форма',
     deadline: 'Термін',
-    deleted: 'Видалено',
+    default: 'Типове значення',
+    formModul: 'Код',
+    formSettings: 'Налаштування',
+    formShema: 'Елементи',
     htmlDescription: 'Опис',
     ignored_columns: 'Пропущені стовпці',
-    keep: 'Залишити',
+    inside: 'Усередині',
+    left_alone: 'Не змінюється',
+    left_behind: 'Не переноситься',
     left_out: 'Пропущено',
     left_out_rows: 'Пропущені рядки',
-    markdown: 'Текст',
     name: 'Назва',
-    new_text: 'Новий текст',
     not_found: 'Не знайдено',
+    options: 'Параметри',
+    parent: 'Належить до',
     priority: 'Пріоритет',
     project: 'Проєкт',
     refusals: 'Відхилені рядки',
-    repoint: 'Перенести посилання',
+    required: 'Обов’язкове',
     reverses: 'Скасовує',
     stage: 'Етап',
     status: 'Статус',
-    subtask_of: 'Підзадача до',
     tags: 'Мітки',
+    target: 'Посилається на',
     text: 'Текст',
     title: 'Назва',
+    type: 'Тип',
+    unique: 'Унікальне',
+    values: 'Значення',
     watchers: 'Спостерігачі',
   },
   empty: '(порожньо)',
@@ -156,7 +194,7 @@ const UKRAINIAN: Words = {
     '>': 'пізніше за',
     '>=': 'не раніше за',
   },
-  fates: {
+  counts: {
     create: 'Додати',
     update: 'Змінити',
     delete: 'Видалити',
@@ -165,6 +203,14 @@ const UKRAINIAN: Words = {
     unchanged: 'Без змін',
     refused: 'Пропущено',
   },
+  states: {
+    open: 'Ще не застосовано',
+    applied: 'Застосовано',
+    undone: 'Скасовано',
+    expired: 'Застарів',
+  },
+  nothingToDo: 'Змінювати нічого.',
+  newRecord: '(новий запис)',
   where: (conditions) => `Де ${conditions}`,
   mentioning: (text) => `у тексті є ${text}`,
   showing: (shown, total) => `Показано ${shown} із ${total}`,

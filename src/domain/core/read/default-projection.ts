@@ -8,7 +8,7 @@ import {
 } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { readableProjection, titleProjection } from './titles.js';
 
 /** A row of a list is paid for many times over, so a wide entity shows only this many fields. */
@@ -43,7 +43,7 @@ function rank(field: FieldSchema): number {
 
 /** The title and the short fields. */
 export async function listProjection(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
 ): Promise<Projection> {
   const plain = showable(schema)
@@ -55,7 +55,7 @@ export async function listProjection(
 
 /** Every field but the rows that the record owns, which have no bound, and encrypted ones. */
 export async function recordProjection(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
 ): Promise<Projection> {
   const fields = await readableProjection(showable(schema), context.schemas);

@@ -10,7 +10,7 @@ import {
 import { listSome, quote } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
-import { oncePerCall, type CallContext } from '../call/call-context.js';
+import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { shareATitle, titlesGiven } from './given-titles.js';
 import { readRows } from './read-rows.js';
 import { textsOf } from './titles.js';
@@ -58,7 +58,7 @@ function matches(rows: Row[], given: Json, group: string): Row[] {
 
 /** The row of an enum group that a value, a title in any language or an id stands for. */
 export async function findEnumValue(
-  context: CallContext,
+  context: ReadContext,
   group: string,
   given: Json,
   what: string,

@@ -1,8 +1,9 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { describeFilter } from '../../platform/filters.js';
 import type { Selection } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 
 const HIDDEN_FROM_KEYS = ['Tasks', 'Projects', 'StageWorkflows'];
 
@@ -10,7 +11,7 @@ const HIDDEN_FROM_KEYS = ['Tasks', 'Projects', 'StageWorkflows'];
 const MOST_FILTERS_TRIED = 8;
 
 export async function hiddenFromKey(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
 ): Promise<string | undefined> {
   if (!HIDDEN_FROM_KEYS.includes(entity) || (await context.identify()).kind === 'user') {
@@ -45,7 +46,7 @@ async function blameFilters(selection: Selection, total: number, count: Count): 
 }
 
 async function reason(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   selection: Selection,
   offset: number,
@@ -73,13 +74,16 @@ async function reason(
 
 /** Notes why nothing matched, so that an agent need not probe for it call by call. */
 export async function explainEmpty(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   { filters, text, deletedScope }: Selection,
   offset = 0,
 ): Promise<void> {
   const why = await unlessRefused(reason(context, entity, { filters, text, deletedScope }, offset));
   context.note(
-    offset > 0 && why?.startsWith('offset') ? why : `No rows match. ${why ?? ''}`.trim(),
+    forAgent(
+      'empty',
+      offset > 0 && why?.startsWith('offset') ? why : `No rows match. ${why ?? ''}`.trim(),
+    ),
   );
 }

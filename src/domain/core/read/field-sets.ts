@@ -5,11 +5,11 @@ import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
 import type { FieldSet } from '../../ports/codecs.js';
 import type { Listing } from '../../ports/listing.js';
 import type { FieldContext, FieldSchema, LiveCustomField } from '../../ports/schema-api.js';
-import { oncePerCall, type CallContext } from '../call/call-context.js';
+import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { readListing } from './read-listing.js';
 
 export async function assertCustomFieldsOn(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   entity: string,
 ): Promise<void> {
   if ((await schemas.field(entity, ENVELOPE)) !== undefined) return;
@@ -21,7 +21,7 @@ export async function assertCustomFieldsOn(
 }
 
 export async function readSetRows<Item>(
-  context: CallContext,
+  context: ReadContext,
   listing: Listing<Item>,
 ): Promise<Item[]> {
   try {
@@ -33,7 +33,7 @@ export async function readSetRows<Item>(
   }
 }
 
-export async function setsOf(context: CallContext, entity: string): Promise<FieldSet[]> {
+export async function setsOf(context: ReadContext, entity: string): Promise<FieldSet[]> {
   return readSetRows(context, context.codecs.fieldSets.sets((await context.schemas.of(entity)).id));
 }
 
@@ -45,7 +45,7 @@ export interface PlacedField extends Omit<LiveCustomField, 'required'> {
 }
 
 /** Each custom field that is in some set, as it is right now. */
-export async function placedFields(context: CallContext, entity: string): Promise<PlacedField[]> {
+export async function placedFields(context: ReadContext, entity: string): Promise<PlacedField[]> {
   const sets = await setsOf(context, entity);
   const members = await Promise.all(sets.map((set) => context.schemas.customFields(entity, set)));
   const placed = new Map<number, PlacedField>();
@@ -72,7 +72,7 @@ export const everyCustomField = oncePerCall(
 );
 
 export async function customFieldNamed(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   name: string,
 ): Promise<PlacedField> {
@@ -92,7 +92,7 @@ export async function customFieldNamed(
 
 /** From the cached schema where it has them, which spares a request for each set. */
 export async function customFieldsNamed(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   names: string[],
 ): Promise<FieldSchema[]> {

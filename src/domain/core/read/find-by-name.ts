@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import type * as NameMatching from '../../base/text/name-matching.js';
 import {
   APOSTROPHES,
@@ -13,7 +14,7 @@ import { clip, listSome, quote } from '../../base/text/quote.js';
 import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { currentUser } from './current-user.js';
 import { emailField } from './email-field.js';
 import { hiddenFromKey } from './explain-empty.js';
@@ -67,7 +68,7 @@ function queryFor(kind: Nameable, { filters = [], text }: NameQuery): RowQuery {
   return { defaults, text, filters: [...(kind.filters ?? []), ...filters] };
 }
 
-function reader(context: CallContext, kind: Nameable): (query: NameQuery) => Promise<Row[]> {
+function reader(context: ReadContext, kind: Nameable): (query: NameQuery) => Promise<Row[]> {
   return (query) => readRows(context, kind.entity, queryFor(kind, query));
 }
 
@@ -81,7 +82,7 @@ const namesIn =
     textsOf(row[kind.nameField]);
 
 /** Every row that passes, or the first page where there are too many. */
-async function readAll(context: CallContext, kind: Nameable, filters: Filter[]): Promise<Found> {
+async function readAll(context: ReadContext, kind: Nameable, filters: Filter[]): Promise<Found> {
   const query = queryFor(kind, { filters });
   const rows = await readRows(context, kind.entity, query);
   if (!isFull(rows)) return { rows, cut: false };
@@ -92,9 +93,9 @@ async function readAll(context: CallContext, kind: Nameable, filters: Filter[]):
 }
 
 /** A call with many names reads the table once. */
-const tables = new WeakMap<CallContext, Map<string, Promise<Found>>>();
+const tables = new WeakMap<ReadContext, Map<string, Promise<Found>>>();
 
-function readTable(context: CallContext, kind: Nameable): Promise<Found> {
+function readTable(context: ReadContext, kind: Nameable): Promise<Found> {
   const known = tables.get(context) ?? new Map<string, Promise<Found>>();
   const key = JSON.stringify(kind);
   const table = known.get(key) ?? readAll(context, kind, []);
@@ -109,7 +110,7 @@ const holdsWords = (kind: Nameable, typed: string): Filter[] =>
 
 /** The rows whose name holds every typed word, in any letter case. */
 export async function searchByName(
-  context: CallContext,
+  context: ReadContext,
   kind: Nameable,
   typed: string,
 ): Promise<Found> {
@@ -125,7 +126,7 @@ export async function searchByName(
   return { rows: distinct([...rows, ...byText, ...exact]).filter(isHit), cut };
 }
 
-async function withEmail(context: CallContext, kind: Nameable, typed: string): Promise<Row[]> {
+async function withEmail(context: ReadContext, kind: Nameable, typed: string): Promise<Row[]> {
   const field = kind.isPerson && isEmail(typed) && (await emailField(context.schemas, kind.entity));
   if (!field) return [];
   const addressed = { ...kind, extra: { ...kind.extra, [field]: true as const } };
@@ -141,7 +142,7 @@ const exactly = (kind: Nameable, rows: Row[], typed: string): Row[] =>
 
 /** Every row that the name may mean under any reading, for a person to choose from. */
 export async function listByName(
-  context: CallContext,
+  context: ReadContext,
   kind: Nameable,
   typed: string,
 ): Promise<Found> {
@@ -160,7 +161,7 @@ export async function listByName(
 
 /** The one row among these that the name means. `what` names the argument in an error. */
 export async function pickByName(
-  context: CallContext,
+  context: ReadContext,
   rows: Row[],
   kind: Nameable,
   typed: string,
@@ -171,7 +172,7 @@ export async function pickByName(
 }
 
 async function chooseAmong(
-  context: CallContext,
+  context: ReadContext,
   matches: Row[],
   kind: Nameable,
   typed: string,
@@ -187,7 +188,10 @@ async function chooseAmong(
     matches[(await context.choose(`Which ${what} is ${quote(typed)}?`, candidates)) ?? -1];
   if (chosen) {
     context.note(
-      `For ${what} ${quote(typed)} the person chose id ${chosen.id}. Give that id from now on.`,
+      forAgent(
+        'interpreted',
+        `For ${what} ${quote(typed)} the person chose id ${chosen.id}. Give that id from now on.`,
+      ),
     );
     return chosen;
   }
@@ -199,7 +203,7 @@ async function chooseAmong(
 }
 
 async function matchesFor(
-  context: CallContext,
+  context: ReadContext,
   kind: Nameable,
   typed: string,
   what: string,
@@ -223,7 +227,7 @@ async function matchesFor(
 }
 
 export async function findByName(
-  context: CallContext,
+  context: ReadContext,
   kind: Nameable,
   typed: string,
   what: string,

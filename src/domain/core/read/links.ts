@@ -1,6 +1,6 @@
 import type { Links } from '../../ports/codecs.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 
 const OWN_PATTERNS = new Map<string, keyof Links>([
   ['Tasks', 'task'],
@@ -8,7 +8,7 @@ const OWN_PATTERNS = new Map<string, keyof Links>([
 ]);
 
 function recordLink(
-  { codecs, tenant }: CallContext,
+  { codecs, tenant }: ReadContext,
   entity: string,
   id: number,
 ): string | undefined {
@@ -20,7 +20,7 @@ function recordLink(
 }
 
 /** Without a pattern in the profile, the entity's list is the only address that is known. */
-export function linkTo(context: CallContext, entity: string, id: number): string {
+export function linkTo(context: ReadContext, entity: string, id: number): string {
   return (
     recordLink(context, entity, id) ??
     `${context.tenant.origin}/entity/${encodeURIComponent(entity)}`
@@ -28,14 +28,14 @@ export function linkTo(context: CallContext, entity: string, id: number): string
 }
 
 /** Adds `_url` where the profile has a pattern. A record may have a field called `url`. */
-export function withLink(context: CallContext, entity: string, row: Row): Row {
+export function withLink(context: ReadContext, entity: string, row: Row): Row {
   const link = recordLink(context, entity, row.id);
   return link === undefined ? row : { ...row, _url: link };
 }
 
 /** The record that a link of this tenant shows, by the profile's patterns. */
 export function readLink(
-  { codecs, tenant }: CallContext,
+  { codecs, tenant }: ReadContext,
   link: string,
 ): { entity: string; id: number } | undefined {
   if (!URL.canParse(link)) return undefined;

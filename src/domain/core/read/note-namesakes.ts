@@ -1,9 +1,10 @@
 import { unlessRefused } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { Filter } from '../../platform/filters.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { readRows, type RowQuery } from './read-rows.js';
 import { textsOf } from './titles.js';
 
@@ -18,7 +19,7 @@ export interface Newcomer {
 
 /** The platform lets two of these share a name, so a call that is made twice would pass unnoticed. */
 export async function noteNamesakes(
-  context: CallContext,
+  context: ReadContext,
   { entity, noun, name, among = [] }: Newcomer,
 ): Promise<void> {
   const names = textsOf(name).map(fold);
@@ -32,6 +33,10 @@ export async function noteNamesakes(
   if (twins.length === 0) return;
   const ids = listSome(twins.map(({ id }) => String(id)));
   context.note(
-    `The ${noun} ${quote(sharedBy(twins[0]?.name))} exists already (id ${ids}). This is another of that name.`,
+    forPerson(
+      'risk',
+      `The ${noun} ${quote(sharedBy(twins[0]?.name))} exists already (id ${ids}). This is another of that name.`,
+      `Назва ${quote(sharedBy(twins[0]?.name))} уже існує (id ${ids}). Це ще один запис із такою назвою.`,
+    ),
   );
 }

@@ -1,8 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import type { Query, RecordReader, Row, Window } from '../../ports/records-api.js';
 import { pageOf, type Page } from '../call/answer.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 
 /** The largest page that the platform's own clients ask for. Its true limit is unknown. */
 export const PAGE_SIZE = 300;
@@ -65,7 +66,7 @@ export function searchWindow(
 
 /** One answer's worth of a list. It asks for a row more than it gives, to know if any remain. */
 export async function readPage<Item extends Json>(
-  { limits, note }: CallContext,
+  { limits, note }: ReadContext,
   { limit, offset }: Window,
   read: (window: Window) => Promise<Item[]>,
 ): Promise<Page<Item>> {
@@ -73,18 +74,24 @@ export async function readPage<Item extends Json>(
   const allowed = Math.min(wanted, limits.maxRecords ?? Infinity);
   const items = await read({ limit: allowed + 1, offset });
   const more = items.length > allowed;
-  if (more && allowed < wanted) note(`SUPPA_MAX_RECORDS allows ${allowed} rows in one answer.`);
+  if (more && allowed < wanted)
+    note(forAgent('hint', `SUPPA_MAX_RECORDS allows ${allowed} rows in one answer.`));
   return pageOf(items.slice(0, allowed), offset, more);
 }
 
 /** The same for a list that is already in memory. */
 export function slicePage<Item extends Json>(
-  context: CallContext,
+  context: ReadContext,
   window: Window,
   items: Item[],
 ): Promise<Page<Item>> {
   if (items.length > 0 && window.offset >= items.length) {
-    context.note(`offset ${window.offset} is past the end: the list has ${items.length} rows.`);
+    context.note(
+      forAgent(
+        'empty',
+        `offset ${window.offset} is past the end: the list has ${items.length} rows.`,
+      ),
+    );
   }
   return readPage(context, window, async ({ limit, offset }) =>
     items.slice(offset, offset + limit),

@@ -1,5 +1,6 @@
 import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { fold, meansMe } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { dateOf, type Calendar } from '../../base/time/calendar.js';
@@ -13,7 +14,7 @@ import {
   type Filter,
 } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { compareWithMoment } from './day-filters.js';
 import { enumValues, findEnumValue } from './enum-values.js';
 import { resolvePath } from './field-path.js';
@@ -44,7 +45,7 @@ const EQUALITIES = ['=', '!=', 'in', 'not in'];
 
 /** The id of the one record that a name means, as a write would read it. */
 async function namedId(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   path: string,
   typed: string,
@@ -54,14 +55,21 @@ async function namedId(
   const row = await findByTitle(context, target, label, typed, path);
   const names = textsOf(row[label]);
   if (!names.map(fold).includes(fold(typed))) {
-    context.note(`${path} ${quote(typed)} was read as ${quote(names[0] ?? typed)} (id ${row.id}).`);
+    context.note(
+      forPerson(
+        'interpreted',
+        `${path} ${quote(typed)} was read as ${quote(names[0] ?? typed)} (id ${row.id}).`,
+        `${path} ${quote(typed)} прочитано як ${quote(names[0] ?? typed)} (id ${row.id}).`,
+        { field: path, id: row.id },
+      ),
+    );
   }
   return row.id;
 }
 
 /** Spells an item as it is stored. Left as typed, `!= "Won"` would quietly keep every won deal. */
 async function exactItem(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   path: string,
   item: Json,
@@ -81,7 +89,13 @@ async function exactItem(
   } catch (error) {
     if (!hasCode(error, 'not_found')) throw error;
     // Still compared, since old rows may hold a value that has been retired.
-    context.note(`${error.message} ${error.next}`);
+    context.note(
+      forPerson(
+        'risk',
+        `${error.message} ${error.next}`,
+        `Значення у фільтрі не знайдено. ${error.message}`,
+      ),
+    );
     return item;
   }
 }
@@ -90,7 +104,7 @@ async function exactItem(
 async function onRelation(
   condition: Valued,
   field: FieldSchema,
-  context: CallContext,
+  context: ReadContext,
 ): Promise<Filter> {
   const { field: path, comparator, value } = condition;
   const given = Array.isArray(value) ? value : [value];
@@ -120,7 +134,7 @@ async function onRelation(
   );
 }
 
-async function prepare(filter: Filter, entity: string, context: CallContext): Promise<Filter> {
+async function prepare(filter: Filter, entity: string, context: ReadContext): Promise<Filter> {
   if ('filters' in filter) {
     return { ...filter, filters: await prepareFilters(context, entity, filter.filters) };
   }
@@ -135,7 +149,7 @@ async function prepare(filter: Filter, entity: string, context: CallContext): Pr
 
 /** Turns filters as people write them (days, bare ids, enum values) into exact ones. */
 export function prepareFilters(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   filters: Filter[] = [],
 ): Promise<Filter[]> {

@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.js';
 import type { Listing } from '../../ports/listing.js';
 import type { Window } from '../../ports/records-api.js';
 import { pageOf, type Page } from '../call/answer.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { getRow, listRows, readRows, type RowQuery } from './read-rows.js';
 
 const queryOf = ({ filters, fields, order }: Listing<unknown>): RowQuery => ({
@@ -13,7 +13,7 @@ const queryOf = ({ filters, fields, order }: Listing<unknown>): RowQuery => ({
 
 /** Every item, unless `query` has a limit. */
 export async function readListing<Item>(
-  context: CallContext,
+  context: ReadContext,
   listing: Listing<Item>,
   { limit = Infinity, supporting }: { limit?: number; supporting?: boolean } = {},
 ): Promise<Item[]> {
@@ -22,7 +22,7 @@ export async function readListing<Item>(
 }
 
 export async function listingPage<Item extends Json>(
-  context: CallContext,
+  context: ReadContext,
   listing: Listing<Item>,
   { search, ...window }: Window & { search?: string | undefined },
 ): Promise<Page<Item>> {
@@ -36,7 +36,7 @@ export async function listingPage<Item extends Json>(
 }
 
 export async function listedItem<Item>(
-  context: CallContext,
+  context: ReadContext,
   { entity, fields, decode }: Listing<Item>,
   id: number,
 ): Promise<Item> {

@@ -1,12 +1,13 @@
 import { inBatches } from '../../base/batches.js';
 import { SuppaError, unlessRefused } from '../../base/errors.js';
 import { valueAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { where } from '../../platform/filters.js';
 import { withTieBreak, type Order } from '../../platform/order.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Query, Row, Window } from '../../ports/records-api.js';
 import type { Page } from '../call/answer.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { explainEmpty, hiddenFromKey } from './explain-empty.js';
 import { PAGE_SIZE, readPage, searchWindow, SURELY_UNCAPPED } from './paging.js';
@@ -22,7 +23,7 @@ export interface RowQuery extends Omit<Query, 'fields'> {
 }
 
 export async function readRows(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   { defaults, fields, ...rest }: RowQuery,
   window: Window = { limit: PAGE_SIZE - 1, offset: 0 },
@@ -42,16 +43,19 @@ export async function readRows(
 }
 
 /** A database sorts empty values as the largest, so "the five biggest" may be five with none. */
-function noteEmptyFirst(context: CallContext, [by]: Order[], [first]: Row[]): void {
+function noteEmptyFirst(context: ReadContext, [by]: Order[], [first]: Row[]): void {
   if (by?.order === 'desc' && first && valueAt(first, ...by.field.split('.')) === null)
     context.note(
-      `Rows with no ${by.field} come first in this order. For the highest values, add the filter {"field":"${by.field}","comparator":"is not null"}.`,
+      forAgent(
+        'hint',
+        `Rows with no ${by.field} come first in this order. For the highest values, add the filter {"field":"${by.field}","comparator":"is not null"}.`,
+      ),
     );
 }
 
 /** A page for an answer, with a note on why it is empty if it is. */
 export async function listRows(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   query: RowQuery,
   window: Window,
@@ -63,14 +67,14 @@ export async function listRows(
 }
 
 export async function findRow(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   query: RowQuery,
 ): Promise<Row | undefined> {
   return (await readRows(context, entity, query, { limit: 1, offset: 0 }))[0];
 }
 
-async function missingRow(context: CallContext, entity: string, id: number): Promise<SuppaError> {
+async function missingRow(context: ReadContext, entity: string, id: number): Promise<SuppaError> {
   const filters = [where('id', '=', id)];
   const quiet = { filters, defaults: {}, deletedScope: 'deleted' } as const;
   if (await unlessRefused(findRow(context, entity, quiet))) {
@@ -89,7 +93,7 @@ async function missingRow(context: CallContext, entity: string, id: number): Pro
 
 /** The platform answers a missing id with 200 and no rows. Here that is a failure. */
 export async function getRow(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   id: number,
   query: Omit<RowQuery, 'filters'>,
@@ -101,7 +105,7 @@ export async function getRow(
 
 /** The rows with these ids, however many. An id that brings no row is left out. */
 export async function rowsById(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   ids: number[],
   query: RowQuery,

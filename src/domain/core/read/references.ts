@@ -1,9 +1,10 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { customSlot, ownSlot, type Slot } from './slots.js';
 
 /** A field of some entity that can point at the records in question. */
@@ -11,8 +12,8 @@ export type Referrer = { entity: string; slot: Slot };
 
 export type Reference = { entity: string; field: string; count: number };
 
-async function referrersIn(
-  context: CallContext,
+export async function referrersIn(
+  context: ReadContext,
   entity: string,
   target: string,
 ): Promise<Referrer[]> {
@@ -36,12 +37,12 @@ export const pointingAt = ({ slot }: Referrer, ids: number[]): Filter[] => [
 export interface References {
   found: (Referrer & { count: number })[];
   /** Why there may be more. */
-  gaps: string[];
+  gaps: Remark[];
 }
 
 /** The live records that point at these. No schema lists what points at an entity, so all are read. */
 export async function findReferences(
-  context: CallContext,
+  context: ReadContext,
   target: string,
   ids: number[],
 ): Promise<References> {
@@ -64,10 +65,22 @@ export async function findReferences(
     found: found.flat(),
     gaps: [
       ...(unread.length > 0
-        ? [`References from ${listSome(unread.sort())} could not be read.`]
+        ? [
+            forPerson(
+              'left_out',
+              `References from ${listSome(unread.sort())} could not be read.`,
+              `Не вдалося прочитати посилання з ${listSome(unread)}.`,
+            ),
+          ]
         : []),
       ...(context.hidesEntities
-        ? ['References from entities that the entity lists hide are not counted.']
+        ? [
+            forPerson(
+              'left_out',
+              'References from entities that the entity lists hide are not counted.',
+              'Посилання з прихованих сутностей не враховано.',
+            ),
+          ]
         : []),
     ],
   };
@@ -78,16 +91,22 @@ export const referenceRows = ({ found }: References): Reference[] =>
 
 /** For the preview of a delete. */
 export async function referenceWarnings(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   ids: number[],
-): Promise<string[]> {
+): Promise<Remark[]> {
   const references = await findReferences(context, entity, ids);
-  const counts = referenceRows(references).map(
-    (one) => `${one.count} in ${one.entity}.${one.field}`,
+  const found = referenceRows(references);
+  const listed = (word: string): string =>
+    listSome(
+      found.map((one) => `${one.count} ${word} ${one.entity}.${one.field}`),
+      20,
+    );
+  const warning = forPerson(
+    'risk',
+    `Records that point at it: ${listed('in')}.`,
+    `На це посилаються записи: ${listed('у')}.`,
+    { references: found },
   );
-  return [
-    ...(counts.length > 0 ? [`Records that point at it: ${listSome(counts, 20)}.`] : []),
-    ...references.gaps,
-  ];
+  return [...(found.length > 0 ? [warning] : []), ...references.gaps];
 }

@@ -6,7 +6,7 @@ import { isEnum } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import { oncePerCall, type CallContext } from '../call/call-context.js';
+import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { currentUser } from './current-user.js';
 import { findEnumValue } from './enum-values.js';
 import { findByName } from './find-by-name.js';
@@ -15,7 +15,7 @@ import { USERS } from './nameables.js';
 import { findRow, readRows, type RowQuery } from './read-rows.js';
 import { labelField, labelProjection, textsOf } from './titles.js';
 
-export function findUser(context: CallContext, typed: string, what: string): Promise<Row> {
+export function findUser(context: ReadContext, typed: string, what: string): Promise<Row> {
   return meansMe(typed) ? currentUser(context) : findByName(context, USERS, typed, what);
 }
 
@@ -42,7 +42,7 @@ const storedTitles = oncePerCall(async (context, entity: string, label: string, 
 
 /** An id from another tenant would point at a stranger, so a title beside it must be its record's. */
 async function assertTitleFits(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   id: number,
   given: Json,
@@ -64,7 +64,7 @@ async function assertTitleFits(
 
 /** The id that a relation's value stands for: an id, an enum's value or a record's title. */
 export async function relatedId(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json,
 ): Promise<number> {
@@ -88,7 +88,7 @@ export async function relatedId(
 
 /** The records with these ids, each with its title, for a preview that a person can judge. */
 export async function labelRecords(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   entity: string,
   ids: number[],

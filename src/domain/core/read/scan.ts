@@ -2,7 +2,7 @@ import { hasCode } from '../../base/errors.js';
 import { where } from '../../platform/filters.js';
 import { withTieBreak } from '../../platform/order.js';
 import type { Query, Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { PAGE_SIZE } from './paging.js';
 
 const READS_AT_ONCE = 8;
@@ -23,7 +23,7 @@ export interface ScanOptions {
 type ReadAfter = (id: number) => Promise<Row[]>;
 
 function pageReader(
-  { records }: CallContext,
+  { records }: ReadContext,
   entity: string,
   query: Omit<Query, 'order'>,
   largePages: boolean,
@@ -98,7 +98,7 @@ class ReadAhead {
 
 /** Every matching row, in the order of ids. Paging by id loses none to concurrent edits or to a cap on pages. */
 export async function* scanRows(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   query: Omit<Query, 'order'>,
   { sideBySide = false, largePages = false }: ScanOptions = {},

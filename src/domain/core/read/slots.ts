@@ -2,7 +2,7 @@ import { entriesOf, objectOr, valueAt, type Json, type JsonObject } from '../../
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { requirePath } from './field-path.js';
 import { customFieldsNamed } from './field-sets.js';
 import { readableProjection } from './titles.js';
@@ -29,7 +29,7 @@ export const customSlot = (field: FieldSchema): Slot => ({
 
 /** The slots that these values fill. Fails with `unknown_field`. */
 export async function slotsOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   values: JsonObject,
 ): Promise<Slot[]> {
@@ -57,7 +57,7 @@ export function rowOf(slots: Slot[], valueOf: (slot: Slot) => Json): JsonObject 
 }
 
 /** Asks for the slots, with each relation's title. */
-export async function slotProjection({ schemas }: CallContext, slots: Slot[]): Promise<Projection> {
+export async function slotProjection({ schemas }: ReadContext, slots: Slot[]): Promise<Projection> {
   const fieldsAt = (depth: number): Promise<Projection> =>
     readableProjection(
       slots.filter(({ path }) => path.length === depth).map(({ field }) => field),

@@ -4,7 +4,7 @@ import { listSome, quote } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import { oncePerCall, type CallContext } from '../call/call-context.js';
+import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { hiddenFromKey } from './explain-empty.js';
 import { findByName, pickByName } from './find-by-name.js';
 import { STAGES } from './nameables.js';
@@ -57,7 +57,7 @@ export const stagesOf = oncePerCall(async (context, workflowId: number): Promise
 
 /** Stage names repeat across workflows, so a known workflow narrows the search. */
 export async function findStage(
-  context: CallContext,
+  context: ReadContext,
   typed: string,
   workflowId: number | undefined,
 ): Promise<Row> {

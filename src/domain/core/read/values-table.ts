@@ -1,11 +1,11 @@
 import { idOf, valueAt } from '../../base/json.js';
 import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { rowsById } from './read-rows.js';
 
 /** The platform keeps its own values tables out of the list, so a listed one is the tenant's. */
 export async function ownerOfValuesTable(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   table: string,
 ): Promise<string | undefined> {
   const names = (await schemas.entities()).map(({ name }) => name);
@@ -14,7 +14,7 @@ export async function ownerOfValuesTable(
 
 /** The platform deletes these rows along with their records, but does not restore them. */
 export async function deletedValuesRows(
-  context: CallContext,
+  context: ReadContext,
   owner: string,
   recordIds: number[],
 ): Promise<{ entity: string; ids: number[] } | undefined> {

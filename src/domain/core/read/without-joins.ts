@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { ENVELOPE, isToOne, targetOf } from '../../platform/field-kinds.js';
 import {
   allOf,
@@ -18,6 +19,7 @@ import type {
   Selection,
   Window,
 } from '../../ports/records-api.js';
+import type { CallScope } from '../../ports/suppa-api.js';
 import type { Schemas } from '../schemas/schemas.js';
 import { searchWindow } from './paging.js';
 
@@ -61,7 +63,7 @@ class JoinFreeReader implements RecordReader {
   constructor(
     private readonly reader: RecordReader,
     private readonly schemas: Schemas,
-    private readonly note: (text: string) => void,
+    private readonly note: CallScope['note'],
   ) {}
 
   async search(entity: string, query: Query, window: Window): Promise<Row[]> {
@@ -100,7 +102,11 @@ class JoinFreeReader implements RecordReader {
     const rows = target === undefined ? undefined : await this.matching(target, inner);
     if (!rows || rows.length > MOST_IDS) {
       this.note(
-        `Some tenants drop every row with no ${relation} from a filter on ${condition.field}.`,
+        forPerson(
+          'assumed',
+          `Some tenants drop every row with no ${relation} from a filter on ${condition.field}.`,
+          `Фільтр за ${condition.field} може пропустити записи, у яких не заповнено ${relation}.`,
+        ),
       );
       return condition;
     }
@@ -130,7 +136,7 @@ class JoinFreeReader implements RecordReader {
 export function withoutJoins(
   reader: RecordReader,
   schemas: Schemas,
-  note: (text: string) => void,
+  note: CallScope['note'],
 ): RecordReader {
   return new JoinFreeReader(reader, schemas, note);
 }

@@ -1,13 +1,18 @@
 import { entriesOf, isJsonObject, type Json } from '../../base/json.js';
+import { forAgent, type Notice } from '../../base/notices.js';
 import { clip } from '../../base/text/quote.js';
 import { isPage, type Answer, type Output } from '../call/answer.js';
 import { marker, sizeOf } from './long-values.js';
 
 const SETTING = 'SUPPA_MAX_RESULT_CHARS';
 const LEFT_OUT = 'left out';
-const SHRUNK_NOTE =
+const SHRUNK = forAgent(
+  'trimmed',
   `Values marked "${LEFT_OUT}" did not fit ${SETTING}. ` +
-  'Ask for fewer fields, or read them with the suppa command.';
+    'Ask for fewer fields, or read them with the suppa command.',
+);
+
+type Fitted = Pick<Answer, 'value' | 'notices' | 'nextOffset'>;
 
 /** Room kept for the notes that this file adds. */
 const RESERVE = 350;
@@ -61,42 +66,50 @@ function fitRows(rows: Json[], room: number): { rows: Json[]; shrunk: boolean } 
   return { rows: [shrink(first, room - 2)], shrunk: true };
 }
 
-function fitNotes(notes: string[], room: number): string[] {
-  const joined = notes.join('\n');
-  return weightOf(joined) > room ? [clip(joined, charsFitting(joined, room))] : notes;
+/** Notices get a quarter at most, so that they cannot crowd out the value. A change's id comes first. */
+function shareRoom(all: Notice[], maxChars: number): { notices: Notice[]; room: number } {
+  const isChange = ({ code }: Notice): boolean => code === 'change';
+  let used = all.filter(isChange).reduce((sum, { text }) => sum + weightOf(text) + 1, 0);
+  const notices = all.flatMap((notice) => {
+    if (isChange(notice)) return notice;
+    const room = maxChars / 4 - used;
+    if (room < 2) return [];
+    const fits = weightOf(notice.text) < room;
+    const text = fits ? notice.text : clip(notice.text, charsFitting(notice.text, room - 2));
+    used += weightOf(text) + 1;
+    return { ...notice, text };
+  });
+  return { notices, room: maxChars - used - RESERVE };
 }
 
-/** Notes get a quarter at most, so that they cannot crowd out the value. */
-function shareRoom(ownNotes: string[], maxChars: number): { notes: string[]; room: number } {
-  const notes = [...fitNotes(ownNotes, maxChars / 4)];
-  return { notes, room: maxChars - weightOf(notes.join('\n')) - RESERVE };
-}
+export const moreRows = (nextOffset: number): Notice =>
+  forAgent('more_rows', `More rows remain: continue with offset=${nextOffset}.`, {
+    next_offset: nextOffset,
+  });
 
 /** Turns an operation's output into an answer that, with its notes, is under `maxChars`. */
-export function fitAnswer(
-  output: Output,
-  ownNotes: string[],
-  maxChars = Infinity,
-): Omit<Answer, 'complete'> {
-  const { notes, room } = shareRoom(ownNotes, maxChars);
+export function fitAnswer(output: Output, own: Notice[], maxChars = Infinity): Fitted {
+  const { notices, room } = shareRoom(own, maxChars);
   const value = isPage(output) ? output.rows : output;
 
   if (!Array.isArray(value)) {
     const fitted = room === Infinity ? value : shrink(value, room);
-    return { value: fitted, notes: fitted === value ? notes : [...notes, SHRUNK_NOTE] };
+    return { value: fitted, notices: fitted === value ? notices : [...notices, SHRUNK] };
   }
 
   const { rows, shrunk } =
     room === Infinity ? { rows: value, shrunk: false } : fitRows(value, room);
-  if (shrunk) notes.push(SHRUNK_NOTE);
+  if (shrunk) notices.push(SHRUNK);
   if (rows.length < value.length) {
-    notes.push(`Only ${rows.length} of ${value.length} rows fit ${SETTING}.`);
+    notices.push(
+      forAgent('more_rows', `Only ${rows.length} of ${value.length} rows fit ${SETTING}.`),
+    );
   }
   if (!isPage(output) || !(output.more || rows.length < value.length))
-    return { value: rows, notes };
+    return { value: rows, notices };
   const nextOffset = output.offset + rows.length;
-  notes.push(`More rows remain: continue with offset=${nextOffset}.`);
-  return { value: rows, notes, nextOffset };
+  notices.push(moreRows(nextOffset));
+  return { value: rows, notices, nextOffset };
 }
 
 /** Between blocks if that wastes little room, else between lines, and never inside a character. */
@@ -109,26 +122,35 @@ function cutPoint(text: string, room: number): number {
 export function fitText(
   text: string,
   from: number | undefined,
-  ownNotes: string[],
+  own: Notice[],
   maxChars = Infinity,
-): Omit<Answer, 'complete'> {
+): Fitted {
   const offset = from ?? 0;
-  const { notes, room } = shareRoom(ownNotes, maxChars);
+  const { notices, room } = shareRoom(own, maxChars);
   const rest = text.slice(offset);
   if (offset > 0 && rest === '')
-    notes.push(`offset ${offset} is past the end, which is at ${text.length}.`);
+    notices.push(
+      forAgent('empty', `offset ${offset} is past the end, which is at ${text.length}.`),
+    );
   const fitting = charsFitting(rest, room);
-  if (fitting === rest.length) return { value: rest, notes };
+  if (fitting === rest.length) return { value: rest, notices };
   const nextOffset = offset + cutPoint(rest, fitting);
   if (from === undefined) {
-    notes.push(
-      `The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path where the tool has it.`,
+    notices.push(
+      forAgent(
+        'trimmed',
+        `The text is cut at character ${nextOffset} of ${text.length}. Narrow the call, or give output_path where the tool has it.`,
+      ),
     );
-    return { value: text.slice(0, nextOffset), notes };
+    return { value: text.slice(0, nextOffset), notices };
   }
-  notes.push(
-    `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
-      'Join every piece before you replace the whole.',
+  notices.push(
+    forAgent(
+      'more_rows',
+      `This piece ends at character ${nextOffset} of ${text.length}: continue with offset=${nextOffset}. ` +
+        'Join every piece before you replace the whole.',
+      { next_offset: nextOffset },
+    ),
   );
-  return { value: text.slice(offset, nextOffset), notes, nextOffset };
+  return { value: text.slice(offset, nextOffset), notices, nextOffset };
 }

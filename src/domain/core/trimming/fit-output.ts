@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
+import type { Notice } from '../../base/notices.js';
 import type { Answer, Output } from '../call/answer.js';
 import { fitAnswer, fitText } from './fit-answer.js';
 
@@ -6,10 +7,13 @@ import { fitAnswer, fitText } from './fit-answer.js';
 export function fitOutput(
   output: Output,
   args: JsonObject,
-  notes: string[],
+  notices: Notice[],
   maxChars?: number,
 ): Omit<Answer, 'complete'> {
-  return typeof output === 'string'
-    ? fitText(output, args.offset === undefined ? undefined : Number(args.offset), notes, maxChars)
-    : fitAnswer(output, notes, maxChars);
+  const offset = args.offset === undefined ? undefined : Number(args.offset);
+  const fitted =
+    typeof output === 'string'
+      ? fitText(output, offset, notices, maxChars)
+      : fitAnswer(output, notices, maxChars);
+  return { ...fitted, notes: fitted.notices.map(({ text }) => text) };
 }

@@ -38,11 +38,12 @@ function longValuesIn(value: Json | undefined, found = new Set<string>()): Set<s
 /** In a preview, sizes each long proposed value that the caller has just sent word for word. */
 export function markArgumentEchoes(proposed: Json, args: JsonObject): Json {
   const sent = longValuesIn(args);
-  return mapFields(proposed, (value) =>
-    sent.has(JSON.stringify(value))
-      ? marker(sizeOf(value), 'chars', "unchanged from this call's arguments")
-      : value,
-  );
+  return mapFields(proposed, (value) => {
+    // Plain text goes into an HTML field as a paragraph.
+    const typed = typeof value === 'string' ? value.replace(/^<p>(.*)<\/p>$/s, '$1') : value;
+    const echo = [value, typed].find((one) => sent.has(JSON.stringify(one)));
+    return echo ? marker(sizeOf(echo), 'chars', "unchanged from this call's arguments") : value;
+  });
 }
 
 /** The long values that one call wrote, by field. */

@@ -2,7 +2,7 @@ import { inBatches } from '../../base/batches.js';
 import type { JsonObject } from '../../base/json.js';
 import { isFarSide, isToOne } from '../../platform/field-kinds.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { PlanContext, ReadContext } from '../call/call-context.js';
 import type { Steps } from '../call/plan.js';
 
 /**
@@ -13,7 +13,7 @@ const ROWS_IN_A_CHUNK = 80;
 
 /** Has `write` read and write each chunk while no other call of ours can change its rows. */
 export async function* inChunks<Item extends { id: number }>(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   items: Item[],
   write: (chunk: Item[]) => Steps<void>,
@@ -42,7 +42,7 @@ function dependsOnOrder({ name: entity, fields }: EntitySchema, values: JsonObje
 
 /** Updates the rows side by side, unless their order matters. */
 export async function* writeRows<Update extends { values: JsonObject }>(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   updates: Update[],
   write: (update: Update) => Steps<void>,

@@ -2,7 +2,7 @@ import { hasCode, messageOf, SuppaError } from '../../base/errors.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { RecordWriter } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { getRow } from '../read/read-rows.js';
 import { rowOf, slotProjection, slotsOf, valueIn, type Slot } from '../read/slots.js';
 import { writableValue } from './same-value.js';
@@ -18,7 +18,7 @@ const isEmpty = (value: Json): boolean =>
 
 /** Nothing, unless the refusal may be about custom values that the update clears. */
 async function splitAfter(
-  context: CallContext,
+  context: ReadContext,
   { entity, id, values }: Update,
   refusal: unknown,
 ): Promise<Split | undefined> {
@@ -71,7 +71,7 @@ async function writeSplit(
  * clear one on the way out. They are then cleared first. The whole update is tried before that,
  * since one write cannot stop halfway.
  */
-export function leavingContexts(writer: RecordWriter, context: CallContext): RecordWriter {
+export function leavingContexts(writer: RecordWriter, context: ReadContext): RecordWriter {
   return {
     ...writer,
     update: (entity, id, values) =>

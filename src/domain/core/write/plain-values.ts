@@ -7,7 +7,7 @@ import { quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant } from '../../base/time/calendar.js';
 import { isDateOnly, isHtmlText, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { languagesOf } from '../read/titles.js';
 
 export interface Existing {
@@ -35,7 +35,7 @@ function toNumber(field: FieldSchema, given: Json): number {
   return mismatch(field, given, isWhole ? 'a whole number' : 'a plain decimal such as 1250.5');
 }
 
-function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): string {
+function toTime(field: FieldSchema, given: Json, { calendar }: ReadContext): string {
   if (typeof given !== 'string') return mismatch(field, given, 'a date or a time as text');
   const moment = calendar.read(given, field.name);
   if (isDateOnly(field)) return dateOf(moment);
@@ -44,7 +44,7 @@ function toTime(field: FieldSchema, given: Json, { calendar }: CallContext): str
 }
 
 async function toText(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json,
   existing: Existing,
@@ -53,11 +53,7 @@ async function toText(
   if (!isHtmlText(field) || given === '') return String(given);
   const losses = new Losses();
   const html = await (existing.readsMarkdown ? proseToHtml : toHtml)(String(given), losses);
-  // A file has too many cells for a note on each.
-  const notes = existing.readsMarkdown
-    ? losses.notes
-    : losses.kinds.map((kind) => `${kind}, in some cells.`);
-  for (const note of notes) context.note(`${field.name}: ${note}`);
+  losses.notices(field.name, existing.readsMarkdown === true).forEach(context.note);
   if (html.trim() !== '') return html;
   throw invalidArgument(
     `${field.name} is HTML that holds nothing once scripts and the like are removed.`,
@@ -76,7 +72,7 @@ function toJson(field: FieldSchema, given: Json, { current = null, merge }: Exis
 
 /** A value for a field that is no relation, as it will be stored. */
 export async function plainValue(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json,
   existing: Existing,

@@ -2,17 +2,16 @@ import { atPlace } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
-import type { Item, Outline } from '../call/outline.js';
+import type { ReadContext } from '../call/call-context.js';
 import { onlyRow, type Plan } from '../call/plan.js';
 import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
 import { withoutLiveMarks } from '../trimming/live-relations.js';
 import { impliedValues } from './rules/entity-rules.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
-import { insertParts, rowsByKey, splitParts, touchesWith, type PartRows } from './tabular-rows.js';
+import { insertParts, splitParts, type PartRows } from './tabular-rows.js';
 
 export async function newRow(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: JsonObject,
 ): Promise<JsonObject> {
@@ -29,15 +28,7 @@ export interface Creation {
   present?: (row: Row) => Row;
 }
 
-/** Each tabular row is shown by the fields of its own entity. */
-function outlineWithParts(entity: string, values: JsonObject, parts: PartRows[]): Outline {
-  const added = parts.flatMap(({ part, rows }) =>
-    rows.map((after): Item => ({ entity: part, fate: 'create', after })),
-  );
-  return { counts: { create: 1 + added.length }, items: [{ entity, after: values }, ...added] };
-}
-
-export async function planCreate(context: CallContext, creation: Creation): Promise<Plan<Row>> {
+export async function planCreate(context: ReadContext, creation: Creation): Promise<Plan<Row>> {
   const { entity, answer = {}, present = (row: Row): Row => row } = creation;
   const { own, parts } = await splitParts(context, entity, creation.values);
   const values = await newRow(context, entity, own);
@@ -49,10 +40,6 @@ export async function planCreate(context: CallContext, creation: Creation): Prom
   const returning = [answer, written].reduce(mergeProjections, titleProjection(schema));
   return {
     target: { entity, id: null, title: titleOf(values, schema, context.language) },
-    proposed: { ...values, ...rowsByKey(parts) },
-    ...(parts.length > 0 && { outline: () => outlineWithParts(entity, values, parts) }),
-    ...touchesWith(entity, parts),
-    current: null,
     async *steps() {
       const row = onlyRow(yield { kind: 'insert', entity, rows: [values], returning });
       return present(yield* insertParts(context, withoutLiveMarks(row, returning), parts));
@@ -62,7 +49,7 @@ export async function planCreate(context: CallContext, creation: Creation): Prom
 
 /** One request for all the rows. Each is checked first, and the answer has only ids and titles. */
 export async function planCreateMany(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: JsonObject[],
 ): Promise<Plan<Row[]>> {
@@ -78,9 +65,6 @@ export async function planCreateMany(
   }
   return {
     target: { entity, id: null, title: `${rows.length} new records` },
-    proposed: rows.map((row, at) => ({ ...row, ...rowsByKey(partsOf[at] ?? []) })),
-    ...touchesWith(entity, partsOf.flat()),
-    current: null,
     async *steps() {
       const owners = yield { kind: 'insert', entity, rows, returning };
       const made: Row[] = [];

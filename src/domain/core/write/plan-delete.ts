@@ -1,6 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { PlanContext } from '../call/call-context.js';
 import type { Plan } from '../call/plan.js';
 import { getRow } from '../read/read-rows.js';
 import { referenceWarnings } from '../read/references.js';
@@ -8,14 +9,14 @@ import { titleOf, titleProjection } from '../read/titles.js';
 import { undeletable } from './rules/entity-rules.js';
 
 export async function planDelete(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   id: number,
 ): Promise<Plan<Row>> {
   const schema = await context.schemas.of(entity);
   const named = titleProjection(schema);
   await context.claim(entity, [id]);
-  // With updatedAt among the current values, any edit makes an earlier preview stale.
+  // With updatedAt in the step, any edit makes an earlier preview stale.
   const row = await getRow(context, entity, id, { defaults: { ...named, updatedAt: true } });
   const { updatedAt, ...record } = row;
   const [obstacle] = await undeletable(context, entity, [id]);
@@ -27,12 +28,12 @@ export async function planDelete(
     );
   return {
     target: { entity, id, title: titleOf(row, schema, context.language) },
-    proposed: { deleted: true },
-    current: { deleted: false, updatedAt },
-    previewDetails: async () => ({ warnings: await referenceWarnings(context, entity, [id]) }),
+    explain: async () => ({ warnings: await referenceWarnings(context, entity, [id]) }),
     async *steps() {
-      yield { kind: 'remove', entity, ids: [id] };
-      context.note(`A soft delete: restore_record on ${entity} ${id} brings it back.`);
+      yield { kind: 'remove', entity, ids: [id], before: [{ updatedAt }] };
+      context.note(
+        forAgent('hint', `A soft delete: restore_record on ${entity} ${id} brings it back.`),
+      );
       return { ...record, deleted: true };
     },
   };

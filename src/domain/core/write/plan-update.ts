@@ -1,17 +1,26 @@
 import { invalidArgument } from '../../base/errors.js';
-import { isJsonObject, mapValues, valueAt, type JsonObject } from '../../base/json.js';
-import { ENVELOPE } from '../../platform/field-kinds.js';
+import {
+  idOf,
+  isJsonObject,
+  mapValues,
+  objectsIn,
+  omitKeys,
+  valueAt,
+  type JsonObject,
+} from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
+import { listSome } from '../../base/text/quote.js';
+import { ENVELOPE, isToMany } from '../../platform/field-kinds.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { PlanContext } from '../call/call-context.js';
 import type { Plan } from '../call/plan.js';
 import { getRow } from '../read/read-rows.js';
-import { titleOf, titleProjection, writtenProjection } from '../read/titles.js';
-import { assertBatchFits } from '../settings/policy.js';
-import { describeChange } from './describe-change.js';
-import { movedRows } from './moved-rows.js';
+import { textsOf, titleOf, titleProjection, writtenProjection } from '../read/titles.js';
+import { assertLinksExist } from './row-checks.js';
 import { impliedValues } from './rules/entity-rules.js';
-import { assignmentsOf, storedValues } from './stored-values.js';
+import { assignmentsOf, storedValues, type Assignment } from './stored-values.js';
+import { idsIn, isAddRemove } from './to-many-change.js';
 
 export interface Update {
   entity: string;
@@ -24,7 +33,27 @@ export interface Update {
   present?: (row: Row) => Row;
 }
 
-export async function planUpdate(context: CallContext, update: Update): Promise<Plan<Row>> {
+function nameRecord(row: JsonObject): string {
+  const [label] = Object.values(omitKeys(row, ['id', 'deletedAt'])).flatMap(textsOf);
+  return `${label ?? 'record'} (id ${idOf(row) ?? '?'})`;
+}
+
+function lossWarning({ field, given }: Assignment, values: JsonObject, row: Row): Remark[] {
+  if (!isToMany(field) || isAddRemove(given)) return [];
+  const kept = idsIn(values[field.name]);
+  const dropped = objectsIn(row[field.name]).filter((one) => !kept.includes(idOf(one) ?? 0));
+  if (dropped.length === 0) return [];
+  const names = listSome(dropped.map(nameRecord), 25);
+  return [
+    forPerson(
+      'loss',
+      `Replacing ${field.name} drops ${names}. To keep them, give {"add": […]} instead of an array.`,
+      `Заміна списку ${field.name} вилучає з нього: ${names}. Щоб їх зберегти, замість масиву передайте {"add": […]}.`,
+    ),
+  ];
+}
+
+export async function planUpdate(context: PlanContext, update: Update): Promise<Plan<Row>> {
   const { entity, id, merge, answer = {}, present = (row: Row): Row => row } = update;
   const assignments = await assignmentsOf(context, entity, update.values);
   if (assignments.length === 0) {
@@ -48,13 +77,13 @@ export async function planUpdate(context: CallContext, update: Update): Promise<
       ? mapValues(value, (_custom, key) => valueAt(row, name, key) ?? null)
       : (row[name] ?? null),
   );
-  assertBatchFits(1 + (await movedRows(context.schemas, entity, [{ values, before }])), context);
+  await assertLinksExist(context, entity, [values], before);
   return {
     target: { entity, id, title: titleOf(row, schema, context.language) },
-    current: before,
-    ...(await describeChange(context, assignments, values, row)),
+    warnings: assignments.flatMap((one) => lossWarning(one, values, row)),
     async *steps() {
       yield { kind: 'update', entity, id, values, before };
+      if (context.isRehearsal) return row;
       // The reply to an update varies by platform build, so the record is read again.
       const fields = mergeProjections(defaults, answer);
       return present(await getRow(context, entity, id, { defaults: fields }));

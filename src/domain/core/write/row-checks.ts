@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { labelRecords } from '../read/related-records.js';
 import { slotsOf, valueIn } from '../read/slots.js';
 import { breachOf } from './field-limits.js';
@@ -25,7 +25,7 @@ export function assertComplete(schema: EntitySchema, values: JsonObject): void {
 }
 
 export async function assertWithinLimits(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   values: JsonObject,
 ): Promise<void> {
@@ -36,16 +36,19 @@ export async function assertWithinLimits(
   }
 }
 
+/** The links in `known` are there already, and may point at deleted records. */
 export async function assertLinksExist(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   rows: JsonObject[],
+  known: JsonObject = {},
 ): Promise<void> {
   const slots = await Promise.all(rows.map((row) => slotsOf(context, entity, row)));
   for (const slot of new Map(slots.flat().map((one) => [one.name, one])).values()) {
     const target = targetOf(slot.field);
     if (target === undefined || isEnum(slot.field)) continue;
     const ids = new Set(rows.flatMap((row) => idsIn([valueIn(row, slot)].flat())));
+    for (const id of idsIn([valueIn(known, slot)].flat())) ids.delete(id);
     for (const some of inBatches([...ids], ROWS_AT_ONCE))
       await labelRecords(context, slot.field, target, some);
   }

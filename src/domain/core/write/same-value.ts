@@ -31,5 +31,25 @@ export function isSameValue(field: FieldSchema, a: Json | undefined, b: Json | u
   if (field.type !== 'numeric' || typeof first !== 'number' || typeof second !== 'number')
     return stringify(first) === stringify(second);
   // A hair over half of the last place, since a half may be rounded either way.
-  return Math.abs(first - second) < 0.5001 * 10 ** -(field.definition.decimalPlaces ?? 2);
+  return Math.abs(first - second) < 0.5001 * 10 ** -decimalPlacesOf(field);
 }
+
+export const decimalPlacesOf = ({ definition }: FieldSchema): number =>
+  definition.decimalPlaces ?? 2;
+
+const ROUNDERS = new Map<number, Intl.NumberFormat>();
+
+/** A number as its field will hold it. A database rounds the decimal digits, and a half away from zero. */
+export function asStored(field: FieldSchema, value: number): number {
+  if (field.type !== 'numeric') return value;
+  const places = decimalPlacesOf(field);
+  if (Number(value.toFixed(places)) === value) return value;
+  const options = { maximumFractionDigits: places, useGrouping: false };
+  const rounder = ROUNDERS.get(places) ?? new Intl.NumberFormat('en', options);
+  ROUNDERS.set(places, rounder);
+  return Number(rounder.format(value)) || 0;
+}
+
+/** A double holds 15 digits for sure, so what differs past them is the noise of a formula. */
+export const losesDigits = (field: FieldSchema, value: number): boolean =>
+  asStored(field, value) !== value && asStored(field, value) !== Number(value.toPrecision(15));

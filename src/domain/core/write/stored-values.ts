@@ -3,7 +3,7 @@ import { entriesOf, isJsonObject, valueAt, type Json, type JsonObject } from '..
 import { quote } from '../../base/text/quote.js';
 import { ENVELOPE, isToMany, isToOne } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { requirePath } from '../read/field-path.js';
 import { assertCustomFieldsOn, customFieldsNamed } from '../read/field-sets.js';
 import { relatedId } from '../read/related-records.js';
@@ -25,7 +25,7 @@ const NEVER_WRITTEN = new Map([
 ]);
 
 async function assignment(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   [name, given]: [string, Json],
 ): Promise<Assignment> {
@@ -57,7 +57,7 @@ async function assignment(
 
 /** Pairs each given value with its field. */
 export function assignmentsOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   values: JsonObject,
 ): Promise<Assignment[]> {
@@ -65,7 +65,7 @@ export function assignmentsOf(
 }
 
 async function storedValue(
-  context: CallContext,
+  context: ReadContext,
   { field, given, inner }: Assignment,
   existing: Existing,
 ): Promise<Json> {
@@ -86,7 +86,7 @@ async function storedValue(
 
 /** Values as people give them (names, bare ids, days, plain text) as the tenant stores them. */
 export async function storedValues(
-  context: CallContext,
+  context: ReadContext,
   assignments: Assignment[],
   { current = {}, merge }: { current?: JsonObject; merge?: boolean | undefined } = {},
 ): Promise<JsonObject> {

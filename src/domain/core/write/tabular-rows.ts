@@ -4,8 +4,8 @@ import { entriesOf, isJsonObject, omitKeys, type Json, type JsonObject } from '.
 import { includesName } from '../../base/text/names.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
-import type { Steps, Touch } from '../call/plan.js';
+import type { ReadContext } from '../call/call-context.js';
+import type { Steps } from '../call/plan.js';
 import { titleProjection } from '../read/titles.js';
 import { assertComplete, assertLinksExist, assertWithinLimits } from './row-checks.js';
 import { assignmentsOf, storedValues } from './stored-values.js';
@@ -24,7 +24,7 @@ const isNewRow = (item: Json): boolean => isJsonObject(item) && !('id' in item);
 
 /** The part that a key names: by its entity, by that less the owner's name, or by the owner's field for it. */
 export async function partNamed(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   entity: string,
   [key, given]: [string, Json],
 ): Promise<string | undefined> {
@@ -37,7 +37,7 @@ export async function partNamed(
   return (await schemas.tabularParts(entity)).find(({ name }) => includesName(names, name))?.name;
 }
 
-async function checkedRow(context: CallContext, part: string, given: Json): Promise<JsonObject> {
+async function checkedRow(context: ReadContext, part: string, given: Json): Promise<JsonObject> {
   if (!isJsonObject(given) || OWNER in given)
     throw invalidArgument(
       `A row is an object of values, without ${OWNER}.`,
@@ -50,7 +50,7 @@ async function checkedRow(context: CallContext, part: string, given: Json): Prom
 }
 
 async function checkedRows(
-  context: CallContext,
+  context: ReadContext,
   part: string,
   [key, given]: [string, Json],
 ): Promise<JsonObject[]> {
@@ -68,7 +68,7 @@ async function checkedRows(
 
 /** Parts a new record's own values from its tabular rows, which it checks, since they are written after it. */
 export async function splitParts(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: JsonObject,
 ): Promise<{ own: JsonObject; parts: PartRows[] }> {
@@ -90,19 +90,9 @@ export async function splitParts(
   };
 }
 
-export const rowsByKey = (parts: PartRows[]): JsonObject =>
-  Object.fromEntries(parts.map(({ key, rows }) => [key, rows]));
-
-/** So that a policy that forbids a part refuses the plan before the owner is made. */
-export function touchesWith(entity: string, parts: PartRows[]): { touches?: Touch[] } {
-  const written = new Set(parts.flatMap(({ part, rows }) => (rows.length > 0 ? [part] : [])));
-  if (written.size === 0) return {};
-  return { touches: [entity, ...written].map((name) => ({ entity: name, verb: 'create' })) };
-}
-
 /** Gives back the owner with the ids and titles of its new rows. */
 export async function* insertParts(
-  context: CallContext,
+  context: ReadContext,
   owner: Row,
   parts: PartRows[],
 ): Steps<Row> {

@@ -2,7 +2,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
 import { relatedId } from '../read/related-records.js';
 
 const MOST_ITEMS = 1000;
@@ -16,7 +16,7 @@ export function isAddRemove(given: Json | undefined): boolean {
 }
 
 async function readIds(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json = null,
 ): Promise<number[]> {
@@ -31,7 +31,7 @@ async function readIds(
 
 /** The whole new list, since the platform can only replace one. */
 export async function toManyIds(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json,
   current: Json | undefined,

@@ -1,15 +1,16 @@
-import { hasCode } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
+import { hasCode, unlessRefused } from '../../base/errors.js';
+import { valueAt, type JsonObject } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
 import type { RecordWriter } from '../../ports/records-api.js';
-import type { CallContext } from '../call/call-context.js';
+import type { ReadContext } from '../call/call-context.js';
+import type { Write } from '../call/plan.js';
 import { findRow } from '../read/read-rows.js';
-import { slotProjection, slotsOf, valueIn } from '../read/slots.js';
-import { isSameValue } from './same-value.js';
+import { slotProjection, slotsOf, valueIn, type Slot } from '../read/slots.js';
+import { asStored, isSameValue } from './same-value.js';
 
 /** Whether the record is there and has these values. */
 export async function holdsValues(
-  context: CallContext,
+  context: ReadContext,
   { entity, id, values }: { entity: string; id: number; values: JsonObject },
 ): Promise<boolean> {
   const slots = await slotsOf(context, entity, values);
@@ -25,7 +26,7 @@ export async function holdsValues(
 }
 
 /** A tenant may answer an update that changes nothing as it answers one of a missing id. */
-export function acceptingUnchanged(writer: RecordWriter, context: CallContext): RecordWriter {
+export function acceptingUnchanged(writer: RecordWriter, context: ReadContext): RecordWriter {
   return {
     ...writer,
     update: (entity, id, values) =>
@@ -34,4 +35,18 @@ export function acceptingUnchanged(writer: RecordWriter, context: CallContext): 
           throw error;
       }),
   };
+}
+
+/** An update to the values that a record has would only mark it as edited. */
+export async function changesNothing(context: ReadContext, write: Write): Promise<boolean> {
+  if (write.kind !== 'update') return false;
+  const { entity, values, before } = write;
+  const slots = await unlessRefused(slotsOf(context, entity, values));
+  // What is read of an encrypted value may not be what it holds.
+  const isSame = ({ field, path }: Slot): boolean => {
+    const [old, next] = [valueAt(before, ...path), valueAt(values, ...path)];
+    const stored = typeof next === 'number' ? asStored(field, next) : next;
+    return !field.isEncrypted && old !== undefined && isSameValue(field, old, stored);
+  };
+  return slots?.every(isSame) ?? false;
 }

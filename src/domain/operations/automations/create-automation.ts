@@ -31,8 +31,6 @@ export const createAutomation = defineOperation({
     const rows = [codec.row({ name, description, draft })];
     return {
       target: { entity: AUTOMATIONS, id: null, title: name },
-      proposed: { name, description, ...draft },
-      current: null,
       async *steps() {
         return decode(
           onlyRow(yield { kind: 'insert', entity: AUTOMATIONS, rows, returning: fields }),

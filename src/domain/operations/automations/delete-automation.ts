@@ -1,3 +1,4 @@
+import { forPerson } from '../../base/notices.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { planDelete } from '../../core/write/plan-delete.js';
@@ -15,7 +16,13 @@ export const deleteAutomation = defineOperation({
   async plan({ automation_id: id }, context) {
     const { summary } = await readAutomation(context, id);
     const warnings = summary.active
-      ? ['It is active. unpublish_automation first makes sure that it stops.']
+      ? [
+          forPerson(
+            'risk',
+            'It is active. unpublish_automation first makes sure that it stops.',
+            'Автоматизація активна. Щоб вона напевно зупинилася, спершу виконайте unpublish_automation.',
+          ),
+        ]
       : [];
     return { ...(await planDelete(context, AUTOMATIONS, id)), warnings };
   },

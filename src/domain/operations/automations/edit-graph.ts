@@ -1,9 +1,9 @@
-import type { SuppaError } from '../../base/errors.js';
-import { invalidArgument } from '../../base/errors.js';
+import { invalidArgument, type SuppaError } from '../../base/errors.js';
 import { patched } from '../../base/json.js';
+import { forAgent, forPerson } from '../../base/notices.js';
 import { includesName } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import type { GivenEdge } from './graph-arguments.js';
 import type { NodeCatalogue } from './node-types.js';
@@ -35,7 +35,7 @@ function whichOutput({ source, target }: GivenEdge, outputs: string[]): SuppaErr
 
 /** A guess between the branches of an `if` would run the wrong one. */
 function onlyOutput(
-  context: CallContext,
+  context: ReadContext,
   edge: GivenEdge,
   type: string,
   { outputs }: NodeCatalogue,
@@ -45,14 +45,17 @@ function onlyOutput(
   const [output] = seen;
   if (output === undefined)
     context.note(
-      `No automation here shows the outputs of ${type}, so "${ASSUMED_OUTPUT}" is assumed.`,
+      forAgent(
+        'assumed',
+        `No automation here shows the outputs of ${type}, so "${ASSUMED_OUTPUT}" is assumed.`,
+      ),
     );
   return output ?? ASSUMED_OUTPUT;
 }
 
 /** The catalogue names no outputs, so one that no graph uses may be right. In another letter case it is a slip. */
 function checkOutput(
-  context: CallContext,
+  context: ReadContext,
   output: string,
   type: string,
   { outputs }: NodeCatalogue,
@@ -62,7 +65,13 @@ function checkOutput(
   const message = `No automation here uses the output ${quote(output)} of ${type}, only: ${listSome(seen)}.`;
   if (includesName(seen, output))
     throw invalidArgument(message, 'Spell it as they do. Nothing was written.');
-  context.note(`${message} If it does not exist, that edge will never run.`);
+  context.note(
+    forPerson(
+      'risk',
+      `${message} If it does not exist, that edge will never run.`,
+      `Якщо такого виходу немає, цей зв’язок ніколи не спрацює. ${message}`,
+    ),
+  );
 }
 
 /** Takes the stored edge that a given one stands for out of `unused`. */
@@ -81,7 +90,7 @@ function takeStored(unused: GraphEdge[], edge: GivenEdge): GraphEdge | undefined
 
 /** The given nodes and edges, each with the keys of its stored self that it does not name. */
 export function editedGraph(
-  context: CallContext,
+  context: ReadContext,
   stored: Graph,
   edit: GraphEdit,
   catalogue: NodeCatalogue,

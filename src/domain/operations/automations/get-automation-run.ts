@@ -1,4 +1,5 @@
 import { textAt, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { listedItem, readListing } from '../../core/read/read-listing.js';
@@ -17,10 +18,13 @@ export const getAutomationRun = defineOperation({
     const codec = context.codecs.automations;
     const run = await listedItem(context, codec.runs(), run_id);
     const [details] = await readListing(context, codec.runDetails(run_id), { limit: 1 });
-    if (!details) context.note('The tenant keeps no steps of this run.');
+    if (!details) context.note(forAgent('empty', 'The tenant keeps no steps of this run.'));
     if (details?.isWithheld)
       context.note(
-        'The steps and the payload are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.',
+        forAgent(
+          'left_out',
+          'The steps and the payload are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.',
+        ),
       );
     const steps = details?.steps ?? [];
     return {

@@ -1,5 +1,6 @@
 import { objectOr } from '../../base/json.js';
-import { oncePerCall, type CallContext } from '../../core/call/call-context.js';
+import { forAgent } from '../../base/notices.js';
+import { oncePerCall, type ReadContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Graph, NodeType } from '../../ports/automations.js';
@@ -60,7 +61,7 @@ function learntOutputs(graphs: Graph[]): Map<string, string[]> {
   return outputs;
 }
 
-async function storedGraphs(context: CallContext): Promise<Graph[]> {
+async function storedGraphs(context: ReadContext): Promise<Graph[]> {
   if (!(await context.isVisible(AUTOMATIONS))) return [];
   const stored = await readListing(context, context.codecs.automations.automations(), {
     limit: MOST_GRAPHS,
@@ -79,7 +80,7 @@ export const nodeCatalogue = oncePerCall(async (context): Promise<NodeCatalogue>
   );
   const source =
     catalogued.length > 0 ? 'catalogue' : seen.length > 0 ? 'existing automations' : 'built-in';
-  context.note(SOURCE_NOTES[source]);
+  context.note(forAgent('assumed', SOURCE_NOTES[source]));
   return {
     source,
     types: source === 'built-in' ? BUILT_IN : [...catalogued, ...seen],

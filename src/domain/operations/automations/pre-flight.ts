@@ -1,8 +1,9 @@
 import { invalidArgument } from '../../base/errors.js';
 import { objectOr, type Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { resolvePath } from '../../core/read/field-path.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { EMPTY_GRAPH } from './edit-graph.js';
@@ -60,7 +61,7 @@ function shapeFaults({ nodes, edges }: Graph, { types }: NodeCatalogue): string[
 function typeFaults(
   { id, type, parameters }: GraphNode,
   { source, types }: NodeCatalogue,
-  { note }: CallContext,
+  { note }: ReadContext,
 ): string[] {
   const known = types.find((one) => one.type === type);
   if (known)
@@ -72,7 +73,7 @@ function typeFaults(
     types.map((one) => one.type),
   )}`;
   if (source === 'catalogue') return [unknown];
-  note(`${unknown} Its parameters were not checked.`);
+  note(forAgent('left_out', `${unknown} Its parameters were not checked.`));
   return [];
 }
 
@@ -86,7 +87,7 @@ const entityIn = ({ parameters }: GraphNode): Json | undefined =>
   parameters.entity ?? parameters.entityName;
 
 async function referenceFaults(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   node: GraphNode,
   inherited: Json | undefined,
 ): Promise<string[]> {
@@ -110,7 +111,7 @@ async function referenceFaults(
   );
 }
 
-async function faultsOf(context: CallContext, graph: Graph): Promise<string[]> {
+async function faultsOf(context: ReadContext, graph: Graph): Promise<string[]> {
   const catalogue = await nodeCatalogue(context);
   // A node that names no entity is about the graph's, where the graph's starts agree on one.
   const starts = graph.nodes
@@ -128,7 +129,7 @@ async function faultsOf(context: CallContext, graph: Graph): Promise<string[]> {
 
 /** Refuses a graph for the flaws that `old` does not have. The others only make a note. */
 export async function preFlight(
-  context: CallContext,
+  context: ReadContext,
   graph: Graph,
   old = EMPTY_GRAPH,
 ): Promise<void> {
@@ -138,7 +139,9 @@ export async function preFlight(
   ];
   const kept = found.filter((fault) => known.includes(fault));
   if (kept.length > 0)
-    context.note(`The graph had these flaws before: ${kept.slice(0, 5).join(' ')}`);
+    context.note(
+      forAgent('risk', `The graph had these flaws before: ${kept.slice(0, 5).join(' ')}`),
+    );
   const faults = [...found.filter((fault) => !known.includes(fault)), ...cycleFaults(graph, old)];
   if (faults.length === 0) return;
   throw invalidArgument(

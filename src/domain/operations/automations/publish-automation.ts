@@ -1,3 +1,4 @@
+import { forPerson } from '../../base/notices.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { EMPTY_GRAPH } from './edit-graph.js';
@@ -22,7 +23,7 @@ export const publishAutomation = defineOperation({
   input: { automation_id: recordId },
   async plan({ automation_id }, context) {
     const automation = await readAutomation(context, automation_id);
-    const [draft, { published = EMPTY_GRAPH, summary }] = [draftOf(automation), automation];
+    const [draft, { published = EMPTY_GRAPH }] = [draftOf(automation), automation];
     await preFlight(context, draft, published);
     const values = context.codecs.automations.publishedRow(
       automation,
@@ -30,11 +31,13 @@ export const publishAutomation = defineOperation({
     );
     return {
       target: automationTarget(automation),
-      proposed: { active: true, differences: graphDifferences(published, draft) },
-      current: { active: summary.active },
-      basis: automation.stored,
+      explain: () => ({ summary: { differences: graphDifferences(published, draft) } }),
       warnings: [
-        "Publishing is inferred from the platform's columns, and only those are read back. See in Suppa's own editor that it runs.",
+        forPerson(
+          'assumed',
+          "Publishing is inferred from the platform's columns, and only those are read back. See in Suppa's own editor that it runs.",
+          'Спосіб публікації виведено зі стовпців платформи, і перевірено буде лише їх. Переконайтеся в редакторі Suppa, що автоматизація працює.',
+        ),
       ],
       steps: () =>
         writeAutomation(

@@ -1,13 +1,13 @@
 import { SuppaError } from '../../base/errors.js';
 import { mapValues, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Steps, Target } from '../../core/call/plan.js';
 import { listedItem } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Automation, AutomationSummary, Graph } from '../../ports/automations.js';
 import { graphDifferences } from './graph-differences.js';
 
-export async function readAutomation(context: CallContext, id: number): Promise<Automation> {
+export async function readAutomation(context: PlanContext, id: number): Promise<Automation> {
   await context.claim(AUTOMATIONS, [id]);
   return listedItem(context, context.codecs.automations.automations(), id);
 }
@@ -30,13 +30,14 @@ export function draftOf({ draft }: Automation): Graph {
 
 /** The sources only read automations, so the record is read again to see that it took the write. */
 export async function* writeAutomation(
-  context: CallContext,
-  { stored }: Automation,
+  context: PlanContext,
+  { stored, summary }: Automation,
   values: JsonObject,
   shows: (after: Automation) => boolean,
 ): Steps<AutomationSummary> {
   const before = mapValues(values, (_value, column) => stored[column] ?? null);
   yield { kind: 'update', entity: AUTOMATIONS, id: stored.id, values, before };
+  if (context.isRehearsal) return summary;
   const after = await readAutomation(context, stored.id);
   if (shows(after)) return after.summary;
   throw new SuppaError(

@@ -15,8 +15,6 @@ export const unpublishAutomation = defineOperation({
     const values = context.codecs.automations.row({ active: false }, automation);
     return {
       target: automationTarget(automation),
-      proposed: { active: false },
-      current: { active: automation.summary.active },
       steps: () => writeAutomation(context, automation, values, ({ summary }) => !summary.active),
     };
   },

@@ -43,9 +43,7 @@ export const updateAutomation = defineOperation({
     const values = context.codecs.automations.row({ name, description, draft }, automation);
     return {
       target: automationTarget(automation),
-      proposed: { name, description, graph: draft ? graphDifferences(old, draft) : [] },
-      current: automation.summary,
-      basis: automation.stored,
+      explain: () => ({ summary: { graph: draft ? graphDifferences(old, draft) : [] } }),
       steps: () =>
         writeAutomation(
           context,

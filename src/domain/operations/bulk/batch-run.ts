@@ -1,7 +1,7 @@
 import { inBatches } from '../../base/batches.js';
 import { hasCode, SuppaError, toSuppaError } from '../../base/errors.js';
 import { idRanges } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Step, Steps } from '../../core/call/plan.js';
 import type { Row } from '../../ports/records-api.js';
 import { isAboutRow, type Refusal } from './refusals.js';
@@ -23,7 +23,7 @@ export class BatchRun {
   private lastWritten: number | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: PlanContext,
     private readonly total: number,
     /** What progress has counted to so far. */
     private readonly start = 0,
@@ -73,6 +73,7 @@ export class BatchRun {
    * `isInOrder` that the rows went out in the file's order.
    */
   stoppedBy(error: unknown, rejects?: string, isInOrder = false): SuppaError {
+    if (this.context.isRehearsal) return toSuppaError(error);
     const { code, message, next } = toSuppaError(error);
     const refused = this.refused.length > 0 ? `, and ${this.refused.length} refused` : '';
     const saved = rejects === undefined ? '' : ` (see ${rejects})`;

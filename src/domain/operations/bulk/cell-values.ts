@@ -3,7 +3,7 @@ import { assertJson, parseJsonText } from '../../base/json-text.js';
 import type { Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { textsOf } from '../../core/read/titles.js';
 import { plainValue } from '../../core/write/plain-values.js';
 import { isNumber, isOpaque, isTime, isWholeNumber } from '../../platform/field-kinds.js';
@@ -79,7 +79,7 @@ export class CellValues {
   private readonly currencies = new Map<FieldSchema, string>();
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly habits: Habits,
   ) {}
 

@@ -13,8 +13,7 @@ import type { Refusal } from './refusals.js';
 import {
   accountFor,
   assertSelects,
-  batchOutline,
-  SAMPLE_SIZE,
+  explainBatch,
   selectionArguments,
   selectRows,
   type Accounted,
@@ -24,8 +23,13 @@ async function* removeRows(run: BatchRun, entity: string, rows: Row[]): Steps<vo
   if (rows.length === 0) return;
   try {
     yield* run.send(
-      rows.map(({ id }) => ({ number: id })),
-      (some) => ({ kind: 'remove', entity, ids: some.map(({ number }) => number) }),
+      rows.map(({ id, updatedAt }) => ({ number: id, updatedAt })),
+      (some) => ({
+        kind: 'remove',
+        entity,
+        ids: some.map(({ number }) => number),
+        before: some.map(({ updatedAt }) => ({ updatedAt })),
+      }),
     );
   } catch (error) {
     // The tenant deleted some of these and not others, which a read afterwards tells apart.
@@ -57,21 +61,10 @@ export const deleteRecords = defineOperation({
     const ids = chosen.filter((id) => !staying.some(({ row }) => row === id));
     return {
       target: { entity, id: null, title: `${ids.length} records` },
-      proposed: { delete: ids.length, ...accountFor(selected, staying) },
-      current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
-      outline: () =>
-        batchOutline(
-          selected,
-          staying,
-          ids.map((id) => ({ entity, id })),
-          { delete: ids.length },
-        ),
-      basis: selected.rows,
-      previewDetails: async () => ({
+      explain: async () => ({
+        ...explainBatch(selected, staying),
         warnings: ids.length > 0 ? await referenceWarnings(context, entity, ids) : [],
       }),
-      batch: ids.length,
-      overwrites: [],
       resumable: true,
       async *steps() {
         const run = new BatchRun(context, ids.length);
@@ -93,7 +86,8 @@ export const deleteRecords = defineOperation({
           throw run.stoppedBy(error);
         }
         const sent = ids.filter((id) => !skipped.some(({ row }) => row === id));
-        const left = [...(await rowsById(context, entity, sent, { defaults: {} })).keys()];
+        const checked = context.isRehearsal ? [] : sent;
+        const left = [...(await rowsById(context, entity, checked, { defaults: {} })).keys()];
         const refused = left.map(
           (id) =>
             run.refused.find(({ row }) => row === id) ?? {

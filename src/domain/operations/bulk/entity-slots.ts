@@ -1,4 +1,4 @@
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { everyCustomField } from '../../core/read/field-sets.js';
 import { customSlot, ownSlot, type Slot } from '../../core/read/slots.js';
 import { ENVELOPE, isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
@@ -6,7 +6,7 @@ import { ENVELOPE, isFarSide, targetOf, valuesTableOf } from '../../platform/fie
 const GENERATED = ['id', 'createdAt', 'updatedAt', 'deletedAt', 'createdBy', 'updatedBy'];
 
 /** Every value that a record of this entity can hold, custom ones included. */
-export async function entitySlots(context: CallContext, entity: string): Promise<Slot[]> {
+export async function entitySlots(context: ReadContext, entity: string): Promise<Slot[]> {
   const { fields } = await context.schemas.of(entity, { fresh: true });
   const own = fields.filter((field) => field.name !== ENVELOPE && !isFarSide(field));
   const hasCustom =

@@ -1,6 +1,6 @@
 import { idOf, objectsIn, omitKeys, valueAt, type Json, type JsonObject } from '../../base/json.js';
 import { isUnsafeNumber } from '../../base/text/numbers.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
@@ -54,7 +54,7 @@ function plainCell(field: FieldSchema | undefined, value: Json, isJson: boolean)
 }
 
 async function relationColumn(
-  context: CallContext,
+  context: ReadContext,
   { header, path }: Named,
   field: FieldSchema,
   isJson: boolean,
@@ -88,7 +88,7 @@ async function relationColumn(
 }
 
 async function columnFor(
-  context: CallContext,
+  context: ReadContext,
   named: Named,
   isJson: boolean,
 ): Promise<ExportColumn> {
@@ -104,7 +104,7 @@ async function columnFor(
 
 /** With no `names`, every field but the encrypted ones. */
 export async function exportColumns(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   names: string[] | undefined,
   isJson: boolean,

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { entityName, paging, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
 import { scanRows } from '../../core/read/scan.js';
@@ -44,7 +45,7 @@ const isEmpty = (value: Json): boolean =>
   value === null || value === '' || (Array.isArray(value) && value.length === 0);
 
 async function comparedSlots(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   names: string[] | undefined,
 ): Promise<Slot[]> {
@@ -110,7 +111,10 @@ export const findDuplicates = defineOperation({
       .sort((a, b) => b.length - a.length);
     if (found.length === 0)
       context.note(
-        `No two records share ${slots.map(({ name }) => name).join(' and ')}. Empty values never match.`,
+        forAgent(
+          'empty',
+          `No two records share ${slots.map(({ name }) => name).join(' and ')}. Empty values never match.`,
+        ),
       );
     const shown = found.map((rows) => ({
       count: rows.length,

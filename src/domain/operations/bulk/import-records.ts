@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { invalidArgument, messageOf, type SuppaError } from '../../base/errors.js';
+import { forAgent, forPerson, type Remark } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { idRanges } from '../../base/text/quote.js';
 import {
@@ -10,10 +11,11 @@ import {
   shortText,
   someText,
 } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import type { Plan, Touch } from '../../core/call/plan.js';
+import type { Plan } from '../../core/call/plan.js';
 import type { Slot } from '../../core/read/slots.js';
+import { assertBatchFits } from '../../core/settings/policy.js';
 import { assertNoPath } from '../files/assert-no-path.js';
 import { givenFileInput, LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { BatchRun } from './batch-run.js';
@@ -21,13 +23,7 @@ import { DATE_ORDERS } from './cell-values.js';
 import { Columns } from './columns.js';
 import { entitySlots } from './entity-slots.js';
 import { delimiterArgument } from './file-formats.js';
-import {
-  importOutline,
-  leftOutOf,
-  lossWarnings,
-  sampleRows,
-  type LeftOut,
-} from './import-report.js';
+import { explainImport, leftOutOf, lossWarnings, type LeftOut } from './import-report.js';
 import { importSteps } from './import-steps.js';
 import { openTable, type Table } from './open-table.js';
 import { describeRefusal, someRefusals, type Refusal } from './refusals.js';
@@ -85,7 +81,7 @@ const input = {
   rejects_path: localPath.optional().describe('For refused rows; beside the file by default'),
 };
 
-function warningsOf({ used, ignored }: Columns, keys: Slot[]): string[] {
+function warningsOf({ used, ignored }: Columns, keys: Slot[]): Remark[] {
   const absent = keys.find((slot) => ![...used.values()].includes(slot));
   if (absent && used.size > 0)
     throw invalidArgument(
@@ -94,7 +90,13 @@ function warningsOf({ used, ignored }: Columns, keys: Slot[]): string[] {
     );
   const hasIds = [...ignored.keys()].some((header) => fold(header) === 'id');
   return keys.length === 0 && hasIds
-    ? ['Every row becomes a new record. To update the records with these ids, give key_fields=id.']
+    ? [
+        forPerson(
+          'risk',
+          'Every row becomes a new record. To update the records with these ids, give key_fields=id.',
+          'Кожен рядок стане новим записом. Щоб оновити записи з цими id, передайте key_fields=id.',
+        ),
+      ]
     : [];
 }
 
@@ -105,19 +107,32 @@ function invalidRows({ refusals, rows }: Survey): SuppaError {
   );
 }
 
+function blockedWarning({ refusals, rows, newRows, updateCount }: Survey): Remark {
+  const [create, update] = [newRows.count, updateCount];
+  return forPerson(
+    'not_applied',
+    `${refusals.length} of ${rows} rows cannot be imported, so nothing would be written. Mend them, or give skip_invalid=true to add ${create} and change ${update}.`,
+    `Рядків, які не можна імпортувати: ${refusals.length} із ${rows}, тож нічого не буде записано. Виправте їх або передайте skip_invalid=true, щоб додати ${create} і змінити ${update}.`,
+    { create, update },
+  );
+}
+
 async function reportRefused(
-  context: CallContext,
+  context: FileContext,
   table: Table,
   refusals: Refusal[],
   args: RejectsArguments,
 ): Promise<Pick<Imported, 'failed' | 'refusals' | 'rejects_file' | 'refused_rows'>> {
-  if (refusals.length === 0) return { failed: 0 };
+  if (refusals.length === 0 || context.isRehearsal) return { failed: refusals.length };
   context.markIncomplete();
   if (context.disk.isAbsent) {
     const rows = refusals.map(({ row }) => row).toSorted((a, b) => a - b);
     if (rows.length > MOST_REASONS)
       context.note(
-        `refusals has the first ${MOST_REASONS}. Import the rest again for their reasons.`,
+        forAgent(
+          'more_rows',
+          `refusals has the first ${MOST_REASONS}. Import the rest again for their reasons.`,
+        ),
       );
     return {
       failed: rows.length,
@@ -128,7 +143,11 @@ async function reportRefused(
   // The rows are written by now, so a file that cannot be saved must not fail the call.
   const saved = await saveRejects(context, table, refusals, args).catch((error: unknown) => {
     context.note(
-      `No rejects file was saved. ${messageOf(error)} The refused rows are ${idRanges(refusals.map(({ row }) => row))}.`,
+      forPerson(
+        'left_out',
+        `No rejects file was saved. ${messageOf(error)} The refused rows are ${idRanges(refusals.map(({ row }) => row))}.`,
+        `Файл із відхиленими рядками не збережено. ${messageOf(error)} Відхилені рядки: ${idRanges(refusals.map(({ row }) => row))}.`,
+      ),
     );
     return undefined;
   });
@@ -154,7 +173,7 @@ export const importRecords = defineOperation({
       { file_path: args.file_path, rejects_path: args.rejects_path },
       'Give content or content_base64. The answer names the refused rows.',
     );
-    // A host may repeat an import while it runs. The second then waits, and finds the rows of the first.
+    // Of two imports at once, the second waits, and then finds the rows of the first.
     if (args.key_fields) await context.claim(entity, ['import']);
     const columns = new Columns(
       entity,
@@ -176,40 +195,28 @@ export const importRecords = defineOperation({
     });
     await survey.take(table);
     if (survey.rows > 0) columns.assertMappingMet();
-    const { rows, newRows, updateCount, updates, unchanged, refusals } = survey;
+    const { rows, newRows, updateCount, refusals } = survey;
     const [creates, leftOut] = [newRows.count, leftOutOf(columns, table)];
-    const touches: Touch[] = [];
-    if (creates > 0) touches.push({ entity, verb: 'create' });
-    if (updateCount > 0) touches.push({ entity, verb: 'update' });
+    const isBlocked = refusals.length > 0 && !args.skip_invalid;
+    // The survey counts the updates past this limit, and does not keep them.
+    assertBatchFits(updateCount, context);
     return {
       target: {
         entity,
         id: null,
         title: `${rows} ${rows === 1 ? 'row' : 'rows'} of ${table.shown}`,
       },
-      proposed: {
-        create: creates,
-        update: updateCount,
-        unchanged,
-        refused: refusals.length,
-        ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
-        columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
-        ...leftOut,
-      },
-      current: null,
-      basis: [
-        updates.map(({ step }) => ({ id: step.id, values: step.values, before: step.before })),
-        newRows.digest,
+      warnings: [
+        ...(isBlocked ? [blockedWarning(survey)] : []),
+        ...warningsOf(columns, keys),
+        ...lossWarnings(survey),
       ],
-      warnings: [...warningsOf(columns, keys), ...lossWarnings(survey)],
-      previewDetails: async () => ({ proposed: await sampleRows(context, schema, survey) }),
-      outline: () => importOutline(entity, survey, columns, leftOut),
-      touches,
-      batch: updateCount,
-      overwrites: updates.map(({ step }) => step),
+      explain: () => explainImport(survey, columns, leftOut),
       resumable: keys.length > 0,
       async *steps() {
-        if (refusals.length > 0 && !args.skip_invalid) throw invalidRows(survey);
+        if (isBlocked && context.isRehearsal)
+          return { created: 0, updated: 0, unchanged: 0, failed: 0 };
+        if (isBlocked) throw invalidRows(survey);
         const run = new BatchRun(context, creates + updateCount, rows);
         const report = (): ReturnType<typeof reportRefused> =>
           reportRefused(context, table, [...refusals, ...run.refused], args);

@@ -1,15 +1,10 @@
 import { entriesOf, textAt, type JsonObject } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { idRanges, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
-import type { Outline, Item } from '../../core/call/outline.js';
-import { rowsById } from '../../core/read/read-rows.js';
-import { titleOf, titleProjection } from '../../core/read/titles.js';
-import { withTitles } from '../../core/write/with-titles.js';
-import type { EntitySchema } from '../../ports/schema-api.js';
+import type { Explanation } from '../../core/call/plan.js';
 import type { Columns } from './columns.js';
 import type { Table } from './open-table.js';
-import { someRefusals, describeRefusal } from './refusals.js';
-import { SAMPLE_SIZE, sampleOf } from './select-rows.js';
+import { describeRefusal, someRefusals } from './refusals.js';
 import type { Survey } from './survey.js';
 
 const MOST_NAMED = 100;
@@ -43,77 +38,30 @@ export function leftOutOf({ ignored }: Columns, { leftOut }: Table): LeftOut {
 }
 
 /** What is imported, but not quite as the file has it. */
-export function lossWarnings({ rounded, reader }: Survey): string[] {
-  return [
-    ...[...rounded].map(
-      ([header, { count, first, places }]) =>
-        `The field of ${quote(header)} keeps ${places} decimal places, so ${count} of its values will be rounded, such as ${first}.`,
+export function lossWarnings({ reader }: Survey): Remark[] {
+  return [...reader.droppedLinks].map(([header, count]) =>
+    forPerson(
+      'loss',
+      `${count} of the cells in ${quote(header)} have a link, and only their text is imported.`,
+      `Клітинок із посиланням у стовпці ${quote(header)}: ${count}. Імпортується лише їхній текст.`,
     ),
-    ...[...reader.droppedLinks].map(
-      ([header, count]) =>
-        `${count} of the cells in ${quote(header)} have a link, and only their text is imported.`,
-    ),
-  ];
-}
-
-/** The first rows as a person can judge them: related records by title, and old values beside new ones. */
-export async function sampleRows(
-  context: CallContext,
-  schema: EntitySchema,
-  { newRows, updates, reader: { links } }: Survey,
-): Promise<JsonObject> {
-  const entity = schema.name;
-  const changed = updates.slice(0, SAMPLE_SIZE);
-  const records = await rowsById(
-    context,
-    entity,
-    changed.map(({ id }) => id),
-    { defaults: titleProjection(schema) },
   );
-  const [created, changes] = await Promise.all([
-    Promise.all(
-      newRows.sample.map(async ({ number, values }) => ({
-        row: number,
-        new: await withTitles(context, entity, links.shown(values)),
-      })),
-    ),
-    Promise.all(
-      changed.map(async ({ id, row, step }) => ({
-        row: row.number,
-        id,
-        title: titleOf(records.get(id) ?? {}, schema, context.language),
-        old: await withTitles(context, entity, step.before),
-        new: await withTitles(context, entity, links.shown(step.values)),
-      })),
-    ),
-  ]);
-  return {
-    ...(created.length > 0 && { sample_new: created }),
-    ...(changes.length > 0 && { sample_changes: changes }),
-  };
 }
 
-export function importOutline(
-  entity: string,
-  { newRows, updates, updateCount, unchanged, refusals, reader: { links } }: Survey,
+/** What a dry run says beside its rows: how the file was read, and what is left out of it. */
+export function explainImport(
+  { unchanged, refusals }: Survey,
   columns: Columns,
-  { ignored_columns = {}, left_out_rows = [] }: LeftOut,
-): Outline {
-  const created = newRows.sample.map(({ values }): Item => ({
-    entity,
-    fate: 'create',
-    after: links.shown(values),
-  }));
-  const changed = updates.map(({ id, step }): Item => ({
-    entity,
-    id,
-    before: step.before,
-    after: links.shown(step.values),
-  }));
+  leftOut: LeftOut,
+): Explanation {
+  const { ignored_columns = {}, left_out_rows = [] } = leftOut;
   return {
-    counts: { create: newRows.count, update: updateCount, unchanged, refused: refusals.length },
-    items: [...created, ...sampleOf(changed)],
-    total: newRows.count + updateCount,
+    skipped: { unchanged, refused: refusals.length },
+    summary: {
+      ...(refusals.length > 0 && { refusals: someRefusals(refusals) }),
+      columns: Object.fromEntries([...columns.used].map(([header, { name }]) => [header, name])),
+      ...leftOut,
+    },
     details: {
       columns: [...columns.used].map(([header, { name }]) =>
         header === name ? name : `${header} → ${name}`,

@@ -1,6 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { idRanges } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
 import { findRow } from '../../core/read/read-rows.js';
 import { titleFieldOf } from '../../core/read/titles.js';
@@ -14,7 +14,7 @@ import type { NewRow } from './new-rows.js';
 import { refusalOf } from './refusals.js';
 import type { Survey } from './survey.js';
 
-async function newestId(context: CallContext, entity: string): Promise<number> {
+async function newestId(context: ReadContext, entity: string): Promise<number> {
   return (
     (await findRow(context, entity, { defaults: {}, order: [{ field: 'id', order: 'desc' }] }))
       ?.id ?? 0
@@ -23,7 +23,7 @@ async function newestId(context: CallContext, entity: string): Promise<number> {
 
 /** That a refused insert writes none of its rows is assumed, and a retry would double any it did. */
 async function assertNoneKept(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
   rows: NewRow[],
   newest: number,
@@ -56,16 +56,20 @@ function linkedRows(rows: NewRow[], links: FileLinks, run: BatchRun): NewRow[] {
 }
 
 export async function* importSteps(
-  context: CallContext,
+  context: PlanContext,
   schema: EntitySchema,
   survey: Survey,
   run: BatchRun,
 ): Steps<{ created: number; updated: number }> {
   const entity = schema.name;
-  const newest = survey.newRows.count > 1 ? await newestId(context, entity) : 0;
+  const newest =
+    survey.newRows.count > 1 && !context.isRehearsal ? await newestId(context, entity) : 0;
   const { links } = survey.reader;
   for (const unlinked of survey.newRows.batches()) {
-    const batch = linkedRows(unlinked, links, run);
+    // A rehearsal names a new row by its number in the file, and leaves the links for the real run to settle.
+    const batch = context.isRehearsal
+      ? unlinked.map(({ number, values }) => ({ number, values: links.shown(values) }))
+      : linkedRows(unlinked, links, run);
     if (batch.length === 0) continue;
     yield* run.send(
       batch,
@@ -73,12 +77,13 @@ export async function* importSteps(
         kind: 'insert',
         entity,
         rows: rows.map(({ values }) => values),
+        lines: rows.map(({ number }) => number),
         returning: {},
         findOut: () => survey.matcher.findAll(rows),
       }),
       (rows) => assertNoneKept(context, schema, rows, Math.max(newest, run.newestId)),
       (rows, made) => {
-        if (made.length !== rows.length) return;
+        if (made.length !== rows.length || context.isRehearsal) return;
         rows.forEach(({ number }, at) => {
           links.settle(number, made[at]?.id);
         });
@@ -97,6 +102,7 @@ export async function* importSteps(
     yield* writeRows(context, entity, rows, ({ number, step }) =>
       run.update(number, {
         ...step,
+        lines: [number],
         findOut: async () => ((await holdsValues(context, step)) ? [] : undefined),
       }),
     );

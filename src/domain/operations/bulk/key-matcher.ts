@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import { APOSTROPHES } from '../../base/text/apostrophes.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
 import { textsOf } from '../../core/read/titles.js';
@@ -58,7 +58,7 @@ export class KeyMatcher {
   private idsByText: Map<Json, number[]> | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly entity: string,
     private readonly keys: Slot[],
   ) {

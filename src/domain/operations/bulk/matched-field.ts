@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 
@@ -9,7 +9,7 @@ const COMPARED = ['text', 'multi-language', 'integer', 'serial', 'uuid'];
 
 /** The field of a relation's target by which a column such as `category.code` finds records. */
 export async function matchedField(
-  context: CallContext,
+  context: ReadContext,
   relation: FieldSchema,
   header: string,
   name: string | undefined,

@@ -1,15 +1,16 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import type { Json, JsonObject } from '../../base/json.js';
+import type { Json } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { entityName, recordId, recordIds } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import type { Item } from '../../core/call/outline.js';
-import type { Plan, Steps, Touch } from '../../core/call/plan.js';
+import type { Plan, Steps } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { findReferences, referenceRows } from '../../core/read/references.js';
 import { rowOf, slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
+import { assertBatchFits } from '../../core/settings/policy.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
 import { isSameValue, writableValue } from '../../core/write/same-value.js';
 import { idsIn } from '../../core/write/to-many-change.js';
@@ -42,36 +43,43 @@ function fillings(
   });
 }
 
-function lostValues(slots: Slot[], kept: Row, others: Row[], filled: Filling[]): string[] {
-  const lost = slots.filter((slot) => {
+/** The slots in which a merged record has a value that the kept one will not have. */
+function lostSlots(slots: Slot[], kept: Row, other: Row, filled: Filling[]): Slot[] {
+  return slots.filter((slot) => {
     const final = valueIn(filled.find((one) => one.slot === slot)?.from ?? kept, slot);
-    return others.some(
-      (row) => !isEmpty(valueIn(row, slot)) && !isSameValue(slot.field, valueIn(row, slot), final),
-    );
+    return !isEmpty(valueIn(other, slot)) && !isSameValue(slot.field, valueIn(other, slot), final);
   });
-  return lost.length > 0
-    ? [
-        `Other values of ${listSome(
-          lost.map(({ name }) => name),
-          30,
-        )} stay on the deleted records only.`,
-      ]
-    : [];
 }
 
-/** The kept record with what it takes, and then those that go. */
-function outlineItems({ entity, keep, merged }: Merge, kept: Row, filled: Filling[]): Item[] {
-  const taken = new Map(filled.map(({ slot, from }) => [slot, valueIn(from, slot)]));
-  const slots = [...taken.keys()];
-  const before = rowOf(slots, (slot) => valueIn(kept, slot));
-  const after = rowOf(slots, (slot) => taken.get(slot) ?? null);
-  const filling: Item[] =
-    slots.length > 0 ? [{ entity, id: keep, fate: 'update', before, after }] : [];
-  return [...filling, ...merged.map((id): Item => ({ entity, id, fate: 'delete' }))];
+function warningsOf(lost: Slot[], fixed: string[]): Remark[] {
+  const names = listSome(
+    [...new Set(lost)].map(({ name }) => name),
+    30,
+  );
+  return [
+    ...(lost.length > 0
+      ? [
+          forPerson(
+            'loss',
+            `Other values of ${names} stay on the deleted records only.`,
+            `Інші значення полів ${names} залишаться лише у видалених записах.`,
+          ),
+        ]
+      : []),
+    ...(fixed.length > 0
+      ? [
+          forPerson(
+            'left_out',
+            `The tenant sets ${listSome(fixed)}, which stay as they are.`,
+            `Поля ${listSome(fixed)} заповнює сама Suppa, тож вони не зміняться.`,
+          ),
+        ]
+      : []),
+  ];
 }
 
 async function* fill(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   kept: Row,
   filled: Filling[],
@@ -94,7 +102,7 @@ async function* fill(
 }
 
 async function readRecords(
-  context: CallContext,
+  context: PlanContext,
   { entity, keep, merged }: Merge,
   slots: Slot[],
 ): Promise<[Row, Row[]]> {
@@ -137,50 +145,24 @@ export const mergeRecords = defineOperation({
     const fixed = references.found
       .filter((one) => !movable.includes(one))
       .map((one) => `${one.entity}.${one.slot.name}`);
+    assertBatchFits(
+      movable.reduce((sum, { count }) => sum + count, others.length),
+      context,
+    );
     const filled = fillings(slots, kept, others, merge);
     const schema = await context.schemas.of(entity);
-    const named = (row: Row): JsonObject => ({
-      id: row.id,
-      title: titleOf(row, schema, context.language),
-    });
+    const lost = others.map((other) => lostSlots(slots, kept, other, filled));
+    const before = others.map((other, at) => rowOf(lost[at] ?? [], (slot) => valueIn(other, slot)));
     return {
       target: { entity, id: keep, title: titleOf(kept, schema, context.language) },
-      proposed: {
-        delete: others.map(named),
-        fill: Object.fromEntries(filled.map(({ slot, from }) => [slot.name, valueIn(from, slot)])),
-        repoint: referenceRows({ ...references, found: movable }),
-      },
-      current: { keep: named(kept) },
-      outline: () => ({
-        counts: { update: Math.min(filled.length, 1), delete: others.length },
-        items: outlineItems(merge, kept, filled),
-        details: {
-          keep: named(kept),
-          repoint: movable.map((one) => `${one.entity}.${one.slot.name}: ${one.count}`),
-        },
-      }),
-      basis: [kept, others],
-      warnings: [
-        ...lostValues(slots, kept, others, filled),
-        ...(fixed.length > 0
-          ? [`The tenant sets ${listSome(fixed)}, which stay as they are.`]
-          : []),
-        ...references.gaps,
-      ],
-      touches: [
-        { entity, verb: 'delete' },
-        ...[entity, ...movable.map((one) => one.entity)].map((name): Touch => ({
-          entity: name,
-          verb: 'update',
-        })),
-      ],
-      batch: movable.reduce((sum, { count }) => sum + count, others.length + 1),
+      warnings: [...warningsOf(lost.flat(), fixed), ...references.gaps],
+      explain: () => ({ summary: { repoint: referenceRows({ ...references, found: movable }) } }),
       resumable: true,
       async *steps() {
         yield* fill(context, entity, kept, filled);
         let repointed = 0;
         for (const referrer of movable) repointed += yield* repoint(context, referrer, merge);
-        yield { kind: 'remove', entity, ids: merge.merged };
+        yield { kind: 'remove', entity, ids: merge.merged, before };
         return {
           id: keep,
           merged: merge.merged,

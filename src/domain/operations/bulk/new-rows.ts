@@ -2,9 +2,7 @@ import { deflateSync, inflateSync } from 'fflate';
 import * as z from 'zod';
 import { BYTES_AT_ONCE, bytesIn, ROWS_AT_ONCE } from '../../base/batches.js';
 import type { JsonObject } from '../../base/json.js';
-import { digestOf } from '../../base/text/digest.js';
 import { jsonObject } from '../../core/call/argument-types.js';
-import { SAMPLE_SIZE } from './select-rows.js';
 
 export type NewRow = { number: number; values: JsonObject };
 
@@ -16,30 +14,23 @@ const batchShape = z.array(z.object({ number: z.number(), values: jsonObject }))
  */
 export class NewRows {
   count = 0;
-  /** The first few, to show. */
-  readonly sample: NewRow[] = [];
-  /** Stands for all of the rows. */
-  digest = '';
   private readonly sealed: Uint8Array[] = [];
   private open: string[] = [];
   private openBytes = 0;
 
-  async add(number: number, values: JsonObject): Promise<void> {
+  add(number: number, values: JsonObject): void {
     const text = JSON.stringify({ number, values });
     this.count += 1;
-    if (this.sample.length < SAMPLE_SIZE) this.sample.push({ number, values });
     const bytes = bytesIn(text);
-    if (this.open.length === ROWS_AT_ONCE || this.openBytes + bytes > BYTES_AT_ONCE)
-      await this.seal();
+    if (this.open.length === ROWS_AT_ONCE || this.openBytes + bytes > BYTES_AT_ONCE) this.seal();
     this.open.push(text);
     this.openBytes += bytes;
   }
 
-  async seal(): Promise<void> {
+  seal(): void {
     if (this.open.length === 0) return;
     const text = `[${this.open.join(',')}]`;
     this.sealed.push(deflateSync(new TextEncoder().encode(text), { level: 1 }));
-    this.digest = await digestOf(this.digest + text);
     [this.open, this.openBytes] = [[], 0];
   }
 

@@ -1,7 +1,8 @@
 import { invalidArgument, toSuppaError, type SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext, ReadContext } from '../../core/call/call-context.js';
 import type { TableFormat, TableReading, TableSource } from '../../ports/tables.js';
 import { bytesOf } from '../files/count-bytes.js';
 import { givenFile, givesFile, nameAndSize, type GivenFile } from '../files/given-file.js';
@@ -63,7 +64,7 @@ function givenSource({ delimiter, encoding, ...given }: TableArguments): Source 
   };
 }
 
-async function sourceOf({ disk }: CallContext, args: TableArguments): Promise<Source> {
+async function sourceOf({ disk }: FileContext, args: TableArguments): Promise<Source> {
   const { file_path, content, delimiter, encoding } = args;
   if ((file_path !== undefined) === givesFile(args))
     throw invalidArgument(
@@ -189,15 +190,24 @@ async function* rowsUnder(
   body.end();
 }
 
-function noteHeader(context: CallContext, { first, last, names }: Header): void {
+function noteHeader(context: ReadContext, { first, last, names }: Header): void {
   if (last > first)
-    context.note(`The header is rows ${first} and ${last}, read as ${quote(names)}.`);
-  else if (first > 1) context.note(`The header is row ${first}.`);
+    context.note(
+      forPerson(
+        'interpreted',
+        `The header is rows ${first} and ${last}, read as ${quote(names)}.`,
+        `Заголовок займає рядки ${first} і ${last} та прочитаний як ${quote(names)}.`,
+      ),
+    );
+  else if (first > 1)
+    context.note(
+      forPerson('interpreted', `The header is row ${first}.`, `Заголовок стоїть у рядку ${first}.`),
+    );
 }
 
 /** Finds the sheet or the delimiter, and the header, by how well they fit the entity. */
 export async function openTable(
-  context: CallContext,
+  context: FileContext,
   args: TableArguments,
   columns: Columns,
 ): Promise<Table> {
@@ -208,7 +218,13 @@ export async function openTable(
   const header = await bestHeader(readings, columns, isWorkbook);
   const { reading, names, headerRows } = header;
   if (isWorkbook && readings.length > 1)
-    context.note(`The sheet ${quote(reading.name)} was read. sheet chooses another.`);
+    context.note(
+      forPerson(
+        'interpreted',
+        `The sheet ${quote(reading.name)} was read. sheet chooses another.`,
+        `Прочитано аркуш ${quote(reading.name)}. Інший можна вибрати через sheet.`,
+      ),
+    );
   noteHeader(context, header);
   const delimiter = source.format === 'csv' ? reading.name : undefined;
   const layout: Layout = { names, headerRows, isWorkbook, delimiter, decimal: args.decimal };
@@ -240,7 +256,11 @@ export async function openTable(
       leftOut.sort((a, b) => a.row - b.row);
       if (hidden > 0 && !args.skip_hidden && !wasRead)
         context.note(
-          `Hidden rows are read like the others: ${hidden}. skip_hidden leaves them out.`,
+          forPerson(
+            'interpreted',
+            `Hidden rows are read like the others: ${hidden}. skip_hidden leaves them out.`,
+            `Приховані рядки прочитано разом з іншими: ${hidden}. Щоб їх пропустити, передайте skip_hidden.`,
+          ),
         );
       wasRead = true;
     },

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forPerson, type Remark } from '../../base/notices.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { slotsOf, valueIn } from '../../core/read/slots.js';
 import { writtenProjection } from '../../core/read/titles.js';
-import { describeChange } from '../../core/write/describe-change.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
+import { assertLinksExist } from '../../core/write/row-checks.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
 import { isAddRemove } from '../../core/write/to-many-change.js';
 import { isToMany } from '../../platform/field-kinds.js';
@@ -13,13 +14,7 @@ import type { Row } from '../../ports/records-api.js';
 import { BatchRun } from './batch-run.js';
 import { refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
-import {
-  accountFor,
-  batchOutline,
-  SAMPLE_SIZE,
-  type Accounted,
-  type Selected,
-} from './select-rows.js';
+import { accountFor, explainBatch, type Accounted, type Selected } from './select-rows.js';
 
 export type Updated = Accounted & { updated: number; unchanged: number };
 
@@ -28,14 +23,12 @@ export interface BatchUpdate {
   selected: Selected;
   /** What one record is to hold, in stored form. It may refuse that record. */
   valuesFor: (row: Row) => Promise<JsonObject>;
-  /** The change as the preview shows it. */
-  set: JsonObject;
-  warnings: string[];
+  warnings: Remark[];
 }
 
 /** Each record gets its own write, since a new value may depend on the old one. */
 async function updatesOf(
-  context: CallContext,
+  context: ReadContext,
   { entity, valuesFor }: BatchUpdate,
   rows: Row[],
 ): Promise<{ steps: UpdateStep[]; refused: Refusal[] }> {
@@ -56,27 +49,16 @@ async function updatesOf(
 }
 
 export async function planBatchUpdate(
-  context: CallContext,
+  context: PlanContext,
   batch: BatchUpdate,
 ): Promise<Plan<Updated>> {
-  const { entity, selected, set, warnings } = batch;
+  const { entity, selected, warnings } = batch;
   const { steps, refused } = await updatesOf(context, batch, selected.rows);
   const unchanged = selected.rows.length - steps.length - refused.length;
   return {
     target: { entity, id: null, title: `${selected.rows.length} records` },
-    proposed: { set, update: steps.length, unchanged, ...accountFor(selected, refused) },
-    current: { sample: selected.rows.slice(0, SAMPLE_SIZE) },
-    outline: () =>
-      batchOutline(
-        selected,
-        refused,
-        steps.map(({ id, before, values }) => ({ entity, id, before, after: values })),
-        { update: steps.length, unchanged },
-      ),
-    basis: selected.rows,
     warnings,
-    batch: steps.length,
-    overwrites: steps,
+    explain: () => explainBatch(selected, refused, unchanged),
     resumable: true,
     async *steps() {
       const run = new BatchRun(context, steps.length);
@@ -100,29 +82,23 @@ export async function planBatchUpdate(
 
 /** The same values for every record, as the caller gave them. */
 export async function sameValues(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: JsonObject,
 ): Promise<Omit<BatchUpdate, 'selected'> & { fields: Projection }> {
   const assignments = await assignmentsOf(context, entity, given);
-  const { proposed } = await describeChange(
-    context,
-    assignments,
-    await storedValues(context, assignments),
-    {},
-  );
-  const lists = assignments.filter(({ field }) => isToMany(field));
-  const edited = lists.filter((one) => isAddRemove(one.given));
+  await assertLinksExist(context, entity, [await storedValues(context, assignments)]);
+  const replaced = assignments.filter((one) => isToMany(one.field) && !isAddRemove(one.given));
   return {
     entity,
     fields: await writtenProjection(assignments, context.schemas),
     valuesFor: (row) => storedValues(context, assignments, { current: row }),
-    set: { ...proposed, ...Object.fromEntries(edited.map((one) => [one.field.name, one.given])) },
-    warnings: lists
-      .filter((one) => !edited.includes(one))
-      .map(
-        ({ field }) =>
-          `The list in ${field.name} is replaced on every record. To keep what it holds, give {"add": […]}.`,
+    warnings: replaced.map(({ field }) =>
+      forPerson(
+        'loss',
+        `The list in ${field.name} is replaced on every record. To keep what it holds, give {"add": […]}.`,
+        `Список у ${field.name} буде замінено в кожному записі. Щоб зберегти його вміст, передайте {"add": […]}.`,
       ),
+    ),
   };
 }

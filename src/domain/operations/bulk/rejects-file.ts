@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forAgent } from '../../base/notices.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import type { Cell, TableLayout } from '../../ports/tables.js';
 import { extensionOf } from './file-formats.js';
 import type { Table, TableRow } from './open-table.js';
@@ -43,7 +44,7 @@ function formatAt(path = ''): TableLayout['format'] {
 
 /** Saves the refused rows, ready to be mended and imported with the same options. */
 export async function saveRejects(
-  context: CallContext,
+  context: FileContext,
   table: Table,
   refusals: Refusal[],
   { rejects_path: chosen, decimal }: RejectsArguments,
@@ -62,7 +63,7 @@ export async function saveRejects(
   if (chosen === undefined) return save(usual);
   // On a second run the path is taken, and the rows must not be lost for that.
   return save(chosen).catch((error: unknown) => {
-    context.note(`rejects_path was not used. ${messageOf(error)}`);
+    context.note(forAgent('left_out', `rejects_path was not used. ${messageOf(error)}`));
     return save(usual);
   });
 }

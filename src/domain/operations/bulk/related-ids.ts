@@ -1,13 +1,13 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { idOf, type Json } from '../../base/json.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { shareATitle, titlesGiven } from '../../core/read/given-titles.js';
 import { relatedId } from '../../core/read/related-records.js';
 import { labelField, textsOf } from '../../core/read/titles.js';
 import { isEnum, isToMany, isWholeNumber } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import { type FileLinks, nameKey, rowBehind } from './file-links.js';
+import { nameKey, rowBehind, type FileLinks } from './file-links.js';
 import { isBlank } from './open-table.js';
 import { titleIndexFor, type TitleIndex } from './title-index.js';
 
@@ -51,7 +51,7 @@ export class RelatedIds {
   private label: string | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly field: FieldSchema,
     private readonly matching: Matching = {},
   ) {}

@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { pointingAt, type Referrer } from '../../core/read/references.js';
@@ -19,7 +19,7 @@ export interface Merge {
 
 /** The records that point at the merged ones, but for those that are merged themselves. */
 async function holdersOf(
-  context: CallContext,
+  context: ReadContext,
   referrer: Referrer,
   { entity, merged }: Merge,
 ): Promise<{ id: number }[]> {
@@ -44,7 +44,7 @@ function repointed({ entity, slot }: Referrer, holder: Row, merge: Merge): Json 
 
 /** Gives how many records it changed. Any refusal stops the merge, before anything is deleted. */
 export async function* repoint(
-  context: CallContext,
+  context: PlanContext,
   referrer: Referrer,
   merge: Merge,
 ): Steps<number> {

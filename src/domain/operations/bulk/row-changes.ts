@@ -1,5 +1,5 @@
 import { omitKeys, valueAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Step } from '../../core/call/plan.js';
 import { rowOf, valueIn, type Slot } from '../../core/read/slots.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
@@ -29,7 +29,7 @@ export const changesIn = (record: Row, wanted: Map<Slot, Json>): Map<Slot, Json>
 
 /** The write that makes these changes, or nothing if there are none. */
 export async function updateOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   record: Row,
   changes: Map<Slot, Json>,

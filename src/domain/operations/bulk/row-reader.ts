@@ -1,6 +1,6 @@
 import { assertJson, parseJsonText } from '../../base/json-text.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Slot } from '../../core/read/slots.js';
 import { textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
@@ -65,7 +65,7 @@ export class RowReader {
   private last: { keys: string[]; slots: (Slot | undefined)[] } | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly columns: Columns,
     private readonly options: ReadOptions,
   ) {

@@ -1,19 +1,17 @@
-import type { Item, Outline, Selection } from '../../core/call/outline.js';
 import * as z from 'zod';
 import { inBatches } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
-import { objectOr } from '../../base/json.js';
 import { idRanges } from '../../base/text/quote.js';
 import { recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
+import type { Explanation, Selection } from '../../core/call/plan.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { rowsById, scanRows } from '../../core/read/read-rows.js';
 import { titleProjection } from '../../core/read/titles.js';
 import { assertBatchFits } from '../../core/settings/policy.js';
-import { ENVELOPE } from '../../platform/field-kinds.js';
 import { filtersArgument, where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
@@ -49,7 +47,7 @@ export function assertSelects({
 
 /** The rows of a batch, read before any write so that each goes out by its id. */
 export async function selectRows(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   args: Arguments<typeof selectionArguments> & { search?: string | undefined },
   defaults: Projection,
@@ -77,7 +75,9 @@ export async function selectRows(
       matching.push(...page.map(({ id }) => id));
   const rows = await valuesOf(matching);
 
+  const byId = new Map(rows.map((row) => [row.id, row]));
   async function reread(some: number[]): ReturnType<Selected['reread']> {
+    if (context.isRehearsal) return { rows: some.flatMap((id) => byId.get(id) ?? []), refused: [] };
     const [now, still] = await Promise.all([
       valuesOf(some),
       filters.length > 0 || text
@@ -89,12 +89,9 @@ export async function selectRows(
     return { rows: kept, refused: gone.map((row) => ({ row, reason: NO_LONGER_MATCHES })) };
   }
   if (rows.length === 0 && ids.length === 0) await explainEmpty(context, entity, { filters, text });
-  const found = new Set(rows.map(({ id }) => id));
-  const not_found = ids.filter((id) => !found.has(id));
+  const not_found = ids.filter((id) => !byId.has(id));
   return { selection: { filters, text }, rows, not_found, reread };
 }
-
-export const SAMPLE_SIZE = 5;
 
 export type Accounted = {
   records: number;
@@ -118,29 +115,14 @@ export function accountFor({ rows, not_found }: Selected, refused: Refusal[]): A
   };
 }
 
-/** The first items, and any later one that is the first to change some field. */
-export function sampleOf(items: Item[]): Item[] {
-  const seen = new Set<string>();
-  return items.filter(({ after = {} }, at) => {
-    const known = seen.size;
-    for (const name of Object.keys({ ...after, ...objectOr(after[ENVELOPE]) })) seen.add(name);
-    return at < SAMPLE_SIZE || seen.size > known;
-  });
-}
-
-/** A batch for a person: its filter, its counts, its first records and what it leaves out. */
-export function batchOutline(
-  selected: Selected,
-  refused: Refusal[],
-  items: Item[],
-  counts: Outline['counts'],
-): Outline {
-  const { failed, failures = [], not_found } = accountFor(selected, refused);
+/** What the preview of a batch says beside its rows: its filter, and what it leaves out. */
+export function explainBatch(selected: Selected, refused: Refusal[], unchanged = 0): Explanation {
+  const account = accountFor(selected, refused);
+  const { failed, failures = [], not_found } = account;
   return {
     selection: selected.selection,
-    counts: { ...counts, refused: failed },
-    items: sampleOf(items),
-    total: items.length,
+    skipped: { unchanged, refused: failed },
+    summary: account,
     details: {
       left_out: failures.map(({ ids, reason }) => `#${idRanges(ids)}: ${reason}`),
       not_found: not_found && `#${idRanges(not_found)}`,

@@ -1,7 +1,7 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { rowOf, slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
 import { languagesOf, textsOf } from '../../core/read/titles.js';
@@ -19,7 +19,6 @@ import { cellRefusal, refusalOf, type Refusal } from './refusals.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 import { RowReader, type FileRow, type ReadOptions } from './row-reader.js';
 import { settledStage, type OpenStage } from './task-stages.js';
-import { asShown } from './typed-numbers.js';
 
 export type RowUpdate = { id: number; row: FileRow; step: UpdateStep };
 
@@ -35,13 +34,11 @@ export class Survey {
   readonly newRows = new NewRows();
   readonly updates: RowUpdate[] = [];
   readonly refusals: Refusal[] = [];
-  /** By header, how many values have more decimal places than their field keeps, and the first of them. */
-  readonly rounded = new Map<string, { count: number; first: number; places: number }>();
   readonly reader: RowReader;
   readonly matcher: KeyMatcher;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: PlanContext,
     private readonly schema: EntitySchema,
     private readonly columns: Columns,
     options: ReadOptions,
@@ -63,7 +60,7 @@ export class Survey {
       lines = [];
     }
     await this.judge(lines);
-    await this.newRows.seal();
+    this.newRows.seal();
     if (waiting.size > 0) await this.takeLinked(table, waiting);
   }
 
@@ -79,7 +76,7 @@ export class Survey {
     for (const level of inLevels([...waiting.keys()], namedBy)) {
       for (const lines of inBatches(level, ROWS_AT_ONCE)) {
         await this.judge(lines);
-        await this.newRows.seal();
+        this.newRows.seal();
       }
     }
   }
@@ -87,6 +84,7 @@ export class Survey {
   /** The updates as they must be now, since others may have written since the survey. */
   async refresh(updates: RowUpdate[]): Promise<{ updates: RowUpdate[]; refused: Refusal[] }> {
     const { context, schema } = this;
+    if (context.isRehearsal) return { updates: updates.map((one) => this.shown(one)), refused: [] };
     const defaults = await slotProjection(context, [...new Set(this.columns.used.values())]);
     const records = await rowsById(
       context,
@@ -118,6 +116,10 @@ export class Survey {
       }
     }
     return now;
+  }
+
+  private shown({ step, ...update }: RowUpdate): RowUpdate {
+    return { ...update, step: { ...step, values: this.reader.links.shown(step.values) } };
   }
 
   private linked(row: FileRow): FileRow {
@@ -164,7 +166,6 @@ export class Survey {
     const refusal =
       this.breachIn(row.number, wanted) ?? (record ? undefined : this.missingIn(row, wanted));
     if (refusal) return refusal;
-    this.countRounded(wanted);
     if (!record)
       await this.create(
         row.number,
@@ -193,20 +194,6 @@ export class Survey {
       if (reason !== undefined) return { row, column: this.headerOf(slot.name), reason };
     }
     return undefined;
-  }
-
-  private countRounded(values: Map<Slot, Json>): void {
-    for (const [{ name, field }, value] of values) {
-      const places = field.definition.decimalPlaces ?? 2;
-      if (
-        field.type !== 'numeric' ||
-        typeof value !== 'number' ||
-        Number(value.toFixed(places)) === asShown(value)
-      )
-        continue;
-      const { count = 0, first = value } = this.rounded.get(this.headerOf(name)) ?? {};
-      this.rounded.set(this.headerOf(name), { count: count + 1, first, places });
-    }
   }
 
   private missingIn(row: FileRow, values: Map<Slot, Json>): Refusal | undefined {
@@ -238,7 +225,7 @@ export class Survey {
   private async create(number: number, values: JsonObject): Promise<void> {
     if (Object.keys(values).length === 0)
       throw invalidArgument('It has no value in any column that is imported.', 'Remove the row.');
-    await this.newRows.add(number, {
+    this.newRows.add(number, {
       ...values,
       ...(await impliedValues(this.context, this.schema.name, values)),
     });

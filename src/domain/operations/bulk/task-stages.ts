@@ -1,6 +1,6 @@
 import { hasCode } from '../../base/errors.js';
 import { idOf, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Slot } from '../../core/read/slots.js';
 import { findStage, placeOf } from '../../core/read/stages.js';
 import type { Row } from '../../ports/records-api.js';
@@ -16,7 +16,7 @@ export const isOpenStage = (entity: string, { name }: Slot, error: unknown): boo
 
 /** The stage of that name in the row's workflow, or else in the one that the task has. */
 export async function settledStage(
-  context: CallContext,
+  context: ReadContext,
   { name }: OpenStage,
   values: Map<Slot, Json>,
   task: Row | undefined,

@@ -2,7 +2,7 @@ import { inBatches, inRequests } from '../../base/batches.js';
 import { bestMatches } from '../../base/text/name-matching.js';
 import { splitName } from '../../base/text/name-words.js';
 import { AT_ME, fold, isEmail } from '../../base/text/names.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { emailField } from '../../core/read/email-field.js';
 import { MOST_NAMES_READ } from '../../core/read/find-by-name.js';
@@ -48,7 +48,7 @@ export class TitleIndex {
   private isWhole: boolean | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     readonly entity: string,
     private readonly label: string | undefined,
   ) {}
@@ -155,7 +155,7 @@ export class TitleIndex {
 
 /** Nothing, where the entity lists hide the target. */
 export async function titleIndexFor(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   by?: string,
 ): Promise<TitleIndex | undefined> {

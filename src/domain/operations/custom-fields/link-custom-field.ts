@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { entityName, flag, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { customFieldNamed } from '../../core/read/field-sets.js';
@@ -43,12 +44,19 @@ export const linkCustomField = defineOperation({
     }
     return {
       target: { entity, id, title: field_name },
-      proposed: { [unlink ? 'unlink' : 'link']: membership, required },
-      current: { sets },
-      touches: [{ entity: LINKS, verb: unlink ? 'delete' : 'create' }],
+      explain() {
+        const summary = { [unlink ? 'unlink' : 'link']: membership, required };
+        return { summary, details: summary };
+      },
       warnings:
         unlink && affected.length === sets.length
-          ? [`${field_name} is then offered nowhere. Its values stay.`]
+          ? [
+              forPerson(
+                'risk',
+                `${field_name} is then offered nowhere. Its values stay.`,
+                `Поле ${field_name} після цього ніде не пропонуватиметься. Його значення залишаться.`,
+              ),
+            ]
           : [],
       async *steps() {
         if (!unlink)

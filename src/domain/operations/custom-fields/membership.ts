@@ -1,6 +1,6 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { recordIds, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import { assertCustomFieldsOn, isSameContext, setsOf } from '../../core/read/field-sets.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -25,7 +25,7 @@ type Given = Arguments<typeof membershipArguments>;
 
 /** A relation's value becomes its id, which is what a set holds. */
 export async function checkedContext(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: FieldContext,
 ): Promise<FieldContext> {
@@ -47,7 +47,7 @@ export function contextOf({
 }
 
 export async function membershipOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   args: Given,
 ): Promise<Membership> {

@@ -1,5 +1,5 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { placedFields } from '../../core/read/field-sets.js';
@@ -12,7 +12,7 @@ import type { Row } from '../../ports/records-api.js';
 import { membershipOf, type membershipArguments } from './membership.js';
 
 export async function planAddCustom(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   given: ModelField[],
   args: Arguments<typeof membershipArguments>,
@@ -29,11 +29,10 @@ export async function planAddCustom(
   await assertBuildable(context, entity, fields, schema);
   return {
     target: entityTarget(schema, context),
-    proposed: { fields, membership },
-    current: null,
     async *steps() {
       yield { kind: 'build', action: 'add custom fields', entity, fields, membership };
       yield* addValuesOf(context, entity, fields);
+      if (context.isRehearsal) return fields.map((field) => ({ id: 0, ...field }));
       const live =
         'setIds' in membership
           ? await placedFields(context, entity)

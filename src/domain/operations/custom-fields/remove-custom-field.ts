@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import {
@@ -20,16 +21,13 @@ export const removeCustomField = defineOperation({
   async plan({ entity_name: entity, field_names }, context) {
     await assertCustomFieldsOn(context, entity);
     const names = [...new Set(field_names)];
-    const fields = await Promise.all(names.map((name) => customFieldNamed(context, entity, name)));
+    await Promise.all(names.map((name) => customFieldNamed(context, entity, name)));
     const target = entityTarget(await context.schemas.of(entity), context);
     return {
       target,
-      proposed: { remove: names },
-      current: Object.fromEntries(
-        fields.map(({ field, sets }) => [field.name, { type: field.type, sets }]),
-      ),
       async *steps() {
         yield { kind: 'build', action: 'remove custom fields', entity, names };
+        if (context.isRehearsal) return { id: target.id, removed: names };
         const left = (await placedFields(context, entity)).filter(({ field }) =>
           names.includes(field.name),
         );
@@ -40,7 +38,7 @@ export const removeCustomField = defineOperation({
             'Run `suppa verify-tenant --write`.',
           );
         }
-        context.note('restore_custom_field brings a field back with its values.');
+        context.note(forAgent('hint', 'restore_custom_field brings a field back with its values.'));
         return { id: target.id, removed: names };
       },
     };

@@ -1,7 +1,8 @@
 import { invalidArgument } from '../../base/errors.js';
 import { valueAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { entityName, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { assertCustomFieldsOn, placedFields } from '../../core/read/field-sets.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -17,7 +18,7 @@ const rowOf = ({ id, field, required }: LiveCustomField): Row => ({
   required,
 });
 
-async function ofRecord(context: CallContext, entity: string, id: number): Promise<Row[]> {
+async function ofRecord(context: ReadContext, entity: string, id: number): Promise<Row[]> {
   await getRow(context, entity, id, { defaults: {} });
   const live = await context.schemas.customFields(entity, { recordId: id });
   if (live.length === 0) return [];
@@ -62,7 +63,7 @@ export const resolveCustomFields = defineOperation({
               ...field.definition,
               sets,
             }));
-    if (rows.length === 0) context.note('No custom field is offered there.');
+    if (rows.length === 0) context.note(forAgent('empty', 'No custom field is offered there.'));
     return rows;
   },
 });

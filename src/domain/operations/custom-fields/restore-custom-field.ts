@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import {
@@ -31,14 +32,16 @@ export const restoreCustomField = defineOperation({
         ...entityTarget(await context.schemas.of(entity), context),
         title: `${entity}.${name}`,
       },
-      proposed: { removed: false },
-      current: { removed: true },
       async *steps() {
         yield { kind: 'build', action: 'restore custom field', entity, name };
         const field = await live();
         if (!field) {
           context.note(
-            `The tenant took the restore, but offers ${name} in no context. link_custom_field adds one.`,
+            forPerson(
+              'left_out',
+              `The tenant took the restore, but offers ${name} in no context. link_custom_field adds one.`,
+              `Поле ${name} відновлено, але воно не пропонується в жодному контексті. Додати контекст можна через link_custom_field.`,
+            ),
           );
           context.markIncomplete();
         }

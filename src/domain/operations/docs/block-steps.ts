@@ -4,7 +4,7 @@ import type { JsonObject } from '../../base/json.js';
 import type { Step, Steps } from '../../core/call/plan.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import type { Place, Row } from '../../ports/records-api.js';
-import type { Block, Draft } from './blocks.js';
+import { storedProperties, type Block, type Draft } from './blocks.js';
 import { onPage } from './page-content.js';
 
 const reference = (id: number | null): JsonObject | null => (id === null ? null : { id });
@@ -70,11 +70,10 @@ export async function* insertDrafts(
 
 export async function* removeSteps(blocks: Block[], pageId: number | undefined): Steps<void> {
   const place = pageId !== undefined && { within: onPage(pageId) };
-  for (const ids of inBatches(
-    blocks.map(({ id }) => id),
-    ROWS_AT_ONCE,
-  ))
-    yield { kind: 'remove', entity: BLOCKS, ids, ...place };
+  for (const some of inBatches(blocks, ROWS_AT_ONCE)) {
+    const before = some.map((block) => ({ type: block.type, properties: storedProperties(block) }));
+    yield { kind: 'remove', entity: BLOCKS, ids: some.map(({ id }) => id), before, ...place };
+  }
 }
 
 export function reparent(id: number, from: number | null, to: number | null): Step {

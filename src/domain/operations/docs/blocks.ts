@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { textAt, valueAt, type Json, type JsonObject } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { jsonObject } from '../../core/call/argument-types.js';
 import type { Row } from '../../ports/records-api.js';
@@ -121,11 +122,17 @@ export const blocksOf = (rows: Row[]): Block[] => live(blockShape).parse(rows);
 export const isWebAddress = (url: string): boolean => /^https?:\/\/\S+$/i.test(url);
 
 /** For new drafts that name a stored block, which cannot be made again from its link. */
-export function strayWarnings(added: Draft[]): string[] {
+export function strayWarnings(added: Draft[]): Remark[] {
   const strays = added.flatMap(({ standsFor }) =>
     standsFor === undefined ? [] : `block:${standsFor}`,
   );
   return strays.length > 0
-    ? [`Markdown cannot copy ${listSome(strays)}: only the link's text is written.`]
+    ? [
+        forPerson(
+          'loss',
+          `Markdown cannot copy ${listSome(strays)}: only the link's text is written.`,
+          `Markdown не може скопіювати ${listSome(strays)}: буде записано лише текст посилання.`,
+        ),
+      ]
     : [];
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
 import { recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { planCreate } from '../../core/write/plan-create.js';
@@ -11,7 +11,7 @@ import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 
 async function assertPlace(
-  context: CallContext,
+  context: ReadContext,
   docId: number,
   parentId: number | undefined,
 ): Promise<void> {

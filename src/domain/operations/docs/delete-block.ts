@@ -1,3 +1,4 @@
+import { forPerson } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -18,13 +19,19 @@ export const deleteBlock = defineOperation({
   async plan({ block_id: id }, context) {
     const { block, pageId } = await readBlock(context, id);
     const nested = withDescendants(block.children);
+    const labels = listSome(nested.map(blockLabel));
     return {
       target: { entity: BLOCKS, id, title: blockLabel(block) },
-      proposed: { deleted: true },
-      current: { deleted: false },
-      basis: block,
       warnings:
-        nested.length > 0 ? [`Nested blocks go with it: ${listSome(nested.map(blockLabel))}.`] : [],
+        nested.length > 0
+          ? [
+              forPerson(
+                'loss',
+                `Nested blocks go with it: ${labels}.`,
+                `Разом із ним буде видалено вкладені блоки: ${labels}.`,
+              ),
+            ]
+          : [],
       async *steps() {
         const ids = nested.map((child) => child.id);
 

@@ -54,9 +54,6 @@ export const editPage = defineOperation({
     const plan = planReplacement(context, target, blocks, await draftsOfMarkdown(edited));
     return {
       ...plan,
-      // The text of a long block is clipped, maybe before the passage.
-      proposed: { passage: new_text, ...plan.proposed },
-      current: { passage: old_text, ...plan.current },
       // After half of the writes the passage may be gone, or there twice.
       resumable: false,
     };

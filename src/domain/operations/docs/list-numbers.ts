@@ -1,3 +1,4 @@
+import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { blockLabel } from './block-text.js';
 import type { Block, Draft } from './blocks.js';
@@ -17,10 +18,14 @@ function changedNumbers(drafts: Draft[], before: Block[] = []): string[] {
 }
 
 /** For drafts whose typed numbers the page will not show, when they follow the blocks `before`. */
-export function numberWarnings(drafts: Draft[], before: Block[]): string[] {
+export function numberWarnings(drafts: Draft[], before: Block[]): Remark[] {
   const changed = changedNumbers(drafts, before);
   if (changed.length === 0) return [];
   return [
-    `A page counts each run of numbered items from 1: ${listSome(changed)}. Indent what stands between two items to keep the count, or write 2\\. to keep a number as text.`,
+    forPerson(
+      'loss',
+      `A page counts each run of numbered items from 1: ${listSome(changed)}. Indent what stands between two items to keep the count, or write 2\\. to keep a number as text.`,
+      `Сторінка нумерує кожен список з 1: ${listSome(changed)}. Щоб зберегти нумерацію, зробіть відступ для тексту між пунктами.`,
+    ),
   ];
 }

@@ -1,4 +1,5 @@
 import { invalidArgument } from '../../base/errors.js';
+import type { Remark } from '../../base/notices.js';
 import { Losses } from '../../base/text/losses.js';
 import { someText } from '../../core/call/argument-types.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
@@ -14,7 +15,7 @@ export const markdownArgument = someText
 export interface PageDraft {
   drafts: Draft[];
   /** What a page cannot hold of the Markdown. */
-  warnings: string[];
+  warnings: Remark[];
 }
 
 /** The parser is loaded only for a call that needs it. */
@@ -32,5 +33,5 @@ export async function draftsOfMarkdown(
   );
   // An appended list goes on counting from one that ends the page.
   const before = drafts[0]?.type === 'numberedList' ? await readBlocksBefore?.() : undefined;
-  return { drafts, warnings: [...losses.notes, ...numberWarnings(drafts, before ?? [])] };
+  return { drafts, warnings: [...losses.notices(), ...numberWarnings(drafts, before ?? [])] };
 }

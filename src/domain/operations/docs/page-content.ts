@@ -1,6 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Target } from '../../core/call/plan.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { inLanguage } from '../../core/read/titles.js';
@@ -23,7 +23,7 @@ export const onPage = (id: number): Arrangement => ({ field: 'page', id });
 
 /** In a call that writes, the page is its own from here on. */
 export async function pageTarget(
-  context: CallContext,
+  context: PlanContext,
   id: number,
 ): Promise<Target & { id: number }> {
   await context.claim('Pages', [id]);
@@ -40,7 +40,7 @@ export const topLevelOf = (pageId: number): Query => ({
 
 /** The top-level blocks in reading order, each with its descendants. All of them by default. */
 export async function readBlocks(
-  context: CallContext,
+  context: ReadContext,
   pageId: number,
   window: Window = { limit: Infinity, offset: 0 },
 ): Promise<Block[]> {
@@ -74,7 +74,7 @@ export function positionIn(positions: Position[], id: number, pageId: number): P
 
 /** A block with its descendants, read once its page is the call's own. */
 export async function readBlock(
-  context: CallContext,
+  context: PlanContext,
   id: number,
 ): Promise<{ block: Block; pageId: number | undefined }> {
   const pageId = idOf(

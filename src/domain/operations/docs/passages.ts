@@ -1,5 +1,5 @@
 import { idOf, valueAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext, ReadContext } from '../../core/call/call-context.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
@@ -22,7 +22,7 @@ export type Passage = {
   text: string;
 };
 
-async function livePages(context: CallContext): Promise<Row[]> {
+async function livePages(context: ReadContext): Promise<Row[]> {
   const fields = { title: true, description: true, doc: { id: true, title: true } } as const;
   const query = { fields, includeDeletedRelations: true };
   const pages: Row[] = [];
@@ -32,7 +32,7 @@ async function livePages(context: CallContext): Promise<Row[]> {
   return pages;
 }
 
-async function linesByPage(context: CallContext, query: string): Promise<Map<number, string[]>> {
+async function linesByPage(context: ReadContext, query: string): Promise<Map<number, string[]>> {
   const { rank } = await import('../../base/text/ranking.js');
   const fields = { type: true, properties: true, page: { id: true } } as const;
   const lines = new Map<number, string[]>();
@@ -55,7 +55,7 @@ async function linesByPage(context: CallContext, query: string): Promise<Map<num
 }
 
 /** The tenant's full-text search does not rank, and is not known to see into blocks, so they are read. */
-export async function pagePassages(context: CallContext, query: string): Promise<Passage[]> {
+export async function pagePassages(context: ReadContext, query: string): Promise<Passage[]> {
   const pages = await livePages(context);
   const lines = await linesByPage(context, query);
   return pages.map(({ id, title, description, doc }) => ({
@@ -68,7 +68,7 @@ export async function pagePassages(context: CallContext, query: string): Promise
 }
 
 export async function shelfPassages(
-  { bookshelf }: CallContext,
+  { bookshelf }: FileContext,
   scope: Shelf,
 ): Promise<Passage[] | undefined> {
   const [files, { headingOffsets }] = await Promise.all([

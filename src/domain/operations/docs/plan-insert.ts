@@ -1,16 +1,15 @@
 import { Losses } from '../../base/text/losses.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import type { Place } from '../../ports/records-api.js';
 import { anchorOf } from './anchor.js';
 import { draftsOfInput, type BlockInput } from './block-input.js';
 import { insertDrafts, moveStep } from './block-steps.js';
-import { blockLabel } from './block-text.js';
 import { pageTarget, positionIn, positionsOf, readBlocks } from './page-content.js';
 
 /** At the end of the page, or beside an anchor and at its level. */
 export async function planInsert(
-  context: CallContext,
+  context: PlanContext,
   pageId: number,
   blocks: BlockInput[],
   place?: Place,
@@ -22,12 +21,7 @@ export async function planInsert(
     place && positionIn(positionsOf(await readBlocks(context, pageId)), anchorOf(place), pageId);
   return {
     target,
-    proposed: {
-      new_blocks: drafts.map(blockLabel),
-      ...(place && anchor && { ['after' in place ? 'after' : 'before']: blockLabel(anchor.block) }),
-    },
-    current: null,
-    warnings: losses.notes,
+    warnings: losses.notices(),
     async *steps() {
       const made = yield* insertDrafts(pageId, drafts, anchor?.parent);
       const rows = drafts.map((draft) => ({ id: made.get(draft) ?? 0, type: draft.type }));

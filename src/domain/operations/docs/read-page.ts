@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { flag, paging, recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -22,7 +23,10 @@ export const readPage = defineOperation({
     ]);
     const markdown = blocksToMarkdown(blocks, with_ids);
     context.note(
-      `Page ${page_id} is titled ${quote(title)}${markdown === '' ? ', and is empty' : ''}.`,
+      forAgent(
+        'hint',
+        `Page ${page_id} is titled ${quote(title)}${markdown === '' ? ', and is empty' : ''}.`,
+      ),
     );
     return markdown;
   },

@@ -4,7 +4,6 @@ import { defineOperation } from '../../core/call/define-operation.js';
 import type { Place } from '../../ports/records-api.js';
 import { anchorArguments, anchorOf, placeOf } from './anchor.js';
 import { moveStep, reparent } from './block-steps.js';
-import { blockLabel } from './block-text.js';
 import { withDescendants } from './blocks.js';
 import { pageTarget, positionIn, positionsOf, readBlocks } from './page-content.js';
 
@@ -50,12 +49,6 @@ export const reorderBlocks = defineOperation({
     }
     return {
       target,
-      proposed: {
-        move: moved.map(({ block }) => blockLabel(block)),
-        [place ? Object.keys(place).join() : 'around']: blockLabel(anchor.block),
-      },
-      current: {},
-      basis: [anchor.siblings, moved.map(({ parent }) => parent)],
       async *steps() {
         for (const { block, parent } of moved)
           if (parent !== anchor.parent) yield reparent(block.id, parent, anchor.parent);

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Shelf } from '../../ports/bookshelf.js';
 import { pagePassages, shelfPassages, type Passage } from './passages.js';
 
 async function passagesIn(
-  context: CallContext,
+  context: FileContext,
   query: string,
   scope: 'pages' | Shelf,
   isOptional: boolean,
@@ -24,7 +25,9 @@ async function passagesIn(
     );
   } catch (error) {
     if (!isOptional || !(error instanceof SuppaError) || error.code === 'cancelled') throw error;
-    context.note(`The scope ${scope} was not searched. ${error.message} ${error.next}`);
+    context.note(
+      forAgent('left_out', `The scope ${scope} was not searched. ${error.message} ${error.next}`),
+    );
     return [];
   }
 }
@@ -51,9 +54,12 @@ export const searchDocs = defineOperation({
     const hits = rank(query, found.flat()).sort(
       (a, b) => Number(a.scope === 'manual') - Number(b.scope === 'manual'),
     );
-    if (hits.length === 0) context.note(`None of ${found.flat().length} passages has these words.`);
+    if (hits.length === 0)
+      context.note(forAgent('empty', `None of ${found.flat().length} passages has these words.`));
     if (hits.length > limit)
-      context.note(`${hits.length - limit} weaker matches remain: raise limit.`);
+      context.note(
+        forAgent('more_rows', `${hits.length - limit} weaker matches remain: raise limit.`),
+      );
     return hits
       .slice(0, limit)
       .map(({ text, ...passage }) => ({ ...passage, snippet: snippet(query, text) }));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { mapValues } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { Losses } from '../../base/text/losses.js';
 import { jsonObject, recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -9,7 +9,7 @@ import { BLOCKS } from '../../platform/entity-names.js';
 import { safeProperties } from './block-input.js';
 import { blockLabel } from './block-text.js';
 import { storedProperties } from './blocks.js';
-import { lostMarkup } from './lost-markup.js';
+import { lostMarkup, named } from './lost-markup.js';
 import { readBlock } from './page-content.js';
 
 export const updateBlock = defineOperation({
@@ -33,19 +33,19 @@ export const updateBlock = defineOperation({
     const proposed = await safeProperties(block.type, given, losses);
     const properties = { ...block.properties, ...proposed };
     const lost = lostMarkup(block, properties);
-    const current = mapValues(proposed, (_value, key) => block.properties[key] ?? null);
     return {
       target: { entity: BLOCKS, id, title: blockLabel(block) },
-      proposed,
-      current,
-      outline: () => ({
-        items: [{ before: current, after: proposed, isVerbatim: block.type === 'code' }],
-      }),
-      // All of them are written back, so an edit to any would be lost.
-      basis: block.properties,
       warnings: [
-        ...(lost.length > 0 ? [`The block loses ${lost.join(', ')}.`] : []),
-        ...losses.notes,
+        ...(lost.length > 0
+          ? [
+              forPerson(
+                'loss',
+                `The block loses ${named(lost, 'en')}.`,
+                `Блок втратить: ${named(lost, 'uk')}.`,
+              ),
+            ]
+          : []),
+        ...losses.notices(),
       ],
       async *steps() {
         yield {
@@ -55,7 +55,9 @@ export const updateBlock = defineOperation({
           values: { properties },
           before: { properties: storedProperties(block) },
         };
-        return getRow(context, BLOCKS, id, { defaults: { type: true, properties: true } });
+        return context.isRehearsal
+          ? { id }
+          : getRow(context, BLOCKS, id, { defaults: { type: true, properties: true } });
       },
     };
   },

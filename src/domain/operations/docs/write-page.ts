@@ -2,10 +2,7 @@ import * as z from 'zod';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
-import { BLOCKS } from '../../platform/entity-names.js';
-import { where } from '../../platform/filters.js';
 import { insertDrafts } from './block-steps.js';
-import { blockLabel } from './block-text.js';
 import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
@@ -36,16 +33,6 @@ export const writePage = defineOperation({
     const counts = { added: added.length, changed: 0, moved: 0, removed: 0 };
     return {
       target: await pageTarget(context, page_id),
-      proposed: { ...counts, new_blocks: added.slice(0, 20).map(blockLabel) },
-      current: {
-        blocks: await context.records.count(BLOCKS, { filters: [where('page.id', '=', page_id)] }),
-      },
-      outline: () => ({
-        counts: { create: added.length },
-        counted: 'blocks',
-        items: [],
-        details: { new_text: markdown },
-      }),
       warnings: [...warnings, ...strayWarnings(added)],
       async *steps() {
         yield* insertDrafts(page_id, drafts);

@@ -3,7 +3,7 @@ import { unlessRefused } from '../../base/errors.js';
 import { isSameName } from '../../base/text/names.js';
 import { clip } from '../../base/text/quote.js';
 import { entityName } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { ENTITY_TOOLSET } from '../../core/call/toolsets.js';
 import { enumValues } from '../../core/read/enum-values.js';
@@ -32,12 +32,12 @@ function kindOf(field: FieldSchema): FieldSnapshot['kind'] {
 }
 
 /** A tenant's text goes into a tool's description, so it is kept to one short line. */
-function titleIn(title: Title, { language }: CallContext): string | undefined {
+function titleIn(title: Title, { language }: ReadContext): string | undefined {
   const text = inLanguage(title, language);
   return text && clip(text.replace(/\s+/g, ' '), 40);
 }
 
-async function snapshotOf(context: CallContext, slot: Slot): Promise<FieldSnapshot> {
+async function snapshotOf(context: ReadContext, slot: Slot): Promise<FieldSnapshot> {
   const { name, field } = slot;
   const rows = isEnum(field)
     ? await unlessRefused(enumValues(context, field.subType ?? field.relationTarget ?? ''))

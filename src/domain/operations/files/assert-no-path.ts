@@ -1,9 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
 import { entriesOf, type JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 
 /** Where there is no disk it would refuse too, but later, and without saying what works instead. */
-export function assertNoPath({ disk }: CallContext, paths: JsonObject, instead: string): void {
+export function assertNoPath({ disk }: FileContext, paths: JsonObject, instead: string): void {
   const [name] = entriesOf(paths)[0] ?? [];
   if (!disk.isAbsent || name === undefined) return;
   throw new SuppaError(

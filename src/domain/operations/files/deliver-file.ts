@@ -1,7 +1,8 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { toBase64 } from '../../base/text/base64.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import type { Bytes } from '../../ports/files-api.js';
 import type { Destination, SavedFile } from '../../ports/local-files.js';
 import { bytesUpTo } from './count-bytes.js';
@@ -39,7 +40,7 @@ function exactText(content: Uint8Array): string | undefined {
 const plainName = (name: string): string =>
   name.replace(/^\.|[/\\:\p{Cc}\p{Cs}\u202A-\u202E\u2066-\u2069]/gu, '_');
 
-async function embed(context: CallContext, name: string, delivery: Delivery): Promise<Delivered> {
+async function embed(context: FileContext, name: string, delivery: Delivery): Promise<Delivered> {
   const { bytes, size = 0, mimeType = 'application/octet-stream' } = delivery;
   const limit = LARGEST_EMBEDDED_KB * 1000;
   const content = size > limit ? undefined : await bytesUpTo(bytes, limit);
@@ -59,14 +60,17 @@ async function embed(context: CallContext, name: string, delivery: Delivery): Pr
     ...(text === undefined ? { blob: toBase64(content) } : { text }),
   });
   context.note(
-    `The whole file is in this result, as an embedded resource${text === undefined ? ' in base64' : ''}. The server keeps no copy.`,
+    forAgent(
+      'hint',
+      `The whole file is in this result, as an embedded resource${text === undefined ? ' in base64' : ''}. The server keeps no copy.`,
+    ),
   );
   return { path: uri, name, mimeType, size: content.length };
 }
 
 /** Saves a file, or puts it in the answer where there is no disk. Either way it is whole or absent. */
 export function deliverFile(
-  context: CallContext,
+  context: FileContext,
   to: Destination,
   delivery: Delivery,
 ): Promise<Delivered> {

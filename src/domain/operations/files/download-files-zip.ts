@@ -1,11 +1,11 @@
 import { localPath, overwrite, recordIds } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Bytes, TenantFile } from '../../ports/files-api.js';
 import { fileById } from './file-by-id.js';
 
 async function* entriesFor(
-  context: CallContext,
+  context: FileContext,
   files: TenantFile[],
 ): AsyncGenerator<{ name: string; bytes: Bytes }> {
   for (const [done, file] of files.entries()) {

@@ -1,9 +1,9 @@
 import { textAt } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { getRow } from '../../core/read/read-rows.js';
 import type { TenantFile } from '../../ports/files-api.js';
 
-export async function fileById(context: CallContext, id: number): Promise<TenantFile> {
+export async function fileById(context: ReadContext, id: number): Promise<TenantFile> {
   const row = await getRow(context, 'Files', id, {
     defaults: { fileName: true, filePath: true },
     supporting: true,

@@ -1,7 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
@@ -12,7 +12,7 @@ export const FILE_NAME: Projection = { id: true, fileName: true };
 
 const holdsFiles = (field: FieldSchema): boolean => targetOf(field) === 'Files';
 
-export async function fileFields({ schemas }: CallContext, entity: string): Promise<FieldSchema[]> {
+export async function fileFields({ schemas }: ReadContext, entity: string): Promise<FieldSchema[]> {
   const fields = (await schemas.of(entity)).fields.filter(holdsFiles);
   if (fields.length > 0) return fields;
   throw new SuppaError(
@@ -24,7 +24,7 @@ export async function fileFields({ schemas }: CallContext, entity: string): Prom
 
 /** With no name: the only such field, or the one named attachments. */
 export async function fileField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   name: string | undefined,
 ): Promise<FieldSchema> {

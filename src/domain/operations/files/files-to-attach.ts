@@ -1,6 +1,6 @@
 import { invalidArgument } from '../../base/errors.js';
 import { localPaths } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import type { Upload } from '../../ports/files-api.js';
 import { assertNoPath } from './assert-no-path.js';
@@ -19,7 +19,7 @@ export type AttachmentArguments = Arguments<typeof attachmentInput>;
 
 /** The files at the paths, or the one in the call. `shown` is how a preview names each. */
 export async function filesToAttach(
-  context: CallContext,
+  context: FileContext,
   { file_path: paths, ...given }: AttachmentArguments,
 ): Promise<(Upload & { shown: string })[]> {
   const { disk } = context;

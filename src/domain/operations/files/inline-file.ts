@@ -2,7 +2,7 @@ import { SuppaError } from '../../base/errors.js';
 import { toBase64 } from '../../base/text/base64.js';
 import { decodeText } from '../../base/text/decode.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import type { Download } from '../../ports/files-api.js';
 import { bytesUpTo } from './count-bytes.js';
 
@@ -22,7 +22,7 @@ function notInline(name: string, why: string): SuppaError {
 }
 
 export async function inlineFile(
-  context: CallContext,
+  context: FileContext,
   name: string,
   { bytes, mimeType = '' }: Download,
 ): Promise<Inlined> {

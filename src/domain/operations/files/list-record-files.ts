@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { entityName, paging, recordId, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
@@ -28,7 +29,7 @@ export const listRecordFiles = defineOperation({
       attachedIn(record[field.name]).map((file) => ({ ...file, field: field.name })),
     );
     if (files.length === 0)
-      context.note(`It has no file in ${Object.keys(defaults).join(' or ')}.`);
+      context.note(forAgent('empty', `It has no file in ${Object.keys(defaults).join(' or ')}.`));
     return slicePage(context, args, files);
   },
 });

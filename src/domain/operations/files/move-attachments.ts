@@ -77,13 +77,10 @@ export const moveAttachments = defineOperation({
     };
     return {
       target: { entity, id: null, title: `${rows.length} records` },
-      proposed: { ...counts, from: from.name, to: to.name, copy: copy ?? false },
-      current: { sample: moving.slice(0, 10) },
-      outline: () => ({
-        counts: { update: steps.length, unchanged: rows.length - steps.length },
-        items: steps.map(({ id, before, values }) => ({ entity, id, before, after: values })),
+      explain: () => ({
+        skipped: { unchanged: rows.length - steps.length, refused: 0 },
+        summary: counts,
       }),
-      basis: rows,
       async *steps() {
         for (const step of steps) yield step;
         return { ...counts, without_files: rows.length - moving.length };

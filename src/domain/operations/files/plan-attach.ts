@@ -1,6 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext, ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
@@ -9,7 +10,6 @@ import type { Upload } from '../../ports/files-api.js';
 import type { Row } from '../../ports/records-api.js';
 import { countBytes } from './count-bytes.js';
 import { attachedIn, FILE_NAME, fileField, type Attached } from './file-fields.js';
-
 import { filesToAttach, type AttachmentArguments } from './files-to-attach.js';
 
 interface Attachment extends AttachmentArguments {
@@ -21,7 +21,7 @@ interface Attachment extends AttachmentArguments {
 type Uploaded = Attached & { size: number; field: string };
 
 /** Each file's share of one progress figure. */
-function reporting(files: Upload[], { progress }: CallContext): Upload[] {
+function reporting(files: Upload[], { progress }: ReadContext): Upload[] {
   const sizeOf = (some: Upload[]): number => some.reduce((sum, { size }) => sum + size, 0);
   return files.map((file, at) => {
     const [before, total] = [sizeOf(files.slice(0, at)), sizeOf(files)];
@@ -32,7 +32,7 @@ function reporting(files: Upload[], { progress }: CallContext): Upload[] {
 }
 
 export async function planAttach(
-  context: CallContext,
+  context: FileContext,
   { entity, id, ...given }: Attachment,
 ): Promise<Plan<Uploaded | Uploaded[]>> {
   const files = await filesToAttach(context, given);
@@ -69,19 +69,21 @@ export async function planAttach(
       );
     }
     if (file.fileName !== name)
-      context.note(`The tenant stored ${quote(name)} as ${quote(file.fileName)}.`);
+      context.note(
+        forAgent('interpreted', `The tenant stored ${quote(name)} as ${quote(file.fileName)}.`),
+      );
     return { ...file, size, field: field.name };
   }
 
   return {
     target: { entity, id, title: titleOf(record, schema, context.language) },
-    proposed: { [field.name]: { add: files.map(({ shown }) => shown) } },
-    current: { [field.name]: present },
     async *steps() {
       const done: Uploaded[] = [];
-      for (const file of reporting(files, context)) {
-        yield { kind: 'upload', entity, entityId: schema.id, id, field: field.name, file };
-        done.push(await findNew(file, [...present, ...done]));
+      const slot = { entity, entityId: schema.id, id, field: field.name };
+      for (const [at, file] of reporting(files, context).entries()) {
+        const shown = files[at]?.shown ?? file.name;
+        yield { kind: 'upload', ...slot, file, shown, before: { [field.name]: present } };
+        if (!context.isRehearsal) done.push(await findNew(file, [...present, ...done]));
       }
       return done.length === 1 && done[0] ? done[0] : done;
     },

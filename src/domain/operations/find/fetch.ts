@@ -1,8 +1,9 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { isJsonObject, omitKeys, textAt, type Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { someText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
 import { linkTo, readLink } from '../../core/read/links.js';
@@ -18,7 +19,7 @@ import { kindOf, readSources, refOf, taskComments } from './sources.js';
 const LATEST_COMMENTS = 30;
 
 async function locate(
-  context: CallContext,
+  context: ReadContext,
   typed: string,
 ): Promise<{ entity: string; id: number }> {
   const [, entity, id] = /^([\p{L}\p{N}_]{1,100}):(\d{1,15})$/u.exec(typed) ?? [];
@@ -51,7 +52,7 @@ function plain(value: Json | undefined, language: string): string {
   );
 }
 
-async function commentSections(context: CallContext, id: number): Promise<string[]> {
+async function commentSections(context: ReadContext, id: number): Promise<string[]> {
   const { htmlToMarkdown } = await import('./html-to-markdown.js');
   const comments = await taskComments(
     context,
@@ -59,7 +60,7 @@ async function commentSections(context: CallContext, id: number): Promise<string
     LATEST_COMMENTS + 1,
   );
   if (comments.length > LATEST_COMMENTS)
-    context.note('It has older comments: get_comments reads them.');
+    context.note(forAgent('more_rows', 'It has older comments: get_comments reads them.'));
   return comments
     .slice(0, LATEST_COMMENTS)
     .map(
@@ -68,13 +69,13 @@ async function commentSections(context: CallContext, id: number): Promise<string
     );
 }
 
-async function pageText(context: CallContext, id: number): Promise<string> {
+async function pageText(context: ReadContext, id: number): Promise<string> {
   const { blocksToMarkdown } = await import('../docs/markdown/blocks-to-markdown.js');
   return blocksToMarkdown(await readBlocks(context, id));
 }
 
 async function fieldList(
-  { language }: CallContext,
+  { language }: ReadContext,
   schema: EntitySchema,
   row: Row,
 ): Promise<string> {

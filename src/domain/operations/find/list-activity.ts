@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { textAt, type Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { clip } from '../../base/text/quote.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { compareWithMoment } from '../../core/read/day-filters.js';
 import { linkTo } from '../../core/read/links.js';
@@ -38,7 +39,7 @@ const EVENTS = [
   { event: 'changed', time: 'updatedAt', actors: ['updatedBy'] },
 ];
 
-async function recordEvents(context: CallContext, entity: string, scope: Scope): Promise<Event[]> {
+async function recordEvents(context: ReadContext, entity: string, scope: Scope): Promise<Event[]> {
   const schema = await context.schemas.of(entity);
   const pointingAt = (target: string): string[] =>
     schema.fields
@@ -88,7 +89,7 @@ async function recordEvents(context: CallContext, entity: string, scope: Scope):
 }
 
 async function commentEvents(
-  context: CallContext,
+  context: ReadContext,
   { during, project, person, limit }: Scope,
 ): Promise<Event[]> {
   const filters = [
@@ -156,14 +157,20 @@ export const listActivity = defineOperation({
       (a, b) => Date.parse(b.at) - Date.parse(a.at),
     );
     context.note(
-      `The platform gives no field history: "changed" is a record's last change, and does not say what changed.`,
+      forAgent(
+        'left_out',
+        `The platform gives no field history: "changed" is a record's last change, and does not say what changed.`,
+      ),
     );
     if (person !== undefined)
       context.note(
-        'These are their comments, and the events of records that name them, as assignee or author for instance, whoever acted. list_changes has what was changed from here.',
+        forAgent(
+          'hint',
+          'These are their comments, and the events of records that name them, as assignee or author for instance, whoever acted. list_changes has what was changed from here.',
+        ),
       );
     if (events.length > args.limit)
-      context.note('There are earlier events: raise limit, or set until.');
+      context.note(forAgent('more_rows', 'There are earlier events: raise limit, or set until.'));
     return events.slice(0, args.limit);
   },
 });

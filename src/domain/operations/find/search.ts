@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { linkTo } from '../../core/read/links.js';
 import { readRows } from '../../core/read/read-rows.js';
@@ -33,12 +34,14 @@ type Hit = {
   text: string;
 };
 
-function noteIfCut(context: CallContext, what: string, found: unknown[]): void {
+function noteIfCut(context: ReadContext, what: string, found: unknown[]): void {
   if (found.length > CANDIDATES)
-    context.note(`Only the newest matches in ${what} were ranked: add a word.`);
+    context.note(
+      forAgent('left_out', `Only the newest matches in ${what} were ranked: add a word.`),
+    );
 }
 
-async function recordHits(context: CallContext, entity: string, text: string): Promise<Hit[]> {
+async function recordHits(context: ReadContext, entity: string, text: string): Promise<Hit[]> {
   const schema = await context.schemas.of(entity);
   const fields = schema.fields.filter(
     ({ name, type, isEncrypted }) =>
@@ -72,7 +75,7 @@ async function recordHits(context: CallContext, entity: string, text: string): P
   });
 }
 
-async function commentHits(context: CallContext, query: string): Promise<Hit[]> {
+async function commentHits(context: ReadContext, query: string): Promise<Hit[]> {
   const comments = await taskComments(context, { text: query }, CANDIDATES + 1);
   noteIfCut(context, 'comments', comments);
   return comments.map(({ owner, title, text }) => ({
@@ -84,7 +87,7 @@ async function commentHits(context: CallContext, query: string): Promise<Hit[]> 
   }));
 }
 
-async function pageHits(context: CallContext, query: string): Promise<Hit[]> {
+async function pageHits(context: ReadContext, query: string): Promise<Hit[]> {
   const { rank } = await import('../../base/text/ranking.js');
   return rank(query, await pagePassages(context, query)).map(({ id, title, text }) => ({
     entity: 'Pages',
@@ -98,7 +101,7 @@ async function pageHits(context: CallContext, query: string): Promise<Hit[]> {
 type Finder = [source: string, find: (text: string) => Promise<Hit[]>];
 
 /** The tenant wants every word, and people add one that the text lacks: "Safari bug". */
-async function findAll(context: CallContext, finders: Finder[], query: string): Promise<Hit[]> {
+async function findAll(context: ReadContext, finders: Finder[], query: string): Promise<Hit[]> {
   const find = (text: string): Promise<Hit[]> =>
     readSources(
       context,
@@ -108,7 +111,8 @@ async function findAll(context: CallContext, finders: Finder[], query: string): 
   const words = [...new Set(wordsOf(query))].sort((a, b) => b.length - a.length);
   if (whole.length > 0 || words.length < 2) return whole;
   const some = (await Promise.all(words.slice(0, MOST_WORDS_ALONE).map(find))).flat();
-  if (some.length > 0) context.note('Nothing holds every word. These hold some of them.');
+  if (some.length > 0)
+    context.note(forAgent('interpreted', 'Nothing holds every word. These hold some of them.'));
   return [...new Map(some.map((hit) => [JSON.stringify(hit), hit])).values()];
 }
 
@@ -152,10 +156,15 @@ export const search = defineOperation({
     const hits = [...new Set([...rank(query, found), ...found])];
     if (hits.length === 0)
       context.note(
-        `Nothing in ${sources.map(([name]) => name).join(', ')} matches. Try other words, or entity_names for other entities.`,
+        forAgent(
+          'empty',
+          `Nothing in ${sources.map(([name]) => name).join(', ')} matches. Try other words, or entity_names for other entities.`,
+        ),
       );
     if (hits.length > limit)
-      context.note(`${hits.length - limit} weaker matches remain: raise limit.`);
+      context.note(
+        forAgent('more_rows', `${hits.length - limit} weaker matches remain: raise limit.`),
+      );
     return {
       results: hits.slice(0, limit).map(({ entity, id, kind, title, text }) => ({
         id: refOf(entity, id),

@@ -1,8 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, valueAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { listSome } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { isAbstractEntity } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
@@ -18,7 +19,7 @@ export const kindOf = (entity: string): 'task' | 'page' | 'record' =>
 export const refOf = (entity: string, id: number): string => `${entity}:${id}`;
 
 /** The company's own entities and its projects, as many as a call may read. */
-export async function usualEntities(context: CallContext): Promise<string[]> {
+export async function usualEntities(context: ReadContext): Promise<string[]> {
   const all = await context.schemas.entities();
   const threads = new Set(all.map(({ name }) => context.schemas.commentsName(name)));
   const names = all
@@ -34,14 +35,17 @@ export async function usualEntities(context: CallContext): Promise<string[]> {
   const rest = names.slice(MOST_ENTITIES);
   if (rest.length > 0)
     context.note(
-      `${rest.length} entities were not searched: ${listSome(rest)}. Name up to ${MOST_ENTITIES} in entity_names.`,
+      forAgent(
+        'left_out',
+        `${rest.length} entities were not searched: ${listSome(rest)}. Name up to ${MOST_ENTITIES} in entity_names.`,
+      ),
     );
   return names.slice(0, MOST_ENTITIES);
 }
 
 /** Reads side by side. A source that fails makes a note, unless all do. */
 export async function readSources<Item>(
-  context: CallContext,
+  context: ReadContext,
   sources: [name: string, read: () => Promise<Item[]>][],
 ): Promise<Item[]> {
   const failures: SuppaError[] = [];
@@ -50,7 +54,7 @@ export async function readSources<Item>(
       read().catch((error: unknown) => {
         if (!(error instanceof SuppaError) || error.code === 'cancelled') throw error;
         failures.push(error);
-        context.note(`Not searched: ${name}. ${error.message}`);
+        context.note(forAgent('left_out', `Not searched: ${name}. ${error.message}`));
         if (error.code !== 'refused_by_policy') context.markIncomplete();
         return [];
       }),
@@ -64,7 +68,7 @@ export type Comment = { owner: number; title: string; text: string; row: Row };
 
 /** The latest comments on live tasks. */
 export async function taskComments(
-  context: CallContext,
+  context: ReadContext,
   { filters = [], text }: Pick<RowQuery, 'filters' | 'text'>,
   limit: number,
 ): Promise<Comment[]> {

@@ -1,20 +1,21 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { entriesOf, patched, type JsonObject } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { newTitle, titleArgument } from '../../core/write/fields/title-argument.js';
 import { placedAt } from './edit-layout.js';
 import { isKnownProp, kindOf } from './element-types.js';
 import { elementFor } from './generate.js';
-import { allElements, asStored, nameOf } from './layout.js';
+import { asStored } from './layout.js';
 import { planFormChange } from './plan-form-change.js';
 import { readEditableForm } from './stored-form.js';
 
 async function startingPoint(
-  context: CallContext,
+  context: PlanContext,
   entity: string | undefined,
   name: string,
   type: string | undefined,
@@ -77,12 +78,16 @@ export const addFieldToForm = defineOperation({
     // Only an element that was made from a field has its fieldId by now.
     const addsOwnInput = base.fieldId === undefined && kindOf(base) === 'input';
     if (addsOwnInput && form.entity !== undefined)
-      context.note(`${form.entity} has no field ${name}, so this input is not stored.`);
+      context.note(
+        forPerson(
+          'risk',
+          `${form.entity} has no field ${name}, so this input is not stored.`,
+          `У ${form.entity} немає поля ${name}, тож введене тут не зберігатиметься.`,
+        ),
+      );
     return planFormChange(context, form, {
       addsOwnInput,
       layout: { elements },
-      proposed: { element },
-      current: { elements: allElements(form.elements).map(nameOf) },
     });
   },
 });

@@ -1,6 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forAgent } from '../../base/notices.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { FormEntity } from './entity-checks.js';
 import type { FormFinding } from './layout-checks.js';
 
@@ -12,7 +13,7 @@ interface Layout {
 
 /** Refuses a layout with errors, but for those that it had before: a form made elsewhere must stay editable. */
 export async function assertSound(
-  { note }: CallContext,
+  { note }: ReadContext,
   next: Layout,
   before: Layout = { elements: [] },
 ): Promise<void> {
@@ -33,5 +34,5 @@ export async function assertSound(
       `The form gate refused the layout. ${errors.join(' ')}`,
       'validate_form_schema lists every finding.',
     );
-  lines(verdict.warnings).forEach(note);
+  for (const line of lines(verdict.warnings)) note(forAgent('risk', line));
 }

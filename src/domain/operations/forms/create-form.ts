@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { omitKeys } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { entityName, jsonObject, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { planCreate } from '../../core/write/plan-create.js';
@@ -70,7 +71,8 @@ export const createForm = defineOperation({
     const checked = await entityOfForm(context, { entity, type, code: args.module_code });
     await assertSound(context, { elements, columns, entity: checked });
     const taken = await whyAliasTaken(context, args.alias);
-    if (taken !== undefined) context.note(`${taken} A schema file cannot tell the two apart.`);
+    if (taken !== undefined)
+      context.note(forAgent('risk', `${taken} A schema file cannot tell the two apart.`));
     const settings = {
       ...DEFAULT_SETTINGS,
       entityId: entity ?? '',

@@ -4,7 +4,7 @@ import { fold } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { flag, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { COMMON_PROPS, ELEMENT_TYPES } from './element-types.js';
 import { laidOut } from './layout.js';
@@ -13,7 +13,7 @@ import { TEMPLATES } from './templates.js';
 
 const TOPIC_FILE = /^skills\/suppa-form-v2\/references\/(.+)\.md$/;
 
-async function topicsOf({ bookshelf }: CallContext): Promise<Map<string, string>> {
+async function topicsOf({ bookshelf }: FileContext): Promise<Map<string, string>> {
   const files = ((await bookshelf.read('manual')) ?? []).filter(({ path }) =>
     TOPIC_FILE.test(path),
   );

@@ -1,6 +1,7 @@
 import { isJsonObject, objectsIn, type Json, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { readDecimal } from '../../base/text/numbers.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { kindOf } from './element-types.js';
 import { conditionShape } from './layout-checks.js';
@@ -112,7 +113,7 @@ export function blankOf(element: JsonObject, language: string): Blank {
 
 /** `values` are as given, and `seen` as conditions should see them. */
 export function ruleFaults(
-  { note }: CallContext,
+  { note }: ReadContext,
   elements: JsonObject[],
   values: JsonObject,
   seen: JsonObject,
@@ -125,7 +126,8 @@ export function ruleFaults(
     if (isEmpty(values[name])) return rules.includes('required') ? [`${name} is required.`] : [];
     return rules.flatMap((rule) => {
       const results = textsOf(values[name]).map((text) => obeys(rule, text));
-      if (results.includes(undefined)) note(`The rule ${rule} of ${name} could not be checked.`);
+      if (results.includes(undefined))
+        note(forAgent('left_out', `The rule ${rule} of ${name} could not be checked.`));
       return results.includes(false) ? [`${name} breaks the rule ${rule}.`] : [];
     });
   });

@@ -1,6 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forAgent } from '../../base/notices.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import { labelField } from '../../core/read/titles.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { sortedTitle } from '../../core/write/fields/field-types.js';
@@ -36,7 +37,7 @@ const SIMPLE_ELEMENTS = new Map(
 );
 
 async function selectFor(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   field: FieldSchema,
   target: string,
 ): Promise<JsonObject> {
@@ -61,7 +62,7 @@ async function selectFor(
   };
 }
 
-async function controlFor(context: CallContext, field: FieldSchema): Promise<JsonObject> {
+async function controlFor(context: ReadContext, field: FieldSchema): Promise<JsonObject> {
   const [simple, target] = [SIMPLE_ELEMENTS.get(field.type), targetOf(field)];
   if (simple === 'files') return { type: simple, options: { multiple: isToMany(field) } };
   if (simple !== undefined) return { type: simple };
@@ -69,7 +70,12 @@ async function controlFor(context: CallContext, field: FieldSchema): Promise<Jso
   if (isTime(field)) return { type: 'date', typeDate: isDateOnly(field) ? 'date' : 'dateTime' };
   if (isHtmlText(field)) return { type: 'richtext' };
   if (!isNumber(field) && field.type !== 'text')
-    context.note(`${field.name} is of the unknown type ${field.type}, and got a text box.`);
+    context.note(
+      forAgent(
+        'interpreted',
+        `${field.name} is of the unknown type ${field.type}, and got a text box.`,
+      ),
+    );
   return {
     type: 'text',
     inputType: isNumber(field) ? 'number' : field.subType === 'email' ? 'email' : 'text',
@@ -107,7 +113,7 @@ function rulesFor(field: FieldSchema): string[] {
   ];
 }
 
-export async function elementFor(context: CallContext, field: FieldSchema): Promise<JsonObject> {
+export async function elementFor(context: PlanContext, field: FieldSchema): Promise<JsonObject> {
   const label = sortedTitle(field.title) ?? (await localiser(context))(plainTitle(field.name));
   const rules = rulesFor(field);
   return {
@@ -122,7 +128,7 @@ export async function elementFor(context: CallContext, field: FieldSchema): Prom
 
 /** The named fields, or else those that the tenant's people made. */
 export async function generateLayout(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   names: string[] | undefined,
   columns: number,

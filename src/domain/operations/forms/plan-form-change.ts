@@ -1,7 +1,8 @@
 import { stringify } from 'safe-stable-stringify';
 import type { JsonObject } from '../../base/json.js';
+import { forAgent, forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { assertNameFree } from '../../core/write/rules/form-rules.js';
 import type { FormChanges } from '../../ports/forms.js';
@@ -31,17 +32,14 @@ export function elementChanges(before: JsonObject[], after: JsonObject[]): Eleme
 }
 
 export interface FormChange extends FormChanges {
-  /** What the preview shows beside the names of the elements that change. */
-  proposed: JsonObject;
-  current: JsonObject;
-  warnings?: string[];
+  warnings?: Remark[];
   /** The caller asked for an input that is no field. */
   addsOwnInput?: boolean;
 }
 
 /** The change as its column takes it, once the layout has passed the gate. */
 async function checkedChange(
-  context: CallContext,
+  context: ReadContext,
   form: StoredForm,
   change: FormChanges,
   addsOwnInput: boolean,
@@ -53,7 +51,7 @@ async function checkedChange(
   if (form.isDraft) {
     const draft = wrapped(elements, form.draft);
     await assertSound(context, { elements: draft, entity }, { elements: form.draft ?? [] });
-    context.note(DRAFT_IS_ASSUMED);
+    context.note(forAgent('assumed', DRAFT_IS_ASSUMED));
     return { ...change, layout: undefined, draft };
   }
   assertLaidOutInData(form);
@@ -66,21 +64,27 @@ async function checkedChange(
 }
 
 export async function planFormChange(
-  context: CallContext,
+  context: ReadContext,
   form: StoredForm,
-  { proposed, current, warnings = [], addsOwnInput = false, ...change }: FormChange,
+  { warnings = [], addsOwnInput = false, ...change }: FormChange,
 ): Promise<Plan<Row>> {
   await assertNameFree(context, change.name, form.id);
   const checked = await checkedChange(context, form, change, addsOwnInput);
   const changes = elementChanges(form.elements, change.layout?.elements ?? form.elements);
   return {
     target: form.target,
-    proposed: { ...proposed, ...changes },
-    current,
-    basis: form.stored,
+    explain: () => ({ summary: changes }),
     warnings: [
       ...warnings,
-      ...(changes.removed.length > 0 ? [`The form loses ${listSome(changes.removed, 50)}.`] : []),
+      ...(changes.removed.length > 0
+        ? [
+            forPerson(
+              'loss',
+              `The form loses ${listSome(changes.removed, 50)}.`,
+              `Форма втратить елементи: ${listSome(changes.removed, 50)}.`,
+            ),
+          ]
+        : []),
     ],
     async *steps() {
       yield formUpdate(form, context.codecs.forms.row(checked, form));

@@ -3,7 +3,7 @@ import { invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js
 import { isJsonObject, mapValues, type JsonObject } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import { jsonObject, jsonValue, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Step, Target } from '../../core/call/plan.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { listedItem } from '../../core/read/read-listing.js';
@@ -38,17 +38,17 @@ export interface StoredForm extends Form {
   isDraft?: boolean;
 }
 
-export async function formListing(context: CallContext): Promise<Listing<Form>> {
+export async function formListing(context: ReadContext): Promise<Listing<Form>> {
   return context.codecs.forms.forms(await context.schemas.of(FORMS));
 }
 
-export async function readForm(context: CallContext, id: number): Promise<StoredForm> {
+export async function readForm(context: ReadContext, id: number): Promise<StoredForm> {
   const form = await listedItem(context, await formListing(context), id);
   const target = { entity: FORMS, id, title: inLanguage(form.name, context.language) ?? null };
   return { ...form, target, columns: columnsIn(form.settings) ?? MOST_COLUMNS };
 }
 
-export async function readUnlockedForm(context: CallContext, id: number): Promise<StoredForm> {
+export async function readUnlockedForm(context: PlanContext, id: number): Promise<StoredForm> {
   await context.claim(FORMS, [id]);
   const form = await readForm(context, id);
   const { editor } = form;
@@ -62,7 +62,7 @@ export async function readUnlockedForm(context: CallContext, id: number): Promis
 }
 
 /** A form whose elements can be edited one by one, in whichever column it keeps them. */
-export async function readEditableForm(context: CallContext, id: number): Promise<StoredForm> {
+export async function readEditableForm(context: PlanContext, id: number): Promise<StoredForm> {
   const form = await readUnlockedForm(context, id);
   const list = listIn(form.draft);
   if (
@@ -79,7 +79,7 @@ export async function readEditableForm(context: CallContext, id: number): Promis
 
 /** A schema file knows a form by its alias. `id` is that of the form. */
 export async function whyAliasTaken(
-  context: CallContext,
+  context: ReadContext,
   alias: string | undefined,
   id?: number,
 ): Promise<string | undefined> {

@@ -1,7 +1,8 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { entriesOf, objectsIn, type Json, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { jsonObject, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { answering, type Plan } from '../../core/call/plan.js';
 import { findEnumValue } from '../../core/read/enum-values.js';
@@ -16,7 +17,7 @@ import { readForm } from './stored-form.js';
 
 /** A condition holds a relation's id or an enum's value, while a caller may give a title. */
 async function asConditionsSee(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   values: JsonObject,
 ): Promise<JsonObject> {
@@ -38,7 +39,7 @@ const namesIn = (elements: JsonObject[]): string[] =>
 
 /** Tabular rows answer to the form's table for their part. A form with no such table has no say in them. */
 async function underFormNames(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   elements: JsonObject[],
   values: JsonObject,
@@ -79,7 +80,9 @@ export const submitForm = defineOperation({
       );
     }
     if (!values) {
-      context.note('Nothing was created. Call again with these in values_json.');
+      context.note(
+        forAgent('not_applied', 'Nothing was created. Call again with these in values_json.'),
+      );
       return answering(
         form.target,
         openInputs(elements).map((element) => blankOf(element, context.language)),

@@ -1,15 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import {
-  isJsonObject,
-  mapValues,
-  objectOr,
-  patched,
-  valueAt,
-  type JsonObject,
-} from '../../base/json.js';
+import { isJsonObject, mapValues, objectOr, patched, type JsonObject } from '../../base/json.js';
 import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { languagesOf } from '../../core/read/titles.js';
 import { changedTitle } from '../../core/write/fields/title-argument.js';
@@ -20,7 +13,7 @@ import { readEditableForm } from './stored-form.js';
 
 /** A label in one language, or a position on one screen, leaves the others as they are. */
 async function withStoredParts(
-  context: CallContext,
+  context: PlanContext,
   old: JsonObject,
   props: JsonObject,
 ): Promise<JsonObject> {
@@ -71,11 +64,6 @@ export const updateFormField = defineOperation({
     const rest = replaced(form.elements, old, ...(remove || moves ? [] : [element]));
     return planFormChange(context, form, {
       layout: { elements: moves ? placedAt(rest, form.columns, element, spot) : rest },
-      proposed: { ...props, ...spot },
-      current: {
-        position: valueAt(old.position, 'lg'),
-        ...mapValues(props ?? {}, (_value, prop) => old[prop] ?? null),
-      },
     });
   },
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { mapValues, patched } from '../../base/json.js';
+import { patched } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { columnsIn, keepingUnknown, laidOut } from './layout.js';
@@ -54,19 +55,14 @@ export const updateForm = defineOperation({
       name,
       alias,
       isPublic: is_public,
-      warnings: is_public && form.stored.isPublic !== true ? ['The form becomes public.'] : [],
+      warnings:
+        is_public && form.stored.isPublic !== true
+          ? [forPerson('risk', 'The form becomes public.', 'Форма стане публічною.')]
+          : [],
       layout:
         (elements ?? settings ?? code) === undefined
           ? undefined
           : { elements, settings: settings && patched(stored, settings), code },
-      proposed: { name, alias, is_public, settings, module_code: code },
-      current: {
-        name: form.name,
-        alias: alias && (form.stored.alias ?? null),
-        is_public: is_public === undefined ? undefined : form.stored.isPublic === true,
-        settings: settings && mapValues(settings, (_value, key) => stored[key] ?? null),
-        module_code: code && form.code,
-      },
     });
   },
 });

@@ -1,11 +1,12 @@
 import { objectsIn } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { jsonValue, recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { existingField } from '../../core/write/fields/builder-checks.js';
 import { assertSound } from './assert-sound.js';
 import { DRAFT_IS_ASSUMED, wrapped } from './draft-layout.js';
 import { entityOfForm } from './form-entity.js';
-import { allElements, keepingUnknown, listIn, nameOf } from './layout.js';
+import { keepingUnknown, listIn } from './layout.js';
 import { elementChanges } from './plan-form-change.js';
 import { formUpdate, readUnlockedForm } from './stored-form.js';
 
@@ -37,12 +38,9 @@ export const writeFormDraft = defineOperation({
     const changes = elementChanges(before, elements);
     return {
       target: form.target,
-      proposed: changes,
-      current: { elements: allElements(before).map(nameOf) },
-      basis: form.stored,
       async *steps() {
         yield formUpdate(form, context.codecs.forms.row({ draft: schema }, form));
-        context.note(DRAFT_IS_ASSUMED);
+        context.note(forAgent('assumed', DRAFT_IS_ASSUMED));
         return { id: form_id, name: form.name, ...changes };
       },
     };

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { invalidArgument, messageOf, unlessRefused } from '../../base/errors.js';
 import { someText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { FileContext } from '../../core/call/call-context.js';
 import {
   fieldName,
   LIMITS,
@@ -82,7 +82,7 @@ function parsed<Value>(shape: z.ZodType<Value>, content: unknown, path: string):
 }
 
 export async function readPlan(
-  { disk }: CallContext,
+  { disk }: FileContext,
   path: string,
   wanted: string[] | undefined,
 ): Promise<MigrationPlan> {
@@ -101,7 +101,7 @@ function shown({ name, sameAs, maybe, ...rest }: Planned): object {
 
 /** An earlier plan is replaced, as the vendor's tool does it. Any other file needs `overwrite`. */
 export async function writePlan(
-  { disk }: CallContext,
+  { disk }: FileContext,
   { entities, unmapped, lost }: MigrationPlan,
   { path, overwrite }: { path: string; overwrite: boolean | undefined },
 ): Promise<string> {

@@ -1,5 +1,5 @@
 import { fold } from '../../base/text/names.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { CallContext, ReadContext } from '../../core/call/call-context.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../core/write/fields/builder-checks.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { LegacyApi, LegacyEntity, LegacyProp } from '../../ports/legacy-api.js';
@@ -21,7 +21,7 @@ function namesFor(entities: LegacyEntity[], reserved: string[]): Promise<Map<str
 
 /** Built-in entities are named last, so that including them changes no other name. */
 async function namesById(
-  context: CallContext,
+  context: ReadContext,
   entities: LegacyEntity[],
 ): Promise<Map<string, string>> {
   const reserved = (await context.schemas.entities())

@@ -1,5 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
-import { jsonObject } from '../../core/call/argument-types.js';
+import { forPerson } from '../../base/notices.js';
 import type { CallContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { languagesOf } from '../../core/read/titles.js';
@@ -119,13 +119,24 @@ export async function planMigration(
     }),
   };
   if (report.questions.length > 0)
-    context.note(`Nothing can be migrated until the questions are answered. ${HOW_TO_ANSWER}`);
+    context.note(
+      forPerson(
+        'not_applied',
+        `Nothing can be migrated until the questions are answered. ${HOW_TO_ANSWER}`,
+        'Нічого не можна перенести, доки немає відповідей на запитання. Збережіть план через output_file, замініть у ньому кожне "sameAs": "?" на назву у 2.0 або на false і передайте його як plan_file.',
+      ),
+    );
   return {
     ...changes,
     // In create mode, an entity that was made just before a failure counts as present.
     resumable: mode !== 'create',
-    proposed: { ...jsonObject.parse(changes.proposed), ...report },
+    async explain() {
+      const { summary, details } = (await changes.explain?.()) ?? {};
+      return { summary: { ...summary, ...report }, details: { ...details, ...report } };
+    },
     async *steps() {
+      if (report.questions.length > 0 && context.isRehearsal)
+        return { applied: [], left_alone: [], ...report };
       assertSettled(report.questions);
       return { ...(yield* changes.steps()), ...report };
     },

@@ -1,4 +1,4 @@
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { ModelField } from '../../core/write/fields/field-input.js';
 import { fieldTypeNamed } from '../../core/write/fields/field-types.js';
 import { plainTitle } from '../../core/write/fields/titles-in-languages.js';
@@ -70,7 +70,7 @@ function entityOf(
 
 /** The schema that a plan stands for on this tenant, without what is unsettled. */
 export async function modelOfPlan(
-  context: CallContext,
+  context: ReadContext,
   plan: MigrationPlan,
 ): Promise<{ model: SchemaModel; lost: string[] }> {
   const settled = plan.entities.filter((entity) => !isUnsettled(entity));

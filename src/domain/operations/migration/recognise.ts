@@ -1,4 +1,4 @@
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { fieldTypeNamed } from '../../core/write/fields/field-types.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { withTwins } from './match-twins.js';
@@ -7,7 +7,7 @@ import { kinshipFinder, sharesTitle } from './vendor-names.js';
 
 type KinshipOf = ReturnType<typeof kinshipFinder>;
 
-async function clientFields(context: CallContext, entity: string): Promise<FieldSchema[]> {
+async function clientFields(context: ReadContext, entity: string): Promise<FieldSchema[]> {
   const { fields } = await context.schemas.of(entity, { fresh: true });
   return fields.filter(({ isClientField, type }) => isClientField && type !== 'one-to-many');
 }
@@ -26,7 +26,7 @@ function hasMostFields(
 }
 
 async function withFieldTwins(
-  context: CallContext,
+  context: ReadContext,
   entity: PlannedEntity,
   kinship: KinshipOf,
 ): Promise<PlannedEntity> {
@@ -50,7 +50,7 @@ function pointingAt(others: PlannedEntity[], entity: PlannedEntity): PlannedEnti
 
 /** Finds what an earlier migration made under other names, so that nothing is made twice. */
 export async function recognised(
-  context: CallContext,
+  context: ReadContext,
   plan: MigrationPlan,
 ): Promise<MigrationPlan> {
   const kinship = kinshipFinder();

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { textAt } from '../../base/json.js';
 import { entityName, paging } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { addLegend } from '../../core/presentation/add-legend.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { slicePage } from '../../core/read/paging.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
@@ -57,6 +58,7 @@ export const aggregateRecords = defineOperation({
     ]);
     const groups = await computeGroups(context, { entity, filters, groupings, metrics });
     if (groups.every(({ count }) => count === 0)) await explainEmpty(context, entity, { filters });
+    await addLegend(context, entity, { filters }, [...groupings, ...metrics]);
     return slicePage(context, args, inReadingOrder(groups, groupings));
   },
 });

@@ -2,9 +2,9 @@ import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { entriesOf, omitKeys, type JsonObject } from '../../base/json.js';
 import { isSameName } from '../../base/text/names.js';
 import { entityName, flag, jsonObject, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import { onlyRow, type Steps, type Touch } from '../../core/call/plan.js';
+import { onlyRow, type Steps } from '../../core/call/plan.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../../core/read/titles.js';
@@ -18,7 +18,7 @@ import { V1_ID_FIELD } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 
-async function rowsWithV1Id(context: CallContext, entity: string, filter: Filter): Promise<Row[]> {
+async function rowsWithV1Id(context: ReadContext, entity: string, filter: Filter): Promise<Row[]> {
   const { fields } = await context.schemas.of(entity);
   if (!fields.some(({ name }) => name === V1_ID_FIELD)) return [];
   const query = { filters: [filter], defaults: { [V1_ID_FIELD]: true as const } };
@@ -28,7 +28,7 @@ async function rowsWithV1Id(context: CallContext, entity: string, filter: Filter
 
 /** Of the entity and its tabular parts, those in which a copy would repeat an id of 1.0. */
 async function holdersOfV1Ids(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   id: number,
   withParts: boolean,
@@ -44,13 +44,13 @@ async function holdersOfV1Ids(
   return holders;
 }
 
-async function* clearV1Ids(context: CallContext, entity: string, filter: Filter): Steps<void> {
+async function* clearV1Ids(context: ReadContext, entity: string, filter: Filter): Steps<void> {
   for (const { id, ...before } of await rowsWithV1Id(context, entity, filter))
     yield { kind: 'update', entity, id, values: { [V1_ID_FIELD]: null }, before };
 }
 
 async function assertNoRows(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   given: JsonObject,
 ): Promise<void> {
@@ -66,7 +66,7 @@ async function assertNoRows(
 
 /** The copy is made first, so all that would refuse the new values is asked of the source. */
 async function checkedValues(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   id: number,
   given: JsonObject,
@@ -83,7 +83,7 @@ async function checkedValues(
   return values;
 }
 
-async function assertCopyable(context: CallContext, entity: string, id: number): Promise<void> {
+async function assertCopyable(context: ReadContext, entity: string, id: number): Promise<void> {
   if (entity === FORMS)
     throw new SuppaError(
       'conflict',
@@ -120,18 +120,27 @@ export const copyRecord = defineOperation({
     const options = { files: copy_files ?? false, relations: copy_relations ?? false };
     const defaults = await listProjection(context, schema);
     const set = given && (await checkedValues(context, entity, id, given));
-    const touches: Touch[] = [{ entity, verb: 'create' }];
-    if (given) touches.push({ entity, verb: 'update' });
     const holders = await holdersOfV1Ids(context, entity, id, options.relations);
-    for (const holder of holders) touches.push({ entity: holder.entity, verb: 'update' });
     return {
       target: { entity, id, title: titleOf(source, schema, context.language) },
-      touches,
-      proposed: { copy: options, ...(set && { set }) },
-      current: null,
       async *steps() {
-        await assertCopyable(context, entity, id);
         const copy = onlyRow(yield { kind: 'copy', entity, id, options });
+        if (context.isRehearsal) {
+          // After the step, so that a policy which forbids it is named first.
+          await assertCopyable(context, entity, id);
+          // What the copy holds is the tenant's choice, so only what is written over that is known.
+          const { id: made } = copy;
+          for (const holder of holders)
+            yield {
+              kind: 'update',
+              entity: holder.entity,
+              id: made,
+              values: { [V1_ID_FIELD]: null },
+              before: {},
+            };
+          if (set) yield { kind: 'update', entity, id: made, values: set, before: {} };
+          return copy;
+        }
         for (const holder of holders)
           yield* clearV1Ids(context, holder.entity, where(holder.idPath, '=', copy.id));
         if (!given) return getRow(context, entity, copy.id, { defaults });

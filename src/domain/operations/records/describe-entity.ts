@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { entityName, flag } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { enumValues } from '../../core/read/enum-values.js';
 import { requirePath } from '../../core/read/field-path.js';
@@ -12,13 +13,13 @@ import type { FieldSchema } from '../../ports/schema-api.js';
 import { described, type EntityDescription } from './entity-description.js';
 
 /** The schema does not hold an enum's values, and nobody can write the field without them. */
-async function noteEnumValues(context: CallContext, fields: FieldSchema[]): Promise<void> {
+async function noteEnumValues(context: ReadContext, fields: FieldSchema[]): Promise<void> {
   const lines = fields.filter(isEnum).map(async ({ name, subType = '' }) => {
     const rows = await unlessRefused(enumValues(context, subType));
     const values = rows?.map((row) => textAt(row, 'value') ?? '');
     return values ? [`Values of ${name}: ${listSome(values, 30) || 'none'}.`] : [];
   });
-  (await Promise.all(lines)).flat().forEach(context.note);
+  for (const line of (await Promise.all(lines)).flat()) context.note(forAgent('hint', line));
 }
 
 export const describeEntity = defineOperation({

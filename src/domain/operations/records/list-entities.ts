@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { flag, paging, shortText } from '../../core/call/argument-types.js';
@@ -45,7 +46,12 @@ export const listEntities = defineOperation({
     const cached = await find(false);
     const found = cached.length > 0 ? cached : await find(true);
     if (found.length === 0) {
-      context.note(`No name or title holds ${quote(search)}. search_entities matches loosely.`);
+      context.note(
+        forAgent(
+          'empty',
+          `No name or title holds ${quote(search)}. search_entities matches loosely.`,
+        ),
+      );
     }
     const rows = found.map((entity) => (full ? entity.raw : compactSummary(entity)));
     return slicePage(context, window, rows);

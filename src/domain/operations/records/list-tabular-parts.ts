@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { entityName, paging } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { slicePage } from '../../core/read/paging.js';
@@ -14,7 +15,7 @@ export const listTabularParts = defineOperation({
   input: { entity_name: entityName, ...paging(100) },
   async run({ entity_name, ...window }, context) {
     const parts = await context.schemas.tabularParts(entity_name);
-    if (parts.length === 0) context.note(`${entity_name} has no tabular parts.`);
+    if (parts.length === 0) context.note(forAgent('empty', `${entity_name} has no tabular parts.`));
     return slicePage(context, window, parts.map(compactSummary));
   },
 });

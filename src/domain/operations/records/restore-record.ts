@@ -1,6 +1,7 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { entityName, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
@@ -8,12 +9,15 @@ import { deletedAlong, unrestorable } from '../../core/write/rules/entity-rules.
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 
-const UNSEEN =
-  'This tenant did not show deleted rows, so the record could not be read before its restore.';
+const UNSEEN = forPerson(
+  'left_out',
+  'This tenant did not show deleted rows, so the record could not be read before its restore.',
+  'Suppa не показала видалених записів, тож прочитати запис перед відновленням не вдалося.',
+);
 
 /** The record, or nothing where the tenant ignores the assumed way to ask for deleted rows. */
 async function readDeleted(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   id: number,
   defaults: Projection,
@@ -60,15 +64,11 @@ export const restoreRecord = defineOperation({
     const along = row ? await deletedAlong(context, entity, [id]) : [];
     return {
       target: { entity, id, title: row ? titleOf(row, schema, context.language) : null },
-      proposed: {
-        deleted: false,
-        ...(along[0] && { also_restores: { ...along[0], id: along[0].ids[0] } }),
-      },
-      current: { deleted: true, deletedAt: row?.deletedAt },
       warnings: row ? [] : [UNSEEN],
       async *steps() {
         yield { kind: 'restore', entity, ids: [id] };
         for (const rows of along) yield { kind: 'restore', ...rows };
+        if (context.isRehearsal) return { id, restored: true };
         return { ...(await getRow(context, entity, id, { defaults: named })), restored: true };
       },
     };

@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { wordsOf } from '../../base/text/names.js';
 import { unlikeness } from '../../base/text/nearest.js';
 import { listSome, quote } from '../../base/text/quote.js';
@@ -55,7 +56,8 @@ export const searchEntities = defineOperation({
     const cached = rank(query, await schemas.entities());
     const ranked =
       cached.length > 0 ? cached : rank(query, await schemas.entities({ fresh: true }));
-    if (ranked.length === 0) context.note(noneLike(query, await schemas.entities()));
+    if (ranked.length === 0)
+      context.note(forAgent('empty', noneLike(query, await schemas.entities())));
 
     const page = await slicePage(context, window, ranked.map(compactSummary));
     const counted = page.rows.map(async (entity) => ({
@@ -64,7 +66,9 @@ export const searchEntities = defineOperation({
     }));
     const rows = await Promise.all(counted);
     if (rows.some(({ count }) => count === null)) {
-      context.note('A count of null means that the tenant would not count that entity.');
+      context.note(
+        forAgent('left_out', 'A count of null means that the tenant would not count that entity.'),
+      );
     }
     return pageOf(rows, page.offset, page.more);
   },

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError, unlessRefused } from '../../base/errors.js';
 import { idOf, textAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { entityName, shortText, someText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Steps } from '../../core/call/plan.js';
 import { customFieldsNamed } from '../../core/read/field-sets.js';
@@ -20,28 +21,31 @@ import type { FieldSchema } from '../../ports/schema-api.js';
 
 type Naming = Partial<Record<'entity_name' | 'field_name' | 'enum_name', string | undefined>>;
 
-async function enumField(context: CallContext, entity: string, name: string): Promise<FieldSchema> {
+async function enumField(context: ReadContext, entity: string, name: string): Promise<FieldSchema> {
   const owner = await ownerOfValuesTable(context, entity);
   const [custom] = owner === undefined ? [] : await customFieldsNamed(context, owner, [name]);
   return custom ?? existingField(context, entity, name);
 }
 
 /** `Entity.field` stands for that field's group, whatever the group is called. */
-async function groupNamed(context: CallContext, name: string): Promise<string> {
+async function groupNamed(context: ReadContext, name: string): Promise<string> {
   const [, entity, fieldName] = /^(\w+)\.(\w+)$/.exec(name) ?? [];
   if (entity === undefined || fieldName === undefined) return name;
   const field = await unlessRefused(enumField(context, entity, fieldName));
   if (!field || !isEnum(field) || (field.subType ?? name) === name) return name;
   if ((await readEnumGroups(context, [name])).length === 0) return field.subType ?? name;
   context.note(
-    `The field ${name} takes its values from ${quote(field.subType)}, and will not see these.`,
+    forAgent(
+      'risk',
+      `The field ${name} takes its values from ${quote(field.subType)}, and will not see these.`,
+    ),
   );
   return name;
 }
 
 /** A field's subType is the only binding that the platform obeys, so it is read and never rebuilt. */
 async function groupOf(
-  context: CallContext,
+  context: ReadContext,
   { entity_name, field_name, enum_name }: Naming,
 ): Promise<string> {
   if (field_name === undefined && enum_name !== undefined) return groupNamed(context, enum_name);
@@ -64,7 +68,7 @@ async function groupOf(
   );
 }
 
-async function entityUsing(context: CallContext, group: string): Promise<string | undefined> {
+async function entityUsing(context: ReadContext, group: string): Promise<string | undefined> {
   for (const { name } of await context.schemas.entities()) {
     const schema = await unlessRefused(context.schemas.of(name));
     if (schema?.fields.some((field) => isEnum(field) && field.subType === group)) return name;
@@ -74,7 +78,7 @@ async function entityUsing(context: CallContext, group: string): Promise<string 
 
 /** The entity of its values, the one in its name, or one with a field that uses it. */
 async function ownerOf(
-  context: CallContext,
+  context: ReadContext,
   group: string,
   member: Row | undefined,
 ): Promise<string | undefined> {
@@ -97,7 +101,7 @@ async function ownerOf(
 
 /** The vendor's server makes groups that belong to no entity, and adds to them as to any table. */
 async function* addUnownedValues(
-  context: CallContext,
+  context: ReadContext,
   group: string,
   values: EnumValue[],
 ): Steps<AddedValues> {
@@ -139,8 +143,6 @@ export const addEnumValues = defineOperation({
     const values = given.map(({ value, title }) => ({ value, title: localise(title) }));
     return {
       target: { entity: entity ?? 'Enums', id: null, title: group },
-      proposed: { values },
-      current: null,
       async *steps() {
         const adding =
           entity === undefined

@@ -72,15 +72,14 @@ export const addField = defineOperation({
     }
     return {
       target: entityTarget(schema, context),
-      proposed: field,
-      current: null,
       async *steps() {
         // A default is an id, so its value must exist first.
         const valuesFirst = awaitsValues(field);
         if (valuesFirst) yield* addValuesOf(context, entity, [field]);
-        const made = await withDefaultIds(context, field);
+        const made = context.isRehearsal ? field : await withDefaultIds(context, field);
         yield { kind: 'build', action: 'add fields', entity, fields: [made] };
         if (!valuesFirst) yield* addValuesOf(context, entity, [field]);
+        if (context.isRehearsal) return { id: null, entity, ...made };
         noteLostDefaults(context, await context.schemas.of(entity), [made]);
         return {
           id: (await context.schemas.field(entity, field.name))?.id ?? null,

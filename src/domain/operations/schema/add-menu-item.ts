@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isJsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { entityName, recordId, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -31,7 +32,9 @@ export const addMenuItem = defineOperation({
   async plan({ workspace_id, entity_name, url, parent_id, title, icon, order, ...args }, context) {
     const entity = entity_name === undefined ? undefined : await context.schemas.of(entity_name);
     if (entity && url !== undefined)
-      context.note(`The item opens ${url}, and not the list of ${entity.name}.`);
+      context.note(
+        forAgent('interpreted', `The item opens ${url}, and not the list of ${entity.name}.`),
+      );
     const workspace =
       workspace_id === undefined
         ? undefined

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { toLatin } from '../../base/text/latin.js';
 import { recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { planCreate } from '../../core/write/plan-create.js';
@@ -10,13 +11,13 @@ import { WORKSPACES } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import { menuLink, planMenuItem, workspaceLink } from './navigation.js';
 
-async function isTaken(context: CallContext, alias: string): Promise<boolean> {
+async function isTaken(context: ReadContext, alias: string): Promise<boolean> {
   return (await context.records.count(WORKSPACES, { filters: [where('alias', '=', alias)] })) > 0;
 }
 
 /** The alias is the workspace's address, so no two may share one. */
 async function freeAlias(
-  context: CallContext,
+  context: ReadContext,
   name: string,
   given: string | undefined,
 ): Promise<string> {
@@ -33,7 +34,7 @@ async function freeAlias(
     );
   let number = 2;
   while (await isTaken(context, `${wanted}_${number}`)) number += 1;
-  context.note(`Another workspace has the alias ${wanted}.`);
+  context.note(forAgent('interpreted', `Another workspace has the alias ${wanted}.`));
   return `${wanted}_${number}`;
 }
 
@@ -61,7 +62,10 @@ export const createWorkspace = defineOperation({
   async plan({ name, icon, order, add_nav_item = true, ...args }, context) {
     if (!add_nav_item && (icon ?? order ?? args.parent_menu_id) !== undefined)
       context.note(
-        'icon, order and parent_menu_id belong to the navigation item, so they were not stored.',
+        forAgent(
+          'left_out',
+          'icon, order and parent_menu_id belong to the navigation item, so they were not stored.',
+        ),
       );
     await noteNamesakes(context, { entity: WORKSPACES, noun: 'workspace', name });
     const alias = await freeAlias(context, name, args.alias);
@@ -79,7 +83,6 @@ export const createWorkspace = defineOperation({
       : undefined;
     return {
       ...plan,
-      touches: [{ entity: WORKSPACES, verb: 'create' }, ...(item?.touches ?? [])],
       async *steps() {
         const workspace = yield* plan.steps();
         const made = item && (yield* item.steps());

@@ -1,8 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { enumValues, findEnumValue } from '../../core/read/enum-values.js';
 import { labelRecords, relatedId } from '../../core/read/related-records.js';
 import { textsOf } from '../../core/read/titles.js';
@@ -34,7 +35,7 @@ async function readEach(field: ModelField, read: (given: Json) => Promise<Json>)
 }
 
 /** An id, or the value itself where it is among those that the same call adds. */
-async function enumChoice(context: CallContext, field: ModelField, given: Json): Promise<Json> {
+async function enumChoice(context: ReadContext, field: ModelField, given: Json): Promise<Json> {
   const { subType: group = '', values = [] } = field;
   const what = schemaOf(field).name;
   const typed = isJsonObject(given) ? undefined : textsOf(given)[0];
@@ -60,7 +61,7 @@ async function enumChoice(context: CallContext, field: ModelField, given: Json):
 }
 
 async function recordChoice(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   given: Json,
 ): Promise<number> {
@@ -70,7 +71,7 @@ async function recordChoice(
   return id;
 }
 
-async function checkedDefault(context: CallContext, field: ModelField): Promise<Json | undefined> {
+async function checkedDefault(context: ReadContext, field: ModelField): Promise<Json | undefined> {
   if (field.default == null) return undefined;
   const schema = schemaOf(field);
   if (isEnum(field)) return readEach(field, (given) => enumChoice(context, field, given));
@@ -83,7 +84,7 @@ async function checkedDefault(context: CallContext, field: ModelField): Promise<
 
 /** The tenant takes any default, and then gives new records none. So it is resolved here, or refused. */
 export async function withCheckedDefault<Field extends ModelField>(
-  context: CallContext,
+  context: ReadContext,
   field: Field,
 ): Promise<Field> {
   return { ...field, default: await checkedDefault(context, field) };
@@ -94,7 +95,7 @@ export const awaitsValues = (field: ModelField): boolean =>
   isEnum(field) && [field.default].flat().some((choice) => typeof choice === 'string');
 
 /** Once the values are added, their ids. */
-export async function withDefaultIds(context: CallContext, field: ModelField): Promise<ModelField> {
+export async function withDefaultIds(context: ReadContext, field: ModelField): Promise<ModelField> {
   if (!awaitsValues(field)) return field;
   const rows = await readEnumGroups(context, [field.subType ?? '']);
   const ids = await readEach(field, async (choice) => {
@@ -113,7 +114,7 @@ export async function withDefaultIds(context: CallContext, field: ModelField): P
 
 /** How the builder takes a default that is a record is assumed, so the schema is asked. */
 export function noteLostDefaults(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
   fields: ModelField[],
 ): void {
@@ -122,7 +123,10 @@ export function noteLostDefaults(
     const shown = schema.fields.find((field) => field.name === name)?.definition.default;
     if (shown !== undefined || [wanted].flat().length === 0) continue;
     context.note(
-      `${name} was added, but the tenant shows no default for it. Set it in Suppa's own editor.`,
+      forAgent(
+        'left_out',
+        `${name} was added, but the tenant shows no default for it. Set it in Suppa's own editor.`,
+      ),
     );
     context.markIncomplete();
   }

@@ -1,7 +1,8 @@
 import { unlessRefused } from '../../base/errors.js';
 import { entriesOf, isJsonObject, textAt, type Json, type JsonObject } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome, quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { FORMS } from '../../platform/entity-names.js';
@@ -28,13 +29,13 @@ function uses(form: Form, entity: string, field: string): boolean {
   return parts.some(listsBy) || (form.entity === entity && isOwnUse());
 }
 
-async function everyForm(context: CallContext): Promise<Form[]> {
+async function everyForm(context: ReadContext): Promise<Form[]> {
   return readListing(context, context.codecs.forms.forms(await context.schemas.of(FORMS)));
 }
 
 /** Nothing, where the caller may not read forms. */
 export async function formsUsingField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   field: string,
 ): Promise<FormName[] | undefined> {
@@ -43,12 +44,25 @@ export async function formsUsingField(
     .map(({ id, name }) => ({ id, name: inLanguage(name, context.language) ?? '' }));
 }
 
-export function breakageWarnings(forms: FormName[] | undefined, field: string): string[] {
-  if (!forms) return [`Forms could not be read, so any that use ${field} are not named.`];
+export function breakageWarnings(forms: FormName[] | undefined, field: string): Remark[] {
+  if (!forms)
+    return [
+      forPerson(
+        'left_out',
+        `Forms could not be read, so any that use ${field} are not named.`,
+        `Форми не вдалося прочитати, тож ті, що використовують ${field}, не названо.`,
+      ),
+    ];
   if (forms.length === 0) return [];
   const names = listSome(
     forms.map(({ id, name }) => `${quote(name)} (form ${id})`),
     30,
   );
-  return [`The rename breaks the forms that use ${field}: ${names}. update_form_field mends them.`];
+  return [
+    forPerson(
+      'risk',
+      `The rename breaks the forms that use ${field}: ${names}. update_form_field mends them.`,
+      `Перейменування зламає форми, що використовують ${field}: ${names}. Виправити їх можна через update_form_field.`,
+    ),
+  ];
 }

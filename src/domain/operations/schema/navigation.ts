@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { idOf, textAt, type Json } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forAgent } from '../../base/notices.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { getRow, readRows } from '../../core/read/read-rows.js';
@@ -32,15 +33,15 @@ export interface MenuItem {
   isActive?: boolean | undefined;
 }
 
-async function menuName(context: CallContext, title: string | Title): Promise<Json | undefined> {
+async function menuName(context: PlanContext, title: string | Title): Promise<Json | undefined> {
   if (typeof title === 'string') return titleValue(context, MENU_ITEMS, 'name', title);
   if ((await context.schemas.field(MENU_ITEMS, 'name'))?.type === 'multi-language') return title;
-  context.note("This tenant's menu items have a name in one language only.");
+  context.note(forAgent('left_out', "This tenant's menu items have a name in one language only."));
   return inLanguage(title, context.language);
 }
 
 export async function planMenuItem(
-  context: CallContext,
+  context: PlanContext,
   { title, isActive = true, ...item }: MenuItem,
 ): Promise<Plan<Row>> {
   // Before any write, since a workspace is created ahead of its item.
@@ -50,15 +51,14 @@ export async function planMenuItem(
     item.parent === undefined ? where('parent', 'is null') : where('parent.id', '=', item.parent),
   ];
   await noteNamesakes(context, { entity: MENU_ITEMS, noun: 'menu item', name: title, among });
-  const plan = await planCreate(context, {
+  return planCreate(context, {
     entity: MENU_ITEMS,
     values: { name, isActive, ...item },
   });
-  return { ...plan, touches: [{ entity: MENU_ITEMS, verb: 'create' }] };
 }
 
 /** An item has no relation to a workspace: it only links to it. */
-async function ownItemOf(context: CallContext, workspace: Row): Promise<Row> {
+async function ownItemOf(context: ReadContext, workspace: Row): Promise<Row> {
   const link = workspaceLink(textAt(workspace.alias) ?? '');
   const filters = [where('href', 'in', [link, textAt(workspace.defaultRout) ?? link])];
   const linking = await readRows(context, MENU_ITEMS, {
@@ -78,7 +78,7 @@ async function ownItemOf(context: CallContext, workspace: Row): Promise<Row> {
 
 /** The workspace's own item, or `parent` if that is under it. */
 export async function parentWithin(
-  context: CallContext,
+  context: ReadContext,
   workspace: Row,
   parent: number | undefined,
 ): Promise<number> {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
-import type { Plan, Write } from '../../core/call/plan.js';
+import type { ReadContext } from '../../core/call/call-context.js';
+import type { Plan } from '../../core/call/plan.js';
 import { settingsNamedBy } from '../../core/journal/schema-images.js';
 import {
   assertOptionsKnown,
@@ -12,7 +12,7 @@ import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 
 export async function planEntityUpdate(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   changes: EntityChanges,
 ): Promise<Plan<Row>> {
@@ -22,15 +22,11 @@ export async function planEntityUpdate(
     ...settingsNamedBy(changes, now),
     titleField: changes.titleField && (now.titleField ?? null),
   });
-  const write: Write = { kind: 'build', action: 'update entity', entity, changes };
   return {
     target: entityTarget(schema, context),
-    proposed: changes,
-    current: asked(schema),
     warnings: hidingWarnings(schema.options, changes.options),
-    foreseen: [write],
     async *steps() {
-      yield write;
+      yield { kind: 'build', action: 'update entity', entity, changes };
       return { id: schema.id, name: entity, ...asked(await context.schemas.of(entity)) };
     },
   };

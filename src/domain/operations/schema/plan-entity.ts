@@ -1,7 +1,10 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
+import { entriesOf } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { flag, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
+import type { ChangedRow } from '../../core/call/changed-row.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import type { Plan, Steps } from '../../core/call/plan.js';
 import { inLanguage } from '../../core/read/titles.js';
@@ -59,7 +62,7 @@ export type CreatedEntity = {
 };
 
 async function assertCanCreate(
-  context: CallContext,
+  context: ReadContext,
   request: EntityRequest,
   fields: ModelField[],
 ): Promise<void> {
@@ -82,7 +85,7 @@ async function assertCanCreate(
   await assertBuildable(context, name, fields, like);
 }
 
-async function someEntity(context: CallContext): Promise<string> {
+async function someEntity(context: ReadContext): Promise<string> {
   if (await context.isVisible('Users')) return 'Users';
   // The schema of Enums needs no place on an allow list.
   return (await context.schemas.entities())[0]?.name ?? 'Enums';
@@ -90,7 +93,7 @@ async function someEntity(context: CallContext): Promise<string> {
 
 /** The tenant fails this on some entities. A new one is usable without it, so that only makes a note. */
 export async function* chooseTitleField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   titleField: string,
 ): Steps<void> {
@@ -100,14 +103,18 @@ export async function* chooseTitleField(
   } catch (error) {
     if (!hasCode(error, 'unconfirmed', 'tenant_refused', 'tenant_error')) throw error;
     context.note(
-      `${entity} was created, but its title field is not set. ${error.message} ${error.next}`,
+      forPerson(
+        'left_out',
+        `${entity} was created, but its title field is not set. ${error.message} ${error.next}`,
+        `${entity} створено, але поле назви не встановлено. ${error.message}`,
+      ),
     );
   }
 }
 
 /** An enum's values need their entity, so a default among them can only follow it. */
 async function* setEnumDefaults(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   fields: ModelField[],
 ): Steps<void> {
@@ -118,8 +125,22 @@ async function* setEnumDefaults(
   }
 }
 
+function laterSettings(
+  { name: title, parent, titleField }: EntityRequest,
+  fields: ModelField[],
+): ChangedRow[] {
+  const defaults = fields.filter(awaitsValues).map((field) => [field.name, field.default] as const);
+  const after = {
+    titleField: fields.find(({ name }) => name === titleField)?.name,
+    defaults: defaults.length > 0 ? Object.fromEntries(defaults) : undefined,
+  };
+  return entriesOf(after).length > 0
+    ? [{ action: 'update', entity: parent ?? title, isSchema: true, title, after }]
+    : [];
+}
+
 export async function planEntity(
-  context: CallContext,
+  context: PlanContext,
   request: EntityRequest,
 ): Promise<Plan<CreatedEntity>> {
   const { name: entity, parent, titleField, newTitleField, options = {} } = request;
@@ -135,8 +156,6 @@ export async function planEntity(
   const title = await newTitle(context, request.title);
   return {
     target: { entity, id: null, title: inLanguage(title, context.language) ?? entity },
-    proposed: { title, parent, options, fields },
-    current: null,
     async *steps() {
       yield {
         kind: 'build',
@@ -147,6 +166,11 @@ export async function planEntity(
         options,
         fields: bare,
       };
+      if (context.isRehearsal) {
+        // The fields above have their enum values, which are added once the entity has an id.
+        yield { kind: 'announce', rows: laterSettings(request, fields) };
+        return { id: 0, name: entity, title_field: null, fields: [] };
+      }
       yield* addValuesOf(context, entity, fields);
       const naming = fields.find(({ name }) => name === titleField);
       if (naming) yield* chooseTitleField(context, entity, naming.name);

@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { isSameName } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
@@ -38,11 +39,14 @@ export const setTitleField = defineOperation({
     const addition: Write = { kind: 'build', action: 'add fields', entity, fields: [field] };
     return {
       ...plan,
-      proposed: { titleField: name, newField: field },
-      foreseen: [addition],
       async *steps() {
         yield addition;
-        context.note(`${entity} had no field ${name}, so it was added as multi-language text.`);
+        context.note(
+          forAgent(
+            'interpreted',
+            `${entity} had no field ${name}, so it was added as multi-language text.`,
+          ),
+        );
         return yield* plan.steps();
       },
     };

@@ -3,7 +3,6 @@ import { invalidArgument } from '../../base/errors.js';
 import { entriesOf } from '../../base/json.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import type { Write } from '../../core/call/plan.js';
 import {
   assertNamesFree,
   assertOptionsKnown,
@@ -11,11 +10,7 @@ import {
   existingField,
   fieldOptionsOf,
 } from '../../core/write/fields/builder-checks.js';
-import {
-  fieldDifferences,
-  riskWarnings,
-  sideOf,
-} from '../../core/write/fields/field-differences.js';
+import { fieldDifferences, riskWarnings } from '../../core/write/fields/field-differences.js';
 import {
   fieldName,
   LIMITS,
@@ -85,16 +80,11 @@ export const updateField = defineOperation({
       );
     const broken = to.name === from.name ? [] : await formsUsingField(context, entity, from.name);
     const breakage = breakageWarnings(broken, from.name);
-    const write: Write = { kind: 'build', action: 'update field', entity, from, to };
     return {
       target: { ...entityTarget(schema, context), title: `${entity}.${from.name}` },
-      proposed: sideOf(differences, 'to'),
-      current: sideOf(differences, 'from'),
       warnings: [...riskWarnings(differences), ...breakage],
-      foreseen: [write],
       async *steps() {
-        yield write;
-        breakage.forEach(context.note);
+        yield { kind: 'build', action: 'update field', entity, from, to };
         return { id, entity, ...to, ...(broken?.length ? { broken_forms: broken } : {}) };
       },
     };

@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import {
   deepArgument,
@@ -16,7 +17,7 @@ export const healthCheck = defineOperation({
   example: {},
   input: { deep: deepArgument },
   async run({ deep = true }, context) {
-    if (!deep) context.note(NOT_DEEP);
+    if (!deep) context.note(forAgent('left_out', NOT_DEEP));
     const { session, tenant } = context;
     const checks = [
       ...(await examineInstallation(session)),

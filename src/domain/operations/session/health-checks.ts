@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hasCode, toSuppaError } from '../../base/errors.js';
 import { isNewer } from '../../base/text/versions.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { HistoryContext } from '../../core/call/call-context.js';
 import { upgradeAdvice } from '../../core/session/outdated.js';
 import type { Session, TokenReport } from '../../core/session/session.js';
 import { assertTokenFits, notSignedIn } from '../../core/session/token-facts.js';
@@ -71,7 +71,7 @@ async function mayKnock(session: Session, tenant: Tenant): Promise<boolean> {
 }
 
 export async function examineTenant(
-  { session, calendar }: CallContext,
+  { session, calendar }: HistoryContext,
   tenant: Tenant,
   deep: boolean,
 ): Promise<Finding[]> {

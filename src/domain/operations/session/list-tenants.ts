@@ -1,4 +1,5 @@
 import { toSuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 
 export const listTenants = defineOperation({
@@ -14,7 +15,7 @@ export const listTenants = defineOperation({
     const rows = (await session.knownTenants()).map(async (tenant) => {
       const token = await session.tokenOf(tenant).catch((error: unknown) => {
         const { message, next } = toSuppaError(error);
-        note(`${message} ${next}`);
+        note(forAgent('hint', `${message} ${next}`));
         return undefined;
       });
       return {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { tenantName } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { HistoryContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { acceptCredential } from '../../core/session/accept-credential.js';
 import { readPaste } from '../../core/session/pasted-tokens.js';
@@ -24,29 +25,37 @@ async function withAlias(session: Session, tenant: Tenant, alias?: string): Prom
 }
 
 /** Says so when something outranks this sign-in, or it would seem to have done nothing. */
-async function noteWhatOutranks({ session, note }: CallContext, tenant: Tenant): Promise<void> {
+async function noteWhatOutranks({ session, note }: HistoryContext, tenant: Tenant): Promise<void> {
   if (session.hasEnvironmentKey(tenant)) {
     note(
-      'SUPPA_API_KEY or SUPPA_REFRESH_TOKEN is set for this tenant, and is used until it is unset.',
+      forAgent(
+        'hint',
+        'SUPPA_API_KEY or SUPPA_REFRESH_TOKEN is set for this tenant, and is used until it is unset.',
+      ),
     );
   }
   const { tenant: current, by } = await session.tenants.current(undefined);
   if (current.origin !== tenant.origin && (by === 'SUPPA_BASE_URL' || by === 'use_tenant')) {
-    note(`Calls that name no tenant still go to ${current.alias}, as ${by} says.`);
+    note(
+      forAgent('hint', `Calls that name no tenant still go to ${current.alias}, as ${by} says.`),
+    );
   }
 }
 
-async function takePaste(context: CallContext, tenant: Tenant, pasted: string): Promise<string> {
+async function takePaste(context: HistoryContext, tenant: Tenant, pasted: string): Promise<string> {
   const owner = await acceptCredential(context.session, tenant, { accessToken: pasted });
   if (readPaste(pasted).refreshToken !== undefined) {
     context.note(
-      'The refresh token was kept too, to renew the sign-in. A browser that shares it may be signed out at the first renewal.',
+      forAgent(
+        'hint',
+        'The refresh token was kept too, to renew the sign-in. A browser that shares it may be signed out at the first renewal.',
+      ),
     );
   }
   return owner;
 }
 
-async function openPage({ session, note }: CallContext, tenant: Tenant): Promise<PendingSignIn> {
+async function openPage({ session, note }: HistoryContext, tenant: Tenant): Promise<PendingSignIn> {
   const entrance = await session.entrance(tenant);
   const accept = (credential: Credential): Promise<string> =>
     acceptCredential(session, tenant, credential);
@@ -56,7 +65,7 @@ async function openPage({ session, note }: CallContext, tenant: Tenant): Promise
     acceptGoogleToken: async (idToken, clientId) =>
       accept(await entrance.exchangeGoogleToken(idToken, clientId)),
   });
-  pending.notes.forEach(note);
+  for (const text of pending.notes) note(forAgent('hint', text));
   return pending;
 }
 
@@ -102,7 +111,12 @@ export const login = defineOperation({
     const pending = await openPage(context, tenant);
     const { url } = pending;
     if (!onNotice) {
-      context.note('Show the user this link. Once they have signed in there, check with get_me.');
+      context.note(
+        forAgent(
+          'hint',
+          'Show the user this link. Once they have signed in there, check with get_me.',
+        ),
+      );
       return { status: 'waiting', ...named, url, expires_in_seconds: pending.lifetimeSeconds };
     }
     onNotice(`Sign in to ${tenant.alias} at ${url}`);

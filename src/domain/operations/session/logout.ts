@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { tenantName } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 
@@ -19,7 +20,12 @@ export const logout = defineOperation({
     const removed = (await unlessRefused(session.hasStored(tenant))) ?? true;
     if (removed) await session.store(tenant, undefined);
     if (session.hasEnvironmentKey(tenant)) {
-      note('SUPPA_API_KEY or SUPPA_REFRESH_TOKEN still signs calls in, until it is unset.');
+      note(
+        forAgent(
+          'hint',
+          'SUPPA_API_KEY or SUPPA_REFRESH_TOKEN still signs calls in, until it is unset.',
+        ),
+      );
     }
     return { tenant: tenant.alias, removed };
   },

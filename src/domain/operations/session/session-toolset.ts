@@ -1,5 +1,6 @@
 import { diagnostics } from './diagnostics.js';
 import { getMe } from './get-me.js';
+import { getPreview } from './get-preview.js';
 import { healthCheck } from './health-check.js';
 import { listChanges } from './list-changes.js';
 import { listTenants } from './list-tenants.js';
@@ -19,5 +20,6 @@ export const SESSION_TOOLSET = [
   diagnostics,
   version,
   listChanges,
+  getPreview,
   undo,
 ] as const;

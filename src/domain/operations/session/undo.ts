@@ -1,26 +1,24 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
-import { idRanges } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forPerson } from '../../base/notices.js';
+import type { HistoryContext, ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import type { Plan, Touch } from '../../core/call/plan.js';
+import type { Plan } from '../../core/call/plan.js';
+import { titlesOf } from '../../core/change/readable-rows.js';
 import {
   changeNamed,
   connectionOf,
   joined,
   journalOf,
   latestChanges,
+  UNDO_CLAIM,
   type Change,
 } from '../../core/journal/change.js';
 import { withoutObstacles } from '../../core/journal/obstacles.js';
-import { reversalOf, type Reversal } from '../../core/journal/reversal.js';
+import { reversalOf } from '../../core/journal/reversal.js';
 import { reversingSteps } from '../../core/journal/reversing-steps.js';
-import { sidesOf } from '../../core/journal/revert-schema.js';
 import type { Conflict } from '../../core/journal/revert-values.js';
 import { isSchemaImage } from '../../core/journal/schema-images.js';
-import { withTitles } from '../../core/write/with-titles.js';
-import { undoOutline } from './undo-outline.js';
 
 const MOST_SHOWN = 20;
 
@@ -79,45 +77,36 @@ function conflictReport(conflicts: Conflict[]): Pick<Undone, 'conflicts' | 'conf
     : { conflicts: conflicts.slice(0, MOST_SHOWN), conflict_count: conflicts.length };
 }
 
-function shown(
-  { restore, revert, moves, reshape, remove }: Reversal,
-  side: 'values' | 'before',
-): JsonObject {
-  const named = (groups: { entity: string; ids: number[] }[]): string | undefined =>
-    side === 'values' && groups.length > 0
-      ? groups.map(({ entity, ids }) => `${entity} ${idRanges(ids)}`).join('; ')
-      : undefined;
-  return {
-    ...Object.fromEntries(
-      revert.slice(0, MOST_SHOWN).map((one) => [`${one.entity} ${one.id}`, one[side]]),
-    ),
-    ...Object.fromEntries(reshape.map(sidesOf).map((one) => [one.title, one[side]])),
-    more_records:
-      side === 'values' && revert.length > MOST_SHOWN ? revert.length - MOST_SHOWN : undefined,
-    restore: named(restore),
-    move_back: named(moves),
-    delete: named(remove),
-  };
+const ELSEWHERE = forPerson(
+  'risk',
+  'This change was made elsewhere: in another window, or by a command or a script.',
+  'Цю зміну зроблено деінде: в іншому вікні, командою або скриптом.',
+);
+
+const CONFLICTS_STAY = forPerson(
+  'left_out',
+  'What is listed under conflicts is left alone.',
+  'Те, що зазначено в конфліктах, залишиться без змін.',
+);
+
+async function conflictLines(context: ReadContext, conflicts: Conflict[]): Promise<string[]> {
+  const lines: string[] = [];
+  for (const entity of new Set(conflicts.map((one) => one.entity))) {
+    const own = conflicts.filter((one) => one.entity === entity);
+    const titles = await titlesOf(
+      context,
+      entity,
+      own.slice(0, MOST_SHOWN).map(({ id }) => id),
+    );
+    for (const { id, field, reason } of own)
+      lines.push(
+        `${[entity, `#${id}`, titles.get(id), field].filter(Boolean).join(' ')}: ${reason}`,
+      );
+  }
+  return lines;
 }
 
-async function titled(context: CallContext, reversal: Reversal): Promise<Reversal> {
-  const revert = reversal.revert.map(async (one, at) =>
-    at < MOST_SHOWN ? { ...one, values: await withTitles(context, one.entity, one.values) } : one,
-  );
-  return { ...reversal, revert: await Promise.all(revert) };
-}
-
-function touchesOf({ restore, revert, moves, reshape, remove }: Reversal): Touch[] {
-  const touching = (groups: { entity: string }[], verb: Touch['verb']): Touch[] =>
-    [...new Set(groups.map(({ entity }) => entity))].map((entity) => ({ entity, verb }));
-  return [
-    ...touching([...restore, ...revert, ...moves], 'update'),
-    ...touching(reshape, 'reshape'),
-    ...touching(remove, 'delete'),
-  ];
-}
-
-async function mark(context: CallContext, change: Change, isWhole: boolean): Promise<void> {
+async function mark(context: HistoryContext, change: Change, isWhole: boolean): Promise<void> {
   const journal = journalOf(context);
   await journal.append(change.id, { event: 'marked', state: isWhole ? 'undone' : 'partly_undone' });
   for (const id of change.undoes?.split(',') ?? [])
@@ -152,12 +141,17 @@ export const undo = defineOperation({
   async plan({ change_id: id, last }, context): Promise<Plan<Undone>> {
     if (id !== undefined && last !== undefined)
       throw invalidArgument('change_id and last are both given.', 'Give one of them.');
-    // Two undos at once would both take the same change.
-    await context.claim('the journal', ['undo']);
+    await context.claim(...UNDO_CLAIM);
     const changes: [Change, ...Change[]] =
       id === undefined ? await latestChanges(context, last ?? 1) : [await changeNamed(context, id)];
     if (changes.length < (last ?? 1))
-      context.note(`Only ${changes.length} of the ${last ?? 1} changes are left to undo.`);
+      context.note(
+        forPerson(
+          'left_out',
+          `Only ${changes.length} of the ${last ?? 1} changes are left to undo.`,
+          `Скасувати можна лише ${changes.length} з ${last ?? 1} змін.`,
+        ),
+      );
     const change = joined(changes);
     const connection = await connectionOf(context);
     const isAnothers =
@@ -172,47 +166,34 @@ export const undo = defineOperation({
     if (entity === 'Pages' && change.target.id !== null)
       await context.claim(entity, [change.target.id]);
     const reversal = await withoutObstacles(context, await reversalOf(context, change));
-    const { doubts } = reversal;
+    const doubts = reversal.doubts.map(({ text }) => text);
     return {
       target: change.target,
-      proposed: {
-        undo: changes.map(({ operation, time }) => `${operation} at ${time}`).join('; '),
-        change_id: change.id,
-        ...several,
-        ...shown(await titled(context, reversal), 'values'),
-        ...conflictReport(reversal.conflicts),
-      },
-      current: shown(reversal, 'before'),
-      outline: () => undoOutline(changes, reversal),
-      basis: [
-        change.id,
-        reversal.restore,
-        reversal.revert,
-        reversal.reshape,
-        reversal.remove,
-        reversal.conflicts,
-      ],
-      needsPreview: isAnothers,
       warnings: [
-        ...(isAnothers
-          ? ['This change was made elsewhere: in another window, or by a command or a script.']
-          : []),
-        ...doubts,
+        ...(isAnothers ? [ELSEWHERE] : []),
+        ...reversal.doubts,
         ...reversal.warnings,
-        ...(reversal.conflicts.length === 0
-          ? []
-          : ['What is listed under conflicts is left alone.']),
+        ...(reversal.conflicts.length > 0 ? [CONFLICTS_STAY] : []),
       ],
-      touches: touchesOf(reversal),
-      overwrites: [],
-      undoes: changes.map((one) => one.id).join(','),
-      batch: reversal.revert.length,
+      explain: async () => ({
+        summary: {
+          undo: changes.map(({ operation, time }) => `${operation} at ${time}`).join('; '),
+          change_id: change.id,
+          ...several,
+          ...conflictReport(reversal.conflicts),
+        },
+        details: {
+          reverses: changes.map(({ operation, time }) => [operation, time]),
+          conflicts: await conflictLines(context, reversal.conflicts),
+        },
+      }),
+      undoes: { changeIds: changes.map((one) => one.id), areChosen: !isAnothers },
       resumable: true,
       async *steps() {
         const { reverted, conflicts: late } = yield* reversingSteps(context, reversal);
         const conflicts = [...reversal.conflicts, ...late];
         const isWhole = conflicts.length + doubts.length === 0;
-        for (const one of changes) await mark(context, one, isWhole);
+        if (!context.isRehearsal) for (const one of changes) await mark(context, one, isWhole);
         if (!isWhole) context.markIncomplete();
         return {
           change_id: change.id,

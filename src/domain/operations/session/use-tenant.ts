@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { tenantName } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 
@@ -18,13 +19,14 @@ export const useTenant = defineOperation({
       await session.tenants.activate(tenant);
       const { tenant: next, by } = await session.tenants.current(undefined);
       if (next.origin !== tenant.origin)
-        note(`Commands still go to ${next.alias} while ${by} is set.`);
+        note(forAgent('hint', `Commands still go to ${next.alias} while ${by} is set.`));
     } else {
       // Not saved, so that an agent's switch cannot redirect the user's next script.
       session.tenants.use(tenant);
     }
     const authenticated = (await unlessRefused(session.tokenOf(tenant))) !== undefined;
-    if (!authenticated) note('There is no token for this tenant yet: call login.');
+    if (!authenticated)
+      note(forAgent('hint', 'There is no token for this tenant yet: call login.'));
     return { tenant: tenant.alias, origin: tenant.origin, authenticated };
   },
 });

@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { isNewer } from '../../base/text/versions.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { upgradeAdvice } from '../../core/session/outdated.js';
@@ -13,7 +14,7 @@ export const version = defineOperation({
   async run(_args, { session: { installation, releases }, note }) {
     const running = installation.version;
     const latest = await releases.latest().catch((error: unknown) => {
-      note(`The newest version is unknown. ${messageOf(error)}`);
+      note(forAgent('hint', `The newest version is unknown. ${messageOf(error)}`));
       return null;
     });
     const outdated = latest === null ? null : isNewer(latest, running);

@@ -37,10 +37,9 @@ export const addComment = defineOperation({
     const comment = { owner: { id: owner.id }, user: { id: me.id }, content };
     return {
       target: owner,
-      proposed: { comment: content },
-      current: null,
       async *steps() {
         const row = onlyRow(yield { kind: 'insert', entity, rows: [comment], returning: {} });
+        if (context.isRehearsal) return row;
         // Read back, because outside Tasks the comments' entity is an assumption.
         return getRow(context, entity, row.id, { defaults: fields });
       },

@@ -1,6 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { COMPLETED, nameStages, placeOf, stagesOf, statusOf } from '../../core/read/stages.js';
 import type { Row } from '../../ports/records-api.js';
@@ -8,7 +9,7 @@ import { planTaskUpdate } from './update-task.js';
 
 /** The completed stages of a task's workflow, and the one that closes it. `task` names it in an error. */
 export async function completedStages(
-  context: CallContext,
+  context: ReadContext,
   task: string,
   { workflowId, stageId }: Record<'workflowId' | 'stageId', number | undefined>,
 ): Promise<{ chosen: Row; all: Row[] }> {
@@ -44,9 +45,22 @@ export const closeTask = defineOperation({
       `Task ${task_id}`,
       place,
     );
-    if (stage.id === place.stageId) context.note(`Task ${task_id} was already closed.`);
+    if (stage.id === place.stageId)
+      context.note(
+        forPerson(
+          'not_applied',
+          `Task ${task_id} was already closed.`,
+          `Задачу ${task_id} уже закрито.`,
+        ),
+      );
     else if (completed.length > 1) {
-      context.note(`The first of ${nameStages(completed)} was chosen; move_task takes another.`);
+      context.note(
+        forPerson(
+          'interpreted',
+          `The first of ${nameStages(completed)} was chosen; move_task takes another.`,
+          `Вибрано перший з етапів ${nameStages(completed)}. Інший можна задати через move_task.`,
+        ),
+      );
     }
     return planTaskUpdate(context, task_id, { stage: stage.id });
   },

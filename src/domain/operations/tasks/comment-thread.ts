@@ -1,6 +1,6 @@
 import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
 import { entityName, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import type { Target } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -36,7 +36,7 @@ function ownerOf(args: Arguments<typeof threadArguments>): { entity: string; id:
 }
 
 export async function openThread(
-  context: CallContext,
+  context: ReadContext,
   args: Arguments<typeof threadArguments>,
 ): Promise<Thread> {
   const { schemas } = context;
@@ -51,7 +51,7 @@ export async function openThread(
 
 /** Where an entity's comments are, and what to show of them. */
 export async function commentsOf(
-  { schemas }: CallContext,
+  { schemas }: ReadContext,
   entity: string,
 ): Promise<Omit<Thread, 'owner'>> {
   const commentsEntity = await schemas.commentsEntity(entity);

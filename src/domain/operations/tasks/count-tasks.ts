@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { addLegend } from '../../core/presentation/add-legend.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { selectTasks, taskFilterArguments } from './task-filters.js';
 import { countTaskGroups, TASK_GROUPS, type TaskGroup } from './task-groups.js';
@@ -19,6 +20,8 @@ export const countTasks = defineOperation({
   input: { ...taskFilterArguments, group_by: z.enum(TASK_GROUPS).optional() },
   async run({ group_by, ...args }, context): Promise<Counted> {
     const selection = await selectTasks(context, args);
+    const paths = group_by === 'priority' ? [{ key: group_by, path: group_by }] : [];
+    await addLegend(context, 'Tasks', { ...selection, filters: selection.filters ?? [] }, paths);
     if (group_by !== undefined) {
       const groups = await countTaskGroups(context, group_by, selection);
       if (groups.length === 0) await explainEmpty(context, 'Tasks', selection);

@@ -4,9 +4,8 @@ import { atPlace, invalidArgument } from '../../base/errors.js';
 import { idOf, objectOr, textAt, valueAt, type Json, type JsonObject } from '../../base/json.js';
 import { argumentSpecs } from '../../core/call/argument-specs.js';
 import { jsonValue, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { checkArguments, defineOperation } from '../../core/call/define-operation.js';
-import type { Item } from '../../core/call/outline.js';
 import { onlyRow, type Steps } from '../../core/call/plan.js';
 import { readArguments } from '../../core/call/read-arguments.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
@@ -52,7 +51,7 @@ function readTask({ subtasks, ...given }: JsonObject, defaults: Defaults): NewTa
 
 /** Checks every task, and names the one that is wrong by its place. */
 async function draftsOf(
-  context: CallContext,
+  context: ReadContext,
   given: Json,
   place: string,
   defaults: Defaults,
@@ -120,17 +119,6 @@ async function* insertLevel(level: Draft[]): Steps<Row[]> {
   return next.length > 0 ? [...made, ...(yield* insertLevel(next))] : made;
 }
 
-const shown = ({ values, subtasks }: Draft): JsonObject => ({
-  ...values,
-  ...(subtasks.length > 0 && { subtasks: subtasks.map(shown) }),
-});
-
-const itemsOf = (drafts: Draft[], parent?: Json): Item[] =>
-  drafts.flatMap(({ values, subtasks }) => [
-    { entity: 'Tasks', fate: 'create', after: { ...values, subtask_of: parent } },
-    ...itemsOf(subtasks, values.title),
-  ]);
-
 export const createTasks = defineOperation({
   name: 'create_tasks',
   summary: 'Create many tasks with their subtasks, as one change.',
@@ -150,9 +138,6 @@ export const createTasks = defineOperation({
     const drafts = await draftsOf(context, given, 'tasks_json', defaults);
     return {
       target: { entity: 'Tasks', id: null, title: `${count} new tasks` },
-      proposed: drafts.map(shown),
-      current: null,
-      outline: () => ({ counts: { create: count }, items: itemsOf(drafts) }),
       async *steps() {
         return (yield* insertLevel(drafts)).map((row) =>
           taskPresenter(context)(withoutLiveMarks(row, RETURNING)),

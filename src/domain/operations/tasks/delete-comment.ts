@@ -14,11 +14,9 @@ export const deleteComment = defineOperation({
     const { target, content, warnings } = await openComment(context, args);
     return {
       target,
-      proposed: { deleted: true },
-      current: { deleted: false, content },
       warnings,
       async *steps() {
-        yield { kind: 'remove', entity: target.entity, ids: [target.id] };
+        yield { kind: 'remove', entity: target.entity, ids: [target.id], before: [{ content }] };
         return { id: target.id, deleted: true };
       },
     };

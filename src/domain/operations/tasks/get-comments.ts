@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { paging } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { readPage } from '../../core/read/paging.js';
@@ -24,7 +25,12 @@ export const getComments = defineOperation({
       readRows(context, entity, query, window),
     );
     if (page.rows.length === 0) {
-      context.note(`${owner.entity} ${owner.id} has no ${args.offset > 0 ? 'more ' : ''}comments.`);
+      context.note(
+        forAgent(
+          'empty',
+          `${owner.entity} ${owner.id} has no ${args.offset > 0 ? 'more ' : ''}comments.`,
+        ),
+      );
     }
     return page;
   },

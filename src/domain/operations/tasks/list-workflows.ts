@@ -1,8 +1,9 @@
 import { idOf, textAt } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { paging, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { STAGES } from '../../core/read/nameables.js';
@@ -14,7 +15,7 @@ import { presentStage } from './list-stages.js';
 
 type Workflow = { id: number; name: string; stages: Row[] };
 
-async function readWorkflows(context: CallContext): Promise<Workflow[]> {
+async function readWorkflows(context: ReadContext): Promise<Workflow[]> {
   const stages: Row[] = [];
   const query = { filters: STAGES.filters, fields: STAGE_FIELDS };
   for await (const rows of scanRows(context, STAGES.entity, query)) stages.push(...rows);
@@ -42,9 +43,16 @@ export const listWorkflows = defineOperation({
     const all = await readWorkflows(context);
     const found = all.filter((workflow) => holdsEveryWord(workflow.name, name));
     if (all.length === 0) {
-      context.note((await hiddenFromKey(context, STAGES.entity)) ?? 'You can see no workflow.');
+      context.note(
+        forAgent(
+          'empty',
+          (await hiddenFromKey(context, STAGES.entity)) ?? 'You can see no workflow.',
+        ),
+      );
     } else if (found.length === 0) {
-      context.note(`None of the ${all.length} workflows has ${quote(name)} in its name.`);
+      context.note(
+        forAgent('empty', `None of the ${all.length} workflows has ${quote(name)} in its name.`),
+      );
     }
     return slicePage(context, window, found);
   },

@@ -2,7 +2,7 @@ import { escapeText } from 'entities';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { idOf, textAt } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';
 import { PERSON } from './task-shape.js';
@@ -27,7 +27,7 @@ export function readMention(text: string): Mention {
 export const mentionAnchor = (id: number, name: string): string =>
   `<a class="mention-user" id="mention-${id}" data-id="${id}">@${escapeText(name)}</a>&nbsp;`;
 
-export async function mentionsHtml(context: CallContext, mentions: Mention[]): Promise<string> {
+export async function mentionsHtml(context: ReadContext, mentions: Mention[]): Promise<string> {
   if (mentions.length === 0) return '';
   const ids = mentions.map(({ id }) => id);
   // Hidden users can be pointed at by id, as in any relation.

@@ -1,7 +1,8 @@
 import { SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { startOfNextDay } from '../../base/time/calendar.js';
 import { paging } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { readPage } from '../../core/read/paging.js';
@@ -25,7 +26,7 @@ class Sections {
   readonly failures = new Map<Section, SuppaError>();
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly limit: number,
   ) {}
 
@@ -33,7 +34,13 @@ class Sections {
     try {
       const { rows, more } = await readPage(this.context, { limit: this.limit, offset: 0 }, read);
       if (more)
-        this.context.note(`${name} has more than ${rows.length} rows: raise limit to see them.`);
+        this.context.note(
+          forAgent(
+            'more_rows',
+            `${name} has more than ${rows.length} rows: raise limit to see them.`,
+            { section: name },
+          ),
+        );
       return rows;
     } catch (error) {
       if (!(error instanceof SuppaError) || error.code === 'cancelled') throw error;
@@ -47,7 +54,10 @@ class Sections {
     if (!first) return work;
     if (this.failures.size === Object.keys(work).length) throw first;
     this.context.note(
-      `${[...this.failures.keys()].join(', ')} could not be read: see unavailable.`,
+      forAgent(
+        'left_out',
+        `${[...this.failures.keys()].join(', ')} could not be read: see unavailable.`,
+      ),
     );
     this.context.markIncomplete();
     const causes = [...this.failures].map(([name, { message }]): [string, string] => [

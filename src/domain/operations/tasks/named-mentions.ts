@@ -1,6 +1,7 @@
 import { hasCode, SuppaError } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import { forAgent, forPerson } from '../../base/notices.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { findUser } from '../../core/read/related-records.js';
 import { mentionAnchor } from './mentions.js';
 
@@ -14,12 +15,19 @@ const NAME_OR_MARKUP = new RegExp(
 );
 
 /** The markup for `@typed`. A third word may open the sentence, but a second is a surname. */
-async function mentionOf(context: CallContext, typed: string): Promise<string> {
+async function mentionOf(context: ReadContext, typed: string): Promise<string> {
   const words = typed.split(' ');
   try {
     const user = await findUser(context, typed, 'The mention');
     const name = textAt(user, 'fullName') ?? typed;
-    if (name !== typed) context.note(`@${typed} mentions ${name} (id ${user.id}).`);
+    if (name !== typed)
+      context.note(
+        forPerson(
+          'interpreted',
+          `@${typed} mentions ${name} (id ${user.id}).`,
+          `@${typed} згадує ${name} (id ${user.id}).`,
+        ),
+      );
     return mentionAnchor(user.id, name);
   } catch (error) {
     const isUnknown = hasCode(error, 'not_found');
@@ -28,16 +36,27 @@ async function mentionOf(context: CallContext, typed: string): Promise<string> {
     }
     const isUndecided = isUnknown || hasCode(error, 'ambiguous', 'forbidden', 'refused_by_policy');
     if (!isUndecided || !(error instanceof SuppaError)) throw error;
-    context.note(`@${typed} stays text and notifies nobody. ${error.message}`);
+    context.note(
+      forPerson(
+        'left_out',
+        `@${typed} stays text and notifies nobody. ${error.message}`,
+        `@${typed} залишиться текстом і нікого не сповістить. ${error.message}`,
+      ),
+    );
     return `@${typed}`;
   }
 }
 
 /** The HTML with each `@Name` that names one person made a mention. */
-export async function withNamedMentions(context: CallContext, html: string): Promise<string> {
+export async function withNamedMentions(context: ReadContext, html: string): Promise<string> {
   const names = [...new Set([...html.matchAll(NAME_OR_MARKUP)].flatMap((match) => match[2] ?? []))];
   if (names.length > MOST_NAMES) {
-    context.note(`Only the first ${MOST_NAMES} @names were looked up. The others stay text.`);
+    context.note(
+      forAgent(
+        'left_out',
+        `Only the first ${MOST_NAMES} @names were looked up. The others stay text.`,
+      ),
+    );
   }
   const markup = new Map<string | undefined, string>();
   for (const name of names.slice(0, MOST_NAMES)) markup.set(name, await mentionOf(context, name));

@@ -1,8 +1,9 @@
 import { unlessRefused } from '../../base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { recordId, someText } from '../../core/call/argument-types.js';
-import { oncePerCall, type CallContext } from '../../core/call/call-context.js';
+import { oncePerCall, type ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import { PAGE_SIZE } from '../../core/read/paging.js';
 import { getRow } from '../../core/read/read-rows.js';
@@ -55,7 +56,7 @@ const usualWorkflow = oncePerCall(async (context, project: number): Promise<numb
 
 /** Without a workflow a task has no stages, and so cannot be closed. */
 async function defaultWorkflow(
-  context: CallContext,
+  context: ReadContext,
   { stage }: NewTask,
   { project, workflow }: Lineage,
 ): Promise<number | undefined> {
@@ -69,16 +70,19 @@ async function defaultWorkflow(
   }
   const whose = workflow === undefined ? "most of its project's tasks have" : 'its parent has';
   context.note(
-    stages
-      ? `With no workflow given, a task takes the one that ${whose}: ${quote(textAt(stages[0], 'workflow', 'name'))}.`
-      : 'A task with no workflow cannot be closed until move_task gives it a stage.',
+    forAgent(
+      'interpreted',
+      stages
+        ? `With no workflow given, a task takes the one that ${whose}: ${quote(textAt(stages[0], 'workflow', 'name'))}.`
+        : 'A task with no workflow cannot be closed until move_task gives it a stage.',
+    ),
   );
   return stages && id;
 }
 
 /** The values of a new task, as `planCreate` takes them. `parent` is for one whose parent is new too. */
 export async function newTaskValues(
-  context: CallContext,
+  context: ReadContext,
   task: NewTask,
   parent?: Lineage,
 ): Promise<JsonObject> {

@@ -1,8 +1,9 @@
 import { idOf, textAt } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
 import { entityName, recordId } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import type { Target } from '../../core/call/plan.js';
 import { currentUser } from '../../core/read/current-user.js';
@@ -19,12 +20,12 @@ interface OpenComment {
   target: Target & { id: number };
   content: string | null;
   fields: Projection;
-  warnings: string[];
+  warnings: Remark[];
 }
 
 /** Claims a comment and reads it, for a call that changes it. */
 export async function openComment(
-  context: CallContext,
+  context: PlanContext,
   { comment_id: id, entity_name }: Arguments<typeof commentArguments>,
 ): Promise<OpenComment> {
   const { entity, fields } = await commentsOf(context, entity_name);
@@ -39,6 +40,15 @@ export async function openComment(
     target: { entity, id, title: clip(toLine(content ?? ''), 80) },
     content,
     fields,
-    warnings: idOf(row.user) === me.id ? [] : [`This comment is by ${author}, not by you.`],
+    warnings:
+      idOf(row.user) === me.id
+        ? []
+        : [
+            forPerson(
+              'risk',
+              `This comment is by ${author}, not by you.`,
+              `Цей коментар не ваш. Його автор: ${author}.`,
+            ),
+          ],
   };
 }

@@ -1,8 +1,9 @@
 import { hasCode } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row, Window } from '../../ports/records-api.js';
@@ -23,7 +24,7 @@ function presentMention(comment: Row): Row {
 
 /** The latest comments on live tasks that mention a person. */
 export async function readMentions(
-  context: CallContext,
+  context: ReadContext,
   userId: number,
   project: number | undefined,
   window: Window,
@@ -61,7 +62,11 @@ export async function readMentions(
   const latest = await read([], { limit: LATEST_COMMENTS, offset: 0 });
   if (latest.length === LATEST_COMMENTS)
     context.note(
-      `This tenant does not search comments, so mentions has only those among the latest ${LATEST_COMMENTS}.`,
+      forPerson(
+        'left_out',
+        `This tenant does not search comments, so mentions has only those among the latest ${LATEST_COMMENTS}.`,
+        `Тут немає пошуку в коментарях, тож згадки взято лише з останніх ${LATEST_COMMENTS}.`,
+      ),
     );
   return latest
     .filter((comment) => textAt(comment, 'content')?.includes(mark))

@@ -1,3 +1,4 @@
+import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { paging, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -21,9 +22,12 @@ export const searchUsers = defineOperation({
     }
     const { rows, cut } = await listByName(context, USERS, name);
     if (rows.length === 0) {
-      context.note(`No name holds ${quote(name)}. Try a shorter part of it.`);
+      context.note(forAgent('empty', `No name holds ${quote(name)}. Try a shorter part of it.`));
     }
-    if (cut) context.note('More people match than are listed: type more of the name.');
+    if (cut)
+      context.note(
+        forAgent('more_rows', 'More people match than are listed: type more of the name.'),
+      );
     return slicePage(
       context,
       window,

@@ -1,9 +1,10 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { forPerson } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant, type Moment } from '../../base/time/calendar.js';
 import { flag, recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { compareWithMoment } from '../../core/read/day-filters.js';
@@ -50,18 +51,22 @@ export function byId(relation: string, id: number | undefined): Filter[] {
 }
 
 /** A deadline's "monday" lies ahead and a closing's behind, so the answer says which was read. */
-function readBound(context: CallContext, name: string, text: string, past: boolean): Moment {
+function readBound(context: ReadContext, name: string, text: string, past: boolean): Moment {
   const moment = context.calendar.read(text, name, { past });
   const other = context.calendar.read(text, name, { past: !past });
   if (!moment.start.equals(other.start))
     context.note(
-      `${name} ${quote(text)} is ${dateOf(moment)}. For ${dateOf(other)}, give that date.`,
+      forPerson(
+        'interpreted',
+        `${name} ${quote(text)} is ${dateOf(moment)}. For ${dateOf(other)}, give that date.`,
+        `${quote(text)} означає ${dateOf(moment)}. Якщо йдеться про ${dateOf(other)}, назвіть цю дату.`,
+      ),
     );
   return moment;
 }
 
 function rangeFilters(
-  context: CallContext,
+  context: ReadContext,
   args: TaskFilterArguments,
   range: 'due' | 'closed',
 ): Filter[] {
@@ -81,7 +86,7 @@ function rangeFilters(
   ];
 }
 
-function dateFilters(context: CallContext, args: TaskFilterArguments): Filter[] {
+function dateFilters(context: ReadContext, args: TaskFilterArguments): Filter[] {
   const { calendar } = context;
   return [
     ...(args.overdue ? [where('deadline', '<', calendar.now.toISOString())] : []),
@@ -94,7 +99,7 @@ function dateFilters(context: CallContext, args: TaskFilterArguments): Filter[] 
 }
 
 /** Workflows repeat their stages' names, and "in review" means all of them. */
-async function byStageName(context: CallContext, typed: string | undefined): Promise<Filter[]> {
+async function byStageName(context: ReadContext, typed: string | undefined): Promise<Filter[]> {
   if (typed === undefined) return [];
   const query = { filters: STAGES.filters, defaults: STAGE_FIELDS };
   const stages = (
@@ -120,7 +125,7 @@ async function byStageName(context: CallContext, typed: string | undefined): Pro
 }
 
 export async function selectTasks(
-  context: CallContext,
+  context: ReadContext,
   args: TaskFilterArguments,
 ): Promise<Selection> {
   const dates = dateFilters(context, args);

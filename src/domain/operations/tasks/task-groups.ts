@@ -1,13 +1,12 @@
 import { idOf, objectOr, omitKeys, type JsonObject } from '../../base/json.js';
 import { startOfNextDay } from '../../base/time/calendar.js';
 import { jsonValue } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { fillWindow, type Pager } from '../../core/read/paging.js';
 import { labelProjection } from '../../core/read/titles.js';
 import { where, type Filter } from '../../platform/filters.js';
-import type { Selection } from '../../ports/records-api.js';
-import type { Group } from '../../ports/records-api.js';
+import type { Group, Selection } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { IS_OPEN } from './task-filters.js';
 
@@ -19,7 +18,7 @@ export type TaskGroup = JsonObject & Counts;
 
 /** By the JSON of each group's value. The group of tasks that have none is what the others leave of the total. */
 async function countsBy(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   selection: Selection,
 ): Promise<Map<string, number>> {
@@ -47,7 +46,7 @@ async function countsBy(
 
 /** The largest group first. */
 export async function countTaskGroups(
-  context: CallContext,
+  context: ReadContext,
   by: (typeof TASK_GROUPS)[number],
   selection: Selection,
 ): Promise<TaskGroup[]> {

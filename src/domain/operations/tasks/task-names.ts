@@ -1,7 +1,7 @@
 import { hasCode, invalidArgument } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
 import { shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { findByName } from '../../core/read/find-by-name.js';
 import { PROJECTS } from '../../core/read/nameables.js';
 import { findUser } from '../../core/read/related-records.js';
@@ -36,7 +36,7 @@ export async function resolveId(
 }
 
 export function assigneeId(
-  context: CallContext,
+  context: ReadContext,
   args: { assignee?: string | undefined; assigned_to_id?: number | undefined },
 ): Promise<number | undefined> {
   return resolveId({ what: 'assignee', name: args.assignee, id: args.assigned_to_id }, (name) =>
@@ -45,7 +45,7 @@ export function assigneeId(
 }
 
 export function projectId(
-  context: CallContext,
+  context: ReadContext,
   args: { project?: string | undefined; project_id?: number | undefined },
 ): Promise<number | undefined> {
   return resolveId({ what: 'project', name: args.project, id: args.project_id }, (name) =>

@@ -1,8 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
 import { objectsIn, textAt, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { clip } from '../../base/text/quote.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { listProjection } from '../../core/read/default-projection.js';
 import { getRow, readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { where } from '../../platform/filters.js';
@@ -15,7 +16,7 @@ const PARTS = { checklists: 'checklists', approvals: 'approves', time_entries: '
 const LATEST_COMMENTS = 5;
 const COMMENT_CHARS = 500;
 
-async function partProjection(context: CallContext, name: string): Promise<Projection> {
+async function partProjection(context: ReadContext, name: string): Promise<Projection> {
   const target = (await context.schemas.of('Tasks')).fields.find(
     (field) => field.name === name,
   )?.relationTarget;
@@ -27,7 +28,7 @@ async function partProjection(context: CallContext, name: string): Promise<Proje
   return { [name]: await listProjection(context, { ...schema, fields }) };
 }
 
-async function readParts(context: CallContext, id: number): Promise<JsonObject> {
+async function readParts(context: ReadContext, id: number): Promise<JsonObject> {
   const projections = await Promise.all(
     Object.values(PARTS).map((name) => partProjection(context, name)),
   );
@@ -41,12 +42,15 @@ async function readParts(context: CallContext, id: number): Promise<JsonObject> 
   );
   if (task.spentTimeTotal != null || objectsIn(task[PARTS.time_entries]).length > 0)
     context.note(
-      "Time spent is as the tenant stores it: the vendor's sources do not give its unit.",
+      forAgent(
+        'assumed',
+        "Time spent is as the tenant stores it: the vendor's sources do not give its unit.",
+      ),
     );
   return { ...Object.fromEntries(lists), spentTimeTotal: task.spentTimeTotal ?? undefined };
 }
 
-async function readComments(context: CallContext, id: number): Promise<JsonObject> {
+async function readComments(context: ReadContext, id: number): Promise<JsonObject> {
   const query: RowQuery = {
     filters: [where('owner.id', '=', id)],
     order: [{ field: 'createdAt', order: 'desc' }],
@@ -57,7 +61,7 @@ async function readComments(context: CallContext, id: number): Promise<JsonObjec
     offset: 0,
   });
   if (rows.length > LATEST_COMMENTS)
-    context.note('It has older comments: get_comments reads them.');
+    context.note(forAgent('more_rows', 'It has older comments: get_comments reads them.'));
   const comments = rows.slice(0, LATEST_COMMENTS).map(({ content, ...comment }) => ({
     ...comment,
     text: clip(toLine(textAt(content) ?? ''), COMMENT_CHARS),
@@ -66,11 +70,11 @@ async function readComments(context: CallContext, id: number): Promise<JsonObjec
 }
 
 /** What hangs on a task. An empty list is left out, and one that cannot be read makes a note. */
-export async function taskParts(context: CallContext, id: number): Promise<JsonObject> {
+export async function taskParts(context: ReadContext, id: number): Promise<JsonObject> {
   const unlessFailing = (what: string, reading: Promise<JsonObject>): Promise<JsonObject> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof SuppaError) || error.code === 'cancelled') throw error;
-      context.note(`${what} could not be read. ${error.message}`);
+      context.note(forAgent('left_out', `${what} could not be read. ${error.message}`));
       return {};
     });
   const [parts, comments] = await Promise.all([

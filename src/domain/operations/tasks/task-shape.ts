@@ -1,5 +1,5 @@
 import { isJsonObject } from '../../base/json.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { withoutSecondDescription } from '../../core/trimming/second-description.js';
 import { withStatusWord } from '../../core/trimming/stage-status.js';
 import type { Projection } from '../../platform/projection.js';
@@ -43,7 +43,7 @@ export const TASK_DETAILS: Projection = {
 };
 
 /** Trims a task that was read with one of the projections above, and adds its deadline in local time. */
-export function taskPresenter({ calendar }: CallContext): (task: Row) => Row {
+export function taskPresenter({ calendar }: ReadContext): (task: Row) => Row {
   return (task) => {
     const { stage, deadline } = task;
     return withoutSecondDescription({

@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
 import { endOf } from '../../base/time/calendar.js';
 import { jsonObject, recordId, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import { findByName } from '../../core/read/find-by-name.js';
 import { TASK_TYPES } from '../../core/read/nameables.js';
@@ -50,7 +50,7 @@ export function joinValues(...parts: JsonObject[]): JsonObject {
 }
 
 export function stageId(
-  context: CallContext,
+  context: ReadContext,
   args: Pick<TaskValueArguments, 'stage' | 'stage_id' | 'workflow_id' | 'fields_json'>,
   taskId: number | undefined,
 ): Promise<number | undefined> {
@@ -64,7 +64,7 @@ export function stageId(
 
 /** The fields that these arguments set. `taskId` is missing for a new task. */
 export async function taskValues(
-  context: CallContext,
+  context: ReadContext,
   args: TaskValueArguments,
   taskId?: number,
 ): Promise<JsonObject> {

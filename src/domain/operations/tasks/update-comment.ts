@@ -18,12 +18,10 @@ export const updateComment = defineOperation({
     const [values, before] = [{ content: await commentHtml(context, args.content) }, { content }];
     return {
       target,
-      proposed: values,
-      current: before,
       warnings,
       async *steps() {
         yield { kind: 'update', entity, id, values, before };
-        return getRow(context, entity, id, { defaults: fields });
+        return context.isRehearsal ? { id } : getRow(context, entity, id, { defaults: fields });
       },
     };
   },

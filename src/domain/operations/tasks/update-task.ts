@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../base/json.js';
 import { recordId, someText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { planUpdate } from '../../core/write/plan-update.js';
@@ -22,7 +22,7 @@ function cleared(names: string[]): JsonObject {
 }
 
 export function planTaskUpdate(
-  context: CallContext,
+  context: PlanContext,
   id: number,
   values: JsonObject,
 ): Promise<Plan<Row>> {

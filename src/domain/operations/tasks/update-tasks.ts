@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { idRanges } from '../../base/text/quote.js';
 import { argumentSpecs } from '../../core/call/argument-specs.js';
 import { jsonObject, recordIds, shortText } from '../../core/call/argument-types.js';
-import type { CallContext } from '../../core/call/call-context.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import {
   checkArguments,
   defineOperation,
@@ -51,7 +52,7 @@ type Args = Arguments<typeof input>;
 const NO_FILTERS = ['limit', 'offset', 'order_by', 'fields_json', 'tenant'];
 
 async function selectionOf(
-  context: CallContext,
+  context: ReadContext,
   { task_ids, where_json = {} }: Args,
 ): Promise<Parameters<typeof selectRows>[2]> {
   const specs = argumentSpecs(searchTasks).filter(({ name }) => !NO_FILTERS.includes(name));
@@ -73,7 +74,7 @@ async function selectionOf(
 }
 
 async function stageFor(
-  context: CallContext,
+  context: ReadContext,
   task: Row,
   { stage, close }: Args,
 ): Promise<JsonObject> {
@@ -110,18 +111,15 @@ export const updateTasks = defineOperation({
       shift_deadline === undefined
         ? undefined
         : context.calendar.shifter(shift_deadline, 'shift_deadline');
-    const { fields, ...same } = await sameValues(
-      context,
-      'Tasks',
-      await taskValues(context, { assignee, project, priority, deadline, fields_json }),
-    );
-    const set = {
-      ...same.set,
-      stage: stage ?? same.set.stage,
-      close: args.close ? true : undefined,
-      shift_deadline,
-    };
-    if (entriesOf(set).length === 0)
+    const values = await taskValues(context, {
+      assignee,
+      project,
+      priority,
+      deadline,
+      fields_json,
+    });
+    const { fields, ...same } = await sameValues(context, 'Tasks', values);
+    if (entriesOf(values).length === 0 && stage === undefined && !args.close && !shift)
       throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
     const selected = await selectRows(
       context,
@@ -135,10 +133,17 @@ export const updateTasks = defineOperation({
     const plan = await planBatchUpdate(context, {
       ...same,
       selected,
-      set,
       warnings: [
         ...same.warnings,
-        ...(undated.length > 0 ? [`Tasks ${idRanges(undated)} have no deadline to shift.`] : []),
+        ...(undated.length > 0
+          ? [
+              forPerson(
+                'left_out',
+                `Tasks ${idRanges(undated)} have no deadline to shift.`,
+                `Задачі ${idRanges(undated)} не мають терміну, тож переносити нічого.`,
+              ),
+            ]
+          : []),
       ],
       valuesFor: async (task) => ({
         ...(await same.valuesFor(task)),

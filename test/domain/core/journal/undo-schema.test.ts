@@ -47,8 +47,8 @@ test('the preview of such an undo shows both sides, and the values of a renamed 
   const { id } = await tenant.ok('create_record', { ...CARS, fields_json: { plate: 'AA1' } });
   await change('update_field', { field_name: 'plate', new_name: 'number' });
   expect(await tenant.ok('undo')).toMatchObject({
-    current: { 'Cars.number': { name: 'number' } },
-    proposed_changes: { 'Cars.number': { name: 'plate' } },
+    current: { name: 'number' },
+    proposed_changes: { name: 'plate' },
     warnings: [expect.stringContaining('that use the old name break')],
   });
   await undo();

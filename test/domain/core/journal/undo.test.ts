@@ -13,7 +13,7 @@ const folder = useFolders();
 const DEAL = { entity_name: 'Deals', record_id: 1 };
 const change = async (name, args) => changeIdIn((await tenant.call(name, args)).notes);
 const update = (fields_json) => change('update_record', { ...DEAL, fields_json, confirm: true });
-const undoIt = (change_id) => tenant.ok('undo', { change_id, confirm: true });
+const undoIt = (change_id) => tenant.applied('undo', { change_id, confirm: true });
 const deal = () => tenant.row('Deals', 1, { title: true, amount: true });
 
 test('undo previews, reverses the latest change, then the one before, and can be redone', async () => {
@@ -23,8 +23,8 @@ test('undo previews, reverses the latest change, then the one before, and can be
     await update({ title: 'Two', amount: 5 }),
   ];
   expect(await tenant.ok('undo')).toMatchObject({
-    proposed_changes: { change_id: second, 'Deals 1': { title: 'One', amount: original.amount } },
-    current: { 'Deals 1': { title: 'Two', amount: 5 } },
+    proposed_changes: { change_id: second, title: 'One', amount: original.amount },
+    current: { title: 'Two', amount: 5 },
   });
   await undoIt();
   await undoIt();
@@ -138,7 +138,7 @@ test('a repeated undo does not go on into the changes of another connection', as
   ).ok('update_record', { ...DEAL, fields_json: { amount: 7 }, confirm: true });
   await update({ title: 'Mine' });
   expect(await undoIt()).toMatchObject({ undone: true });
-  expect(await undoIt()).toMatchObject({ confirmation_required: true });
+  expect(await tenant.ok('undo', { confirm: true })).toMatchObject({ confirmation_required: true });
   expect((await deal()).amount).toBe(7);
 });
 

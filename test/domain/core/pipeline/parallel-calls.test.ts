@@ -130,7 +130,8 @@ describe('calls on one thing take turns', () => {
     const second = agent.ok('import_records', file);
     await sleep(50);
     held.letGo();
-    expect(await second).toMatchObject({ created: 0, unchanged: 2 });
+    expect(await second).toMatchObject({ created: 2, unchanged: 0 });
+    expect(tenant.writes()).toHaveLength(1);
   });
 });
 
@@ -139,14 +140,14 @@ describe('a batch', () => {
     const [ours, theirs] = await tenant.insert('Tags', { name: 'Ours' }, { name: 'Theirs' });
     beforeFirstUpdate(() => change(100, { tags: [{ id: theirs }] }));
     const agent = await proxy.connect();
-    await agent.ok('update_records', {
+    await agent.applied('update_records', {
       ...upTo(110),
       fields_json: { tags: { add: [ours] } },
       ...YES,
     });
     expect(await tagsOf(100)).toEqual([theirs, ours]);
     beforeFirstUpdate(() => change(1, { tags: [{ id: theirs }] }));
-    expect(await agent.ok('undo', YES)).toMatchObject({
+    expect(await agent.applied('undo', YES)).toMatchObject({
       undone: false,
       reverted: 109,
       conflicts: [{ id: 1 }],
@@ -159,7 +160,7 @@ describe('a batch', () => {
     beforeFirstUpdate(() => change(100, { title: 'Out' }));
     const answer = await (
       await proxy.connect()
-    ).ok('update_records', { ...DEALS, filters_json, fields_json: { code: 'X' }, ...YES });
+    ).applied('update_records', { ...DEALS, filters_json, fields_json: { code: 'X' }, ...YES });
     expect(answer).toMatchObject({
       updated: 119,
       failures: [{ ids: [100], reason: expect.stringContaining('no longer') }],
@@ -188,7 +189,7 @@ describe('a batch', () => {
     });
     const answer = await (
       await proxy.connect(settings)
-    ).ok('update_records', { ...upTo(32), fields_json: { code: 'X' }, ...YES });
+    ).applied('update_records', { ...upTo(32), fields_json: { code: 'X' }, ...YES });
     expect([answer.updated, most]).toEqual([32, expected]);
   });
 
@@ -197,7 +198,7 @@ describe('a batch', () => {
     proxy.on(/update\/20$/, answers(429), 6);
     const answer = await (
       await proxy.connect()
-    ).ok('update_records', { ...upTo(90), fields_json: { code: 'X' }, ...YES });
+    ).applied('update_records', { ...upTo(90), fields_json: { code: 'X' }, ...YES });
     expect(answer).toMatchObject({ updated: 90, failed: 0 });
   });
 });
@@ -239,7 +240,7 @@ describe('reports are true', () => {
     ['a lost line', (lines) => lines.toSpliced(1, 1)],
     ['a lost end', (lines) => lines.slice(0, 9)],
   ])('undo of a journal with %s says that something may remain', async (_damage, damage) => {
-    await tenant.ok('update_records', { ...upTo(20), fields_json: { code: 'X' }, ...YES });
+    await tenant.applied('update_records', { ...upTo(20), fields_json: { code: 'X' }, ...YES });
     const folder = join(process.env.SUPPA_MCP_HOME, 'journal');
     const path = join(folder, readdirSync(folder)[0]);
     writeFileSync(path, damage(readFileSync(path, 'utf8').split('\n')).join('\n'));

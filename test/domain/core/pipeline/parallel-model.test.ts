@@ -43,7 +43,7 @@ function send(agent, call, tag) {
     ? agent.call('update_record', { ...args, record_id: call.row })
     : agent.call('update_records', {
         ...args,
-        filters_json: { field: 'id', comparator: 'between', value: [call.from, call.to] },
+        record_ids: Array.from({ length: call.to - call.from + 1 }, (_, at) => call.from + at),
       });
 }
 
@@ -131,7 +131,7 @@ test('under parallel calls, foreign edits and faults, no write is lost and no re
 
       const change_id = changeIdIn(reports.at(-1).notes + reports.at(-1).text);
       if (change_id === undefined) return;
-      const report = await agents[0].ok('undo', { change_id, confirm: true });
+      const report = await agents[0].applied('undo', { change_id, confirm: true });
       await expectUndoToldTheTruth(report, tags.at(-1), model, scenario.tagged);
       outcomes.add(report.undone);
       await assertKept(tags.slice(0, -1));

@@ -95,7 +95,7 @@ describe('what the person is shown', () => {
     [
       'insert_block',
       { page_id: 1, blocks_json: [{ type: 'text', title: SENTENCE }], after_id: 1 },
-      /After: .*Welcome[^]*The end/,
+      /To add: .*The end\.\nBelow: # Welcome/,
     ],
     ['reorder_blocks', { page_id: 1, block_ids: [2], before_id: 1 }, /Read this[^]*Welcome/],
     [

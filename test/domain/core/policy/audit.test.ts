@@ -22,7 +22,7 @@ test('each attempted write is one line, with no value in it', async () => {
   await agent.fails('update_record', { ...RENAME, fields_json: { probability: 500 } });
   await agent.fails('delete_record', DEAL);
   proxy.on(/update/, dropsReply);
-  await agent.fails('update_record', RENAME);
+  await agent.fails('update_record', { ...RENAME, fields_json: { title: 'Таємниця 2' } });
   const lines = jsonLines(log);
   expect(lines[0]).toEqual({
     version: 1,

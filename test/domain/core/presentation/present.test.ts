@@ -34,7 +34,8 @@ test("shows a long new value, while the agent's preview only sizes it", async ()
   const args = { task_id: 5, title: 'Довга назва. '.repeat(17).trim() };
   const { value, presentation } = await library().call('update_task', args, { presents: true });
   expect(linesOf(presentation)[0].after).toBe(args.title);
-  expect(value).toEqual((await library().call('update_task', args)).value);
+  const plain = (await library().call('update_task', args)).value;
+  expect(value).toEqual({ ...plain, preview_id: value.preview_id });
   expect(value.proposed_changes.title).toMatch(/^<220 chars/);
 });
 
@@ -107,12 +108,13 @@ test("words a filter on a date as that day, in the user's zone", async () => {
 });
 
 const MARKUP = '<div class="a">x</div>';
+const FENCED = ['```html', MARKUP, '```'].join('\n');
 
 test.each([
   ['update_block', { block_id: 16, title: MARKUP, confirm: true }],
-  ['create_page', { doc_id: 1, title: 'New', markdown: MARKUP }],
-  ['write_page', { page_id: 1, markdown: MARKUP, mode: 'append', confirm: true }],
-])('%s shows code or Markdown whole, although it opens like HTML', async (name, args) => {
+  ['create_page', { doc_id: 1, title: 'New', markdown: FENCED }],
+  ['write_page', { page_id: 1, markdown: FENCED, mode: 'append', confirm: true }],
+])('%s shows code whole, although it opens like HTML', async (name, args) => {
   expect(await question(name, args)).toContain(MARKUP);
 });
 
@@ -135,7 +137,7 @@ test('shows that a video and a strike go, when the words change too', async () =
 test("shows a new record's tabular rows, each by its own fields", async () => {
   const fields_json = { title: 'New', items: [{ product: 'A', quantity: 2 }, { product: 'B' }] };
   expect(await question('create_record', { entity_name: 'Deals', fields_json })).toMatch(
-    /Title: New\n\nTo add: .+\n {2}Product: A\n {2}Quantity: 2\n\nTo add: .+\n {2}Product: B$/,
+    /Title: New\n\nTo add: .+\n {2}Product: A\n {2}Quantity: 2\n {2}Owner: New\n\nTo add: .+\n {2}Product: B\n {2}Owner: New$/,
   );
 });
 
@@ -145,7 +147,7 @@ test('shows what a merge fills by its labels, and a date as that day in any zone
   const args = { entity_name: 'Deals', keep_id: 1, merge_ids: [2] };
   const shown = await presented('merge_records', args, { SUPPA_TZ: 'America/Los_Angeles' });
   expect(presentationText(shown)).toMatch(
-    /Expected close: \(empty\) → 1 Mar 2027\n[^]*To delete: #2 [^]*DealsItems.owner: 2/,
+    /Expected close: \(empty\) → 1 Mar 2027\n[^]*Deal items #3 [^]*To delete: #2 [^]*Amount: 52430.38/,
   );
 });
 
@@ -171,14 +173,14 @@ describe('a batch', () => {
       { field: 'owner', comparator: '!=', value: 'Ігор' },
       { field: 'id', comparator: '>', value: 0 },
     ];
-    const { facts, sections } = await deals({
+    const { facts, sections, sample } = await deals({
       fields_json: { title: 'Same' },
       filters_json: [
         { field: 'createdAt', comparator: '<', value: '2030-01-01' },
         { operator: 'or', filters: either },
       ],
     });
-    expect(facts.slice(0, 3)).toEqual([
+    expect([...facts.slice(0, 2), sample.text]).toEqual([
       expect.stringMatching(
         /^Where Created.* is before 1 Jan 2030, 00:00 and \(Stage is one of Won, Lost or Owner is not Ігор Мельник or I[dD] is more than 0\)$/,
       ),
@@ -212,7 +214,10 @@ describe('a batch', () => {
       { label: 'Status', now: '(empty)', after: 'open' },
       { label: 'Not found', now: null, after: '#999' },
     ]);
-    expect(shown.facts).toEqual(['To change: 7 · Left out: 1', 'Showing 6 of 7']);
+    expect([...shown.facts, shown.sample.text]).toEqual([
+      'To change: 7 · Left out: 1',
+      'Showing 6 of 7',
+    ]);
   });
 });
 
@@ -226,7 +231,7 @@ test('names the records that an undo brings back', async () => {
 test("has an import's rows, and each column and row that it leaves out", async () => {
   const content = 'title,owner,amount,remark\nNew,Ігор Мельник,5,x\nBad,,many,y';
   const text = presentationText(
-    await presented('import_records', { entity_name: 'Deals', content }),
+    await presented('import_records', { entity_name: 'Deals', content, skip_invalid: true }),
   );
   expect(text).toMatch(/To add: 1 · Left out: 1[^]*Owner: Ігор Мельник[^]*remark[^]*Row 3/);
 });

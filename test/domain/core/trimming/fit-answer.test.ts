@@ -1,9 +1,17 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { forAgent } from '../../../../src/domain/base/notices.js';
 import { pageOf } from '../../../../src/domain/core/call/answer.js';
-import { fitAnswer } from '../../../../src/domain/core/trimming/fit-answer.js';
+import { fitOutput } from '../../../../src/domain/core/trimming/fit-output.js';
 import { fieldName, holds, json } from '../../../support/seeded.js';
 
+const fitAnswer = (output, notes, most) =>
+  fitOutput(
+    output,
+    {},
+    notes.map((note) => forAgent('hint', note)),
+    most,
+  );
 const size = ({ value, notes }) => JSON.stringify(value).length + notes.join('\n').length;
 const text = fc.nat(3000).map((length) => 'ї"'.repeat(length));
 const row = fc.dictionary(fieldName, fc.oneof(json, text, fc.array(text, { maxLength: 3 })), {

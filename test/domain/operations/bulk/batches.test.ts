@@ -27,8 +27,9 @@ describe.each(CALLS)('%s', (name, args) => {
 
   test('previews a count and a sample, within the cap, and notices a row that joined since', async () => {
     const call = { ...DEALS, ...args, filters_json: { field: 'id', comparator: '>', value: 20 } };
-    const { proposed_changes, current, preview_id } = await tenant.ok(name, call);
-    expect([proposed_changes.records, current.sample.length]).toEqual([10, 5]);
+    const { proposed_changes, preview_id } = await tenant.ok(name, call);
+    const { records, sample_changes, sample_deleted } = proposed_changes;
+    expect([records, (sample_changes ?? sample_deleted).length]).toEqual([10, 5]);
     expect(
       (await (await tenant.connect({ SUPPA_MAX_BATCH_WRITES: '9' })).fails(name, call)).message,
     ).toContain('SUPPA_MAX_BATCH_WRITES');

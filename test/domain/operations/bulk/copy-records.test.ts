@@ -21,7 +21,7 @@ const schema = (states) => `{version: 1, entities: [
     {name: kind, type: many-to-one, target: Kinds}, {name: payer, type: many-to-one, target: Users}]}]}`;
 
 const copy = (args = {}, agent = production) =>
-  agent.ok('copy_records', {
+  agent.applied('copy_records', {
     source: staging.sandbox.url,
     entity_names: 'Machines,Kinds',
     dry_run: false,

@@ -89,7 +89,7 @@ test.each([
     expect(
       (await tenant.ok('import_records', { ...DEALS, file_path })).proposed_changes,
     ).toMatchObject({
-      create: 1,
+      create: 0,
       refused: 1,
       refusals: [{ row: 4, column, reason: expect.stringContaining(hint) }],
     });

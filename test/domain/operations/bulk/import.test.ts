@@ -140,7 +140,7 @@ test('progress reaches the host, and the import is undone as a whole', async () 
     onprogress: (progress) => seen.push(progress),
   });
   expect(seen.at(-1)).toMatchObject({ progress: 2400, total: 2400 });
-  expect(await tenant.ok('undo', { confirm: true })).toMatchObject({ deleted: 1200 });
+  expect(await tenant.applied('undo', { confirm: true })).toMatchObject({ deleted: 1200 });
   expect(await imported()).toEqual([]);
 });
 

@@ -79,7 +79,7 @@ test('a hidden row is counted or left out, and a total may skip it', async () =>
   expect(await read(sheet)).toMatchObject({
     leftOut: [5],
     rows: [{}, hidden, {}],
-    notes: [expect.stringContaining('skip_hidden')],
+    notes: [{ text: expect.stringContaining('skip_hidden') }],
   });
   expect(await read(sheet, { skip_hidden: true })).toMatchObject({ leftOut: [3, 5], notes: [] });
 });

@@ -3,7 +3,7 @@ import { useTenant } from '../../../support/harness.js';
 
 const tenant = useTenant({ rows: 5 });
 const load = (entity_name, content, more = {}) =>
-  tenant.ok('import_records', { entity_name, content, dry_run: false, ...more });
+  tenant.applied('import_records', { entity_name, content, dry_run: false, ...more });
 const refusals = async (entity_name, content, more = {}) =>
   JSON.stringify(await load(entity_name, content, { dry_run: true, ...more }));
 const dealNamed = async (title, fields) =>
@@ -114,7 +114,7 @@ describe('a row that points at another of its file', () => {
     await makeKinds();
     await tenant.insert('Kinds', { code: 'old' });
     const preview = await refusals('Kinds', FILE, KEY);
-    expect(preview).toContain('"create":3,"update":1,"unchanged":0,"refused":0');
+    expect(preview).toContain('"create":3,"update":1,"delete":0,"unchanged":0,"refused":0');
     expect(preview).toContain('"above":{"row":3}');
     expect(preview).not.toMatch(/\d{16}/);
     expect(await load('Kinds', FILE, KEY)).toMatchObject({ created: 3, updated: 1, failed: 0 });

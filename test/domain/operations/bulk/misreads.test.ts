@@ -148,7 +148,11 @@ test("a stage's name is read within the row's workflow, or the task's", async ()
   const content = 'title;stage;workflow\nQ1;review;Продажі\nQ2;Backlog;';
   await tenant.ok('import_records', { ...tasks, content, dry_run: false });
   expect(
-    await planned({ ...tasks, content: 'title;stage\nQ1;Review\nQ2;Review\nQ3;Review' }),
+    await planned({
+      ...tasks,
+      content: 'title;stage\nQ1;Review\nQ2;Review\nQ3;Review',
+      skip_invalid: true,
+    }),
   ).toMatchObject({
     unchanged: 1,
     sample_changes: [{ new: { stage: { id: 4 } } }],

@@ -159,9 +159,9 @@ describe('after the four-line example', () => {
 
   test('restore_record brings the values row back, so the next write makes no second one', async () => {
     await tenant.ok('delete_record', { ...TASK, confirm: true });
-    expect((await tenant.ok('restore_record', TASK)).proposed_changes.also_restores.entity).toBe(
-      'TasksCustomFields',
-    );
+    expect(
+      (await tenant.ok('restore_record', TASK)).proposed_changes.sample_restored[1].entity,
+    ).toBe('TasksCustomFields');
     await tenant.ok('restore_record', { ...TASK, confirm: true });
     await write({ budget: 700 });
     expect(await tenant.rows('TasksCustomFields', { budget: true })).toEqual([

@@ -69,7 +69,7 @@ test.each([
 ])('the description %j is stored as %j', async (text, html, notes = 0) => {
   const losses = new Losses();
   expect(await proseToHtml(text, losses)).toBe(html);
-  expect(losses.notes).toHaveLength(notes);
+  expect(losses.notices()).toHaveLength(notes);
 });
 
 test('a description and a comment say which link was refused', async () => {
@@ -137,7 +137,16 @@ test('no word of a description is lost without a note', () =>
     fc.asyncProperty(fc.constantFrom('', '<p>a</p>'), texts, async (opening, text) => {
       const losses = new Losses();
       const html = await proseToHtml(opening + text, losses);
-      expect(missing(text, html + losses.notes.join())).toEqual([]);
+      expect(
+        missing(
+          text,
+          html +
+            losses
+              .notices()
+              .map((one) => one.text)
+              .join(),
+        ),
+      ).toEqual([]);
     }),
     2000,
   ));

@@ -67,7 +67,7 @@ test('an edit keeps the colours, mentions and unknown things in and around it', 
   expect(JSON.stringify(await stored())).toBe(before.replace('today', 'soon'));
 });
 
-test('a preview names what would be lost, and goes stale with any edit', async () => {
+test('a preview names what would be lost, and goes stale with an edit that it would lose', async () => {
   const markdown = (await read(RESOURCES)).replace(/\[Price list.*/, '');
   const { warnings, preview_id } = await replace(RESOURCES, markdown, false);
   expect(warnings).toEqual([expect.stringMatching(/attachment "Price list".*price-list.csv/)]);
@@ -80,7 +80,7 @@ test('a preview names what would be lost, and goes stale with any edit', async (
   await tenant.insert('PageBlocks', {
     page: { id: RESOURCES },
     type: 'text',
-    properties: { title: '<p></p>' },
+    properties: { title: '<p>Added meanwhile</p>' },
   });
   const args = { page_id: RESOURCES, markdown, mode: 'replace', confirm: true, preview_id };
   expect((await tenant.fails('write_page', args)).code).toBe('stale_preview');
@@ -121,7 +121,7 @@ test('500 blocks are appended in a few requests, and 2,000 are read whole in pie
   for (const markdown of parts)
     await tenant.ok('write_page', { page_id: EMPTY, markdown, confirm: true });
   // 500 blocks are two requests of 90 KB at most.
-  expect([tenant.writes().length, tenant.requests.length]).toEqual([8, 17]);
+  expect([tenant.writes().length, tenant.requests.length]).toEqual([8, 14]);
   const pieces = [];
   for (let offset = '0'; offset;) {
     const { text, notes } = await tenant.call('read_page', { page_id: EMPTY, offset });

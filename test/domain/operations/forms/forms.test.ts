@@ -197,7 +197,7 @@ test("forms travel with a schema, tied to the other tenant's fields, and lose no
   const { path: source } = await tenant.ok('export_schema', {
     output_path: join(newFolder(), 'schema.yaml'),
   });
-  const apply = (more = {}) => other.ok('apply_schema', { source, dry_run: false, ...more });
+  const apply = (more = {}) => other.applied('apply_schema', { source, dry_run: false, ...more });
   expect((await apply()).applied).toEqual(
     expect.arrayContaining(['add form Cars Cars/Car', 'change form Deals deal-card (data)']),
   );

@@ -5,7 +5,8 @@ import { useTenant } from '../../../support/harness.js';
 import { holds } from '../../../support/seeded.js';
 
 const tenant = useTenant();
-const migrate = (args = {}) => tenant.ok('migrate_entities_from_v1', { dry_run: false, ...args });
+const migrate = (args = {}) =>
+  tenant.applied('migrate_entities_from_v1', { dry_run: false, ...args });
 const fieldsOf = async (entity) =>
   Object.fromEntries(
     (await tenant.ok('export_schema', { entity_names: entity })).entities

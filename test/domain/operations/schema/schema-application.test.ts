@@ -10,7 +10,7 @@ const RENTAL = readFileSync('test/stored/schema-v2.yaml', 'utf8');
 let source;
 
 const applyText = (agent, content, args = {}) =>
-  agent.ok('apply_schema', { content, dry_run: false, ...args });
+  agent.applied('apply_schema', { content, dry_run: false, ...args });
 const applyPart = (agent, part, args = {}) => applyText(agent, `{version: 2, ${part}}`, args);
 const create = (agent, entity_name, fields_json) =>
   agent.ok('create_record', { entity_name, fields_json });
@@ -22,7 +22,7 @@ const automationOf = async (agent, name) => {
 
 async function promote(args = {}) {
   await staging.ok('export_schema', { output_path: source, overwrite: true });
-  return production.ok('apply_schema', { source, dry_run: false, ...args });
+  return production.applied('apply_schema', { source, dry_run: false, ...args });
 }
 
 beforeEach(async () => {
@@ -250,6 +250,7 @@ test('a renamedFrom that names no field is warned of, and is risky near a field 
     target: { title: '1 change' },
     warnings: [expect.stringContaining('Crew has no field mobile to rename')],
   });
+  await previewOf(mistyped);
   const { applied, left_alone } = await applyPart(staging, mistyped);
   expect(applied).toEqual([]);
   expect(left_alone).toContainEqual(expect.stringMatching(/phone may be meant.*accept "Crew.tel"/));
@@ -264,12 +265,12 @@ test('a failure halfway names the changes that were applied and those that were 
   const part = crew(
     '{name: full, type: text, unique: true}, {name: phone, type: text, required: true}',
   );
-  const { message } = await staging.fails('apply_schema', {
+  const { value } = await staging.insist('apply_schema', {
     content: `{version: 2, ${part}, menus: [{name: Crew}]}`,
     accept: 'Crew.full.unique,Crew.phone.required',
     dry_run: false,
   });
-  expect(message).toMatch(
+  expect(value.error.message).toMatch(
     /Changes applied: change field Crew.full unique[^,]*\. Not applied: change field Crew.phone required[^,]*, add menu item Crew\.$/,
   );
 });

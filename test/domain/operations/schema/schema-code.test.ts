@@ -16,11 +16,11 @@ let folder, source;
 beforeEach(async () => {
   folder = newFolder();
   source = join(folder, 'schema.json');
-  await staging.ok('apply_schema', { content: LIBRARY, dry_run: false });
+  await staging.applied('apply_schema', { content: LIBRARY, dry_run: false });
   await staging.ok('export_schema', { output_path: source });
 });
 const apply = (args = {}, agent = production) =>
-  agent.call('apply_schema', { source, dry_run: false, ...args });
+  agent.insist('apply_schema', { source, dry_run: false, ...args });
 
 test('version 1 of the format opens whole', async () => {
   expect(
@@ -73,7 +73,10 @@ test('risky changes and removals are reported and left alone, and the rest is ap
   const content = `{version: 1, entities: [{name: Companies, titleField: name, options: [customFields], fields: [
     {name: name, type: text, required: true, maxLength: 10, title: Фірма}, {name: city, type: integer},
     {name: code, type: text, required: true}, {name: shape, type: geometry}, {name: boss, type: relation, target: Nobody}]}]}`;
-  const { applied, left_alone } = await production.ok('apply_schema', { content, dry_run: false });
+  const { applied, left_alone } = await production.applied('apply_schema', {
+    content,
+    dry_run: false,
+  });
   expect(applied).toEqual([expect.stringContaining('Companies.name title')]);
   expect(left_alone.join('\n')).toMatch(
     /maxLength.*risky[^]*city type.*risky[^]*code.*risky[^]*geometry is unknown[^]*no entity Nobody[^]*remove field Companies.email/,
@@ -130,7 +133,10 @@ test('a diagram shows relations and tabular parts', async () => {
 });
 
 const applyText = (entities, agent = production) =>
-  agent.ok('apply_schema', { content: `{version: 1, entities: [${entities}]}`, dry_run: false });
+  agent.applied('apply_schema', {
+    content: `{version: 1, entities: [${entities}]}`,
+    dry_run: false,
+  });
 const inContexts = (...contexts) =>
   `{name: Tasks, system: true, customFields: [{name: cost, type: text, contexts: [${contexts}]}]}`;
 const setsOf = async (entity_name) =>

@@ -57,7 +57,12 @@ test.each([
   [2, 'Left column'],
 ])('edit_page leaves the other blocks of page %d alone', async (page_id, old_text) => {
   const edit = { page_id, old_text, new_text: 'New' };
-  expect((await tenant.call('edit_page', edit)).text).toContain(`"passage":"${old_text}"`);
+  expect((await tenant.ok('edit_page', edit)).proposed_changes.sample_changes).toMatchObject([
+    {
+      old: { text: expect.stringContaining(old_text) },
+      new: { text: expect.stringMatching(/New$/) },
+    },
+  ]);
   const counts = { id: page_id, added: 0, changed: 1, moved: 0, removed: 0 };
   expect(await tenant.ok('edit_page', { ...edit, confirm: true })).toEqual(counts);
 });

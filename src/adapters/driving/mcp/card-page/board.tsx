@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { idOf, type JsonObject } from '../../../../domain/base/json.js';
+import { idOf, type Json, type JsonObject } from '../../../../domain/base/json.js';
 import { Folded } from './controls.js';
 import { distinctNames } from './distinct-names.js';
 import { useLocale } from './locale.js';
@@ -17,7 +17,13 @@ function rankOf(task: JsonObject): number {
 
 const stageId = (task: JsonObject): number => idOf(task.stage) ?? 0;
 
-export function Board({ tasks }: { tasks: JsonObject[] }): VNode {
+export function Board({
+  tasks,
+  nameOfPerson,
+}: {
+  tasks: JsonObject[];
+  nameOfPerson: (person: Json) => string;
+}): VNode {
   const locale = useLocale();
   const inOrder = tasks.toSorted((a, b) => rankOf(a) - rankOf(b) || stageId(a) - stageId(b));
   const stages = new Map(inOrder.map((task) => [stageId(task), task.stage ?? null]));
@@ -36,7 +42,7 @@ export function Board({ tasks }: { tasks: JsonObject[] }): VNode {
               {(shown) => (
                 <ul>
                   {shown.map((task) => (
-                    <TaskItem task={task} hidesStage />
+                    <TaskItem task={task} nameOfPerson={nameOfPerson} hidesStage />
                   ))}
                 </ul>
               )}

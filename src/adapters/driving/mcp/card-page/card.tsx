@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { isJsonObject, objectsIn } from '../../../../domain/base/json.js';
 import { ChangeCard, Failure } from './change-card.js';
 import { ChartCard } from './chart-card.js';
-import { Notes } from './controls.js';
+import { Notices } from './controls.js';
 import { argumentsOf, type Arguments, type Host } from './host.js';
 import { useLocale } from './locale.js';
 import type { Reply } from './reply.js';
@@ -17,7 +17,7 @@ interface Props {
 
 function Content({ input, reply, host }: Props): VNode {
   const { words, zone } = useLocale();
-  const { facts, value, notes } = reply;
+  const { facts, value } = reply;
   if (!facts) return <p class="quiet">{words.noFacts}</p>;
   if (facts.kind === 'applied') return <ChangeCard host={host} first={reply} />;
   if (!('route' in facts)) return <Failure reply={reply} />;
@@ -33,14 +33,14 @@ function Content({ input, reply, host }: Props): VNode {
   return (
     <>
       {facts.kind === 'chart' ? (
-        <ChartCard rows={rows} operation={route.operation} args={args ?? {}} isPart={isPart} />
+        <ChartCard rows={rows} operation={route.operation} legend={facts.legend} isPart={isPart} />
       ) : isJsonObject(value) ? (
-        <MyWork work={value} notes={notes} />
+        <MyWork work={value} notices={facts.notices} />
       ) : (
         <TaskSearch tasks={rows} />
       )}
       {isPart && <p class="warning">{part(offset + 1, offset + rows.length)}</p>}
-      <Notes notes={notes} />
+      <Notices notices={facts.notices} />
       {facts.kind === 'tasks' && rows.length > 0 && <p class="quiet">{words.timesIn(zone)}</p>}
     </>
   );
@@ -48,7 +48,8 @@ function Content({ input, reply, host }: Props): VNode {
 
 /** A runner of the compact listing gets a card for every answer, and most need none. */
 export function Card(props: Props): VNode | null {
-  if (props.reply.facts?.kind === 'nothing') return null;
+  const kind = props.reply.facts?.kind;
+  if (kind === 'nothing' || kind === 'standing') return null;
   return (
     <main>
       <Content {...props} />

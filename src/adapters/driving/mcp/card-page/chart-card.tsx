@@ -1,19 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { JsonObject } from '../../../../domain/base/json.js';
+import type { Legend } from '../../../../domain/ports/presentation.js';
 import { Switch } from './controls.js';
 import { Bars, Numbers, Totals } from './group-tables.js';
 import { readGroups, type Groups } from './groups.js';
-import type { Arguments } from './host.js';
 import { LineChart } from './line-chart.js';
 import { useLocale } from './locale.js';
 import { timelineOf } from './timeline.js';
-
-/** Any other argument narrows what is counted. */
-const SHAPING = ['entity_name', 'group_by', 'metrics', 'limit', 'offset', 'tenant'];
-
-const isFiltered = (args: Arguments): boolean =>
-  Object.entries(args).some(([name, value]) => !SHAPING.includes(name) && (value ?? '') !== '');
 
 function Chart({ groups, isPart }: { groups: Groups; isPart: boolean }): VNode {
   const { words } = useLocale();
@@ -59,22 +53,23 @@ function Chart({ groups, isPart }: { groups: Groups; isPart: boolean }): VNode {
 interface Props {
   rows: JsonObject[];
   operation: string;
-  args: Arguments;
+  legend: Legend | undefined;
   /** Some groups are not among the rows. */
   isPart: boolean;
 }
 
-export function ChartCard({ rows, operation, args, isPart }: Props): VNode {
+export function ChartCard({ rows, operation, legend, isPart }: Props): VNode {
   const locale = useLocale();
   const { words } = locale;
-  const groups = readGroups(rows, locale);
-  const counted = operation === 'count_tasks' ? words.tasks : operation;
-  const entity = typeof args.entity_name === 'string' ? args.entity_name : counted;
+  const groups = readGroups(rows, locale, legend?.columns);
+  const entity = legend?.subject ?? operation;
   const fields = groups.groupings.map(({ name }) => name).join(', ');
   return (
     <>
       <h1>{fields ? words.by(entity, fields) : entity}</h1>
-      {isFiltered(args) && <p class="quiet">{words.filtered}</p>}
+      {legend?.filter.map((text) => (
+        <p class="quiet">{text}</p>
+      ))}
       {rows.length === 0 && <p>{words.noGroups}</p>}
       {fields ? <Chart groups={groups} isPart={isPart} /> : <Totals groups={groups} />}
     </>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Notice } from '../../../../domain/base/notices.js';
 import { useLocale } from './locale.js';
 
 interface SwitchProps<Key> {
@@ -45,18 +46,13 @@ export function Folded<Item>({ items, most, children }: FoldedProps<Item>): VNod
   );
 }
 
-/** The notes that tell an agent how to go on, of which a card speaks in its own words. */
-const FOR_THE_AGENT = /^(More rows remain:|\w+ has more than \d+ rows:|change_id: \w+$)/;
-
-export function Notes({ notes }: { notes: string[] }): VNode {
+export function Notices({ notices = [] }: { notices: Notice[] | undefined }): VNode {
   return (
     <>
-      {notes
-        .filter((note) => !FOR_THE_AGENT.test(note))
-        .map((note) => (
-          <p class="quiet" lang="en">
-            {note}
-          </p>
+      {notices
+        .filter(({ isForPerson }) => isForPerson)
+        .map(({ text }) => (
+          <p class="quiet">{text}</p>
         ))}
     </>
   );

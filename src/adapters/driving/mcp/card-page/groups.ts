@@ -1,4 +1,5 @@
-import type { JsonObject } from '../../../../domain/base/json.js';
+import { textAt, type JsonObject } from '../../../../domain/base/json.js';
+import type { Legend, LegendColumn } from '../../../../domain/ports/presentation.js';
 import { distinctNames } from './distinct-names.js';
 import { numberText, valueText, type Locale } from './locale.js';
 import { periodOf, periodText, startOf, type Period } from './periods.js';
@@ -21,50 +22,69 @@ export interface Groups {
   measures: Measure[];
 }
 
-function groupingOf(key: string, rows: JsonObject[], locale: Locale): Grouping {
+function groupingOf(
+  key: string,
+  rows: JsonObject[],
+  locale: Locale,
+  titles?: LegendColumn,
+): Grouping {
   const { words } = locale;
   const values = rows.map((row) => row[key] ?? null);
   const named = periodOf(key);
   // A plain field may be called `fiscal_year` too.
   const period =
     named && values.every((one) => one === null || startOf(one, named)) ? named : undefined;
+  const titled = new Map(Object.entries(titles?.values ?? {}));
   const nameOf = distinctNames(values, locale);
   return {
     key,
     period,
     name: period
-      ? `${key.slice(0, -period.length - 1)} (${words.periods[period]})`
-      : (words.columns.get(key) ?? key),
+      ? `${titles?.title ?? key.slice(0, -period.length - 1)} (${words.periods[period]})`
+      : (titles?.title ?? words.columns.get(key) ?? key),
     text(row) {
       const start = period && startOf(row[key], period);
-      return start ? periodText(start, period, locale) : nameOf(row[key] ?? null);
+      if (start) return periodText(start, period, locale);
+      return titled.get(textAt(row, key) ?? '') ?? nameOf(row[key] ?? null);
     },
   };
 }
 
-function measureOf(key: string, rows: JsonObject[], locale: Locale): Measure {
+function measureOf(
+  key: string,
+  rows: JsonObject[],
+  locale: Locale,
+  titles?: LegendColumn,
+): Measure {
   const { columns, functions } = locale.words;
   const [prefix = '', ...field] = key.split('_');
   const fn = functions.get(prefix);
   return {
     key,
-    name: fn === undefined ? (columns.get(key) ?? key) : `${fn}: ${field.join('_')}`,
+    name:
+      fn === undefined ? (columns.get(key) ?? key) : `${fn}: ${titles?.title ?? field.join('_')}`,
     isNumber: rows.some((row) => typeof row[key] === 'number'),
     isAdditive: fn === undefined || prefix === 'sum',
     text({ [key]: value }) {
       if (value == null) return '—';
-      return typeof value === 'number' ? numberText(value, locale) : valueText(value, locale);
+      return typeof value === 'number'
+        ? numberText(value, locale, titles?.decimals)
+        : valueText(value, locale);
     },
   };
 }
 
-export function readGroups(rows: JsonObject[], locale: Locale): Groups {
+export function readGroups(
+  rows: JsonObject[],
+  locale: Locale,
+  columns: Legend['columns'] = {},
+): Groups {
   const keys = Object.keys(rows[0] ?? {});
   const split = Math.max(keys.indexOf('count'), 0);
   return {
     rows,
-    groupings: keys.slice(0, split).map((key) => groupingOf(key, rows, locale)),
-    measures: keys.slice(split).map((key) => measureOf(key, rows, locale)),
+    groupings: keys.slice(0, split).map((key) => groupingOf(key, rows, locale, columns[key])),
+    measures: keys.slice(split).map((key) => measureOf(key, rows, locale, columns[key])),
   };
 }
 

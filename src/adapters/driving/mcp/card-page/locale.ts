@@ -38,8 +38,12 @@ export function timeText(iso: string, { tag, zone }: Locale): string {
   });
 }
 
-export const numberText = (value: number, { tag }: Locale): string =>
-  value.toLocaleString(tag, { maximumFractionDigits: 6 });
+/** With `decimals`, as for money, every number of a column has that many. */
+export const numberText = (value: number, { tag }: Locale, decimals?: number): string =>
+  value.toLocaleString(tag, {
+    minimumFractionDigits: decimals ?? 0,
+    maximumFractionDigits: decimals ?? 6,
+  });
 
 /** Any value of a field. A related record goes by its title. */
 export function valueText(value: Json | undefined, locale: Locale): string {

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { Line, Piece, Presentation } from '../../../../domain/ports/presentation.js';
+import { useState } from 'preact/hooks';
+import type { Line, Piece, Presentation, Section } from '../../../../domain/ports/presentation.js';
 import { useLocale } from './locale.js';
 
 /** Screen readers pass over `del` and `ins`, so each says in hidden words what it is. */
@@ -34,8 +35,23 @@ function Sides({ now, after, diff }: Line): VNode {
   );
 }
 
-export function Presented({ presentation }: { presentation: Presentation }): VNode {
-  const { language, action, subject, tenant, facts, sections, warnings } = presentation;
+interface Props {
+  presentation: Presentation;
+  /** Gets the sections of all the rows, where the presentation has a sample. */
+  loadAll: (() => Promise<Section[]>) | undefined;
+}
+
+export function Presented({ presentation, loadAll }: Props): VNode {
+  const { words } = useLocale();
+  const { language, action, subject, tenant, facts, sample, warnings } = presentation;
+  const [all, setAll] = useState<Section[] | 'loading'>();
+  const rows = Array.isArray(all) && sample && all.length > sample.shown ? all : undefined;
+  const rest = presentation.sections.slice(sample?.shown);
+  const sections = rows ? [...rows, ...rest] : presentation.sections;
+  async function toggle(): Promise<void> {
+    setAll(rows ? undefined : 'loading');
+    if (!rows) setAll(await loadAll?.());
+  }
   return (
     <article lang={language}>
       <p class="quiet">
@@ -45,6 +61,24 @@ export function Presented({ presentation }: { presentation: Presentation }): VNo
       {facts.map((fact) => (
         <p class="fact">{fact}</p>
       ))}
+      {sample && rows?.length !== sample.total && (
+        <p class="fact">
+          {Array.isArray(all)
+            ? words.keptRows(rows?.length ?? sample.shown, sample.total)
+            : sample.text}
+        </p>
+      )}
+      {sample && loadAll && (
+        <button
+          type="button"
+          class="more"
+          aria-expanded={rows !== undefined}
+          disabled={all === 'loading'}
+          onClick={() => void toggle()}
+        >
+          {rows ? words.showFewer : words.showAll(sample.total)}
+        </button>
+      )}
       {sections.map(({ title, lines }) => (
         <section>
           {title !== null && <h2>{title}</h2>}

@@ -4,6 +4,7 @@ import {
   idOf,
   omitKeys,
   textAt,
+  type Json,
   type JsonObject,
 } from '../../../../domain/base/json.js';
 import { timeText, useLocale, valueText } from './locale.js';
@@ -24,14 +25,18 @@ function isOpen(task: JsonObject): boolean | undefined {
   return task.stage === null && task.closedAt === null ? true : undefined;
 }
 
+/** Nothing, where its deadline has passed and the answer does not say whether it is open. */
+export const isLate = (task: JsonObject): boolean | undefined =>
+  Date.parse(textAt(task, 'deadline') ?? '') < Date.now() && isOpen(task);
+
 function Deadline({ task, isOverdue }: { task: JsonObject; isOverdue?: boolean }): VNode | null {
   const locale = useLocale();
   const deadline = textAt(task, 'deadline');
   if (deadline === undefined) return null;
-  const isLate = isOverdue ?? (Date.parse(deadline) < Date.now() && isOpen(task));
+  const late = isOverdue ?? isLate(task);
   return (
-    <span class={isLate ? 'deadline late' : 'deadline'}>
-      {isLate !== false && <b>{isLate ? locale.words.overdue : locale.words.deadlinePassed} </b>}
+    <span class={late ? 'deadline late' : 'deadline'}>
+      {late !== false && <b>{late ? locale.words.overdue : locale.words.deadlinePassed} </b>}
       <time dateTime={deadline}>{timeText(deadline, locale)}</time>
     </span>
   );
@@ -42,14 +47,20 @@ interface Props {
   /** Set where the server has judged it. */
   isOverdue?: boolean;
   hidesStage?: boolean;
+  /** Tells namesakes apart. */
+  nameOfPerson?: (person: Json) => string;
 }
 
-export function TaskItem({ task, isOverdue, hidesStage }: Props): VNode {
+export function TaskItem({ task, isOverdue, hidesStage, nameOfPerson }: Props): VNode {
   const locale = useLocale();
   const priority = textAt(task, 'priority', 'value');
-  const related = [hidesStage ? null : task.stage, task.assignedTo, task.project];
+  const { stage, assignedTo, project } = task;
+  const named = (one: Json | undefined): string[] => (one == null ? [] : [valueText(one, locale)]);
+  const assignee = assignedTo && nameOfPerson ? [nameOfPerson(assignedTo)] : named(assignedTo);
   const details = [
-    ...related.filter((one) => one != null).map((one) => valueText(one, locale)),
+    ...(hidesStage ? [] : named(stage)),
+    ...(assignedTo === null ? [locale.words.unassigned] : assignee),
+    ...named(project),
     ...entriesOf(omitKeys(task, PLACED)).map(([key, one]) => `${key}: ${valueText(one, locale)}`),
   ];
   return (

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { idOf, objectsIn, textAt, type JsonObject } from '../../../../domain/base/json.js';
+import type { Notice } from '../../../../domain/base/notices.js';
 import { Board } from './board.js';
 import { Folded, Switch } from './controls.js';
+import { distinctNames } from './distinct-names.js';
 import { useLocale, valueText } from './locale.js';
-import { TaskItem } from './task-item.js';
+import { isLate, TaskItem } from './task-item.js';
 
 const MOST_LISTED = 10;
 
@@ -17,15 +19,22 @@ function List(props: { rows: JsonObject[]; item: (row: JsonObject) => VNode }): 
 }
 
 export function TaskSearch({ tasks }: { tasks: JsonObject[] }): VNode {
-  const { words } = useLocale();
+  const locale = useLocale();
+  const { words } = locale;
   const [view, setView] = useState<'list' | 'board'>('list');
   if (tasks.length === 0) return <p>{words.noTasks}</p>;
+  const overdue = tasks.filter((task) => isLate(task) === true).length;
+  const nameOf = distinctNames(
+    tasks.map(({ assignedTo = null }) => assignedTo),
+    locale,
+  );
   const hasStages = tasks.every(({ stage }) => stage === null || idOf(stage) !== undefined);
   return (
     <>
       <header>
         <h1>
           {words.tasks} <span class="quiet">{tasks.length}</span>
+          {overdue > 0 && <span class="late"> · {words.overdueCount(overdue)}</span>}
         </h1>
         {hasStages && (
           <Switch
@@ -40,9 +49,9 @@ export function TaskSearch({ tasks }: { tasks: JsonObject[] }): VNode {
         )}
       </header>
       {view === 'board' ? (
-        <Board tasks={tasks} />
+        <Board tasks={tasks} nameOfPerson={nameOf} />
       ) : (
-        <List rows={tasks} item={(task) => <TaskItem task={task} />} />
+        <List rows={tasks} item={(task) => <TaskItem task={task} nameOfPerson={nameOf} />} />
       )}
     </>
   );
@@ -65,18 +74,18 @@ function Mention({ mention }: { mention: JsonObject }): VNode {
 
 interface SectionProps {
   work: JsonObject;
-  notes: string[];
+  notices: Notice[];
   name: string;
   heading: string;
 }
 
-function Section({ work, notes, name, heading }: SectionProps): VNode {
+function Section({ work, notices, name, heading }: SectionProps): VNode {
   const { words } = useLocale();
   const rows = objectsIn(work[name]);
   const cause = textAt(work, 'unavailable', name);
   // What did not fit the answer leaves a marker in its place.
   const isCut = [work[name]].flat().length > rows.length;
-  const hasMore = isCut || notes.some((note) => note.startsWith(`${name} has more than`));
+  const hasMore = isCut || notices.some(({ data }) => data?.section === name);
   const count = hasMore ? `${rows.length}+` : rows.length || words.none;
   const item = (row: JsonObject): VNode =>
     name === 'mentions' ? (
@@ -95,7 +104,7 @@ function Section({ work, notes, name, heading }: SectionProps): VNode {
   );
 }
 
-export function MyWork(props: Pick<SectionProps, 'work' | 'notes'>): VNode {
+export function MyWork(props: Pick<SectionProps, 'work' | 'notices'>): VNode {
   const { words } = useLocale();
   return (
     <>

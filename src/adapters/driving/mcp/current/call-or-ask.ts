@@ -20,12 +20,16 @@ export async function callOrAsk(
   const { signal, notify, inputResponses, requestState } = context.mcpReq;
   const states = new RequestStates(parts, call);
   const given = requestState<string>();
-  const round = new Round(
-    given === undefined ? undefined : await states.spend(given, context),
-    inputResponses,
-  );
+  const carried = given === undefined ? undefined : await states.spend(given, context);
+  const round = new Round(carried, inputResponses);
   const person = asks ? round.person : undefined;
-  const result = await answerCall(parts, call, { showsCards, signal, notify, person });
+  const result = await answerCall(parts, call, {
+    showsCards,
+    signal,
+    notify,
+    person,
+    askedAbout: carried?.previewId,
+  });
   if (!round.open) return result;
   const { key, form } = round.open;
   return inputRequired({

@@ -58,10 +58,10 @@ export class RequestStates {
             : 'the host replied to a question that this server did not ask this caller about this call',
         );
       });
-    const { id, asked, replies } = stateShape.parse(verified);
+    const { id, asked, previewId, replies } = stateShape.parse(verified);
     const seconds = Math.ceil(answerSeconds) + SKEW_SECONDS;
     if (await (caller?.shared ?? IN_MEMORY).add(`spent-state:${id}`, '1', seconds))
-      return { asked, replies };
+      return { asked, previewId, replies };
     throw new SuppaError(
       'not_approved',
       'The host sent a reply that was already used, so this call wrote nothing. The first one may have.',

@@ -7,27 +7,21 @@ import { personBehind, replyShape, type Elicit, type Form } from '../elicitation
 export const carriedShape = z.object({
   /** The key of the question that is open. */
   asked: z.string(),
+  /** The preview that the person was asked about. The next round plans as of its time. */
+  previewId: z.string().optional(),
   /** The replies to earlier questions, by key. */
   replies: z.record(z.string(), replyShape.nullable()),
 });
 export type Carried = z.infer<typeof carriedShape>;
 
-/** What differs between two runs of the same change: ids that it makes up, and the time of day. */
-const FLEETING = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d\d:\d\d(?::[\d.]+)?/g;
-
 interface Question {
   key: string;
   form: Form;
+  previewId: string | undefined;
 }
 
-/**
- * A preview id covers the arguments and the current values. The form is part of the key too, since
- * a name or a day in those arguments may have come to mean something else.
- */
 function keyOf(form: Form, previewId: string | undefined): string {
-  const digest = createHash('sha256').update(
-    JSON.stringify([form, previewId]).replace(FLEETING, ''),
-  );
+  const digest = createHash('sha256').update(JSON.stringify([form, previewId]));
   return `${previewId === undefined ? 'choice' : 'approval'}-${digest.digest('base64url').slice(0, 22)}`;
 }
 
@@ -49,14 +43,19 @@ export class Round {
     if (carried && carried.asked in responses)
       this.replies[carried.asked] = replyShape.safeParse(responses[carried.asked]).data ?? null;
     const last = carried?.asked.startsWith('approval') ? this.replies[carried.asked] : undefined;
-    this.refusal = last?.action === 'accept' && last.content?.approve ? undefined : last;
+    this.refusal =
+      last?.action === 'accept' && (last.content?.approve || last.content?.show_all)
+        ? undefined
+        : last;
     this.person = { ...personBehind(this.elicit), beforeWrite: () => this.beginWriting() };
   }
 
   /** An approval is left behind, so that it counts in one round alone. */
-  next({ key }: Question): Carried {
-    const choices = Object.entries(this.replies).filter(([one]) => one.startsWith('choice'));
-    return { asked: key, replies: Object.fromEntries(choices) };
+  next({ key, previewId }: Question): Carried {
+    const choices = Object.entries(this.replies).filter(
+      ([one, reply]) => one.startsWith('choice') || reply?.content?.show_all,
+    );
+    return { asked: key, previewId, replies: Object.fromEntries(choices) };
   }
 
   private readonly elicit: Elicit = async (form, { previewId }) => {
@@ -64,7 +63,7 @@ export class Round {
     if (key in this.replies) return this.replies[key];
     if (previewId !== undefined && this.refusal !== undefined) return this.refusal;
     if (this.isWriting) throw new Error('a repeat of the call would repeat its writes');
-    this.open ??= { key, form };
+    this.open ??= { key, form, previewId };
     throw POSTPONED;
   };
 

@@ -1,9 +1,10 @@
 import { invalidArgument, SuppaError } from '../../../base/errors.js';
+import { forPerson, type Remark } from '../../../base/notices.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { EntitySchema, FieldDefinition, FieldSchema } from '../../../ports/schema-api.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import type { Target } from '../../call/plan.js';
 import { requirePath } from '../../read/field-path.js';
 import { inLanguage } from '../../read/titles.js';
@@ -47,7 +48,7 @@ export function assertNamesFree(entity: string, fields: { name: string }[], take
 
 /** Whether new fields can be made: their options are known, and what they point at exists. */
 export async function assertBuildable(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   fields: FieldDefinition[],
   like: EntitySchema,
@@ -60,7 +61,7 @@ export async function assertBuildable(
 }
 
 export async function existingField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   name: string,
 ): Promise<FieldSchema> {
@@ -70,7 +71,7 @@ export async function existingField(
   throw invalidArgument(`${quote(name)} is a path.`, `Name a field of ${entity} itself.`);
 }
 
-export function entityTarget({ name, id, title }: EntitySchema, { language }: CallContext): Target {
+export function entityTarget({ name, id, title }: EntitySchema, { language }: ReadContext): Target {
   return { entity: name, id, title: inLanguage(title, language) ?? name };
 }
 
@@ -78,9 +79,15 @@ export function entityTarget({ name, id, title }: EntitySchema, { language }: Ca
 export function hidingWarnings(
   now: Record<string, boolean> = {},
   next: Record<string, boolean> = {},
-): string[] {
+): Remark[] {
   const turnedOff = Object.keys(next).filter((name) => now[name] && !next[name]);
   return turnedOff.length > 0
-    ? [`Turning off ${turnedOff.join(', ')} may hide what people stored there.`]
+    ? [
+        forPerson(
+          'loss',
+          `Turning off ${turnedOff.join(', ')} may hide what people stored there.`,
+          `Вимкнення ${turnedOff.join(', ')} може приховати те, що там збережено.`,
+        ),
+      ]
     : [];
 }

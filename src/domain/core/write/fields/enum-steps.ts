@@ -3,14 +3,14 @@ import { idOf } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { EnumValue } from '../../../ports/builder-api.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import type { Steps } from '../../call/plan.js';
 import { readRows, type RowQuery } from '../../read/read-rows.js';
 import type { ModelField } from './field-input.js';
 
 export type AddedValues = { added: string[]; already_there: string[] };
 
-export function readEnumGroups(context: CallContext, groups: string[]): Promise<Row[]> {
+export function readEnumGroups(context: ReadContext, groups: string[]): Promise<Row[]> {
   if (groups.length === 0) return Promise.resolve([]);
   const query: RowQuery = {
     filters: [where('name', 'in', groups)],
@@ -21,7 +21,7 @@ export function readEnumGroups(context: CallContext, groups: string[]): Promise<
 
 /** Adds the values that a group lacks. They belong to `entity` unless the group has an owner. */
 export async function* addValues(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   group: string,
   values: EnumValue[],
@@ -50,7 +50,7 @@ export async function* addValues(
 }
 
 export async function* addValuesOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   fields: ModelField[],
 ): Steps<void> {

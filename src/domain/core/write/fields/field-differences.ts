@@ -1,5 +1,6 @@
 import { stringify } from 'safe-stable-stringify';
 import type { Json, JsonObject } from '../../../base/json.js';
+import { forPerson, type Remark } from '../../../base/notices.js';
 import type { FieldDefinition, Title } from '../../../ports/schema-api.js';
 import { canonical } from './field-types.js';
 
@@ -10,6 +11,15 @@ export type Difference = { key: string; from: Json; to: Json; risk: string | und
 export const RECORDS_MAY_BREAK_IT = 'existing records may break the rule';
 
 const RETYPED = 'stored values may not fit';
+const RENAMED = 'forms, automations and scripts that use the old name break';
+const REWRITTEN = 'stored values must be rewritten';
+
+const IN_UKRAINIAN = new Map([
+  [RECORDS_MAY_BREAK_IT, 'наявні записи можуть порушувати це правило'],
+  [RETYPED, 'збережені значення можуть не підійти'],
+  [RENAMED, 'форми, автоматизації та скрипти зі старою назвою перестануть працювати'],
+  [REWRITTEN, 'збережені значення доведеться перезаписати'],
+]);
 
 /** Only the languages of `to` count: a title in one more language is no reason to write. */
 export function titleDiffers(from: Title | undefined, to: Title | undefined): boolean {
@@ -20,8 +30,8 @@ function riskOf(key: string, from: Json, to: Json): string | undefined {
   const tightens = (isTighter: boolean): string | undefined =>
     isTighter ? RECORDS_MAY_BREAK_IT : undefined;
   if (['type', 'subType', 'target'].includes(key)) return RETYPED;
-  if (key === 'name') return 'forms, automations and scripts that use the old name break';
-  if (key === 'encrypted') return 'stored values must be rewritten';
+  if (key === 'name') return RENAMED;
+  if (key === 'encrypted') return REWRITTEN;
   if (key === 'decimalPlaces') return tightens(Number(to ?? 2) < Number(from ?? 2));
   if (key.startsWith('min')) return tightens(Number(to ?? -Infinity) > Number(from ?? -Infinity));
   if (key.startsWith('max')) return tightens(Number(to ?? Infinity) < Number(from ?? Infinity));
@@ -45,5 +55,7 @@ export function fieldDifferences(from: FieldDefinition, to: FieldDefinition): Di
 export const sideOf = (differences: Difference[], side: 'from' | 'to'): JsonObject =>
   Object.fromEntries(differences.map((difference) => [difference.key, difference[side]]));
 
-export const riskWarnings = (differences: Difference[]): string[] =>
-  differences.flatMap(({ key, risk }) => (risk ? `${key}: ${risk}.` : []));
+export const riskWarnings = (differences: Difference[]): Remark[] =>
+  differences.flatMap(({ key, risk }) =>
+    risk ? forPerson('risk', `${key}: ${risk}.`, `${key}: ${IN_UKRAINIAN.get(risk) ?? risk}.`) : [],
+  );

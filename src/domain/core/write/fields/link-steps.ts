@@ -1,12 +1,12 @@
 import { LINKS, SETS } from '../../../platform/entity-names.js';
 import type { Membership } from '../../../ports/builder-api.js';
 import type { FieldLink } from '../../../ports/codecs.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { onlyRow, type Steps } from '../../call/plan.js';
 import { isSameContext, readSetRows, setsOf } from '../../read/field-sets.js';
 
 export function readLinks(
-  context: CallContext,
+  context: ReadContext,
   fieldId: number,
   setIds: number[],
 ): Promise<FieldLink[]> {
@@ -14,7 +14,7 @@ export function readLinks(
 }
 
 async function* setIdsOf(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   membership: Membership,
 ): Steps<number[]> {
@@ -27,7 +27,7 @@ async function* setIdsOf(
 
 /** Puts a field into sets. Where it is in one already, only `required` may change. */
 export async function* link(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   fieldId: number,
   membership: Membership,

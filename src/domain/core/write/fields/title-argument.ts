@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { forPerson } from '../../../base/notices.js';
 import type { Title } from '../../../ports/schema-api.js';
 import { someText } from '../../call/argument-types.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { PlanContext, ReadContext } from '../../call/call-context.js';
 import { localiser, plainTitle } from './titles-in-languages.js';
 
 const FAULT =
@@ -36,7 +37,7 @@ export const titleArgument = z
   .meta({ type: 'string', takesJson: true, description: 'Text or {en,uk}' });
 
 /** For something new: plain text goes into every language. */
-export async function newTitle(context: CallContext, given: string | Title): Promise<Title> {
+export async function newTitle(context: PlanContext, given: string | Title): Promise<Title> {
   return typeof given === 'string' ? ((await localiser(context))(plainTitle(given)) ?? {}) : given;
 }
 
@@ -44,7 +45,7 @@ const isCyrillic = (words: string): boolean => /\p{Script=Cyrillic}/u.test(words
 
 /** The caller's language, unless only one translation is in the text's script. */
 function languageOf(
-  { language: own }: CallContext,
+  { language: own }: ReadContext,
   words: string,
   old: Title,
   written: string[],
@@ -58,7 +59,7 @@ function languageOf(
 
 /** Plain text replaces one language's text, with the copies of it that were never translated. */
 export async function changedTitle(
-  context: CallContext,
+  context: PlanContext,
   old: Title | undefined = {},
   given: string | Title,
 ): Promise<Title> {
@@ -69,7 +70,11 @@ export async function changedTitle(
   const kept = Object.keys(old).filter((one) => !changed.includes(one));
   if (kept.length > 0)
     context.note(
-      `The text goes into ${changed.join(', ')}, and the text in ${kept.join(', ')} stays. To choose, give it by language: {"${chosen}":"…"}.`,
+      forPerson(
+        'interpreted',
+        `The text goes into ${changed.join(', ')}, and the text in ${kept.join(', ')} stays. To choose, give it by language: {"${chosen}":"…"}.`,
+        `Текст буде записано мовою ${changed.join(', ')}, а текст мовою ${kept.join(', ')} залишиться.`,
+      ),
     );
   return { ...old, ...Object.fromEntries(changed.map((one) => [one, given])) };
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Json } from '../../../base/json.js';
 import type { Title } from '../../../ports/schema-api.js';
 import { shortText } from '../../call/argument-types.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { PlanContext } from '../../call/call-context.js';
 import { requirePath } from '../../read/field-path.js';
 
 /** Stands for every language until the tenant's are known. */
@@ -34,7 +34,7 @@ function inLanguages(languages: string[]): Localise {
 export const inFallbackLanguages = inLanguages(FALLBACK_LANGUAGES);
 
 /** Writes plain titles in SUPPA_LANGS, or else in the languages that the tenant's entities use. */
-export async function localiser({ titleLanguages, schemas }: CallContext): Promise<Localise> {
+export async function localiser({ titleLanguages, schemas }: PlanContext): Promise<Localise> {
   const used = titleLanguages ?? [
     ...new Set((await schemas.entities()).flatMap(({ title }) => Object.keys(title))),
   ];
@@ -43,7 +43,7 @@ export async function localiser({ titleLanguages, schemas }: CallContext): Promi
 
 /** Text for a record's field: in every language, if the field holds text by language. */
 export async function titleValue(
-  context: CallContext,
+  context: PlanContext,
   entity: string,
   name: string,
   text: string,

@@ -3,7 +3,7 @@ import { idOf, type JsonObject } from '../../../base/json.js';
 import { isSameName } from '../../../base/text/names.js';
 import { AUTOMATIONS } from '../../../platform/entity-names.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { rowsById } from '../../read/read-rows.js';
 import { deletedValuesRows } from '../../read/values-table.js';
 import { keepUnpublished } from './automation-rule.js';
@@ -17,7 +17,7 @@ import { alignStage } from './stage-rule.js';
  * further values to write, or refuses. `record` is what is known of it, and is missing for a new one.
  */
 export async function impliedValues(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   values: JsonObject,
   record?: Row,
@@ -35,7 +35,7 @@ export type Obstacle = { id: number; reason: string };
 
 /** Those of the records that cannot be deleted.  */
 export async function undeletable(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   ids: number[],
 ): Promise<(Obstacle & { docId: number })[]> {
@@ -49,7 +49,7 @@ export async function undeletable(
 
 /** Those of the deleted records that cannot come back. */
 export async function unrestorable(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   ids: number[],
 ): Promise<Obstacle[]> {
@@ -66,7 +66,7 @@ export async function unrestorable(
 
 /** What the platform deleted along with these deleted records, and does not restore with them. */
 export async function deletedAlong(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   ids: number[],
 ): Promise<{ entity: string; ids: number[] }[]> {

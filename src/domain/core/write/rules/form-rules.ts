@@ -1,13 +1,14 @@
 import { SuppaError, unlessRefused } from '../../../base/errors.js';
 import type { Json } from '../../../base/json.js';
+import { forPerson } from '../../../base/notices.js';
 import { quote } from '../../../base/text/quote.js';
 import { where } from '../../../platform/filters.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { findRow } from '../../read/read-rows.js';
 
 /** Why a form cannot have this name: no two forms of a tenant share one. `id` is that of the form. */
 export async function whyNameTaken(
-  context: CallContext,
+  context: ReadContext,
   name: Json | undefined,
   id?: number,
 ): Promise<string | undefined> {
@@ -20,13 +21,17 @@ export async function whyNameTaken(
   if (twin) return `form ${twin.id} has the name ${quote(name)}, and no two forms may share one`;
   if (deleted)
     context.note(
-      `The deleted form ${deleted.id} has the name ${quote(name)}. The tenant may count it as taken.`,
+      forPerson(
+        'risk',
+        `The deleted form ${deleted.id} has the name ${quote(name)}. The tenant may count it as taken.`,
+        `Видалена форма ${deleted.id} має назву ${quote(name)}. Suppa може вважати цю назву зайнятою.`,
+      ),
     );
   return undefined;
 }
 
 export async function assertNameFree(
-  context: CallContext,
+  context: ReadContext,
   name: Json | undefined,
   id?: number,
 ): Promise<void> {

@@ -2,13 +2,13 @@ import { inBatches, ROWS_AT_ONCE } from '../../../base/batches.js';
 import { idOf, textAt } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { DeletedScope, Query, Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { rowsById, scanRows } from '../../read/read-rows.js';
 
 const deletionTime = (row: Row | undefined): number => Date.parse(textAt(row, 'deletedAt') ?? '');
 
 async function pagesByDoc(
-  context: CallContext,
+  context: ReadContext,
   docIds: number[],
   deletedScope: DeletedScope,
 ): Promise<Map<number, Row[]>> {
@@ -28,7 +28,7 @@ async function pagesByDoc(
 
 /** The platform never lets a doc lose its last page, so one of these stays in each doc that they fill. */
 export async function lastPagesAmong(
-  context: CallContext,
+  context: ReadContext,
   ids: number[],
 ): Promise<{ id: number; docId: number }[]> {
   const going = await rowsById(context, 'Pages', ids, {
@@ -45,7 +45,7 @@ export async function lastPagesAmong(
  * The pages that a tenant deleted along with these deleted docs. No request can take a doc's last
  * page, so a doc with none lost the latest ones that way.
  */
-export async function pagesDeletedWith(context: CallContext, docIds: number[]): Promise<number[]> {
+export async function pagesDeletedWith(context: ReadContext, docIds: number[]): Promise<number[]> {
   const live = await pagesByDoc(context, docIds, 'active');
   const emptied = docIds.filter((id) => live.get(id)?.length === 0);
   const docs = await rowsById(context, 'Docs', emptied, { defaults: {}, deletedScope: 'deleted' });

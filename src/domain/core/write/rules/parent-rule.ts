@@ -1,12 +1,12 @@
 import { SuppaError, unlessRefused } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { findRow, type RowQuery } from '../../read/read-rows.js';
 
 /** A task inside a loop has no top-level ancestor, so no tree of tasks would show it. */
 export async function refuseParentLoop(
-  context: CallContext,
+  context: ReadContext,
   taskId: number,
   parentId: number | undefined,
 ): Promise<void> {

@@ -2,11 +2,11 @@ import { SuppaError } from '../../../base/errors.js';
 import { idOf, textAt, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import type { Row } from '../../../ports/records-api.js';
-import type { CallContext } from '../../call/call-context.js';
+import type { ReadContext } from '../../call/call-context.js';
 import { isStage, nameStages, placeOf, stageById, stagesOf } from '../../read/stages.js';
 
 async function strayStage(
-  context: CallContext,
+  context: ReadContext,
   stage: Row,
   workflowId: number | undefined,
 ): Promise<SuppaError> {
@@ -29,7 +29,7 @@ async function strayStage(
  * that is given a workflow but has no stage starts at the first. Gives the values this adds.
  */
 export async function alignStage(
-  context: CallContext,
+  context: ReadContext,
   values: JsonObject,
   task: Row | undefined,
 ): Promise<JsonObject> {

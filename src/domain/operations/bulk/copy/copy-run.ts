@@ -1,4 +1,4 @@
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import type { Slot } from '../../../core/read/slots.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
@@ -8,9 +8,9 @@ import { LeftBehind, type Left } from './left-behind.js';
 import type { Matches } from './matches.js';
 import type { Source, SourceId, SourceTable } from './source.js';
 import { TableCopy } from './table-copy.js';
-import type { Writer } from './table-writer.js';
+import type { TableWriter } from './table-writer.js';
 
-/** One walk over all the entities. The dry run and the real one differ only in their writers. */
+/** One walk over all the entities. */
 export class CopyRun {
   readonly copies = new Map<string, TableCopy>();
   readonly left = new LeftBehind();
@@ -18,12 +18,12 @@ export class CopyRun {
   private isStuck = false;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly source: Source,
     private readonly matches: Matches,
   ) {}
 
-  async *steps(writerFor: (table: SourceTable) => Writer): Steps<void> {
+  async *steps(writerFor: (table: SourceTable) => TableWriter): Steps<void> {
     const parts = { context: this.context, left: this.left, resolve: this.resolve.bind(this) };
     for (const table of inDependencyOrder(this.source.tables))
       this.copies.set(

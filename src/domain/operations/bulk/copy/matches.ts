@@ -1,7 +1,7 @@
 import { hasCode, invalidArgument } from '../../../base/errors.js';
 import { idOf, textAt, type Json } from '../../../base/json.js';
 import { clip } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { enumValues } from '../../../core/read/enum-values.js';
 import { scanRows } from '../../../core/read/scan.js';
 import { slotProjection, valueIn, type Slot } from '../../../core/read/slots.js';
@@ -50,7 +50,7 @@ export class Matches {
   private readonly underWay = new Set<string>();
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly source: Source,
   ) {}
 

@@ -1,12 +1,13 @@
-import type { CallContext } from '../../../core/call/call-context.js';
-import type { Plan, Steps, Touch } from '../../../core/call/plan.js';
+import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
+import type { Explanation, Plan, Steps } from '../../../core/call/plan.js';
 import { BatchRun } from '../batch-run.js';
+import { inDependencyOrder } from './copy-order.js';
 import { CopyRun } from './copy-run.js';
 import type { Left } from './left-behind.js';
 import { Matches } from './matches.js';
 import type { Source, SourceTable } from './source.js';
-import { IMAGINED, type TableCopy } from './table-copy.js';
-import { TableWriter, type Writer } from './table-writer.js';
+import type { TableCopy } from './table-copy.js';
+import { TableWriter } from './table-writer.js';
 
 /** `in_source` counts the rows asked for, and `in_target` all that the entity holds here. */
 type Sides = { entity: string; in_source: number; in_target: number };
@@ -18,20 +19,6 @@ export type Copied = {
 
 type Tally = Pick<TableCopy, 'counts'> & { entity: string; inSource: number };
 
-/* eslint-disable require-yield -- a dry run has no step */
-const PRETENDER: Writer = {
-  async *insert(drafts) {
-    return new Map(drafts.map((draft) => [draft, IMAGINED]));
-  },
-  async *update(changes) {
-    return new Map(changes.map(({ id, draft }) => [draft, id]));
-  },
-  async *remove(ids) {
-    return ids.length;
-  },
-};
-/* eslint-enable require-yield */
-
 const talliesOf = ({ copies }: CopyRun): Tally[] =>
   [...copies].map(([entity, { counts, match }]) => ({
     entity,
@@ -39,13 +26,7 @@ const talliesOf = ({ copies }: CopyRun): Tally[] =>
     inSource: match.selected.size,
   }));
 
-/** Keeps only the counts, so that the dry run's sets of ids are freed before the real one. */
-async function rehearse(run: CopyRun): Promise<{ tallies: Tally[]; left: Left[] }> {
-  await run.steps(() => PRETENDER).next();
-  return { tallies: talliesOf(run), left: run.leftBehind() };
-}
-
-const sidesOf = async ({ records }: CallContext, { entity, inSource }: Tally): Promise<Sides> => ({
+const sidesOf = async ({ records }: ReadContext, { entity, inSource }: Tally): Promise<Sides> => ({
   entity,
   in_source: inSource,
   in_target: await records.count(entity, {}),
@@ -53,21 +34,10 @@ const sidesOf = async ({ records }: CallContext, { entity, inSource }: Tally): P
 
 const rowsChanged = ({ counts }: Tally): number => counts.updated + counts.linked + counts.removed;
 
-function touchesOf({ entity, counts }: Tally): Touch[] {
-  const rows = {
-    create: counts.created,
-    update: counts.updated + counts.linked,
-    delete: counts.removed,
-  };
-  return (['create', 'update', 'delete'] as const).flatMap((verb) =>
-    rows[verb] > 0 ? { entity, verb } : [],
-  );
-}
-
-async function* write(context: CallContext, run: CopyRun, expected: Tally[]): Steps<void> {
+async function* write(context: PlanContext, run: CopyRun, expected: Tally[]): Steps<void> {
   const batches: BatchRun[] = [];
   let start = 0;
-  function writerFor(table: SourceTable): Writer {
+  function writerFor(table: SourceTable): TableWriter {
     const tally = expected.find(({ entity }) => entity === table.entity);
     const total = tally ? tally.counts.created + rowsChanged(tally) : 0;
     const batch = new BatchRun(context, total, start);
@@ -94,7 +64,7 @@ async function* write(context: CallContext, run: CopyRun, expected: Tally[]): St
   }
 }
 
-async function reportOf(context: CallContext, { name }: Source, run: CopyRun): Promise<Copied> {
+async function reportOf(context: ReadContext, { name }: Source, run: CopyRun): Promise<Copied> {
   const entities = talliesOf(run).map(async (tally) => {
     const { created, updated, unchanged, removed, refused } = tally.counts;
     return { ...(await sidesOf(context, tally)), created, updated, unchanged, removed, refused };
@@ -104,39 +74,54 @@ async function reportOf(context: CallContext, { name }: Source, run: CopyRun): P
   return { source: name, entities: await Promise.all(entities), left_behind: left };
 }
 
-/** The claim of an import: a repeated call waits, and then finds the rows of the first. */
-export async function claimEntities(context: CallContext, entities: string[]): Promise<void> {
-  for (const entity of entities.toSorted()) await context.claim(entity, ['import']);
-}
-
-/** Walks the source once to count, and again to write, so that no more than a page of it is ever held. */
-export async function planCopy(context: CallContext, source: Source): Promise<Plan<Copied>> {
-  const names = source.tables.map(({ entity }) => entity);
-  await claimEntities(context, names);
-
-  const matches = new Matches(context, source);
-  const { tallies, left } = await rehearse(new CopyRun(context, source, matches));
+async function explainCopy(
+  context: ReadContext,
+  { name }: Source,
+  { tallies, left }: { tallies: Tally[]; left: Left[] },
+): Promise<Explanation> {
   const entities = tallies.map(async (tally) => {
     const { created, updated, unchanged, removed, refused } = tally.counts;
     const sides = await sidesOf(context, tally);
     return { ...sides, create: created, update: updated, unchanged, remove: removed, refused };
   });
-  const rows = tallies.reduce((sum, { inSource }) => sum + inSource, 0);
-  const title = `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`;
+  const sumOf = (kind: 'unchanged' | 'refused'): number =>
+    tallies.reduce((sum, { counts }) => sum + counts[kind], 0);
   return {
-    target: { entity: names[0] ?? '', id: null, title },
-    subject: `${names.join(', ')}: ${title}`,
-    proposed: { source: source.name, entities: await Promise.all(entities), left_behind: left },
-    current: null,
-    basis: tallies.map(({ entity, counts }) => ({ entity, ...counts })),
-    touches: tallies.flatMap(touchesOf),
-    deletes: tallies.some(({ counts }) => counts.removed > 0),
-    batch: tallies.reduce((sum, tally) => sum + rowsChanged(tally), 0),
+    skipped: { unchanged: sumOf('unchanged'), refused: sumOf('refused') },
+    summary: { source: name, entities: await Promise.all(entities), left_behind: left },
+    details: { left_behind: left },
+  };
+}
+
+/** The claim of an import: a repeated call waits, and then finds the rows of the first. */
+export async function claimEntities(context: PlanContext, entities: string[]): Promise<void> {
+  for (const entity of entities.toSorted()) await context.claim(entity, ['import']);
+}
+
+/** The rehearsal and the real run each walk the source, so that no more than a page of it is ever held. */
+export async function planCopy(context: PlanContext, source: Source): Promise<Plan<Copied>> {
+  const names = source.tables.map(({ entity }) => entity);
+  await claimEntities(context, names);
+  const matches = new Matches(context, source);
+  let rows = 0;
+  for (const table of inDependencyOrder(source.tables))
+    rows += (await matches.of(table)).selected.size;
+  // Only the counts are kept, so that the rehearsal's sets of ids are freed before the real run.
+  let rehearsed: { tallies: Tally[]; left: Left[] } = { tallies: [], left: [] };
+  return {
+    target: {
+      entity: names[0] ?? '',
+      id: null,
+      title: `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`,
+    },
+    explain: () => explainCopy(context, source, rehearsed),
     resumable: true,
     async *steps() {
       const run = new CopyRun(context, source, matches);
-      yield* write(context, run, tallies);
-      return reportOf(context, source, run);
+      yield* write(context, run, rehearsed.tallies);
+      if (!context.isRehearsal) return reportOf(context, source, run);
+      rehearsed = { tallies: talliesOf(run), left: run.leftBehind() };
+      return { source: source.name, entities: [], left_behind: [] };
     },
   };
 }

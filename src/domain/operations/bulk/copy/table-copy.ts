@@ -1,4 +1,5 @@
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
+import { isPlaceholder } from '../../../core/call/changed-row.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { changesFor, draftOf, whyNotMade, type Draft, type Resolve } from './drafts.js';
@@ -6,13 +7,10 @@ import type { LeftBehind } from './left-behind.js';
 import { nameOf, type Match } from './matches.js';
 import { ABSENT } from './pairing.js';
 import { isEssential, type SourceId, type SourceRow, type SourceTable } from './source.js';
-import { currentRows, GONE, type Change, type Writer } from './table-writer.js';
-
-/** The id that a dry run gives to a record that it would make. */
-export const IMAGINED = -1;
+import { currentRows, GONE, type Change, type TableWriter } from './table-writer.js';
 
 export interface CopyParts {
-  context: CallContext;
+  context: ReadContext;
   resolve: Resolve;
   left: LeftBehind;
 }
@@ -32,7 +30,7 @@ export class TableCopy {
   constructor(
     readonly table: SourceTable,
     readonly match: Match,
-    private readonly writer: Writer,
+    private readonly writer: TableWriter,
     private readonly parts: CopyParts,
   ) {
     this.todo = new Set(match.selected);
@@ -124,11 +122,11 @@ export class TableCopy {
 
   private async *updateOld(drafts: Draft[]): Steps<void> {
     const all = drafts.map((draft): Change => ({ id: this.idOf(draft.row), draft }));
-    const real = all.flatMap(({ id }) => (id === IMAGINED ? [] : id));
+    const real = all.flatMap(({ id }) => (isPlaceholder(id) ? [] : id));
     const records = await currentRows(this.parts.context, this.table, real);
     const changes = all.filter(({ id, draft }) => {
       const record = records.get(id);
-      if (id === IMAGINED || (record && changesFor(draft, record).size > 0)) return true;
+      if (isPlaceholder(id) || (record && changesFor(draft, record).size > 0)) return true;
       if (!record) this.refuseRow(draft.row, GONE);
       else this.settle(draft, this.made.has(draft.row.id) ? undefined : 'unchanged');
       return false;

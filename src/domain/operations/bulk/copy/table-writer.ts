@@ -1,7 +1,8 @@
 import { inBatches, inRequests, ROWS_AT_ONCE } from '../../../base/batches.js';
 import { SuppaError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
+import { isPlaceholder } from '../../../core/call/changed-row.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { findRow, rowsById } from '../../../core/read/read-rows.js';
 import { scanRows } from '../../../core/read/scan.js';
@@ -22,19 +23,12 @@ export type Change = { id: number; draft: Draft };
 /** For each draft, the record's id or why it was refused. */
 export type Outcomes = Map<Draft, number | string>;
 
-/** The writes to one entity. A dry run has a writer that only pretends. */
-export interface Writer {
-  insert(drafts: Draft[]): Steps<Outcomes>;
-  update(changes: Change[]): Steps<Outcomes>;
-  remove(ids: number[]): Steps<number>;
-}
-
 type NewRow = { number: number; draft: Draft; values: JsonObject };
 
 export const GONE = 'its record was deleted while the copy ran';
 
 export async function currentRows(
-  context: CallContext,
+  context: ReadContext,
   { entity, slots }: SourceTable,
   ids: number[],
 ): Promise<Map<number, Row>> {
@@ -43,11 +37,12 @@ export async function currentRows(
   return rowsById(context, entity, ids, { defaults, includeDeletedRelations: true });
 }
 
-export class TableWriter implements Writer {
+/** The writes to one entity. */
+export class TableWriter {
   private newestBefore: number | undefined;
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: PlanContext,
     private readonly table: SourceTable,
     private readonly run: BatchRun,
     /** Told of each tabular row that the tenant would not delete. */
@@ -57,7 +52,9 @@ export class TableWriter implements Writer {
   async *insert(drafts: Draft[]): Steps<Outcomes> {
     const { entity } = this.table;
     const [from, rows] = [this.run.refused.length, await this.newRows(drafts)];
-    const since = await this.newestId();
+    const { isRehearsal } = this.context;
+    const since = isRehearsal ? 0 : await this.newestId();
+    const rehearsed = new Map<Draft, number>();
     for (const batch of inRequests(rows, ({ values }) => values))
       yield* this.run.send(
         batch,
@@ -69,13 +66,16 @@ export class TableWriter implements Writer {
           findOut: () => this.allMade(some),
         }),
         (some) => this.assertNoneKept(some),
+        (some, made) => some.forEach(({ draft }, at) => rehearsed.set(draft, made[at]?.id ?? 0)),
       );
 
     const refused = this.refusedSince(from);
-    const made = await this.madeOf(
-      rows.filter(({ number }) => !refused.has(number)),
-      since,
-    );
+    const made = isRehearsal
+      ? rehearsed
+      : await this.madeOf(
+          rows.filter(({ number }) => !refused.has(number)),
+          since,
+        );
     const unseen =
       'it was written, but cannot be found by its key, so another run would write it again';
     return new Map(drafts.map((one) => [one, refused.get(one.number) ?? made.get(one) ?? unseen]));
@@ -110,7 +110,7 @@ export class TableWriter implements Writer {
     );
     const updates: { number: number; step: UpdateStep; values: JsonObject }[] = [];
     for (const { id, draft } of chunk) {
-      const [record, { number }] = [records.get(id), draft];
+      const [record, { number }] = [isPlaceholder(id) ? { id } : records.get(id), draft];
       try {
         const step =
           record && (await updateOf(context, table.entity, record, changesFor(draft, record)));

@@ -1,7 +1,7 @@
 import { hasCode, invalidArgument } from '../../../base/errors.js';
 import { entriesOf, isJsonObject, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
 import { prepareFilters } from '../../../core/read/prepare-filters.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { readFilters, type Filter } from '../../../platform/filters.js';
@@ -36,7 +36,7 @@ function filtersByEntity(given: Json | undefined, names: string[]): Map<string, 
 }
 
 /** Leaves out tabular parts, which come with their entity. */
-async function wholeEntities(source: CallContext, typed: string[]): Promise<string[]> {
+async function wholeEntities(source: ReadContext, typed: string[]): Promise<string[]> {
   const listed = await source.schemas.entities({ fresh: true });
   const names = new Set<string>();
   for (const name of typed) names.add((await source.schemas.of(name)).name);

@@ -2,7 +2,7 @@ import { invalidArgument } from '../../../base/errors.js';
 import { idOf, objectsIn, textAt, valueAt, type Json } from '../../../base/json.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { scanRows } from '../../../core/read/scan.js';
 import { slotProjection, valueIn, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
@@ -97,7 +97,7 @@ function sourceRow(record: Row, columns: Column[]): SourceRow {
 }
 
 async function* read(
-  source: CallContext,
+  source: ReadContext,
   entity: string,
   columns: Column[],
   filters: Filter[],
@@ -111,7 +111,7 @@ async function* read(
 }
 
 async function idsMatching(
-  source: CallContext,
+  source: ReadContext,
   { entity, filters }: TableRequest,
 ): Promise<Set<SourceId>> {
   const ids = new Set<SourceId>();
@@ -122,8 +122,8 @@ async function idsMatching(
 
 /** One entity of another tenant. Nothing, where no key is given and it has no title field. */
 export async function tenantTable(
-  context: CallContext,
-  source: CallContext,
+  context: ReadContext,
+  source: ReadContext,
   request: TableRequest,
 ): Promise<SourceTable | undefined> {
   const { entity, isPart, filters, isLookUp = false } = request;

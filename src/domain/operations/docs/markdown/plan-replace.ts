@@ -1,14 +1,14 @@
 import { commonPairs } from '../../../base/align.js';
 import { textAt, type JsonObject } from '../../../base/json.js';
-import { clip, listSome } from '../../../base/text/quote.js';
+import { forPerson, type Remark } from '../../../base/notices.js';
+import { listSome } from '../../../base/text/quote.js';
 import { jsonObject } from '../../../core/call/argument-types.js';
-import type { CallContext } from '../../../core/call/call-context.js';
-import type { Outline } from '../../../core/call/outline.js';
+import type { PlanContext } from '../../../core/call/call-context.js';
 import type { Plan, Steps, Target } from '../../../core/call/plan.js';
 import { movesBetween } from '../../../core/write/moves-between.js';
 import { BLOCKS } from '../../../platform/entity-names.js';
 import { insertDrafts, moveStep, removeSteps, reparent } from '../block-steps.js';
-import { blockLabel, plainTextOf } from '../block-text.js';
+import { blockLabel } from '../block-text.js';
 import {
   storedProperties,
   strayWarnings,
@@ -16,16 +16,12 @@ import {
   type Block,
   type Draft,
 } from '../blocks.js';
-import { lostMarkup } from '../lost-markup.js';
+import { lostMarkup, named, type Phrase } from '../lost-markup.js';
 import type { PageDraft } from '../markdown-argument.js';
 import { pageTarget, positionsOf, readBlocks, type Position } from '../page-content.js';
-import { blockText } from './block-text.js';
 import { isBlank } from './blocks-to-markdown.js';
 import { editOf } from './edit-block.js';
 import { matchBlocks } from './match-blocks.js';
-
-/** How many blocks a preview spells out. Its counts cover the rest. */
-const SHOWN = 20;
 
 interface Edit {
   block: Block;
@@ -41,30 +37,52 @@ export type Written = {
   removed: number;
 };
 
-function withExtras(block: Block): string {
+/** What a block has beside its text, which Markdown could not bring back. */
+function extrasOf(block: Block): Phrase[] {
   const colour = textAt(block.format, 'block_color') ?? '';
-  const extras = [
+  return [
     // Version 2.0.0 wrote "default" for a block with no colour.
-    ...(colour === '' || colour === 'default' ? [] : [`its colour ${colour}`]),
-    ...block.attachments.map(({ fileName }) => `the file ${fileName}`),
+    ...(colour === '' || colour === 'default'
+      ? []
+      : [{ en: `its colour ${colour}`, uk: `колір ${colour}` }]),
+    ...block.attachments.map(({ fileName }) => ({
+      en: `the file ${fileName}`,
+      uk: `файл ${fileName}`,
+    })),
     ...lostMarkup(block, {}),
   ];
-  return `${block.id} ${blockLabel(block)}${extras.length > 0 ? ` (with ${extras.join(', ')})` : ''}`;
 }
 
-function lossWarnings(edits: Edit[], removed: Block[]): string[] {
-  const losses = edits.flatMap(({ block, values }) => {
-    const lost = lostMarkup(block, jsonObject.parse(values.properties));
-    return lost.length > 0 ? [`${block.id} ${blockLabel(block)} (${lost.join(', ')})`] : [];
-  });
-  // What Markdown could not bring back is named first.
-  const labels = removed
-    .map(withExtras)
-    .sort((a, b) => Number(b.endsWith(')')) - Number(a.endsWith(')')));
-  return [
-    ...(removed.length > 0 ? [`Removed, ${removed.length} in all: ${listSome(labels, 50)}.`] : []),
-    ...(losses.length > 0 ? [`Edited blocks that lose something: ${listSome(losses, 50)}.`] : []),
-  ];
+function lossWarnings(edits: Edit[], removed: Block[]): Remark[] {
+  type Loss = { block: Block; lost: Phrase[] };
+  const listed = (losses: Loss[], language: keyof Phrase, lead = ''): string =>
+    listSome(
+      losses.map(
+        ({ block, lost }) =>
+          blockLabel(block) + (lost.length > 0 ? ` (${lead}${named(lost, language)})` : ''),
+      ),
+      50,
+    );
+  const going = removed
+    .map((block) => ({ block, lost: extrasOf(block) }))
+    .sort((a, b) => Math.sign(b.lost.length) - Math.sign(a.lost.length));
+  const losing = edits
+    .map(({ block, values }) => ({
+      block,
+      lost: lostMarkup(block, jsonObject.parse(values.properties)),
+    }))
+    .filter(({ lost }) => lost.length > 0);
+  const removal = forPerson(
+    'loss',
+    `Removed, ${going.length} in all: ${listed(going, 'en', 'with ')}.`,
+    `Видаляється блоків: ${going.length}. ${listed(going, 'uk', 'містить ')}.`,
+  );
+  const loss = forPerson(
+    'loss',
+    `Edited blocks that lose something: ${listed(losing, 'en')}.`,
+    `Змінені блоки, які дещо втратять: ${listed(losing, 'uk')}.`,
+  );
+  return [...(going.length > 0 ? [removal] : []), ...(losing.length > 0 ? [loss] : [])];
 }
 
 /** Each list of siblings, with the draft that holds it. */
@@ -119,23 +137,8 @@ class Replacement {
     };
   }
 
-  outline(): Outline {
-    const { added, changed, moved, removed } = this.counts;
-    const edited = this.edits.map(({ block, draft }) => ({
-      before: { text: blockText(block) },
-      after: { text: blockText(draft) },
-      isVerbatim: true,
-    }));
-    return {
-      counts: { create: added, update: changed, move: moved, delete: removed },
-      counted: 'blocks',
-      items: edited,
-      details: { new_text: this.added.map(blockText).join('\n') },
-    };
-  }
-
   /** New content first and removals last, so that stopping anywhere loses nothing. */
-  async *steps(context: CallContext): Steps<void> {
+  async *steps(context: PlanContext): Steps<void> {
     const ids = yield* insertDrafts(this.pageId, this.drafts, null, this.ids);
     for (const { block, values } of this.edits) {
       const before = {
@@ -148,7 +151,7 @@ class Replacement {
     yield* removeSteps(this.removed, this.pageId);
   }
 
-  private async *arrange(context: CallContext, ids: Map<Draft, number>): Steps<void> {
+  private async *arrange(context: PlanContext, ids: Map<Draft, number>): Steps<void> {
     const levels = levelsOf(this.drafts).map(({ holder, members }) => ({
       parent: holder ? (ids.get(holder) ?? null) : null,
       wanted: members.flatMap((draft) => ids.get(draft) ?? []),
@@ -160,14 +163,13 @@ class Replacement {
       }
     }
     // Where a new or a re-parented block lands is the tenant's choice, so the page is read again.
-    const now = new Map(
-      positionsOf(await readBlocks(context, this.pageId)).map(({ parent, siblings }) => [
-        parent,
-        siblings,
-      ]),
-    );
+    const positions = context.isRehearsal
+      ? [...this.positions.values()]
+      : positionsOf(await readBlocks(context, this.pageId));
+    const now = new Map(positions.map(({ parent, siblings }) => [parent, siblings]));
     for (const { parent, wanted } of levels) {
-      const siblings = now.get(parent) ?? [];
+      // A rehearsal takes such a block to land at the end.
+      const siblings = [...new Set([...(now.get(parent) ?? []), ...wanted])];
       for (const move of movesBetween(siblings, wanted))
         yield moveStep(this.pageId, move.ids, move.place);
     }
@@ -175,7 +177,7 @@ class Replacement {
 }
 
 export async function planReplace(
-  context: CallContext,
+  context: PlanContext,
   pageId: number,
   page: PageDraft,
 ): Promise<Plan<Written>> {
@@ -185,31 +187,17 @@ export async function planReplace(
 
 /** For a page that is claimed and read already. */
 export function planReplacement(
-  context: CallContext,
+  context: PlanContext,
   target: Target & { id: number },
   blocks: Block[],
   { drafts, warnings }: PageDraft,
-): Omit<Plan<Written>, 'proposed' | 'current'> & { proposed: JsonObject; current: JsonObject } {
+): Plan<Written> {
   const pageId = target.id;
   const replacement = new Replacement(pageId, blocks, drafts);
   const { added, edits, removed, counts } = replacement;
-  const text = (block: Block | Draft): string => clip(plainTextOf(block), 300);
-  const shown = edits.slice(0, SHOWN);
   return {
     target,
-    proposed: {
-      ...counts,
-      new_blocks: added.slice(0, SHOWN).map(blockLabel),
-      edits: shown.map(({ block, draft }) => ({ id: block.id, text: text(draft) })),
-    },
-    current: {
-      blocks: withDescendants(blocks).length,
-      edits: shown.map(({ block }) => ({ id: block.id, text: text(block) })),
-    },
-    outline: () => replacement.outline(),
-    basis: blocks,
     resumable: true,
-    deletes: removed.length > 0,
     warnings: [...lossWarnings(edits, removed), ...warnings, ...strayWarnings(added)],
     async *steps() {
       yield* replacement.steps(context);

@@ -1,6 +1,6 @@
-import { objectOr } from '../../../base/json.js';
+import { forPerson } from '../../../base/notices.js';
 import type { CallContext } from '../../../core/call/call-context.js';
-import type { Plan, Touch } from '../../../core/call/plan.js';
+import type { Plan } from '../../../core/call/plan.js';
 import { planCopy, type Copied } from '../../bulk/copy/plan-copy.js';
 import { v1Source } from './v1-source.js';
 import { V1_ID } from './v1-table.js';
@@ -11,20 +11,26 @@ export async function planRecords(
 ): Promise<Plan<Copied>> {
   const source = await v1Source(context, wanted);
   const copy = await planCopy(context, source);
-  const touches = copy.touches ?? [];
-  const lacking = source.tables
-    .filter(({ entity, lacksKey }) => lacksKey && touches.some((touch) => touch.entity === entity))
-    .map(({ entity }) => entity);
-  if (lacking.length === 0) return copy;
-
-  const warning =
-    `It adds the field ${V1_ID.name} to ${lacking.join(', ')}, and a run that changes the schema cannot be undone. ` +
-    `To keep undo, first add ${V1_ID.name} there as a text field with add_field.`;
+  const lacking: string[] = [];
+  for (const table of source.tables.filter(({ lacksKey }) => lacksKey))
+    for await (const page of table.rows()) {
+      if (page.length > 0) lacking.push(table.entity);
+      break;
+    }
   return {
     ...copy,
-    proposed: { ...objectOr(copy.proposed), adds_id_field_to: lacking },
-    previewDetails: async () => ({ warnings: [warning] }),
-    touches: [...lacking.map((entity): Touch => ({ entity, verb: 'reshape' })), ...touches],
+    async explain() {
+      const explained = await copy.explain?.();
+      if (lacking.length === 0) return explained ?? {};
+      const [field, entities] = [V1_ID.name, lacking.join(', ')];
+      const warning = forPerson(
+        'no_undo',
+        `It adds the field ${field} to ${entities}, and a run that changes the schema cannot be undone. To keep undo, first add ${field} there as a text field with add_field.`,
+        `До ${entities} буде додано поле ${field}, а запуск, що змінює схему, не можна скасувати. Щоб зберегти скасування, спершу додайте там текстове поле ${field} через add_field.`,
+      );
+      const summary = { ...explained?.summary, adds_id_field_to: lacking };
+      return { ...explained, summary, warnings: [warning] };
+    },
     async *steps() {
       for (const entity of lacking)
         yield { kind: 'build', action: 'add fields', entity, fields: [V1_ID] };

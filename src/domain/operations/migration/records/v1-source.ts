@@ -1,5 +1,5 @@
 import { SuppaError } from '../../../base/errors.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
 import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
 import { fieldTypeNamed } from '../../../core/write/fields/field-types.js';
@@ -25,14 +25,14 @@ const NAME_PROPS = ['full_name', 'name', 'title'];
 const OWNER_PROPS = ['owner', 'owner_id'];
 
 interface Migration {
-  context: CallContext;
+  context: ReadContext;
   legacy: LegacyApi;
   /** The 1.0 id of each entity, by its name in 2.0. */
   ids: Map<string, string>;
   nameOf: ReturnType<typeof finalNames>;
 }
 
-async function slotsOf({ schemas }: CallContext, entity: string): Promise<Map<string, Slot>> {
+async function slotsOf({ schemas }: ReadContext, entity: string): Promise<Map<string, Slot>> {
   const { fields } = await schemas.of(entity, { fresh: true });
   return new Map(fields.map((field) => [field.name, ownSlot(field)]));
 }

@@ -1,7 +1,7 @@
 import { hasCode, SuppaError } from '../../../base/errors.js';
 import type { Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { isEnum, isToMany, targetOf, V1_ID_FIELD } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyRow } from '../../../ports/legacy-api.js';
@@ -71,7 +71,7 @@ async function* pages(
 }
 
 async function readValue(
-  context: CallContext,
+  context: ReadContext,
   row: SourceRow,
   column: V1Column,
   value: Json,
@@ -101,7 +101,7 @@ async function readValue(
   }
 }
 
-export function v1Table(context: CallContext, legacy: LegacyApi, layout: V1Layout): SourceTable {
+export function v1Table(context: ReadContext, legacy: LegacyApi, layout: V1Layout): SourceTable {
   const { entity, key, lacksKey } = layout;
   const all = [key, ...layout.columns];
   const shown = new Set<string>();

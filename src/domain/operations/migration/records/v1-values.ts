@@ -1,7 +1,7 @@
 import { invalidArgument } from '../../../base/errors.js';
 import { isJsonObject, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { languagesOf } from '../../../core/read/titles.js';
 import { plainValue } from '../../../core/write/plain-values.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
@@ -33,7 +33,7 @@ export const enumNames = (value: Json, namesById: Map<string, string>): string[]
 
 /** Fails with `invalid_argument` for a value that the field cannot hold. */
 export async function plainFromV1(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   value: Json,
 ): Promise<Json> {

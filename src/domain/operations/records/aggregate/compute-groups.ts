@@ -1,6 +1,6 @@
 import { invalidArgument, type SuppaError } from '../../../base/errors.js';
 import type { JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { fillWindow } from '../../../core/read/paging.js';
 import { scanRows } from '../../../core/read/read-rows.js';
 import type { Filter } from '../../../platform/filters.js';
@@ -34,7 +34,7 @@ const keysOf = (groupings: Grouping[], row: JsonObject): JsonObject =>
   Object.fromEntries(groupings.map(({ key, valueOf }) => [key, valueOf(row)]));
 
 async function countOnTenant(
-  { records }: CallContext,
+  { records }: ReadContext,
   { entity, filters, groupings }: Aggregation,
   groupBy: string[],
 ): Promise<GroupRow[]> {
@@ -54,7 +54,7 @@ async function countOnTenant(
   return groups.map(({ values, count }) => ({ ...keysOf(groupings, values), count }));
 }
 
-async function tallyRows(context: CallContext, aggregation: Aggregation): Promise<GroupRow[]> {
+async function tallyRows(context: ReadContext, aggregation: Aggregation): Promise<GroupRow[]> {
   const { entity, filters, groupings, metrics } = aggregation;
   const fields = [
     ...groupings.map((grouping) => grouping.fields),
@@ -92,7 +92,7 @@ async function tallyRows(context: CallContext, aggregation: Aggregation): Promis
 
 /** The tenant can count by group, and sort for an extreme. Anything else is added up here. */
 export async function computeGroups(
-  context: CallContext,
+  context: ReadContext,
   aggregation: Aggregation,
 ): Promise<GroupRow[]> {
   const { entity, filters, groupings, metrics } = aggregation;

@@ -1,6 +1,6 @@
 import { hasCode } from '../../../base/errors.js';
 import type { Json, JsonObject } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { where, type Filter } from '../../../platform/filters.js';
 import { withTieBreak } from '../../../platform/order.js';
 import { projectionOfPath } from '../../../platform/projection.js';
@@ -10,7 +10,7 @@ export const isExtreme = ({ fn }: Metric): boolean => fn === 'min' || fn === 'ma
 
 /** Nothing, if the first row hides its value, as one does whose related record is deleted. */
 async function extremeOf(
-  { records }: CallContext,
+  { records }: ReadContext,
   entity: string,
   filters: Filter[],
   metric: Metric,
@@ -30,7 +30,7 @@ async function extremeOf(
 
 /** Each is the first row of a sorted list. Nothing, where the tenant will not sort or filter so. */
 export async function extremesOnTenant(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   filters: Filter[],
   metrics: Metric[],

@@ -2,7 +2,7 @@ import { invalidArgument } from '../../../base/errors.js';
 import { isJsonObject, omitKeys, valueAt, type Json, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import { PERIODS, type Period } from '../../../base/time/calendar.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { requirePath } from '../../../core/read/field-path.js';
 import { labelProjection } from '../../../core/read/titles.js';
 import {
@@ -19,6 +19,7 @@ import type { FieldSchema } from '../../../ports/schema-api.js';
 export interface Grouping {
   /** Its key in the answer, such as `stage` or `closedAt_month`. */
   key: string;
+  path: string;
   fields: Projection;
   /** The path on which the tenant can group. It cannot group by a period. */
   tenantPath: string | undefined;
@@ -27,7 +28,7 @@ export interface Grouping {
 }
 
 export async function singleValuedField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   path: string,
 ): Promise<FieldSchema> {
@@ -40,7 +41,7 @@ export async function singleValuedField(
 }
 
 function byPeriod(
-  context: CallContext,
+  context: ReadContext,
   path: string,
   field: FieldSchema,
   period: Period,
@@ -48,6 +49,7 @@ function byPeriod(
   const { calendar } = context;
   return {
     key: `${path}_${period}`,
+    path,
     fields: projectionOfPath(path),
     tenantPath: undefined,
     isPeriod: true,
@@ -59,10 +61,11 @@ function byPeriod(
   };
 }
 
-async function byValue(context: CallContext, path: string, field: FieldSchema): Promise<Grouping> {
+async function byValue(context: ReadContext, path: string, field: FieldSchema): Promise<Grouping> {
   const isRelation = isToOne(field);
   return {
     key: path,
+    path,
     fields: projectionOfPath(
       path,
       isRelation ? await labelProjection(field, context.schemas) : true,
@@ -79,7 +82,7 @@ async function byValue(context: CallContext, path: string, field: FieldSchema): 
 }
 
 export async function readGrouping(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   text: string,
 ): Promise<Grouping> {

@@ -2,7 +2,7 @@ import Big from 'big.js';
 import { invalidArgument } from '../../../base/errors.js';
 import { valueAt, type Json, type JsonObject } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { isNumber, isTime } from '../../../platform/field-kinds.js';
 import { singleValuedField } from './groupings.js';
 
@@ -17,7 +17,7 @@ export interface Metric {
   isTime: boolean;
 }
 
-async function readMetric(context: CallContext, entity: string, text: string): Promise<Metric> {
+async function readMetric(context: ReadContext, entity: string, text: string): Promise<Metric> {
   const [name = '', path, ...rest] = text.split(':').map((part) => part.trim());
   const fn = FUNCTIONS.find((known) => known === name.toLowerCase());
   if (!fn || !path || rest.length > 0) {
@@ -38,7 +38,7 @@ async function readMetric(context: CallContext, entity: string, text: string): P
 
 /** Every group has its count, so `count` adds no metric. */
 export function readMetrics(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   texts: string[],
 ): Promise<Metric[]> {

@@ -2,7 +2,7 @@ import { SuppaError } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
 import { fold } from '../../../base/text/names.js';
 import { idRanges, quote } from '../../../base/text/quote.js';
-import { oncePerCall, type CallContext } from '../../../core/call/call-context.js';
+import { oncePerCall, type ReadContext } from '../../../core/call/call-context.js';
 import { searchByName } from '../../../core/read/find-by-name.js';
 import { findRow } from '../../../core/read/read-rows.js';
 import { inLanguage, labelField, textsOf } from '../../../core/read/titles.js';
@@ -33,7 +33,7 @@ const idsByTitle = oncePerCall(
 
 /** What a model calls a record. One of several with the same title is told apart by its id. */
 export async function contextTitle(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   target: string,
   id: number,
@@ -46,7 +46,7 @@ export async function contextTitle(
 }
 
 export async function idOfTitle(
-  context: CallContext,
+  context: ReadContext,
   field: FieldSchema,
   target: string,
   title: string,

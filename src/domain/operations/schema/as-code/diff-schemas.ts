@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
 import { entityNames, flag, localPath, overwrite } from '../../../core/call/argument-types.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { CallContext, PlanContext } from '../../../core/call/call-context.js';
 import { defineOperation } from '../../../core/call/define-operation.js';
 import { inFallbackLanguages, localiser } from '../../../core/write/fields/titles-in-languages.js';
 import type { SavedFile } from '../../../ports/local-files.js';
@@ -31,7 +31,7 @@ export type SchemaDiff = {
 interface Side {
   model: SchemaModel;
   /** Missing for a file. */
-  tenant?: CallContext;
+  tenant?: PlanContext;
 }
 
 async function sideOf(
@@ -47,7 +47,7 @@ async function sideOf(
 /** A file may give plain titles, and contexts by id. It is read as the tenant opposite would read it. */
 async function asSeenBy(
   { model, tenant }: Side,
-  opposite: CallContext | undefined,
+  opposite: PlanContext | undefined,
 ): Promise<SchemaModel> {
   if (tenant) return model;
   if (!opposite) return settledModel(model, inFallbackLanguages);

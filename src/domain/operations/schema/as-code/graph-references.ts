@@ -6,7 +6,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
 import type { Graph, GraphNode } from '../../../ports/automations.js';
 import { contextTitle } from './context-titles.js';
@@ -66,7 +66,7 @@ async function converted(graph: Graph, convert: Convert): Promise<Graph> {
   return { ...graph, nodes: await Promise.all(nodes) };
 }
 
-export function withTitles(context: CallContext, graph: Graph): Promise<Graph> {
+export function withTitles(context: ReadContext, graph: Graph): Promise<Graph> {
   return converted(graph, async (entity, name, value) => {
     const id = idOf(value);
     if (id === undefined) return value;
@@ -83,7 +83,7 @@ export function withTitles(context: CallContext, graph: Graph): Promise<Graph> {
 
 /** Puts what `idAt` gives in place of each title. `entities` may have fields that the tenant lacks as yet. */
 export function withIds(
-  context: CallContext,
+  context: ReadContext,
   graph: Graph,
   entities: ModelEntity[],
   idAt: (place: Place | string) => Promise<Json>,

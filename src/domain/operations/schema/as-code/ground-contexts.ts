@@ -1,6 +1,6 @@
 import { hasCode } from '../../../base/errors.js';
 import { idOf } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { relatedId } from '../../../core/read/related-records.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';
 import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
@@ -24,7 +24,7 @@ export const placeKey = (entity: string, label: string): string => `${entity} ${
 
 /** The tenant's field, or else the one that the model is about to add. */
 async function contextField(
-  context: CallContext,
+  context: ReadContext,
   entity: ModelEntity,
   name: string,
 ): Promise<FieldSchema> {
@@ -51,7 +51,7 @@ const plannedField = (definition: ModelField): FieldSchema => ({
 });
 
 /** The id of a place, once the plan has added its enum value. */
-export async function idOfPlace(context: CallContext, place: Place): Promise<string | undefined> {
+export async function idOfPlace(context: ReadContext, place: Place): Promise<string | undefined> {
   if (place.group === undefined) return place.value;
   const rows = await readEnumGroups(context, [place.group]);
   const row = rows.find(({ value }) => value === place.value);
@@ -60,7 +60,7 @@ export async function idOfPlace(context: CallContext, place: Place): Promise<str
 
 /** What a value of a field is on the tenant, or why it is nothing there. `own` is the field, if it is at hand. */
 export async function ground(
-  context: CallContext,
+  context: ReadContext,
   entity: ModelEntity,
   given: ModelContext,
   own?: ModelField,
@@ -92,7 +92,7 @@ export async function ground(
 }
 
 /** Finds the record behind each context of a model's custom fields. */
-export async function groundContexts(context: CallContext, model: SchemaModel): Promise<Grounded> {
+export async function groundContexts(context: ReadContext, model: SchemaModel): Promise<Grounded> {
   const places = new Map<string, Place | string>();
   const known = new Map<string, ReturnType<typeof ground>>();
   async function grounded(entity: ModelEntity, given: ModelContext): Promise<ModelContext> {

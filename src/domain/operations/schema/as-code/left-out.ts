@@ -1,12 +1,13 @@
+import { forAgent } from '../../../base/notices.js';
 import { listSome } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
-import { readFormIds, formKey } from './model-forms.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
+import { formKey, readFormIds } from './model-forms.js';
 import { menuEntries, workspaceKey, type SchemaModel } from './model.js';
 import { readSurroundings } from './read-surroundings.js';
 
 /** The names of what the tenant has and a partial model lacks, by kind. A note says them too. */
 export async function leftOutOf(
-  context: CallContext,
+  context: ReadContext,
   model: SchemaModel,
 ): Promise<Record<string, string[]>> {
   const formIds = await readFormIds(context);
@@ -30,6 +31,7 @@ export async function leftOutOf(
     automations: automations.map(({ name }) => name),
   }).filter(([, names]) => names.length > 0);
   const said = kinds.map(([kind, names]) => `${kind}: ${listSome(names)}`);
-  if (said.length > 0) context.note(`This export leaves out ${said.join('; ')}.`);
+  if (said.length > 0)
+    context.note(forAgent('left_out', `This export leaves out ${said.join('; ')}.`));
   return Object.fromEntries(kinds);
 }

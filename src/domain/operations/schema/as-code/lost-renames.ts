@@ -1,3 +1,4 @@
+import { forPerson, type Remark } from '../../../base/notices.js';
 import { nearest } from '../../../base/text/nearest.js';
 import type { Change } from './change.js';
 import type { ModelOwnField, SchemaModel } from './model.js';
@@ -18,7 +19,7 @@ export function mistypedRenameRisk(
 }
 
 /** Only a warning, since a tenant may never have had the old field. */
-export function lostRenameWarnings(accepted: Change[], { entities }: SchemaModel): string[] {
+export function lostRenameWarnings(accepted: Change[], { entities }: SchemaModel): Remark[] {
   const additions = accepted.filter(({ op }) => op === 'add');
   const isNew = (name: string): boolean =>
     additions.some(({ about, entity }) => about === 'entity' && entity === name);
@@ -28,6 +29,10 @@ export function lostRenameWarnings(accepted: Change[], { entities }: SchemaModel
     const old = fields?.find(({ name }) => name === field)?.renamedFrom;
     return old === undefined
       ? []
-      : `${entity} has no field ${old} to rename, so ${field} is added as a new field, which cannot be removed.`;
+      : forPerson(
+          'risk',
+          `${entity} has no field ${old} to rename, so ${field} is added as a new field, which cannot be removed.`,
+          `У ${entity} немає поля ${old}, щоб його перейменувати, тож ${field} буде додано як нове поле, яке не можна видалити.`,
+        );
   });
 }

@@ -1,4 +1,5 @@
-import type { CallContext } from '../../../core/call/call-context.js';
+import { forAgent } from '../../../base/notices.js';
+import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { readListing } from '../../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../../platform/entity-names.js';
@@ -13,11 +14,14 @@ import type { ModelAutomation, ModelEntity, Stored } from './model.js';
 import { oldestOfEach } from './oldest-of-each.js';
 
 export async function readModelAutomations(
-  context: CallContext,
+  context: ReadContext,
 ): Promise<Stored<ModelAutomation>[]> {
   const all = (await readListing(context, context.codecs.automations.automations())).map(
     async ({ summary: { id, name, description, active }, draft }) => {
-      if (!draft) context.note(`The graph of automation ${id} is left out: its shape is unknown.`);
+      if (!draft)
+        context.note(
+          forAgent('left_out', `The graph of automation ${id} is left out: its shape is unknown.`),
+        );
       const item = {
         name,
         description: [description ?? ''].find(Boolean),
@@ -32,7 +36,7 @@ export async function readModelAutomations(
 
 /** Creates a draft, or updates the draft of the one with this id. What runs is never touched. */
 export async function* writeModelAutomation(
-  context: CallContext,
+  context: PlanContext,
   { name, description, graph }: ModelAutomation,
   entities: ModelEntity[],
   id: number | undefined,

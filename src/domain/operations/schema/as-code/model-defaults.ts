@@ -1,7 +1,8 @@
 import { SuppaError } from '../../../base/errors.js';
 import { idOf, type Json } from '../../../base/json.js';
+import { forAgent } from '../../../base/notices.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { textsOf } from '../../../core/read/titles.js';
 import type { ModelField } from '../../../core/write/fields/field-input.js';
 import { targetOf } from '../../../platform/field-kinds.js';
@@ -13,7 +14,7 @@ import { unlessHidden } from './unless-hidden.js';
 
 /** The default of an enum or a relation is an id, so a model holds its value or title instead. */
 export async function portableField(
-  context: CallContext,
+  context: ReadContext,
   entity: string,
   field: FieldSchema,
 ): Promise<ModelField> {
@@ -26,13 +27,18 @@ export async function portableField(
   );
   const titles = found.filter((title) => title !== undefined).sort();
   if (titles.length < ids.length)
-    context.note(`The default of ${entity}.${field.name} is left out: its record cannot be named.`);
+    context.note(
+      forAgent(
+        'left_out',
+        `The default of ${entity}.${field.name} is left out: its record cannot be named.`,
+      ),
+    );
   const holdsOne = ['enum', 'many-to-one'].includes(field.type) || titles.length === 0;
   return { ...definition, default: holdsOne ? titles[0] : titles };
 }
 
 async function placesOfDefault(
-  context: CallContext,
+  context: ReadContext,
   field: ModelField,
 ): Promise<(Place | string)[]> {
   const titles = pointsAtRecords(field) ? [field.default].flat().flatMap(textsOf) : [];
@@ -44,13 +50,13 @@ async function placesOfDefault(
 
 /** Why the tenant cannot be given this field's default, if it cannot. */
 export const whyNoDefault = async (
-  context: CallContext,
+  context: ReadContext,
   field: ModelField,
 ): Promise<string | undefined> =>
   (await placesOfDefault(context, field)).find((place) => typeof place === 'string');
 
 /** The id that the plan found a place for, now that its turn has come. */
-export async function requireId(context: CallContext, place: Place | string): Promise<number> {
+export async function requireId(context: ReadContext, place: Place | string): Promise<number> {
   const id = typeof place === 'string' ? undefined : idOf(await idOfPlace(context, place));
   if (id !== undefined) return id;
   throw new SuppaError(
@@ -62,7 +68,7 @@ export async function requireId(context: CallContext, place: Place | string): Pr
 
 /** The default as a field's definition holds it: by id. */
 export async function storedDefault(
-  context: CallContext,
+  context: ReadContext,
   field: ModelField,
 ): Promise<Json | undefined> {
   if (!pointsAtRecords(field)) return field.default;

@@ -8,8 +8,9 @@ import {
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
+import { forAgent } from '../../../base/notices.js';
 import { idRanges } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { readListing } from '../../../core/read/read-listing.js';
 import { inLanguage } from '../../../core/read/titles.js';
@@ -46,7 +47,7 @@ function mapLayouts(form: ModelForm, change: (element: JsonObject) => JsonObject
   return { ...form, data: mapLayout(form.data, change), schema: mapLayout(form.schema, change) };
 }
 
-function modelForm(context: CallContext, stored: Form): ModelForm {
+function modelForm(context: ReadContext, stored: Form): ModelForm {
   const row = stored.stored;
   const form = {
     name: inLanguage(row.name, 'en') ?? '',
@@ -61,7 +62,7 @@ function modelForm(context: CallContext, stored: Form): ModelForm {
 
 /** Of several forms that are known alike, the oldest. */
 export async function readModelForms(
-  context: CallContext,
+  context: ReadContext,
 ): Promise<{ id: number; form: ModelForm }[]> {
   const all = (await readListing(context, await formListing(context)))
     .map((form) => ({ id: form.id, form: modelForm(context, form) }))
@@ -69,12 +70,15 @@ export async function readModelForms(
   const twins = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) < at);
   if (twins.length > 0)
     context.note(
-      `Forms ${idRanges(twins.map(({ id }) => id))} are left out: each is known like an older one. Give them aliases.`,
+      forAgent(
+        'left_out',
+        `Forms ${idRanges(twins.map(({ id }) => id))} are left out: each is known like an older one. Give them aliases.`,
+      ),
     );
   return byName(all.filter((one) => !twins.includes(one)));
 }
 
-export async function readFormIds(context: CallContext): Promise<Map<string, number>> {
+export async function readFormIds(context: ReadContext): Promise<Map<string, number>> {
   const forms = (await context.isVisible('Forms')) ? await readModelForms(context) : [];
   return new Map(forms.map(({ id, form }) => [formKey(form), id]));
 }
@@ -101,7 +105,7 @@ export function formDifferences(
 
 /** Creates the form, or updates the one with this id. */
 export async function* writeModelForm(
-  context: CallContext,
+  context: PlanContext,
   form: ModelForm,
   id: number | undefined,
 ): Steps<void> {

@@ -8,7 +8,8 @@ import {
   type Json,
   type JsonObject,
 } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import { forAgent } from '../../../base/notices.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { onlyRow, type Steps } from '../../../core/call/plan.js';
 import { readRows } from '../../../core/read/read-rows.js';
 import { inLanguage, languagesOf } from '../../../core/read/titles.js';
@@ -36,7 +37,7 @@ export type StoredRow<Item> = Stored<Item> & { row: Row };
 const ID: Projection = { id: true };
 
 /** Only the columns that this tenant has. */
-async function everyRow(context: CallContext, entity: string, columns: Projection): Promise<Row[]> {
+async function everyRow(context: ReadContext, entity: string, columns: Projection): Promise<Row[]> {
   const { fields } = await context.schemas.of(entity);
   const defaults = Object.fromEntries(
     Object.entries(columns).filter(([column]) => fields.some(({ name }) => name === column)),
@@ -47,19 +48,19 @@ async function everyRow(context: CallContext, entity: string, columns: Projectio
 const filled = (value: Json | undefined): string | undefined => [textAt(value)].find(Boolean);
 
 function keyOfForm(
-  context: CallContext,
+  context: ReadContext,
   forms: FormIds,
   value: Json | undefined,
 ): string | undefined {
   const id = idOf(value);
   const key = [...forms].find(([, known]) => known === id)?.[0];
   if (id !== undefined && key === undefined)
-    context.note(`A link to form ${id} is left out, as that form is.`);
+    context.note(forAgent('left_out', `A link to form ${id} is left out, as that form is.`));
   return key;
 }
 
 export async function readWorkspaces(
-  context: CallContext,
+  context: ReadContext,
   forms: FormIds,
 ): Promise<StoredRow<ModelWorkspace>[]> {
   const columns: Projection = {
@@ -82,7 +83,7 @@ export async function readWorkspaces(
   return oldestOfEach(context, 'Workspaces', all);
 }
 
-async function roleNames(context: CallContext, row: Row): Promise<string[] | undefined> {
+async function roleNames(context: ReadContext, row: Row): Promise<string[] | undefined> {
   const ids = objectsIn(row.accessRoles).flatMap((role) => idOf(role) ?? []);
   if (ids.length === 0) return undefined;
   const field = await existingField(context, MENU_ITEMS, 'accessRoles');
@@ -93,13 +94,13 @@ async function roleNames(context: CallContext, row: Row): Promise<string[] | und
   return (await Promise.all(names)).sort();
 }
 
-export async function roleIds(context: CallContext, names: string[] = []): Promise<number[]> {
+export async function roleIds(context: ReadContext, names: string[] = []): Promise<number[]> {
   if (names.length === 0) return [];
   const field = await existingField(context, MENU_ITEMS, 'accessRoles');
   return Promise.all(names.map((name) => idOfTitle(context, field, targetOf(field) ?? '', name)));
 }
 
-async function menuItemOf(context: CallContext, forms: FormIds, row: Row): Promise<ModelMenuItem> {
+async function menuItemOf(context: ReadContext, forms: FormIds, row: Row): Promise<ModelMenuItem> {
   return {
     name:
       sortedTitle(typeof row.name === 'string' ? { en: row.name } : languagesOf(row.name)) ?? {},
@@ -115,7 +116,7 @@ async function menuItemOf(context: CallContext, forms: FormIds, row: Row): Promi
 
 /** The top-level items with what is under them, and every item with its row. */
 export async function readMenus(
-  context: CallContext,
+  context: ReadContext,
   forms: FormIds,
 ): Promise<{ tree: ModelMenuItem[]; stored: StoredRow<ModelMenuItem>[] }> {
   const rows = await everyRow(context, MENU_ITEMS, {
@@ -169,7 +170,7 @@ export const workspaceColumns = (item: ModelWorkspace, forms: FormIds): JsonObje
 });
 
 export async function menuColumns(
-  context: CallContext,
+  context: ReadContext,
   item: ModelMenuItem,
   forms: FormIds,
   old: ModelMenuItem | undefined,

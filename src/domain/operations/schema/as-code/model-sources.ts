@@ -1,5 +1,5 @@
 import { someText } from '../../../core/call/argument-types.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { CallContext, FileContext } from '../../../core/call/call-context.js';
 import { settled } from '../../../core/write/fields/field-input.js';
 import type { Localise } from '../../../core/write/fields/titles-in-languages.js';
 import { valuesTableOf } from '../../../platform/field-kinds.js';
@@ -13,7 +13,7 @@ export const sourceArgument = someText
   .meta({ description: 'A .json or .yaml file, or a tenant', sharedDescription: 'A tenant' });
 
 export async function modelOfFile(
-  context: CallContext,
+  context: FileContext,
   path: string | undefined,
   content?: string,
 ): Promise<SchemaModel> {

@@ -1,6 +1,12 @@
+import { forAgent, forPerson, type Remark } from '../../../base/notices.js';
 import { fold } from '../../../base/text/names.js';
 import { listSome } from '../../../base/text/quote.js';
-import { oncePerCall, type CallContext } from '../../../core/call/call-context.js';
+import {
+  oncePerCall,
+  type PlanContext,
+  type ReadContext,
+} from '../../../core/call/call-context.js';
+import type { ChangedRow } from '../../../core/call/changed-row.js';
 import type { Plan, Steps } from '../../../core/call/plan.js';
 import { FIELDS_OF_EVERY_RECORD } from '../../../core/write/fields/builder-checks.js';
 import { RECORDS_MAY_BREAK_IT } from '../../../core/write/fields/field-differences.js';
@@ -10,6 +16,7 @@ import { localiser } from '../../../core/write/fields/titles-in-languages.js';
 import { whyNameTaken } from '../../../core/write/rules/form-rules.js';
 import { ENVELOPE } from '../../../platform/field-kinds.js';
 import type { FieldContext } from '../../../ports/schema-api.js';
+import { changeRow } from './change-rows.js';
 import { acceptName, changeText, risksOf, type Change } from './change.js';
 import { diffModels } from './diff-models.js';
 import { groundContexts, placeKey, type Grounded } from './ground-contexts.js';
@@ -70,7 +77,7 @@ function withParts(changes: Change[], { entities }: SchemaModel): Change[] {
 
 /** A new field whose default is not on the tenant comes without it, and the default is a change of its own. */
 async function withLateDefaults(
-  context: CallContext,
+  context: ReadContext,
   changes: Change[],
   model: SchemaModel,
 ): Promise<Change[]> {
@@ -89,9 +96,15 @@ async function withLateDefaults(
   return (await Promise.all(split)).flat();
 }
 
-const renameWarning = ({ about, entity, key, from }: Change): string[] =>
+const renameWarning = ({ about, entity, key, from }: Change): Remark[] =>
   about === 'field' && key === 'name' && typeof from === 'string'
-    ? [`Forms, automations and scripts that still name ${entity}.${from} will break.`]
+    ? [
+        forPerson(
+          'risk',
+          `Forms, automations and scripts that still name ${entity}.${from} will break.`,
+          `Форми, автоматизації та скрипти, що досі згадують ${entity}.${from}, перестануть працювати.`,
+        ),
+      ]
     : [];
 
 function riskObjection(change: Change, { accept, takes }: SchemaPolicy): string | undefined {
@@ -105,14 +118,16 @@ function riskObjection(change: Change, { accept, takes }: SchemaPolicy): string 
 
 /** No failure: the call may be a second run of one that made them. */
 function noteUnusedNames(
-  context: CallContext,
+  context: ReadContext,
   changes: Change[],
   { accept = [] }: SchemaPolicy,
 ): void {
   const known = changes.map(acceptName);
   const unused = accept.filter((name) => !known.includes(name));
   if (unused.length > 0)
-    context.note(`accept names no risky change that can be made: ${listSome(unused)}.`);
+    context.note(
+      forAgent('hint', `accept names no risky change that can be made: ${listSome(unused)}.`),
+    );
 }
 
 const isEmpty = oncePerCall(
@@ -121,7 +136,7 @@ const isEmpty = oncePerCall(
 
 class Judge {
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly wanted: Grounded,
     private readonly existing: Set<string>,
     private readonly policy: SchemaPolicy,
@@ -230,12 +245,14 @@ class Judge {
 interface Verdicts {
   judged: { change: Change; objection: string | undefined }[];
   accepted: Change[];
+  /** What the accepted changes do. */
+  rows: ChangedRow[];
   writes: () => Steps<void>;
 }
 
 /** Each difference from the tenant as it is now, and the writes for those that may be made. */
 async function judgeChanges(
-  context: CallContext,
+  context: PlanContext,
   model: SchemaModel,
   policy: SchemaPolicy,
 ): Promise<Verdicts> {
@@ -280,16 +297,18 @@ async function judgeChanges(
     }
     yield* around.steps(accepted);
   }
-  return { judged, accepted, writes };
+  const stored = { ...around.present, forms: present.forms };
+  const rows = accepted.map((change) => changeRow(change, wanted.model, stored));
+  return { judged, accepted, rows, writes };
 }
 
 /** Brings the tenant towards a model. It is worked out from the tenant as it is, so it can be run again. */
 export async function planSchema(
-  context: CallContext,
+  context: PlanContext,
   model: SchemaModel,
   policy: SchemaPolicy = {},
 ): Promise<Plan<Applied>> {
-  const { judged, accepted, writes } = await judgeChanges(context, model, policy);
+  const { judged, accepted, rows, writes } = await judgeChanges(context, model, policy);
   noteUnusedNames(
     context,
     judged.map(({ change }) => change),
@@ -306,8 +325,11 @@ export async function planSchema(
       id: null,
       title: `${applied.length} ${applied.length === 1 ? 'change' : 'changes'}`,
     },
-    proposed: { apply: applied, left_alone },
-    current: null,
+    explain: () => ({
+      summary: { apply: applied, left_alone },
+      // What the file lacks is never removed, so a person need not read through it.
+      details: { left_alone: left_alone.filter((_text, at) => held[at]?.change.op !== 'remove') },
+    }),
     resumable: true,
     warnings: [
       ...accepted.flatMap(renameWarning),
@@ -315,6 +337,8 @@ export async function planSchema(
       ...(await referenceWarnings(context, accepted, model)),
     ],
     async *steps() {
+      yield { kind: 'announce', rows };
+      if (context.isRehearsal) return { applied, left_alone };
       try {
         yield* writes();
       } catch (error) {

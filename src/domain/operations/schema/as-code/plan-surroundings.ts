@@ -1,6 +1,6 @@
 import { hasCode } from '../../../base/errors.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { PlanContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
 import { menuLink } from '../navigation.js';
@@ -35,17 +35,21 @@ const whyNoLink = (link: string | undefined, old: string | undefined): string | 
 /** The workspaces, menu items and automations of a plan. They come last, since they point at all the rest. */
 export class SurroundingsPlan {
   private constructor(
-    private readonly context: CallContext,
+    private readonly context: PlanContext,
     private readonly wanted: SchemaModel,
     private readonly stored: StoredSurroundings,
     private readonly formIds: FormIds,
   ) {}
 
-  static async of(context: CallContext, wanted: SchemaModel): Promise<SurroundingsPlan> {
+  static async of(context: PlanContext, wanted: SchemaModel): Promise<SurroundingsPlan> {
     const hasNavigation = [wanted.workspaces, wanted.menus].some((all = []) => all.length > 0);
     const formIds = hasNavigation ? await readFormIds(context) : new Map<string, number>();
     const stored = await readSurroundings(context, formIds, wanted);
     return new SurroundingsPlan(context, wanted, stored, formIds);
+  }
+
+  get present(): StoredSurroundings['model'] {
+    return this.stored.model;
   }
 
   /** No removals: what only the tenant has is not the model's concern, as with entities and forms. */

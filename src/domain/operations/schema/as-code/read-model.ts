@@ -1,6 +1,7 @@
 import { inBatches } from '../../../base/batches.js';
 import { idOf, type Json } from '../../../base/json.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import { forAgent } from '../../../base/notices.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { placedFields, type PlacedField } from '../../../core/read/field-sets.js';
 import { languagesOf, textsOf } from '../../../core/read/titles.js';
 import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
@@ -25,7 +26,7 @@ import {
 import { readSurroundings } from './read-surroundings.js';
 
 async function portableContext(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
   set: PlacedField['sets'][number],
 ): Promise<ModelContext[]> {
@@ -37,13 +38,16 @@ async function portableContext(
   const title = await contextTitle(context, field, target, id);
   if (title === undefined)
     context.note(
-      `The context ${set.field}=${set.value} of ${schema.name} is left out: no such record can be seen.`,
+      forAgent(
+        'left_out',
+        `The context ${set.field}=${set.value} of ${schema.name} is left out: no such record can be seen.`,
+      ),
     );
   return title === undefined ? [] : [{ field: set.field, title, required }];
 }
 
 async function customFieldsOf(
-  context: CallContext,
+  context: ReadContext,
   schema: EntitySchema,
 ): Promise<ModelCustomField[]> {
   if (!schema.options.customFields) return [];
@@ -64,7 +68,7 @@ async function customFieldsOf(
 }
 
 async function entityOf(
-  context: CallContext,
+  context: ReadContext,
   { name, isClientEntity, parent }: EntitySummary,
 ): Promise<ModelEntity> {
   const schema = await context.schemas.of(name, { fresh: true });
@@ -96,7 +100,7 @@ async function entityOf(
   };
 }
 
-async function addEnumValuesTo(context: CallContext, fields: ModelField[]): Promise<void> {
+async function addEnumValuesTo(context: ReadContext, fields: ModelField[]): Promise<void> {
   const enums = fields.filter(isEnum);
   const groups = inBatches([...new Set(enums.flatMap(({ subType }) => subType ?? []))], 100);
   const rows = (await Promise.all(groups.map((some) => readEnumGroups(context, some)))).flat();
@@ -113,7 +117,7 @@ function titleOfValue(title: Json | undefined): Title | undefined {
 
 /** What the tenant's people built: their entities, and what they added to the platform's. */
 export async function readEntities(
-  context: CallContext,
+  context: ReadContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> {
   const listed = narrowed(await context.schemas.entities({ fresh: true }), names);
@@ -133,11 +137,12 @@ export async function readEntities(
 
 /** The named entities, with every form. Without names, the workspaces, menus and automations too. */
 export async function readUnnarrowed(
-  context: CallContext,
+  context: ReadContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> {
   const hasForms = await context.isVisible('Forms');
-  if (!hasForms) context.note('Forms are left out: the entity lists hide them.');
+  if (!hasForms)
+    context.note(forAgent('left_out', 'Forms are left out: the entity lists hide them.'));
   const [model, stored] = await Promise.all([
     readEntities(context, names),
     hasForms ? readModelForms(context) : [],
@@ -148,6 +153,6 @@ export async function readUnnarrowed(
 }
 
 export const readModel = async (
-  context: CallContext,
+  context: ReadContext,
   names: string[] | undefined,
 ): Promise<SchemaModel> => narrowedModel(await readUnnarrowed(context, names), names);

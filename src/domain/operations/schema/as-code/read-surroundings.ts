@@ -1,4 +1,5 @@
-import type { CallContext } from '../../../core/call/call-context.js';
+import { forAgent } from '../../../base/notices.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { AUTOMATIONS, MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
 import { readModelAutomations } from './model-automations.js';
 import { readMenus, readWorkspaces, type FormIds, type StoredRow } from './model-navigation.js';
@@ -22,7 +23,7 @@ export interface StoredSurroundings {
 
 /** With `like`, only the kinds that it holds any of. */
 export async function readSurroundings(
-  context: CallContext,
+  context: ReadContext,
   forms: FormIds,
   like?: Surroundings,
 ): Promise<StoredSurroundings> {
@@ -33,7 +34,8 @@ export async function readSurroundings(
   ): Promise<Found | undefined> {
     if (like && (like[key] ?? []).length === 0) return undefined;
     const found = (await context.isVisible(entity)) ? await unlessHidden(read()) : undefined;
-    if (found === undefined) context.note(`The ${key} are left out: ${entity} cannot be read.`);
+    if (found === undefined)
+      context.note(forAgent('left_out', `The ${key} are left out: ${entity} cannot be read.`));
     return found;
   }
   const [workspaces, menus, automations] = await Promise.all([

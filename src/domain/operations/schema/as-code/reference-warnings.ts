@@ -1,8 +1,9 @@
 import { hasCode, SuppaError } from '../../../base/errors.js';
 import { mapValues } from '../../../base/json.js';
+import { forPerson, type Remark } from '../../../base/notices.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import type { Graph } from '../../../ports/automations.js';
 import { preFlight } from '../../automations/pre-flight.js';
 import type { Change } from './change.js';
@@ -23,7 +24,7 @@ function withExpressionsFor(entities: string[], graph: Graph): Graph {
   return { ...graph, nodes };
 }
 
-async function graphWarnings(context: CallContext, name: string, graph: Graph): Promise<string[]> {
+async function graphWarnings(context: ReadContext, name: string, graph: Graph): Promise<Remark[]> {
   try {
     await preFlight(context, graph);
     return [];
@@ -32,11 +33,17 @@ async function graphWarnings(context: CallContext, name: string, graph: Graph): 
     const verdict = hasCode(error, 'invalid_argument') ? 'has flaws' : 'could not be checked';
     // The refusal's opening says that nothing was written, and here the draft is.
     const faults = error.message.replace(/^Pre-flight failed[^.]*\. /, '');
-    return [`The automation ${quote(name)} ${verdict}: ${faults}`];
+    return [
+      forPerson(
+        'risk',
+        `The automation ${quote(name)} ${verdict}: ${faults}`,
+        `Автоматизація ${quote(name)} не пройшла перевірки: ${faults}`,
+      ),
+    ];
   }
 }
 
-function linkWarnings(owner: string, link: string | undefined, known: string[]): string[] {
+function linkWarnings(owner: string, link: string | undefined, known: string[]): Remark[] {
   const entity = /^\/entity\/([^/?#]+)/.exec(link ?? '')?.[1];
   if (
     entity === undefined ||
@@ -44,16 +51,20 @@ function linkWarnings(owner: string, link: string | undefined, known: string[]):
   )
     return [];
   return [
-    `The ${owner} links to ${quote(link)}, and there is no such entity.${nearestHint(entity, known)}`,
+    forPerson(
+      'risk',
+      `The ${owner} links to ${quote(link)}, and there is no such entity.${nearestHint(entity, known)}`,
+      `Посилання ${quote(link)} веде до сутності, якої немає.`,
+    ),
   ];
 }
 
 /** What is wrong in the automations and links that a plan writes. No refusal: a draft does not run, and a link harms nothing. */
 export async function referenceWarnings(
-  context: CallContext,
+  context: ReadContext,
   accepted: Change[],
   { workspaces = [], menus, automations = [] }: SchemaModel,
-): Promise<string[]> {
+): Promise<Remark[]> {
   const isDue = (about: Change['about'], key: string): boolean =>
     accepted.some((change) => change.about === about && change.key === key);
   const reshaped = accepted

@@ -1,5 +1,5 @@
 import { SuppaError } from '../../../base/errors.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { everyCustomField, placedFields } from '../../../core/read/field-sets.js';
 import { languagesOf } from '../../../core/read/titles.js';
@@ -46,7 +46,7 @@ export class SchemaSteps {
   private readonly made = new Set<ModelField>();
 
   constructor(
-    private readonly context: CallContext,
+    private readonly context: ReadContext,
     private readonly wanted: Grounded,
 
     private readonly changes: Change[],

@@ -1,7 +1,8 @@
 import { inBatches } from '../../../base/batches.js';
 import { unlessRefused } from '../../../base/errors.js';
+import { forAgent } from '../../../base/notices.js';
 import { listSome } from '../../../base/text/quote.js';
-import type { CallContext } from '../../../core/call/call-context.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { listProjection, recordProjection } from '../../../core/read/default-projection.js';
 import { everyCustomField } from '../../../core/read/field-sets.js';
 import { inLanguage, labelField, textsOf } from '../../../core/read/titles.js';
@@ -26,7 +27,7 @@ const SCALARS = new Map([
 ]);
 
 type Entity = { schema: EntitySchema; custom: FieldSchema[] };
-type Source = { context: CallContext; enums: Row[] };
+type Source = { context: ReadContext; enums: Row[] };
 
 /** These end a line for the compiler, or turn the text around for a reader, and JSON leaves them. */
 const UNSAFE = /[\p{Bidi_Control}\u0085\u2028\u2029]/gu;
@@ -111,16 +112,19 @@ async function entityMember({ schema, custom }: Entity, source: Source): Promise
   return member(schema.name, type, shown(schema.title, source));
 }
 
-async function readEntity(context: CallContext, name: string): Promise<Entity[]> {
+async function readEntity(context: ReadContext, name: string): Promise<Entity[]> {
   const schema = await unlessRefused(context.schemas.of(name, { fresh: true }));
   if (!schema) return [];
   const hasCustom = schema.fields.some(({ type }) => type === ENVELOPE);
   const placed = hasCustom ? await unlessRefused(everyCustomField(context, name)) : [];
-  if (!placed) context.note(`The custom fields of ${name} are left out: they cannot be read.`);
+  if (!placed)
+    context.note(
+      forAgent('left_out', `The custom fields of ${name} are left out: they cannot be read.`),
+    );
   return [{ schema, custom: (placed ?? []).map(({ field }) => field) }];
 }
 
-async function readEnums(context: CallContext, entities: Entity[]): Promise<Row[]> {
+async function readEnums(context: ReadContext, entities: Entity[]): Promise<Row[]> {
   const fields = entities.flatMap(({ schema, custom }) => [...schema.fields, ...custom]);
   const groups = inBatches([...new Set(fields.flatMap((field) => groupOf(field) ?? []))], 100);
   return (await Promise.all(groups.map((some) => readEnumGroups(context, some)))).flat();
@@ -128,7 +132,7 @@ async function readEnums(context: CallContext, entities: Entity[]): Promise<Row[
 
 /** From the live schemas and not from the model, which leaves out the platform's own fields. */
 export async function readTypes(
-  context: CallContext,
+  context: ReadContext,
   names: string[] | undefined,
 ): Promise<{ text: string; entities: number }> {
   const listed = byName(narrowed(await context.schemas.entities({ fresh: true }), names)).map(
@@ -137,7 +141,8 @@ export async function readTypes(
   assertAllNamed(names, listed);
   const entities = (await Promise.all(listed.map((name) => readEntity(context, name)))).flat();
   const unread = listed.filter((name) => !entities.some(({ schema }) => schema.name === name));
-  if (unread.length > 0) context.note(`Left out, since they cannot be read: ${listSome(unread)}.`);
+  if (unread.length > 0)
+    context.note(forAgent('left_out', `Left out, since they cannot be read: ${listSome(unread)}.`));
   const source = { context, enums: await readEnums(context, entities) };
   const members = await Promise.all(entities.map((entity) => entityMember(entity, source)));
   return {

@@ -1,0 +1,28 @@
+import { forPerson, type Wording } from '../../base/notices.js';
+
+// Why a change cannot be undone. The journal keeps the English text.
+
+export const JOURNAL_IS_OFF = forPerson(
+  'no_undo',
+  'The journal is off (SUPPA_JOURNAL).',
+  'Журнал вимкнено (SUPPA_JOURNAL).',
+);
+
+export const ON_SCHEMA = forPerson(
+  'no_undo',
+  'It changes the schema in a way that has no undo.',
+  'Вона змінює схему так, що повернути це неможливо.',
+);
+
+export const NOT_UNDOABLE = forPerson(
+  'no_undo',
+  'Its operation has no undo.',
+  'Ця операція не має скасування.',
+);
+
+export const encryptedGap = (names: string[]): Wording =>
+  forPerson(
+    'no_undo',
+    `${names.join(', ')} is encrypted and never enters the journal, so undo cannot put it back.`,
+    `${names.join(', ')} зашифровано й до журналу не потрапляє, тож скасування не поверне це значення.`,
+  );

@@ -1,0 +1,22 @@
+/** The caller's signal, which a change that must not stop halfway can cease to follow. */
+export class Cancellation {
+  readonly signal: AbortSignal | undefined;
+  private readonly controller = new AbortController();
+
+  constructor(private readonly callers: AbortSignal | undefined) {
+    this.signal = callers && this.controller.signal;
+    if (callers?.aborted) this.follow();
+    callers?.addEventListener('abort', this.follow);
+  }
+
+  /** Whether the caller has stopped listening, so that no answer will reach them. */
+  get hasCallerLeft(): boolean {
+    return this.callers?.aborted === true;
+  }
+
+  ignore(): void {
+    this.callers?.removeEventListener('abort', this.follow);
+  }
+
+  private readonly follow = (): void => this.controller.abort(this.callers?.reason);
+}
