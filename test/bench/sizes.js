@@ -58,7 +58,7 @@ export const measure = () =>
     const server = await startServer(OURS, { ...env, SUPPA_BASE_URL: recorder.url });
     for (const [name, args] of Object.entries({ ...READS, my_work: {}, ...WRITES })) {
       // The first call fills the schema cache.
-      await server.call(name, args);
+      await server.call(name, { ...args, ...(args.title && { title: 'Чернетка' }) });
       recorder.take();
       const answer = await server.call(name, args);
       const requests = recorder.take();

@@ -3,6 +3,8 @@ export type Bytes = AsyncIterable<Uint8Array>;
 export interface Upload {
   name: string;
   size: number;
+  /** When a file on disk was last saved. If that changes, a preview of its upload is stale. */
+  savedAt?: number | undefined;
   /** From the start each time, since a request may have to be sent again. */
   read(): Bytes;
 }

@@ -37,7 +37,10 @@ function readNumber(field: FieldSpec, value: unknown): number {
   if (minValue != null && value < minValue) refuse(field, `at least ${minValue}`);
   if (maxValue != null && value > maxValue) refuse(field, `at most ${maxValue}`);
   if (isOnlyPositive && value < 0) refuse(field, 'positive');
-  return Number(value.toFixed(decimalPlaces ?? 2));
+  // PostgreSQL rounds a numeric's decimal digits, a half away from zero. `toFixed` rounds binary ones.
+  const places = decimalPlaces ?? 2;
+  if (Number(value.toFixed(places)) === value) return value;
+  return Number(value.toLocaleString('en', { maximumFractionDigits: places, useGrouping: false }));
 }
 
 function readScalar(field: FieldSpec, value: unknown): unknown {

@@ -54,7 +54,13 @@ export class DiskFiles implements LocalFiles {
     if (!file.isFile())
       throw invalidArgument(`${path} is not a file.`, 'Give the full path of a file.');
     const name = paths.basename(absolutePath(typed)).normalize('NFC');
-    return { path, name, size: file.size, read: () => createReadStream(path) };
+    return {
+      path,
+      name,
+      size: file.size,
+      savedAt: file.mtimeMs,
+      read: () => createReadStream(path),
+    };
   }
 
   async folder(typed: string): Promise<string> {

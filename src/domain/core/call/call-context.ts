@@ -113,11 +113,19 @@ export interface CallContext extends HistoryContext, FileContext {
   present: ((view: Pick<Answer, 'presentation' | 'legend'>) => void) | undefined;
 }
 
+const memories: WeakMap<ReadContext, unknown>[] = [];
+
+/** For a call that has waited so long that what it looked up may have changed. */
+export function forgetLookUps(context: ReadContext): void {
+  for (const calls of memories) calls.delete(context);
+}
+
 /** Remembers a look-up for the length of a call, so that a batch asks once for each value. */
 export function oncePerCall<Key extends Array<string | number>, Result>(
   lookUp: (context: ReadContext, ...key: Key) => Promise<Result>,
 ): (context: ReadContext, ...key: Key) => Promise<Result> {
   const calls = new WeakMap<ReadContext, Map<string, Promise<Result>>>();
+  memories.push(calls);
   return (context, ...key) => {
     const results = calls.get(context) ?? new Map<string, Promise<Result>>();
     const id = JSON.stringify(key);

@@ -11,6 +11,9 @@ import { writeDigest } from './write-digest.js';
 /** Rows past either limit are counted and not listed, so that a change of any size fits in memory. */
 const MOST_LISTED = { rows: 5000, chars: 2_000_000 };
 
+/** Nobody is shown the change of a program that applies it at once, and nothing reads a file's rows back. */
+const MOST_UNSHOWN_LINES = 100;
+
 export function countsOf(rows: ChangedRow[], unlisted: Counts = {}): Counts {
   const counts = { ...unlisted };
   for (const { action } of rows) counts[action] = (counts[action] ?? 0) + 1;
@@ -23,7 +26,7 @@ export const totalOf = (counts: Counts): number =>
 /** The one description of a change. A rehearsal builds it from the plan's writes, one at a time. */
 export class ChangeSet {
   readonly unlisted: Counts = {};
-  /** One for each write, if they were asked for. Together they are its fingerprint. */
+  /** One for each write, if the change is tracked. Together they are its fingerprint. */
   readonly digests: string[] = [];
   /** By entity, the existing records that it changes, moves, deletes or restores. */
   readonly touched = new Map<string, Set<number>>();
@@ -41,7 +44,7 @@ export class ChangeSet {
 
   constructor(
     private readonly context: ReadContext,
-    private readonly needsDigests: boolean,
+    private readonly isTracked: boolean,
   ) {}
 
   get rows(): ChangedRow[] {
@@ -76,9 +79,10 @@ export class ChangeSet {
 
   private async take(write: Write | ChangedRow, rows: ChangedRow[]): Promise<void> {
     this.requests += 1;
-    if (this.needsDigests) this.digests.push(await writeDigest(write));
+    if (this.isTracked) this.digests.push(await writeDigest(write));
     await this.values.check(this.context, write.entity, rows);
-    for (const row of rows) this.list(row, this.isFirstTouch(row));
+    const most = !this.isTracked && 'lines' in write ? MOST_UNSHOWN_LINES : MOST_LISTED.rows;
+    for (const row of rows) this.list(row, this.isFirstTouch(row), most);
   }
 
   private isFirstTouch({ action, entity, id }: ChangedRow): boolean {
@@ -91,12 +95,12 @@ export class ChangeSet {
     return isFirst;
   }
 
-  private list(row: ChangedRow, isFirstTouch: boolean): void {
+  private list(row: ChangedRow, isFirstTouch: boolean, most: number): void {
     const key = row.id === undefined ? this.listed.size : `${row.entity} ${row.id}`;
     if (!isFirstTouch) {
       const first = this.listed.get(key);
       if (first) this.listed.set(key, mergedRow(first, row));
-    } else if (this.listed.size < MOST_LISTED.rows && this.chars < MOST_LISTED.chars) {
+    } else if (this.listed.size < most && this.chars < MOST_LISTED.chars) {
       this.listed.set(key, row);
       this.chars += JSON.stringify(row).length;
     } else this.unlisted[row.action] = (this.unlisted[row.action] ?? 0) + 1;

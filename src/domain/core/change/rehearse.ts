@@ -4,7 +4,6 @@ import type { ReadContext } from '../call/call-context.js';
 import { isPlaceholder, type ChangedRow } from '../call/changed-row.js';
 import type { Step, Steps, Write } from '../call/plan.js';
 import { idsIn } from '../write/to-many-change.js';
-import { changesNothing } from '../write/unchanged-updates.js';
 import type { ChangeSet } from './change-set.js';
 
 /** Judges a write, or rows that were only announced. It throws to refuse them. */
@@ -31,9 +30,9 @@ export function madeRowsIn(change: ChangeSet, entity: string, query: Query): Row
 export async function rehearse(
   steps: Steps<unknown>,
   change: ChangeSet,
-  parts: { context: ReadContext; judge: Judge; isDone: (write: Write) => boolean },
+  parts: { context: ReadContext; judge: Judge; isSkipped: (write: Write) => Promise<boolean> },
 ): Promise<void> {
-  const { context, judge, isDone } = parts;
+  const { context, judge, isSkipped } = parts;
   async function take(step: Step): Promise<Row[]> {
     if (context.signal?.aborted)
       throw new SuppaError(
@@ -50,8 +49,11 @@ export async function rehearse(
       await change.announce(step.rows);
       return [];
     }
-    if (isDone(step) || (await changesNothing(context, step))) return [];
+    if (await isSkipped(step)) return [];
     await judge.intent(step);
+    // Nothing else here waits, so other calls, a cancellation and the garbage collector need a turn.
+    if (step.kind === 'insert' && step.rows.length > 1)
+      await new Promise((next) => setTimeout(next));
     return change.add(step);
   }
   let next = await steps.next();

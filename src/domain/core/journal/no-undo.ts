@@ -4,8 +4,8 @@ import { forPerson, type Wording } from '../../base/notices.js';
 
 export const JOURNAL_IS_OFF = forPerson(
   'no_undo',
-  'The journal is off (SUPPA_JOURNAL).',
-  'Журнал вимкнено (SUPPA_JOURNAL).',
+  'No journal is kept here.',
+  'Журнал тут не ведеться.',
 );
 
 export const ON_SCHEMA = forPerson(

@@ -10,7 +10,7 @@ import type { HistoryContext } from '../call/call-context.js';
 import type { Write } from '../call/plan.js';
 import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 import { findRow, getRow } from '../read/read-rows.js';
-import { titleFieldOf } from '../read/titles.js';
+import { hasSecretTitle } from '../read/titles.js';
 import { BeforeImages, updateImages } from './before-images.js';
 import { connectionOf } from './change.js';
 import { ON_SCHEMA } from './no-undo.js';
@@ -160,9 +160,7 @@ export class Recorder implements StepWatcher {
       target.title === null
         ? undefined
         : await unlessRefused(this.context.schemas.of(target.entity));
-    const isOpen = schema?.fields.every(
-      ({ name, isEncrypted }) => !isEncrypted || name !== titleFieldOf(schema),
-    );
+    const isOpen = schema && !hasSecretTitle(schema);
     const title = isOpen && target.title !== null ? clip(target.title, 200) : null;
     await this.context.journal?.begin({
       ...this.header,

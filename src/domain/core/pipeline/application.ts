@@ -7,10 +7,12 @@ import type { Write } from '../call/plan.js';
 import type { StepWatcher } from '../call/step-watcher.js';
 import { Recorder } from '../journal/recorder.js';
 import { WriteRules } from '../policy/write-rules.js';
+import { extend, reachOf, type Reach } from '../previews/reach.js';
 import { explainingWrites } from '../read/explain-refusals.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import { leavingContexts } from '../write/leaving-contexts.js';
-import { acceptingUnchanged, changesNothing } from '../write/unchanged-updates.js';
+import { idsIn } from '../write/to-many-change.js';
+import { acceptingUnchanged, unchangedUpdates } from '../write/unchanged-updates.js';
 import { Executor, type Writers } from './execute-plan.js';
 import type { Rehearsed } from './prepare.js';
 import { Replay } from './replay.js';
@@ -52,6 +54,7 @@ export class Application {
   readonly replay: Replay | undefined;
   /** Over MCP a cancelled change stops only if a repeat can finish it. Any other runs to its end. */
   readonly runsToEnd: boolean;
+  readonly reach: Reach;
 
   constructor(
     private readonly call: WriteCall,
@@ -67,6 +70,7 @@ export class Application {
     this.runsToEnd = isAgents && !canStop;
     this.replay =
       resumed?.replay ?? (isAgents && canStop && !plan.resumable ? new Replay() : undefined);
+    this.reach = reachOf(change);
     const header = {
       time: parts.clock.now().toISOString(),
       operation: operation.name,
@@ -82,9 +86,9 @@ export class Application {
     const { context, parts } = call;
     const written = new WrittenValues();
     const watchers = [...this.checks(beforeFirstWrite), ...this.records(), rememberValues(written)];
+    const changesNothing = unchangedUpdates(context);
     const known = async (write: Write): Promise<Row[] | undefined> =>
-      (await this.replay?.replyTo(write)) ??
-      ((await changesNothing(context, write)) ? [] : undefined);
+      (await this.replay?.replyTo(write)) ?? ((await changesNothing(write)) ? [] : undefined);
     const executor = new Executor(
       await this.writers(),
       watchers,
@@ -139,6 +143,10 @@ export class Application {
     return [
       audit,
       this.recorder,
+      {
+        outcome: ({ entity }, outcome) =>
+          extend(this.reach, entity, 'created' in outcome ? idsIn(outcome.created) : []),
+      },
       ...(this.replay ? [this.replay] : []),
       logSteps(parts.logger, `${context.tenant.alias} ${operation.name}`),
       forgetSchemas(context.schemas),

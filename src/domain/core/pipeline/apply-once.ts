@@ -1,23 +1,57 @@
-import { toSuppaError } from '../../base/errors.js';
+import { toSuppaError, unlessRefused } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { Entry, Kept } from '../previews/kept-formats.js';
+import { delivered, overtakenBy } from '../previews/reach.js';
+import { hasSecretTitle } from '../read/titles.js';
 import { sizeOf } from '../trimming/long-values.js';
 import { Application, type Resumed } from './application.js';
 import type { Prepared } from './prepare.js';
 import { entryFor, presentationOf, shownChange } from './show-change.js';
-import type { TrackedCall } from './write-call.js';
+import { stateOfFiles, type TrackedCall } from './write-call.js';
 
 /** A longer answer is not kept, and a repeat is told only that the change was made. */
 const MOST_ANSWER_CHARS = 500_000;
 
-function answerToKeep(call: TrackedCall, { change }: Prepared, value: Json): Kept['outcome'] {
-  const answer = { value, notices: call.report.notices.all, complete: call.report.complete };
-  return change.values.secrets.size > 0 || sizeOf(answer) > MOST_ANSWER_CHARS ? {} : { answer };
+/** An answer or an error may quote an encrypted value, such as a title, and that is never kept. */
+async function mayHoldSecrets(
+  { context }: TrackedCall,
+  { plan, change }: Prepared,
+): Promise<boolean> {
+  const entities = new Set([plan.target.entity, ...change.touched.keys()]);
+  const schemas = await Promise.all(
+    [...entities].map((name) => unlessRefused(context.schemas.of(name))),
+  );
+  return (
+    change.values.secrets.size > 0 || schemas.some((schema) => schema && hasSecretTitle(schema))
+  );
+}
+
+/** Saves how a change ended. `others` may change the rest of the ledger. */
+export function putEnded(
+  { ledger, cancellation, context }: TrackedCall,
+  entry: Entry,
+  others = (other: Entry): Entry => other,
+): Promise<void> {
+  if (cancellation.hasCallerLeft && context.shell === 'mcp')
+    return ledger.put({ ...entry, isDelivered: false }, others);
+  return ledger.put(delivered(entry), (other) => overtakenBy(entry, others(other)));
+}
+
+/** The card of an older preview of the same call must not offer the change a second time. */
+function usedUpBy(ended: Entry, other: Entry): Entry {
+  const { changeId, isPartial, endedAt = 0 } = ended;
+  if (other.call !== ended.call || other.state !== 'open' || other.time > endedAt) return other;
+  // The journal itself keeps an undo from being made twice.
+  if (other.fingerprint !== ended.fingerprint)
+    return other.isUndo ? other : { ...other, state: 'replaced' };
+  const state = ended.state === 'applied' ? 'applied' : 'failed';
+  return delivered({ ...other, state, changeId, isPartial, endedAt });
 }
 
 /** The ledger's record of one application, from before its first write to its answer. */
 class Attempt {
   private entry: Entry | undefined;
+  private keepsWords = false;
 
   constructor(
     private readonly call: TrackedCall,
@@ -31,7 +65,15 @@ class Attempt {
   async begin(): Promise<void> {
     const { call, prepared, earlier } = this;
     const changeId = call.context.journal && this.application.recorder.id;
-    this.entry = { ...(earlier ?? (await entryFor(call, prepared))), state: 'writing', changeId };
+    this.entry = {
+      ...(earlier ?? (await entryFor(call, prepared))),
+      state: 'writing',
+      isDelivered: false,
+      changeId,
+      reach: this.application.reach,
+      files: await stateOfFiles(call),
+    };
+    this.keepsWords = !(await mayHoldSecrets(call, prepared));
     await call.ledger.put(this.entry);
   }
 
@@ -41,18 +83,17 @@ class Attempt {
   }
 
   private async save(begun: Entry, state: Entry['state'], outcome: Kept['outcome']): Promise<void> {
-    const { ledger, context, parts, cancellation } = this.call;
-    if (!this.application.recorder.hasEffect)
+    const { ledger, context, parts, report } = this.call;
+    const { hasEffect, changeId } = this.application.recorder;
+    // An undo that wrote nothing has still marked its change, so its repeat would take the next.
+    if (!hasEffect && !(begun.isUndo && state === 'applied'))
       return this.earlier ? ledger.put(this.earlier) : ledger.remove(begun.id);
-    const size = context.shell === 'mcp' ? await ledger.keep('outcome', begun.id, outcome) : 0;
-    const ended = { state, changeId: begun.changeId, endedAt: parts.clock.now().getTime() };
-    const entry = { ...begun, ...ended, chars: begun.chars + size };
-    // The card of an older preview of the same call must not offer the change a second time.
-    await ledger.put({ ...entry, isDelivered: !cancellation.hasCallerLeft }, (other) =>
-      other.call === begun.call && other.state === 'open' && other.time <= ended.endedAt
-        ? { ...other, ...ended, state: state === 'applied' ? state : 'failed', isDelivered: true }
-        : other,
-    );
+    const kept = this.keepsWords ? outcome : { progress: outcome.progress };
+    const size = context.shell === 'mcp' ? await ledger.keep('outcome', begun.id, kept) : 0;
+    const endedAt = parts.clock.now().getTime();
+    const isPartial = report.complete ? undefined : true;
+    const entry = { ...begun, state, changeId, endedAt, isPartial, chars: begun.chars + size };
+    await putEnded(this.call, entry, (other) => usedUpBy(entry, other));
   }
 }
 
@@ -72,10 +113,12 @@ export async function applyOnce(
       presentation: await presentationOf(call, await shownChange(call, prepared)),
     });
   try {
-    // A change that is being finished has begun, even if it has no write left.
-    if (resumed) await attempt.begin();
-    const value = await application.run(resumed ? undefined : () => attempt.begin());
-    await attempt.end('applied', answerToKeep(call, prepared, value));
+    // An undo, and a change that is being finished, have an effect even with no write.
+    const beginsNow = resumed !== undefined || prepared.plan.undoes !== undefined;
+    if (beginsNow) await attempt.begin();
+    const value = await application.run(beginsNow ? undefined : () => attempt.begin());
+    const answer = { value, notices: report.notices.all, complete: report.complete };
+    await attempt.end('applied', sizeOf(answer) > MOST_ANSWER_CHARS ? {} : { answer });
     report.preview = { id: earlier?.id ?? prepared.id, state: 'applied' };
     return value;
   } catch (error) {

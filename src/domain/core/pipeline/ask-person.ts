@@ -1,6 +1,7 @@
 import { hasCode, messageOf, SuppaError } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { Person } from '../../ports/person.js';
+import { forgetLookUps } from '../call/call-context.js';
 import type { ChangedRow } from '../call/changed-row.js';
 import { unanswered } from '../policy/approval.js';
 import { presentationText } from '../presentation/presentation-text.js';
@@ -50,5 +51,6 @@ export async function applyApproved(
   await obtainApproval(call, prepared, person);
   // A person may take minutes, in which somebody else can change the records.
   await call.claims.enforce();
+  forgetLookUps(call.context);
   return applyOnce(call, await prepareAsShown(call, prepared.id), open);
 }

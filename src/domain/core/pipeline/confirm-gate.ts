@@ -5,6 +5,7 @@ import { quote } from '../../base/text/quote.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import { acceptedSpecs } from '../call/argument-specs.js';
 import { Claims } from '../call/claims.js';
+import { connectionOf } from '../journal/change.js';
 import type { Entry } from '../previews/kept-formats.js';
 import { hasExpired, PREVIEW_LIFE_MS, stampOf } from '../previews/preview-id.js';
 import { idsIn } from '../write/to-many-change.js';
@@ -43,7 +44,7 @@ function asksAtGate({ operation, consent, options }: WriteCall): boolean {
 }
 
 /** A page counts as one thing, however many blocks it has. */
-function unnamedRows({ operation, args }: WriteCall, { plan, change }: Rehearsed): number {
+function unnamedRows({ operation, args }: WriteCall, { plan, change, moved }: Rehearsed): number {
   const lists = acceptedSpecs(operation).filter(
     ({ form, type }) => form === 'list' && type === 'integer',
   );
@@ -51,7 +52,7 @@ function unnamedRows({ operation, args }: WriteCall, { plan, change }: Rehearsed
   const unnamed = [...change.touched].flatMap(([entity, ids]) =>
     [...ids].filter((id) => entity !== BLOCKS && (entity !== plan.target.entity || !named.has(id))),
   );
-  return unnamed.length;
+  return unnamed.length + moved;
 }
 
 /** Why an agent's word does not apply a change that nobody has seen, if it does not. */
@@ -91,7 +92,11 @@ async function applyFresh(
 }
 
 async function applyById(call: TrackedCall, id: string, entry: Entry | undefined): Promise<Json> {
-  if (entry ? entry.call !== call.digest : call.context.previews.isShared)
+  if (
+    entry
+      ? entry.call !== call.digest || entry.state === 'replaced'
+      : call.context.previews.isShared
+  )
     throw stalePreview(call, entry ? DIFFERS : `No preview ${quote(id)} is kept for you here.`);
   if (!entry || entry.state === 'open') return applyFresh(call, id, entry);
   return answerUsed(call, entry);
@@ -112,24 +117,39 @@ async function applyLatest(call: TrackedCall, latest: Entry | undefined): Promis
       : applyFresh(call, latest.id, latest);
   const at = call.context.calendar.clockTime(latest.endedAt ?? latest.time);
   const change = latest.changeId === undefined ? '' : `, as change ${latest.changeId}`;
-  return previewInstead(call, `its latest preview was already applied at ${at}${change}`);
+  return previewInstead(
+    call,
+    `the latest preview of this call was already applied at ${at}${change}`,
+  );
+}
+
+/** Tells the entries that a call with no id may mean. */
+async function meantBy({ context, digest }: TrackedCall): Promise<(entry: Entry) => boolean> {
+  const connection = await connectionOf(context);
+  return (entry) =>
+    context.shell === 'mcp' &&
+    entry.call === digest &&
+    entry.state !== 'replaced' &&
+    (!entry.isUndo || entry.connection === connection);
 }
 
 /** Calls with the same arguments take turns, so that each knows what the one before it did. */
 async function applyInTurn(call: TrackedCall): Promise<Json> {
   const { context, ledger, parts } = call;
   const id = textAt(call.consent, 'preview_id');
-  const isWanted = (entry: Entry): boolean =>
-    id === undefined ? context.shell === 'mcp' && entry.call === call.digest : entry.id === id;
-  const onArrival = (await ledger.entries()).find(isWanted);
+  const isWanted = id === undefined ? await meantBy(call) : (entry: Entry) => entry.id === id;
+  const onArrival = (await ledger.entries()).filter(isWanted);
+  // Nobody can have read a preview that went out after this call came, or to a caller who had left.
+  const isUnseen = (entry: Entry): boolean =>
+    id === undefined &&
+    entry.state === 'open' &&
+    !onArrival.some((known) => known.id === entry.id && known.isDelivered);
   const turn = new Claims(parts.locks, context.tenant.origin, context.signal);
   await turn.enforce();
   await turn.claim('the same call', [call.digest]);
   try {
-    const entries = await ledger.entries();
-    const entry = entries.find(isWanted);
-    if (entry && (await isRepeatOf(call, entry, { onArrival, entries })))
-      return await answerRepeat(call, entry);
+    const entry = (await ledger.entries()).find((one) => isWanted(one) && !isUnseen(one));
+    if (entry && (await isRepeatOf(call, entry, onArrival))) return await answerRepeat(call, entry);
     return await (id === undefined ? applyLatest(call, entry) : applyById(call, id, entry));
   } finally {
     await turn.release();

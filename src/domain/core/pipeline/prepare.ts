@@ -1,5 +1,6 @@
 import { SuppaError } from '../../base/errors.js';
 import { noticeOf, type Remark } from '../../base/notices.js';
+import { digestOf } from '../../base/text/digest.js';
 import { quote } from '../../base/text/quote.js';
 import { Calendar } from '../../base/time/calendar.js';
 import type { Plan, Write } from '../call/plan.js';
@@ -8,6 +9,7 @@ import { madeRowsIn, rehearse } from '../change/rehearse.js';
 import { undoOutlook, type UndoOutlook } from '../change/undo-outlook.js';
 import { WriteRules } from '../policy/write-rules.js';
 import { hasExpired, newStamp, previewIdOf, stampOf, type Stamp } from '../previews/preview-id.js';
+import { unchangedUpdates } from '../write/unchanged-updates.js';
 import type { Replay } from './replay.js';
 import type { TrackedCall, WriteCall } from './write-call.js';
 
@@ -17,12 +19,15 @@ export interface Rehearsed {
   change: ChangeSet;
   outlook: UndoOutlook;
   warnings: Remark[];
+  /** How many rows it takes into a one-to-many field, or drops from one. */
+  moved: number;
 }
 
 /** The same, with the id that its preview has. */
 export interface Prepared extends Rehearsed {
   id: string;
   stamp: Stamp;
+  fingerprint: string;
 }
 
 export async function rehearsed(
@@ -33,14 +38,17 @@ export async function rehearsed(
   const plan = await call.plan();
   const change = new ChangeSet(context, 'ledger' in call);
   const judge = new WriteRules(parts.settings, call.lists, plan);
-  const isDone = (write: Write): boolean => replay?.hasUpdated(write) === true;
+  const changesNothing = unchangedUpdates(context);
+  const isSkipped = async (write: Write): Promise<boolean> =>
+    replay?.hasUpdated(write) === true || changesNothing(write);
   await call.rehearsing(
     (entity, query) => madeRowsIn(change, entity, query),
-    () => rehearse(plan.steps(), change, { context, judge, isDone }),
+    () => rehearse(plan.steps(), change, { context, judge, isSkipped }),
   );
   judge.assertFits();
   const warnings = [...(plan.warnings ?? []), ...change.values.warnings];
-  return { plan, change, warnings, outlook: await undoOutlook(context, operation, change) };
+  const outlook = await undoOutlook(context, operation, change);
+  return { plan, change, warnings, outlook, moved: judge.moved };
 }
 
 /** Plans as of the stamp's time, so that `tomorrow` is what it was for the preview. */
@@ -53,9 +61,9 @@ export async function prepare(
   context.calendar = new Calendar(new Date(stamp.time), parts.settings.timeZone);
   const made = await rehearsed(call, replay);
   const warned = made.warnings.map((warning) => noticeOf(warning, 'en').text);
-  const fingerprint = [...made.change.digests, ...warned];
+  const fingerprint = await digestOf(JSON.stringify([made.change.digests, warned]));
   const id = await previewIdOf(stamp, { key: options.token, call: call.digest, fingerprint });
-  return { ...made, id, stamp };
+  return { ...made, id, stamp, fingerprint };
 }
 
 export function stalePreview({ operation }: WriteCall, why: string): SuppaError {

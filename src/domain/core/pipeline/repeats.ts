@@ -2,12 +2,13 @@ import { SuppaError } from '../../base/errors.js';
 import { isJsonObject, objectOr, type Json, type JsonObject } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { isUndone, UNDO_CLAIM } from '../journal/change.js';
-import type { Entry, Progress } from '../previews/kept-formats.js';
+import { wasUsed, type Entry, type Progress } from '../previews/kept-formats.js';
 import { stampOf } from '../previews/preview-id.js';
-import { applyOnce } from './apply-once.js';
+import { delivered } from '../previews/reach.js';
+import { applyOnce, putEnded } from './apply-once.js';
 import { prepare, stalePreview } from './prepare.js';
 import { Replay } from './replay.js';
-import type { TrackedCall } from './write-call.js';
+import { stateOfFiles, type TrackedCall } from './write-call.js';
 
 /** A host that gave up on a call repeats it within minutes. Later, the same call is meant anew. */
 const REPEAT_MS = 600_000;
@@ -19,20 +20,16 @@ const asChange = ({ changeId }: Entry): string =>
 export async function isRepeatOf(
   call: TrackedCall,
   entry: Entry,
-  { onArrival, entries }: { onArrival: Entry | undefined; entries: Entry[] },
+  onArrival: Entry[],
 ): Promise<boolean> {
   const { context, parts } = call;
-  if (context.shell !== 'mcp' || entry.state === 'open' || entry.call !== call.digest) return false;
-  if (onArrival?.id !== entry.id || onArrival.state !== entry.state) return true;
+  if (context.shell !== 'mcp' || !wasUsed(entry) || entry.call !== call.digest) return false;
+  // A stopped change finds out by itself that its file is another now.
+  if (entry.state !== 'stopped' && entry.files !== (await stateOfFiles(call))) return false;
+  if (!onArrival.some(({ id, state }) => id === entry.id && state === entry.state)) return true;
   const age = parts.clock.now().getTime() - (entry.endedAt ?? entry.time);
   if (entry.isDelivered || (entry.state !== 'writing' && age > REPEAT_MS)) return false;
-  // The caller has since changed the same thing knowingly, so the old answer would no longer hold.
-  const isOvertaken = entries
-    .slice(0, entries.indexOf(entry))
-    .some(
-      (later) => later.isDelivered && entry.subject && ['*', later.subject].includes(entry.subject),
-    );
-  return !isOvertaken && !(await isUndone(context, entry.changeId));
+  return !(await isUndone(context, entry.changeId));
 }
 
 function noteRepeat({ context }: TrackedCall, entry: Entry, text: string): void {
@@ -54,10 +51,16 @@ export async function answerUsed(call: TrackedCall, entry: Entry): Promise<JsonO
   noteRepeat(
     call,
     entry,
-    `Nothing was written: it was applied at ${at}${asChange(entry)}${since}.`,
+    `Nothing was written: it was applied${entry.isPartial ? ' in part' : ''} at ${at}${asChange(entry)}${since}.`,
   );
   report.preview = { id: entry.id, state: 'applied' };
-  return { already_applied: true, change_id: entry.changeId ?? null, ...(undone && { undone }) };
+  if (entry.isPartial) context.markIncomplete();
+  return {
+    already_applied: true,
+    change_id: entry.changeId ?? null,
+    ...(entry.isPartial && { partly: true }),
+    ...(undone && { undone }),
+  };
 }
 
 /** Goes on with a batch that was cancelled, as the same change. */
@@ -71,7 +74,7 @@ async function finish(call: TrackedCall, entry: Entry, progress: Progress): Prom
   const prepared = await prepare(call, stampOf(entry.id), replay);
   const planned = new Set(digests);
   if (!prepared.change.digests.every((digest) => planned.has(digest))) {
-    await call.ledger.put({ ...entry, state: 'failed', isDelivered: true, seenBy: 'caller' });
+    await call.ledger.put(delivered({ ...entry, state: 'failed', seenBy: 'caller' }));
     throw stalePreview(
       call,
       `The same call was cancelled after it had written a part${asChange(entry)}, and the rest has changed since.`,
@@ -94,7 +97,7 @@ export async function answerRepeat(call: TrackedCall, entry: Entry): Promise<Jso
   const { answer, failure, progress } = (await ledger.read('outcome', entry.id)) ?? {};
   if (entry.state === 'stopped' && progress) return finish(call, entry, progress);
   const state = entry.state === 'applied' ? entry.state : 'failed';
-  await ledger.put({ ...entry, state, isDelivered: !call.cancellation.hasCallerLeft });
+  await putEnded(call, { ...entry, state });
   if (state === 'failed')
     throw failure ? new SuppaError(failure.code, failure.message, failure.next) : cutOff(entry);
   const used = await answerUsed(call, entry);

@@ -5,12 +5,13 @@ import { countsOf } from '../change/change-set.js';
 import { proposalOf, type ShownChange } from '../change/proposal.js';
 import { readableRows } from '../change/readable-rows.js';
 import { sampleOf } from '../change/sample.js';
-import { isUndone } from '../journal/change.js';
-import type { Entry } from '../previews/kept-formats.js';
+import { takenValues } from '../change/taken-values.js';
+import { connectionOf, isUndone } from '../journal/change.js';
+import { wasUsed, type Entry } from '../previews/kept-formats.js';
 import { hasExpired } from '../previews/preview-id.js';
 import { markArgumentEchoes } from '../trimming/long-values.js';
 import { prepare, type Prepared, type Rehearsed } from './prepare.js';
-import type { TrackedCall, WriteCall } from './write-call.js';
+import { stateOfFiles, type TrackedCall, type WriteCall } from './write-call.js';
 
 /** `rows` are those to show. It takes requests, so it is made only for a change that is shown. */
 export async function shownChange(
@@ -25,7 +26,7 @@ export async function shownChange(
     target: plan.target,
     counts: countsOf(change.rows, change.unlisted),
     rows: await readableRows(context, rows, change.rows, plan.target),
-    warnings: [...warnings, ...more].map(said),
+    warnings: [...warnings, ...more, ...(await takenValues(context, change.rows))].map(said),
     undo: outlook.warning && said(outlook.warning),
   };
 }
@@ -38,8 +39,7 @@ export async function presentationOf(call: WriteCall, shown: ShownChange): Promi
 /** The ledger's entry for a change. The rows of one that has a card are kept, for `get_preview`. */
 export async function entryFor(call: TrackedCall, prepared: Prepared): Promise<Entry> {
   const { context, ledger, operation } = call;
-  const { id, stamp, plan, change } = prepared;
-  const { entity, id: record } = plan.target;
+  const { id, stamp, plan, change, fingerprint } = prepared;
   const keepsRows = context.journal && (context.isPreviewed || operation.gate);
   const rows = keepsRows && change.rows.map((row) => change.values.withoutSecrets(row));
   return {
@@ -47,8 +47,10 @@ export async function entryFor(call: TrackedCall, prepared: Prepared): Promise<E
     caller: ledger.caller,
     call: call.digest,
     operation: operation.name,
-    entity,
-    subject: plan.undoes ? '*' : record === null ? undefined : `${entity} ${record}`,
+    entity: plan.target.entity,
+    fingerprint,
+    connection: await connectionOf(context),
+    isUndo: plan.undoes && true,
     time: stamp.time,
     seenBy: context.isPreviewed ? 'person' : undefined,
     state: 'open',
@@ -57,14 +59,19 @@ export async function entryFor(call: TrackedCall, prepared: Prepared): Promise<E
 }
 
 /** Whoever is shown a change again should know that it was made once already. */
-async function repeatWarnings(call: TrackedCall, { change }: Prepared): Promise<Remark[]> {
+async function repeatWarnings(
+  call: TrackedCall,
+  { change, fingerprint }: Prepared,
+): Promise<Remark[]> {
   const entries = await call.ledger.entries();
-  const made = entries.find((entry) => entry.call === call.digest && entry.state !== 'open');
+  const made = entries.find((entry) => entry.call === call.digest && wasUsed(entry));
   const time = made?.endedAt ?? made?.time;
   if (!made || time === undefined || hasExpired({ time }, call.parts.clock.now())) return [];
+  if (made.fingerprint !== fingerprint && made.files !== (await stateOfFiles(call))) return [];
   if (change.isEmpty || (await isUndone(call.context, made.changeId))) return [];
   const at = call.context.calendar.clockTime(time);
-  const [part, partUk] = made.state === 'applied' ? ['', ''] : [' in part', ' частково'];
+  const [part, partUk] =
+    made.state === 'applied' && !made.isPartial ? ['', ''] : [' in part', ' частково'];
   return [
     forPerson(
       'repeated',
@@ -83,9 +90,14 @@ export async function answerWithPreview(call: TrackedCall): Promise<Preview | Dr
   const { id, change, warnings } = prepared;
   const repeats = prepared.plan.undoes ? [] : await repeatWarnings(call, prepared);
   const shown = await shownChange(call, { ...prepared, warnings: [...warnings, ...repeats] });
-  await call.ledger.put({ ...(await entryFor(call, prepared)), seenBy: 'caller' });
   report.preview = { id, state: change.isEmpty ? 'empty' : 'open' };
   context.present?.({ presentation: await presentationOf(call, shown) });
+  const entry = await entryFor(call, prepared);
+  await call.ledger.put({
+    ...entry,
+    seenBy: 'caller',
+    isDelivered: !call.cancellation.hasCallerLeft,
+  });
   const { proposed_changes, current } = proposalOf(shown);
   const proposal: Proposal = {
     target: { tenant: context.tenant.alias, ...shown.target },

@@ -1,6 +1,10 @@
 import { stringify } from 'safe-stable-stringify';
-import type { JsonObject } from '../../base/json.js';
+import * as z from 'zod';
+import { unlessRefused } from '../../base/errors.js';
+import { omitKeys, type JsonObject } from '../../base/json.js';
 import { digestOf } from '../../base/text/digest.js';
+import { acceptedSpecs } from '../call/argument-specs.js';
+import { jsonValue } from '../call/argument-types.js';
 import type { Operation } from '../call/define-operation.js';
 import type { Plan } from '../call/plan.js';
 import type { Audit } from '../policy/audit.js';
@@ -29,8 +33,30 @@ export interface TrackedCall extends WriteCall {
   digest: string;
 }
 
+/** A default that is spelt out, or a filter in another shape, makes no other call. */
+function meaningOf({ operation, args }: WriteCall): JsonObject {
+  const asUsual = acceptedSpecs(operation).filter((spec) => args[spec.name] === spec.default);
+  const given = omitKeys(
+    args,
+    asUsual.map(({ name }) => name),
+  );
+  const filters = operation.input.filters_json;
+  const read =
+    filters && z.array(jsonValue).safeParse(z.safeParse(filters, args.filters_json).data).data;
+  return read ? { ...given, filters_json: read } : given;
+}
+
 export async function tracked(call: WriteCall): Promise<TrackedCall> {
   const ledger = await Ledger.of(call.context);
-  const digest = await digestOf(stringify([ledger.caller, call.operation.name, call.args]));
+  const digest = await digestOf(stringify([ledger.caller, call.operation.name, meaningOf(call)]));
   return { ...call, ledger, digest };
+}
+
+/** The arguments name a file only by its path. This changes when the file does. */
+export async function stateOfFiles({ context, args }: WriteCall): Promise<string | undefined> {
+  const paths = [args.file_path, args.plan_file].flat().filter((path) => typeof path === 'string');
+  const files = await Promise.all(paths.map((path) => unlessRefused(context.disk.open(path))));
+  return paths.length === 0
+    ? undefined
+    : files.map((file) => `${file?.size} ${file?.savedAt}`).join();
 }

@@ -57,7 +57,9 @@ function changesIn(step: Write): { values: JsonObject; before?: JsonObject }[] {
 
 /** Judges each write by the mode and the entity lists, whatever its operation declared. */
 export class WriteRules implements Judge {
-  private batched = 0;
+  moved = 0;
+  /** A batch that the tenant refuses is sent again in halves, so each row counts once. */
+  private readonly changed = new Set<string>();
 
   constructor(
     private readonly policy: Policy,
@@ -67,7 +69,7 @@ export class WriteRules implements Judge {
 
   /** Fails if the writes so far change more rows than one call may. */
   assertFits(): void {
-    assertBatchFits(this.batched, this.policy);
+    assertBatchFits(this.changed.size + this.moved, this.policy);
   }
 
   async announced(rows: ChangedRow[]): Promise<void> {
@@ -84,7 +86,9 @@ export class WriteRules implements Judge {
     // A page counts as one thing, however many blocks it has.
     if (step.entity !== BLOCKS && this.plan.undoes === undefined) {
       const moved = await movedRows(this.lists.schemas, step.entity, changesIn(step));
-      this.batched += moved + (step.kind === 'update' ? 1 : 'ids' in step ? step.ids.length : 0);
+      this.moved += moved;
+      if (step.kind === 'update' || 'ids' in step)
+        for (const id of idsNamedBy(step)) this.changed.add(`${step.entity} ${id}`);
     }
     if (this.policy.mode === 'admin' && !this.hasLists) return;
     for (const touch of await this.touchesOf(step)) await this.assertTouch(touch);

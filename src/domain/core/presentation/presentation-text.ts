@@ -31,7 +31,7 @@ function valueText({ now, after, diff }: Line, paint: Paint): string {
       .join('');
   if (after === null) return escaped(now ?? '');
   if (now === null) return painted('added', after);
-  const arrow = `${now}${after}`.includes('\n') ? '\n→ ' : ' → ';
+  const arrow = `${now}${after}`.includes('\n') ? '\n→\n' : ' → ';
   return painted('removed', now) + arrow + painted('added', after);
 }
 

@@ -15,16 +15,28 @@ const entry = z.object({
   call: z.string(),
   operation: z.string(),
   entity: z.string(),
-  /** The one record that it is about, or `*` if it depends on every earlier change. */
-  subject: z.string().optional(),
+  /** The digest of its writes and warnings, which two previews of one change share. */
+  fingerprint: z.string().optional(),
+  connection: z.string().optional(),
+  /** What an undo means depends on its connection, and on every change that this has made. */
+  isUndo: z.boolean().optional(),
+  /** Until its answer is delivered: what it wrote to. */
+  reach: z.record(z.string(), z.array(z.tuple([z.number(), z.number()]))).optional(),
+  /** The size and time of the files that it read. */
+  files: z.string().optional(),
   time: z.number(),
   /** Who saw it first: the caller, in a preview, or only a person who was asked to approve it. */
   seenBy: z.enum(['caller', 'person']).optional(),
-  /** A change that was cancelled halfway is `stopped`, and one that failed halfway is `failed`. */
-  state: z.enum(['open', 'writing', 'stopped', 'failed', 'applied']),
+  /**
+   * A change that was cancelled halfway is `stopped`, and one that failed halfway is `failed`. A
+   * preview is `replaced` once its call was applied with other writes than it shows.
+   */
+  state: z.enum(['open', 'replaced', 'writing', 'stopped', 'failed', 'applied']),
   changeId: z.string().optional(),
+  /** It ran to its end, but some of it was refused or left alone. */
+  isPartial: z.boolean().optional(),
   endedAt: z.number().optional(),
-  /** Whether the caller was still listening when the answer went out. */
+  /** Whether the caller was still listening when the answer went out, or has gone on without it. */
   isDelivered: z.boolean().optional(),
   /** The size of its rows and its outcome, while they are kept. */
   chars: z.number(),
@@ -84,6 +96,8 @@ const FORMATS = {
 export type Kept = { [Name in keyof typeof FORMATS]: z.output<(typeof FORMATS)[Name]> };
 export type Entry = z.output<typeof entry>;
 export type Progress = NonNullable<Kept['outcome']['progress']>;
+
+export const wasUsed = ({ state }: Entry): boolean => state !== 'open' && state !== 'replaced';
 
 const PARSERS: { [Name in keyof Kept]: z.ZodType<Kept[Name]> } = FORMATS;
 

@@ -30,7 +30,7 @@ export const hasExpired = ({ time }: Pick<Stamp, 'time'>, now: Date): boolean =>
  */
 export async function previewIdOf(
   stamp: Stamp,
-  signed: { key: string | undefined; call: string; fingerprint: string[] },
+  signed: { key: string | undefined; call: string; fingerprint: string },
 ): Promise<string> {
   const signature = await digestOf(stringify([signed.key, stamp, signed.call, signed.fingerprint]));
   return `${stamp.time.toString(36)}-${stamp.nonce}${signature}`;

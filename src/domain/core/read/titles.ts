@@ -88,3 +88,6 @@ export async function writtenProjection(
     ...(custom && { [ENVELOPE]: await readableProjection(custom, schemas) }),
   };
 }
+
+export const hasSecretTitle = (schema: EntitySchema): boolean =>
+  schema.fields.some(({ name, isEncrypted }) => isEncrypted && name === titleFieldOf(schema));

@@ -37,10 +37,10 @@ export function acceptingUnchanged(writer: RecordWriter, context: ReadContext): 
   };
 }
 
-/** An update to the values that a record has would only mark it as edited. */
-export async function changesNothing(context: ReadContext, write: Write): Promise<boolean> {
-  if (write.kind !== 'update') return false;
-  const { entity, values, before } = write;
+async function repeatsValues(
+  context: ReadContext,
+  { entity, values, before }: Extract<Write, { kind: 'update' }>,
+): Promise<boolean> {
   const slots = await unlessRefused(slotsOf(context, entity, values));
   // What is read of an encrypted value may not be what it holds.
   const isSame = ({ field, path }: Slot): boolean => {
@@ -49,4 +49,17 @@ export async function changesNothing(context: ReadContext, write: Write): Promis
     return !field.isEncrypted && old !== undefined && isSameValue(field, old, stored);
   };
   return slots?.every(isSame) ?? false;
+}
+
+/** Tells, over one run of a plan, the updates that would only mark a record as edited. */
+export function unchangedUpdates(context: ReadContext): (write: Write) => Promise<boolean> {
+  // The `before` of a later update may be from before the run's own earlier one.
+  const updated = new Set<string>();
+  return async (write) => {
+    if (write.kind !== 'update') return false;
+    const record = `${write.entity} ${write.id}`;
+    if (!updated.has(record) && (await repeatsValues(context, write))) return true;
+    updated.add(record);
+    return false;
+  };
 }

@@ -24,7 +24,7 @@ export class FileLinks {
   readonly fields = new Set<string>();
   private readonly rowsByName = new Map<string, number[]>();
   /** By row, the id of its record or the stand-in for one. */
-  private readonly ids = new Map<number, number>();
+  private readonly ids: number[] = [];
   private readonly refused = new Set<number>();
 
   addName(name: string, row: number): void {
@@ -39,7 +39,7 @@ export class FileLinks {
 
   /** With no id, the row is to be created. */
   settle(row: number, id = UNMADE + row): void {
-    this.ids.set(row, id);
+    this.ids[row] = id;
   }
 
   refuse(row: number): void {
@@ -48,8 +48,8 @@ export class FileLinks {
 
   /** The ids of the rows that `item` names. A row that is not checked yet, as in a loop, has none. */
   idsOf(rows: number[], item: Json): number[] {
-    const lost = rows.find((row) => this.refused.has(row) && !this.ids.has(row));
-    if (lost === undefined) return rows.flatMap((row) => this.ids.get(row) ?? []);
+    const lost = rows.find((row) => this.refused.has(row) && !(row in this.ids));
+    if (lost === undefined) return rows.flatMap((row) => this.ids[row] ?? []);
     throw new SuppaError(
       'conflict',
       `${quote(item)} names row ${lost}, which is refused.`,
@@ -60,7 +60,7 @@ export class FileLinks {
   /** With the ids that the rows it names have got by now. Fails if one has got none. */
   linked(value: Json): Json {
     return replaced(value, (row) => {
-      const id = this.ids.get(row) ?? UNMADE + row;
+      const id = this.ids[row] ?? UNMADE + row;
       if (rowBehind(id) === undefined) return { id };
       throw new SuppaError(
         'conflict',

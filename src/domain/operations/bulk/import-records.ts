@@ -75,9 +75,9 @@ const input = {
   encoding: shortText.optional().describe('If not UTF-8, such as windows-1251'),
   date_order: z.enum(DATE_ORDERS).optional().describe('Settles 03/04/2027'),
   decimal: z.enum(['point', 'comma']).optional().describe('Settles 1,234'),
-  clear_empty: flag('An empty cell clears its field'),
-  skip_invalid: flag('Import the other rows even if some are refused'),
-  skip_hidden: flag("Leave out a sheet's hidden rows"),
+  clear_empty: flag('An empty cell clears its field').default(false),
+  skip_invalid: flag('Import the other rows even if some are refused').default(false),
+  skip_hidden: flag("Leave out a sheet's hidden rows").default(false),
   rejects_path: localPath.optional().describe('For refused rows; beside the file by default'),
 };
 

@@ -26,7 +26,7 @@ export const linkCustomField = defineOperation({
     entity_name: entityName,
     field_name: shortText,
     ...membershipArguments,
-    unlink: flag('Take it out; its values stay'),
+    unlink: flag('Take it out; its values stay').default(false),
     required: z.boolean().optional(),
   },
   async plan({ entity_name: entity, field_name, unlink, required, ...args }, context) {

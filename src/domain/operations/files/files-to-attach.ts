@@ -36,10 +36,5 @@ export async function filesToAttach(
       'Give file_path alone, or file_name with its content.',
     );
   const files = await Promise.all(paths.map((path) => disk.open(path)));
-  return files.map((file) => ({
-    name: file.name,
-    size: file.size,
-    read: () => file.read(),
-    shown: file.path,
-  }));
+  return files.map((file) => ({ ...file, shown: file.path }));
 }

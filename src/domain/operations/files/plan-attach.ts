@@ -27,7 +27,7 @@ function reporting(files: Upload[], { progress }: ReadContext): Upload[] {
     const [before, total] = [sizeOf(files.slice(0, at)), sizeOf(files)];
     const report = (count: number): void =>
       progress({ done: before + count, total, message: `Uploading ${file.name}` });
-    return { name: file.name, size: file.size, read: () => countBytes(file.read(), report) };
+    return { ...file, read: () => countBytes(file.read(), report) };
   });
 }
 

@@ -19,10 +19,10 @@ export const migrateEntitiesFromV1 = defineOperation({
       .describe(
         'create makes absent entities, gap-fill also adds fields and values, reconcile also writes titles, flags and limits. To only compare, keep dry_run',
       ),
-    include_builtin: flag('Also the built-in entities of 1.0'),
-    skip_relations: flag('Leave relation fields out'),
+    include_builtin: flag('Also the built-in entities of 1.0').default(false),
+    skip_relations: flag('Leave relation fields out').default(false),
     output_file: localPath.optional().describe('Save the plan here, to edit'),
-    overwrite: flag('Replace output_file even if it is no plan'),
+    overwrite: flag('Replace output_file even if it is no plan').default(false),
     plan_file: localPath.optional().describe('Run this plan instead of reading 1.0'),
   },
   plan: async (args, context) => (await import('./plan-migration.js')).planMigration(context, args),

@@ -65,13 +65,16 @@ async function standingOf(
   entry: Entry,
   rows: ChangedRow[],
 ): Promise<Standing> {
+  if (entry.state === 'replaced') return { state: 'expired' };
   if (entry.state === 'open') {
     const isOld = hasExpired(entry, context.calendar.now) || (await isOutdated(context, rows));
     return { state: isOld ? 'expired' : 'open' };
   }
   const change = await findChange(context, entry.changeId);
   const isUndone = change !== undefined && change.state !== 'applied';
-  const isPartial = isUndone ? change.state === 'partly_undone' : entry.state !== 'applied';
+  const isPartial = isUndone
+    ? change.state === 'partly_undone'
+    : entry.state !== 'applied' || entry.isPartial;
   return {
     state: isUndone ? 'undone' : 'applied',
     change_id: entry.changeId,
@@ -124,7 +127,7 @@ export const getPreview = defineOperation({
     const isKept = entry.chars > 0 && !hasExpired({ time: endedAt }, context.calendar.now);
     const { rows = [], unlisted = {} } = (isKept ? await ledger.read('rows', id) : undefined) ?? {};
     // The entity lists may have changed since, or differ between two programs.
-    for (const name of new Set(rows.flatMap((row) => (row.isSchema ? [] : row.entity))))
+    for (const name of new Set(rows.map((row) => row.entity)))
       if (!(await context.isVisible(name))) await context.schemas.of(name);
     const asked = rows.slice(offset, context.limits.all ? undefined : offset + ROWS_IN_A_PAGE);
     const page = fitting(await readableRows(context, asked, rows), context.limits.maxChars);

@@ -100,7 +100,7 @@ async function conflictLines(context: ReadContext, conflicts: Conflict[]): Promi
     );
     for (const { id, field, reason } of own)
       lines.push(
-        `${[entity, `#${id}`, titles.get(id), field].filter(Boolean).join(' ')}: ${reason}`,
+        `${[`${entity} #${id}`, titles.get(id), field].filter(Boolean).join(' · ')}: ${reason}`,
       );
   }
   return lines;
@@ -168,7 +168,7 @@ export const undo = defineOperation({
     const reversal = await withoutObstacles(context, await reversalOf(context, change));
     const doubts = reversal.doubts.map(({ text }) => text);
     return {
-      target: change.target,
+      target: changes.length > 1 ? { entity, id: null, title: null } : change.target,
       warnings: [
         ...(isAnothers ? [ELSEWHERE] : []),
         ...reversal.doubts,

@@ -180,7 +180,7 @@ test('an encrypted field never enters the journal, which only its owner can read
 test('with the journal off nothing is kept, and previews say so', async () => {
   const home = folder();
   const agent = await tenant.connect({ SUPPA_MCP_HOME: home, SUPPA_JOURNAL: 'off' });
-  expect((await agent.ok('delete_record', DEAL)).undo).toContain('SUPPA_JOURNAL');
+  expect((await agent.ok('delete_record', DEAL)).undo).toContain('No journal is kept');
   await agent.ok('delete_record', { ...DEAL, confirm: true });
   expect(existsSync(join(home, 'journal'))).toBe(false);
   expect((await agent.fails('undo')).message).toContain('SUPPA_JOURNAL');

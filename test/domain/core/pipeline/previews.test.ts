@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { LEDGER_LIMITS } from '../../../../src/domain/core/previews/ledger.js';
 import { createSuppa, defineOperation, planUpdate } from '../../../../src/index.js';
 import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
-import { changeIdIn, useTenant } from '../../../support/harness.js';
+import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 import { CURRENT, useReplicas } from '../../../support/replicas.js';
 
@@ -141,6 +141,52 @@ describe('a preview applies once', () => {
     expect(await titled('Imported')).toHaveLength(2);
   });
 
+  test('and an older one of another file has expired, and is not said to be repeated', async () => {
+    const args = { ...DEALS, file_path: join(newFolder(), 'deals.csv') };
+    const previewOf = (title) => {
+      writeFileSync(args.file_path, `title\n${title}`);
+      return tenant.ok('import_records', args);
+    };
+    const [older, { preview_id }] = [await previewOf('Old'), await previewOf('Newer')];
+    await tenant.ok('import_records', { ...args, ...YES, preview_id });
+    expect(await stateOf(older.preview_id)).toBe('expired');
+    const applying = { ...args, ...YES, preview_id: older.preview_id };
+    expect((await tenant.fails('import_records', applying)).code).toBe('stale_preview');
+    expect(await previewOf('The newest')).not.toHaveProperty('warnings');
+  });
+
+  test('and warns of a unique value, and stays partly applied if that was refused', async () => {
+    const args = {
+      entity_name: 'Companies',
+      record_ids: '1,2',
+      fields_json: { taxId: '99999999' },
+    };
+    const { preview_id, warnings } = await tenant.ok('update_records', args);
+    expect(warnings).toEqual([
+      expect.stringContaining('will refuse a row that repeats "99999999"'),
+    ]);
+    await tenant.ok('update_records', { ...args, ...YES });
+    expect(await tenant.ok('get_preview', { preview_id })).toMatchObject({ partly: true });
+    expect(await tenant.ok('update_records', { ...args, ...YES, preview_id })).toMatchObject({
+      already_applied: true,
+      partly: true,
+    });
+    const taken = { entity_name: 'Companies', content: 'name,taxId\nNew,99999999' };
+    expect((await tenant.ok('import_records', taken)).warnings).toEqual(warnings);
+  });
+
+  test('however its defaults and its filter are spelt', async () => {
+    await tenant.ok('import_records', IMPORT);
+    await tenant.ok('import_records', { ...IMPORT, ...YES });
+    await tenant.ok('import_records', { ...IMPORT, skip_invalid: false, ...YES });
+    expect(await titled('Imported')).toHaveLength(1);
+    const filter = { field: 'title', value: 'Imported' };
+    await tenant.ok('delete_records', { ...DEALS, filters_json: filter });
+    await tenant.insert('Deals', { title: 'Imported' });
+    const spelt = { ...DEALS, filters_json: [{ ...filter, comparator: '=' }], ...YES };
+    expect((await tenant.fails('delete_records', spelt)).code).toBe('stale_preview');
+  });
+
   test('but stays open after a refusal, and is not called applied after half of it', async () => {
     const [agent, args] = [
       await proxy.connect({ SUPPA_PARALLEL_WRITES: '1' }),
@@ -196,6 +242,15 @@ describe("an agent's word with no preview", () => {
     ]);
   });
 
+  test('counts the rows that it drops from a one-to-many field', async () => {
+    await tenant.insert(
+      'Tasks',
+      ...record_ids.map((at) => ({ title: `${at}`, parent: { id: 2 } })),
+    );
+    const args = { entity_name: 'Tasks', record_id: 2, fields_json: { children: [] }, ...YES };
+    expect(await tenant.ok('update_record', args)).toHaveProperty('confirmation_required');
+  });
+
   test('does not overwrite a value with no journal, unlike that of a program', async () => {
     const [env, args] = [{ SUPPA_JOURNAL: 'false' }, { task_id: 1, title: 'New', ...YES }];
     const agent = await tenant.connect(env);
@@ -204,68 +259,6 @@ describe("an agent's word with no preview", () => {
     const suppa = library({ env: { ...tenant.variables(), ...env } });
     expect((await suppa.call('delete_records', { ...upTo(30), ...YES })).value.deleted).toBe(30);
     expect(keptFiles).toThrow('ENOENT');
-  });
-});
-
-describe('a repeat', () => {
-  async function cancelled(agent, name, args, pattern = /update|insert|remove/) {
-    const cancel = new AbortController();
-    proxy.on(pattern, ({ forward }) => (cancel.abort(), forward()), 1);
-    await expect(agent.call(name, args, { signal: cancel.signal })).rejects.toThrow();
-  }
-  const comment = { task_id: 1, content: 'Twice' };
-  const comments = () =>
-    tenant.rows('TasksComments', {}, [{ field: 'content', comparator: 'like', value: '%Twice%' }]);
-
-  test('of an answered call is a new change, and so is one after a cancelled call was answered', async () => {
-    const agent = await proxy.connect();
-    await cancelled(agent, 'add_comment', comment);
-    const { value, notes } = await agent.call('add_comment', comment);
-    expect([await comments(), notes]).toEqual([
-      [{ id: value.id }],
-      expect.stringContaining('Nothing was written'),
-    ]);
-    await agent.ok('add_comment', comment);
-    await agent.ok('add_comment', comment);
-    expect(await comments()).toHaveLength(3);
-  });
-
-  test('of a cancelled undo does not undo the change before', async () => {
-    const agent = await proxy.connect();
-    for (const title of ['One', 'Two'])
-      await agent.ok('update_task', { task_id: 1, title, ...YES });
-    await cancelled(agent, 'undo', YES);
-    expect(await agent.ok('undo', YES)).toMatchObject({ undone: true });
-    expect((await tenant.row('Tasks', 1, { title: true })).title).toBe('One');
-  });
-
-  test('is written anew if the caller has changed the same record since', async () => {
-    const agent = await proxy.connect();
-    const rename = (title) => ({ task_id: 1, title, ...YES });
-    await cancelled(agent, 'update_task', rename('One'));
-    await agent.ok('update_task', rename('Two'));
-    await agent.ok('update_task', rename('One'));
-    expect((await tenant.row('Tasks', 1, { title: true })).title).toBe('One');
-  });
-
-  test('shifts each deadline once, as one change that undo takes back whole', async () => {
-    const agent = await proxy.connect({ SUPPA_PARALLEL_WRITES: '1' });
-    const deadlines = async () =>
-      (await tenant.rows('Tasks', { deadline: true }))
-        .slice(0, 8)
-        .map(({ deadline }) => deadline && Date.parse(deadline));
-    const [before, args] = [
-      await deadlines(),
-      { task_ids: '1,2,3,4,5,6,7,8', shift_deadline: '+1d', ...YES },
-    ];
-    await cancelled(agent, 'update_tasks', args, /update\/3$/);
-    const { notes } = await agent.call('update_tasks', args);
-    expect(notes).toContain('cancelled halfway');
-    expect(await deadlines()).toEqual(before.map((time) => time && time + 24 * HOUR));
-    expect(await agent.ok('undo', { change_id: changeIdIn(notes), ...YES })).toMatchObject({
-      undone: true,
-    });
-    expect(await deadlines()).toEqual(before);
   });
 });
 
@@ -363,6 +356,19 @@ describe('what is kept', () => {
     const args = { ...DEALS, record_id: 1, fields_json: { pin: 'open-sesame' } };
     const { preview_id } = await tenant.ok('update_record', args);
     await tenant.ok('update_record', { ...args, ...YES });
+    await tenant.applied('update_field', {
+      ...DEALS,
+      field_name: 'title',
+      encrypted: true,
+      ...YES,
+    });
+    await tenant.raw('data/Deals/update/2', { fields: { title: 'sesame seeds' } });
+    await tenant.ok('update_record', {
+      ...DEALS,
+      record_id: 2,
+      fields_json: { code: 'X' },
+      ...YES,
+    });
     expect(
       keptFiles()
         .map((path) => readFileSync(path, 'utf8'))
@@ -427,4 +433,57 @@ test('a person may see all the rows before they answer, also where each round is
     ...YES,
   });
   expect([shown, answer.updated]).toEqual([[5, 30], 30]);
+});
+
+test('a file that is saved again while a person is asked is not uploaded', async () => {
+  const file_path = join(newFolder(), 'invoice.txt');
+  writeFileSync(file_path, 'pay 100');
+  utimesSync(file_path, 0, 0);
+  const person = () => {
+    writeFileSync(file_path, 'pay 999');
+    return { action: 'accept', content: { approve: true } };
+  };
+  const agent = await tenant.connect({ SUPPA_CONFIRM: 'person' }, { person });
+  const args = { ...DEALS, record_id: 1, file_path, field_name: 'contract' };
+  expect((await agent.fails('attach_file_to_record', args)).code).toBe('stale_preview');
+});
+
+test('a row that is sent again after a refusal counts once against the cap', async () => {
+  const agent = await proxy.connect({ SUPPA_MAX_BATCH_WRITES: '10' });
+  proxy.on(/Deals\/remove/, ({ body, forward }) =>
+    /\b3\b/.test(JSON.stringify(body)) ? answers(400, { message: 'in use' })() : forward(),
+  );
+  expect((await agent.ok('delete_records', { ...upTo(8), ...YES })).deleted).toBe(7);
+});
+
+test('an update back to the old value is sent after one away from it', async () => {
+  const { title } = await tenant.row('Tasks', 1, { title: true });
+  const rename = (context, to) =>
+    planUpdate(context, { entity: 'Tasks', id: 1, values: { title: to } });
+  const thereAndBack = defineOperation({
+    name: 'there_and_back',
+    summary: 'Rename a task twice.',
+    toolset: 'records',
+    effect: 'change',
+    gate: 'confirm',
+    input: {},
+    async plan(_args, context) {
+      const [there, back] = [await rename(context, 'Away'), await rename(context, title)];
+      return {
+        target: there.target,
+        async *steps() {
+          yield* there.steps();
+          return yield* back.steps();
+        },
+      };
+    },
+  });
+  await library({ operations: [thereAndBack] }).call('there_and_back', YES);
+  expect(await tenant.row('Tasks', 1, { title: true })).toMatchObject({ title });
+});
+
+test.each([5.555, 1.005, -2.675])('%d is stored as its preview shows it', async (amount) => {
+  const args = { ...DEALS, record_id: 1, fields_json: { amount } };
+  const { proposed_changes } = await tenant.ok('update_record', args);
+  expect(await tenant.ok('update_record', { ...args, ...YES })).toMatchObject(proposed_changes);
 });

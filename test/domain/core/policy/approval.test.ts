@@ -19,7 +19,8 @@ test('the person sees a diff in which a value cannot pass for a line', async () 
   expect(shown.split('\n').slice(3)).toEqual([
     'Title:',
     `  │ ${title}`,
-    '  │ → Нова',
+    '  │ →',
+    '  │ Нова',
     '  │ + amount: 0',
   ]);
   expect(tenant.writes()).toHaveLength(1);
