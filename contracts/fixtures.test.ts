@@ -30,11 +30,11 @@ async function expectReadingTrimmed(folder) {
       .map(({ id }) => Number(id)),
   );
   expect(answers.count.count).toBeGreaterThanOrEqual(answers.tasks.length);
-  expect(JSON.stringify(own)).not.toMatch(/"deletedAt":null|\$readAccess|"status":\{/);
+  expect(JSON.stringify([own, projected])).not.toMatch(/"deletedAt":null|\$readAccess|"status":\{/);
   const asSent = recording.exchanges.find(
     ({ request }) => request.body?.fields?.author && !request.body.fields.title,
   );
-  expect(projected).toEqual(asSent.reply.body[0]);
+  expect(asSent.reply.body[0]).toMatchObject(projected);
   expect(
     JSON.stringify(schema).length / JSON.stringify(replyTo(recording, /schema\/Tasks$/)).length,
   ).toBeLessThanOrEqual(0.33);

@@ -19,6 +19,12 @@ export const DIALECTS = {
   'like-no-comments': "`like` on a comment's `content` is refused.",
   'inner-joins':
     'A filter on a path through a to-one relation drops every row where that is empty.',
+  'unequal-takes-empty': '`!=` and `not in` take the rows whose field is empty.',
+  'to-many-joined': 'A filter on a to-many path repeats a row for each related row that matches.',
+  'filters-see-deleted': 'A filter on a path sees deleted related rows, whatever the flag says.',
+  'search-ignored': 'Where no field is searchable, `searchValue` is ignored.',
+  'parts-deleted-along':
+    'Deleting a record deletes its tabular rows. Restoring it does not bring them back.',
   'deleted-relations': 'Deleted related rows show unless `includeDeletedRelations` is false.',
   'remove-affects-none': 'A remove answers `{affected: 0}` whatever it deleted.',
   'update-affected': 'An update answers `{affected: 1}` in place of the row.',

@@ -16,6 +16,13 @@ const WRITES = {
   create_task: { title: 'Звіт', assignee: 'Ігор Мельник', deadline: 'tomorrow' },
   update_task: { task_id: 1, title: 'Новий звіт', confirm: true },
   add_comment: { task_id: 1, content: 'Готово' },
+  create_tasks: {
+    tasks_json: Array.from({ length: 100 }, (_, at) => ({
+      title: `Крок ${at}`,
+      project: 'Website',
+      assignee: 'Ігор Мельник',
+    })),
+  },
 };
 
 async function listingChars(program, env) {
@@ -62,7 +69,11 @@ export const measure = () =>
       recorder.take();
       const answer = await server.call(name, args);
       const requests = recorder.take();
-      figures.push({ figure: `Requests, ${name}`, value: requests.length });
+      figures.push({
+        figure: `Requests, ${name}`,
+        value: requests.length,
+        ...(name === 'create_tasks' && { atMost: 12 }),
+      });
       if (name in READS)
         figures.push({
           figure: '  its answer, as a share of the raw replies',

@@ -233,10 +233,11 @@ test('a card is told of groups that did not fit the answer', async () => {
     expect(await texts('tbody tr')).toEqual([
       'Jan 2026 1,000.00',
       'Feb 2026 500.25',
+      'Mar 2026 0.00',
       'Apr 2026 2,000.00',
       'May 2026 1,500.00',
     ]);
-    await show('aggregate_records', { ...args, limit: 3 });
+    await show('aggregate_records', { ...args, order_by: 'sum_amount:desc', limit: 3 });
     expect((await path()).match(/M/g)).toHaveLength(2);
     expect((await texts('.warning'))[0]).toMatch(/groups 1–3\. The others were cut off/);
   });

@@ -126,10 +126,14 @@ describe('text matching', () => {
   });
 
   it.each([
-    ['crm ВПРОВАДЖЕННЯ', ['Впровадження CRM']],
-    ['100%', ['100% Uptime']],
-    ['uptime redesign', []],
+    ['БАЗУ імпортувати', ['Імпортувати базу клієнтів']],
+    ['базу redesign', []],
+    ['б_зу', []],
   ])('searchValue %s', async (searchValue, expected) => {
-    expect(await titles({ searchValue })).toEqual(expected);
+    expect(await tenant.column('Tasks', 'title', { searchValue })).toEqual(expected);
+  });
+
+  it('searchValue does not see a field that is not searchable', async () => {
+    expect(await titles({ searchValue: 'Uptime' })).toEqual([]);
   });
 });

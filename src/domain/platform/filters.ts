@@ -14,8 +14,14 @@ export type Comparator = (typeof COMPARATORS)[number];
 export const CURRENT_USER = '$current-user';
 const MAX_CONDITIONS = 200;
 
-export type Condition = { field: string; comparator: Comparator; value?: Json };
-export type FilterGroup = { operator: 'and' | 'or'; filters: Filter[] };
+/**
+ * Marks what a person asked about one path, which may have many values or none: that `some` value
+ * passes, or that `none` passes the opposite test. The mark is never sent.
+ */
+type Meant = { meant?: 'some' | 'none' };
+
+export type Condition = Meant & { field: string; comparator: Comparator; value?: Json };
+export type FilterGroup = Meant & { operator: 'and' | 'or'; filters: Filter[] };
 export type Filter = Condition | FilterGroup;
 
 export function where(field: string, comparator: Comparator, value?: Json): Condition {
@@ -27,6 +33,44 @@ export const anyOf = (...filters: Filter[]): Filter => ({ operator: 'or', filter
 
 export function conditionsIn(filters: Filter[]): Condition[] {
   return filters.flatMap((filter) => ('filters' in filter ? conditionsIn(filter.filters) : filter));
+}
+
+export const NO_ROW = where('id', '<', 0);
+
+/** The same filter with other conditions, and with no mark. */
+export function mapConditions(filter: Filter, map: (condition: Condition) => Condition): Filter {
+  if (!('filters' in filter)) return map(where(filter.field, filter.comparator, filter.value));
+  return {
+    operator: filter.operator,
+    filters: filter.filters.map((one) => mapConditions(one, map)),
+  };
+}
+
+/** The filters that must all hold, out of any groups that only say so. */
+export function requiredIn(filters: Filter[]): Filter[] {
+  return filters.flatMap((filter) =>
+    'filters' in filter && filter.operator === 'and' && !filter.meant
+      ? requiredIn(filter.filters)
+      : filter,
+  );
+}
+
+const OPPOSITES: Partial<Record<Comparator, Comparator>> = {
+  '!=': '=',
+  'not in': 'in',
+  'is null': 'is not null',
+  empty: 'not empty',
+};
+
+/** Whether it asks that something is not so, which also holds where there is no value. */
+export const isNegative = ({ comparator }: Condition): boolean => comparator in OPPOSITES;
+
+/** What a negative filter denies. `<` and `>=` stand in one for the two sides of a day. */
+export function denied(filter: Filter): Filter {
+  if ('filters' in filter)
+    return (filter.operator === 'and' ? anyOf : allOf)(...filter.filters.map(denied));
+  const { field, comparator, value } = filter;
+  return where(field, OPPOSITES[comparator] ?? (comparator === '<' ? '>=' : '<'), value);
 }
 
 export function describeFilter(filter: Filter): string {

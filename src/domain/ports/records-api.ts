@@ -14,6 +14,7 @@ export interface Selection {
   /** Full-text search. */
   text?: string | undefined;
   deletedScope?: DeletedScope | undefined;
+  includeDeletedRelations?: boolean | undefined;
 }
 
 /** The record within which rows are arranged by hand, such as the page of some blocks. */
@@ -28,7 +29,6 @@ export interface Query extends Selection {
   /** `id` comes back whether or not it is named. */
   fields: Projection;
   order?: Order[] | undefined;
-  includeDeletedRelations?: boolean | undefined;
   /** The caller wrote `fields`, so a path into a hidden entity is refused rather than shrunk. */
   verbatim?: boolean | undefined;
   /** A look-up on behalf of another entity, so the allow list need not name this one. */

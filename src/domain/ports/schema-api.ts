@@ -74,6 +74,7 @@ export interface EntitySchema {
   name: string;
   title: Title;
   titleField: string | undefined;
+  isTabularPart?: boolean;
   /** Every feature that the tenant shows, on or off. */
   options: Record<string, boolean>;
   fields: FieldSchema[];

@@ -39,6 +39,7 @@ function like({ tenant }: Session, { field, value }: Filter, kind: Kind): Test {
 /** Null follows SQL: it fails every comparison, except the documented `= null` and its opposite. */
 export function compileComparator(session: Session, filter: Filter, kind: Kind): Test {
   const { field, comparator, value } = filter;
+  const takesEmpty = session.tenant.speaks('unequal-takes-empty');
   switch (comparator) {
     case 'is null':
       return (stored) => stored === null;
@@ -58,7 +59,8 @@ export function compileComparator(session: Session, filter: Filter, kind: Kind):
     }
     case 'not in': {
       const listed = new Set(readOperands(session, field, kind, value));
-      return (stored) => stored !== null && !listed.has(null) && !listed.has(stored);
+      return (stored) =>
+        (stored !== null || takesEmpty) && !listed.has(null) && !listed.has(stored);
     }
     case '=': {
       const operand = readOperand(session, field, kind, value);
@@ -66,7 +68,7 @@ export function compileComparator(session: Session, filter: Filter, kind: Kind):
     }
     case '!=': {
       const operand = readOperand(session, field, kind, value);
-      return (stored) => stored !== null && stored !== operand;
+      return (stored) => (stored !== null || takesEmpty) && stored !== operand;
     }
     default:
       return ordering(kind, comparator, readOperand(session, field, kind, value));

@@ -14,18 +14,25 @@ export interface Condition {
   required: Filter[];
   /** Every filter, also those that only one branch has. */
   all: Filter[];
+  /** How many times a join would give a row that matches. */
+  copiesOf: (row: Row) => number;
 }
 
 function compileFilter(reader: Reader, table: Table, filter: Filter): Condition {
   const isOnComment = table.entity.name.endsWith('Comments') && filter.field === 'content';
   if (isOnComment && filter.comparator === 'like' && reader.tenant.speaks('like-no-comments'))
     throw badRequest('Field "content" cannot be filtered');
-  const path = resolvePath(reader, table, filter.field);
+  const seesDeleted = reader.tenant.speaks('filters-see-deleted') && {
+    includeDeletedRelations: true,
+  };
+  const path = resolvePath({ ...reader, ...seesDeleted }, table, filter.field);
   const accepts = compileComparator(reader, filter, path.kind);
   const test: RowTest = path.toMany
     ? (row) => path.read(row).some(accepts)
     : (row) => accepts(path.read(row));
-  return { test, required: [filter], all: [filter] };
+  const copiesOf = (row: Row): number =>
+    path.toMany ? path.read(row).filter(accepts).length || 1 : 1;
+  return { test, required: [filter], all: [filter], copiesOf };
 }
 
 /** Undefined when nothing is left to test: a disabled filter or an empty group selects every row. */
@@ -42,10 +49,12 @@ export function compileConditions(
   const members = filters.flatMap((member) => compileConditions(reader, table, member) ?? []);
   if (members.length <= 1) return members[0];
   const all = members.flatMap((member) => member.all);
+  const copiesOf = (row: Row): number => Math.max(...members.map((member) => member.copiesOf(row)));
   if (operator === 'or')
-    return { test: (row) => members.some(({ test }) => test(row)), required: [], all };
+    return { test: (row) => members.some(({ test }) => test(row)), required: [], all, copiesOf };
   return {
     all,
+    copiesOf,
     test: (row) => members.every(({ test }) => test(row)),
     required: members.flatMap(({ required }) => required),
   };

@@ -54,7 +54,7 @@ function joinedBy(reader: Reader, table: Table, [name = '', ...rest]: string[]):
 export function compileMatcher(reader: Reader, table: Table, selection: Selection): Matcher {
   const condition = compileConditions(reader, table, selection.conditions ?? {});
   const inScope = SCOPES[selection.deletedScope];
-  const hasWords = compileFullText(table, selection.searchValue ?? '');
+  const hasWords = compileFullText(reader, table, selection.searchValue ?? '');
   const joined = reader.tenant.speaks('inner-joins') ? (condition?.all ?? []) : [];
   const joins = joined.map(({ field }) => joinedBy(reader, table, field.split('.')));
   const test: RowTest = (row) =>
@@ -62,6 +62,7 @@ export function compileMatcher(reader: Reader, table: Table, selection: Selectio
     (condition?.test(row) ?? true) &&
     hasWords(row) &&
     joins.every((join) => join(row));
+  const copiesOf = (reader.tenant.speaks('to-many-joined') && condition?.copiesOf) || (() => 1);
   const idFilters = condition?.required.filter(({ field }) => field === 'id') ?? [];
 
   return ({ limit = Infinity, descending = false } = {}) => {
@@ -70,8 +71,8 @@ export function compileMatcher(reader: Reader, table: Table, selection: Selectio
     const matches: Row[] = [];
     for (let step = 0; step < end - start && matches.length < limit; step++) {
       const row = rows[descending ? end - 1 - step : start + step];
-      if (row && test(row)) matches.push(row);
+      if (row && test(row)) matches.push(...Array<Row>(copiesOf(row)).fill(row));
     }
-    return matches;
+    return matches.slice(0, limit);
   };
 }

@@ -9,6 +9,7 @@ import {
   toMany,
   toOne,
   translated,
+  SEARCHABLE,
 } from './field-specs.js';
 import type { EntitySpec } from './model.js';
 
@@ -56,7 +57,7 @@ export const CORE_ENTITIES: EntitySpec[] = [
     fields: [
       text('firstName', { ...titled('First name', "Ім'я"), notNull: true }),
       text('lastName', titled('Last name', 'Прізвище')),
-      text('fullName', titled('Full name', "Повне ім'я")),
+      text('fullName', { ...titled('Full name', "Повне ім'я"), ...SEARCHABLE }),
       text('position', titled('Position', 'Посада')),
       // Assumed: no source names a field for a person's address.
       text('email', titled('E-mail', 'Ел. пошта')),

@@ -40,3 +40,6 @@ export function ownedRows(name: string, relationTarget: string, inverse: string)
 export function titled(en: string, uk: string): { title: Title } {
   return { title: { en, uk } };
 }
+
+/** Assumed for a task's title and a user's name, which the vendor's clients look for by full text. */
+export const SEARCHABLE = { options: { searchable: true } };

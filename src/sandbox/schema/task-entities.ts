@@ -11,6 +11,7 @@ import {
   titled,
   toMany,
   toOne,
+  SEARCHABLE,
 } from './field-specs.js';
 import type { EntitySpec } from './model.js';
 
@@ -20,7 +21,7 @@ const TASKS: EntitySpec = {
   titleField: 'title',
   options: { comments: true, approvals: true, timeTracking: true, hierarchy: true },
   fields: [
-    text('title', { ...titled('Title', 'Назва'), notNull: true }),
+    text('title', { ...titled('Title', 'Назва'), notNull: true, ...SEARCHABLE }),
     html('htmlDescription', titled('Description', 'Опис')),
     text('plainDescription'),
     text('resultText', titled('Result', 'Результат')),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { createReadStream, createWriteStream, lstatSync, statSync } from 'node:fs';
 import { access, constants, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -91,6 +92,8 @@ export class DiskFiles implements LocalFiles {
       await mkdir(paths.dirname(wanted), { recursive: true });
       partial = paths.join(paths.dirname(wanted), `suppa-${randomUUID()}.part`);
       const output = createWriteStream(partial, { flags: 'wx' });
+      // Otherwise an early failure would remove the file before it is made.
+      await once(output, 'open');
       await pipeline(bytes, output);
       // A stranger's name never replaces a file, whatever `overwrite` says.
       const path = overwrite && !isFolder ? wanted : await claim(wanted, isFolder);

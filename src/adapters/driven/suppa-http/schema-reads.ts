@@ -36,6 +36,7 @@ const entitySchema = named.extend({ fields: z.array(wireField) }).transform((raw
     name: raw.name,
     title: languagesOf(raw.title),
     titleField: nameIn(raw.representativeField),
+    isTabularPart: raw.type === 'tabular-part',
     options,
     fields: fields.map((field) => toField(withGroup(field, raw.name))),
     raw,
@@ -105,7 +106,6 @@ export function schemaReads(channel: Channel): SchemaReader {
 
     nodeTypes: () => readNodeCatalogue(channel),
     customFields(entity, where) {
-      note(forAgent('assumed', 'The routes for custom fields are assumed.'));
       const body =
         'recordId' in where ? { [wire.keys.recordId]: where.recordId } : contextBody(wire, where);
       return send({ route: 'resolveCustomFields', params: { entity }, body, reply: liveFields });

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { fold } from './names.js';
+import { listSome } from './quote.js';
 
 const LONGEST_COMPARED = 100;
 
@@ -41,4 +42,16 @@ export function nearest(typed: string, names: readonly string[]): string | undef
 export function nearestHint(typed: string, names: readonly string[]): string {
   const found = nearest(typed, names);
   return found === undefined ? '' : ` The nearest is ${JSON.stringify(found)}.`;
+}
+
+/** The same for one word of a longer name, as when a first name is typed in another grammatical case. */
+export function nearestByWord(typed: string, names: readonly string[]): string {
+  const word = nearest(typed, [...new Set(names.flatMap((name) => name.split(' ')))]);
+  const found = names.filter((name) => word !== undefined && name.split(' ').includes(word));
+  return found.length === 0
+    ? ''
+    : ` The nearest: ${listSome(
+        found.map((name) => JSON.stringify(name)),
+        5,
+      )}.`;
 }

@@ -93,6 +93,16 @@ export class Calendar {
     return time.toFormat(PERIOD_FORMATS[period]);
   }
 
+  /** Every period from the first of these to the last. Nothing, if there are more than `most`. */
+  periodsBetween(names: string[], period: Period, most: number): string[] | undefined {
+    const [format, last] = [PERIOD_FORMATS[period], names.at(-1)];
+    const all = names.slice(0, 1);
+    const start = DateTime.fromFormat(all[0] ?? '', format, { ...this.options, zone: 'utc' });
+    while (all.at(-1) !== last && all.length <= most)
+      all.push(start.plus({ [period]: all.length }).toFormat(format));
+    return all.length <= most ? all : undefined;
+  }
+
   private get options(): { zone: string; locale: string } {
     // Naming a locale spares luxon a slow look at the system's.
     return { zone: this.zone, locale: 'en-US' };

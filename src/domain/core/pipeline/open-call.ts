@@ -24,7 +24,7 @@ import { visibleApi } from '../policy/visible-api.js';
 import { VisibleSchemas } from '../policy/visible-schemas.js';
 import { explainingReads } from '../read/explain-refusals.js';
 import { withNumbers } from '../read/with-numbers.js';
-import { withoutJoins } from '../read/without-joins.js';
+import { ExactReader } from '../read/exact/exact-reader.js';
 import type { SchemaCache } from '../schemas/schema-cache.js';
 import { Schemas } from '../schemas/schemas.js';
 import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
@@ -89,7 +89,7 @@ export interface OpenCall {
 
 function restricted(
   raw: SuppaApi,
-  { tenant, note, signal }: Pick<CallScope, 'tenant' | 'note' | 'signal'>,
+  { tenant, signal }: Pick<CallScope, 'tenant' | 'signal'>,
   { settings, schemaCache }: CallParts,
 ): Pick<OpenCall, 'api' | 'lists'> & { schemas: Schemas } {
   const lists = new EntityLists(
@@ -97,8 +97,11 @@ function restricted(
     new Schemas(raw, schemaCache, tenant, signal),
     raw.records,
   );
+  const languages = [
+    ...new Set(['en', 'uk', settings.language, ...(settings.titleLanguages ?? [])]),
+  ];
   // Beneath the entity lists, which judge what the caller asked and not how it is sent.
-  const reader = withoutJoins(raw.records, lists.schemas, note);
+  const reader = new ExactReader(raw.records, lists.schemas, languages);
   const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
   if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
   return {
@@ -134,7 +137,7 @@ export async function openCall(
   const claims = new Claims(parts.locks, tenant.origin, signal);
   const { api, lists, schemas } = restricted(
     await connector.open({ tenant, token, signal, note, batch }),
-    { tenant, note, signal },
+    { tenant, signal },
     parts,
   );
   const records = explainingReads(api.records, schemas);
@@ -185,7 +188,7 @@ export async function openCall(
   async function startBatch(): Promise<SuppaApi> {
     batch.isRunning = true;
     const steady = await connector.open({ tenant, token, signal: undefined, note, batch });
-    return restricted(steady, { tenant, note, signal: undefined }, parts).api;
+    return restricted(steady, { tenant, signal: undefined }, parts).api;
   }
   async function rehearsing(made: MadeRows, work: () => Promise<void>): Promise<void> {
     [madeRows, context.isRehearsal] = [made, true];

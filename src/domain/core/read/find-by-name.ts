@@ -1,22 +1,16 @@
 import { SuppaError } from '../../base/errors.js';
 import { forAgent } from '../../base/notices.js';
 import type * as NameMatching from '../../base/text/name-matching.js';
-import {
-  APOSTROPHES,
-  AT_ME,
-  fold,
-  holdsEveryWord,
-  isEmail,
-  wordsOf,
-} from '../../base/text/names.js';
-import { nearestHint } from '../../base/text/nearest.js';
+import { AT_ME, fold, holdsEveryWord, isEmail, wordsOf } from '../../base/text/names.js';
+import { nearestByWord, nearestHint } from '../../base/text/nearest.js';
 import { clip, listSome, quote } from '../../base/text/quote.js';
-import { anyOf, where, type Filter } from '../../platform/filters.js';
+import { where, type Filter } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { ReadContext } from '../call/call-context.js';
+import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { currentUser } from './current-user.js';
 import { emailField } from './email-field.js';
+import { holdsWord } from './exact/text-search.js';
 import { hiddenFromKey } from './explain-empty.js';
 import { PAGE_SIZE } from './paging.js';
 import { readRows, type RowQuery } from './read-rows.js';
@@ -42,34 +36,15 @@ const MOST_WORDS_SENT = 6;
 /** The tenant cannot search across alphabets, so up to this many names are read and compared here. */
 export const MOST_NAMES_READ = { people: 10_000, titles: 1500 };
 
-/** Text that `like` matches as it stands, but for any kind of apostrophe. */
-export function likeLiteral(text: string): string {
-  return text.replace(/[\\%_]/g, '\\$&').replace(APOSTROPHES, '_');
-}
-
-/** Whether `like` ignores case is unknown, so the usual spellings are all sent. */
-function holdsWord(field: string, word: string): Filter {
-  const lower = word.toLowerCase();
-  const capitalised = lower.charAt(0).toUpperCase() + lower.slice(1);
-  const spellings = [...new Set([word, lower, capitalised, word.toUpperCase()])];
-  return anyOf(...spellings.map((spelling) => where(field, 'like', `%${likeLiteral(spelling)}%`)));
-}
-
-type NameQuery = Pick<RowQuery, 'filters' | 'text'>;
-
 interface Found {
   rows: Row[];
   /** More rows may match than these. */
   cut: boolean;
 }
 
-function queryFor(kind: Nameable, { filters = [], text }: NameQuery): RowQuery {
+function queryFor(kind: Nameable, filters: Filter[]): RowQuery {
   const defaults: Projection = { id: true, [kind.nameField]: true, ...kind.extra };
-  return { defaults, text, filters: [...(kind.filters ?? []), ...filters] };
-}
-
-function reader(context: ReadContext, kind: Nameable): (query: NameQuery) => Promise<Row[]> {
-  return (query) => readRows(context, kind.entity, queryFor(kind, query));
+  return { defaults, filters: [...(kind.filters ?? []), ...filters] };
 }
 
 const isFull = (rows: Row[]): boolean => rows.length >= PAGE_SIZE - 1;
@@ -83,7 +58,7 @@ const namesIn =
 
 /** Every row that passes, or the first page where there are too many. */
 async function readAll(context: ReadContext, kind: Nameable, filters: Filter[]): Promise<Found> {
-  const query = queryFor(kind, { filters });
+  const query = queryFor(kind, filters);
   const rows = await readRows(context, kind.entity, query);
   if (!isFull(rows)) return { rows, cut: false };
   const total = await context.records.count(kind.entity, { filters: query.filters });
@@ -92,21 +67,23 @@ async function readAll(context: ReadContext, kind: Nameable, filters: Filter[]):
   return { rows: await readRows(context, kind.entity, query, whole), cut: false };
 }
 
-/** A call with many names reads the table once. */
-const tables = new WeakMap<ReadContext, Map<string, Promise<Found>>>();
+const readsOf = oncePerCall(() => Promise.resolve(new Map<string, Promise<Found>>()));
 
-function readTable(context: ReadContext, kind: Nameable): Promise<Found> {
-  const known = tables.get(context) ?? new Map<string, Promise<Found>>();
-  const key = JSON.stringify(kind);
-  const table = known.get(key) ?? readAll(context, kind, []);
-  tables.set(context, known.set(key, table));
-  return table;
+/** A call with many names asks once for each, and reads the table once. */
+async function readOnce(context: ReadContext, kind: Nameable, filters: Filter[]): Promise<Found> {
+  const [known, key] = [await readsOf(context), JSON.stringify([kind, filters])];
+  const found = known.get(key) ?? readAll(context, kind, filters);
+  known.set(key, found);
+  return found;
 }
+
+const readTable = (context: ReadContext, kind: Nameable): Promise<Found> =>
+  readOnce(context, kind, []);
 
 const holdsWords = (kind: Nameable, typed: string): Filter[] =>
   wordsOf(typed)
     .slice(0, MOST_WORDS_SENT)
-    .map((word) => holdsWord(kind.nameField, word));
+    .map((word) => holdsWord(kind.nameField, word, true));
 
 /** The rows whose name holds every typed word, in any letter case. */
 export async function searchByName(
@@ -114,16 +91,12 @@ export async function searchByName(
   kind: Nameable,
   typed: string,
 ): Promise<Found> {
-  const read = reader(context, kind);
-  // Full-text search finds the spellings that were not sent, such as "McDonald".
-  const [{ rows, cut }, byText] = await Promise.all([
-    readAll(context, kind, holdsWords(kind, typed)),
-    read({ text: typed }),
-  ]);
-  const exact = cut ? await read({ filters: [where(kind.nameField, '=', typed)] }) : [];
+  const { rows, cut } = await readOnce(context, kind, holdsWords(kind, typed));
+  const whole = queryFor(kind, [where(kind.nameField, '=', typed)]);
+  const exact = cut ? await readRows(context, kind.entity, whole) : [];
   const isHit = (row: Row): boolean =>
     namesIn(kind)(row).some((name) => holdsEveryWord(name, typed));
-  return { rows: distinct([...rows, ...byText, ...exact]).filter(isHit), cut };
+  return { rows: distinct([...rows, ...exact]).filter(isHit), cut };
 }
 
 async function withEmail(context: ReadContext, kind: Nameable, typed: string): Promise<Row[]> {
@@ -131,7 +104,7 @@ async function withEmail(context: ReadContext, kind: Nameable, typed: string): P
   if (!field) return [];
   const addressed = { ...kind, extra: { ...kind.extra, [field]: true as const } };
   const isHit = (row: Row): boolean => textsOf(row[field]).map(fold).includes(fold(typed));
-  const hits = (await readAll(context, addressed, [holdsWord(field, typed.trim())])).rows.filter(
+  const hits = (await readOnce(context, addressed, [holdsWord(field, typed.trim())])).rows.filter(
     isHit,
   );
   return hits.length > 0 ? hits : (await readTable(context, addressed)).rows.filter(isHit);
@@ -236,7 +209,8 @@ export async function findByName(
   const found = await chooseAmong(context, matches, kind, typed, what);
   if (found) return found;
   const { rows, cut } = await readTable(context, kind);
-  const hint = nearestHint(typed, rows.flatMap(namesIn(kind)));
+  const names = rows.flatMap(namesIn(kind));
+  const hint = nearestHint(typed, names) || (kind.isPerson ? nearestByWord(typed, names) : '');
   throw new SuppaError(
     'not_found',
     `${what} ${quote(typed)} matches no record of ${kind.entity}.${hint}`,

@@ -19,7 +19,7 @@ export interface Pager<Item> {
   endsWith(items: Item[]): Promise<boolean>;
 }
 
-function pagesRepeat(count: number): SuppaError {
+export function pagesRepeat(count: number): SuppaError {
   return new SuppaError(
     'bad_reply',
     `After ${count} rows the tenant sent only rows that it had sent before, although more match.`,

@@ -1,14 +1,22 @@
-import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
-import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { invalidArgument, unlessRefused } from '../../base/errors.js';
+import { idOf, isJsonObject, textAt, type Json } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
 import { fold, meansMe } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
 import { dateOf, type Calendar } from '../../base/time/calendar.js';
-import { isDateOnly, isEnum, isTime, targetOf } from '../../platform/field-kinds.js';
+import {
+  ENVELOPE,
+  isDateOnly,
+  isEnum,
+  isTime,
+  targetOf,
+  valuesTableOf,
+} from '../../platform/field-kinds.js';
 import {
   allOf,
   anyOf,
   CURRENT_USER,
+  isNegative,
   where,
   type Condition,
   type Filter,
@@ -83,21 +91,8 @@ async function exactItem(
   const group = field.subType ?? field.relationTarget;
   // One may be allowed to filter by an enum whose values one may not list.
   if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
-  try {
-    const { id, value } = await findEnumValue(context, group, item, path);
-    return typeof value === 'string' ? value : id;
-  } catch (error) {
-    if (!hasCode(error, 'not_found')) throw error;
-    // Still compared, since old rows may hold a value that has been retired.
-    context.note(
-      forPerson(
-        'risk',
-        `${error.message} ${error.next}`,
-        `Значення у фільтрі не знайдено. ${error.message}`,
-      ),
-    );
-    return item;
-  }
+  const { id, value } = await findEnumValue(context, group, item, path);
+  return typeof value === 'string' ? value : id;
 }
 
 /** Ids and names compare with the relation's id, a pattern with its title, an enum with its value. */
@@ -134,20 +129,47 @@ async function onRelation(
   );
 }
 
-async function prepare(filter: Filter, entity: string, context: ReadContext): Promise<Filter> {
-  if ('filters' in filter) {
-    return { ...filter, filters: await prepareFilters(context, entity, filter.filters) };
-  }
-  const { value } = filter;
+/** The fields along a path, also inside the envelope of custom values. None, if it leads nowhere. */
+async function trailOf(
+  { schemas }: ReadContext,
+  entity: string,
+  path: string,
+): Promise<FieldSchema[]> {
+  const isCustom = path.startsWith(`${ENVELOPE}.`);
+  const resolved = isCustom
+    ? await unlessRefused(
+        resolvePath(schemas, valuesTableOf(entity), path.slice(ENVELOPE.length + 1)),
+      )
+    : await resolvePath(schemas, entity, path);
+  return resolved && 'trail' in resolved && resolved.field ? resolved.trail : [];
+}
+
+async function spelt(filter: Condition, entity: string, context: ReadContext): Promise<Filter> {
+  const { field: path, comparator, value } = filter;
   if (value === undefined) return filter;
-  const resolved = await resolvePath(context.schemas, entity, filter.field);
-  const field = 'problem' in resolved ? undefined : resolved.field;
+  const [field, holder] = (await trailOf(context, entity, path)).toReversed();
   if (field && isTime(field)) return onTime({ ...filter, value }, field, context.calendar);
   if (field && targetOf(field)) return onRelation({ ...filter, value }, field, context);
+  if (holder && isEnum(holder) && field?.name === 'value' && EQUALITIES.includes(comparator)) {
+    const texts = Array.isArray(value)
+      ? value.map((one) => textAt(one) ?? quote(one))
+      : (textAt(value) ?? quote(value));
+    return onRelation(
+      { field: path.slice(0, -'.value'.length), comparator, value: texts },
+      holder,
+      context,
+    );
+  }
   return filter;
 }
 
-/** Turns filters as people write them (days, bare ids, enum values) into exact ones. */
+async function prepare(filter: Filter, entity: string, context: ReadContext): Promise<Filter> {
+  if ('filters' in filter)
+    return { ...filter, filters: await prepareFilters(context, entity, filter.filters) };
+  return { ...(await spelt(filter, entity, context)), meant: isNegative(filter) ? 'none' : 'some' };
+}
+
+/** Turns filters as people write them (days, bare ids, enum values) into exact ones, once. */
 export function prepareFilters(
   context: ReadContext,
   entity: string,

@@ -16,9 +16,9 @@ import { readWholeList } from './whole-list.js';
 export { scanRows } from './scan.js';
 
 export interface RowQuery extends Omit<Query, 'fields'> {
-  /** Our own projection. Its rows are trimmed. */
+  /** Our own projection. */
   defaults: Projection;
-  /** The caller's, which replaces it. Its rows come back as the tenant sent them. */
+  /** The caller's, which replaces it. */
   fields?: Projection | undefined;
 }
 
@@ -39,7 +39,7 @@ export async function readRows(
   const rows = await (isWhole && !query.arranged
     ? readWholeList(context, entity, query, window)
     : searchWindow(context.records, entity, query, window));
-  return fields ? rows : rows.map((row) => withoutLiveMarks(row, defaults));
+  return rows.map((row) => withoutLiveMarks(row, query.fields));
 }
 
 /** A database sorts empty values as the largest, so "the five biggest" may be five with none. */

@@ -1,16 +1,19 @@
 import { unlessRefused } from '../../base/errors.js';
 import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
+import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
+import type { AutomationSummary } from '../../ports/automations.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
+import { automationsNaming } from './automation-references.js';
 import { customSlot, ownSlot, type Slot } from './slots.js';
 
 /** A field of some entity that can point at the records in question. */
 export type Referrer = { entity: string; slot: Slot };
 
-export type Reference = { entity: string; field: string; count: number };
+export type Reference = { entity: string; field: string; count: number; ids?: number[] };
 
 export async function referrersIn(
   context: ReadContext,
@@ -36,6 +39,7 @@ export const pointingAt = ({ slot }: Referrer, ids: number[]): Filter[] => [
 
 export interface References {
   found: (Referrer & { count: number })[];
+  automations: AutomationSummary[];
   /** Why there may be more. */
   gaps: Remark[];
 }
@@ -61,8 +65,11 @@ export async function findReferences(
       async (entity) => (await unlessRefused(countIn(entity))) ?? (unread.push(entity.name), []),
     ),
   );
+  const automations = await unlessRefused(automationsNaming(context, target, ids));
+  if (!automations && !unread.includes(AUTOMATIONS)) unread.push(AUTOMATIONS);
   return {
     found: found.flat(),
+    automations: automations ?? [],
     gaps: [
       ...(unread.length > 0
         ? [
@@ -86,8 +93,13 @@ export async function findReferences(
   };
 }
 
-export const referenceRows = ({ found }: References): Reference[] =>
-  found.map(({ entity, slot, count }) => ({ entity, field: slot.name, count }));
+export function referenceRows({ found, automations }: References): Reference[] {
+  const ids = automations.map(({ id }) => id);
+  return [
+    ...found.map(({ entity, slot, count }) => ({ entity, field: slot.name, count })),
+    ...(ids.length > 0 ? [{ entity: AUTOMATIONS, field: 'nodes', count: ids.length, ids }] : []),
+  ];
+}
 
 /** For the preview of a delete. */
 export async function referenceWarnings(

@@ -20,10 +20,11 @@ export interface ScanOptions {
   largePages?: boolean;
 }
 
+type Reading = Pick<ReadContext, 'records'>;
 type ReadAfter = (id: number) => Promise<Row[]>;
 
 function pageReader(
-  { records }: ReadContext,
+  { records }: Reading,
   entity: string,
   query: Omit<Query, 'order'>,
   largePages: boolean,
@@ -98,7 +99,7 @@ class ReadAhead {
 
 /** Every matching row, in the order of ids. Paging by id loses none to concurrent edits or to a cap on pages. */
 export async function* scanRows(
-  context: ReadContext,
+  context: Reading,
   entity: string,
   query: Omit<Query, 'order'>,
   { sideBySide = false, largePages = false }: ScanOptions = {},

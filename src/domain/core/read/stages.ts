@@ -12,6 +12,7 @@ import { getRow, readRows } from './read-rows.js';
 
 export const OPEN_STATUSES = ['active', 'inprogress'];
 export const COMPLETED = 'completed';
+export const CLOSED_STATUSES = [COMPLETED, 'cancelled'];
 
 export const STAGE_FIELDS: Projection = {
   name: true,
@@ -21,6 +22,12 @@ export const STAGE_FIELDS: Projection = {
 };
 
 export const statusOf = (stage: Row): string | undefined => textAt(stage, 'status', 'value');
+
+/** Of a task that was read with its stage's status and its `closedAt`. */
+export const isClosed = ({ stage, closedAt }: Row): boolean =>
+  stage == null
+    ? closedAt != null
+    : CLOSED_STATUSES.includes(textAt(stage, 'status', 'value') ?? '');
 
 /** False for a workflow's own row, which has no workflow, or itself. */
 export function isStage(row: Row): boolean {

@@ -5,7 +5,7 @@ import { onlyRow } from '../../core/call/plan.js';
 import { noteNamesakes } from '../../core/read/note-namesakes.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { editedGraph, EMPTY_GRAPH } from './edit-graph.js';
-import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { edgesArgument, nodesArgument, zoneArgument } from './graph-arguments.js';
 import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
 
@@ -21,9 +21,15 @@ export const createAutomation = defineOperation({
     nodes_json: nodesArgument,
     edges_json: edgesArgument.optional(),
     description: z.string().optional(),
+    timezone: zoneArgument,
   },
-  async plan({ name, description, nodes_json: nodes, edges_json: edges = [] }, context) {
-    const draft = editedGraph(context, EMPTY_GRAPH, { nodes, edges }, await nodeCatalogue(context));
+  async plan({ name, description, timezone, nodes_json: nodes, edges_json: edges = [] }, context) {
+    const draft = editedGraph(
+      context,
+      EMPTY_GRAPH,
+      { nodes, edges, timezone },
+      await nodeCatalogue(context),
+    );
     await preFlight(context, draft);
     await noteNamesakes(context, { entity: AUTOMATIONS, noun: 'automation', name });
     const codec = context.codecs.automations;

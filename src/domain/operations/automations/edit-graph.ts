@@ -1,5 +1,5 @@
 import { invalidArgument, type SuppaError } from '../../base/errors.js';
-import { patched } from '../../base/json.js';
+import { objectOr, patched, textAt } from '../../base/json.js';
 import { forAgent, forPerson } from '../../base/notices.js';
 import { includesName } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
@@ -16,6 +16,7 @@ const BRANCHING = ['if', 'switch'];
 export const EMPTY_GRAPH: Graph = { nodes: [], edges: [] };
 
 export interface GraphEdit {
+  timezone?: string | undefined;
   nodes?: GraphNode[] | undefined;
   edges?: GivenEdge[] | undefined;
 }
@@ -88,6 +89,9 @@ function takeStored(unused: GraphEdge[], edge: GivenEdge): GraphEdge | undefined
   return alike[0] && unused.splice(unused.indexOf(alike[0]), 1)[0];
 }
 
+const hasSchedule = (nodes: GraphNode[]): boolean =>
+  nodes.some(({ type, parameters }) => /schedule/i.test(type) || 'cron' in parameters);
+
 /** The given nodes and edges, each with the keys of its stored self that it does not name. */
 export function editedGraph(
   context: ReadContext,
@@ -109,5 +113,15 @@ export function editedGraph(
       input: edge.input ?? old?.input ?? 0,
     };
   });
-  return { ...stored, nodes, edges: edges ?? stored.edges };
+  // A first schedule means the user's own clock.
+  const isFirstSchedule = hasSchedule(nodes) && !hasSchedule(stored.nodes);
+  const usual =
+    isFirstSchedule && !textAt(stored.settings, 'timezone') ? context.calendar.zone : undefined;
+  const timezone = edit.timezone ?? usual;
+  return {
+    ...stored,
+    nodes,
+    edges: edges ?? stored.edges,
+    ...(timezone !== undefined && { settings: { ...objectOr(stored.settings), timezone } }),
+  };
 }

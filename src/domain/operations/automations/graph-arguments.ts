@@ -46,3 +46,5 @@ export const edgesArgument = z
   )
   .max(2000)
   .describe('[{source, target, output?, input?}]');
+
+export const zoneArgument = shortText.optional().describe('Of its schedule, such as Europe/Kyiv');

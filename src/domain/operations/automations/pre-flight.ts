@@ -5,10 +5,12 @@ import { nearestHint } from '../../base/text/nearest.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { resolvePath } from '../../core/read/field-path.js';
+import { entityIn, entityOfGraph } from '../../core/read/graph-values.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { EMPTY_GRAPH } from './edit-graph.js';
 import { edgeLabel } from './graph-differences.js';
 import { looksLikeTrigger, nodeCatalogue, type NodeCatalogue } from './node-types.js';
+import { scheduleFaults, valueFaults } from './value-faults.js';
 
 function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
   const reached = new Set(starts);
@@ -83,13 +85,10 @@ const literals = (values: (Json | undefined)[]): string[] =>
     typeof value === 'string' && value !== '' && !value.includes('{{') ? [value] : [],
   );
 
-const entityIn = ({ parameters }: GraphNode): Json | undefined =>
-  parameters.entity ?? parameters.entityName;
-
 async function referenceFaults(
   { schemas }: ReadContext,
   node: GraphNode,
-  inherited: Json | undefined,
+  inherited: string | undefined,
 ): Promise<string[]> {
   const { field, fieldName, fields, values } = node.parameters;
   const [entity] = literals([entityIn(node) ?? inherited]);
@@ -113,17 +112,15 @@ async function referenceFaults(
 
 async function faultsOf(context: ReadContext, graph: Graph): Promise<string[]> {
   const catalogue = await nodeCatalogue(context);
-  // A node that names no entity is about the graph's, where the graph's starts agree on one.
-  const starts = graph.nodes
-    .filter(({ id }) => !graph.edges.some(({ target }) => target === id))
-    .map(entityIn);
-  const inherited = new Set(starts).size === 1 ? starts[0] : undefined;
+  const inherited = entityOfGraph(graph);
   return [
     ...shapeFaults(graph, catalogue),
     ...graph.nodes.flatMap((node) => typeFaults(node, catalogue, context)),
     ...(
       await Promise.all(graph.nodes.map((node) => referenceFaults(context, node, inherited)))
     ).flat(),
+    ...(await valueFaults(context, graph)),
+    ...scheduleFaults(graph),
   ];
 }
 

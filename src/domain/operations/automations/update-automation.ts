@@ -3,7 +3,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { recordId, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { editedGraph } from './edit-graph.js';
-import { edgesArgument, nodesArgument } from './graph-arguments.js';
+import { edgesArgument, nodesArgument, zoneArgument } from './graph-arguments.js';
 import { graphDifferences } from './graph-differences.js';
 import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
@@ -29,21 +29,26 @@ export const updateAutomation = defineOperation({
     nodes_json: nodesArgument.optional(),
     edges_json: edgesArgument.optional(),
     description: z.string().optional(),
+    timezone: zoneArgument,
   },
-  async plan({ automation_id, name, description, nodes_json: nodes, edges_json: edges }, context) {
-    if ((name ?? description ?? nodes ?? edges) === undefined)
+  async plan(
+    { automation_id, name, description, timezone, nodes_json: nodes, edges_json: edges },
+    context,
+  ) {
+    if ((name ?? description ?? nodes ?? edges ?? timezone) === undefined)
       throw invalidArgument(
         'The call changes nothing.',
-        'Give a name, a description, nodes or edges.',
+        'Give a name, a description, a timezone, nodes or edges.',
       );
     const automation = await readAutomation(context, automation_id);
-    const old = (nodes ?? edges) && draftOf(automation);
-    const draft = old && editedGraph(context, old, { nodes, edges }, await nodeCatalogue(context));
+    const old = (nodes ?? edges ?? timezone) ? draftOf(automation) : undefined;
+    const draft =
+      old && editedGraph(context, old, { nodes, edges, timezone }, await nodeCatalogue(context));
     if (draft) await preFlight(context, draft, old);
     const values = context.codecs.automations.row({ name, description, draft }, automation);
     return {
       target: automationTarget(automation),
-      explain: () => ({ summary: { graph: draft ? graphDifferences(old, draft) : [] } }),
+      explain: () => ({ summary: { graph: old && draft ? graphDifferences(old, draft) : [] } }),
       steps: () =>
         writeAutomation(
           context,

@@ -1,14 +1,18 @@
 import type { Json } from '../../base/json.js';
 import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
+import { isSameContext, placedFields } from '../../core/read/field-sets.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { pointingAt, type Referrer } from '../../core/read/references.js';
 import { scanRows } from '../../core/read/scan.js';
 import { slotProjection, valueIn } from '../../core/read/slots.js';
+import { link } from '../../core/write/fields/link-steps.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
 import { idsIn } from '../../core/write/to-many-change.js';
 import { isToMany } from '../../platform/field-kinds.js';
+import type { Membership } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';
+import type { FieldContext } from '../../ports/schema-api.js';
 import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 
 export interface Merge {
@@ -40,6 +44,25 @@ function repointed({ entity, slot }: Referrer, holder: Row, merge: Merge): Json 
   );
   const rows = [...new Set(ids)].map((id) => ({ id }));
   return isToMany(slot.field) ? rows : (rows[0] ?? null);
+}
+
+/** A custom field is offered by context, so the kept record's context takes on those of the merged ones. */
+export async function* offerCustomFields(
+  context: PlanContext,
+  { entity, slot }: Referrer,
+  { keep, merged }: Merge,
+): Steps<void> {
+  if (!(await context.schemas.of(entity)).options.customFields) return;
+  const kept = { field: slot.name, value: String(keep) };
+  const isMerged = ({ field, value }: FieldContext): boolean =>
+    field === slot.name && merged.includes(Number(value));
+  const missing = (await placedFields(context, entity)).filter(
+    ({ sets }) => sets.some(isMerged) && !sets.some((set) => isSameContext(set, kept)),
+  );
+  let membership: Membership = kept;
+  // Not required there, since the kept record's own rows have no value for it.
+  for (const { id } of missing)
+    membership = { setIds: yield* link(context, entity, id, membership, undefined) };
 }
 
 /** Gives how many records it changed. Any refusal stops the merge, before anything is deleted. */

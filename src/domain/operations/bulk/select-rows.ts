@@ -49,11 +49,13 @@ export function assertSelects({
 export async function selectRows(
   context: PlanContext,
   entity: string,
-  args: Arguments<typeof selectionArguments> & { search?: string | undefined },
+  args: Arguments<typeof selectionArguments> & { prepared?: Selection },
   defaults: Projection,
 ): Promise<Selected> {
-  const [ids, text] = [[...new Set(args.record_ids)], args.search];
-  const filters = await prepareFilters(context, entity, args.filters_json);
+  const ids = [...new Set(args.record_ids)];
+  const { filters, text } = args.prepared ?? {
+    filters: await prepareFilters(context, entity, args.filters_json),
+  };
   assertBatchFits(
     ids.length > 0 ? ids.length : await context.records.count(entity, { filters, text }),
     context,

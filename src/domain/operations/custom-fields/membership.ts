@@ -1,4 +1,5 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { forAgent } from '../../base/notices.js';
 import { recordIds, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
@@ -10,6 +11,8 @@ import { targetOf } from '../../platform/field-kinds.js';
 import type { Membership } from '../../ports/builder-api.js';
 import type { FieldSet } from '../../ports/codecs.js';
 import type { FieldContext } from '../../ports/schema-api.js';
+
+export const ROUTES_ARE_ASSUMED = forAgent('assumed', 'The routes for custom fields are assumed.');
 
 export const contextArguments = {
   context_field: shortText.optional().describe('Such as project'),
@@ -59,6 +62,7 @@ export async function membershipOf(
     );
   }
   await assertCustomFieldsOn(context, entity);
+  context.note(ROUTES_ARE_ASSUMED);
   if (named) return checkedContext(context, entity, named);
   const sets = await setsOf(context, entity);
   const stranger = setIds.find((id) => !sets.some((set) => set.id === id));

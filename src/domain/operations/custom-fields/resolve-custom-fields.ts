@@ -10,7 +10,7 @@ import { readableProjection } from '../../core/read/titles.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import type { LiveCustomField } from '../../ports/schema-api.js';
-import { checkedContext, contextArguments, contextOf } from './membership.js';
+import { checkedContext, contextArguments, contextOf, ROUTES_ARE_ASSUMED } from './membership.js';
 
 const rowOf = ({ id, field, required }: LiveCustomField): Row => ({
   id,
@@ -48,6 +48,7 @@ export const resolveCustomFields = defineOperation({
     if (named && recordId !== undefined)
       throw invalidArgument('Both a record and a context are given.', 'Give one of them.');
     await assertCustomFieldsOn(context, entity);
+    context.note(ROUTES_ARE_ASSUMED);
     const rows =
       recordId !== undefined
         ? await ofRecord(context, entity, recordId)

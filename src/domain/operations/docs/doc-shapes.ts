@@ -1,4 +1,6 @@
+import { valueAt } from '../../base/json.js';
 import type { Projection } from '../../platform/projection.js';
+import type { Row } from '../../ports/records-api.js';
 
 export const DOC_SUMMARY: Projection = {
   title: true,
@@ -24,3 +26,9 @@ export const PAGE_DETAILS: Projection = {
   isArchived: true,
   createdBy: { id: true, fullName: true },
 };
+
+export const ARCHIVING: Projection = { isArchived: true, doc: { isArchived: true } };
+
+/** A page is archived by itself, or with its doc. */
+export const isArchived = (page: Row): boolean =>
+  page.isArchived === true || valueAt(page.doc, 'isArchived') === true;

@@ -1,13 +1,15 @@
-import { idOf, valueAt, type Json } from '../../base/json.js';
+import { idOf, isJsonObject, omitKeys, valueAt, type Json } from '../../base/json.js';
 import type { FileContext, ReadContext } from '../../core/call/call-context.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
 import { BLOCKS } from '../../platform/entity-names.js';
+import { mergeProjections } from '../../platform/projection.js';
 import type { Shelf } from '../../ports/bookshelf.js';
 import type { Row } from '../../ports/records-api.js';
 import { plainTextOf } from './block-text.js';
 import { blockShape } from './blocks.js';
+import { ARCHIVING, isArchived } from './doc-shapes.js';
 
 /** Past this much text, only the blocks that match are kept, so that memory does not follow the tenant's size. */
 const MOST_CHARS = 10_000_000;
@@ -19,11 +21,15 @@ export type Passage = {
   id: number | string;
   title: string;
   doc?: Json | undefined;
+  archived?: true;
   text: string;
 };
 
 async function livePages(context: ReadContext): Promise<Row[]> {
-  const fields = { title: true, description: true, doc: { id: true, title: true } } as const;
+  const fields = mergeProjections(
+    { title: true, description: true, doc: { id: true, title: true } },
+    ARCHIVING,
+  );
   const query = { fields, includeDeletedRelations: true };
   const pages: Row[] = [];
   for await (const rows of scanRows(context, 'Pages', query, IN_FEW_REQUESTS))
@@ -58,12 +64,13 @@ async function linesByPage(context: ReadContext, query: string): Promise<Map<num
 export async function pagePassages(context: ReadContext, query: string): Promise<Passage[]> {
   const pages = await livePages(context);
   const lines = await linesByPage(context, query);
-  return pages.map(({ id, title, description, doc }) => ({
+  return pages.map(({ title, description, ...page }) => ({
     scope: 'pages',
-    id,
+    id: page.id,
     title: inLanguage(title, context.language) ?? '',
-    doc,
-    text: [...textsOf(description), ...(lines.get(id) ?? [])].join('\n'),
+    doc: isJsonObject(page.doc) ? omitKeys(page.doc, ['isArchived']) : page.doc,
+    ...(isArchived(page) && { archived: true }),
+    text: [...textsOf(description), ...(lines.get(page.id) ?? [])].join('\n'),
   }));
 }
 

@@ -32,6 +32,10 @@ async function passagesIn(
   }
 }
 
+/** The manual uses the same everyday words, and would crowd out the company's own pages. */
+const placeOf = ({ scope, archived }: Passage): number =>
+  scope === 'manual' ? 2 : archived ? 1 : 0;
+
 export const searchDocs = defineOperation({
   name: 'search_docs',
   summary:
@@ -50,10 +54,7 @@ export const searchDocs = defineOperation({
       import('../../base/text/ranking.js'),
       ...scopes.map((one) => passagesIn(context, query, one, scope === 'all')),
     ]);
-    // The manual uses the same everyday words, and would crowd out the company's own pages.
-    const hits = rank(query, found.flat()).sort(
-      (a, b) => Number(a.scope === 'manual') - Number(b.scope === 'manual'),
-    );
+    const hits = rank(query, found.flat()).sort((a, b) => placeOf(a) - placeOf(b));
     if (hits.length === 0)
       context.note(forAgent('empty', `None of ${found.flat().length} passages has these words.`));
     if (hits.length > limit)

@@ -6,6 +6,7 @@ import { someText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
+import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { linkTo, readLink } from '../../core/read/links.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';
 import { inLanguage, titleOf } from '../../core/read/titles.js';
@@ -13,8 +14,9 @@ import { isHtmlText } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
+import { ARCHIVING, isArchived } from '../docs/doc-shapes.js';
 import { readBlocks } from '../docs/page-content.js';
-import { kindOf, readSources, refOf, taskComments } from './sources.js';
+import { commentsOn, kindOf, readSources, refOf } from './sources.js';
 
 const LATEST_COMMENTS = 30;
 
@@ -37,7 +39,8 @@ async function locate(
   throw new SuppaError(
     'not_found',
     `No task has the short id ${quote(typed)}.`,
-    "A record's own id follows its entity, as in Tasks:12.",
+    (await hiddenFromKey(context, 'Tasks')) ??
+      "A record's own id follows its entity, as in Tasks:12.",
   );
 }
 
@@ -52,10 +55,15 @@ function plain(value: Json | undefined, language: string): string {
   );
 }
 
-async function commentSections(context: ReadContext, id: number): Promise<string[]> {
+async function commentSections(
+  context: ReadContext,
+  entity: string,
+  id: number,
+): Promise<string[]> {
   const { htmlToMarkdown } = await import('./html-to-markdown.js');
-  const comments = await taskComments(
+  const comments = await commentsOn(
     context,
+    entity,
     { filters: [where('owner.id', '=', id)] },
     LATEST_COMMENTS + 1,
   );
@@ -106,9 +114,12 @@ export const fetchItem = defineOperation({
     const body = await (entity === 'Pages'
       ? pageText(context, id)
       : fieldList(context, schema, row));
+    const page =
+      entity === 'Pages' &&
+      (await findRow(context, entity, { filters: [where('id', '=', id)], defaults: ARCHIVING }));
     const sections = await readSources(context, [
       [entity, () => Promise.resolve([body])],
-      ['comments', async () => (entity === 'Tasks' ? commentSections(context, id) : [])],
+      ['comments', () => commentSections(context, entity, id)],
     ]);
     return {
       id: refOf(entity, id),
@@ -120,6 +131,7 @@ export const fetchItem = defineOperation({
         entity_name: entity,
         record_id: id,
         updatedAt: row.updatedAt,
+        ...(page && isArchived(page) && { archived: true }),
       },
     };
   },

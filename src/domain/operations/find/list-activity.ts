@@ -11,10 +11,19 @@ import { linkTo } from '../../core/read/links.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { anyOf, where, type Filter } from '../../platform/filters.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
 import { byId } from '../tasks/task-filters.js';
 import { assigneeId, projectArgument, projectId } from '../tasks/task-names.js';
 import { PERSON } from '../tasks/task-shape.js';
-import { MOST_ENTITIES, readSources, refOf, taskComments } from './sources.js';
+import {
+  commentsOn,
+  fromThreads,
+  MOST_ENTITIES,
+  readSources,
+  refOf,
+  usualEntities,
+  visibleToKey,
+} from './sources.js';
 
 type Event = {
   event: string;
@@ -30,6 +39,8 @@ type Scope = {
   project: number | undefined;
   person: number | undefined;
   limit: number;
+  /** Whether the caller chose the entities. */
+  areNamed: boolean;
 };
 
 /** Each event's time, and the fields that may say who caused it. */
@@ -39,27 +50,43 @@ const EVENTS = [
   { event: 'changed', time: 'updatedAt', actors: ['updatedBy'] },
 ];
 
+const fieldsPointingAt = ({ fields }: EntitySchema, target: string): string[] =>
+  fields
+    .filter((field) => field.type === 'many-to-one' && field.relationTarget === target)
+    .map(({ name }) => name);
+
+/** Keeps the records that point at this one. Nothing, where the entity has no such field. */
+function linkedTo(
+  schema: EntitySchema,
+  target: string,
+  id: number | undefined,
+  path = '',
+): Filter[] | undefined {
+  if (id === undefined) return [];
+  if (schema.name === 'Projects' && target === 'Projects') return [where(`${path}id`, '=', id)];
+  const fields = fieldsPointingAt(schema, target);
+  return fields.length === 0
+    ? undefined
+    : [anyOf(...fields.flatMap((name) => byId(path + name, id)))];
+}
+
 async function recordEvents(context: ReadContext, entity: string, scope: Scope): Promise<Event[]> {
   const schema = await context.schemas.of(entity);
-  const pointingAt = (target: string): string[] =>
-    schema.fields
-      .filter((field) => field.type === 'many-to-one' && field.relationTarget === target)
-      .map(({ name }) => name);
-  const linked = (target: string, id: number | undefined): Filter[] => {
-    if (id === undefined) return [];
-    if (entity === 'Projects' && target === entity) return [where('id', '=', id)];
-    const fields = pointingAt(target);
-    if (fields.length === 0)
-      throw invalidArgument(
-        `${entity} has no field that points at ${target}.`,
-        'Leave out that filter.',
-      );
-    return [anyOf(...fields.flatMap((name) => byId(name, id)))];
-  };
-  const filters = [...linked('Projects', scope.project), ...linked('Users', scope.person)];
+  const [ofProject, ofPerson] = [
+    linkedTo(schema, 'Projects', scope.project),
+    linkedTo(schema, 'Users', scope.person),
+  ];
+  if (!ofProject || !ofPerson) {
+    if (!scope.areNamed) return [];
+    throw invalidArgument(
+      `${entity} has no field that points at ${ofProject ? 'Users' : 'Projects'}.`,
+      'Leave out that filter.',
+    );
+  }
+  const filters = [...ofProject, ...ofPerson];
   const lists = EVENTS.filter(({ time }) => schema.fields.some(({ name }) => name === time)).map(
     async ({ event, time, actors }) => {
-      const actor = actors.find((name) => pointingAt('Users').includes(name));
+      const actor = actors.find((name) => fieldsPointingAt(schema, 'Users').includes(name));
       const rows = await readRows(
         context,
         entity,
@@ -90,28 +117,29 @@ async function recordEvents(context: ReadContext, entity: string, scope: Scope):
 
 async function commentEvents(
   context: ReadContext,
+  entity: string,
   { during, project, person, limit }: Scope,
 ): Promise<Event[]> {
-  const filters = [
-    ...during('createdAt'),
-    ...byId('owner.project', project),
-    ...byId('user', person),
-  ];
-  return (await taskComments(context, { filters }, limit)).map(({ owner, title, text, row }) => ({
-    event: 'commented',
-    at: textAt(row, 'createdAt') ?? '',
-    id: refOf('Tasks', owner),
-    title,
-    url: linkTo(context, 'Tasks', owner),
-    by: row.user,
-    text: clip(text, 200),
-  }));
+  const ofProject = linkedTo(await context.schemas.of(entity), 'Projects', project, 'owner.');
+  if (!ofProject) return [];
+  const filters = [...during('createdAt'), ...ofProject, ...byId('user', person)];
+  return (await commentsOn(context, entity, { filters }, limit)).map(
+    ({ owner, title, text, row }) => ({
+      event: 'commented',
+      at: textAt(row, 'createdAt') ?? '',
+      id: refOf(entity, owner),
+      title,
+      url: linkTo(context, entity, owner),
+      by: row.user,
+      text: clip(text, 200),
+    }),
+  );
 }
 
 export const listActivity = defineOperation({
   name: 'list_activity',
   summary:
-    'List what was created, changed, closed and commented since a time, newest first. The platform gives no field history.',
+    'List what was created, changed, closed and commented since a time, newest first. It does not say which fields changed.',
   keywords:
     'happened recent news week yesterday digest активність сталося змінилося нового тиждень вчора',
   toolset: 'find',
@@ -122,12 +150,7 @@ export const listActivity = defineOperation({
     until: shortText.optional(),
     project: projectArgument,
     person: shortText.optional().describe('A name, or "me": records that name them'),
-    entity_names: z
-      .array(entityName)
-      .min(1)
-      .max(MOST_ENTITIES)
-      .default(['Tasks'])
-      .describe('Where to look'),
+    entity_names: z.array(entityName).min(1).max(MOST_ENTITIES).optional().describe('Only these'),
     limit: z.int().min(1).max(200).default(30),
   },
   async run(args, context) {
@@ -144,22 +167,23 @@ export const listActivity = defineOperation({
       projectId(context, args),
       assigneeId(context, { assignee: args.person }),
     ]);
-    const scope = { during, project, person, limit: args.limit + 1 };
-    const sources = [...new Set(args.entity_names)].map(
-      (entity): [string, () => Promise<Event[]>] => [
-        entity,
-        () => recordEvents(context, entity, scope),
-      ],
-    );
-    if (args.entity_names.includes('Tasks'))
-      sources.push(['comments', () => commentEvents(context, scope)]);
-    const events = (await readSources(context, sources)).sort(
-      (a, b) => Date.parse(b.at) - Date.parse(a.at),
-    );
+    const named = args.entity_names;
+    const scope = { during, project, person, limit: args.limit + 1, areNamed: named !== undefined };
+    const entities = await visibleToKey(context, [
+      ...new Set(named ?? ['Tasks', 'Pages', ...(await usualEntities(context))]),
+    ]);
+    const [changes, comments] = await Promise.all([
+      readSources(
+        context,
+        entities.map((entity) => [entity, () => recordEvents(context, entity, scope)]),
+      ),
+      fromThreads(context, entities, (entity) => commentEvents(context, entity, scope)),
+    ]);
+    const events = [...changes, ...comments].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
     context.note(
       forAgent(
         'left_out',
-        `The platform gives no field history: "changed" is a record's last change, and does not say what changed.`,
+        `"changed" is a record's last change. The platform can keep a history of fields, but its route is not known here: see it in Suppa.`,
       ),
     );
     if (person !== undefined)

@@ -9,14 +9,16 @@ import { linkTo } from '../../core/read/links.js';
 import { readRows } from '../../core/read/read-rows.js';
 import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';
 import { isHtmlText } from '../../platform/field-kinds.js';
-import { pagePassages } from '../docs/passages.js';
+import { pagePassages, type Passage } from '../docs/passages.js';
 import {
+  commentsOn,
+  fromThreads,
   kindOf,
   MOST_ENTITIES,
   readSources,
   refOf,
-  taskComments,
   usualEntities,
+  visibleToKey,
 } from './sources.js';
 
 const KINDS = ['task', 'comment', 'page', 'record'] as const;
@@ -32,6 +34,7 @@ type Hit = {
   kind: (typeof KINDS)[number];
   title: string;
   text: string;
+  archived?: true | undefined;
 };
 
 function noteIfCut(context: ReadContext, what: string, found: unknown[]): void {
@@ -75,11 +78,11 @@ async function recordHits(context: ReadContext, entity: string, text: string): P
   });
 }
 
-async function commentHits(context: ReadContext, query: string): Promise<Hit[]> {
-  const comments = await taskComments(context, { text: query }, CANDIDATES + 1);
-  noteIfCut(context, 'comments', comments);
+async function commentHits(context: ReadContext, entity: string, query: string): Promise<Hit[]> {
+  const comments = await commentsOn(context, entity, { text: query }, CANDIDATES + 1);
+  noteIfCut(context, `comments on ${entity}`, comments);
   return comments.map(({ owner, title, text }) => ({
-    entity: 'Tasks',
+    entity,
     id: owner,
     kind: 'comment',
     title,
@@ -87,15 +90,14 @@ async function commentHits(context: ReadContext, query: string): Promise<Hit[]> 
   }));
 }
 
-async function pageHits(context: ReadContext, query: string): Promise<Hit[]> {
-  const { rank } = await import('../../base/text/ranking.js');
-  return rank(query, await pagePassages(context, query)).map(({ id, title, text }) => ({
-    entity: 'Pages',
-    id: Number(id),
-    kind: 'page',
-    title,
-    text,
-  }));
+/** The pages are read once for the whole query, and then asked for it or for one of its words. */
+function pageFinder(context: ReadContext, query: string): (text: string) => Promise<Hit[]> {
+  let passages: Promise<Passage[]> | undefined;
+  return async (text) => {
+    const { rank } = await import('../../base/text/ranking.js');
+    const found = rank(text, await (passages ??= pagePassages(context, query)));
+    return found.map((page) => ({ ...page, entity: 'Pages', id: Number(page.id), kind: 'page' }));
+  };
 }
 
 type Finder = [source: string, find: (text: string) => Promise<Hit[]>];
@@ -118,7 +120,7 @@ async function findAll(context: ReadContext, finders: Finder[], query: string): 
 
 export const search = defineOperation({
   name: 'search',
-  summary: 'Search tasks, their comments, pages and records at once. fetch reads a result.',
+  summary: 'Search tasks, pages, records and their comments at once. fetch reads a result.',
   keywords: 'everything everywhere anywhere global mentioned скрізь всюди все згадується',
   toolset: 'find',
   effect: 'read',
@@ -136,25 +138,44 @@ export const search = defineOperation({
   },
   async run({ query, kinds, entity_names, limit }, context) {
     const wanted: readonly string[] = kinds ?? (entity_names ? [] : KINDS);
-    const records = entity_names ?? (wanted.includes('record') ? await usualEntities(context) : []);
-    const entities = new Set([
-      ...(wanted.includes('task') ? ['Tasks'] : []),
-      ...(wanted.includes('page') ? ['Pages'] : []),
-      ...records,
+    const among = (...some: string[]): boolean => some.some((kind) => wanted.includes(kind));
+    const records =
+      entity_names ?? (among('record', 'comment') ? await usualEntities(context) : []);
+    const entities = await visibleToKey(context, [
+      ...new Set([
+        ...(among('task') ? ['Tasks'] : []),
+        ...(among('page') ? ['Pages'] : []),
+        ...(entity_names || among('record') ? records : []),
+      ]),
     ]);
-    const sources = [...entities].map((entity): Finder => [
+    const sources = entities.map((entity): Finder => [
       entity,
-      (text) => (entity === 'Pages' ? pageHits(context, text) : recordHits(context, entity, text)),
+      entity === 'Pages' ? pageFinder(context, query) : (text) => recordHits(context, entity, text),
     ]);
-    if (wanted.includes('comment'))
-      sources.push(['comments', (text) => commentHits(context, text)]);
+    if (among('comment') || !kinds) {
+      const threads = await visibleToKey(context, [
+        ...new Set([...(among('comment') ? ['Tasks'] : []), ...records]),
+      ]);
+      sources.push([
+        'comments',
+        (text) =>
+          fromThreads(
+            context,
+            threads,
+            (entity) => commentHits(context, entity, text),
+            entities.length > 0,
+          ),
+      ]);
+    }
     const [found, { rank, snippet }] = await Promise.all([
       findAll(context, sources, query),
       import('../../base/text/ranking.js'),
     ]);
     // The tenant also matches inside words, so what it found stays even where the ranking sees nothing.
-    const hits = [...new Set([...rank(query, found), ...found])];
-    if (hits.length === 0)
+    const hits = [...new Set([...rank(query, found), ...found])].sort(
+      (a, b) => Number(a.archived ?? 0) - Number(b.archived ?? 0),
+    );
+    if (hits.length === 0 && sources.length > 0)
       context.note(
         forAgent(
           'empty',
@@ -166,11 +187,12 @@ export const search = defineOperation({
         forAgent('more_rows', `${hits.length - limit} weaker matches remain: raise limit.`),
       );
     return {
-      results: hits.slice(0, limit).map(({ entity, id, kind, title, text }) => ({
+      results: hits.slice(0, limit).map(({ entity, id, kind, title, text, archived }) => ({
         id: refOf(entity, id),
         title,
         url: linkTo(context, entity, id),
         kind,
+        ...(archived && { archived }),
         snippet: snippet(query, text),
       })),
     };

@@ -1,10 +1,12 @@
 import { SuppaError } from '../../base/errors.js';
-import { idOf, textAt, valueAt } from '../../base/json.js';
+import { idOf, objectOr, textAt } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { listSome } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
+import { titleOf, titleProjection } from '../../core/read/titles.js';
 import { isAbstractEntity } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
@@ -43,10 +45,11 @@ export async function usualEntities(context: ReadContext): Promise<string[]> {
   return names.slice(0, MOST_ENTITIES);
 }
 
-/** Reads side by side. A source that fails makes a note, unless all do. */
+/** Reads side by side. A source that fails makes a note, unless all do and the answer has no other. */
 export async function readSources<Item>(
   context: ReadContext,
   sources: [name: string, read: () => Promise<Item[]>][],
+  areExtra = false,
 ): Promise<Item[]> {
   const failures: SuppaError[] = [];
   const found = await Promise.all(
@@ -60,21 +63,32 @@ export async function readSources<Item>(
       }),
     ),
   );
-  if (failures[0] && failures.length === sources.length) throw failures[0];
+  if (!areExtra && failures[0] && failures.length === sources.length) throw failures[0];
   return found.flat();
 }
 
-export type Comment = { owner: number; title: string; text: string; row: Row };
+/** An integrator key is shown no task, which would pass for there being none. */
+export async function visibleToKey(context: ReadContext, entities: string[]): Promise<string[]> {
+  const reasons = await Promise.all(entities.map((entity) => hiddenFromKey(context, entity)));
+  for (const reason of reasons)
+    if (reason) context.note(forAgent('left_out', `Not searched. ${reason}`));
+  return entities.filter((_entity, at) => reasons[at] === undefined);
+}
 
-/** The latest comments on live tasks. */
-export async function taskComments(
+export type Comment = { entity: string; owner: number; title: string; text: string; row: Row };
+
+/** The latest comments on an entity's live records. None, if it takes no comments. */
+export async function commentsOn(
   context: ReadContext,
+  entity: string,
   { filters = [], text }: Pick<RowQuery, 'filters' | 'text'>,
   limit: number,
 ): Promise<Comment[]> {
+  const schema = await context.schemas.of(entity);
+  if (!schema.options.comments && entity !== 'Tasks') return [];
   const rows = await readRows(
     context,
-    'TasksComments',
+    context.schemas.commentsName(entity),
     {
       text,
       filters: [...filters, where('owner', 'is not null'), where('owner.deletedAt', 'is null')],
@@ -82,18 +96,31 @@ export async function taskComments(
       defaults: {
         content: true,
         createdAt: true,
-        owner: { id: true, title: true },
+        owner: { id: true, ...titleProjection(schema) },
         user: { id: true, fullName: true },
       },
-      // Otherwise the filter could take a deleted task for one with no deletedAt.
+      // Otherwise the filter could take a deleted record for one with no deletedAt.
       includeDeletedRelations: true,
     },
     { limit, offset: 0 },
   );
-  return rows.map((row) => ({
-    owner: idOf(row.owner) ?? 0,
-    title: textAt(valueAt(row, 'owner'), 'title') ?? '',
-    text: toLine(textAt(row, 'content') ?? ''),
-    row,
-  }));
+  return rows.map((row) => {
+    const owner = idOf(row.owner) ?? 0;
+    const title = titleOf(objectOr(row.owner), schema, context.language) ?? refOf(entity, owner);
+    return { entity, owner, title, text: toLine(textAt(row, 'content') ?? ''), row };
+  });
+}
+
+/** Reads the comments of several entities side by side. */
+export function fromThreads<Item>(
+  context: ReadContext,
+  entities: string[],
+  read: (entity: string) => Promise<Item[]>,
+  areExtra = true,
+): Promise<Item[]> {
+  const sources = entities.map((entity): [string, () => Promise<Item[]>] => [
+    `comments on ${entity}`,
+    () => read(entity),
+  ]);
+  return readSources(context, sources, areExtra);
 }

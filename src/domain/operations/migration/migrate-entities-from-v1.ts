@@ -22,7 +22,7 @@ export const migrateEntitiesFromV1 = defineOperation({
     include_builtin: flag('Also the built-in entities of 1.0').default(false),
     skip_relations: flag('Leave relation fields out').default(false),
     output_file: localPath.optional().describe('Save the plan here, to edit'),
-    overwrite: flag('Replace output_file even if it is no plan').default(false),
+    overwrite: flag('Replace output_file even if it is no plan'),
     plan_file: localPath.optional().describe('Run this plan instead of reading 1.0'),
   },
   plan: async (args, context) => (await import('./plan-migration.js')).planMigration(context, args),

@@ -1,22 +1,26 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { entriesOf, omitKeys, type JsonObject } from '../../base/json.js';
+import { forPerson } from '../../base/notices.js';
 import { isSameName } from '../../base/text/names.js';
+import { listSome } from '../../base/text/quote.js';
 import { entityName, flag, jsonObject, recordId } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { onlyRow, type Steps } from '../../core/call/plan.js';
 import { listProjection } from '../../core/read/default-projection.js';
-import { getRow, readRows } from '../../core/read/read-rows.js';
+import { getRow, readRows, rowsById } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection, writtenProjection } from '../../core/read/titles.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import { assertLinksExist, assertWithinLimits } from '../../core/write/row-checks.js';
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
 import { partNamed } from '../../core/write/tabular-rows.js';
+import { idsIn } from '../../core/write/to-many-change.js';
 import { AUTOMATIONS, FORMS } from '../../platform/entity-names.js';
-import { V1_ID_FIELD } from '../../platform/field-kinds.js';
+import { isToMany, targetOf, V1_ID_FIELD } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
-import type { Row } from '../../ports/records-api.js';
+import type { CopyOptions, Row } from '../../ports/records-api.js';
+import type { EntitySchema } from '../../ports/schema-api.js';
 
 async function rowsWithV1Id(context: ReadContext, entity: string, filter: Filter): Promise<Row[]> {
   const { fields } = await context.schemas.of(entity);
@@ -99,6 +103,37 @@ async function assertCopyable(context: ReadContext, entity: string, id: number):
     );
 }
 
+/** What a copy takes along is the tenant's choice, so its lists are compared with the source's. */
+async function noteLeftOut(
+  context: ReadContext,
+  schema: EntitySchema,
+  ids: [source: number, copy: number],
+  options: CopyOptions,
+): Promise<void> {
+  const lists = schema.fields.filter(
+    (field) =>
+      isToMany(field) &&
+      field.name !== 'comments' &&
+      (targetOf(field) === 'Files' ? options.files : options.relations),
+  );
+  if (lists.length === 0) return;
+  const defaults = Object.fromEntries(lists.map(({ name }) => [name, { id: true as const }]));
+  const rows = await rowsById(context, schema.name, ids, { defaults });
+  const left = lists.flatMap(({ name }) => {
+    const [had = 0, has = 0] = ids.map((id) => idsIn(rows.get(id)?.[name]).length);
+    return has < had ? `${name} (${had - has})` : [];
+  });
+  if (left.length === 0) return;
+  context.markIncomplete();
+  context.note(
+    forPerson(
+      'left_out',
+      `The tenant did not copy: ${listSome(left)}.`,
+      `Suppa не скопіювала: ${listSome(left)}.`,
+    ),
+  );
+}
+
 export const copyRecord = defineOperation({
   name: 'copy_record',
   summary: 'Duplicate a record, and answer with the copy.',
@@ -143,6 +178,7 @@ export const copyRecord = defineOperation({
         }
         for (const holder of holders)
           yield* clearV1Ids(context, holder.entity, where(holder.idPath, '=', copy.id));
+        await noteLeftOut(context, schema, [id, copy.id], options);
         if (!given) return getRow(context, entity, copy.id, { defaults });
         const update = { entity, id: copy.id, values: given, answer: defaults };
         return yield* (await planUpdate(context, update)).steps();

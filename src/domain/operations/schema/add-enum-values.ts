@@ -124,13 +124,18 @@ export const addEnumValues = defineOperation({
   effect: 'create',
   example: { entity_name: 'Deals', field_name: 'stage', values: 'paused' },
   input: {
-    values: z.array(someText).min(1).max(5000).describe('high:High,low'),
+    values: z.union([someText, z.array(someText)]).meta({
+      type: 'string',
+      takesJson: true,
+      description: 'high:High,low, or a list of whole values',
+    }),
     entity_name: entityName.optional(),
     field_name: shortText.optional(),
     enum_name: shortText.optional().describe('The group, in place of a field'),
   },
   async plan(args, context) {
     const given = parseOrExplain(enumValuesInput, args.values);
+    if (given.length === 0) throw invalidArgument('values is empty.', 'Give at least one value.');
     const group = await groupOf(context, args);
     const [member] = args.entity_name === undefined ? await readEnumGroups(context, [group]) : [];
     const entity = args.entity_name ?? (await ownerOf(context, group, member));

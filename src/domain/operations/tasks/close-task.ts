@@ -1,9 +1,11 @@
 import { SuppaError } from '../../base/errors.js';
+import { idOf, type JsonObject } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
-import { recordId } from '../../core/call/argument-types.js';
+import { recordId, someText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import { COMPLETED, nameStages, placeOf, stagesOf, statusOf } from '../../core/read/stages.js';
+import { getRow } from '../../core/read/read-rows.js';
+import { COMPLETED, isClosed, nameStages, stagesOf, statusOf } from '../../core/read/stages.js';
 import type { Row } from '../../ports/records-api.js';
 import { planTaskUpdate } from './update-task.js';
 
@@ -37,23 +39,34 @@ export const closeTask = defineOperation({
   effect: 'change',
   gate: 'confirm',
   example: { task_id: 1 },
-  input: { task_id: recordId },
-  async plan({ task_id }, context) {
-    const place = await placeOf(context, task_id);
+  input: { task_id: recordId, result: someText.optional().describe('What came of it') },
+  async plan({ task_id, result }, context) {
+    await context.claim('Tasks', [task_id]);
+    const task = await getRow(context, 'Tasks', task_id, {
+      defaults: {
+        closedAt: true,
+        workflow: { id: true },
+        stage: { id: true, status: { value: true } },
+      },
+    });
+    const outcome: JsonObject = result === undefined ? {} : { resultText: result };
+    const place = { workflowId: idOf(task.workflow), stageId: idOf(task.stage) };
+    if (isClosed(task)) {
+      context.note(
+        forPerson(
+          'not_applied',
+          `Task ${task_id} was already closed, and stays in its stage.`,
+          `Задачу ${task_id} уже закрито, тож її етап не зміниться.`,
+        ),
+      );
+      return planTaskUpdate(context, task_id, { stage: place.stageId ?? null, ...outcome });
+    }
     const { chosen: stage, all: completed } = await completedStages(
       context,
       `Task ${task_id}`,
       place,
     );
-    if (stage.id === place.stageId)
-      context.note(
-        forPerson(
-          'not_applied',
-          `Task ${task_id} was already closed.`,
-          `Задачу ${task_id} уже закрито.`,
-        ),
-      );
-    else if (completed.length > 1) {
+    if (completed.length > 1) {
       context.note(
         forPerson(
           'interpreted',
@@ -62,6 +75,6 @@ export const closeTask = defineOperation({
         ),
       );
     }
-    return planTaskUpdate(context, task_id, { stage: stage.id });
+    return planTaskUpdate(context, task_id, { stage: stage.id, ...outcome });
   },
 });

@@ -24,11 +24,12 @@ export const searchTasks = defineOperation({
   },
   async run(args, context) {
     const { filters = [], text } = await selectTasks(context, args);
+    const asksWhenClosed = args.closed || (args.closed_from ?? args.closed_to);
     const query = {
       filters: [...filters, ...byId('parent', args.parent_id)],
       text,
       order: args.order_by,
-      defaults: TASK_SUMMARY,
+      defaults: asksWhenClosed ? { ...TASK_SUMMARY, closedAt: true as const } : TASK_SUMMARY,
       fields: args.fields_json,
     };
     const page = await listByIds(context, 'Tasks', args.task_ids, query, args);

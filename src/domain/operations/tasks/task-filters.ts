@@ -1,5 +1,5 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { forPerson } from '../../base/notices.js';
+import { forAgent, forPerson } from '../../base/notices.js';
 import { fold } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import { dateOf, endOf, toInstant, type Moment } from '../../base/time/calendar.js';
@@ -12,7 +12,7 @@ import { pickByName } from '../../core/read/find-by-name.js';
 import { STAGES } from '../../core/read/nameables.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { readRows } from '../../core/read/read-rows.js';
-import { isStage, OPEN_STATUSES, STAGE_FIELDS } from '../../core/read/stages.js';
+import { CLOSED_STATUSES, isStage, OPEN_STATUSES, STAGE_FIELDS } from '../../core/read/stages.js';
 import { textsOf } from '../../core/read/titles.js';
 import { allOf, anyOf, filtersArgument, where, type Filter } from '../../platform/filters.js';
 import type { Row, Selection } from '../../ports/records-api.js';
@@ -22,6 +22,8 @@ export const taskFilterArguments = {
   search: shortText.optional().describe('Full-text search'),
   my: flag('Assigned to me'),
   active: flag('Open: not completed, cancelled or deferred'),
+  closed: flag('Completed or cancelled'),
+  unassigned: flag('With no assignee'),
   overdue: flag('Open and past its deadline'),
   due_today: flag('Deadline falls today'),
   project_id: recordId.optional(),
@@ -45,6 +47,30 @@ export const IS_OPEN: Filter = anyOf(
   where('stage.status.value', 'in', OPEN_STATUSES),
   allOf(where('stage', 'is null'), where('closedAt', 'is null')),
 );
+
+const IS_CLOSED: Filter = anyOf(
+  where('stage.status.value', 'in', CLOSED_STATUSES),
+  allOf(where('stage', 'is null'), where('closedAt', 'is not null')),
+);
+
+/** How to say the opposite of each flag. */
+export const OPPOSITE_OF_FLAG: Record<string, string> = {
+  my: 'filters_json {"field":"assignedTo","comparator":"!=","value":"me"}',
+  active: 'closed=true',
+  closed: 'active=true',
+  unassigned: 'filters_json {"field":"assignedTo","comparator":"is not null"}',
+  overdue: 'due_from',
+  due_today: 'filters_json {"field":"deadline","comparator":"!=","value":"today"}',
+};
+
+/** Models fill the options that they do not mean with `false`. */
+function noteFalseFlags(context: ReadContext, args: Record<string, unknown>): void {
+  const unset = Object.entries(OPPOSITE_OF_FLAG).filter(([name]) => args[name] === false);
+  const said = unset.map(
+    ([name, how]) => `${name}=false filters nothing: for the opposite, use ${how}.`,
+  );
+  if (said.length > 0) context.note(forAgent('interpreted', said.join(' ')));
+}
 
 export function byId(relation: string, id: number | undefined): Filter[] {
   return id === undefined ? [] : [where(`${relation}.id`, '=', id)];
@@ -128,6 +154,7 @@ export async function selectTasks(
   context: ReadContext,
   args: TaskFilterArguments,
 ): Promise<Selection> {
+  noteFalseFlags(context, args);
   const dates = dateFilters(context, args);
   const [me, assignee, project, stage, own] = await Promise.all([
     args.my ? currentUser(context) : undefined,
@@ -143,6 +170,8 @@ export async function selectTasks(
     ...byId('workflow', args.workflow_id),
     ...byId('stage', args.stage_id),
     ...(args.active || args.overdue ? [IS_OPEN] : []),
+    ...(args.closed ? [IS_CLOSED] : []),
+    ...(args.unassigned ? [{ ...where('assignedTo', 'is null'), meant: 'none' as const }] : []),
     ...stage,
     ...dates,
     ...own,

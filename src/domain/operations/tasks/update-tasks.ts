@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
-import { idRanges } from '../../base/text/quote.js';
+import { idRanges, quote } from '../../base/text/quote.js';
 import { argumentSpecs } from '../../core/call/argument-specs.js';
 import { jsonObject, recordIds, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
@@ -13,7 +13,7 @@ import {
 } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { readArguments } from '../../core/call/read-arguments.js';
-import { findStage } from '../../core/read/stages.js';
+import { findStage, isClosed } from '../../core/read/stages.js';
 import { where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
@@ -21,14 +21,15 @@ import { planBatchUpdate, sameValues, type Updated } from '../bulk/plan-batch-up
 import { selectRows } from '../bulk/select-rows.js';
 import { completedStages } from './close-task.js';
 import { searchTasks } from './search-tasks.js';
-import { byId, selectTasks } from './task-filters.js';
+import { byId, OPPOSITE_OF_FLAG, selectTasks } from './task-filters.js';
 import { assigneeArgument, projectArgument } from './task-names.js';
 import { joinValues, stageArgument, taskValues } from './task-values.js';
 
 const PLACE: Projection = {
   deadline: true,
   workflow: { id: true },
-  stage: { id: true, name: true },
+  closedAt: true,
+  stage: { id: true, name: true, status: { value: true } },
 };
 
 const input = {
@@ -51,10 +52,26 @@ type Args = Arguments<typeof input>;
 /** A limit or an order would suggest that fewer tasks change than do. */
 const NO_FILTERS = ['limit', 'offset', 'order_by', 'fields_json', 'tenant'];
 
+/** A read takes these for unset. Here that would change tasks that were not meant. */
+function assertEachSelects(given: JsonObject): void {
+  for (const [name, value] of entriesOf(given)) {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (!/^(false|null|[\s,[\]{}]*)$/.test(text)) continue;
+    const how =
+      OPPOSITE_OF_FLAG[name] ??
+      (name.startsWith('assign') ? 'unassigned=true' : 'filters_json with "is null"');
+    throw invalidArgument(
+      `where_json has ${name}: ${quote(value)}, which would filter nothing.`,
+      `Leave it out, or say it with ${how}.`,
+    );
+  }
+}
+
 async function selectionOf(
   context: ReadContext,
   { task_ids, where_json = {} }: Args,
 ): Promise<Parameters<typeof selectRows>[2]> {
+  assertEachSelects(where_json);
   const specs = argumentSpecs(searchTasks).filter(({ name }) => !NO_FILTERS.includes(name));
   const args = await atPlace('where_json', async () =>
     checkArguments(z.object(searchTasks.input), readArguments(where_json, specs)),
@@ -70,7 +87,7 @@ async function selectionOf(
       'Nothing says which tasks.',
       'Give task_ids, or where_json with at least one filter.',
     );
-  return { record_ids: task_ids, filters_json: all, search: text };
+  return { record_ids: task_ids, prepared: { filters: all, text } };
 }
 
 async function stageFor(
@@ -79,6 +96,7 @@ async function stageFor(
   { stage, close }: Args,
 ): Promise<JsonObject> {
   const place = { workflowId: idOf(task.workflow), stageId: idOf(task.stage) };
+  if (close && isClosed(task)) return {};
   if (close) return { stage: { id: (await completedStages(context, 'It', place)).chosen.id } };
   return stage === undefined
     ? {}

@@ -54,14 +54,12 @@ test.each(['search_records', 'describe_entity', 'validate_select', 'list_tabular
 test('an empty search names the filter that removes the rows', async () => {
   const filters_json = [
     { field: 'id', comparator: '<=', value: 5 },
-    { field: 'stage', value: 'wno' },
+    { field: 'code', value: 'none' },
   ];
   expect(await tenant.call('search_records', { entity_name: 'Deals', filters_json })).toMatchObject(
     {
       value: [],
-      notes: expect.stringMatching(
-        /^stage has no value "wno".*\nNo rows match. Without stage.value = "wno", 5 would match.$/,
-      ),
+      notes: expect.stringMatching(/^No rows match. Without code = "none", 5 would match.$/),
     },
   );
 });

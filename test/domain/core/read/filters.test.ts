@@ -120,7 +120,7 @@ test('a projection survives being written as paths', () => {
 
 test('a filter takes "me" and an enum in any spelling, as a write does', async () => {
   const deals = await tenant.rows('Deals', { owner: true, stage: { value: true } });
-  const owned = (test) => ids(deals.filter(({ owner }) => owner && test(owner.id)));
+  const owned = (test) => ids(deals.filter(({ owner }) => test(owner?.id)));
   const on = async (field, comparator, value) => ids(await search({ field, comparator, value }));
   expect(await on('owner', '=', 'me')).toEqual(owned((id) => id === 1));
   expect(await on('owner', '!=', 'Я')).toEqual(owned((id) => id !== 1));
@@ -135,10 +135,13 @@ test('a filter takes "me" and an enum in any spelling, as a write does', async (
   expect(await count('Високий')).toEqual(await count('high'));
 });
 
-test('a filter on a value that the enum lacks lists the values', async () => {
+test('a filter on a value that the enum lacks is refused, with the values', async () => {
   const filters_json = { field: 'stage', comparator: '!=', value: 'wonn' };
-  const { notes } = await tenant.call('search_records', { entity_name: 'Deals', filters_json });
-  expect(notes).toMatch(/stage has no value "wonn".*won \(id/);
+  for (const field of ['stage', 'stage.value', 'channels']) {
+    const args = { entity_name: 'Deals', filters_json: { ...filters_json, field }, confirm: true };
+    const { message, next } = await tenant.fails('delete_records', args);
+    expect(`${message} ${next}`).toMatch(/has no value "wonn".*(won|web) \(id/);
+  }
 });
 
 test('null in a list stands for an empty field', async () => {

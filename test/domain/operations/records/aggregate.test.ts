@@ -49,10 +49,10 @@ test('months are months in SUPPA_TZ, in their order', async () => {
   ]);
 });
 
-test('the tenant counts groups in one request, and gives what adding up would', async () => {
+test('the tenant counts the groups and their total, and gives what adding up would', async () => {
   const group_by = 'owner,stage';
   const counted = await aggregate({ group_by });
-  expect(tenant.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+  expect(tenant.requests.filter(({ method }) => method === 'POST')).toHaveLength(2);
   expect(counted[0]).toEqual({
     owner: { id: 1, fullName: 'Олена Коваль' },
     stage: 'won',

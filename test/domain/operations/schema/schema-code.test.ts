@@ -232,13 +232,18 @@ test('a name that is taken or names nothing is left alone, and the rest is appli
   expect(await applyText(entities)).toEqual({ applied: [], left_alone });
 });
 
-test('times are not folded into one enum value', async () => {
-  const slots = (values) => `{name: Slots, fields: [{name: at, type: enum, values: ${values}}]}`;
-  const content = `{version: 1, entities: [${slots('["10:00", "10:30"]')}]}`;
-  expect((await production.fails('apply_schema', { content })).message).toMatch(/two titles/);
-  await applyText(slots('[{value: "10:00"}, {value: "10:30"}]'));
+test.each([
+  ['["09:00", "10:30", "a:b"]', ['09:00', '10:30', 'a:b']],
+  ['"09:00,10:30,a:B"', ['09:00', '10:30', 'a']],
+])('a colon does not cut the values %s', async (values, stored) => {
+  await applyText(`{name: Slots, fields: [{name: at, type: enum, values: ${values}}]}`);
+  const field = { entity_name: 'Slots', field_name: 'at' };
+  await production.ok('add_enum_values', { ...field, values: '11:15' });
+  await production.ok('add_enum_values', { ...field, values: ['re:do, again'] });
   const { entities } = await production.ok('export_schema', { entity_names: 'Slots' });
-  expect(entities[0].fields[0].values).toEqual([{ value: '10:00' }, { value: '10:30' }]);
+  expect(entities[0].fields[0].values.map(({ value }) => value).sort()).toEqual(
+    [...stored, '11:15', 're:do, again'].sort(),
+  );
 });
 
 test('an export that is cut says how to get the whole', async () => {

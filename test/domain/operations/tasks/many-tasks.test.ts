@@ -131,7 +131,14 @@ describe('on a plain tenant', () => {
       /tasks_json\[0\]\.subtasks\[0\].*"assignee"/,
     ],
     ['create_tasks', { tasks_json: [] }, /0 tasks/],
-    ['update_tasks', { where_json: { active: false }, close: true, ...YES }, /which tasks/],
+    ['update_tasks', { where_json: {}, close: true, ...YES }, /which tasks/],
+    ...[{ active: false }, { assignee: null }, { project: '' }, { filters_json: [] }].map(
+      (unset) => [
+        'update_tasks',
+        { where_json: { my: true, ...unset }, close: true, ...YES },
+        /would filter nothing/,
+      ],
+    ),
     [
       'update_tasks',
       { where_json: { my: true, limit: 1 }, close: true, ...YES },

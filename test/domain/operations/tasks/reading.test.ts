@@ -57,16 +57,13 @@ test('my_work narrows to a project, says when a section is cut, and takes user 1
   expect(notes).toContain('next has more than 1');
 });
 
-test("get_task is trimmed, while a caller's projection comes back as the tenant sent it", async () => {
+test("get_task is trimmed, and so is a caller's projection", async () => {
   const { value, text } = await tenant.call('get_task', { task_id: 1 });
   expect(value.stage).toEqual({ id: 3, name: 'In Progress', status: 'inprogress' });
   expect(text).not.toMatch(/deletedAt|plainDescription/);
   expect(
     await tenant.ok('get_task', { task_id: 1, fields_json: { project: { title: true } } }),
-  ).toMatchObject({
-    id: 1,
-    project: { title: 'Website Redesign', deletedAt: null },
-  });
+  ).not.toHaveProperty('project.deletedAt');
 });
 
 test('subtasks are found by their parent', async () => {

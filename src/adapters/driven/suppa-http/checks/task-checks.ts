@@ -68,6 +68,23 @@ export const TASK_CHECKS: Check[] = [
     },
   },
   {
+    name: 'excluding-relations',
+    belief:
+      'A relation compares with {id} by != and "not in" too, and a path leads to its deletedAt.',
+    evidence: 'assumed',
+    affects: [...TASK_LISTS, 'search_records', 'update_records', 'delete_records'],
+    async run(probe) {
+      const task = await someTask(probe, { stage: { id: true } }, where('stage', 'is not null'));
+      const [own, other] = [{ id: idOf(task.stage) ?? 0 }, { id: NO_SUCH_ID }];
+      await verifyMatch(probe, task, where('stage', '!=', other));
+      await verifyMatch(probe, task, where('stage', '!=', own), false);
+      await verifyMatch(probe, task, where('stage', 'not in', [other]));
+      await verifyMatch(probe, task, where('stage', 'not in', [own, other]), false);
+      await verifyMatch(probe, task, where('stage.deletedAt', 'is null'));
+      await verifyMatch(probe, task, where('id', 'not in', [task.id]), false);
+    },
+  },
+  {
     name: 'empty-relations',
     belief: 'A task with no stage is found by "stage is null", also beside a choice on its stage.',
     evidence: 'assumed',

@@ -31,14 +31,21 @@ export const fieldName = z
     'must be up to 63 Latin letters, digits or underscores, not starting with a digit',
   );
 
-/** `high:High` or `low`. */
+const wholeValue = (text: string): EnumValue => ({
+  value: text.trim(),
+  title: plainTitle(text.trim()),
+});
+
+/** `high:High` or `low`. What has no letter is no title, so `09:00` is one value. */
 function enumValueOf(text: string): EnumValue {
   const [value = '', ...rest] = text.split(':');
-  return { value: value.trim(), title: plainTitle(rest.join(':').trim() || value.trim()) };
+  const title = rest.join(':').trim();
+  if (/^\d/.test(title) && !/\p{L}/u.test(title)) return wholeValue(text);
+  return { value: value.trim(), title: plainTitle(title || value.trim()) };
 }
 
 const enumValue = z.union([
-  z.string().transform(enumValueOf),
+  z.string().transform(wholeValue),
   z.strictObject({ value: z.string(), title: titleInput.optional() }),
 ]);
 
@@ -62,10 +69,9 @@ export const enumValuesInput = z
     'must be at most 5000 values, none of them blank',
   )
   .refine((values) => {
-    // 10:00,10:30 would otherwise become the one value 10.
     const titles = new Map(values.map(({ value, title }) => [value, JSON.stringify(title)]));
     return values.every(({ value, title }) => titles.get(value) === JSON.stringify(title));
-  }, 'give one value two titles. A colon starts the title: write a value that has one as {"value": "10:00"}');
+  }, 'give one value two titles. A colon starts the title: give a value that has one in a JSON list');
 
 export const switches = z.record(z.string(), z.boolean());
 

@@ -10,6 +10,7 @@ import { keepUnpublished } from './automation-rule.js';
 import { assertNameFree, whyNameTaken } from './form-rules.js';
 import { lastPagesAmong, pagesDeletedWith } from './page-rules.js';
 import { refuseParentLoop } from './parent-rule.js';
+import { partsDeletedWith } from './part-rules.js';
 import { alignStage } from './stage-rule.js';
 
 /**
@@ -75,5 +76,6 @@ export async function deletedAlong(
   return [
     ...(pages.length > 0 ? [{ entity: 'Pages', ids: pages }] : []),
     ...(values ? [values] : []),
+    ...(await partsDeletedWith(context, entity, ids)),
   ];
 }

@@ -21,9 +21,9 @@ export interface Grouping {
   key: string;
   path: string;
   fields: Projection;
-  /** The path on which the tenant can group. It cannot group by a period. */
+  /** The path on which the tenant can group. It cannot group by a period, and its join may see deleted records. */
   tenantPath: string | undefined;
-  isPeriod: boolean;
+  period?: Period;
   valueOf: (row: JsonObject) => Json;
 }
 
@@ -52,7 +52,7 @@ function byPeriod(
     path,
     fields: projectionOfPath(path),
     tenantPath: undefined,
-    isPeriod: true,
+    period,
     valueOf(row) {
       const value = valueAt(row, ...path.split('.'));
       if (typeof value !== 'string') return null;
@@ -70,8 +70,7 @@ async function byValue(context: ReadContext, path: string, field: FieldSchema): 
       path,
       isRelation ? await labelProjection(field, context.schemas) : true,
     ),
-    tenantPath: isRelation ? `${path}.id` : path,
-    isPeriod: false,
+    tenantPath: path.includes('.') ? undefined : isRelation ? `${path}.id` : path,
     valueOf(row) {
       const value = valueAt(row, ...path.split('.')) ?? null;
       if (!isJsonObject(value)) return value;

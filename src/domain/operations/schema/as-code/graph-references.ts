@@ -1,14 +1,8 @@
-import {
-  entriesOf,
-  idOf,
-  isJsonObject,
-  textAt,
-  type Json,
-  type JsonObject,
-} from '../../../base/json.js';
+import { entriesOf, idOf, isJsonObject, textAt, type Json } from '../../../base/json.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
+import { mapFieldValues } from '../../../core/read/graph-values.js';
 import { isEnum, targetOf } from '../../../platform/field-kinds.js';
-import type { Graph, GraphNode } from '../../../ports/automations.js';
+import type { Graph } from '../../../ports/automations.js';
 import { contextTitle } from './context-titles.js';
 import { ground, type Place } from './ground-contexts.js';
 import { emptyEntity, type ModelEntity } from './model.js';
@@ -17,57 +11,8 @@ import { unlessHidden } from './unless-hidden.js';
 /** In a model, `{$title: "Pumps"}` stands where the tenant has that record's id. */
 const TITLE = '$title';
 
-type Convert = (entity: string, field: string, value: Json) => Promise<Json>;
-
-const entityIn = ({ parameters }: GraphNode): string | undefined =>
-  textAt(parameters.entity ?? parameters.entityName);
-
-/** Keeps the shape around each id: a list, an `{id}`, or neither. */
-async function eachId(value: Json, convert: (id: Json) => Promise<Json>): Promise<Json> {
-  if (Array.isArray(value)) return Promise.all(value.map((one) => eachId(one, convert)));
-  return isJsonObject(value) && value.id !== undefined
-    ? { ...value, id: await convert(value.id) }
-    : convert(value);
-}
-
-async function convertedParameters(
-  parameters: JsonObject,
-  entity: string,
-  convert: Convert,
-): Promise<JsonObject> {
-  const ofField = (field: string, value: Json): Promise<Json> =>
-    eachId(value, (id) => convert(entity, field.replace(/\.id$/, ''), id));
-  const compared = textAt(parameters.field ?? parameters.fieldName);
-  const entries = entriesOf(parameters).map(async ([key, value]): Promise<[string, Json]> => {
-    if (key === 'value' && compared !== undefined) return [key, await ofField(compared, value)];
-    if (!['values', 'fields'].includes(key) || !isJsonObject(value)) return [key, value];
-    const written = entriesOf(value).map(async ([field, one]): Promise<[string, Json]> => [
-      field,
-      await ofField(field, one),
-    ]);
-    return [key, Object.fromEntries(await Promise.all(written))];
-  });
-  return Object.fromEntries(await Promise.all(entries));
-}
-
-/** Converts each value that a node writes to a field or compares a field with. */
-async function converted(graph: Graph, convert: Convert): Promise<Graph> {
-  // A node that names no entity is about the graph's, where the graph's starts agree on one.
-  const starts = graph.nodes
-    .filter(({ id }) => !graph.edges.some(({ target }) => target === id))
-    .map(entityIn);
-  const inherited = new Set(starts).size === 1 ? starts[0] : undefined;
-  const nodes = graph.nodes.map(async (node): Promise<GraphNode> => {
-    const entity = entityIn(node) ?? inherited;
-    return entity === undefined
-      ? node
-      : { ...node, parameters: await convertedParameters(node.parameters, entity, convert) };
-  });
-  return { ...graph, nodes: await Promise.all(nodes) };
-}
-
 export function withTitles(context: ReadContext, graph: Graph): Promise<Graph> {
-  return converted(graph, async (entity, name, value) => {
+  return mapFieldValues(graph, async (entity, name, value) => {
     const id = idOf(value);
     if (id === undefined) return value;
     const isKnown = (await context.schemas.entities()).some((one) => one.name === entity);
@@ -88,7 +33,7 @@ export function withIds(
   entities: ModelEntity[],
   idAt: (place: Place | string) => Promise<Json>,
 ): Promise<Graph> {
-  return converted(graph, async (name, field, value) => {
+  return mapFieldValues(graph, async (name, field, value) => {
     const title = textAt(value, TITLE);
     if (title === undefined) return value;
     const entity = entities.find((one) => one.name === name) ?? emptyEntity(name);
