@@ -28,6 +28,18 @@ describe('a merge', () => {
     expect([ids(task.tags), task.closedAt]).toEqual([[1, 2, 3], null]);
   });
 
+  test("keeps the kept record's link to a deleted tag", async () => {
+    const [kept] = await tenant.insert('Deals', { title: 'A', tags: links(1, 3) });
+    const [other] = await tenant.insert('Deals', { title: 'A', tags: links(2) });
+    const tag = { entity_name: 'Tags', record_id: 3 };
+    await tenant.ok('delete_record', { ...tag, ...YES });
+    await tenant.ok('merge_records', { ...merge('Deals', kept, [other]), ...YES });
+    await tenant.ok('restore_record', { ...tag, ...YES });
+    expect(ids((await tenant.row('Deals', kept, { tags: { id: true } })).tags).sort()).toEqual([
+      1, 2, 3,
+    ]);
+  });
+
   test("keeps the custom fields of a merged project's tasks", async () => {
     const TASKS = { entity_name: 'Tasks' };
     await tenant.applied('update_entity_options', {
@@ -148,11 +160,31 @@ describe('an automation', () => {
     ['0 9 * * 1', { assignedTo: 'Nobody' }, /matches no record/],
     ['0 9 * * 1', { assignedTo: 'Taras' }, /Give \{"id": 2\}/],
     ['0 9 * * 1', { priority: 'huge' }, /priority has no value "huge"/],
+    ['0 9 * * 1', { priority: { value: 'huge' } }, /priority has no value/],
+    ['0 9 * * 1', { assignedTo: [1, 2] }, /assignedTo/],
+    ['0 9 * * 1', { title: null }, /title is required/],
     ['0 9 * * 1', { deadline: '+2d' }, /does not read as a time/],
     ['0 9 * * 1', { estimatedDuration: 'long' }, /estimatedDuration/],
   ])('is refused with the cron %s and the values %j', async (cron, values, fault) => {
     const args = graph(cron, { title: 'T', ...values });
     expect((await tenant.fails('create_automation', args)).message).toMatch(fault);
+  });
+
+  test.each([
+    ['stage.value', '=', 'wonn', true],
+    ['amount', '>', 'lots', true],
+    ['company', 'like', '%ТОВ%', false],
+    ['owner', 'is not null', true, false],
+  ])('that asks whether %s %s %j is refused: %j', async (field, comparator, value, isRefused) => {
+    const { isError } = await tenant.call('create_automation', {
+      name: 'Check',
+      nodes_json: [
+        { id: 'on', type: 'triggerEntity', parameters: { entityName: 'Deals' } },
+        { id: 'if', type: 'if', parameters: { field, comparator, value } },
+      ],
+      edges_json: [{ source: 'on', target: 'if' }],
+    });
+    expect(isError).toBe(isRefused);
   });
 
   test('takes a zone, and counts as a reference to the person whom it names', async () => {

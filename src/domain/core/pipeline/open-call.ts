@@ -101,7 +101,7 @@ function restricted(
     ...new Set(['en', 'uk', settings.language, ...(settings.titleLanguages ?? [])]),
   ];
   // Beneath the entity lists, which judge what the caller asked and not how it is sent.
-  const reader = new ExactReader(raw.records, lists.schemas, languages);
+  const reader = new ExactReader(raw.records, lists, languages);
   const api = { ...raw, records: withNumbers(reader, raw.records, lists.schemas) };
   if (!lists.hidesAny) return { api, lists, schemas: lists.schemas };
   return {

@@ -10,7 +10,7 @@ import type { Row } from '../../ports/records-api.js';
 import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { currentUser } from './current-user.js';
 import { emailField } from './email-field.js';
-import { holdsWord } from './exact/text-search.js';
+import { holdsWord } from './like-patterns.js';
 import { hiddenFromKey } from './explain-empty.js';
 import { PAGE_SIZE } from './paging.js';
 import { readRows, type RowQuery } from './read-rows.js';

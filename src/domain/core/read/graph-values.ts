@@ -1,13 +1,7 @@
 import { entriesOf, isJsonObject, textAt, type Json, type JsonObject } from '../../base/json.js';
 import type { Graph, GraphNode } from '../../ports/automations.js';
 
-/** `node` is the one that holds the value. It writes the value, or only compares with it. */
-type Convert = (
-  entity: string,
-  field: string,
-  value: Json,
-  use: { node: string; isWritten: boolean },
-) => Promise<Json>;
+type Convert = (entity: string, field: string, value: Json) => Promise<Json>;
 
 export const entityIn = ({ parameters }: GraphNode): string | undefined =>
   textAt(parameters.entity ?? parameters.entityName);
@@ -21,20 +15,19 @@ async function eachId(value: Json, convert: (id: Json) => Promise<Json>): Promis
 }
 
 async function convertedParameters(
-  { id: node, parameters }: GraphNode,
+  parameters: JsonObject,
   entity: string,
   convert: Convert,
 ): Promise<JsonObject> {
-  const ofField = (field: string, value: Json, isWritten: boolean): Promise<Json> =>
-    eachId(value, (id) => convert(entity, field.replace(/\.id$/, ''), id, { node, isWritten }));
+  const ofField = (field: string, value: Json): Promise<Json> =>
+    eachId(value, (id) => convert(entity, field.replace(/\.id$/, ''), id));
   const compared = textAt(parameters.field ?? parameters.fieldName);
   const entries = entriesOf(parameters).map(async ([key, value]): Promise<[string, Json]> => {
-    if (key === 'value' && compared !== undefined)
-      return [key, await ofField(compared, value, false)];
+    if (key === 'value' && compared !== undefined) return [key, await ofField(compared, value)];
     if (!['values', 'fields'].includes(key) || !isJsonObject(value)) return [key, value];
     const written = entriesOf(value).map(async ([field, one]): Promise<[string, Json]> => [
       field,
-      await ofField(field, one, true),
+      await ofField(field, one),
     ]);
     return [key, Object.fromEntries(await Promise.all(written))];
   });
@@ -54,7 +47,7 @@ export async function mapFieldValues(graph: Graph, convert: Convert): Promise<Gr
     const entity = entityIn(node) ?? inherited;
     return entity === undefined
       ? node
-      : { ...node, parameters: await convertedParameters(node, entity, convert) };
+      : { ...node, parameters: await convertedParameters(node.parameters, entity, convert) };
   });
   return { ...graph, nodes: await Promise.all(nodes) };
 }

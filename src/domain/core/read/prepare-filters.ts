@@ -82,8 +82,7 @@ async function exactItem(
   path: string,
   item: Json,
 ): Promise<Json> {
-  if (typeof item !== 'string' && typeof item !== 'number') return item;
-  if (targetOf(field) === 'Users' && meansMe(String(item))) return CURRENT_USER;
+  if (targetOf(field) === 'Users' && typeof item === 'string' && meansMe(item)) return CURRENT_USER;
   if (!isEnum(field)) {
     const isName = typeof item === 'string' && item !== CURRENT_USER && idOf(item) === undefined;
     return isName ? namedId(context, field, path, item) : item;
@@ -92,7 +91,7 @@ async function exactItem(
   // One may be allowed to filter by an enum whose values one may not list.
   if (!group || !(await unlessRefused(enumValues(context, group)))?.length) return item;
   const { id, value } = await findEnumValue(context, group, item, path);
-  return typeof value === 'string' ? value : id;
+  return typeof value === 'string' && !isJsonObject(item) ? value : id;
 }
 
 /** Ids and names compare with the relation's id, a pattern with its title, an enum with its value. */
@@ -150,17 +149,17 @@ async function spelt(filter: Condition, entity: string, context: ReadContext): P
   const [field, holder] = (await trailOf(context, entity, path)).toReversed();
   if (field && isTime(field)) return onTime({ ...filter, value }, field, context.calendar);
   if (field && targetOf(field)) return onRelation({ ...filter, value }, field, context);
-  if (holder && isEnum(holder) && field?.name === 'value' && EQUALITIES.includes(comparator)) {
-    const texts = Array.isArray(value)
-      ? value.map((one) => textAt(one) ?? quote(one))
-      : (textAt(value) ?? quote(value));
-    return onRelation(
-      { field: path.slice(0, -'.value'.length), comparator, value: texts },
-      holder,
-      context,
-    );
-  }
-  return filter;
+  if (!field || !holder || !isEnum(holder) || !EQUALITIES.includes(comparator)) return filter;
+  // Whichever part of an enum's value is named, it must be one of its values.
+  if (!['id', 'value', 'title', 'name'].includes(field.name)) return filter;
+  const item = (one: Json): Json =>
+    field.name === 'id' ? { id: one } : (textAt(one) ?? quote(one));
+  const items = Array.isArray(value) ? value.map(item) : item(value);
+  return onRelation(
+    { field: path.slice(0, path.lastIndexOf('.')), comparator, value: items },
+    holder,
+    context,
+  );
 }
 
 async function prepare(filter: Filter, entity: string, context: ReadContext): Promise<Filter> {

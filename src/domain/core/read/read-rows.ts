@@ -1,7 +1,8 @@
 import { inBatches } from '../../base/batches.js';
 import { SuppaError, unlessRefused } from '../../base/errors.js';
-import { valueAt } from '../../base/json.js';
+import { idOf, valueAt } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
+import { isKnownWhole } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import { withTieBreak, type Order } from '../../platform/order.js';
 import type { Projection } from '../../platform/projection.js';
@@ -84,6 +85,22 @@ async function missingRow(context: ReadContext, entity: string, id: number): Pro
       'restore_record brings it back; get_record with deleted_scope=deleted reads it.',
     );
   }
+  const orphan = {
+    filters,
+    defaults: { owner: { id: true } },
+    includeDeletedRelations: true,
+  } as const;
+  const isPart =
+    !isKnownWhole(entity) && (await unlessRefused(context.schemas.of(entity)))?.isTabularPart;
+  const owner = isPart
+    ? idOf((await unlessRefused(findRow(context, entity, orphan)))?.owner)
+    : undefined;
+  if (owner !== undefined)
+    return new SuppaError(
+      'not_found',
+      `${entity} ${id} belongs to the deleted record ${owner}.`,
+      'restore_record of that record brings it back.',
+    );
   return new SuppaError(
     'not_found',
     `${entity} has no record ${id} that you can see.`,

@@ -10,7 +10,8 @@ import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { EMPTY_GRAPH } from './edit-graph.js';
 import { edgeLabel } from './graph-differences.js';
 import { looksLikeTrigger, nodeCatalogue, type NodeCatalogue } from './node-types.js';
-import { scheduleFaults, valueFaults } from './value-faults.js';
+import { scheduleFaults } from './schedule-faults.js';
+import { valueFaults } from './value-faults.js';
 
 function reachedFrom(starts: string[], edges: GraphEdge[]): Set<string> {
   const reached = new Set(starts);

@@ -23,7 +23,7 @@ async function readRecords(
   context: PlanContext,
   { entity, keep, merged }: Merge,
   slots: Slot[],
-): Promise<[Row, Row[]]> {
+): Promise<[kept: Row, others: Row[], withDeletedLinks: Row]> {
   if (merged.includes(keep))
     throw invalidArgument(`${keep} is both kept and merged.`, 'Take it out of merge_ids.');
   await context.claim(entity, [keep, ...merged]);
@@ -32,7 +32,11 @@ async function readRecords(
     ...(await slotProjection(context, slots)),
   };
   const read = (id: number): Promise<Row> => getRow(context, entity, id, { defaults });
-  return Promise.all([read(keep), Promise.all(merged.map(read))]);
+  return Promise.all([
+    read(keep),
+    Promise.all(merged.map(read)),
+    getRow(context, entity, keep, { defaults, includeDeletedRelations: true }),
+  ]);
 }
 
 function automationWarnings(automations: AutomationSummary[]): Remark[] {
@@ -60,7 +64,7 @@ export const mergeRecords = defineOperation({
   async plan({ entity_name: entity, keep_id: keep, merge_ids }, context): Promise<Plan<Merged>> {
     const merge = { entity, keep, merged: [...new Set(merge_ids)] };
     const slots = (await entitySlots(context, entity)).filter((slot) => !isSetByTenant(slot));
-    const [kept, others] = await readRecords(context, merge, slots);
+    const [kept, others, stored] = await readRecords(context, merge, slots);
     const [obstacle] = await undeletable(context, entity, merge.merged);
     if (obstacle)
       throw new SuppaError(
@@ -77,7 +81,7 @@ export const mergeRecords = defineOperation({
       movable.reduce((sum, { count }) => sum + count, others.length),
       context,
     );
-    const filled = fillings(slots, kept, others, merge);
+    const filled = fillings(slots, { kept, stored, others }, merge);
     const schema = await context.schemas.of(entity);
     const lost = others.map((other) => lostSlots(slots, kept, other, filled));
     const before = others.map((other, at) =>
@@ -98,7 +102,7 @@ export const mergeRecords = defineOperation({
       }),
       resumable: true,
       async *steps() {
-        yield* fill(context, entity, kept, filled);
+        yield* fill(context, entity, stored, filled);
         for (const referrer of movable) yield* offerCustomFields(context, referrer, merge);
         let repointed = 0;
         for (const referrer of movable) repointed += yield* repoint(context, referrer, merge);

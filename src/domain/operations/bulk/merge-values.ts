@@ -20,16 +20,16 @@ const TASK_STATE = ['closedAt', 'closedBy', 'stage', 'workflow'];
 const isEmpty = (value: Json): boolean =>
   [null, '""', '[]', '{}'].includes(value === null ? null : JSON.stringify(value));
 
+/** `stored` is the kept record with its links to deleted records, which a joined list must not drop. */
 export function fillings(
   slots: Slot[],
-  kept: Row,
-  others: Row[],
+  { kept, stored, others }: { kept: Row; stored: Row; others: Row[] },
   { entity, keep, merged }: Merge,
 ): Filling[] {
   const isInside = (slot: Slot, id: number): boolean =>
     targetOf(slot.field) === entity && (id === keep || merged.includes(id));
   function joinedList(slot: Slot): Filling[] {
-    const own = idsIn(valueIn(kept, slot));
+    const own = idsIn(valueIn(stored, slot));
     const theirs = others.flatMap((row) => idsIn(valueIn(row, slot)));
     const ids = [...new Set([...own, ...theirs.filter((id) => !isInside(slot, id))])];
     return ids.length > own.length ? [{ slot, value: ids.map((id) => ({ id })) }] : [];

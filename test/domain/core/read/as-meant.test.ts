@@ -213,6 +213,10 @@ describe.each([
       .assert(property, { seed, numRuns: 30, endOnFailure: true })
       .finally(() => Object.assign(MOST_IDS, usual));
 
+    const orphaned = { field: 'company.deletedAt', comparator: 'is not null' };
+    expect(await tenant.ok('aggregate_records', { ...DEALS, filters_json: orphaned })).toEqual([
+      { count: model.filter(({ company }) => company?.isGone).length },
+    ]);
     const items = model.flatMap((deal) => deal.items).filter(({ isGone }) => !isGone);
     expect(
       await tenant.ok('aggregate_records', { entity_name: 'DealsItems', metrics: 'sum:quantity' }),

@@ -137,7 +137,7 @@ test('a filter takes "me" and an enum in any spelling, as a write does', async (
 
 test('a filter on a value that the enum lacks is refused, with the values', async () => {
   const filters_json = { field: 'stage', comparator: '!=', value: 'wonn' };
-  for (const field of ['stage', 'stage.value', 'channels']) {
+  for (const field of ['stage', 'stage.value', 'stage.title', 'stage.name', 'channels']) {
     const args = { entity_name: 'Deals', filters_json: { ...filters_json, field }, confirm: true };
     const { message, next } = await tenant.fails('delete_records', args);
     expect(`${message} ${next}`).toMatch(/has no value "wonn".*(won|web) \(id/);

@@ -1,19 +1,58 @@
 import { describe, expect, test } from '@jest/globals';
 import { ids, titles, useTenant } from '../../../support/harness.js';
 
-describe.each([[[]], [['search-ignored', 'like-no-comments', 'like-any-case']]])(
+describe.each([[[]], [['search-ignored', 'like-no-comments', 'like-any-case', 'inner-joins']]])(
   'in the dialects %j',
   (dialects) => {
     const tenant = useTenant({ rows: 5, dialects });
     const found = async (search, entity_name = 'Deals') =>
       ids(await tenant.ok('search_records', { entity_name, search }));
 
-    test('every word is found in fields that are not searchable, in any usual case', async () => {
+    test('every word is found in fields that are not searchable, in any letter case', async () => {
       const [id] = await tenant.insert('Deals', { title: 'McDonald ПриватБанк', code: 'ZX_50%' });
       await tenant.insert('Deals', { title: 'McDonald', code: 'ZXA500' });
       for (const words of ['mcdonald приватбанк', 'zx_50%', 'ПРИВАТ zx'])
         expect(await found(words)).toEqual([id]);
       expect(await found('mcdonald nowhere')).toEqual([]);
+    });
+
+    test('HTML is matched by its visible text, and so are custom fields', async () => {
+      const notes = '<p><strong>R&amp;D</strong> for O&#39;Hara via pAyPal-СерВіс</p>';
+      const [id] = await tenant.insert('Deals', { title: 'Lab', notes });
+      for (const words of ['r&d', "o'hara", 'paypal-сервіс'])
+        expect(await found(words)).toEqual([id]);
+      for (const words of ['strong', 'amp;']) expect(await found(words)).toEqual([]);
+
+      const COMPANIES = { entity_name: 'Companies' };
+      await tenant.applied('update_entity_options', {
+        ...COMPANIES,
+        options_json: { customFields: true },
+        confirm: true,
+      });
+      const [record_id] = await tenant.insert('Companies', { name: 'Zebra', city: 'Ніжин' });
+      await tenant.ok('add_custom_field', {
+        ...COMPANIES,
+        field_name: 'quarter',
+        field_type: 'text',
+        context_field: 'city',
+        context_value: 'Ніжин',
+      });
+      tenant.clock.advance(120_000);
+      const fields_json = { customFields: { quarter: 'Podil' } };
+      await tenant.ok('update_record', { ...COMPANIES, record_id, fields_json, confirm: true });
+      expect(await found('podil zebra', 'Companies')).toEqual([record_id]);
+    });
+
+    test('a search is paged and counted by what really matches', async () => {
+      const titles = Array.from({ length: 60 }, (_, at) => ({
+        title: at % 2 ? 'zebra fish' : 'zebr ebra',
+      }));
+      const made = (await tenant.insert('Tasks', ...titles)).filter((_, at) => at % 2);
+      const page = { search: 'ZEBRA', order_by: 'id:asc', offset: 12, limit: 10 };
+      expect(ids(await tenant.ok('search_tasks', page))).toEqual(made.slice(12, 22));
+      expect(
+        await tenant.ok('count_tasks', { search: 'zebra', group_by: 'project' }),
+      ).toMatchObject([{ count: 30 }]);
     });
 
     test('a comment on a record is found, fetched and listed', async () => {

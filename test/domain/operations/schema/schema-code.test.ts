@@ -238,11 +238,11 @@ test.each([
 ])('a colon does not cut the values %s', async (values, stored) => {
   await applyText(`{name: Slots, fields: [{name: at, type: enum, values: ${values}}]}`);
   const field = { entity_name: 'Slots', field_name: 'at' };
-  await production.ok('add_enum_values', { ...field, values: '11:15' });
+  await production.ok('add_enum_values', { ...field, values: '9:15 AM' });
   await production.ok('add_enum_values', { ...field, values: ['re:do, again'] });
   const { entities } = await production.ok('export_schema', { entity_names: 'Slots' });
   expect(entities[0].fields[0].values.map(({ value }) => value).sort()).toEqual(
-    [...stored, '11:15', 're:do, again'].sort(),
+    [...stored, '9:15 AM', 're:do, again'].sort(),
   );
 });
 

@@ -1,6 +1,6 @@
 import { hasCode, type ErrorCode } from '../../../../domain/base/errors.js';
 import { textAt } from '../../../../domain/base/json.js';
-import { likeLiteral } from '../../../../domain/core/read/exact/text-search.js';
+import { likeLiteral } from '../../../../domain/core/read/like-patterns.js';
 import { SURELY_UNCAPPED } from '../../../../domain/core/read/paging.js';
 import { LARGE_PAGE } from '../../../../domain/core/read/scan.js';
 import {

@@ -66,6 +66,9 @@ function among(name: string, ids: Json[], isWanted: boolean): Filter {
 
 const EVERY_ROW = where('id', '>', 0);
 
+const listOf = (ids: number[], isWanted: boolean): Filter =>
+  ids.length === 0 ? among('id', ids, isWanted) : where('id', isWanted ? 'in' : 'not in', ids);
+
 /**
  * Turns what a person asks into filters that every tenant reads alike. It is unknown whether a tenant's
  * `!=` takes an empty field, whether a path's join drops or repeats rows, and whether it sees deleted
@@ -84,8 +87,9 @@ export class ExactFilters {
       ? filter.meant === 'some'
       : !conditionsIn([filter]).some(isNegative);
     const plain = mapConditions(filter, (one) => one);
-    // Only a filter that is meant to see deleted records names this.
-    if (path === '' || path.endsWith('deletedAt')) return plain;
+    if (path === '') return plain;
+    if (path.endsWith('.deletedAt'))
+      return filter.meant ? this.byDeletion(scope, plain, isWanted) : plain;
     const hop = await this.hopOf(scope.entity, path);
     if (!hop && !path.startsWith(`${ENVELOPE}.`)) {
       const saysEmpty = 'field' in plain && plain.value === undefined;
@@ -94,6 +98,17 @@ export class ExactFilters {
     const test = isWanted ? plain : denied(plain);
     const joined = isWanted && isRequired && (await this.joined(scope.entity, test));
     return joined || this.withoutJoin(scope, hop, test, isWanted, isRequired);
+  }
+
+  /** Whoever names `deletedAt` of a related record means to see the deleted ones. */
+  private async byDeletion(
+    { entity, deletedScope, within = [] }: Scope,
+    filter: Filter,
+    isWanted: boolean,
+  ): Promise<Filter> {
+    const filters = [isWanted ? filter : denied(filter), ...within];
+    const query = { filters, fields: {}, deletedScope, includeDeletedRelations: true };
+    return listOf(await idsFound(this.records, entity, query), isWanted);
   }
 
   private async hopOf(entity: string, path: string): Promise<Hop | undefined> {
@@ -133,8 +148,7 @@ export class ExactFilters {
     isWanted: boolean,
     isRequired: boolean,
   ): Promise<Filter> {
-    const listed = (ids: number[]): Filter =>
-      ids.length === 0 ? among('id', ids, isWanted) : where('id', isWanted ? 'in' : 'not in', ids);
+    const listed = (ids: number[]): Filter => listOf(ids, isWanted);
     if (!hop) return listed(await this.found(scope, test));
     const [inner, isOwnToOne] = [beyond(hop, test), hop.path.length === 1 && !isToMany(hop.field)];
     if (asksForAny(inner)) {

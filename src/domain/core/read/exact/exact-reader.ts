@@ -1,8 +1,10 @@
 import { hasCode, unlessRefused } from '../../../base/errors.js';
 import { isKnownWhole } from '../../../platform/entity-names.js';
+import { valuesTableOf } from '../../../platform/field-kinds.js';
 import {
   allOf,
   isNegative,
+  NO_ROW,
   where,
   type Condition,
   type Filter,
@@ -16,11 +18,11 @@ import type {
   Selection,
   Window,
 } from '../../../ports/records-api.js';
-import type { EntitySchema } from '../../../ports/schema-api.js';
 import type { Schemas } from '../../schemas/schemas.js';
+import { customSlot, ownSlot, type Slot } from '../slots.js';
 import { ExactFilters, type Scope } from './exact-filters.js';
-import { LongListReader } from './id-sets.js';
-import { isFullyIndexed, likeSearch, readingSearch } from './text-search.js';
+import { SievingReader, type Sieved } from './sieving-reader.js';
+import { areIndexed, holdingWords, isText, likelyHolding } from './text-search.js';
 
 /** A deleted record reads as empty on one tenant, and as deleted on another. */
 const OF_LIVE_OWNER = [
@@ -51,21 +53,20 @@ const namesIds = (filter: Filter): boolean =>
 
 /** Makes a selection mean the same on every tenant, for reads and writes alike. */
 export class ExactReader implements RecordReader {
-  private readonly reader: RecordReader;
+  private readonly reader: SievingReader;
   private readonly filters: ExactFilters;
   /** By the filter itself, so that its pages share a look-up and a new plan makes its own. */
   private readonly exact = new WeakMap<Filter, Map<string, Promise<Filter>>>();
-  private readonly searches = new Map<string, Promise<Filter>>();
   private readonly refusesLike = new Set<string>();
 
   constructor(
     tenant: RecordReader,
-    private readonly schemas: Schemas,
+    private readonly lists: { schemas: Schemas; whyHidden(entity: string): Promise<unknown> },
     /** Those in which a multi-language field is searched. */
     private readonly languages: string[],
   ) {
-    this.reader = new LongListReader(tenant);
-    this.filters = new ExactFilters(this.reader, schemas);
+    this.reader = new SievingReader(tenant);
+    this.filters = new ExactFilters(this.reader, lists.schemas);
   }
 
   search(entity: string, query: Query, window: Window): Promise<Row[]> {
@@ -83,34 +84,35 @@ export class ExactReader implements RecordReader {
   private async send<Some extends Selection, Reply>(
     entity: string,
     selection: Some,
-    request: (exact: Some) => Promise<Reply>,
+    request: (exact: Sieved<Some>) => Promise<Reply>,
   ): Promise<Reply> {
-    const filters = await this.filtersOf(entity, selection);
-    const schema = selection.text?.trim() && (await unlessRefused(this.schemas.of(entity)));
-    if (!schema || isFullyIndexed(schema)) return request({ ...selection, filters });
-    const searched = async (): Promise<Reply> =>
-      request({
-        ...selection,
-        text: undefined,
-        filters: [...filters, await this.holdingText(schema, selection)],
+    const { text = '' } = selection;
+    const exact = { ...selection, filters: await this.filtersOf(entity, selection) };
+    const slots = text.trim() === '' ? undefined : await unlessRefused(this.textSlots(entity));
+    if (!slots || areIndexed(slots)) return request(exact);
+    if (slots.length === 0) return request({ ...exact, text: undefined, filters: [NO_ROW] });
+    const sieved = { ...exact, text: undefined, sieve: holdingWords(slots, text) };
+    if (this.refusesLike.has(entity)) return request(sieved);
+    try {
+      const filters = [...(selection.filters ?? []), ...likelyHolding(slots, text, this.languages)];
+      return await request({
+        ...sieved,
+        filters: await this.filtersOf(entity, { ...selection, filters }),
       });
-    const triesLike = !this.refusesLike.has(entity);
-    return searched().catch(async (error: unknown) => {
-      if (!triesLike || !hasCode(error, 'tenant_refused')) throw error;
-      // The refusal may be of something else, and then this fails too, before a table is read.
-      await request({ ...selection, text: undefined, filters });
+    } catch (error) {
+      if (!hasCode(error, 'tenant_refused')) throw error;
       this.refusesLike.add(entity);
-      return searched();
-    });
+      return request(sieved);
+    }
   }
 
-  private holdingText(schema: EntitySchema, selection: Selection): Promise<Filter> {
-    const reads = this.refusesLike.has(schema.name);
-    const key = JSON.stringify([schema.name, selection.text, selection.deletedScope, reads]);
-    const search = reads ? readingSearch : likeSearch;
-    const filter = this.searches.get(key) ?? search(this.reader, schema, selection, this.languages);
-    this.searches.set(key, filter);
-    return filter;
+  private async textSlots(entity: string): Promise<Slot[]> {
+    const { schemas } = this.lists;
+    const [{ fields, options }, table] = [await schemas.of(entity), valuesTableOf(entity)];
+    const seesCustom = options.customFields && !(await this.lists.whyHidden(table));
+    const custom = seesCustom ? await unlessRefused(schemas.of(table)) : undefined;
+    const theirs = (custom?.fields ?? []).filter(({ isClientField }) => isClientField);
+    return [...fields.map(ownSlot), ...theirs.map(customSlot)].filter(({ field }) => isText(field));
   }
 
   private async filtersOf(entity: string, selection: Selection): Promise<Filter[]> {
@@ -148,7 +150,7 @@ export class ExactReader implements RecordReader {
   private async isPart(entity: string): Promise<boolean> {
     return (
       !isKnownWhole(entity) &&
-      (await unlessRefused(this.schemas.of(entity)))?.isTabularPart === true
+      (await unlessRefused(this.lists.schemas.of(entity)))?.isTabularPart === true
     );
   }
 }

@@ -1,90 +1,81 @@
-import type { JsonObject } from '../../../base/json.js';
-import { APOSTROPHES, holdsEveryWord } from '../../../base/text/names.js';
-import { allOf, anyOf, NO_ROW, where, type Filter } from '../../../platform/filters.js';
-import type { RecordReader, Selection } from '../../../ports/records-api.js';
-import type { EntitySchema, FieldSchema } from '../../../ports/schema-api.js';
-import { textsOf, titleFieldOf } from '../titles.js';
-import { idsFound, MOST_IDS } from './id-sets.js';
+import { toLine } from '../../../base/text/html-text.js';
+import { fold } from '../../../base/text/names.js';
+import { isHtmlText } from '../../../platform/field-kinds.js';
+import { anyOf, where, type Filter } from '../../../platform/filters.js';
+import { mergeProjections, projectionOfPath } from '../../../platform/projection.js';
+import type { FieldSchema } from '../../../ports/schema-api.js';
+import { valueIn, type Slot } from '../slots.js';
+import { textsOf } from '../titles.js';
+import type { Sieve } from './sieving-reader.js';
 
-/** Each of its letters costs two conditions. */
-const LONGEST_RECASED = 16;
+/** Sent in every mix of capitals, so each further letter doubles the conditions. */
+const LETTERS_SENT = 4;
+const MOST_CONDITIONS = 300;
 
-/** Text that `like` matches as it stands, but for any kind of apostrophe. */
-export function likeLiteral(text: string): string {
-  return text.replace(/[\\%_]/g, '\\$&').replace(APOSTROPHES, '_');
-}
-
-const withCapital = (text: string, at: number): string =>
-  text.slice(0, at) + text.charAt(at).toUpperCase() + text.slice(at + 1);
-
-/**
- * Whether `like` ignores case is unknown, so the usual spellings are all sent. A name may also have a
- * capital within, as in "McDonald" and "iPhone".
- */
-export function holdsWord(field: string, word: string, isName = false): Filter {
-  const lower = word.toLowerCase();
-  const usual = [lower, withCapital(lower, 0)];
-  const places = isName && lower.length <= LONGEST_RECASED ? lower.length : 0;
-  const inner = Array.from({ length: places }, (_, at) => usual.map((one) => withCapital(one, at)));
-  const spellings = [...new Set([word, ...usual, word.toUpperCase(), ...inner.flat()])];
-  return anyOf(...spellings.map((spelling) => where(field, 'like', `%${likeLiteral(spelling)}%`)));
-}
-
-const textFieldsOf = ({ fields }: EntitySchema): FieldSchema[] =>
-  fields.filter(
-    ({ type, isEncrypted, isList }) =>
-      ['text', 'multi-language'].includes(type) && !isEncrypted && !isList,
-  );
-
-const isSearchable = ({ definition }: FieldSchema): boolean =>
-  definition.options?.searchable === true;
+export const isText = ({ type, isEncrypted, isList }: FieldSchema): boolean =>
+  ['text', 'multi-language'].includes(type) && !isEncrypted && !isList;
 
 /** The platform's full-text search covers only the searchable fields, and none is so by default. */
-export function isFullyIndexed(schema: EntitySchema): boolean {
-  const fields = textFieldsOf(schema);
-  return fields.length > 0 && fields.every(isSearchable);
-}
+export const areIndexed = (slots: Slot[]): boolean =>
+  slots.length > 0 && slots.every(({ field }) => field.definition.options?.searchable === true);
 
-const wordsIn = (text: string): string[] => text.split(/\s+/).filter(Boolean);
-
-const oneOf = (ids: number[]): Filter => (ids.length === 0 ? NO_ROW : where('id', 'in', ids));
-
-/** The rows that hold every word in some text field, and those that the tenant's own search adds. */
-export async function likeSearch(
-  records: RecordReader,
-  schema: EntitySchema,
-  { text = '', deletedScope }: Selection,
-  languages: string[],
-): Promise<Filter> {
-  const [fields, title] = [textFieldsOf(schema), titleFieldOf(schema)];
-  if (fields.length === 0) return NO_ROW;
-  const holds = (word: string): Filter[] =>
-    fields.flatMap(({ name, type }) =>
-      type === 'text'
-        ? holdsWord(name, word, name === title)
-        : languages.map((language) => holdsWord(`${name}.${language}`, word)),
-    );
-  const liked = allOf(...wordsIn(text).map((word) => anyOf(...holds(word))));
-  if (!fields.some(isSearchable)) return liked;
-  const query = {
-    text,
-    deletedScope,
-    fields: {},
-    order: [{ field: 'id', order: 'desc' as const }],
+/** Keeps the rows whose visible text holds every word, in any letter case. */
+export function holdingWords(slots: Slot[], text: string): Sieve {
+  const words = text.split(/\s+/).filter(Boolean).map(fold);
+  return {
+    fields: slots.map(({ name }) => projectionOfPath(name)).reduce(mergeProjections, {}),
+    keeps(row) {
+      const texts = slots.flatMap((slot) =>
+        textsOf(valueIn(row, slot)).map((one) => fold(isHtmlText(slot.field) ? toLine(one) : one)),
+      );
+      return words.every((word) => texts.some((one) => one.includes(word)));
+    },
   };
-  const indexed = await records.search(schema.name, query, { limit: MOST_IDS.related, offset: 0 });
-  return indexed.length === 0 ? liked : anyOf(liked, oneOf(indexed.map(({ id }) => id)));
 }
 
-/** For a tenant that refuses `like` on some field: the texts are read, and compared here. */
-export async function readingSearch(
-  records: RecordReader,
-  schema: EntitySchema,
-  { text = '', deletedScope }: Selection,
-): Promise<Filter> {
-  const names = textFieldsOf(schema).map(({ name }) => name);
-  const fields = Object.fromEntries(names.map((name) => [name, true as const]));
-  const holds = (row: JsonObject): boolean =>
-    holdsEveryWord(names.flatMap((name) => textsOf(row[name])).join('\n'), text);
-  return oneOf(await idsFound(records, schema.name, { fields, deletedScope }, holds));
+/** Whether `like` ignores case is unknown. */
+const inEveryCase = (letters: string[]): string[] =>
+  letters.reduce(
+    (starts, letter) =>
+      starts.flatMap((start) =>
+        [...new Set([letter, letter.toLowerCase(), letter.toUpperCase()])].map(
+          (one) => start + one,
+        ),
+      ),
+    [''],
+  );
+
+/** The starts and ends of the longest words. Punctuation is left out, since HTML may escape it. */
+function piecesOf(text: string): string[][] {
+  const runs = (text.normalize('NFC').match(/[\p{Lu}\p{Ll}\p{Lo}\p{N}]+/gu) ?? [])
+    .sort((a, b) => b.length - a.length)
+    .map((run) => Array.from(run));
+  const ends = runs
+    .filter((run) => run.length > LETTERS_SENT)
+    .map((run) => run.slice(-LETTERS_SENT));
+  return [...runs.map((run) => run.slice(0, LETTERS_SENT)), ...ends];
+}
+
+/** Filters that every row with these words passes, so that the tenant sends few others. */
+export function likelyHolding(slots: Slot[], text: string, languages: string[]): Filter[] {
+  const pathsOf = (depth: number): string[] =>
+    slots
+      .filter(({ path }) => path.length === depth)
+      .flatMap(({ name, field }) =>
+        field.type === 'text' ? name : languages.map((code) => `${name}.${code}`),
+      );
+  const [own, custom] = [pathsOf(1), pathsOf(2)];
+  const most = Math.ceil(MOST_CONDITIONS / (2 ** LETTERS_SENT * (own.length + custom.length)));
+  return piecesOf(text)
+    .slice(0, most)
+    .map((piece) => {
+      const inAny = (paths: string[]): Filter =>
+        anyOf(
+          ...paths.flatMap((path) =>
+            inEveryCase(piece).map((one) => where(path, 'like', `%${one}%`)),
+          ),
+        );
+      const groups = [own, custom].filter((paths) => paths.length > 0);
+      return anyOf(...groups.map((paths): Filter => ({ ...inAny(paths), meant: 'some' })));
+    });
 }

@@ -36,11 +36,11 @@ const wholeValue = (text: string): EnumValue => ({
   title: plainTitle(text.trim()),
 });
 
-/** `high:High` or `low`. What has no letter is no title, so `09:00` is one value. */
+/** `high:High` or `low`. A number is no title, and a colon between digits belongs to a time or a ratio. */
 function enumValueOf(text: string): EnumValue {
   const [value = '', ...rest] = text.split(':');
   const title = rest.join(':').trim();
-  if (/^\d/.test(title) && !/\p{L}/u.test(title)) return wholeValue(text);
+  if (/^\d+$/.test(title) || /^[^:]*\d:\d/.test(text)) return wholeValue(text);
   return { value: value.trim(), title: plainTitle(title || value.trim()) };
 }
 
