@@ -61,3 +61,7 @@ export const isBlank = (value: Json | undefined): boolean =>
   value === undefined ||
   value === null ||
   (typeof value !== 'number' && typeof value !== 'boolean' && Object.keys(value).length === 0);
+
+export function idsIn(value: Json | undefined): number[] {
+  return Array.isArray(value) ? value.flatMap((item) => idOf(item) ?? []) : [];
+}

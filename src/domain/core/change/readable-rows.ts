@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../base/errors.js';
-import { idOf, objectsIn, omitKeys, type Json, type JsonObject } from '../../base/json.js';
+import { idOf, idsIn, objectsIn, omitKeys, type Json, type JsonObject } from '../../base/json.js';
 import { AUTOMATIONS, BLOCKS, FORMS } from '../../platform/entity-names.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
@@ -10,7 +10,6 @@ import { rowsById } from '../read/read-rows.js';
 import { valueIn, type Slot } from '../read/slots.js';
 import { labelProjection, titleOf, titleProjection } from '../read/titles.js';
 import { asStored } from '../write/same-value.js';
-import { idsIn } from '../write/to-many-change.js';
 import { withOnlyDifferences } from './differences.js';
 import { mapSlots, slotsIn } from './value-checks.js';
 

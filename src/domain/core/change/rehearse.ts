@@ -1,9 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
+import { idsIn } from '../../base/json.js';
 import type { Query, Row } from '../../ports/records-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { isPlaceholder, type ChangedRow } from '../call/changed-row.js';
 import type { Step, Steps, Write } from '../call/plan.js';
-import { idsIn } from '../write/to-many-change.js';
 import type { ChangeSet } from './change-set.js';
 
 /** Judges a write, or rows that were only announced. It throws to refuse them. */

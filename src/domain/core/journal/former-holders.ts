@@ -1,9 +1,8 @@
-import type { JsonObject } from '../../base/json.js';
+import { idsIn, type JsonObject } from '../../base/json.js';
 import { where } from '../../platform/filters.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { ReadContext } from '../call/call-context.js';
 import { readRows } from '../read/read-rows.js';
-import { idsIn } from '../write/to-many-change.js';
 
 /**
  * A row has one holder, so listing it in a one-to-many field takes it from another record. These

@@ -1,13 +1,12 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { unlessRefused } from '../../base/errors.js';
-import { valueAt } from '../../base/json.js';
+import { idsIn, valueAt } from '../../base/json.js';
 import { BLOCKS, MENU_ITEMS, WORKSPACES } from '../../platform/entity-names.js';
 import { projectionOfPath } from '../../platform/projection.js';
 import type { ReadContext } from '../call/call-context.js';
 import { pointingAt, referrersIn, type Referrer } from '../read/references.js';
 import { scanRows } from '../read/scan.js';
 import { valueIn } from '../read/slots.js';
-import { idsIn } from '../write/to-many-change.js';
 import type { Rows } from './hierarchy.js';
 import type { Reversion } from './revert-values.js';
 

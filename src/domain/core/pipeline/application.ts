@@ -1,5 +1,5 @@
 import { SuppaError, toSuppaError } from '../../base/errors.js';
-import type { Json } from '../../base/json.js';
+import { idsIn, type Json } from '../../base/json.js';
 import { forAgent, warningOf, type Notice } from '../../base/notices.js';
 import { BLOCKS } from '../../platform/entity-names.js';
 import type { Row } from '../../ports/records-api.js';
@@ -11,7 +11,6 @@ import { extend, reachOf, type Reach } from '../previews/reach.js';
 import { explainingWrites } from '../read/explain-refusals.js';
 import { WrittenValues } from '../trimming/long-values.js';
 import { leavingContexts } from '../write/leaving-contexts.js';
-import { idsIn } from '../write/to-many-change.js';
 import { acceptingUnchanged, unchangedUpdates } from '../write/unchanged-updates.js';
 import { Executor, type Writers } from './execute-plan.js';
 import type { Rehearsed } from './prepare.js';

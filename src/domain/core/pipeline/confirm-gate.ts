@@ -1,5 +1,5 @@
 import { invalidArgument } from '../../base/errors.js';
-import { textAt, type Json } from '../../base/json.js';
+import { idsIn, textAt, type Json } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { BLOCKS } from '../../platform/entity-names.js';
@@ -8,7 +8,6 @@ import { Claims } from '../call/claims.js';
 import { connectionOf } from '../journal/change.js';
 import type { Entry } from '../previews/kept-formats.js';
 import { hasExpired, PREVIEW_LIFE_MS, stampOf } from '../previews/preview-id.js';
-import { idsIn } from '../write/to-many-change.js';
 import { Application } from './application.js';
 import { applyOnce } from './apply-once.js';
 import { applyApproved } from './ask-person.js';

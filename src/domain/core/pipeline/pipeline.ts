@@ -1,5 +1,5 @@
 import { hasCode, toSuppaError, unlessRefused } from '../../base/errors.js';
-import { textAt } from '../../base/json.js';
+import { idsIn, textAt } from '../../base/json.js';
 import { POSTPONED } from '../../ports/person.js';
 import type { Answer, Output } from '../call/answer.js';
 import { entityName } from '../call/argument-types.js';
@@ -11,7 +11,6 @@ import { Audit } from '../policy/audit.js';
 import { assertAllowed, isWrite } from '../settings/policy.js';
 import { assertTenantAllowed, assertTenantWritable } from '../settings/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
-import { idsIn } from '../write/to-many-change.js';
 import { Cancellation } from './cancellation.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { WriteCall } from './write-call.js';

@@ -1,12 +1,11 @@
 import { stringify } from 'safe-stable-stringify';
-import { entriesOf, objectOr, type JsonObject } from '../../base/json.js';
+import { entriesOf, idsIn, objectOr, type JsonObject } from '../../base/json.js';
 import { isSameName } from '../../base/text/names.js';
 import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import { conditionsIn, CURRENT_USER, where } from '../../platform/filters.js';
 import type { GroupQuery, Query, RecordReader, Selection } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
 import { refusal, type Policy } from '../settings/policy.js';
-import { idsIn } from '../write/to-many-change.js';
 import type { EntityLists } from './entity-lists.js';
 import { hasOwnedRows } from './owned-rows.js';
 import { FileVisibility } from './visible-files.js';

@@ -1,6 +1,5 @@
-import type { JsonObject } from '../../base/json.js';
+import { idsIn, type JsonObject } from '../../base/json.js';
 import type { Schemas } from '../schemas/schemas.js';
-import { idsIn } from './to-many-change.js';
 
 /** How many rows a write takes into its one-to-many fields or drops from them. Each is rewritten. */
 export async function movedRows(

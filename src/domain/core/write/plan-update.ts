@@ -1,6 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import {
   idOf,
+  idsIn,
   isJsonObject,
   mapValues,
   objectsIn,
@@ -20,7 +21,7 @@ import { textsOf, titleOf, titleProjection, writtenProjection } from '../read/ti
 import { assertLinksExist } from './row-checks.js';
 import { impliedValues } from './rules/entity-rules.js';
 import { assignmentsOf, storedValues, type Assignment } from './stored-values.js';
-import { idsIn, isAddRemove } from './to-many-change.js';
+import { isAddRemove } from './to-many-change.js';
 
 export interface Update {
   entity: string;

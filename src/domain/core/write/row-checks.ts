@@ -1,13 +1,12 @@
 import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
+import { idsIn, type JsonObject } from '../../base/json.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { labelRecords } from '../read/related-records.js';
 import { slotsOf, valueIn } from '../read/slots.js';
 import { breachOf } from './field-limits.js';
-import { idsIn } from './to-many-change.js';
 
 // What the tenant would refuse, for a write that comes after another and so must not fail.
 

@@ -1,11 +1,10 @@
 import { stringify } from 'safe-stable-stringify';
-import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { idOf, idsIn, isJsonObject, type Json } from '../../base/json.js';
 import { readDecimal } from '../../base/text/numbers.js';
 import { isDateOnly, isNumber, isTime, isToMany, isToOne } from '../../platform/field-kinds.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { languagesOf } from '../read/titles.js';
 import { exactNumber } from '../read/with-numbers.js';
-import { idsIn } from './to-many-change.js';
 
 /** A value as it was read, in the form that writes it back. */
 export function writableValue(field: FieldSchema, value: Json | undefined = null): Json {

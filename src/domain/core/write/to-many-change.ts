@@ -1,15 +1,11 @@
 import { invalidArgument } from '../../base/errors.js';
-import { idOf, isJsonObject, type Json } from '../../base/json.js';
+import { idsIn, isJsonObject, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { relatedId } from '../read/related-records.js';
 
 const MOST_ITEMS = 1000;
-
-export function idsIn(value: Json | undefined): number[] {
-  return Array.isArray(value) ? value.flatMap((item) => idOf(item) ?? []) : [];
-}
 
 export function isAddRemove(given: Json | undefined): boolean {
   return isJsonObject(given) && !('id' in given);

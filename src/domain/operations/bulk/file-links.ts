@@ -1,8 +1,7 @@
 import { SuppaError } from '../../base/errors.js';
-import { idOf, mapValues, objectOr, type Json, type JsonObject } from '../../base/json.js';
+import { idOf, idsIn, mapValues, objectOr, type Json, type JsonObject } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
 import { quote } from '../../base/text/quote.js';
-import { idsIn } from '../../core/write/to-many-change.js';
 import { ENVELOPE } from '../../platform/field-kinds.js';
 
 /** A row that is yet to be created goes by this plus its number, which is past any real id. */

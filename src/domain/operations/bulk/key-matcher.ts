@@ -1,6 +1,6 @@
 import { inBatches, inRequests, ROWS_AT_ONCE } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
-import type { Json } from '../../base/json.js';
+import { idsIn, type Json } from '../../base/json.js';
 import { APOSTROPHES } from '../../base/text/apostrophes.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
@@ -8,7 +8,6 @@ import { scanRows } from '../../core/read/read-rows.js';
 import { slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
 import { textsOf } from '../../core/read/titles.js';
 import { comparable } from '../../core/write/same-value.js';
-import { idsIn } from '../../core/write/to-many-change.js';
 import { isOpaque, isToMany, isToOne } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';

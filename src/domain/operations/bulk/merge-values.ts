@@ -1,11 +1,10 @@
-import type { Json } from '../../base/json.js';
+import { idsIn, type Json } from '../../base/json.js';
 import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
 import { valueIn, type Slot } from '../../core/read/slots.js';
 import { isSameValue, writableValue } from '../../core/write/same-value.js';
-import { idsIn } from '../../core/write/to-many-change.js';
 import { isToMany, targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Merge } from './repoint.js';

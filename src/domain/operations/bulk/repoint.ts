@@ -1,4 +1,4 @@
-import type { Json } from '../../base/json.js';
+import { idsIn, type Json } from '../../base/json.js';
 import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
 import { isSameContext, placedFields } from '../../core/read/field-sets.js';
@@ -8,7 +8,6 @@ import { scanRows } from '../../core/read/scan.js';
 import { slotProjection, valueIn } from '../../core/read/slots.js';
 import { link } from '../../core/write/fields/link-steps.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
-import { idsIn } from '../../core/write/to-many-change.js';
 import { isToMany } from '../../platform/field-kinds.js';
 import type { Membership } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';

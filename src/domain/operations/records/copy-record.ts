@@ -1,5 +1,5 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { entriesOf, omitKeys, type JsonObject } from '../../base/json.js';
+import { entriesOf, idsIn, omitKeys, type JsonObject } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
 import { isSameName } from '../../base/text/names.js';
 import { listSome } from '../../base/text/quote.js';
@@ -15,7 +15,6 @@ import { assertLinksExist, assertWithinLimits } from '../../core/write/row-check
 import { impliedValues } from '../../core/write/rules/entity-rules.js';
 import { assignmentsOf, storedValues } from '../../core/write/stored-values.js';
 import { partNamed } from '../../core/write/tabular-rows.js';
-import { idsIn } from '../../core/write/to-many-change.js';
 import { AUTOMATIONS, FORMS } from '../../platform/entity-names.js';
 import { isToMany, targetOf, V1_ID_FIELD } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';

@@ -1,7 +1,6 @@
 import { hasCode } from '../../../../domain/base/errors.js';
-import { idOf, textAt, valueAt } from '../../../../domain/base/json.js';
+import { idOf, idsIn, textAt, valueAt } from '../../../../domain/base/json.js';
 import { onlyRow } from '../../../../domain/core/call/plan.js';
-import { idsIn } from '../../../../domain/core/write/to-many-change.js';
 import { where } from '../../../../domain/platform/filters.js';
 import type { Projection } from '../../../../domain/platform/projection.js';
 import { wireRows } from '../replies.js';

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../../base/errors.js';
-import { idOf, valueAt, type Json } from '../../../base/json.js';
+import { idOf, idsIn, valueAt, type Json } from '../../../base/json.js';
 import {
   ENVELOPE,
   isEnum,
@@ -22,7 +22,6 @@ import {
 import { projectionOfPath } from '../../../platform/projection.js';
 import type { DeletedScope, Group, RecordReader } from '../../../ports/records-api.js';
 import type { Schemas } from '../../schemas/schemas.js';
-import { idsIn } from '../../write/to-many-change.js';
 import { fillWindow, type Pager } from '../paging.js';
 import { customSlot, ownSlot, type Slot } from '../slots.js';
 import { idsFound, MOST_IDS } from './id-sets.js';

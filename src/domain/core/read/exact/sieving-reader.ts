@@ -1,5 +1,5 @@
 import { inBatches } from '../../../base/batches.js';
-import { omitKeys } from '../../../base/json.js';
+import { idsIn, omitKeys } from '../../../base/json.js';
 import {
   conditionsIn,
   requiredIn,
@@ -18,7 +18,6 @@ import type {
   Selection,
   Window,
 } from '../../../ports/records-api.js';
-import { idsIn } from '../../write/to-many-change.js';
 import { PAGE_SIZE, pagesRepeat, searchWindow, SURELY_UNCAPPED } from '../paging.js';
 import { idsFound, MOST_IDS } from './id-sets.js';
 

@@ -1,7 +1,6 @@
-import type { Json } from '../../../base/json.js';
+import { idsIn, type Json } from '../../../base/json.js';
 import { valueIn, type Slot } from '../../../core/read/slots.js';
 import { languagesOf } from '../../../core/read/titles.js';
-import { idsIn } from '../../../core/write/to-many-change.js';
 import { isToMany } from '../../../platform/field-kinds.js';
 import type { Row } from '../../../ports/records-api.js';
 import { changesIn } from '../row-changes.js';
