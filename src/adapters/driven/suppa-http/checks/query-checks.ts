@@ -11,7 +11,7 @@ import {
   type Filter,
 } from '../../../../domain/platform/filters.js';
 import { withTieBreak } from '../../../../domain/platform/order.js';
-import type { Query, Row } from '../../../../domain/ports/records-api.js';
+import type { Row } from '../../../../domain/ports/records-api.js';
 import { ROUTE_USERS } from '../route-users.js';
 import type { Check } from './check.js';
 import { CannotCheck, Differs, need, verify } from './findings.js';
@@ -32,33 +32,6 @@ async function verifyRefusal(request: Promise<unknown>, code: ErrorCode): Promis
   }
   throw new Differs('The tenant answered as if nothing were wrong.');
 }
-
-type Sample = { entity: string; id: number; field: string; text: string };
-
-/** A row's title, from an entity where that is searchable, or from one where no field is. */
-async function sampleText(probe: Probe, isSearchable: boolean): Promise<Sample> {
-  const listed = (await probe.api.schema.listEntities()).filter(
-    ({ isClientEntity }) => isClientEntity,
-  );
-  for (const entity of ['Users', 'Tasks', ...listed.slice(0, 10).map(({ name }) => name)]) {
-    const { fields, titleField: field = '' } = await probe.api.schema.describe(entity);
-    const indexed = fields
-      .filter(({ definition }) => definition.options?.searchable)
-      .map(({ name }) => name);
-    const isText = fields.some(({ name, type }) => name === field && type === 'text');
-    if (!isText || (isSearchable ? !indexed.includes(field) : indexed.length > 0)) continue;
-    const [row] = await probe.rows(
-      entity,
-      { fields: { [field]: true }, filters: [where(field, 'is not null')] },
-      1,
-    );
-    const text = textAt(row, field);
-    if (row && text) return { entity, id: row.id, field, text };
-  }
-  throw new CannotCheck('No entity that was tried has such a title.');
-}
-
-const TEXT_SEARCHES = ['search', 'search_records', 'search_tasks'];
 
 const NAME_USERS = ['search_users', 'create_task', 'update_task', 'search_tasks', 'my_work'];
 
@@ -220,39 +193,6 @@ export const QUERY_CHECKS: Check[] = [
       verify(await like(`_${rest}`), '_ did not stand for a character.');
       verify(await like(`\\${name.charAt(0)}${rest}`), 'A backslash is no escape.');
       verify(!(await like(`\\_${rest}`)), 'An escaped _ still stood for a character.');
-    },
-  },
-  {
-    name: 'full-text',
-    belief:
-      'searchValue finds a row by a searchable field, in any letter case, and narrows the rows.',
-    evidence: 'assumed',
-    affects: TEXT_SEARCHES,
-    async run(probe) {
-      const { entity, id, text } = await sampleText(probe, true);
-      const find = (text: string): Promise<Row[]> =>
-        probe.rows(entity, { text, filters: [where('id', '=', id)] });
-      verify((await find(text.toUpperCase())).length === 1, 'A text in capitals was not found.');
-      verify((await find('zzqxj0nobody')).length === 0, `Nonsense matched a row of ${entity}.`);
-    },
-  },
-  {
-    name: 'unsearchable-text',
-    belief: 'searchValue does not look into a field that is not searchable, and like does.',
-    evidence: 'documented',
-    affects: TEXT_SEARCHES,
-    async run(probe) {
-      const { entity, id, text, field } = await sampleText(probe, false);
-      const filters = [where('id', '=', id)];
-      const find = async (query: Partial<Query>): Promise<boolean> =>
-        (await probe.rows(entity, { filters, ...query })).length > 0;
-      verify(
-        await find({ filters: [...filters, where(field, 'like', likeLiteral(text))] }),
-        `like did not match ${entity}.${field}.`,
-      );
-      // A tenant may ignore the words where no field is searchable, and then nonsense matches too.
-      const isIndexed = (await find({ text })) && !(await find({ text: 'zzqxj0nobody' }));
-      verify(!isIndexed, `searchValue found a row by ${entity}.${field}, which is not searchable.`);
     },
   },
   {

@@ -12,6 +12,7 @@ import { PAGE_CHECKS } from './page-checks.js';
 import { Probe } from './probe.js';
 import { QUERY_CHECKS } from './query-checks.js';
 import { SCRATCH } from './scratch.js';
+import { SEARCH_CHECKS } from './search-checks.js';
 import { SIGN_IN_CHECKS } from './sign-in-checks.js';
 import { TASK_CHECKS } from './task-checks.js';
 import { TRIMMING_CHECKS } from './trimming-checks.js';
@@ -20,6 +21,7 @@ import { WRITE_CHECKS } from './write-checks.js';
 export const CHECKS = [
   ...TRIMMING_CHECKS,
   ...QUERY_CHECKS,
+  ...SEARCH_CHECKS,
   ...TASK_CHECKS,
   ...SIGN_IN_CHECKS,
   ...FORM_CHECKS,

@@ -101,6 +101,8 @@ export class ExactReader implements RecordReader {
       });
     } catch (error) {
       if (!hasCode(error, 'tenant_refused')) throw error;
+      // If something else was refused, this fails too, before a whole table is read.
+      await request({ ...exact, text: undefined, filters: [...exact.filters, NO_ROW] });
       this.refusesLike.add(entity);
       return request(sieved);
     }

@@ -2,6 +2,7 @@ import { inBatches } from '../../../base/batches.js';
 import { idsIn, omitKeys } from '../../../base/json.js';
 import {
   conditionsIn,
+  NO_ROW,
   requiredIn,
   where,
   type Condition,
@@ -48,6 +49,9 @@ export class SievingReader implements RecordReader {
   async search(entity: string, query: Sieved<Query>, window: Window): Promise<Row[]> {
     if (!needsSieve(query)) return this.reader.search(entity, query, window);
     const ids = await this.firstIds(entity, query, window.offset + window.limit);
+    // A fault in the caller's projection must show, also where nothing matches.
+    if (ids.length <= window.offset && query.verbatim)
+      return this.reader.search(entity, { fields: query.fields, filters: [NO_ROW] }, window);
     return this.rowsOf(entity, query, ids.slice(window.offset));
   }
 
