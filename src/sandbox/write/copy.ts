@@ -3,6 +3,7 @@ import { isFile } from '../schema/model.js';
 import type { Row, Table, Values } from '../store/table.js';
 import type { Session } from '../store/tenant.js';
 import { storeRows } from './save.js';
+import { livePartsOf } from './tabular-parts.js';
 
 export interface CopyOptions {
   copyFiles: boolean;
@@ -28,11 +29,7 @@ function copyTabularParts(
   to: Row,
   options: CopyOptions,
 ): void {
-  for (const { inverse, relationTarget } of table.entity.fields.values()) {
-    if (inverse === undefined || !relationTarget) continue;
-    const part = session.tenant.table(relationTarget);
-    if (part.entity.parentEntity !== table.entity.name) continue;
-    const rows = part.referringTo(inverse, from.id).filter(({ deletedAt }) => deletedAt === null);
+  for (const { part, inverse, rows } of livePartsOf(session.tenant, table, [from])) {
     storeRows(
       session,
       part,

@@ -3,6 +3,7 @@ import { badRequest } from '../refusal.js';
 import type { Row, Table } from '../store/table.js';
 import { idsIn } from '../store/table.js';
 import type { Tenant } from '../store/tenant.js';
+import { livePartsOf } from './tabular-parts.js';
 
 const livePagesOf = (tenant: Tenant, docId: number): Row[] =>
   tenant
@@ -18,19 +19,6 @@ function assertPageRemains(tenant: Tenant, pages: Row[]): void {
   if (emptied) throw badRequest('The last page of a document cannot be deleted');
 }
 
-function removeParts(tenant: Tenant, { entity }: Table, owners: Row[]): void {
-  for (const { inverse, relationTarget } of entity.fields.values()) {
-    const part = inverse && relationTarget && tenant.table(relationTarget);
-    if (!part || part.entity.parentEntity !== entity.name) continue;
-    const rows = owners.flatMap(({ id }) => part.referringTo(inverse, id));
-    removeRows(
-      tenant,
-      part,
-      rows.filter(({ deletedAt }) => deletedAt === null),
-    );
-  }
-}
-
 /** A soft delete, with what the platform deletes along with it. */
 export function removeRows(tenant: Tenant, table: Table, rows: Row[]): void {
   const { name } = table.entity;
@@ -38,7 +26,9 @@ export function removeRows(tenant: Tenant, table: Table, rows: Row[]): void {
   const deleted = { deletedAt: tenant.timestamp(), updatedAt: tenant.timestamp() };
   table.patch(rows, deleted);
   deleteValuesOf(tenant, table, rows);
-  if (tenant.speaks('parts-deleted-along')) removeParts(tenant, table, rows);
+  if (tenant.speaks('parts-deleted-along'))
+    for (const owned of livePartsOf(tenant, table, rows))
+      removeRows(tenant, owned.part, owned.rows);
   if (name === 'Docs' && tenant.speaks('doc-takes-pages'))
     tenant.table('Pages').patch(
       rows.flatMap(({ id }) => livePagesOf(tenant, id)),

@@ -1,11 +1,10 @@
-import { unlessRefused } from '../../base/errors.js';
 import { idOf, textAt } from '../../base/json.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { AutomationSummary, Graph } from '../../ports/automations.js';
 import type { ReadContext } from '../call/call-context.js';
 import { emailField } from './email-field.js';
-import { resolvePath } from './field-path.js';
+import { fieldAt } from './field-path.js';
 import { mapFieldValues } from './graph-values.js';
 import { readListing } from './read-listing.js';
 import { rowsById } from './read-rows.js';
@@ -27,8 +26,7 @@ async function holdsId(
   const targets: (string | undefined)[] = [];
   await mapFieldValues(graph, async (entity, path, value) => {
     if (!ids.includes(idOf(value) ?? NaN)) return value;
-    const resolved = await unlessRefused(resolvePath(context.schemas, entity, path));
-    const field = resolved && 'trail' in resolved ? resolved.field : undefined;
+    const field = await fieldAt(context.schemas, entity, path);
     if (field && !isEnum(field)) targets.push(path === 'id' ? entity : targetOf(field));
     return value;
   });

@@ -1,4 +1,4 @@
-import { hasCode, SuppaError } from '../../base/errors.js';
+import { hasCode, SuppaError, unlessRefused } from '../../base/errors.js';
 import { nearest } from '../../base/text/nearest.js';
 import { quote } from '../../base/text/quote.js';
 import { isOpaque, targetOf } from '../../platform/field-kinds.js';
@@ -75,6 +75,16 @@ export async function resolvePath(schemas: Schemas, root: string, path: string):
     entity = target;
   }
   return { trail };
+}
+
+/** The field at the end of a path. Nothing, where the path is wrong or cannot be followed. */
+export async function fieldAt(
+  schemas: Schemas,
+  root: string,
+  path: string,
+): Promise<FieldSchema | undefined> {
+  const resolved = await unlessRefused(resolvePath(schemas, root, path));
+  return resolved && 'trail' in resolved ? resolved.field : undefined;
 }
 
 export function unknownField(entity: string, problems: PathProblem[]): SuppaError {

@@ -2,7 +2,6 @@ import { inBatches } from '../../base/batches.js';
 import { SuppaError, unlessRefused } from '../../base/errors.js';
 import { idOf, valueAt } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
-import { isKnownWhole } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import { withTieBreak, type Order } from '../../platform/order.js';
 import type { Projection } from '../../platform/projection.js';
@@ -90,8 +89,7 @@ async function missingRow(context: ReadContext, entity: string, id: number): Pro
     defaults: { owner: { id: true } },
     includeDeletedRelations: true,
   } as const;
-  const isPart =
-    !isKnownWhole(entity) && (await unlessRefused(context.schemas.of(entity)))?.isTabularPart;
+  const isPart = await context.schemas.isTabularPart(entity);
   const owner = isPart
     ? idOf((await unlessRefused(findRow(context, entity, orphan)))?.owner)
     : undefined;

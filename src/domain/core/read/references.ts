@@ -2,13 +2,13 @@ import { unlessRefused } from '../../base/errors.js';
 import { forPerson, type Remark } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
-import { isFarSide, targetOf, valuesTableOf } from '../../platform/field-kinds.js';
+import { isFarSide, targetOf } from '../../platform/field-kinds.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { AutomationSummary } from '../../ports/automations.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { automationsNaming } from './automation-references.js';
-import { customSlot, ownSlot, type Slot } from './slots.js';
+import { describedCustomSlots, ownSlot, type Slot } from './slots.js';
 
 /** A field of some entity that can point at the records in question. */
 export type Referrer = { entity: string; slot: Slot };
@@ -20,14 +20,8 @@ export async function referrersIn(
   entity: string,
   target: string,
 ): Promise<Referrer[]> {
-  const { fields, options } = await context.schemas.of(entity);
-  const custom = options.customFields
-    ? await unlessRefused(context.schemas.of(valuesTableOf(entity)))
-    : undefined;
-  const slots = [
-    ...fields.map(ownSlot),
-    ...(custom?.fields ?? []).filter(({ isClientField }) => isClientField).map(customSlot),
-  ];
+  const { fields } = await context.schemas.of(entity);
+  const slots = [...fields.map(ownSlot), ...(await describedCustomSlots(context.schemas, entity))];
   return slots
     .filter(({ field }) => targetOf(field) === target && !isFarSide(field))
     .map((slot) => ({ entity, slot }));

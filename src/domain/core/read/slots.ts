@@ -1,8 +1,10 @@
+import { unlessRefused } from '../../base/errors.js';
 import { entriesOf, objectOr, valueAt, type Json, type JsonObject } from '../../base/json.js';
-import { ENVELOPE } from '../../platform/field-kinds.js';
+import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
+import type { Schemas } from '../schemas/schemas.js';
 import { requirePath } from './field-path.js';
 import { customFieldsNamed } from './field-sets.js';
 import { readableProjection } from './titles.js';
@@ -65,4 +67,13 @@ export async function slotProjection({ schemas }: ReadContext, slots: Slot[]): P
     );
   const [own, custom] = await Promise.all([fieldsAt(1), fieldsAt(2)]);
   return { ...own, ...(Object.keys(custom).length > 0 && { [ENVELOPE]: custom }) };
+}
+
+/** The custom fields that the values table shows, with no request for each set. */
+export async function describedCustomSlots(schemas: Schemas, entity: string): Promise<Slot[]> {
+  const { options } = await schemas.of(entity);
+  const table = options.customFields
+    ? await unlessRefused(schemas.of(valuesTableOf(entity)))
+    : undefined;
+  return (table?.fields ?? []).filter(({ isClientField }) => isClientField).map(customSlot);
 }

@@ -1,5 +1,6 @@
 import { hasCode, SuppaError, unlessRefused } from '../../base/errors.js';
 import { nearestHint } from '../../base/text/nearest.js';
+import { isKnownWhole } from '../../platform/entity-names.js';
 import type { NodeType } from '../../ports/automations.js';
 import type {
   EntitySchema,
@@ -61,6 +62,11 @@ export class Schemas {
   async tabularParts(entity: string): Promise<EntitySummary[]> {
     await this.of(entity);
     return this.api.schema.tabularParts(entity);
+  }
+
+  /** False too where the schema cannot be read. */
+  async isTabularPart(entity: string): Promise<boolean> {
+    return !isKnownWhole(entity) && (await unlessRefused(this.of(entity)))?.isTabularPart === true;
   }
 
   /** Whether `tabularParts` leaves out any. */

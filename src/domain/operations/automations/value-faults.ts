@@ -1,8 +1,8 @@
-import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
+import { hasCode, invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, objectOr, textAt, type Json, type JsonObject } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
-import { resolvePath } from '../../core/read/field-path.js';
+import { fieldAt } from '../../core/read/field-path.js';
 import { entityIn, entityOfGraph } from '../../core/read/graph-values.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { relatedId } from '../../core/read/related-records.js';
@@ -87,9 +87,9 @@ async function faultsOfNode(
     value: Json,
     assert: (field: FieldSchema) => Promise<void>,
   ): Promise<void> {
-    const resolved = await unlessRefused(resolvePath(context.schemas, entity, path));
-    if (!resolved || 'problem' in resolved || !resolved.field || !isLiteral(value)) return;
-    await assert(resolved.field).catch((error: unknown) => {
+    const field = await fieldAt(context.schemas, entity, path);
+    if (!field || !isLiteral(value)) return;
+    await assert(field).catch((error: unknown) => {
       if (hasCode(error, 'invalid_argument', 'not_found', 'ambiguous', 'unknown_field', 'conflict'))
         faults.push(`${id}: ${error.message} ${error.next}`);
       else if (!hasCode(error, 'forbidden', 'refused_by_policy')) throw error;

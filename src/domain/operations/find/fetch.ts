@@ -12,6 +12,7 @@ import { findRow, getRow } from '../../core/read/read-rows.js';
 import { inLanguage, titleOf } from '../../core/read/titles.js';
 import { isHtmlText } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
+import { mergeProjections } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import { ARCHIVING, isArchived } from '../docs/doc-shapes.js';
@@ -108,15 +109,11 @@ export const fetchItem = defineOperation({
   async run(args, context) {
     const { entity, id } = await locate(context, args.id.trim());
     const schema = await context.schemas.of(entity);
-    const row = await getRow(context, entity, id, {
-      defaults: await recordProjection(context, schema),
-    });
-    const body = await (entity === 'Pages'
-      ? pageText(context, id)
-      : fieldList(context, schema, row));
-    const page =
-      entity === 'Pages' &&
-      (await findRow(context, entity, { filters: [where('id', '=', id)], defaults: ARCHIVING }));
+    const isPage = entity === 'Pages';
+    const whole = await recordProjection(context, schema);
+    const defaults = isPage ? mergeProjections(whole, ARCHIVING) : whole;
+    const row = await getRow(context, entity, id, { defaults });
+    const body = await (isPage ? pageText(context, id) : fieldList(context, schema, row));
     const sections = await readSources(context, [
       [entity, () => Promise.resolve([body])],
       ['comments', () => commentSections(context, entity, id)],
@@ -131,7 +128,7 @@ export const fetchItem = defineOperation({
         entity_name: entity,
         record_id: id,
         updatedAt: row.updatedAt,
-        ...(page && isArchived(page) && { archived: true }),
+        ...(isPage && isArchived(row) && { archived: true }),
       },
     };
   },

@@ -1,5 +1,4 @@
 import { hasCode, unlessRefused } from '../../../base/errors.js';
-import { isKnownWhole } from '../../../platform/entity-names.js';
 import { valuesTableOf } from '../../../platform/field-kinds.js';
 import {
   allOf,
@@ -19,7 +18,7 @@ import type {
   Window,
 } from '../../../ports/records-api.js';
 import type { Schemas } from '../../schemas/schemas.js';
-import { customSlot, ownSlot, type Slot } from '../slots.js';
+import { describedCustomSlots, ownSlot, type Slot } from '../slots.js';
 import { ExactFilters, type Scope } from './exact-filters.js';
 import { SievingReader, type Sieved } from './sieving-reader.js';
 import { areIndexed, holdingWords, isText, likelyHolding } from './text-search.js';
@@ -50,6 +49,12 @@ const namesIds = (filter: Filter): boolean =>
   !filter.meant &&
   filter.field === 'id' &&
   ['=', 'in'].includes(filter.comparator);
+
+const scopeOf = (entity: string, { filters = [], deletedScope = 'active' }: Selection): Scope => ({
+  entity,
+  deletedScope,
+  within: filters.filter(namesIds),
+});
 
 /** Makes a selection mean the same on every tenant, for reads and writes alike. */
 export class ExactReader implements RecordReader {
@@ -94,11 +99,9 @@ export class ExactReader implements RecordReader {
     const sieved = { ...exact, text: undefined, sieve: holdingWords(slots, text) };
     if (this.refusesLike.has(entity)) return request(sieved);
     try {
-      const filters = [...(selection.filters ?? []), ...likelyHolding(slots, text, this.languages)];
-      return await request({
-        ...sieved,
-        filters: await this.filtersOf(entity, { ...selection, filters }),
-      });
+      const likely = likelyHolding(slots, text, this.languages);
+      const narrowing = await this.rewritten(scopeOf(entity, selection), likely);
+      return await request({ ...sieved, filters: [...exact.filters, ...narrowing] });
     } catch (error) {
       if (!hasCode(error, 'tenant_refused')) throw error;
       // If something else was refused, this fails too, before a whole table is read.
@@ -110,19 +113,23 @@ export class ExactReader implements RecordReader {
 
   private async textSlots(entity: string): Promise<Slot[]> {
     const { schemas } = this.lists;
-    const [{ fields, options }, table] = [await schemas.of(entity), valuesTableOf(entity)];
-    const seesCustom = options.customFields && !(await this.lists.whyHidden(table));
-    const custom = seesCustom ? await unlessRefused(schemas.of(table)) : undefined;
-    const theirs = (custom?.fields ?? []).filter(({ isClientField }) => isClientField);
-    return [...fields.map(ownSlot), ...theirs.map(customSlot)].filter(({ field }) => isText(field));
+    const { fields, options } = await schemas.of(entity);
+    const seesCustom = options.customFields && !(await this.lists.whyHidden(valuesTableOf(entity)));
+    const custom = seesCustom ? await describedCustomSlots(schemas, entity) : [];
+    return [...fields.map(ownSlot), ...custom].filter(({ field }) => isText(field));
   }
 
   private async filtersOf(entity: string, selection: Selection): Promise<Filter[]> {
-    const { filters = [], deletedScope = 'active' } = selection;
-    const [whole, scope] = [
-      allOf(...filters),
-      { entity, deletedScope, within: filters.filter(namesIds) },
-    ];
+    const scope = scopeOf(entity, selection);
+    const exact = await this.rewritten(scope, selection.filters ?? []);
+    const hidesOrphans = scope.deletedScope === 'active' && !selection.includeDeletedRelations;
+    return hidesOrphans && (await this.lists.schemas.isTabularPart(entity))
+      ? [...exact, ...OF_LIVE_OWNER]
+      : exact;
+  }
+
+  private rewritten(scope: Scope, filters: Filter[]): Promise<Filter[]> {
+    const whole = allOf(...filters);
     const rewrite = async (filter: Filter, isRequired: boolean): Promise<Filter> => {
       if (filter.meant) return this.exactly(scope, filter, isRequired);
       if ('field' in filter)
@@ -133,9 +140,7 @@ export class ExactReader implements RecordReader {
         filters: await Promise.all(filter.filters.map((one) => rewrite(one, areRequired))),
       };
     };
-    const exact = await Promise.all(filters.map((filter) => rewrite(filter, true)));
-    const hidesOrphans = deletedScope === 'active' && !selection.includeDeletedRelations;
-    return hidesOrphans && (await this.isPart(entity)) ? [...exact, ...OF_LIVE_OWNER] : exact;
+    return Promise.all(filters.map((filter) => rewrite(filter, true)));
   }
 
   /** A batch asks again about a few rows just before it writes them, and needs a fresh answer. */
@@ -147,12 +152,5 @@ export class ExactReader implements RecordReader {
     const exact = known.get(key) ?? this.filters.of({ entity, deletedScope }, filter, isRequired);
     this.exact.set(filter, known.set(key, exact));
     return exact;
-  }
-
-  private async isPart(entity: string): Promise<boolean> {
-    return (
-      !isKnownWhole(entity) &&
-      (await unlessRefused(this.lists.schemas.of(entity)))?.isTabularPart === true
-    );
   }
 }

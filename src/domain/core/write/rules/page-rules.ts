@@ -5,7 +5,8 @@ import type { DeletedScope, Query, Row } from '../../../ports/records-api.js';
 import type { ReadContext } from '../../call/call-context.js';
 import { rowsById, scanRows } from '../../read/read-rows.js';
 
-const deletionTime = (row: Row | undefined): number => Date.parse(textAt(row, 'deletedAt') ?? '');
+export const deletionTime = (row: Row | undefined): number =>
+  Date.parse(textAt(row, 'deletedAt') ?? '');
 
 async function pagesByDoc(
   context: ReadContext,

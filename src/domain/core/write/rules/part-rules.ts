@@ -1,13 +1,12 @@
 import { inBatches } from '../../../base/batches.js';
 import { unlessRefused } from '../../../base/errors.js';
-import { idOf, textAt } from '../../../base/json.js';
+import { idOf } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { Row } from '../../../ports/records-api.js';
 import type { ReadContext } from '../../call/call-context.js';
 import { PAGE_SIZE } from '../../read/paging.js';
 import { readRows, rowsById, type RowQuery } from '../../read/read-rows.js';
-
-const deletedAt = (row: Row | undefined): number => Date.parse(textAt(row, 'deletedAt') ?? '');
+import { deletionTime } from './page-rules.js';
 
 async function rowsDeletedWith(
   context: ReadContext,
@@ -23,7 +22,7 @@ async function rowsDeletedWith(
       includeDeletedRelations: true,
     };
     for (const row of await readRows(context, part, query, { limit: Infinity, offset: 0 }))
-      if (deletedAt(row) >= deletedAt(owners.get(idOf(row.owner) ?? 0))) ids.push(row.id);
+      if (deletionTime(row) >= deletionTime(owners.get(idOf(row.owner) ?? 0))) ids.push(row.id);
   }
   return ids;
 }
