@@ -1,12 +1,11 @@
 const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
 
-const CORE_LAYERS = `settings session schemas call trimming read write journal change previews
+const CORE_LAYERS = `settings session schemas call trimming read write journal change load previews
   presentation policy pipeline`.split(/\s+/);
 
 /** The toolsets whose parts each may use. As a list, so that no two can use each other. */
 const TOOLSET_USES = {
   bulk: ['files'],
-  entities: ['bulk'],
   find: ['docs', 'tasks'],
   forms: ['docs'],
   schema: ['automations', 'docs', 'files', 'forms'],

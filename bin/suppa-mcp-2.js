@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { loadProgram, toolListing } from './lib/start.js';
+import { limitHeapGrowth, loadProgram, toolListing } from './lib/start.js';
 
+limitHeapGrowth();
 await (await loadProgram('mcp-main')).main(toolListing());

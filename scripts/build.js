@@ -12,6 +12,9 @@ const COMPILER = 'dist/typescript';
 const CARD_PAGE = 'src/adapters/driving/mcp/card-page';
 const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
 
+/** Each is started by its name, from a file beside it. */
+const WORKERS = { 'xls-worker': 'src/adapters/driven/tables/xls-worker.ts' };
+
 function esModules({ external, plugins, output, ...options }) {
   return build({
     platform: 'node',
@@ -44,6 +47,7 @@ async function programs() {
     input: Object.fromEntries([
       ...ENTRIES.map((path) => [basename(path), `src/main/${path}.ts`]),
       ...pluginEntries(),
+      ...Object.entries(WORKERS),
     ]),
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
@@ -63,7 +67,7 @@ async function programs() {
 /** zod stays outside, so that the library shares one copy with its user. */
 function library() {
   return esModules({
-    input: 'src/index.ts',
+    input: { index: 'src/index.ts', ...WORKERS },
     external: [/^zod(\/|$)/],
     plugins: [],
     output: { dir: 'dist/library' },

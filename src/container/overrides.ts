@@ -1,5 +1,5 @@
 import type { Container } from 'inversify';
-import { pipedFiles, type Pipe } from '../adapters/driven/local-files/piped-files.js';
+import { pipedFiles } from '../adapters/driven/local-files/piped-files.js';
 import { memoryCredentials } from '../adapters/driven/memory/memory-credentials.js';
 import { memoryJournal } from '../adapters/driven/memory/memory-journal.js';
 import { memoryLocks } from '../adapters/driven/memory/memory-locks.js';
@@ -7,10 +7,11 @@ import { memoryTenants } from '../adapters/driven/memory/memory-tenants.js';
 import { memoryValues } from '../adapters/driven/memory/memory-values.js';
 import { noAudit } from '../adapters/driven/memory/no-audit.js';
 import { noFiles } from '../adapters/driven/memory/no-files.js';
+import type { Pipe } from '../domain/ports/local-files.js';
 import type { Settings } from '../settings/settings.js';
 import { TOKENS } from './tokens.js';
 
-/** The command's `--output-path -`. An agent's files stay as they are: its stdout is the protocol's. */
+/** The command's file `-`. An agent's files stay as they are: its stdout is the protocol's. */
 export function pipeFiles(container: Container, pipe: Pipe): void {
   const { whole, confined } = container.get(TOKENS.disk);
   container.rebind(TOKENS.disk).toConstantValue({ whole: pipedFiles(whole, pipe), confined });

@@ -5,6 +5,7 @@ import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { writeXlsx } from 'hucre/xlsx';
 import { withRig } from './rig.js';
 
 const SERVER = resolve('bin/suppa-mcp-2.js');
@@ -16,10 +17,31 @@ const task = (description) => ['create_task', { title: 'Large', description }];
 const rows = (source) => ['import_records', { entity_name: 'Deals', ...source }];
 const cyrillic = (length) => task('ж'.repeat(length));
 
-async function file(folder, content) {
-  const file_path = join(folder, 'wide.csv');
+async function file(folder, content, name = 'wide.csv') {
+  const file_path = join(folder, name);
   await writeFile(file_path, content);
   return rows({ file_path });
+}
+
+const schema = (content) => ['apply_schema', { content }];
+const repeated = (count, item) => Array.from({ length: count }, (_, at) => item(at));
+
+/** As Excel saves one: with its text in a shared list, and formats on its dates and amounts. */
+function workbook(count) {
+  const header = ['code', 'title', 'amount', 'isKey', 'stage', 'company', 'expectedClose'];
+  const deal = (at) => [
+    `B-${at}`,
+    `Постачання обладнання, партія ${at}`,
+    1000.5 + at,
+    true,
+    'lead',
+    'Дніпро Агро',
+    new Date(Date.UTC(2027, 0, at % 365)),
+  ];
+  const columns = header.map((name) => (name === 'amount' ? { numFmt: '#,##0.00' } : {}));
+  return writeXlsx({
+    sheets: [{ name: 'Deals', columns, rows: [header, ...repeated(count, deal)] }],
+  });
 }
 
 const CASES = {
@@ -35,6 +57,16 @@ const CASES = {
   '100,000 nested divs in a description': () => task('<div>'.repeat(100_000)),
   '100,000 nested divs in Markdown': () => page('<div>a'.repeat(100_000)),
   'a CSV row of 10 million commas': (folder) => file(folder, `title,amount\na${','.repeat(1e7)}\n`),
+  '18 MB of JSON in empty objects': (folder) => file(folder, `[${'{},'.repeat(6e6)}{}]`, 'a.json'),
+  '18 MB of JSON in one row': (folder) =>
+    file(folder, `[{"title":[${'{},'.repeat(6e6)}{}]}]`, 'a.json'),
+  '0.9 MB of YAML in one list': () => schema(`[${'a,'.repeat(450_000)}]`),
+  '0.9 MB of YAML in 100,000 keys': () => schema(repeated(100_000, (at) => `k${at}: 1`).join('\n')),
+  '4.5 MB of YAML in empty entities': () =>
+    schema(`version: 2\nentities: [${'{},'.repeat(1.5e6)}]`),
+  '0.9 MB of YAML in empty entities': () => schema(`version: 2\nentities: [${'{},'.repeat(3e5)}]`),
+  'the preview of a workbook of 50,000 rows': async (folder) =>
+    file(folder, await workbook(50_000), 'a.xlsx'),
 };
 
 const escaped = (json) =>
@@ -78,7 +110,11 @@ export const measure = () =>
     for (const [name, callOf] of Object.entries(CASES)) {
       const { outcome, seconds, peakMb } = await called(await callOf(folder), variables);
       figures.push(
-        { figure: `Peak MB, ${name} (${outcome})`, value: peakMb, atMost: 200 },
+        {
+          figure: `Peak MB, ${name} (${outcome})`,
+          value: peakMb,
+          atMost: /JSON|YAML|workbook/.test(name) ? 250 : 200,
+        },
         { figure: `Seconds, ${name}`, value: seconds },
       );
     }

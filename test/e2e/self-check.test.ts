@@ -17,7 +17,7 @@ function broken(root) {
   rmSync(
     join(
       programs,
-      readdirSync(programs).find((name) => /^xlsx.*js$/.test(name)),
+      readdirSync(programs).find((name) => /^write-xlsx.*js$/.test(name)),
     ),
   );
   return root;

@@ -33,8 +33,25 @@ function brokenJson(text: string, what: string): SuppaError {
   );
 }
 
+/** Each takes some 60 bytes for its two characters. */
+const MOST_PARTS = 500_000;
+
+function hasTooManyParts(text: string): boolean {
+  if (text.length < MOST_PARTS) return false;
+  let [parts, isInText] = [0, false];
+  for (let at = 0; at < text.length && parts <= MOST_PARTS; at += 1) {
+    const sign = text[at];
+    if (sign === '\\') at += 1;
+    else if (sign === '"') isInText = !isInText;
+    else if (!isInText && (sign === '{' || sign === '[')) parts += 1;
+  }
+  return parts > MOST_PARTS;
+}
+
 export function parseJsonText(text: string, what: string, longest = MAX_ARGUMENT_CHARS): unknown {
   if (text.length > longest) throw tooLong(what);
+  if (hasTooManyParts(text))
+    throw invalidArgument(`${what} has over ${MOST_PARTS} objects and lists.`, 'Split it.');
   try {
     return JSON.parse(text);
   } catch {

@@ -38,5 +38,8 @@ export function targetOf(field: Typed): string | undefined {
   return isToOne(field) || isToMany(field) ? field.relationTarget : undefined;
 }
 
+/** The field by which a tabular row names its record. */
+export const OWNER = 'owner';
+
 /** A migration finds its records by this field, so no two may share a value. */
 export const V1_ID_FIELD = 'v1Id';

@@ -24,6 +24,13 @@ export type BeforeImage =
   /** A part of the change that undo leaves as it is. */
   | { kind: 'gap'; entity: string; reason: string };
 
+/** When a change last wrote to these rows, by the tenant's clock. `ids` are runs, from first to last. */
+export type WriteStamp = {
+  entity: string;
+  updatedAt: string;
+  ids?: [number, number][] | undefined;
+};
+
 export type JournalEvent =
   /** Written before a request. `step` counts from 1. Version 1 has none, and wrote one request at a time. */
   | { event: 'intent'; step?: number | undefined; images: BeforeImage[] }
@@ -31,8 +38,7 @@ export type JournalEvent =
   | { event: 'done'; step?: number | undefined; created: number[] }
   /** That intent surely had no effect. With neither of the two, nobody knows. */
   | { event: 'failed'; step?: number | undefined }
-  /** When the change last wrote to rows that it had made, by the tenant's clock. */
-  | { event: 'stamped'; entity: string; updatedAt: string }
+  | ({ event: 'stamped' } & WriteStamp)
   /** The call is over, after this many intents. A call that finishes a cancelled one adds more. */
   | { event: 'ended'; steps: number }
   /** No part of the change can be undone. */

@@ -28,3 +28,10 @@ export interface LocalFiles {
     entries: AsyncIterable<{ name: string; bytes: Bytes }>,
   ): Promise<SavedFile>;
 }
+
+/** A command's stdout and stdin, which stand for the file `-`. */
+export interface Pipe {
+  write(bytes: Bytes): Promise<void>;
+  /** All that came in. It may be asked for again. */
+  read(): Promise<Uint8Array>;
+}

@@ -1,7 +1,7 @@
 import type { Json } from '../base/json.js';
 import type { Bytes, Upload } from './files-api.js';
 
-export type TableFormat = 'csv' | 'xlsx' | 'json' | 'jsonl';
+export type TableFormat = 'csv' | 'workbook' | 'json' | 'jsonl';
 
 export interface TableSource {
   format: TableFormat;
@@ -23,18 +23,22 @@ export interface Line {
   links?: Record<number, string>;
   /** The sheet hides this row, or a filter does. */
   isHidden?: boolean;
+  /** How many outline groups it is inside. */
+  level?: number;
 }
 
 /** One way to read a file: a sheet of a workbook, or text split at one delimiter. */
 export interface TableReading {
   /** The sheet's name or the delimiter. */
   name: string;
+  /** Its number formats, hidden rows, groups and links cannot be known. */
+  lacksFormats?: boolean;
   /** From the start each time. */
   lines(): AsyncIterable<Line>;
 }
 
 export interface TableLayout {
-  format: Exclude<TableFormat, 'json'>;
+  format: 'csv' | 'xlsx' | 'jsonl';
   columns: string[];
   delimiter: string;
   /** The columns, by place, that hold ISO times, and the zone in which a workbook shows them. */

@@ -1,8 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { writeXlsx } from 'hucre/xlsx';
 import { tables } from '../../../src/adapters/driven/tables/tables.js';
-import { formatOf } from '../../../src/domain/operations/bulk/file-formats.js';
 
 const SHEET = 'xl/worksheets/sheet1.xml';
 const RELATIONS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
@@ -13,7 +13,7 @@ async function sheetsOf(bytes) {
   }
   const file = { name: 'a.xlsx', size: bytes.length, read };
   const sheets = [];
-  for (const reading of await tables.read({ format: 'xlsx', file })) {
+  for (const reading of await tables.read({ format: 'workbook', file })) {
     const lines = [];
     for await (const line of reading.lines()) lines.push(line);
     sheets.push(lines);
@@ -127,10 +127,9 @@ describe('a sheet is never cut short', () => {
     expect(lines.map(({ cells }) => cells)).toEqual([['a'], [5]]);
   });
 
-  test('by a value too far away to hold', async () => {
-    await expect(linesOf(withRows(far.replace('"A3', '"ZZ3')))).rejects.toThrow(
-      'spans 300000 rows',
-    );
+  test('by values too far apart to hold', async () => {
+    const wide = '<row><c r="XFD1"><v>5</v></c></row>'.repeat(1300);
+    await expect(linesOf(withRows(wide))).rejects.toThrow('spans over');
   });
 
   test('by a break in the file', async () => {
@@ -141,8 +140,41 @@ describe('a sheet is never cut short', () => {
   });
 });
 
-test.each(['a.xls', 'a.ODS'])('%s is refused with the way out', (name) => {
-  expect(() => formatOf(name)).toThrow(
-    expect.objectContaining({ next: 'Save the workbook as .xlsx.' }),
-  );
+test('parts are found in any letter case, and text that is missing is an error', async () => {
+  const { 'xl/sharedStrings.xml': strings, ...rest } = unzipSync(await book({ rows: [['a']] }));
+  expect(await linesOf(zipSync({ ...rest, 'xl/SharedStrings.xml': strings }))).toMatchObject([
+    { cells: ['a'] },
+  ]);
+  await expect(linesOf(zipSync(rest))).rejects.toThrow('text of its cells is missing');
+});
+
+describe('a workbook that LibreOffice saved', () => {
+  const sample = (ending) => sheetsOf(readFileSync(`test/adapters/tables/samples/goods.${ending}`));
+
+  test.each(['xlsx', 'ods'])('as %s has its values, formats, groups and links', async (ending) => {
+    const [goods, empty] = await sample(ending);
+    expect([goods, empty]).toMatchObject([
+      [
+        { number: 1, cells: ['Назва', 'Код', 'Сума', 'Дата', 'Знижка'] },
+        { cells: ['Кріплення', '', 30.5] },
+        { cells: ['Цвяхи', '007', 10, '2027-01-25', '20%'], level: 1 },
+        {
+          cells: ['Шурупи  5 мм', 'A-2', 20.5, '2027-01-26T09:30:00'],
+          level: 1,
+          isHidden: true,
+          links: { 0: 'https://a.example/s' },
+        },
+        { number: 5, cells: ['Фарба\nбіла', 'A-2', 5] },
+      ],
+      [],
+    ]);
+  });
+
+  test('as xls has its values and dates', async () => {
+    expect((await sample('xls'))[0].slice(2).map(({ cells }) => cells)).toEqual([
+      ['Цвяхи', 7, 10, '2027-01-25', 0.2],
+      ['Шурупи  5 мм', 'A-2', 20.5, '2027-01-26T09:30:00'],
+      ['Фарба\nбіла', 'A-2', 5],
+    ]);
+  });
 });

@@ -1,7 +1,7 @@
+import { invalidArgument } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import type { Bytes } from '../../../domain/ports/files-api.js';
-import type { LocalFiles, SavedFile } from '../../../domain/ports/local-files.js';
-
-export type Pipe = (bytes: Bytes) => Promise<void>;
+import type { LocalFiles, Pipe, SavedFile } from '../../../domain/ports/local-files.js';
 
 const PIPE_PATH = '-';
 
@@ -13,15 +13,32 @@ async function send(bytes: Bytes, pipe: Pipe): Promise<SavedFile> {
       yield chunk;
     }
   }
-  await pipe(counted());
+  await pipe.write(counted());
   return saved;
 }
 
-/** The same files, but what is saved as `-` goes down the pipe as it comes. */
+async function received(pipe: Pipe): ReturnType<LocalFiles['open']> {
+  const bytes = await pipe.read();
+  return {
+    path: PIPE_PATH,
+    name: 'stdin',
+    size: bytes.length,
+    async *read() {
+      yield bytes;
+    },
+  };
+}
+
+/** The same files, but `-` is the pipe: what is saved there goes down it as it comes. */
 export function pipedFiles(files: LocalFiles, pipe: Pipe): LocalFiles {
   return {
-    open: (path) => files.open(path),
-    readText: (path, maxBytes) => files.readText(path, maxBytes),
+    open: (path) => (path === PIPE_PATH ? received(pipe) : files.open(path)),
+    async readText(path, maxBytes) {
+      if (path !== PIPE_PATH) return files.readText(path, maxBytes);
+      const bytes = await pipe.read();
+      if (bytes.length <= maxBytes) return decodeText(bytes, 'stdin');
+      throw invalidArgument(`stdin is over the limit of ${maxBytes} bytes.`, 'Split it.');
+    },
     folder: (path) => files.folder(path),
     save: (to, bytes) => (to.path === PIPE_PATH ? send(bytes, pipe) : files.save(to, bytes)),
     saveZip: async (to, entries) =>

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idOf, isJsonObject, type Json } from '../../../domain/base/json.js';
+import { idOf, isJsonObject, type Json, type JsonObject } from '../../../domain/base/json.js';
 import { withoutAccessKeys } from '../../../domain/core/trimming/access-keys.js';
 
 /** For values that `JSON.parse` made, which need no second walk. */
@@ -10,7 +10,15 @@ export const anyObject = z.object({}).catchall(anyJson);
 /** An id may arrive as text. */
 export const wireId = z.preprocess((id) => idOf(anyJson.parse(id)) ?? id, z.int());
 
-const wireRow = z.object({ id: wireId }).catchall(anyJson);
+/** Only its id is parsed, since copying each field of each row slows a large read. */
+const wireRow = z
+  .custom<JsonObject>((row) => isJsonObject(anyJson.parse(row)), 'expected an object')
+  .transform((row, { issues }) => {
+    const id = idOf(row.id) ?? wireId.safeParse(row.id).data;
+    if (id === undefined)
+      issues.push({ code: 'custom', input: row.id, path: ['id'], message: 'expected an id' });
+    return Object.assign(row, { id: id ?? 0 });
+  });
 
 const ENVELOPE_KEYS = ['data', 'rows', 'items', 'result'];
 

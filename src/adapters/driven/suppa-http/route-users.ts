@@ -134,6 +134,8 @@ export const ROUTE_USERS: Record<RouteName, string[]> = {
     'search_tasks',
     'count_tasks',
     'get_task',
+    'create_task',
+    'create_tasks',
     'update_tasks',
     'move_task',
     'close_task',

@@ -1,6 +1,5 @@
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
-import { stringify } from 'csv-stringify/sync';
 import { invalidArgument, type SuppaError } from '../../../domain/base/errors.js';
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
@@ -85,23 +84,28 @@ export function readCsv(source: TableSource): TableReading[] {
   return delimiters.map((name) => ({ name, lines: () => csvLines(source, name) }));
 }
 
+function textOf(cell: Cell, delimiter: string): string {
+  if (cell === null) return '';
+  if (typeof cell === 'string') return escaped(cell);
+  // Where Excel expects semicolons, it expects decimal commas.
+  if (typeof cell === 'number')
+    return delimiter === ';' ? String(cell).replace('.', ',') : String(cell);
+  return cell instanceof Date ? cell.toISOString().slice(0, 10) : JSON.stringify(cell);
+}
+
 export async function* writeCsv(
   { columns, delimiter }: TableLayout,
   pages: AsyncIterable<Cell[][]>,
 ): AsyncGenerator<Uint8Array> {
+  // The CSV library would take a third of a large export's time to do this.
+  const quoted = (value: string): string =>
+    value.includes(delimiter) || /["\r\n]/.test(value) || value.trim() !== value
+      ? `"${value.replaceAll('"', '""')}"`
+      : value;
   const text = (rows: Cell[][]): string =>
-    stringify(rows, {
-      delimiter,
-      record_delimiter: 'windows',
-      quoted_match: /^\s|\s$|[\r\n]/,
-      cast: {
-        string: escaped,
-        boolean: String,
-        date: (day) => day.toISOString().slice(0, 10),
-        // Where Excel expects semicolons, it expects decimal commas.
-        number: (number) => String(number).replace('.', delimiter === ';' ? ',' : '.'),
-      },
-    });
+    rows
+      .map((cells) => `${cells.map((cell) => quoted(textOf(cell, delimiter))).join(delimiter)}\r\n`)
+      .join('');
   // Without the mark, Excel reads UTF-8 in the system's code page.
   yield Buffer.from(BYTE_ORDER_MARK + text([columns]));
   for await (const rows of pages) yield Buffer.from(text(rows));

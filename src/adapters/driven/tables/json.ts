@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import * as z from 'zod';
 import { invalidArgument } from '../../../domain/base/errors.js';
 import { assertJson, parseJsonText } from '../../../domain/base/json-text.js';
 import { entriesOf, isJsonObject, objectOr, type Json } from '../../../domain/base/json.js';
@@ -14,6 +13,7 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
+import { JsonRecords } from './json-records.js';
 import { textPieces } from './text-pieces.js';
 
 function lineOf(record: unknown, number: number): Line {
@@ -45,22 +45,15 @@ async function* jsonLines(source: TableSource): AsyncGenerator<Line> {
   }
 }
 
-/** Other programs wrap their list, as in `{"data": […], "total": 2}`. */
-const wrapped = z
-  .looseObject({ data: z.array(z.unknown()) })
-  .transform(({ data }) => data)
-  .or(z.looseObject({ rows: z.array(z.unknown()) }).transform(({ rows }) => rows))
-  .or(z.looseObject({ records: z.array(z.unknown()) }).transform(({ records }) => records));
-
 async function* jsonDocument(source: TableSource): AsyncGenerator<Line> {
   const whole = await text(textPieces(source));
-  if (/^\s*\{.*\}\s*\n\s*\{/.test(whole)) {
-    yield* jsonLines(source);
-    return;
+  if (whole.trim() === '')
+    throw invalidArgument(`${source.file.name} is empty.`, 'Write [] for no rows.');
+  let number = 0;
+  for (const record of new JsonRecords(whole, source.file.name).texts()) {
+    number += 1;
+    yield lineOf(parseJsonText(record, `Row ${number}`), number);
   }
-  const value = parseJsonText(whole, source.file.name, Infinity);
-  for (const [at, record] of (wrapped.safeParse(value).data ?? [value].flat()).entries())
-    yield lineOf(record, at + 1);
 }
 
 export function readJson(source: TableSource): TableReading[] {

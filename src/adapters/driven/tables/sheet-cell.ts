@@ -1,6 +1,5 @@
-import { dateToSerial } from 'hucre';
-import type { Cell, CellValue } from 'hucre/xlsx';
-import { format as formatted } from 'numfmt';
+import { dateToSerial, serialToDate } from 'hucre';
+import { format as formatted, isDateFormat } from 'numfmt';
 
 type Scalar = string | number | boolean;
 
@@ -8,6 +7,9 @@ export interface SheetCell {
   value: Scalar;
   /** A number or a date as its format shows it. */
   shown?: string | undefined;
+  link?: string | undefined;
+  /** How many rows it is merged over. */
+  height?: number | undefined;
 }
 
 /** Excel shows these as the viewer's system says, so the file does not tell how they look. */
@@ -25,26 +27,23 @@ function shownAs(format: string, number: number): string | undefined {
   return /^#*$/.test(text) ? undefined : text;
 }
 
+export const asPercent = (number: number): string => `${Number((number * 100).toPrecision(15))}%`;
+
 /** These two formats mean another value than the one that is kept, whatever the field. */
 function numberValue(number: number, format: string): Scalar {
   if (/^00+$/.test(format) && Number.isSafeInteger(number) && number >= 0)
     return String(number).padStart(format.length, '0');
-  return codesOf(format).includes('%') ? `${Number((number * 100).toPrecision(15))}%` : number;
-}
-
-function numberCell(number: number, format = 'General'): SheetCell {
-  const shown = CUTS_DIGITS.test(codesOf(format)) ? undefined : shownAs(format, number);
-  return { value: numberValue(number, format), shown };
+  return codesOf(format).includes('%') ? asPercent(number) : number;
 }
 
 /** A sheet's times have no zone. They come as UTC, and a hair off, since they are kept as fractions. */
-function timeText(time: Date, format: string): string {
-  if (SHOWS_MILLISECONDS.test(codesOf(format))) return time.toISOString().slice(0, -1);
+export function timeText(time: Date, hasMilliseconds: boolean): string {
+  if (hasMilliseconds) return time.toISOString().slice(0, -1);
   const rounded = new Date(Math.round(time.getTime() / 1000) * 1000);
   return rounded.toISOString().slice(0, -5).replace('T00:00:00', '');
 }
 
-function timeCell(time: Date, format: string | undefined, is1904: boolean): SheetCell {
+export function timeCell(time: Date, format: string | undefined, is1904: boolean): SheetCell {
   const serial = dateToSerial(time, is1904);
   if (Number.isNaN(serial)) return { value: '#NUM!' };
   // Programs disagree on which day a negative number is.
@@ -52,22 +51,44 @@ function timeCell(time: Date, format: string | undefined, is1904: boolean): Shee
   const isSpan = serial < 1 || ELAPSED.test(codesOf(format ?? ''));
   const value = isSpan
     ? formatted('[hh]:mm:ss', serial).replace(/:00$/, '')
-    : timeText(time, format ?? '');
+    : timeText(time, SHOWS_MILLISECONDS.test(codesOf(format ?? '')));
   if (format === undefined || SYSTEM_DATE.test(format)) return { value };
   return { value, shown: shownAs(format, isSpan ? serial : dateToSerial(time)) };
 }
 
-export function sheetCell(value: CellValue, details: Cell | undefined, is1904: boolean): SheetCell {
-  if (value instanceof Date) return timeCell(value, details?.style?.numFmt, is1904);
-  if (typeof value === 'number') return numberCell(value, details?.style?.numFmt);
-  // Scripts save formulas with no result, and such a cell is not an empty one.
-  return { value: value ?? (details?.formula === undefined ? '' : `=${details.formula}`) };
+export type NumberFormat = {
+  code: string;
+  isTime: boolean;
+  isPlain: boolean;
+  known: Map<number, SheetCell>;
+};
+
+/** Dates repeat, and are slow to spell. */
+const MOST_REMEMBERED = 1000;
+
+export function numberFormat(code: string): NumberFormat {
+  const isPlain = CUTS_DIGITS.test(codesOf(code));
+  try {
+    return {
+      code,
+      isPlain,
+      known: new Map(),
+      isTime: !isPlain && (isDateFormat(code) || SYSTEM_DATE.test(code)),
+    };
+  } catch {
+    return { code, isPlain, known: new Map(), isTime: false };
+  }
 }
 
-/** A link to a place in the workbook is no address. For the tooltip, see `mendWorkbook`. */
-export function linkOf(details: Cell | undefined): string | undefined {
-  const { target, location, tooltip: fragment } = details?.hyperlink ?? {};
-  if (target && !location) return fragment ? `${target}#${fragment}` : target;
-  const typed = /^HYPERLINK\(\s*"((?:[^"]|"")+)"\s*[,)]/i.exec(details?.formula ?? '')?.[1];
-  return typed?.startsWith('#') ? undefined : typed?.replaceAll('""', '"');
+export function numberCell(
+  number: number,
+  format: NumberFormat | undefined,
+  is1904: boolean,
+): SheetCell {
+  if (!format || format.isPlain) return { value: number };
+  const { code, isTime, known } = format;
+  if (!isTime) return { value: numberValue(number, code), shown: shownAs(code, number) };
+  const cell = known.get(number) ?? timeCell(serialToDate(number, is1904), code, is1904);
+  if (known.size < MOST_REMEMBERED) known.set(number, cell);
+  return { ...cell };
 }

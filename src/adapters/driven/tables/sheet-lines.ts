@@ -1,50 +1,43 @@
-import type { Sheet } from 'hucre/xlsx';
 import type { Line } from '../../../domain/ports/tables.js';
-import { linkOf, sheetCell } from './sheet-cell.js';
+import type { SheetCell } from './sheet-cell.js';
+/** Empty ones between the values count, since each takes a place in its line. */
+const MOST_CELLS = 20_000_000;
+export const MOST_COLUMNS = 16_384;
 
-/** A cell merged down over several rows belongs to each, though only the first holds it. */
-function mergedFromAbove({ merges = [], rows }: Sheet): Map<number, Map<number, number>> {
-  const tops = new Map<number, Map<number, number>>();
-  for (const { startRow, endRow, startCol } of merges) {
-    for (let row = startRow + 1; row <= Math.min(endRow, rows.length - 1); row += 1)
-      tops.set(row, (tops.get(row) ?? new Map<number, number>()).set(startCol, startRow));
-  }
-  return tops;
+export interface SheetRow extends Pick<Line, 'number' | 'isHidden' | 'level'> {
+  /** By column, those that hold something. */
+  cells: Map<number, SheetCell>;
 }
 
-/** Formatting alone stretches a sheet, so a row ends at its last cell that holds something. */
-function widthOf({ rows, cells }: Sheet, row: number): number {
-  const last = rows[row]?.findLastIndex((value, column) =>
-    value === null ? cells?.get(`${row},${column}`)?.formula !== undefined : value !== '',
-  );
-  return (last ?? -1) + 1;
-}
-
-/** `sources` has, for each column, the row that holds its cell. */
-function lineOf(sheet: Sheet, row: number, sources: number[], is1904: boolean): Line {
-  const line: Line = { number: row + 1, cells: [] };
-  for (const [column, source] of sources.entries()) {
-    const details = sheet.cells?.get(`${source},${column}`);
-    const { value, shown } = sheetCell(sheet.rows[source]?.[column] ?? null, details, is1904);
-    const link = linkOf(details);
-    line.cells.push(value);
+function lineOf({ cells, number, isHidden, level }: SheetRow, width: number): Line {
+  const line: Line = { number, cells: new Array<string>(width).fill('') };
+  for (const [column, { value, shown, link }] of cells) {
+    line.cells[column] = value;
     if (shown !== undefined && shown !== String(value)) (line.shown ??= {})[column] = shown;
     if (link !== undefined) (line.links ??= {})[column] = link;
   }
-  const { hidden, height } = sheet.rowDefs?.get(row) ?? {};
-  return hidden === true || height === 0 ? { ...line, isHidden: true } : line;
+  if (isHidden) line.isHidden = true;
+  if (level) line.level = level;
+  return line;
 }
 
-/** The rows of a sheet as a person sees them. */
-export async function* sheetLines(sheet: Sheet, is1904: boolean): AsyncGenerator<Line> {
-  const tops = mergedFromAbove(sheet);
-  for (const row of sheet.rows.keys()) {
-    const own = widthOf(sheet, row);
+/** The rows of a sheet as a person sees them: a cell that is merged down belongs to each of its rows. */
+export async function* sheetLines(
+  rows: AsyncIterable<SheetRow> | SheetRow[],
+): AsyncGenerator<Line> {
+  const merged = new Map<number, { cell: SheetCell; lastRow: number }>();
+  let size = 0;
+  for await (const row of rows) {
     // A row with nothing of its own is no second record.
-    if (own === 0) continue;
-    const merged = tops.get(row);
-    const length = Math.max(own, ...Array.from(merged?.keys() ?? [], (column) => column + 1));
-    const sources = Array.from({ length }, (_none, column) => merged?.get(column) ?? row);
-    yield lineOf(sheet, row, sources, is1904);
+    if (row.cells.size === 0) continue;
+    for (const [column, cell] of row.cells)
+      if (cell.height) merged.set(column, { cell, lastRow: row.number + cell.height - 1 });
+    for (const [column, { cell, lastRow }] of merged)
+      if (lastRow < row.number) merged.delete(column);
+      else row.cells.set(column, cell);
+    const width = Math.max(...row.cells.keys()) + 1;
+    if (width > MOST_COLUMNS || (size += width) > MOST_CELLS)
+      throw new Error(`a sheet spans over ${MOST_CELLS} cells or ${MOST_COLUMNS} columns`);
+    yield lineOf(row, width);
   }
 }

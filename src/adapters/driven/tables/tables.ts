@@ -3,7 +3,7 @@ import type { Tables } from '../../../domain/ports/tables.js';
 /** Each format's library loads when a file of that format is met. */
 export const tables: Tables = {
   async read(source) {
-    if (source.format === 'xlsx') return (await import('./xlsx.js')).readXlsx(source);
+    if (source.format === 'workbook') return (await import('./workbook.js')).readWorkbook(source);
     if (source.format === 'csv') return (await import('./csv.js')).readCsv(source);
     return (await import('./json.js')).readJson(source);
   },

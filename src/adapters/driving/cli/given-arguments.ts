@@ -50,12 +50,20 @@ function assertEachOnce(operation: Operation, sources: Source[]): void {
   }
 }
 
+/** The arguments that name a file to read, for which `-` is stdin. */
+export const FILE_ARGUMENTS = ['file_path', 'source'];
+
+const readsStdin = (source: Source): boolean =>
+  'path' in source
+    ? source.path === '-'
+    : source.value === '-' && FILE_ARGUMENTS.includes(source.spec.name);
+
 function assertOneStdinReader(flags: z.output<typeof inputFlags>, sources: Source[]): void {
   const [first, second] = [
     flags['args-stdin'] && '--args-stdin',
     flags['args-file'] === '-' && '--args-file -',
     flags['with-token'] && '--with-token',
-    ...sources.map((source) => 'path' in source && source.path === '-' && source.how),
+    ...sources.map((source) => readsStdin(source) && source.how),
   ].filter((reader) => typeof reader === 'string');
   if (first === undefined || second === undefined) return;
   throw invalidArgument(

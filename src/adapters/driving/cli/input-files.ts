@@ -8,13 +8,17 @@ import type { Io } from './io.js';
 /** The longest argument with every character spelt as `\uXXXX`. */
 const MAX_BYTES = MAX_ARGUMENT_CHARS * 6;
 
-async function readBytes(source: AsyncIterable<Buffer>, what: string): Promise<Buffer> {
+export async function readBytes(
+  source: AsyncIterable<Buffer>,
+  what: string,
+  most = MAX_BYTES,
+): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
     for await (const chunk of source) {
-      if ((size += chunk.length) > MAX_BYTES) {
-        throw invalidArgument(`${what} is larger than ${MAX_BYTES} bytes.`, 'Split the job.');
+      if ((size += chunk.length) > most) {
+        throw invalidArgument(`${what} is larger than ${most} bytes.`, 'Split the job.');
       }
       chunks.push(chunk);
     }

@@ -5,7 +5,7 @@ import { argumentSpecs } from '../../../domain/core/call/argument-specs.js';
 import type { Operation } from '../../../domain/core/call/define-operation.js';
 import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
 import type { Core } from '../../../domain/core/pipeline/pipeline.js';
-import type { Bytes } from '../../../domain/ports/files-api.js';
+import type { Pipe } from '../../../domain/ports/local-files.js';
 import { onlyReads, prepareOutput } from './answer-output.js';
 import { fileToStdout } from './file-to-stdout.js';
 import {
@@ -18,7 +18,7 @@ import {
   TOKEN_FLAG,
 } from './flags.js';
 import type { Locale } from './formats.js';
-import { givenArguments } from './given-arguments.js';
+import { FILE_ARGUMENTS, givenArguments } from './given-arguments.js';
 import { untilInterrupted } from './interruption.js';
 import type { Io } from './io.js';
 import { positionalsOf } from './positionals.js';
@@ -29,12 +29,11 @@ import { personAtTerminal } from './terminal-person.js';
 
 /**
  * Settings are read when a command runs, so that a wrong one does not break `suppa help`.
- * `pipe` gets the file that is saved as `-`.
  */
 export type OpenCore = (
   operation: Operation,
   io: Io,
-  pipe?: (bytes: Bytes) => Promise<void>,
+  pipe?: Pipe,
 ) => Promise<{ core: Core; callOptions: CallOptions; locale: Locale }>;
 
 const callFlags = z.object({
@@ -42,6 +41,16 @@ const callFlags = z.object({
   format: z.string().optional(),
   all: z.boolean().optional(),
 });
+
+/** As large as the largest file that is read. */
+const MOST_PIPED_BYTES = 50_000_000;
+
+function pipeOf(io: Io): Pipe {
+  let received: Promise<Uint8Array> | undefined;
+  const receive = async (): Promise<Uint8Array> =>
+    (await import('./input-files.js')).readBytes(io.stdin, 'stdin', MOST_PIPED_BYTES);
+  return { write: (bytes) => fileToStdout(io, bytes), read: () => (received ??= receive()) };
+}
 
 const readToken = async (io: Io, signal: AbortSignal): Promise<string> =>
   (await import('./read-token.js')).readToken(io, signal);
@@ -83,11 +92,10 @@ export async function runOperation(
   const { tenant, all, format } = callFlags.parse(flags);
   const given = await givenArguments(operation, flags, positionals, io);
   const output = await prepareOutput(operation, flags, given, io);
-  const pipe = (bytes: Bytes): Promise<void> => fileToStdout(io, bytes);
   const { core, callOptions, locale } = await openCore(
     output.operation,
     io,
-    output.isFile ? pipe : undefined,
+    output.isFile || FILE_ARGUMENTS.some((name) => given[name] === '-') ? pipeOf(io) : undefined,
   );
   const answer = await untilInterrupted((signal) =>
     core.call(operation.name, output.given, {

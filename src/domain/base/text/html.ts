@@ -33,7 +33,7 @@ const PROSE_BRACKET = new RegExp(
 const MAY_STAY_OPEN = /^(?:\w\w?|col|colgroup|div|html|img|span|strong|tbody|tfoot|thead|wbr)$/;
 
 /** Spares most texts the loading of the parser. */
-const MAY_BE_MARKDOWN = /\*\*|`|\]\(|^[ \t]*(?:[-*+]|\d+[.)])[ \t]/m;
+const MAY_BE_MARKDOWN = /\*\*|`|\]\(|^[ \t]*(?:[-*+]|\d+[.)]|#{2,6})[ \t]|-:?[ \t]*\|/m;
 /** A longer text is stored as typed: parsing holds up every other call. */
 const MAX_MARKDOWN_CHARS = 100_000;
 

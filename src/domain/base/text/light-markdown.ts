@@ -3,14 +3,19 @@ import { runsCode } from './link-schemes.js';
 import type { Losses } from './losses.js';
 
 /** Without escapes, entities, HTML or indented code, so that `C:\_x` and `<Row>` stay as typed. */
-const RULES = ['newline', 'emphasis', 'backticks', 'link', 'fence'];
+const RULES = ['newline', 'emphasis', 'backticks', 'link', 'fence', 'table'];
+
 /** The parser drops what lies deeper than 20 levels. */
 const MOST_LEVELS = 16;
-const MARKED = ['strong_open', 'link_open', 'code_inline', 'fence', 'list_item_open'];
+const MARKED = ['strong_open', 'link_open', 'code_inline', 'fence', 'list_item_open', 'table_open'];
 
 const parserOf = (rules: string[]): InstanceType<typeof MarkdownIt> =>
   new MarkdownIt('zero', { breaks: true }).enable(rules);
-const [WITH_LISTS, WITHOUT_LISTS] = [parserOf([...RULES, 'list']), parserOf(RULES)];
+/** From the richest reading to the plainest. `# of users` and `> 5` are prose, so a heading or a quote counts only beside a surer mark. */
+const PARSERS = [['list', 'blockquote'], ['blockquote'], ['list'], []].map((rules) =>
+  parserOf([...RULES, 'heading', ...rules]),
+);
+const RENDERER = parserOf([]);
 
 /** Each opening token's index, with that of its closing one. */
 function pairsIn(tokens: Token[]): [number, number][] {
@@ -50,15 +55,37 @@ function unmarkDoubtful(tokens: Token[]): void {
   }
 }
 
-for (const parser of [WITH_LISTS, WITHOUT_LISTS]) {
+for (const parser of PARSERS) {
   // Without a scheme it is `rows[0](x)`, and with `C:` or `std::` it is no address either.
   parser.validateLink = (url): boolean => /^[a-z][a-z\d+.-]+:[^:]/i.test(url) && !runsCode(url);
 }
 
+/** The parser drops the cells of a row that are past its header's. */
+function tablesAreWhole(tokens: Token[], lines: string[]): boolean {
+  const widthOf = (line = ''): number =>
+    line.replace(/^[>\s]*\||\|\s*$/g, '').split(/(?<!\\)\|/).length;
+  return tokens.every(
+    ({ type, map }) =>
+      type !== 'table_open' ||
+      lines.slice(...(map ?? [])).every((line, _at, [header]) => widthOf(line) <= widthOf(header)),
+  );
+}
+
+/** The richest reading that changes and drops nothing. */
+function blocksOf(text: string): Token[] | undefined {
+  const comparesNumber = /^\s*>\s*[=\d]/m.test(text);
+  for (const parser of PARSERS.slice(comparesNumber ? 2 : 0)) {
+    const blocks = parser.parse(text, {});
+    if (listsAreClear(blocks))
+      return tablesAreWhole(blocks, text.split(/\r\n|\r|\n/)) ? blocks : undefined;
+  }
+  return undefined;
+}
+
 /** The HTML of a text that is unmistakably Markdown, and nothing for any other. */
 export function markdownToHtml(text: string, losses?: Losses): string | undefined {
-  const listed = WITH_LISTS.parse(text, {});
-  const blocks = listsAreClear(listed) ? listed : WITHOUT_LISTS.parse(text, {});
+  const blocks = blocksOf(text);
+  if (!blocks) return undefined;
   // Words after a fence's language would be dropped.
   if (blocks.some(({ type, info }) => type === 'fence' && /\s/.test(info.trim()))) return undefined;
   for (const { children } of blocks) unmarkDoubtful(children ?? []);
@@ -68,6 +95,8 @@ export function markdownToHtml(text: string, losses?: Losses): string | undefine
     for (const url of content.match(/(?<=\]\()\S+/g) ?? [])
       if (runsCode(url)) losses?.add('code', url.replace(/\)$/, ''));
   }
-  if (!tokens.some(({ type }) => MARKED.includes(type))) return undefined;
-  return WITH_LISTS.renderer.render(blocks, WITH_LISTS.options, {}).replace(/(?<=>)\n/g, '');
+  const isMarked = ({ type, markup }: Token): boolean =>
+    MARKED.includes(type) || markup.startsWith('##');
+  if (!tokens.some(isMarked)) return undefined;
+  return RENDERER.renderer.render(blocks, RENDERER.options, {}).replace(/(?<=>)\n/g, '');
 }

@@ -24,6 +24,10 @@ const HEADINGS = {
     en: 'A link to a block works only as a paragraph of its own, so only its text is written',
     uk: 'Посилання на блок працює лише як окремий абзац, тож буде записано тільки його текст',
   },
+  picture: {
+    en: 'Pictures that are files on a disk are not in the page, and only their captions are written',
+    uk: 'Зображень, які є файлами на диску, на сторінці не буде: запишуться лише їхні підписи',
+  },
   alert: {
     en: 'A page has one kind of callout, so the kind is written as its first word',
     uk: 'Сторінка має один вид виноски, тож вид буде записано її першим словом',

@@ -16,12 +16,21 @@ export function listSome(items: string[], most = 10): string {
   return items.slice(0, most).join(', ') + rest;
 }
 
+/** The first and the last of each run of ids that follow each other. */
+export function runsOf(ids: number[]): [number, number][] {
+  const runs: [number, number][] = [];
+  for (const id of ids) {
+    const last = runs.at(-1);
+    if (last?.[1] === id - 1) last[1] = id;
+    else runs.push([id, id]);
+  }
+  return runs;
+}
+
 /** `1-4, 7` for 1, 2, 3, 4 and 7. */
 export function idRanges(ids: number[], most = 50): string {
-  const starts = ids.flatMap((id, at) => (ids[at - 1] === id - 1 ? [] : [at]));
-  const ranges = starts.map((start, at) => {
-    const [first, last] = [ids[start], ids[(starts[at + 1] ?? ids.length) - 1]];
-    return first === last ? `${first}` : `${first}-${last}`;
-  });
+  const ranges = runsOf(ids).map(([first, last]) =>
+    first === last ? `${first}` : `${first}-${last}`,
+  );
   return listSome(ranges, most);
 }

@@ -121,9 +121,13 @@ export function forgetLookUps(context: ReadContext): void {
 }
 
 /** Remembers a look-up for the length of a call, so that a batch asks once for each value. */
-export function oncePerCall<Key extends Array<string | number>, Result>(
-  lookUp: (context: ReadContext, ...key: Key) => Promise<Result>,
-): (context: ReadContext, ...key: Key) => Promise<Result> {
+export function oncePerCall<
+  Key extends Array<string | number>,
+  Result,
+  Context extends ReadContext = ReadContext,
+>(
+  lookUp: (context: Context, ...key: Key) => Promise<Result>,
+): (context: Context, ...key: Key) => Promise<Result> {
   const calls = new WeakMap<ReadContext, Map<string, Promise<Result>>>();
   memories.push(calls);
   return (context, ...key) => {

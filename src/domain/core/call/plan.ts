@@ -95,6 +95,8 @@ export interface Plan<Result extends Json = Json> {
   explain?: () => Explanation | Promise<Explanation>;
   /** Whether the same call, made again after a failure, does just what is left. */
   resumable?: boolean;
+  /** Whether a later run asks the journal which records somebody has edited since this one. */
+  isStamped?: boolean;
   /** The changes that it reverses. If the caller did not choose them, only a preview applies it. */
   undoes?: { changeIds: string[]; areChosen: boolean };
 }

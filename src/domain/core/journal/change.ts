@@ -6,6 +6,7 @@ import type {
   Journal,
   JournalEvent,
   StoredChange,
+  WriteStamp,
 } from '../../ports/journal.js';
 import type { HistoryContext } from '../call/call-context.js';
 import { aliasOf } from '../settings/origins.js';
@@ -26,8 +27,8 @@ export interface Change extends ChangeHeader {
   /** Its call is still writing. */
   isOpen: boolean;
   writes: Applied[];
-  /** By entity, when it last wrote to rows that it had made. */
-  stamps: Record<string, string>;
+  /** The oldest first. */
+  stamps: WriteStamp[];
 }
 
 type Intent = Extract<JournalEvent, { event: 'intent' }>;
@@ -68,9 +69,7 @@ function replay({
     isDoubtful: sent.some(({ outcome }) => outcome === undefined),
     isPartial,
     isOpen,
-    stamps: Object.fromEntries(
-      events.flatMap((one) => (one.event === 'stamped' ? [[one.entity, one.updatedAt]] : [])),
-    ),
+    stamps: events.filter((one) => one.event === 'stamped'),
     writes: sent.flatMap(({ intent, outcome }) => {
       const created = outcome?.event === 'done' ? outcome.created : [];
       return intent.images.map((image) => ({ ...image, isSure: outcome !== undefined, created }));
@@ -179,7 +178,7 @@ export function joined([newest, ...older]: [Change, ...Change[]]): Change {
     ...newest,
     isDoubtful: all.some(({ isDoubtful }) => isDoubtful),
     isPartial: all.some(({ isPartial }) => isPartial),
-    stamps: Object.fromEntries(all.toReversed().flatMap(({ stamps }) => Object.entries(stamps))),
+    stamps: all.toReversed().flatMap(({ stamps }) => stamps),
     writes: all.reverse().flatMap(({ writes }) => writes),
   };
 }

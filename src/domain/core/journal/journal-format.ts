@@ -84,7 +84,12 @@ const event: z.ZodType<JournalEvent> = z.lazy(() =>
     z.object({ event: z.literal('intent'), step, images: z.array(image) }),
     z.object({ event: z.literal('done'), step, created: ids }),
     z.object({ event: z.literal('failed'), step }),
-    z.object({ event: z.literal('stamped'), entity, updatedAt: z.string() }),
+    z.object({
+      event: z.literal('stamped'),
+      entity,
+      updatedAt: z.string(),
+      ids: z.array(z.tuple([z.number(), z.number()])).optional(),
+    }),
     z.object({ event: z.literal('ended'), steps: z.number() }),
     z.object({ event: z.literal('final'), reason: z.string() }),
     z.object({ event: z.literal('marked'), state: z.enum(['applied', 'undone', 'partly_undone']) }),

@@ -1,13 +1,13 @@
 import { messageOf, unlessRefused, type ErrorCode } from '../../base/errors.js';
 import { omitKeys, textAt, type JsonObject } from '../../base/json.js';
 import { forPerson, type Wording } from '../../base/notices.js';
-import { clip } from '../../base/text/quote.js';
+import { clip, runsOf } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { FileSlot } from '../../ports/files-api.js';
 import type { BeforeImage, ChangeHeader, JournalEvent } from '../../ports/journal.js';
 import type { HistoryContext } from '../call/call-context.js';
-import type { Write } from '../call/plan.js';
+import { idsNamedBy, type Write } from '../call/plan.js';
 import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 import { findRow, getRow } from '../read/read-rows.js';
 import { hasSecretTitle } from '../read/titles.js';
@@ -22,6 +22,8 @@ const DOUBTFUL: ErrorCode[] = ['outcome_unknown', 'unconfirmed', 'bad_reply', 'i
 interface Scope {
   /** The existing rows that the change writes, and the entities in which it writes to new ones again. */
   change: { touched: Map<string, Set<number>>; rewritten: Set<string> };
+  /** A later run must tell this one's writes from somebody's edits. */
+  isStamped: boolean;
   /** Why it cannot be undone. */
   final: Wording | undefined;
   /** The cancelled change that this call finishes. */
@@ -40,8 +42,8 @@ export class Recorder implements StepWatcher {
   private readonly numbers = new WeakMap<Write, number>();
   private filesBefore: JsonObject = {};
   private readonly images: BeforeImages;
-  /** The lowest and the highest id that it has made, in the entities where it writes to those again. */
-  private readonly made = new Map<string, [number, number]>();
+  /** By entity, the ids whose last write is to be stamped. */
+  private readonly stamped = new Map<string, number[]>();
 
   constructor(
     private readonly context: HistoryContext,
@@ -93,16 +95,17 @@ export class Recorder implements StepWatcher {
     await ended?.catch(() => undefined);
   }
 
-  /** So that undo can tell this change's own later writes to its new rows from somebody's edits. */
+  /** So that undo and a later run can tell this change's own writes from somebody's edits. */
   private async stamp(): Promise<void> {
-    for (const [entity, range] of this.scope.final ? [] : this.made) {
+    for (const [entity, written] of this.stamped) {
+      const ids = runsOf(written.sort((a, b) => a - b));
       const latest = await findRow(this.context, entity, {
-        filters: [where('id', '>=', range[0]), where('id', '<=', range[1])],
+        filters: [where('id', '>=', written[0]), where('id', '<=', written.at(-1))],
         defaults: { updatedAt: true },
         order: [{ field: 'updatedAt', order: 'desc' }],
       });
       const updatedAt = textAt(latest, 'updatedAt');
-      if (updatedAt !== undefined) await this.append({ event: 'stamped', entity, updatedAt });
+      if (updatedAt !== undefined) await this.append({ event: 'stamped', entity, updatedAt, ids });
     }
   }
 
@@ -129,10 +132,10 @@ export class Recorder implements StepWatcher {
     const { entity } = step;
     const created = outcome.created.map(({ id }) => id);
     this.images.noteCreated(entity, created);
-    if (created.length > 0 && this.scope.change.rewritten.has(entity)) {
-      const ids = [...created, ...(this.made.get(entity) ?? [])];
-      this.made.set(entity, [Math.min(...ids), Math.max(...ids)]);
-    }
+    const { isStamped, change, final } = this.scope;
+    const isRewritten = !final && change.rewritten.has(entity);
+    for (const id of isStamped ? [...created, ...idsNamedBy(step)] : isRewritten ? created : [])
+      if (!this.stamped.get(entity)?.push(id)) this.stamped.set(entity, [id]);
     const done = (): Promise<void> =>
       this.append({ event: 'done', step: this.numbers.get(step), created });
     await done();

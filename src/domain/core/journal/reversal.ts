@@ -60,9 +60,10 @@ async function reverseIn(context: ReadContext, entity: string, change: Change): 
   );
   const settings = await revertSchema(context, writes.find(isSchemaImage));
   const timeOf = (text: Json | undefined): number => Date.parse(textAt(text) ?? '') || 0;
+  const stamp = change.stamps.findLast((one) => one.entity === entity);
   const isEdited = (id: number): boolean =>
     timeOf(live.get(id)?.updatedAt) >
-    Math.max(timeOf(live.get(id)?.createdAt), timeOf(change.stamps[entity]));
+    Math.max(timeOf(live.get(id)?.createdAt), timeOf(stamp?.updatedAt));
   const made = remove.filter((id) => created.has(id));
   const rows = (some: number[]): Rows[] => (some.length > 0 ? [{ entity, ids: some }] : []);
   return {

@@ -76,7 +76,12 @@ export class Application {
       target: plan.target,
       undoes: plan.undoes?.changeIds.join(','),
     };
-    this.recorder = new Recorder(context, header, { change, final: outlook.final, resumed });
+    this.recorder = new Recorder(context, header, {
+      change,
+      final: outlook.final,
+      resumed,
+      isStamped: plan.isStamped === true,
+    });
   }
 
   /** `beforeFirstWrite` runs once the checks have let that write pass. */

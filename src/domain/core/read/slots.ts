@@ -48,14 +48,11 @@ export async function slotsOf(
 export const valueIn = (row: JsonObject, { path }: Slot): Json => valueAt(row, ...path) ?? null;
 
 export function rowOf(slots: Slot[], valueOf: (slot: Slot) => Json): JsonObject {
-  const filled = (depth: number): JsonObject =>
-    Object.fromEntries(
-      slots
-        .filter(({ path }) => path.length === depth)
-        .map((slot) => [slot.field.name, valueOf(slot)]),
-    );
-  const custom = filled(2);
-  return { ...filled(1), ...(Object.keys(custom).length > 0 && { [ENVELOPE]: custom }) };
+  const [own, custom]: [JsonObject, JsonObject] = [{}, {}];
+  for (const slot of slots)
+    (slot.path.length === 1 ? own : custom)[slot.field.name] = valueOf(slot);
+  if (slots.some(({ path }) => path.length > 1)) own[ENVELOPE] = custom;
+  return own;
 }
 
 /** Asks for the slots, with each relation's title. */

@@ -1,9 +1,6 @@
 import type { Json } from '../../base/json.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 
-/** What Excel leaves of a phone number or a barcode when it saves CSV. */
-const SHORTENED = /^\d[.,]\d+E\+\d\d$/;
-
 /** Why this value cannot be stored, as far as the schema tells. */
 export function breachOf({ definition }: FieldSchema, value: Json): string | undefined {
   const { required, minValue, maxValue, isOnlyPositive, minLength, maxLength } = definition;
@@ -16,8 +13,6 @@ export function breachOf({ definition }: FieldSchema, value: Json): string | und
       : undefined;
   }
   if (typeof value !== 'string' || definition.type !== 'text') return undefined;
-  if (SHORTENED.test(value))
-    return `A spreadsheet has shortened this number to ${value}, and its digits are lost. Import the XLSX, or format the column as text.`;
   if (value.length < (minLength ?? 0)) return `It is shorter than ${minLength ?? ''} characters.`;
   // The tenant may count an emoji as one character.
   const isLong =

@@ -2,7 +2,7 @@ import { inRequests } from '../../base/batches.js';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { entriesOf, isJsonObject, omitKeys, type Json, type JsonObject } from '../../base/json.js';
 import { includesName } from '../../base/text/names.js';
-import { ENVELOPE } from '../../platform/field-kinds.js';
+import { ENVELOPE, OWNER } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import type { Steps } from '../call/plan.js';
@@ -11,7 +11,6 @@ import { assertComplete, assertLinksExist, assertWithinLimits } from './row-chec
 import { assignmentsOf, storedValues } from './stored-values.js';
 
 const MOST_ROWS = 1000;
-const OWNER = 'owner';
 
 /** The rows of one tabular part, and the key that they were given under. */
 export interface PartRows {

@@ -5,11 +5,11 @@ import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan, Steps } from '../../core/call/plan.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { referenceWarnings } from '../../core/read/references.js';
+import { BatchRun } from '../../core/write/batch-run.js';
 import { inChunks } from '../../core/write/in-chunks.js';
+import type { Refusal } from '../../core/write/refusals.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
 import type { Row } from '../../ports/records-api.js';
-import { BatchRun } from './batch-run.js';
-import type { Refusal } from './refusals.js';
 import {
   accountFor,
   assertSelects,

@@ -1,6 +1,15 @@
-import { idOf, objectsIn, omitKeys, valueAt, type Json, type JsonObject } from '../../base/json.js';
+import {
+  idOf,
+  isJsonObject,
+  objectsIn,
+  omitKeys,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../base/json.js';
 import { isUnsafeNumber } from '../../base/text/numbers.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { entitySlots, whyNotImported } from '../../core/read/entity-slots.js';
 import { requirePath } from '../../core/read/field-path.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
@@ -16,9 +25,8 @@ import { projectionOfPath, type Projection } from '../../platform/projection.js'
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { Cell } from '../../ports/tables.js';
-import { isJsonWord } from './cell-values.js';
-import { entitySlots, whyNotImported } from './entity-slots.js';
-import { referenceTo } from './related-ids.js';
+import { referenceTo } from './import/related-ids.js';
+import { isJsonWord } from './table/cell-values.js';
 import { titleIndexFor } from './title-index.js';
 
 export interface ExportColumn {
@@ -30,10 +38,14 @@ export interface ExportColumn {
   cells(rows: Row[]): Promise<Cell[]>;
 }
 
+/** Most rows point at the same few records, and working out how to name one is slow. */
+const MOST_REMEMBERED = 20_000;
+
 type Named = { header: string; path: string[]; field: FieldSchema | undefined };
 
 /** A path through a to-many relation has a value for each of its records. */
 function follow(value: Json | undefined, path: string[]): Json {
+  if (path.length === 1 && isJsonObject(value)) return value[path[0] ?? ''] ?? null;
   const [name, ...rest] = path;
   if (name === undefined) return value ?? null;
   return Array.isArray(value)
@@ -49,8 +61,8 @@ function plainCell(field: FieldSchema | undefined, value: Json, isJson: boolean)
   if (isDateOnly(field)) return new Date(value.slice(0, 10));
   if (isNumber(field)) return isUnsafeNumber(Number(value)) ? value : Number(value);
   // In quotes, text that a JSON field holds cannot be taken for JSON on its way back.
-  const isLikeJson = /^\s*["[{]/.test(value) || (!isJson && isJsonWord(value));
-  return isOpaque(field) && isLikeJson ? JSON.stringify(value) : value;
+  const isLikeJson = isOpaque(field) && (/^\s*["[{]/.test(value) || (!isJson && isJsonWord(value)));
+  return isLikeJson ? JSON.stringify(value) : value;
 }
 
 async function relationColumn(
@@ -64,10 +76,14 @@ async function relationColumn(
   const index = isImported ? await titleIndexFor(context, field) : undefined;
   const titleOfOne = (related: JsonObject): string | undefined =>
     inLanguage(related[label ?? ''], context.language);
+  const references = new Map<number, string>();
   const one = (related: JsonObject): Json => {
     const [id, title] = [idOf(related) ?? 0, titleOfOne(related)];
     if (isEnum(field) && title !== undefined) return title;
-    return isJson ? omitKeys(related, ['deletedAt']) : referenceTo(id, title, index);
+    if (isJson) return omitKeys(related, ['deletedAt']);
+    const reference = references.get(id) ?? referenceTo(id, title, index);
+    if (references.size < MOST_REMEMBERED) references.set(id, reference);
+    return reference;
   };
   return {
     header,
@@ -75,12 +91,14 @@ async function relationColumn(
     async cells(rows) {
       const values = rows.map((row) => follow(row, path));
       await index?.load(
-        objectsIn(values.flat()).flatMap((related) => titleOfOne(related) ?? []),
+        objectsIn(values.flat()).flatMap((related) =>
+          references.has(idOf(related) ?? 0) ? [] : (titleOfOne(related) ?? []),
+        ),
         [],
       );
       return values.map((value) => {
-        const items = objectsIn([value].flat()).map(one);
-        if (!Array.isArray(value)) return items[0] ?? null;
+        if (!Array.isArray(value)) return isJsonObject(value) ? one(value) : null;
+        const items = objectsIn(value).map(one);
         return isJson ? items : items.flatMap(textsOf).join('; ');
       });
     },

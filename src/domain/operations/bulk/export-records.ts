@@ -12,7 +12,7 @@ import { assertNoPath } from '../files/assert-no-path.js';
 import { deliverFile, LARGEST_EMBEDDED_KB, type Delivered } from '../files/deliver-file.js';
 import { fileName } from '../files/given-file.js';
 import { exportColumns } from './export-columns.js';
-import { delimiterArgument, extensionOf, formatOf } from './file-formats.js';
+import { delimiterArgument, extensionOf, formatOf } from './table/file-formats.js';
 
 type Layout = Omit<TableLayout, 'columns'>;
 
@@ -27,12 +27,21 @@ const mimeTypeOf = ({ format, delimiter }: Layout): string =>
 
 function layoutFor(path: string, delimiter: string | undefined): Layout {
   const format = formatOf(path);
+  const extension = extensionOf(path);
   if (format === 'json')
     throw invalidArgument(
       'An export is written as it is read, which JSON does not suit.',
       "End the file's name in .jsonl.",
     );
-  return { format, delimiter: delimiter ?? (extensionOf(path) === 'tsv' ? '\t' : ',') };
+  if (extension === 'xls' || extension === 'ods' || extension === 'md')
+    throw invalidArgument(
+      `.${extension} files are read, but not written.`,
+      "End the file's name in .xlsx or .csv.",
+    );
+  return {
+    format: format === 'workbook' ? 'xlsx' : format,
+    delimiter: delimiter ?? (extension === 'tsv' ? '\t' : ','),
+  };
 }
 
 export const exportRecords = defineOperation({

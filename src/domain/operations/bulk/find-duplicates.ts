@@ -8,6 +8,7 @@ import { quote } from '../../base/text/quote.js';
 import { entityName, paging, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { entitySlots } from '../../core/read/entity-slots.js';
 import { slicePage } from '../../core/read/paging.js';
 import { scanRows } from '../../core/read/scan.js';
 import { slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
@@ -15,7 +16,6 @@ import { inLanguage, titleFieldOf, titleProjection } from '../../core/read/title
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
 import { comparable } from '../../core/write/same-value.js';
 import type { Row } from '../../ports/records-api.js';
-import { entitySlots } from './entity-slots.js';
 
 const MOST_RECORDS = 200_000;
 const SHOWN_IN_A_GROUP = 20;

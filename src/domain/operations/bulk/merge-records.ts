@@ -5,6 +5,7 @@ import { entityName, recordId, recordIds } from '../../core/call/argument-types.
 import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
+import { entitySlots, isSetByTenant } from '../../core/read/entity-slots.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { findReferences, referenceRows } from '../../core/read/references.js';
 import { rowOf, slotProjection, valueIn, type Slot } from '../../core/read/slots.js';
@@ -13,7 +14,6 @@ import { assertBatchFits } from '../../core/settings/policy.js';
 import { undeletable } from '../../core/write/rules/entity-rules.js';
 import type { AutomationSummary } from '../../ports/automations.js';
 import type { Row } from '../../ports/records-api.js';
-import { entitySlots, isSetByTenant } from './entity-slots.js';
 import { fill, fillings, lostSlots, warningsOf } from './merge-values.js';
 import { offerCustomFields, repoint, type Merge } from './repoint.js';
 

@@ -4,11 +4,11 @@ import { listSome } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Steps } from '../../core/call/plan.js';
 import { valueIn, type Slot } from '../../core/read/slots.js';
+import { updateOf } from '../../core/write/row-changes.js';
 import { isSameValue, writableValue } from '../../core/write/same-value.js';
 import { isToMany, targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Merge } from './repoint.js';
-import { updateOf } from './row-changes.js';
 
 /** A value that the kept record gets. `from` is missing for a list, which is joined from all. */
 export type Filling = { slot: Slot; value: Json; from?: Row };

@@ -8,11 +8,11 @@ import { scanRows } from '../../core/read/scan.js';
 import { slotProjection, valueIn } from '../../core/read/slots.js';
 import { link } from '../../core/write/fields/link-steps.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
+import { changesIn, updateOf, type UpdateStep } from '../../core/write/row-changes.js';
 import { isToMany } from '../../platform/field-kinds.js';
 import type { Membership } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldContext } from '../../ports/schema-api.js';
-import { changesIn, updateOf, type UpdateStep } from './row-changes.js';
 
 export interface Merge {
   entity: string;

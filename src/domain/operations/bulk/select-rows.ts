@@ -12,10 +12,10 @@ import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { rowsById, scanRows } from '../../core/read/read-rows.js';
 import { titleProjection } from '../../core/read/titles.js';
 import { assertBatchFits } from '../../core/settings/policy.js';
+import type { Refusal } from '../../core/write/refusals.js';
 import { filtersArgument, where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
-import type { Refusal } from './refusals.js';
 
 export const selectionArguments = {
   record_ids: z.array(recordId).min(1).max(100_000).optional(),

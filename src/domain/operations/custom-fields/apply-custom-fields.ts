@@ -16,6 +16,7 @@ export const applyCustomFields = defineOperation({
   input: {
     file_path: localPath.optional(),
     content: someText.optional().meta({
+      takesJson: true,
       description: "The file's text, instead of file_path",
       sharedDescription: "The declaration's text",
     }),

@@ -6,12 +6,12 @@ import { entityName } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { ENTITY_TOOLSET } from '../../core/call/toolsets.js';
+import { entitySlots, whyNotImported } from '../../core/read/entity-slots.js';
 import { enumValues } from '../../core/read/enum-values.js';
 import type { Slot } from '../../core/read/slots.js';
 import { inLanguage, textsOf } from '../../core/read/titles.js';
 import { isEnum, isToMany, isToOne, targetOf } from '../../platform/field-kinds.js';
 import type { FieldSchema, Title } from '../../ports/schema-api.js';
-import { entitySlots, whyNotImported } from '../bulk/entity-slots.js';
 import type { EntitySnapshot, FieldSnapshot } from './snapshot.js';
 
 const MOST_VALUES = 50;

@@ -1,5 +1,6 @@
-import { entityNames } from '../../core/call/argument-types.js';
+import { entityNames, flag } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { ifDeleted } from '../../core/load/source.js';
 
 export const migrateRecordsFromV1 = defineOperation({
   name: 'migrate_records_from_v1',
@@ -11,7 +12,11 @@ export const migrateRecordsFromV1 = defineOperation({
   needs: ['v1'],
   undoable: true,
   example: {},
-  input: { entity_names: entityNames },
-  plan: async ({ entity_names }, context) =>
-    (await import('./records/plan-records.js')).planRecords(context, entity_names),
+  input: {
+    entity_names: entityNames,
+    overwrite_newer: flag('Also update records that were edited in 2.0').default(false),
+    if_deleted: ifDeleted,
+  },
+  plan: async (args, context) =>
+    (await import('./records/plan-records.js')).planRecords(context, args),
 });

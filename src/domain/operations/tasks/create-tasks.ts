@@ -6,20 +6,16 @@ import { argumentSpecs } from '../../core/call/argument-specs.js';
 import { jsonValue, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { checkArguments, defineOperation } from '../../core/call/define-operation.js';
-import { onlyRow, type Steps } from '../../core/call/plan.js';
+import type { Steps } from '../../core/call/plan.js';
 import { readArguments } from '../../core/call/read-arguments.js';
 import { withoutLiveMarks } from '../../core/trimming/live-relations.js';
+import { pairedWithMade } from '../../core/write/made-rows.js';
 import { newRow } from '../../core/write/plan-create.js';
+import { lineageOf, type Lineage } from '../../core/write/rules/new-task-rule.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import { createTask } from './create-task.js';
-import {
-  lineageOf,
-  newTaskArguments,
-  newTaskValues,
-  type Lineage,
-  type NewTask,
-} from './new-task.js';
+import { newTaskArguments, newTaskValues, type NewTask } from './new-task.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
 const MOST_TASKS = 500;
@@ -83,7 +79,6 @@ const countIn = (given: Json | undefined): number =>
     .flat()
     .reduce<number>((sum, task) => sum + 1 + countIn(valueAt(task, 'subtasks')), 0);
 
-/** An insert may answer in any order, so a row is known by what it holds. */
 function markOf({ title, parent, assignedTo, project, deadline }: JsonObject): string {
   return JSON.stringify([
     title,
@@ -103,12 +98,7 @@ async function* insertLevel(level: Draft[]): Steps<Row[]> {
       rows: some.map(({ values }) => values),
       returning: RETURNING,
     };
-    const paired = some.map(({ values }) => {
-      const at = rows.findIndex((row) => markOf(row) === markOf(values));
-      return at === -1 ? undefined : rows.splice(at, 1)[0];
-    });
-    // The tenant may have changed a value. Those rows are taken in the order of their ids.
-    made.push(...paired.map((row) => row ?? onlyRow(rows.splice(0, 1))));
+    made.push(...pairedWithMade(some, rows, ({ values }) => values, markOf).map(([, row]) => row));
   }
   const next = level.flatMap(({ subtasks }, at) =>
     subtasks.map((draft) => ({

@@ -172,7 +172,7 @@ describe('a preview applies once', () => {
       partly: true,
     });
     const taken = { entity_name: 'Companies', content: 'name,taxId\nNew,99999999' };
-    expect((await tenant.ok('import_records', taken)).warnings).toEqual(warnings);
+    expect((await tenant.ok('import_records', taken)).proposed_changes.conflicts.count).toBe(1);
   });
 
   test('however its defaults and its filter are spelt', async () => {

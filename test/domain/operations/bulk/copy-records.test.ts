@@ -144,35 +144,102 @@ async function expectQuietRerun() {
   expect(production.writes()).toEqual([]);
 }
 
-test('a tabular row keeps its record only while it is identical, or has a key', async () => {
+const addField = (tenant, entity_name, field_name, more = {}) =>
+  tenant.ok('add_field', { entity_name, field_name, field_type: 'text', ...more });
+
+test('a changed tabular row is updated in place, and keeps what only the target has', async () => {
+  await addField(production, 'MachinesRates', 'note');
   await copy();
   const [, week, month] = await ratesHere();
+  await update(production, 'MachinesRates', month.id, { note: 'Ours' });
   await remove('MachinesRates', rates[0]);
   await update(staging, 'MachinesRates', rates[2], { days: 31 });
-  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([1, 0, 2]);
-  const after = await ratesHere();
-  expect(after).toMatchObject([week, { days: 31 }]);
-  expect(after[1].id).not.toBe(month.id);
+  expect((await copy({ dry_run: true })).proposed_changes.sample_changes).toMatchObject([
+    { entity: 'MachinesRates', old: { days: 30 }, new: { days: 31 } },
+  ]);
+  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([0, 1, 1]);
+  expect(await production.rows('MachinesRates', { days: true, note: true })).toMatchObject([
+    { id: week.id },
+    { id: month.id, days: 31, note: 'Ours' },
+  ]);
 
   await update(staging, 'MachinesRates', rates[1], { kind: pumps });
   const keyed = await copy({ key_fields_json: { MachinesRates: 'days' } });
   expect(counts(keyed, 'created', 'updated', 'removed').MachinesRates).toEqual([0, 1, 0]);
 });
 
-test('a tabular row takes no link from another, whether its own is left behind or new', async () => {
-  const ada = { firstName: 'Ada', lastName: 'Both' };
-  await production.insert('Users', ada);
-  const [both, gone] = await staging.insert('Users', ada, { firstName: 'Bo', lastName: 'Gone' });
-  await update(staging, 'MachinesRates', rates[0], { payer: both, kind: pumps });
+test('a tabular row about something else takes nothing over from the one that it replaces', async () => {
+  await update(staging, 'MachinesRates', rates[0], { kind: pumps });
   await copy();
-  await expectQuietRerun();
-
-  await update(staging, 'MachinesRates', rates[0], { payer: gone });
   const [fresh] = await staging.insert('Kinds', { name: { en: 'Fresh' } });
-  await update(staging, 'MachinesRates', rates[1], { kind: fresh });
-  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([2, 0, 2]);
-  expect((await ratesHere()).map(({ payer }) => payer)).toEqual([null, null, null]);
+  await update(staging, 'MachinesRates', rates[0], { kind: fresh, days: 2 });
+  expect(counts(await copy(), 'created', 'updated', 'removed').MachinesRates).toEqual([1, 0, 1]);
   await expectQuietRerun();
+});
+
+test('a tabular row with a unique value follows it: when changed, moved, or deleted and made again', async () => {
+  for (const tenant of [staging, production])
+    await addField(tenant, 'MachinesRates', 'serial', { unique: true });
+  await update(staging, 'MachinesRates', rates[0], { serial: 'S-1' });
+  await copy();
+  const [{ id }] = await ratesHere();
+  await staging.raw(`data/MachinesRates/update/${rates[0]}`, {
+    fields: { days: 99, kind: { id: pumps }, owner: { id: lift } },
+  });
+  await production.ok('delete_record', {
+    entity_name: 'MachinesRates',
+    record_id: id,
+    confirm: true,
+  });
+  expect((await copy()).left_behind).toEqual([]);
+  expect(
+    await production.row('MachinesRates', id, { days: true, owner: { name: true } }),
+  ).toMatchObject({ days: 99, owner: { name: 'Lift' } });
+  await expectQuietRerun();
+});
+
+test('a record that was deleted here comes back only on request, with its tabular rows once', async () => {
+  await copy();
+  const record_id = await production.idOf('Machines', 'name', 'Pump');
+  await production.ok('delete_record', { entity_name: 'Machines', record_id, confirm: true });
+  production.requests.length = 0;
+  expect([counts(await copy(), 'conflicts').Machines, production.writes()]).toEqual([[1], []]);
+  expect(counts(await copy({ if_deleted: 'restore' }), 'restored', 'created')).toMatchObject({
+    Machines: [1, 0],
+    MachinesRates: [undefined, 0],
+  });
+  expect(await contents(production)).toEqual(await contents(staging));
+});
+
+test('firms are told apart by a unique field, and by name only where one has none', async () => {
+  const firms = (tenant) =>
+    tenant.rows('Companies', { name: true, taxId: true, city: true }, [
+      { field: 'name', comparator: 'in', value: ['Явір', 'Дуб'] },
+    ]);
+  await staging.insert(
+    'Companies',
+    { name: 'Явір', taxId: '11111111', city: 'Луцьк' },
+    { name: 'Дуб', taxId: '33333333' },
+  );
+  await production.insert(
+    'Companies',
+    { name: 'Явір', taxId: '22222222', city: 'Рівне' },
+    { name: 'Дуб' },
+  );
+  const byName = await copy({
+    entity_names: 'Companies',
+    key_fields_json: { Companies: 'name' },
+    dry_run: true,
+  });
+  expect(byName.proposed_changes.left_behind).toMatchObject([
+    { reason: expect.stringContaining('another taxId'), rows: 1 },
+  ]);
+  await copy({ entity_names: 'Companies' });
+  expect(await firms(production)).toMatchObject([
+    { taxId: '22222222', city: 'Рівне' },
+    { name: 'Дуб', taxId: '33333333' },
+    { taxId: '11111111', city: 'Луцьк' },
+  ]);
 });
 
 test('a user is matched by name, and what has no match is named', async () => {
@@ -218,7 +285,7 @@ test('a title that agrees in one language and differs in another stays behind', 
   const args = { entity_names: 'Kinds', filters_json: [{ field: 'id', value: castle }] };
   expect(JSON.stringify(await copy({ ...args, dry_run: true }))).toContain('1 row from');
   expect((await copy(args)).left_behind).toMatchObject([
-    { entity: 'Kinds', reason: expect.stringContaining('give a code as the key'), rows: 1 },
+    { entity: 'Kinds', reason: expect.stringContaining('a key that tells them apart'), rows: 1 },
   ]);
   expect(await production.rows('Kinds', { name: true })).toMatchObject([lock]);
 });
@@ -237,7 +304,7 @@ test('rows that share a key stay behind with their tabular rows, until a key tel
 test('a filter takes the tabular rows of its records alone, and a required relation must match', async () => {
   const filters_json = [{ field: 'code', value: 'L' }];
   expect((await copy({ entity_names: 'Machines', filters_json })).left_behind).toMatchObject([
-    { reason: 'it needs kind, and Kinds has no such record here', rows: 1 },
+    { reason: 'It needs kind, and Kinds has no such record here.', rows: 1 },
   ]);
   expect(counts(await copy({ filters_json: { Machines: filters_json } }), 'in_target')).toEqual({
     Kinds: [2],

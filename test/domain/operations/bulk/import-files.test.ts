@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import writeExcelFile from 'write-excel-file/node';
-import { readTypedNumber } from '../../../../src/domain/operations/bulk/typed-numbers.js';
+import { readTypedNumber } from '../../../../src/domain/operations/bulk/table/typed-numbers.js';
 import { useTenant } from '../../../support/harness.js';
 import { CLEAN, EXPECTED, HEADER, importedInto, saverIn } from '../../../support/imported-deals.js';
 import { useFolders } from '../../../support/programs.js';
@@ -109,8 +109,9 @@ test.each(
     ['a.csv', 'title,code\na,b,c', 'more cells'],
     ['a.csv', 'code\na', 'required'],
     ['a.csv', Buffer.alloc(50_000_001), 'limit of 50 MB'],
-    ['a.xlsx', 'title\na', 'cannot be read as XLSX'],
-    ['a.xls', 'x', 'no format'],
+    ['a.xlsx', 'title\na', 'it is text'],
+    ['a.xls', '<html><table>', 'a web page'],
+    ['a.xlsb', 'x', 'no format'],
     ['a.jsonl', '{"title":"a"}\n{"title":', 'Row 2 is not valid JSON'],
   ].map(([name, content, cause]) => [cause, name, content]),
 )('a file is refused with "%s"', async (cause, name, content) => {
@@ -121,9 +122,9 @@ test.each(
 });
 
 test('a column that matches nothing is reported, in the dry run and after', async () => {
-  const args = { ...DEALS, content: 'title,amout,createdAt\na,1,2027-01-01' };
+  const args = { ...DEALS, content: 'title,cod,createdAt\na,b,2027-01-01' };
   const ignored_columns = {
-    amout: expect.stringContaining('"amount"'),
+    cod: expect.stringContaining('"code"'),
     createdAt: 'the tenant sets it',
   };
   expect((await tenant.ok('import_records', args)).proposed_changes).toMatchObject({

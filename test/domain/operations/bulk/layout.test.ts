@@ -2,8 +2,8 @@ import { expect, test } from '@jest/globals';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { readCsv } from '../../../../src/adapters/driven/tables/csv.js';
-import { Columns } from '../../../../src/domain/operations/bulk/columns.js';
-import { openTable } from '../../../../src/domain/operations/bulk/open-table.js';
+import { Columns } from '../../../../src/domain/operations/bulk/table/columns.js';
+import { openTable } from '../../../../src/domain/operations/bulk/table/open-table.js';
 import { holds } from '../../../support/seeded.js';
 
 const SLOTS = [
@@ -51,7 +51,10 @@ test.each([
   ['у т.ч. ПДВ;250\nДо сплати;1500', [4, 5], []],
   ['Усього;1500\nСік;7\nУсього;7\nGrand Total;1507', [4, 6, 7], []],
   ['Київ Підсумок;1500', [4], []],
-  ['Итого;1500\n\nДиректор;Іваненко\nДякуємо', [4, 6], [7]],
+  ['Итого;1500\n\nДиректор;Іваненко\nДякуємо', [4, 6, 7], []],
+  ['Разом;1500\nНапої\nСік;7', [4], [5]],
+  ['\nКомірник: Іваненко', [], [5]],
+  ['---;---\nСік;7', [4], []],
   ['Бухгалтер ______', [4], []],
   [';1500', [4], []],
   [';1500\nСік;7', [], [4]],
@@ -72,6 +75,53 @@ test.each(['id;amount\n1;2\n2;4\n3;6', 'code;amount\n1;2\n2;2\n3;4'])(
     expect(await read(text)).toMatchObject({ leftOut: [], doubts: [], rows: { length: 3 } });
   },
 );
+
+const PAYMENTS = '05.01.2027;Оренда;-400\n06.01.2027;Аванс;900\n';
+const [NAILS, PAINTS] = ['Цвяхи;10\nШурупи;20\n', 'Емаль;5\nЛак;7\n'];
+
+test.each([
+  [`День;Назва;Сума\n;На початок;50\n${PAYMENTS};За місяць;500\n;На кінець;550`, [2, 5, 6], []],
+  [
+    'Назва;День;Дебет;Кредит\nБуло;;;50\nЧай;05.01.2027;4;\nАванс;06.01.2027;;9\nСтало;;;55',
+    [2, 5],
+    [],
+  ],
+  [`День;Назва;Сума\n${PAYMENTS};За місяць;500`, [4], []],
+  [`День;Назва;Сума\n;На початок;50\n${PAYMENTS}`, [], [2]],
+  [`День;Назва;Сума\n${PAYMENTS};філія 12;`, [], [4]],
+  ['Назва;Код;Сума\nЧай;1;5\nСік;;\nЛід;;5', [], []],
+  ['Код;Назва;Сума\nA;Чай;5\n;Сік;6\nB;Лід;', [], []],
+  ['| Назва | Код |\n|:--|--:|\n| Чай | 1 |', [2], []],
+  [`Назва;Сума\nКріплення;30\n${NAILS}Фарби;12\n${PAINTS}Разом;42`, [8], [2, 5]],
+  [`Назва;Сума\nСклад;42\nКріплення;30\n${NAILS}Фарби;12\n${PAINTS}`, [], [2, 3, 6]],
+  ['Назва;Код;Сума\nСклад;;35\nКріплення;;30\nЦвяхи;a;10\nШурупи;b;20\nЕмаль;c;5', [], [2, 3]],
+  ['Назва;Сума\na;2\nb;1\nc;1\nd;2\ne;1\nf;1', [], []],
+  [`Назва;Сума\nКлей;30\n${NAILS}`, [], []],
+])('%j leaves out rows %j and doubts %j', async (text, leftOut, doubts) => {
+  expect(await read(text)).toMatchObject({ leftOut, doubts });
+  expect((await read(text, { every_row: true })).doubts).toEqual([]);
+});
+
+test('the row of an outline group is left out, above it or below, unless it is no sum', async () => {
+  const [a, b] = [1, 2].map((amount) => ({ cells: ['x', amount], level: 1 }));
+  const leftOutOf = async (...rows) => (await read([['title', 'amount'], ...rows])).leftOut;
+  expect(await leftOutOf(['G', 3], a, b, ['H', 2], b, ['Разом', 5])).toEqual([2, 5, 7]);
+  expect(await leftOutOf(a, b, ['G', 3], b, ['H', 2])).toEqual([4, 6]);
+  expect(await leftOutOf(['Parent', 8], a, b)).toEqual([]);
+});
+
+test('rows of one shape are all records, whatever their amounts', async () => {
+  const amount = fc.integer({ min: 100, max: 10_000_000 });
+  await holds(
+    fc.asyncProperty(fc.uniqueArray(amount, { maxLength: 40 }), async (amounts) => {
+      const lines = amounts.map(
+        (cents, at) => `0${(at % 9) + 1}.01.2027;Платіж ${at};${cents / 100}`,
+      );
+      const { rows, doubts } = await read(['День;Назва;Сума', ...lines].join('\n'));
+      expect([rows.length, doubts]).toEqual([amounts.length, []]);
+    }),
+  );
+});
 
 test('a hidden row is counted or left out, and a total may skip it', async () => {
   const hidden = { cells: ['b', 5], isHidden: true, shown: { 1: '5.0' }, links: { 0: 'tel:1' } };

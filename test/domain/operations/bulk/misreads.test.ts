@@ -95,7 +95,7 @@ test.each([
   ['title;company\na;004', 'names no record'],
   ['title;expectedClose\na;31.02.2027', 'is not a date'],
   ['title;expectedClose\na;25.01.27', 'date_order'],
-  ['title;amount\na;77,0051', 'keeps 2 decimal places', { key_fields: 'amount' }],
+  ['title;amount\na;77,0051', 'over the 2 decimal places', { key_fields: 'amount' }],
 ])('%j is refused', async (content, reason, options = {}) => {
   expect((await planned({ content, ...options })).refusals).toMatchObject([
     { row: 2, reason: expect.stringContaining(reason) },

@@ -69,7 +69,7 @@ test('the dry run shows rows by title, with old and new values', async () => {
 test('a key that matches nothing says so', async () => {
   const { refusals } = (await dryRun({ content: 'code,amount\nNONE,5', key_fields: 'code' }))
     .proposed_changes;
-  expect(refusals[0].reason).toContain('No record has the code "NONE"');
+  expect(refusals[0].reason).toContain('would need a value here (code "NONE")');
 });
 
 test('a key finds its record under another apostrophe', async () => {

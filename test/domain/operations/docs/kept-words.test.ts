@@ -21,6 +21,10 @@ test.each([
   ['<details of the deal>', '\\<details of the deal>'],
   ['Sales fell[^a].\n\n[^a]: Audit', 'Sales fell\\[^a].\n\n\\[^a]: Audit'],
   ['1. a\n1. b', '1. a\n2. b'],
+  [
+    '<aside>\n💡 Ask **early**.\n\nOr late.\n\n</aside>\n\nBye',
+    '> [!NOTE]\n> 💡 Ask **early**.\n>\n> Or late.\n\nBye',
+  ],
   ['---\nNote: one\n\nThen two\n\n---', '***\n\nNote: one\n\nThen two\n\n***'],
 ])('a page keeps %j and has nothing to say', async (markdown, read = markdown) => {
   const page = await created(markdown);
@@ -34,6 +38,7 @@ test.each([
   ['> [!CAUTION]\n> Hot', '> [!NOTE]\n> **Caution:** Hot', /one kind of callout.*CAUTION/],
   ['---\nowner: Ann\n---\nHi', '```yaml\nowner: Ann\n```\n\nHi', /front matter/],
   ['[go](vbscript:run)', '<a>go</a>', /can run code: “vbscript:run”/],
+  ['![Plan](Our%20office/plan.png)', 'Plan', /files on a disk.*plan\.png/],
   ['Hi <!-- ask Ann -->', 'Hi', /comments.*ask Ann/],
   ['Hi\n\n[todo]: tomorrow', 'Hi', /definitions.*tomorrow/],
 ])('%j is named by every way of writing a page', async (markdown, read, note) => {
@@ -150,3 +155,16 @@ test('no word of a description is lost without a note', () =>
     }),
     2000,
   ));
+
+test.each([
+  ['## Steps\n\n> Wait', '<h2>Steps</h2><blockquote><p>Wait</p></blockquote>'],
+  [
+    '| a |\n|---|\n| 1 |',
+    '<table><thead><tr><th>a</th></tr></thead><tbody><tr><td>1</td></tr></tbody></table>',
+  ],
+  ['| a |\n|---|\n| 1 | 2 |', '<p>| a |<br>|---|<br>| 1 | 2 |</p>'],
+  ['# of users', '<p># of users</p>'],
+  ['**Load**\n> 5 users', '<p><strong>Load</strong><br>&gt; 5 users</p>'],
+])('a description %j is stored as %j', async (text, html) => {
+  expect(await proseToHtml(text)).toBe(html);
+});

@@ -1,4 +1,5 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
+import { useFaultProxy } from '../../../support/fault-proxy.js';
 import { useTenant } from '../../../support/harness.js';
 
 const tenant = useTenant({ rows: 1 });
@@ -55,15 +56,76 @@ test('a later run finds the rows of an earlier one by their 1.0 id, and can be u
   const [contract] = await tenant.rows('Contracts', { partner: { name: true } });
   expect(contract.partner.name).toBe('Волинь Буд');
 
+  tenant.clock.advance(1000);
   await tenant.raw(`data/Contracts/update/${contract.id}`, { fields: { number: 'Edited' } });
   const number = async () => (await tenant.row('Contracts', contract.id, { number: true })).number;
-  expect((await migrate({ entity_names: 'Contracts' })).entities[0]).toMatchObject({
-    created: 0,
-    updated: 1,
-  });
-  expect(await number()).toBe('Д-1');
+  const again = async (args) => (await migrate({ entity_names: 'Contracts', ...args })).entities[0];
+  expect([await again(), await number()]).toMatchObject([{ updated: 0, conflicts: 1 }, 'Edited']);
+  expect([await again({ overwrite_newer: true }), await number()]).toMatchObject([
+    { created: 0, updated: 1 },
+    'Д-1',
+  ]);
   await tenant.ok('undo', { confirm: true });
   expect(await number()).toBe('Edited');
+});
+
+test('a preview shows the values, and a record deleted in 2.0 stays deleted', async () => {
+  await migrateEntities();
+  const partners = (args) => migrate({ entity_names: 'Partners', ...args });
+  expect((await partners({ dry_run: true })).proposed_changes.sample_new).toContainEqual(
+    expect.objectContaining({ new: expect.objectContaining({ name: 'Волинь Буд' }) }),
+  );
+  await partners();
+  await tenant.ok('delete_record', { entity_name: 'Partners', record_id: 1, confirm: true });
+  expect(
+    await tenant.applied('migrate_records_from_v1', { entity_names: 'Partners', dry_run: false }),
+  ).toMatchObject({
+    entities: [{ created: 0, conflicts: 1, in_target: 1 }],
+    left_behind: [{ reason: expect.stringContaining('deleted record') }],
+  });
+});
+
+describe('while 1.0 is in use', () => {
+  const proxy = useFaultProxy({
+    sandbox: {
+      get url() {
+        return tenant.sandbox.v1Url;
+      },
+    },
+  });
+  let rows;
+  async function migrateRows(afterPage = () => undefined) {
+    proxy.clear();
+    proxy.on(/instances\/search/, ({ body: { offset, limit } }) => {
+      const body = rows.slice(offset, offset + limit);
+      afterPage(offset);
+      return { body };
+    });
+    const agent = await tenant.connect({ SUPPA_V1_BASE_URL: proxy.url });
+    return (
+      await agent.applied('migrate_records_from_v1', { entity_names: 'Partners', dry_run: false })
+    ).entities[0];
+  }
+
+  test('a row that moves onto a page that was read is fetched all the same', async () => {
+    await migrateEntities();
+    rows = Array.from({ length: 502 }, (_, at) => ({ id: `p${at}`, name: `P${at}` }));
+    await migrateRows(() => rows.length === 502 && rows.shift());
+    expect(
+      await tenant.rows('Partners', {}, [{ field: 'name', comparator: '=', value: 'P500' }]),
+    ).toHaveLength(1);
+  });
+
+  test("a run does not take an earlier run's update for somebody's edit", async () => {
+    await migrateEntities();
+    const outcomes = [];
+    for (const name of ['First', 'Second', 'Third']) {
+      rows = [{ id: 'p', name }];
+      tenant.clock.advance(60_000);
+      outcomes.push(await migrateRows());
+    }
+    expect(outcomes).toMatchObject([{ created: 1 }, { updated: 1 }, { updated: 1 }]);
+  });
 });
 
 test('records need their entities first', async () => {

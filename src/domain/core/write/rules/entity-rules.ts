@@ -8,6 +8,7 @@ import { rowsById } from '../../read/read-rows.js';
 import { deletedValuesRows } from '../../read/values-table.js';
 import { keepUnpublished } from './automation-rule.js';
 import { assertNameFree, whyNameTaken } from './form-rules.js';
+import { placeNewTask } from './new-task-rule.js';
 import { lastPagesAmong, pagesDeletedWith } from './page-rules.js';
 import { refuseParentLoop } from './parent-rule.js';
 import { partsDeletedWith } from './part-rules.js';
@@ -28,7 +29,8 @@ export async function impliedValues(
   if (entity === 'Forms') await assertNameFree(context, values.name, id);
   if (entity !== 'Tasks') return {};
   if (id !== undefined) await refuseParentLoop(context, id, idOf(values.parent));
-  return alignStage(context, values, record);
+  const place = record ? {} : await placeNewTask(context, values);
+  return { ...place, ...(await alignStage(context, { ...values, ...place }, record)) };
 }
 
 /** A write to one record that the tenant is known to refuse. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { entityName, jsonValue, shortText, tenantName } from '../../../core/call/argument-types.js';
 import { defineOperation } from '../../../core/call/define-operation.js';
+import { ifDeleted } from '../../../core/load/source.js';
 
 const keyFields = z.union([
   shortText.transform((name) => [name]),
@@ -22,14 +23,15 @@ export const copyRecords = defineOperation({
     key_fields_json: z
       .record(z.string(), keyFields)
       .optional()
-      .describe('{"Deals":["code"]}; the title field by default'),
+      .describe('{"Deals":["code"]}; a unique field, or else the title, by default'),
     filters_json: jsonValue.optional().describe('{"Deals":[filters as in search_records]}'),
+    if_deleted: ifDeleted,
   },
   async plan(args, context) {
     const [{ planCopy }, { tenantSource }] = await Promise.all([
       import('./plan-copy.js'),
       import('./tenant-source.js'),
     ]);
-    return planCopy(context, await tenantSource(context, args));
+    return planCopy(context, await tenantSource(context, args), { ifDeleted: args.if_deleted });
   },
 });

@@ -1,127 +1,118 @@
-import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
-import type { Explanation, Plan, Steps } from '../../../core/call/plan.js';
-import { BatchRun } from '../batch-run.js';
-import { inDependencyOrder } from './copy-order.js';
-import { CopyRun } from './copy-run.js';
-import type { Left } from './left-behind.js';
-import { Matches } from './matches.js';
-import type { Source, SourceTable } from './source.js';
-import type { TableCopy } from './table-copy.js';
-import { TableWriter } from './table-writer.js';
+import { nameOf } from '../../../core/load/left-behind.js';
+import type { HistoryContext, ReadContext } from '../../../core/call/call-context.js';
+import type { Explanation, Plan } from '../../../core/call/plan.js';
+import { sentenceOf } from '../../../core/load/drafts.js';
+import { LeftBehind, type Left } from '../../../core/load/left-behind.js';
+import { LoadRun } from '../../../core/load/load-run.js';
+import { loadSteps } from '../../../core/load/load-steps.js';
+import { Load } from '../../../core/load/load.js';
+import type { LoadOptions, Source } from '../../../core/load/source.js';
 
 /** `in_source` counts the rows asked for, and `in_target` all that the entity holds here. */
 type Sides = { entity: string; in_source: number; in_target: number };
+
+type Outcomes = 'created' | 'updated' | 'unchanged' | 'removed' | 'refused';
+
 export type Copied = {
   source: string;
-  entities: (Sides & Record<'created' | 'updated' | 'unchanged' | 'removed' | 'refused', number>)[];
+  entities: (Sides & Record<Outcomes, number> & { restored?: number; conflicts?: number })[];
   left_behind: Left[];
 };
 
-type Tally = Pick<TableCopy, 'counts'> & { entity: string; inSource: number };
+/** A source of records, with the entities of it that cannot be copied at all. */
+export type RecordSource = Source & { skipped: { entity: string; reason: string }[] };
 
-const talliesOf = ({ copies }: CopyRun): Tally[] =>
-  [...copies].map(([entity, { counts, match }]) => ({
-    entity,
-    counts,
-    inSource: match.selected.size,
-  }));
-
-const sidesOf = async ({ records }: ReadContext, { entity, inSource }: Tally): Promise<Sides> => ({
-  entity,
-  in_source: inSource,
-  in_target: await records.count(entity, {}),
-});
-
-const rowsChanged = ({ counts }: Tally): number => counts.updated + counts.linked + counts.removed;
-
-async function* write(context: PlanContext, run: CopyRun, expected: Tally[]): Steps<void> {
-  const batches: BatchRun[] = [];
-  let start = 0;
-  function writerFor(table: SourceTable): TableWriter {
-    const tally = expected.find(({ entity }) => entity === table.entity);
-    const total = tally ? tally.counts.created + rowsChanged(tally) : 0;
-    const batch = new BatchRun(context, total, start);
-    batches.push(batch);
-    start += total;
-    return new TableWriter(context, table, batch, (id, reason) =>
-      run.left.add(
-        table.entity,
-        undefined,
-        `the source lacks it, but it was not deleted: ${reason}`,
-        `id ${id} here`,
-      ),
+function leftBehind({ skipped, tables }: RecordSource, run: LoadRun): Left[] {
+  const unread = tables.flatMap((table) =>
+    (table.unread?.() ?? []).map(({ field, reason }) => ({ entity: table.entity, field, reason })),
+  );
+  const rows = new LeftBehind();
+  for (const state of run.load.surveys.flatMap((survey) => survey.rows)) {
+    const { reason, field, detail, next } = run.problemOf(state) ?? {};
+    if (reason === undefined) continue;
+    const example = detail ? `${nameOf(state)}: ${detail}` : nameOf(state);
+    rows.add(
+      state.entity,
+      undefined,
+      sentenceOf(field ? `${field}: ${reason}` : reason, next),
+      example,
     );
   }
-  try {
-    yield* run.steps(writerFor);
-  } catch (error) {
-    const whole = new BatchRun(context, start);
-    for (const { written, refused } of batches) {
-      whole.written += written;
-      for (const refusal of refused) whole.refused.push(refusal);
-    }
-    throw whole.stoppedBy(error);
-  }
+  return [...skipped, ...unread, ...rows.list(), ...run.left.list()];
 }
 
-async function reportOf(context: ReadContext, { name }: Source, run: CopyRun): Promise<Copied> {
-  const entities = talliesOf(run).map(async (tally) => {
-    const { created, updated, unchanged, removed, refused } = tally.counts;
-    return { ...(await sidesOf(context, tally)), created, updated, unchanged, removed, refused };
+async function reportOf(
+  { records }: ReadContext,
+  source: RecordSource,
+  run: LoadRun,
+): Promise<Copied> {
+  const entities = run.load.surveys.map(async (survey) => {
+    const { entity } = survey.table;
+    const { create, update, restore, unchanged, removed, refused, conflict } = run.countsOf(survey);
+    return {
+      entity,
+      in_source: survey.rows.length,
+      in_target: await records.count(entity, {}),
+      created: create,
+      updated: update,
+      unchanged,
+      removed,
+      refused: refused + conflict,
+      ...(restore > 0 && { restored: restore }),
+      ...(conflict > 0 && { conflicts: conflict }),
+    };
   });
-  const left = run.leftBehind();
-  if (left.length > 0) context.markIncomplete();
-  return { source: name, entities: await Promise.all(entities), left_behind: left };
-}
-
-async function explainCopy(
-  context: ReadContext,
-  { name }: Source,
-  { tallies, left }: { tallies: Tally[]; left: Left[] },
-): Promise<Explanation> {
-  const entities = tallies.map(async (tally) => {
-    const { created, updated, unchanged, removed, refused } = tally.counts;
-    const sides = await sidesOf(context, tally);
-    return { ...sides, create: created, update: updated, unchanged, remove: removed, refused };
-  });
-  const sumOf = (kind: 'unchanged' | 'refused'): number =>
-    tallies.reduce((sum, { counts }) => sum + counts[kind], 0);
   return {
-    skipped: { unchanged: sumOf('unchanged'), refused: sumOf('refused') },
-    summary: { source: name, entities: await Promise.all(entities), left_behind: left },
-    details: { left_behind: left },
+    source: source.name,
+    entities: await Promise.all(entities),
+    left_behind: leftBehind(source, run),
   };
 }
 
-/** The claim of an import: a repeated call waits, and then finds the rows of the first. */
-export async function claimEntities(context: PlanContext, entities: string[]): Promise<void> {
-  for (const entity of entities.toSorted()) await context.claim(entity, ['import']);
+/** A dry run names its counts for what will be done. */
+function explanationOf({ entities, ...rest }: Copied): Explanation {
+  const sumOf = (kind: Outcomes): number => entities.reduce((sum, one) => sum + one[kind], 0);
+  const planned = entities.map(({ created, updated, removed, restored, ...others }) => ({
+    ...others,
+    create: created,
+    update: updated,
+    remove: removed,
+    restore: restored,
+  }));
+  return {
+    skipped: { unchanged: sumOf('unchanged'), refused: sumOf('refused') },
+    summary: { ...rest, entities: planned },
+    details: { left_behind: rest.left_behind },
+  };
 }
 
-/** The rehearsal and the real run each walk the source, so that no more than a page of it is ever held. */
-export async function planCopy(context: PlanContext, source: Source): Promise<Plan<Copied>> {
-  const names = source.tables.map(({ entity }) => entity);
-  await claimEntities(context, names);
-  const matches = new Matches(context, source);
-  let rows = 0;
-  for (const table of inDependencyOrder(source.tables))
-    rows += (await matches.of(table)).selected.size;
-  // Only the counts are kept, so that the rehearsal's sets of ids are freed before the real run.
-  let rehearsed: { tallies: Tally[]; left: Left[] } = { tallies: [], left: [] };
+export async function planCopy(
+  context: HistoryContext,
+  source: RecordSource,
+  options: LoadOptions,
+): Promise<Plan<Copied>> {
+  const load = await Load.survey(context, source, options);
+  const rows = load.surveys.reduce((sum, survey) => sum + survey.rows.length, 0);
+  let run = new LoadRun(context, load);
   return {
     target: {
-      entity: names[0] ?? '',
+      entity: source.tables[0]?.entity ?? '',
       id: null,
       title: `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`,
     },
-    explain: () => explainCopy(context, source, rehearsed),
+    explain: async () => explanationOf(await reportOf(context, source, run)),
     resumable: true,
     async *steps() {
-      const run = new CopyRun(context, source, matches);
-      yield* write(context, run, rehearsed.tallies);
-      if (!context.isRehearsal) return reportOf(context, source, run);
-      rehearsed = { tallies: talliesOf(run), left: run.leftBehind() };
-      return { source: source.name, entities: [], left_behind: [] };
+      run = new LoadRun(context, load);
+      try {
+        yield* loadSteps(run);
+      } catch (error) {
+        throw run.batch.stoppedBy(error);
+      }
+      if (context.isRehearsal) return { source: source.name, entities: [], left_behind: [] };
+      const report = await reportOf(context, source, run);
+      if (report.left_behind.length > 0) context.markIncomplete();
+      return report;
     },
   };
 }

@@ -2,10 +2,11 @@ import { hasCode, invalidArgument } from '../../../base/errors.js';
 import { entriesOf, isJsonObject, type Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
+import type { SourceTable } from '../../../core/load/source.js';
 import { prepareFilters } from '../../../core/read/prepare-filters.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { readFilters, type Filter } from '../../../platform/filters.js';
-import type { Source, SourceTable } from './source.js';
+import type { RecordSource } from './plan-copy.js';
 import { tenantTable, type TableRequest } from './tenant-table.js';
 
 export interface CopyRequest {
@@ -70,7 +71,10 @@ function assertKeysUsed(keyed: string[], tables: SourceTable[]): void {
 }
 
 /** Another tenant, read under the same policy as this one. */
-export async function tenantSource(context: CallContext, request: CopyRequest): Promise<Source> {
+export async function tenantSource(
+  context: CallContext,
+  request: CopyRequest,
+): Promise<RecordSource> {
   const source = await context.elsewhere(request.source);
   if (source.tenant.origin === context.tenant.origin)
     throw invalidArgument(
@@ -89,14 +93,14 @@ export async function tenantSource(context: CallContext, request: CopyRequest): 
       ...rest,
     });
 
-  const [tables, skipped]: [SourceTable[], Source['skipped']] = [[], []];
+  const [tables, skipped]: [SourceTable[], RecordSource['skipped']] = [[], []];
   for (const entity of names) {
     const table = await tableOf(entity, {
       filters: await prepareFilters(source, entity, filters.get(entity)),
     });
     if (!table)
       throw invalidArgument(
-        `${entity} has no title field to match its records by.`,
+        `${entity} has no unique field and no title field to match its records by.`,
         `Give a key, as in key_fields_json={"${entity}": ["code"]}.`,
       );
     tables.push(table);
@@ -120,5 +124,12 @@ export async function tenantSource(context: CallContext, request: CopyRequest): 
       return error.message;
     }
   }
-  return { name: source.tenant.alias, tables, skipped, lookUp };
+  return {
+    name: source.tenant.alias,
+    holdsRecords: true,
+    keyArgument: 'key_fields_json',
+    tables,
+    skipped,
+    lookUp,
+  };
 }

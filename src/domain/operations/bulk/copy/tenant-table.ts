@@ -3,21 +3,22 @@ import { idOf, objectsIn, textAt, valueAt, type Json } from '../../../base/json.
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
+import { canBeKey, isUnique } from '../../../core/load/keys.js';
+import type { SourceId, SourceRow, SourceTable } from '../../../core/load/source.js';
+import { entitySlots, isSetByTenant } from '../../../core/read/entity-slots.js';
 import { scanRows } from '../../../core/read/scan.js';
 import { slotProjection, valueIn, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
 import { writableValue } from '../../../core/write/same-value.js';
-import { isEnum, isOpaque, isToMany, targetOf } from '../../../platform/field-kinds.js';
+import { isEnum, OWNER, targetOf } from '../../../platform/field-kinds.js';
 import type { Filter } from '../../../platform/filters.js';
 import type { Row } from '../../../ports/records-api.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
-import { entitySlots, isSetByTenant } from '../entity-slots.js';
-import type { SourceId, SourceRow, SourceTable } from './source.js';
 
 export interface TableRequest {
   entity: string;
   isPart: boolean;
-  /** By default the title field, and for a tabular part all of the row's values. */
+  /** By default each unique field and then the title field. A tabular row needs none. */
   keyNames: string[] | undefined;
   filters: Filter[];
   /** It is only pointed at, so a key need not be writable. */
@@ -26,8 +27,6 @@ export interface TableRequest {
 
 /** A field of the source, with the target's field for it or the reason that there is none. */
 type Column = { from: Slot; to: Slot | string };
-
-export const OWNER = 'owner';
 
 export const isEmpty = (value: Json): boolean =>
   value === null || (Array.isArray(value) && value.length === 0);
@@ -70,9 +69,7 @@ function keyNamed(entity: string, columns: Column[], name: string): Slot {
       )}`,
     );
   if (typeof to === 'string') return refuse(`${to}.`);
-  const isComparable =
-    !isToMany(to.field) && (!isOpaque(to.field) || to.field.type === 'multi-language');
-  return isComparable ? to : refuse('it cannot be compared.');
+  return canBeKey(to) ? to : refuse('it cannot be compared.');
 }
 
 function linksIn({ field }: Slot, value: Json): SourceId[] {
@@ -82,8 +79,17 @@ function linksIn({ field }: Slot, value: Json): SourceId[] {
   );
 }
 
+export type RecordRow = SourceRow & Required<Pick<SourceRow, 'links' | 'lost'>>;
+
+export const emptyRow = (id: SourceId): RecordRow => ({
+  id,
+  values: new Map(),
+  links: new Map(),
+  lost: [],
+});
+
 function sourceRow(record: Row, columns: Column[]): SourceRow {
-  const row: SourceRow = { id: record.id, values: new Map(), links: new Map(), lost: [] };
+  const row: RecordRow = emptyRow(record.id);
   for (const { from, to } of columns) {
     const value = valueIn(record, from);
     if (typeof to === 'string') {
@@ -110,17 +116,19 @@ async function* read(
     yield page.map((record) => sourceRow(record, columns));
 }
 
-async function idsMatching(
-  source: ReadContext,
-  { entity, filters }: TableRequest,
-): Promise<Set<SourceId>> {
-  const ids = new Set<SourceId>();
-  for await (const page of scanRows(source, entity, { fields: {}, filters }))
-    for (const { id } of page) ids.add(id);
-  return ids;
+function defaultKeys(entity: string, columns: Column[], title: string | undefined): Slot[][] {
+  const unique = columns.flatMap(({ from, to }) =>
+    typeof to !== 'string' && isUnique(to) && !isSetByTenant(to) && !isSetByTenant(from) ? to : [],
+  );
+  const isUsable = columns.some(({ from, to }) => from.name === title && typeof to !== 'string');
+  const named =
+    title !== undefined && (isUsable || unique.length === 0)
+      ? [keyNamed(entity, columns, title)]
+      : [];
+  return [...new Set([...unique, ...named])].map((slot) => [slot]);
 }
 
-/** One entity of another tenant. Nothing, where no key is given and it has no title field. */
+/** One entity of another tenant. Nothing, where it has no key. */
 export async function tenantTable(
   context: ReadContext,
   source: ReadContext,
@@ -143,21 +151,32 @@ export async function tenantTable(
     .filter(({ field }) => !field.isEncrypted)
     .map((from) => ({ from, to: counterpart(from, ours, isLookUp || isOwner(from)) }));
 
-  const title = titleFieldOf(await context.schemas.of(entity));
-  const names = isPart
-    ? [OWNER, ...(request.keyNames ?? [])]
-    : (request.keyNames ?? [title ?? []].flat());
-  if (names.length === 0) return undefined;
-  const keys = [...new Set(names.map((name) => keyNamed(entity, columns, name)))];
-  const keyColumns = columns.filter(({ to }) => typeof to !== 'string' && keys.includes(to));
+  const title = isPart ? undefined : titleFieldOf(await context.schemas.of(entity));
+  const named = (names: string[]): Slot[] => [
+    ...new Set(names.map((name) => keyNamed(entity, columns, name))),
+  ];
+  const owner = isPart ? named([OWNER]) : [];
+  const keys = request.keyNames
+    ? [named([...owner.map(({ name }) => name), ...request.keyNames])]
+    : defaultKeys(entity, columns, title);
+  if (keys.length === 0 && !isPart) return undefined;
+  const keyColumns = columns.filter(({ to }) => typeof to !== 'string' && keys.flat().includes(to));
   return {
     entity,
     slots: columns.flatMap(({ to }) => (typeof to === 'string' ? [] : to)),
     keys,
-    owner: isPart ? keys[0] : undefined,
-    keyRows: () => read(source, entity, keyColumns, []),
-    rows: () => read(source, entity, columns, filters),
-    selection: filters.length > 0 ? () => idsMatching(source, request) : undefined,
+    owner: owner[0],
+    // The rows that a filter leaves out are matched too: a key that two rows share says nothing about either.
+    async *pages() {
+      const copied = new Set<SourceId>();
+      for await (const page of isLookUp ? [] : read(source, entity, columns, filters)) {
+        if (filters.length > 0) for (const { id } of page) copied.add(id);
+        yield page;
+      }
+      if (!isLookUp && filters.length === 0) return;
+      for await (const page of read(source, entity, keyColumns, []))
+        yield page.flatMap((row) => (copied.has(row.id) ? [] : { ...row, isOnlyMatched: true }));
+    },
     unread: () =>
       held
         .filter(({ field }) => field.isEncrypted)

@@ -38,6 +38,12 @@ function rawHtml(value: string, losses: Losses | undefined): string {
   return isTag ? value : escapeText(value);
 }
 
+/** A path beside the Markdown file, as in Notion's export, or on a drive. */
+const isLocal = (url: string): boolean =>
+  url !== '' &&
+  (/^file:/i.test(url) || !/^(?:[a-z][a-z\d+.-]+:|\/\/)/i.test(url.trim())) &&
+  !runsCode(url);
+
 const picturesIn = (node: PhrasingContent): string[] =>
   node.type === 'image' ? [node.url] : 'children' in node ? node.children.flatMap(picturesIn) : [];
 
@@ -46,7 +52,9 @@ function pictureLinks(link: PhrasingContent, losses: Losses | undefined): string
   return picturesIn(link)
     .map((url) => {
       if (runsCode(url)) losses?.add('code', url);
-      return url === '' || runsCode(url) ? '' : ` (${anchor(url, escapeText(url), losses)})`;
+      return url === '' || isLocal(url) || runsCode(url)
+        ? ''
+        : ` (${anchor(url, escapeText(url), losses)})`;
     })
     .join('');
 }
@@ -75,7 +83,8 @@ function nodeHtml(node: PhrasingContent, losses: Losses | undefined, inLink = fa
     case 'image': {
       // The platform's text has no pictures, and a link cannot hold another.
       const label = escapeText(node.alt?.trim() ? node.alt : url);
-      return inLink ? label : anchor(url, label, losses);
+      if (isLocal(url)) losses?.add('picture', url);
+      return inLink || isLocal(url) ? label : anchor(url, label, losses);
     }
     default:
       return anchor(url, inner || escapeText(url), losses) + pictureLinks(node, losses);

@@ -36,7 +36,7 @@ const TAG_END = '(?:\\s+open)?(?:\\s+[\\w:-]+\\s*=[^<>]*|\\s*)>';
 const COMMENT = '<!--(?:(?!<!--)[^])*?-->';
 const SUMMARY = `<summary${TAG_END}(?:(?!<summary)[^])*?</summary>`;
 const STRUCTURE = new RegExp(
-  `(${COMMENT}|<details${TAG_END}(?:\\s*${SUMMARY})?|${SUMMARY}|<div${TAG_END}|</(?:details|div)>)`,
+  `(${COMMENT}|<details${TAG_END}(?:\\s*${SUMMARY})?|${SUMMARY}|<(?:div|aside)${TAG_END}|</(?:details|div|aside)>)`,
   'i',
 );
 const HTML_HEADING = new RegExp(`^<h([1-6])${TAG_END}((?:(?!</h\\d).)*)</h\\1>$`, 'i');
@@ -55,6 +55,14 @@ const onOneLine = (text: string): string =>
     .map((line) => line.trim())
     .filter(Boolean)
     .join(' ');
+
+/** A callout's first paragraph is its own text. */
+function takeFirstLine(callout: Draft): void {
+  const [first] = callout.children;
+  if (first?.type !== 'text') return;
+  callout.properties = first.properties;
+  callout.children.splice(0, 1, ...first.children);
+}
 
 class PageReader {
   private readonly parser = new MarkdownParser();
@@ -82,13 +90,14 @@ class PageReader {
     return this.flow(this.parser.parse(markdown));
   }
 
-  /** `<details>` and `<div>` open a level that their closing tags end. */
+  /** `<details>`, `<div>` and Notion's `<aside>` open a level that their closing tags end. */
   private flow(nodes: RootContent[]): Draft[] {
     const top: Draft[] = [];
     const open: Draft[][] = [];
     const level = (): Draft[] => open.at(-1) ?? top;
     // A toggle whose summary may still follow, after an empty line.
     let untitled: Draft | undefined;
+    const callouts: Draft[] = [];
     for (const node of nodes) {
       if (node.type !== 'html') level().push(...this.draftsOf(node));
       else {
@@ -97,8 +106,13 @@ class PageReader {
           // Splitting puts what stands between the tags at the even places.
           if (at % 2 === 0) level().push(...this.looseText(part));
           else if (part.startsWith('<!--')) dropComment(part, this.losses);
-          else if (/^<\/(details|div)>/i.test(part)) open.pop();
-          else if (/^<div>/i.test(part)) open.push(level().at(-1)?.children ?? level());
+          else if (/^<\/(details|div|aside)>/i.test(part)) open.pop();
+          else if (/^<aside/i.test(part)) {
+            const callout = textDraft('callout', '');
+            level().push(callout);
+            open.push(callout.children);
+            callouts.push(callout);
+          } else if (/^<div>/i.test(part)) open.push(level().at(-1)?.children ?? level());
           // With attributes it is someone's layout, and says nothing of the block before it.
           else if (/^<div/i.test(part)) open.push(level());
           else if (/^<details/i.test(part)) {
@@ -113,6 +127,7 @@ class PageReader {
         }
       }
     }
+    callouts.forEach(takeFirstLine);
     return top;
   }
 

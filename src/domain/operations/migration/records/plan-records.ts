@@ -1,24 +1,33 @@
 import { forPerson } from '../../../base/notices.js';
 import type { CallContext } from '../../../core/call/call-context.js';
 import type { Plan } from '../../../core/call/plan.js';
+import { lastWrittenBy } from '../../../core/load/earlier-loads.js';
+import type { LoadOptions } from '../../../core/load/source.js';
 import { planCopy, type Copied } from '../../bulk/copy/plan-copy.js';
 import { v1Source } from './v1-source.js';
 import { V1_ID } from './v1-table.js';
 
+export interface RecordsRequest {
+  entity_names?: string[] | undefined;
+  overwrite_newer: boolean;
+  if_deleted?: LoadOptions['ifDeleted'];
+}
+
 export async function planRecords(
   context: CallContext,
-  wanted: string[] | undefined,
+  request: RecordsRequest,
 ): Promise<Plan<Copied>> {
-  const source = await v1Source(context, wanted);
-  const copy = await planCopy(context, source);
-  const lacking: string[] = [];
-  for (const table of source.tables.filter(({ lacksKey }) => lacksKey))
-    for await (const page of table.rows()) {
-      if (page.length > 0) lacking.push(table.entity);
-      break;
-    }
+  const source = await v1Source(context, request.entity_names);
+  if (!request.overwrite_newer)
+    source.seenAt = (entity, record) =>
+      lastWrittenBy(context, 'migrate_records_from_v1', entity, record);
+  const copy = await planCopy(context, source, { ifDeleted: request.if_deleted });
+  const lacking = source.tables.flatMap((table) =>
+    table.lacksKey && table.hasRows ? table.entity : [],
+  );
   return {
     ...copy,
+    isStamped: true,
     async explain() {
       const explained = await copy.explain?.();
       if (lacking.length === 0) return explained ?? {};

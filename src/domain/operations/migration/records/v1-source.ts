@@ -1,13 +1,14 @@
 import { SuppaError } from '../../../base/errors.js';
 import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
+import { claimEntities } from '../../../core/load/load.js';
+import type { SourceTable } from '../../../core/load/source.js';
 import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
 import { fieldTypeNamed } from '../../../core/write/fields/field-types.js';
-import { isEnum, targetOf } from '../../../platform/field-kinds.js';
+import { isEnum, OWNER, targetOf } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyProp } from '../../../ports/legacy-api.js';
-import { claimEntities } from '../../bulk/copy/plan-copy.js';
-import type { Source, SourceTable } from '../../bulk/copy/source.js';
-import { OWNER, whyNotCopied } from '../../bulk/copy/tenant-table.js';
+import type { RecordSource } from '../../bulk/copy/plan-copy.js';
+import { whyNotCopied } from '../../bulk/copy/tenant-table.js';
 import {
   finalName,
   finalNames,
@@ -17,7 +18,7 @@ import {
 } from '../migration-plan.js';
 import { planFromV1, v1IdsByName } from '../plan-from-v1.js';
 import { recognised } from '../recognise.js';
-import { futureIdSlot, V1_ID, v1Table, type V1Column } from './v1-table.js';
+import { futureIdSlot, V1_ID, v1Table, type V1Column, type V1Table } from './v1-table.js';
 
 /** The props by which 1.0 may name a user, a tag or a record. */
 const NAME_PROPS = ['full_name', 'name', 'title'];
@@ -88,7 +89,7 @@ function idSlotOf(entity: string, slots: Map<string, Slot>): Slot | undefined {
 async function copiedTable(
   migration: Migration,
   planned: PlannedEntity,
-): Promise<SourceTable | string> {
+): Promise<V1Table | string> {
   const { context, legacy, ids } = migration;
   const entity = finalName(planned);
   // The policy leaves it out of the listing, which would pass for an entity that is yet to be made.
@@ -125,7 +126,7 @@ async function lookUp(
 ): Promise<SourceTable | string> {
   const [entityId, slots] = [ids.get(entity), await slotsOf(context, entity)];
   if (entityId === undefined) return `1.0 has no entity for ${entity}`;
-  const layout = { entity, entityId, lacksKey: false, columns: [] };
+  const layout = { entity, entityId, lacksKey: false, isLookUp: true, columns: [] };
   const idSlot = slots.get(V1_ID.name);
   if (idSlot) return v1Table(context, legacy, { ...layout, key: { prop: 'id', to: idSlot } });
 
@@ -141,7 +142,7 @@ async function lookUp(
 export async function v1Source(
   context: CallContext,
   wanted: string[] | undefined,
-): Promise<Source> {
+): Promise<Omit<RecordSource, 'tables'> & { tables: V1Table[] }> {
   const plan = await recognised(context, await planFromV1(context, wanted, false));
   const nameOf = finalNames([...plan.entities, ...plan.others]);
   const ids = new Map(
@@ -153,7 +154,7 @@ export async function v1Source(
   await claimEntities(context, plan.entities.map(finalName));
   context.schemas.forget();
 
-  const [tables, skipped]: [SourceTable[], Source['skipped']] = [[], []];
+  const [tables, skipped]: [V1Table[], RecordSource['skipped']] = [[], []];
   for (const planned of plan.entities) {
     const table = await copiedTable(migration, planned);
     if (typeof table === 'string') skipped.push({ entity: finalName(planned), reason: table });
@@ -168,5 +169,11 @@ export async function v1Source(
         .join(' ')}`,
       'migrate_entities_from_v1 makes the entities that 2.0 lacks.',
     );
-  return { name: 'Suppa 1.0', tables, skipped, lookUp: (entity) => lookUp(migration, entity) };
+  return {
+    name: 'Suppa 1.0',
+    holdsRecords: true,
+    tables,
+    skipped,
+    lookUp: (entity) => lookUp(migration, entity),
+  };
 }

@@ -1,16 +1,15 @@
-import { hasCode, SuppaError } from '../../../base/errors.js';
+import { hasCode } from '../../../base/errors.js';
 import type { Json } from '../../../base/json.js';
 import { quote } from '../../../base/text/quote.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
+import type { SourceRow, SourceTable } from '../../../core/load/source.js';
 import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { isEnum, isToMany, targetOf, V1_ID_FIELD } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyRow } from '../../../ports/legacy-api.js';
 import type { FieldDefinition } from '../../../ports/schema-api.js';
-import type { SourceRow, SourceTable } from '../../bulk/copy/source.js';
-import { isEmpty } from '../../bulk/copy/tenant-table.js';
+import { emptyRow, isEmpty, type RecordRow } from '../../bulk/copy/tenant-table.js';
+import { everyV1Row } from './v1-pages.js';
 import { enumNames, plainFromV1, relatedIds } from './v1-values.js';
-
-const PAGE = 500;
 
 /** Not unique, since a deleted record would then keep its 1.0 row from coming again. */
 export const V1_ID = {
@@ -44,35 +43,18 @@ export interface V1Layout {
   entityId: string;
   key: V1Column & { to: Slot };
   lacksKey: boolean;
+  /** It is only pointed at. */
+  isLookUp?: boolean;
   /** Without the key. */
   columns: V1Column[];
 }
 
-/** Pages by offset, since how 1.0 sorts is unknown. A row that comes twice shows that others are missed. */
-async function* pages(
-  legacy: LegacyApi,
-  { entity, entityId }: V1Layout,
-  columns: V1Column[],
-): AsyncGenerator<LegacyRow[]> {
-  const [seen, props] = [new Set<string>(), columns.map(({ prop }) => prop)];
-  for (let offset = 0; ;) {
-    const rows = await legacy.rows(entityId, props, { limit: PAGE, offset });
-    if (rows.length === 0) return;
-    for (const { id } of rows) seen.add(id);
-    offset += rows.length;
-    if (seen.size < offset)
-      throw new SuppaError(
-        'bad_reply',
-        `Suppa 1.0 gave a row of ${entity} twice, so its pages may have missed others.`,
-        'Call again while nobody is changing that entity in 1.0.',
-      );
-    yield rows;
-  }
-}
+/** `hasRows` is known once they have been read. */
+export type V1Table = SourceTable & { hasRows: boolean };
 
 async function readValue(
   context: ReadContext,
-  row: SourceRow,
+  row: RecordRow,
   column: V1Column,
   value: Json,
 ): Promise<void> {
@@ -101,37 +83,38 @@ async function readValue(
   }
 }
 
-export function v1Table(context: ReadContext, legacy: LegacyApi, layout: V1Layout): SourceTable {
-  const { entity, key, lacksKey } = layout;
-  const all = [key, ...layout.columns];
+export function v1Table(context: ReadContext, legacy: LegacyApi, layout: V1Layout): V1Table {
+  const { entity, key, lacksKey, isLookUp = false } = layout;
+  const columns = [key, ...layout.columns];
   const shown = new Set<string>();
-
-  async function* read(columns: V1Column[]): AsyncGenerator<SourceRow[]> {
-    for await (const page of pages(legacy, layout, columns)) {
-      const rows: SourceRow[] = [];
-      for (const given of page) {
-        const row: SourceRow = { id: given.id, values: new Map(), links: new Map(), lost: [] };
-        for (const column of columns) {
-          const value = given[column.prop];
-          if (value === undefined) continue;
-          shown.add(column.prop);
-          await readValue(context, row, column, value);
-        }
-        rows.push(row);
-      }
-      yield rows;
+  async function rowOf(given: LegacyRow): Promise<SourceRow> {
+    const row = { ...emptyRow(given.id), isOnlyMatched: isLookUp };
+    for (const column of columns) {
+      const value = given[column.prop];
+      if (value === undefined) continue;
+      shown.add(column.prop);
+      await readValue(context, row, column, value);
     }
+    return row;
   }
-
   return {
     entity,
-    slots: all.flatMap(({ to }) => (typeof to === 'string' ? [] : to)),
-    keys: [key.to],
+    slots: columns.flatMap(({ to }) => (typeof to === 'string' ? [] : to)),
+    keys: [[key.to]],
     lacksKey,
-    keyRows: () => read([key]),
-    rows: () => read(all),
+    get hasRows() {
+      return shown.size > 0;
+    },
+    async *pages() {
+      for await (const page of everyV1Row(
+        legacy,
+        layout,
+        columns.map(({ prop }) => prop),
+      ))
+        yield Promise.all(page.map(rowOf));
+    },
     unread: () =>
-      all
+      columns
         .filter(({ prop }) => shown.size > 0 && !shown.has(prop))
         .map(({ prop }) => ({ field: prop, reason: 'no row of 1.0 shows this field' })),
   };

@@ -17,7 +17,9 @@ export const applySchema = defineOperation({
   example: { source: 'schema.yaml' },
   input: {
     source: sourceArgument.optional(),
-    content: someText.optional().describe("A schema file's text, instead of source"),
+    content: someText
+      .optional()
+      .meta({ takesJson: true, description: "A schema file's text, instead of source" }),
     entity_names: entityNames,
     accept: z
       .array(shortText)

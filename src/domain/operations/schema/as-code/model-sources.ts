@@ -45,7 +45,7 @@ export function settledModel(model: SchemaModel, localise: Localise): SchemaMode
 
 /** A mistyped file name must not be taken for a host, so anything like a path is a file. */
 export const isFile = (source: string): boolean =>
-  !/^https?:\/\//i.test(source) && /[\\/]|\.(json|ya?ml)"?$/i.test(source);
+  !/^https?:\/\//i.test(source) && /^-$|[\\/]|\.(json|ya?ml)"?$/i.test(source);
 
 export async function modelOfSource(
   context: CallContext,
