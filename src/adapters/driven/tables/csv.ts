@@ -29,6 +29,17 @@ const unescaped = (text: string): string =>
     ? text.slice(1)
     : (/^="([^"]*)"$/.exec(text)?.[1] ?? text);
 
+/** A Markdown table writes a bar inside a cell as `\|`. */
+function withEscapedBars(values: string[]): string[] {
+  const cells: string[] = [];
+  for (const value of values) {
+    const start = cells.at(-1)?.endsWith('\\') ? cells.pop()?.slice(0, -1) : undefined;
+    // The parser has taken off the space after the bar.
+    cells.push(start === undefined ? value : `${start}|${start.endsWith(' ') ? ' ' : ''}${value}`);
+  }
+  return cells;
+}
+
 function tooLarge(row: number): SuppaError {
   return invalidArgument(
     `Row ${row} has over ${MOST_VALUES} values or ${LONGEST_ROW} bytes.`,
@@ -66,7 +77,10 @@ async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator
       if (record.length > MOST_VALUES) throw tooLarge(number);
       if (swallowsRows(row, delimiter, width)) throw strayQuote(number);
       if (record.length > 1) width = record.length;
-      yield { number, cells: record.map((value) => unescaped(trimmedEnd(value, raw))) };
+      // DOS programs end a file with this character.
+      if (raw.trim() === '\x1a') continue;
+      const values = delimiter === '|' && raw.startsWith('|') ? withEscapedBars(record) : record;
+      yield { number, cells: values.map((value) => unescaped(trimmedEnd(value, raw))) };
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

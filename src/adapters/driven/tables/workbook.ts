@@ -17,7 +17,7 @@ function unreadable(name: string, error: unknown): SuppaError {
 /** Banks and accounting programs give any of these formats any of their endings. */
 async function sheetsIn(bytes: Buffer): Promise<TableReading[]> {
   if (bytes.length === 0) throw new Error('it is empty');
-  if (bytes[0] === 0xd0) return (await import('./xls.js')).readXls(bytes);
+  if (bytes.toString('hex', 0, 4) === 'd0cf11e0') return (await import('./xls.js')).readXls(bytes);
   if (bytes.toString('latin1', 0, 2) !== 'PK')
     throw new Error(
       `it is ${/^\W*</.test(bytes.toString('latin1', 0, 20)) ? 'a web page or XML' : 'text or another kind of file'} under a workbook's name`,

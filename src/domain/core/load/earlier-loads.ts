@@ -4,12 +4,15 @@ import type { Row } from '../../ports/records-api.js';
 import { oncePerCall, type HistoryContext } from '../call/call-context.js';
 import { changesHere } from '../journal/change.js';
 
-/** The records that were made by a change which was then undone. Nobody has chosen to delete those. */
+/** The records that were made by a change which was then undone, and not restored since. Nobody has chosen to delete those. */
 export const undoneRecords = oncePerCall(async (context: HistoryContext, entity: string) => {
-  const ids = new Set<number>();
+  const [ids, restored] = [new Set<number>(), new Set<number>()];
   for await (const { state, writes } of context.journal ? changesHere(context) : [])
-    for (const write of state === 'applied' ? [] : writes)
-      if (write.entity === entity) for (const id of write.created) ids.add(id);
+    for (const write of writes.filter((one) => one.entity === entity)) {
+      if (state === 'applied' && write.kind === 'restore')
+        for (const id of write.ids) restored.add(id);
+      if (state !== 'applied') for (const id of write.created) if (!restored.has(id)) ids.add(id);
+    }
   return ids;
 });
 

@@ -2,7 +2,7 @@ import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { HistoryContext, PlanContext } from '../call/call-context.js';
-import { valueIn } from '../read/slots.js';
+import { valueIn, type Slot } from '../read/slots.js';
 import { assertBatchFits } from '../settings/policy.js';
 import { deletedAlong } from '../write/rules/entity-rules.js';
 import { LeftBehind } from './left-behind.js';
@@ -59,7 +59,10 @@ export class Load {
     const load = new Load(context, source, options);
     for (const { entity } of inDependencyOrder(source.tables)) await load.prepare(entity, true);
     for (const survey of load.surveys) await survey.finish();
-    for (const survey of load.surveys) await load.findSurplus(survey);
+    for (const survey of load.surveys) {
+      load.restores.push(...(await load.restoresOf(survey)));
+      await load.findSurplus(survey);
+    }
     assertBatchFits(load.updates, context);
     return load;
   }
@@ -74,7 +77,7 @@ export class Load {
         `Give it a key without that relation in ${this.source.keyArgument ?? 'the source'}.`,
       );
     this.underWay.add(entity);
-    if (own) await this.planRestores(await this.take(own));
+    if (own) await this.revive(await this.take(own));
     this.prepared.set(entity, own ? undefined : await this.lookUp(entity));
     return this.prepared.get(entity);
   }
@@ -101,6 +104,7 @@ export class Load {
       left,
       countUpdate: () => (this.updates += 1) <= context.maxBatchWrites,
       countRows: (rows) => this.countRows(rows),
+      isLoaded: (owner, id) => this.isLoaded(owner, id),
     });
     await survey.take();
     links.read.add(table.entity);
@@ -121,26 +125,34 @@ export class Load {
     return target;
   }
 
-  private async planRestores({ table: { entity }, rows }: TableSurvey): Promise<void> {
-    const ids = rows.flatMap(({ action, id }) => (action === 'restore' ? (id ?? []) : []));
-    if (ids.length === 0) return;
-    const along = await deletedAlong(this.context, entity, ids);
-    for (const rowsAlong of along)
-      for (const id of rowsAlong.ids) this.targetFor(rowsAlong.entity).revived.add(id);
-    this.restores.push({ entity, ids }, ...along);
+  private async restoresOf({ table: { entity }, restoring }: TableSurvey): Promise<Restore[]> {
+    const ids = restoring.flatMap(({ id, problem }) => (problem ? [] : (id ?? [])));
+    return ids.length === 0
+      ? []
+      : [{ entity, ids }, ...(await deletedAlong(this.context, entity, ids))];
+  }
+
+  /** What comes back along with a record must be known before its own table is read. */
+  private async revive(survey: TableSurvey): Promise<void> {
+    for (const { entity, ids } of (await this.restoresOf(survey)).slice(1))
+      for (const id of ids) this.targetFor(entity).revived.add(id);
+  }
+
+  private isLoaded({ field }: Slot, id: number | undefined): boolean {
+    const owners = this.surveys.find(({ table }) => table.entity === targetOf(field));
+    const state = owners?.matcher.taken.get(id ?? 0);
+    return state !== undefined && state.action !== 'matched' && !state.problem;
   }
 
   private async findSurplus(survey: TableSurvey): Promise<void> {
     const { table, target, matcher } = survey;
     const { owner } = table;
-    const owners = this.surveys.find((one) => owner && one.table.entity === targetOf(owner.field));
-    const loaded = new Set(owners?.rows.flatMap(({ id, problem }) => (problem ? [] : (id ?? []))));
-    if (!owner || loaded.size === 0) return;
+    if (!owner) return;
     const surplus: Surplus[] = [];
     for await (const page of target.scan([owner]))
       for (const line of page.filter((one) => !isDeleted(one) && !matcher.taken.has(one.id))) {
         const ownerId = idOf(valueIn(line, owner));
-        if (loaded.has(ownerId ?? 0)) surplus.push({ id: line.id, ownerId });
+        if (this.isLoaded(owner, ownerId)) surplus.push({ id: line.id, ownerId });
       }
     this.surplus.set(survey, surplus);
   }

@@ -2,7 +2,7 @@ import { inRequests } from '../../base/batches.js';
 import { idOf, idsIn, type Json } from '../../base/json.js';
 import { APOSTROPHES } from '../../base/text/apostrophes.js';
 import { isToOne } from '../../platform/field-kinds.js';
-import { where, type Filter } from '../../platform/filters.js';
+import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Slot } from '../read/slots.js';
 import { rowBehind } from './drafts.js';
@@ -12,15 +12,15 @@ import { isDeleted, type TargetRecords } from './target-records.js';
 /** More records than this under one key are as ambiguous as these. */
 const MOST_NAMESAKES = 20;
 
-/** A record may hold a text key with another apostrophe, or with the spaces that the row has around it. */
+/** A record may hold a text key with another apostrophe. */
 function spellingsOf(slot: Slot, valueOf: ValueOf): Json[] {
   const value = valueOf(slot);
   if (slot.field.type !== 'text' || typeof value !== 'string') return [value];
-  if (value === keyText(value) && !value.includes("'")) return [value];
+  if (!keyText(value).includes("'")) return [value.trim()];
   const respelt = Array.from(APOSTROPHES.source.slice(1, -1), (sign) =>
     value.trim().replace(APOSTROPHES, sign),
   );
-  return [...new Set([value, value.trim(), ...respelt])];
+  return [...new Set([value.trim(), ...respelt])];
 }
 
 function filtersFor(key: Slot[], rows: ValueOf[]): Filter[] {
@@ -68,7 +68,8 @@ export class RecordFinder {
     return this.keys.flatMap((key, at) => looseKeys(key, valueOf).map((one) => `${at}${one}`));
   }
 
-  private async *searched(rows: ValueOf[], slots: Slot[]): AsyncGenerator<Row[]> {
+  private async *searched(rows: ValueOf[], slots: Slot[]): AsyncGenerator<Iterable<Row>> {
+    if (rows.length > 0) yield* this.indexed(rows, slots);
     for (const key of this.keys) {
       const isKnown = (slot: Slot, row: ValueOf): boolean =>
         isFilled(slot, row) && !(isToOne(slot.field) && rowBehind(idOf(row(slot))));
@@ -97,7 +98,17 @@ export class RecordFinder {
   /** Nearly every key has one id, and a list for each would double the memory. */
   private async readKeys(): Promise<Map<string, number | number[]>> {
     const index = new Map<string, number | number[]>();
-    for await (const records of this.target.scan(this.keys.flat()))
+    // No search for a value finds it with spaces around it, so such records are always indexed.
+    const texts = this.keys.flat().filter(({ field }) => field.type === 'text');
+    const padded = texts.flatMap(({ name }) => [
+      where(name, 'like', ' %'),
+      where(name, 'like', '% '),
+    ]);
+    if (!this.readsAll && padded.length === 0) return index;
+    for await (const records of this.target.scan(
+      this.keys.flat(),
+      this.readsAll ? [] : [anyOf(...padded)],
+    ))
       for (const record of records)
         for (const key of this.keysOf(inRecord(record))) {
           const isInTrash = isDeleted(record) || this.target.revived.has(record.id);

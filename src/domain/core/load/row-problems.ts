@@ -97,3 +97,9 @@ export function deletedRecord({ id }: Row, isKeyUnique: boolean): Problem {
     isConflict: true,
   };
 }
+
+export const strangersLine = ({ id }: Row): Problem => ({
+  reason: 'Its unique value is on a tabular row of a record that is not copied',
+  detail: `row ${id} here`,
+  isConflict: true,
+});

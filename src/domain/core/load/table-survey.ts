@@ -2,7 +2,7 @@ import { inBatches, ROWS_AT_ONCE } from '../../base/batches.js';
 import { idOf } from '../../base/json.js';
 import type { Row } from '../../ports/records-api.js';
 import type { HistoryContext } from '../call/call-context.js';
-import { rowOf, type Slot } from '../read/slots.js';
+import { rowOf, valueIn, type Slot } from '../read/slots.js';
 import { impliedValues } from '../write/rules/entity-rules.js';
 import {
   changesFor,
@@ -26,6 +26,7 @@ import {
   deletedRecord,
   newerRecord,
   requiredNames,
+  strangersLine,
   uncleared,
   valuesToInsert,
   whyNotMade,
@@ -47,6 +48,8 @@ export interface SurveyParts {
   /** Counts a change to a record. False past the batch limit, where none need be kept. */
   countUpdate(): boolean;
   countRows(rows: number): void;
+  /** Whether the record that a tabular row belongs to is one of the load's. */
+  isLoaded(owner: Slot, id: number | undefined): boolean;
 }
 
 /** The record with only what a later judgement of these changes reads, since many may wait. */
@@ -63,6 +66,8 @@ export class TableSurvey {
   readonly updates: Update[] = [];
   /** The rows whose empty cells leave a value in place, with those fields. */
   readonly uncleared = new Map<RowState, Slot[]>();
+  /** The rows whose record is deleted, and comes back unless they fail. */
+  readonly restoring: RowState[] = [];
   readonly matcher: KeyMatcher;
   private readonly uniques: UniqueValues;
   private required: string[] | undefined;
@@ -120,30 +125,31 @@ export class TableSurvey {
 
   /** Gives each row its record's id before any is judged, since a row may point at the next one. */
   private settled(pairs: Pair[]): Pair[] {
-    const { mode, ifDeleted } = this.parts.options;
+    const { mode } = this.parts.options;
     return pairs.filter(([draft, record]) => {
       const { state, row } = draft;
       if (state.problem) return false;
       state.id = record?.id;
-      if (row.isOnlyMatched) {
-        state.action = 'matched';
-        if (!record) state.title = this.titleOf(draft);
-        return false;
-      }
-      const isGone = record && isDeleted(record) && ifDeleted !== 'restore' && !this.table.owner;
-      const problem = isGone
-        ? deletedRecord(
-            record,
-            this.table.keys
-              .flat()
-              .some((slot) => isUnique(slot) && isFilled(slot, inRecord(record))),
-          )
-        : record && anotherRecord(this.table, draft, record);
+      const problem = record && !row.isOnlyMatched ? this.conflictWith(draft, record) : undefined;
       if (problem) this.refuse(draft, problem);
-      else if (mode === (record ? 'create' : 'update') && !(record && isDeleted(record)))
-        state.action = 'skipped';
+      else if (row.isOnlyMatched) state.action = 'matched';
+      else if (record && isDeleted(record)) this.restoring.push(state);
+      else if (mode === (record ? 'create' : 'update')) state.action = 'skipped';
+      if (row.isOnlyMatched && !record) state.title = this.titleOf(draft);
       return state.action === undefined;
     });
+  }
+
+  private conflictWith(draft: Draft, record: Row): Problem | undefined {
+    const { table, parts } = this;
+    const isKeyUnique = table.keys
+      .flat()
+      .some((slot) => isUnique(slot) && isFilled(slot, inRecord(record)));
+    if (!table.owner && isDeleted(record) && parts.options.ifDeleted !== 'restore')
+      return deletedRecord(record, isKeyUnique);
+    if (table.owner && !parts.isLoaded(table.owner, idOf(valueIn(record, table.owner))))
+      return strangersLine(record);
+    return anotherRecord(parts.source, table, draft, record);
   }
 
   private async judge(all: Pair[]): Promise<void> {
@@ -190,6 +196,8 @@ export class TableSurvey {
   private async judgeChanges(draft: ReadDraft, record: Row): Promise<Problem | undefined> {
     const { context, source, links } = this.parts;
     const { state, row } = draft;
+    // In this mode a deleted record only comes back.
+    if (this.parts.options.mode === 'create') draft.values.clear();
     const changes = changesFor(draft, record);
     if (links.awaitsUnread(draft)) {
       const slots = [...changes.keys(), ...this.table.keys.flat()];
@@ -201,9 +209,7 @@ export class TableSurvey {
       return undefined;
     }
     if (changes.size > 0) {
-      const problem =
-        (isDeleted(record) ? undefined : await newerRecord(source, draft, record)) ??
-        breachIn(changes);
+      const problem = (await newerRecord(source, draft, record)) ?? breachIn(changes);
       if (problem) return problem;
       const update = { ...draftOf(state, changes), awaited: draft.awaited, record };
       await impliedValues(context, this.table.entity, rowFrom(update), record);

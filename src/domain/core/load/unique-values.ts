@@ -12,7 +12,12 @@ import type { Problem, RowState, Source, SourceTable } from './source.js';
 import { isDeleted, type TargetRecords } from './target-records.js';
 
 /** A record that a row matched by name, and whose unique values say that it is another one. */
-export function anotherRecord(table: SourceTable, draft: Draft, record: Row): Problem | undefined {
+export function anotherRecord(
+  source: Source,
+  table: SourceTable,
+  draft: Draft,
+  record: Row,
+): Problem | undefined {
   const [ours, theirs] = [inDraft(draft), inRecord(record)];
   const isSame = (slot: Slot): boolean => wholeKey([slot], ours) === wholeKey([slot], theirs);
   const isSurelyIts = table.keys
@@ -21,14 +26,17 @@ export function anotherRecord(table: SourceTable, draft: Draft, record: Row): Pr
       (slot) =>
         (isUnique(slot) || slot.name === V1_ID_FIELD) && isFilled(slot, ours) && isSame(slot),
     );
-  const differing = [...draft.values.keys()].find(
-    (slot) => isUnique(slot) && isFilled(slot, theirs) && !isSame(slot),
-  );
-  if (isSurelyIts || !differing) return undefined;
+  if (isSurelyIts) return undefined;
+  const held = [...draft.values.keys()].filter((slot) => isUnique(slot) && isFilled(slot, theirs));
+  // A namesake that lacks a tax id is no reason to clear the record's.
+  for (const slot of source.holdsRecords ? held : [])
+    if (!isFilled(slot, ours)) draft.values.delete(slot);
+  const differing = held.find((slot) => isFilled(slot, ours) && !isSame(slot));
+  if (!differing) return undefined;
   return {
     reason: `It matches a record with another ${differing.name}, which is unique`,
     detail: `record ${record.id} has ${quote(theirs(differing))}`,
-    next: `If they are the same, correct ${differing.name} in that record first.`,
+    next: `If they are the same, correct ${differing.name} in that record first. If not, match by ${differing.name}.`,
     isConflict: true,
   };
 }
@@ -39,6 +47,7 @@ export class UniqueValues {
   private readonly claimed = new Map<string, RowState>();
   /** The values that earlier updates give up. New records are made first, and cannot take them. */
   private readonly freed = new Set<string>();
+  private readonly finders = new Map<Slot, RecordFinder>();
   private holders = new Map<Slot, (row: ValueOf) => Row[]>();
 
   constructor(
@@ -57,7 +66,9 @@ export class UniqueValues {
           !(record && isSameValue(slot.field, draft.values.get(slot), valueIn(record, slot))),
       );
       const rows = bringing.map(([draft]) => inDraft(draft));
-      return [slot, await new RecordFinder(this.target, [[slot]]).find(rows, [slot])] as const;
+      const finder = this.finders.get(slot) ?? new RecordFinder(this.target, [[slot]]);
+      this.finders.set(slot, finder);
+      return [slot, await finder.find(rows, [slot])] as const;
     });
     this.holders = new Map(await Promise.all(found));
   }

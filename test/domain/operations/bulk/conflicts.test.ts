@@ -180,6 +180,17 @@ describe('a key that matches a deleted record', () => {
     ).toMatchObject({ created: 1 });
   });
 
+  test('does not undo what was done to that record before, nor change it in the mode create', async () => {
+    await remove('Deals', 1);
+    const run = (content, more) =>
+      load('Deals', content, { ...BY_ID, if_deleted: 'restore', ...more });
+    expect(await run('id,amount,updatedAt\n1,7,2020-01-01')).toMatchObject({
+      conflicts: { count: 1 },
+    });
+    expect(await run('id,amount\n1,7', { mode: 'create' })).toMatchObject({ restored: 1 });
+    expect(await amountOf(1)).not.toBe(7);
+  });
+
   test('is new again if only an undo deleted it', async () => {
     await load('Deals', 'code,title\nX,x', { key_fields: 'code' });
     await tenant.ok('undo', { confirm: true });
@@ -199,6 +210,14 @@ describe('a key that matches a deleted record', () => {
       dry_run: false,
     };
     expect(await (await proxy.connect()).ok('import_records', args)).toMatchObject({ created: 1 });
+  });
+});
+
+test('a record whose key has spaces around it is found', async () => {
+  await tenant.insert('Deals', { title: 'a', code: 'K1 ' }, { title: 'b', code: '  K2' });
+  expect(await load('Deals', 'code,amount\nK1,1\nK2,2', { key_fields: 'code' })).toMatchObject({
+    created: 0,
+    updated: 2,
   });
 });
 

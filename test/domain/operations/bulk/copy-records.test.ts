@@ -211,20 +211,47 @@ test('a record that was deleted here comes back only on request, with its tabula
   expect(await contents(production)).toEqual(await contents(staging));
 });
 
+test('a record in a cycle comes back too', async () => {
+  await copy();
+  const [, { id: record_id }] = await production.rows('Kinds', {}, [
+    { field: 'id', comparator: '>', value: 0 },
+  ]);
+  await production.ok('delete_record', { entity_name: 'Kinds', record_id, confirm: true });
+  await copy({ if_deleted: 'restore' });
+  expect(await contents(production)).toEqual(await contents(staging));
+});
+
+test('a tabular row is not taken from a record that only the target has', async () => {
+  for (const tenant of [staging, production])
+    await addField(tenant, 'MachinesRates', 'serial', { unique: true });
+  await update(staging, 'MachinesRates', rates[0], { serial: 'S-1' });
+  const [kind] = await production.insert('Kinds', { name: { en: 'Ours' } });
+  const [ours] = await production.insert('Machines', { name: 'Ours', kind: { id: kind } });
+  const [line] = await production.insert('MachinesRates', {
+    owner: { id: ours },
+    serial: 'S-1',
+    days: 5,
+  });
+  expect(counts(await copy(), 'conflicts').MachinesRates).toEqual([1]);
+  expect(await production.row('MachinesRates', line, { days: true })).toMatchObject({ days: 5 });
+});
+
 test('firms are told apart by a unique field, and by name only where one has none', async () => {
   const firms = (tenant) =>
     tenant.rows('Companies', { name: true, taxId: true, city: true }, [
-      { field: 'name', comparator: 'in', value: ['Явір', 'Дуб'] },
+      { field: 'name', comparator: 'in', value: ['Явір', 'Дуб', 'Граб'] },
     ]);
   await staging.insert(
     'Companies',
     { name: 'Явір', taxId: '11111111', city: 'Луцьк' },
     { name: 'Дуб', taxId: '33333333' },
+    { name: 'Граб' },
   );
   await production.insert(
     'Companies',
     { name: 'Явір', taxId: '22222222', city: 'Рівне' },
     { name: 'Дуб' },
+    { name: 'Граб', taxId: '44444444' },
   );
   const byName = await copy({
     entity_names: 'Companies',
@@ -238,6 +265,7 @@ test('firms are told apart by a unique field, and by name only where one has non
   expect(await firms(production)).toMatchObject([
     { taxId: '22222222', city: 'Рівне' },
     { name: 'Дуб', taxId: '33333333' },
+    { name: 'Граб', taxId: '44444444' },
     { taxId: '11111111', city: 'Луцьк' },
   ]);
 });

@@ -96,6 +96,21 @@ test('a column is named by its letter, with or without a header', async () => {
   ]);
 });
 
+test('debit and credit are one signed amount, as the error advises', async () => {
+  const content = 'Опис;Дебет;Кредит\nЧай;1,50;\nАванс;0,00;20,00';
+  const { next } = await tenant.fails('import_records', { ...BOOK, content });
+  expect(await imported(content, { mapping_json: /\{.*\}/.exec(next)[0] })).toMatchObject([
+    { sum: -1.5 },
+    { sum: 20 },
+  ]);
+});
+
+test("a Markdown table's cell may hold a bar", async () => {
+  expect(await imported('| title | sum |\n|---|---|\n| A \\| B | 5 |')).toMatchObject([
+    { title: 'A | B', sum: 5 },
+  ]);
+});
+
 test('amounts and dates with no field stop the import, with a mapping that works', async () => {
   const content =
     '№;Коли;Опис;Рахунок;Сума в валюті картки;Залишок\n1;02.02.2027;Чай;26001234567890;-1,50;98,50';

@@ -12,6 +12,7 @@ const AS_OBJECT = {
 
 test.each([
   ['an object', AS_OBJECT],
+  ['a document between markers', `---\n${KEEL}---\n`],
   ['JSON with tabs', JSON.stringify(AS_OBJECT, null, '\t')],
   ['a code fence', `\`\`\`yaml\n${KEEL}\`\`\`\n`.replaceAll('\n', '\r\n')],
 ])('a schema as %s is the same schema', async (_form, content) => {
@@ -37,6 +38,7 @@ test.each([
   ['code fence', `Here it is:\n\`\`\`yaml\n${KEEL}\`\`\``],
   ['// comment', '{\n  // boats\n  "version": 2, "entities": []\n}'],
   ['line 6, column', `\`\`\`\n${KEEL.replace('numeric', 'numeric, size: 1')}\`\`\``],
+  ['non-breaking', KEEL.replaceAll('  ', '\u00A0\u00A0')],
   ['aliases', ['k0: &k0 a', ...laughs].join('\n')],
   ['over 1000000 values', `[${'1,'.repeat(1_000_001)}]`],
   ['nesting', '['.repeat(100_000)],

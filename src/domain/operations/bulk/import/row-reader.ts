@@ -11,6 +11,7 @@ import { isBlankCell, isDash } from '../table/blank-cells.js';
 import { CellValues, type Habits } from '../table/cell-values.js';
 import type { Columns } from '../table/columns.js';
 import type { TableRow } from '../table/table-body.js';
+import { asShown } from '../table/typed-numbers.js';
 import { nameKey, type FileLinks } from './file-links.js';
 import { matchedField } from './matched-field.js';
 import { RelatedIds } from './related-ids.js';
@@ -43,6 +44,13 @@ function textsIn({ type }: FieldSchema, cell: Json | undefined): string[] {
     // The row is refused for it when it is read.
     return [];
   }
+}
+
+/** What two columns for one field add up to. */
+function joined(earlier: Json, value: Json): Json {
+  if (typeof earlier === 'number' && typeof value === 'number') return asShown(earlier + value);
+  const ids = new Set([...idsIn(earlier), ...idsIn(value)]);
+  return earlier === null || ids.size === 0 ? value : [...ids].map((id) => ({ id }));
 }
 
 const takesText = (field: FieldSchema): boolean =>
@@ -194,9 +202,9 @@ export class RowReader {
 
   private async readCell(row: SourceRow, slot: Slot, line: TableRow, at: number): Promise<void> {
     const [header = '', cell = ''] = [line.keys[at], this.cellFor(slot.field, line, at)];
-    const earlier = idsIn(row.values.get(slot));
+    const earlier = row.values.get(slot) ?? null;
     if (isBlankCell(cell) || (isDash(cell) && !takesText(slot.field))) {
-      if (earlier.length > 0) return;
+      if (earlier !== null) return;
       if (cell === null || this.options.clearEmpty)
         row.values.set(slot, writableValue(slot.field, null));
       else (row.blanks ??= []).push(slot);
@@ -206,11 +214,9 @@ export class RowReader {
     try {
       const value = await (related?.read(this.relationCell(line, at)) ??
         this.cells.read(slot.field, cell));
-      const all =
-        related && earlier.length > 0
-          ? [...new Set([...earlier, ...idsIn(value)])].map((id) => ({ id }))
-          : value;
-      row.values.set(slot, all);
+      const signed =
+        typeof value === 'number' && this.columns.isDebit(header) ? -Math.abs(value) || 0 : value;
+      row.values.set(slot, joined(earlier, signed));
       if (!related && typeof cell === 'string' && dependsOnRecord(slot, cell, isKey))
         settleLater(row, slot, header, (record) => valueOver(record, slot, cell, value));
     } catch (error) {

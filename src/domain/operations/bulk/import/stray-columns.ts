@@ -12,6 +12,9 @@ import { looksLikeDate } from '../table/row-facts.js';
 import { amountIn } from '../table/running-sums.js';
 const ROWS_SAMPLED = 200;
 
+const DEBIT = /дебет|витрат|видат|списан|расход|debit|withdraw|paid out|money out/i;
+const CREDIT = /кредит|надходж|зарахув|прих[іо]д|credit|deposit|paid in|money in/i;
+
 type Kind = 'amounts' | 'dates';
 
 /** Row numbers, ids, phones and accounts are digits too. */
@@ -77,6 +80,14 @@ export async function assertNoStrayColumn(table: Table, columns: Columns): Promi
   for (const { header, name } of options.sort((a, b) => a.score - b.score))
     if (likely.get(header) === null && ![...likely.values()].includes(name))
       likely.set(header, name);
+  const [debit, credit] = [DEBIT, CREDIT].map((words) =>
+    strays.find(({ header, kind }) => kind === 'amounts' && words.test(header)),
+  );
+  const amount = debit?.slots[0]?.name;
+  if (debit && credit && debit !== credit && amount !== undefined) {
+    for (const [header, name] of likely) if (name === amount) likely.set(header, null);
+    likely.set(debit.header, `-${amount}`).set(credit.header, amount);
+  }
   const unfilled = [...new Set(options.map(({ name }) => name))];
   throw invalidArgument(
     `No field matches ${listSome(strays.map(({ header, kind }) => `${quote(header)} (${kind})`))}, while no column fills ${listSome(unfilled)}. Nothing was written.`,

@@ -54,7 +54,10 @@ export class Columns {
   /** Asked for each cell of a relation. */
   private readonly inners = new Map<string, string | undefined>();
   private readonly bySpelling: Map<string, Slot[]>;
-  private readonly mapping = new Map<string, { header: string; slot: Slot | null; name: string }>();
+  private readonly mapping = new Map<
+    string,
+    { header: string; slot: Slot | null; name: string; isDebit: boolean }
+  >();
 
   constructor(
     readonly entity: string,
@@ -64,9 +67,15 @@ export class Columns {
     this.bySpelling = bySpelling(slots);
     for (const [header, target] of entriesOf(mapping)) {
       const isSkipped = target === null || target === '' || target === false;
-      const [name = ''] = textsOf(target);
+      const [typed = ''] = textsOf(target);
+      const [name, isDebit] = [typed.replace(/^-/, ''), typed.startsWith('-')];
       const slot = isSkipped ? null : this.named(name, 'mapping_json');
-      this.mapping.set(bare(header), { header, slot, name });
+      if (isDebit && slot && !isNumber(slot.field))
+        throw invalidArgument(
+          `mapping_json: ${slot.name} is no number, so it takes no minus.`,
+          'Leave the minus out.',
+        );
+      this.mapping.set(bare(header), { header, slot, name, isDebit });
     }
   }
 
@@ -97,6 +106,11 @@ export class Columns {
   /** As `mapping_json` spells it. */
   letterAt(at: number): string {
     return this.isMapped(columnLetters(at)) ? columnLetters(at) : `column ${columnLetters(at)}`;
+  }
+
+  /** Whether the column holds what goes out, and so counts against its field. */
+  isDebit(header: string): boolean {
+    return this.mapping.size > 0 && this.mapping.get(bare(header))?.isDebit === true;
   }
 
   isMapped(header: string): boolean {
@@ -139,9 +153,10 @@ export class Columns {
       this.ignored.set(header, `the column ${quote(better)} names its record`);
       return undefined;
     });
-    // Jira writes a list as one column for each item.
-    const second = slots.findIndex(
-      (slot, at) => slot && !isToMany(slot.field) && slots.indexOf(slot) < at,
+    // Jira writes a list as one column for each item, and a bank an amount as debit and credit.
+    const added = slots.map((slot, at) => (this.isDebit(headers[at] ?? '') ? undefined : slot));
+    const second = added.findIndex(
+      (slot, at) => slot && !isToMany(slot.field) && added.indexOf(slot) < at,
     );
     if (second === -1) return slots;
     throw invalidArgument(

@@ -96,8 +96,8 @@ function noteReading(
     context.note(
       forPerson(
         'interpreted',
-        'Only values and dates are known of an .xls file: 20% is read as 0.2 and a code shown as 007 as 7, hidden rows are read too, and links are not. Save it as .xlsx if those matter.',
-        'Із файлу .xls відомі лише значення й дати: 20% буде прочитано як 0,2, а код, показаний як 007, як 7; приховані рядки прочитано теж, а посилання ні. Якщо це важливо, збережіть файл як .xlsx.',
+        'Only values and dates are known of an .xls file: 20% is read as 0.2 and a code shown as 007 as 7, hidden rows are read too, links are not, and the first cell of a text formula that was filled down is empty. Save it as .xlsx if those matter.',
+        'Із файлу .xls відомі лише значення й дати: 20% буде прочитано як 0,2, а код, показаний як 007, як 7; приховані рядки прочитано теж, посилання ні, а перша клітинка протягнутої текстової формули буде порожньою. Якщо це важливо, збережіть файл як .xlsx.',
       ),
     );
 }

@@ -35,7 +35,12 @@ class ReportLines {
     ).length;
   }
 
-  private judgeWords({ label, texts, isApart }: RowFacts, isAtEnd: boolean): Verdict | undefined {
+  private judgeWords(
+    { label, texts, isApart, hasDate }: RowFacts,
+    isAtEnd: boolean,
+  ): Verdict | undefined {
+    if (this.isAfterTotal && hasDate)
+      return doubtful('It follows a total and has a date but no amount, so it may be a note.');
     if (this.isAfterTotal && isAtEnd)
       return leftOut('it has no amount, and stands under the total');
     if (label.endsWith('___') && isAtEnd && this.all.hasAmounts)

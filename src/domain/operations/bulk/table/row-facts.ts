@@ -88,7 +88,7 @@ export class FactReader {
 }
 
 function labelIn(texts: string[]): string {
-  const first = texts[0]?.slice(0, LONGEST_LABEL) ?? '';
+  const first = texts[0]?.slice(0, LONGEST_LABEL).replaceAll('**', '') ?? '';
   const folded = fold(first);
   if (texts.some((text) => text.includes('___'))) return `${first} ___`;
   return first.includes(':') || HAS_TOTAL.test(folded) || ADJUSTMENT.test(folded) ? first : '';

@@ -4,7 +4,7 @@ import { isBlankCell } from './blank-cells.js';
 import { isUnit, type Columns } from './columns.js';
 import { outlineGroups, unmarkedGroups } from './group-rows.js';
 import { countsColumns, namesIn, repeatOf } from './header-rows.js';
-import { balances, oddShapes } from './odd-rows.js';
+import { balances, closingSums, oddShapes } from './odd-rows.js';
 import { totals } from './report-lines.js';
 import {
   doubtful,
@@ -31,7 +31,7 @@ export interface Layout extends NumberHabits {
 }
 
 /** The surest go first, so that what they find does not spoil the sums of the next. */
-const RULES: RowRule[] = [outlineGroups, balances, unmarkedGroups, totals, oddShapes];
+const RULES: RowRule[] = [outlineGroups, balances, unmarkedGroups, totals, closingSums, oddShapes];
 
 const isFence = ([first, ...rest]: Json[]): boolean =>
   typeof first === 'string' && /^(?:```|~~~)\w*$/.test(first) && rest.every(isBlankCell);

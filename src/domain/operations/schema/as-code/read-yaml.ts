@@ -1,4 +1,4 @@
-import { FAILSAFE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
+import { FAILSAFE_SCHEMA, loadAll, Type, types, YAMLException } from 'js-yaml';
 import * as z from 'zod';
 import { invalidArgument } from '../../../base/errors.js';
 
@@ -55,6 +55,8 @@ export function withoutFence(text: string): string {
 }
 
 export function hintFor(text: string): string {
+  if (/^ *\u00A0/m.test(text))
+    return ' It is indented with non-breaking spaces, as a web page copies them.';
   if (/^\s*```/m.test(text)) return ' It has a code fence with other text around it.';
   return /^\s*(?:\/\/|\/\*)|[,{[]\s+\/\/\s/m.test(text)
     ? ' It has a // comment, and only # starts one.'
@@ -69,7 +71,11 @@ export function readYaml(text: string, source: string, mends: string): unknown {
       throw invalidArgument(`${source} has over ${MOST_NODES} values.`, 'Split it.');
   };
   try {
-    return load(text, { schema: SCHEMA, listener, maxTotalMergeKeys: MOST_NODES });
+    const options = { schema: SCHEMA, listener, maxTotalMergeKeys: MOST_NODES };
+    const [document, second] = loadAll(text, null, options).filter((one) => one !== null);
+    if (second !== undefined)
+      throw invalidArgument(`${source} holds several documents.`, 'Keep one.');
+    return document ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = placeOfFault.safeParse(error).data?.mark;
