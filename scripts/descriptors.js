@@ -12,6 +12,10 @@ const OFFERED = {
     description: 'Leave it empty to sign in through the browser',
     sensitive: true,
   },
+  SUPPA_CREDENTIAL_STORE: {
+    title: 'Where to keep the sign-in',
+    description: 'keychain (the default), or file if the keychain cannot be used',
+  },
   SUPPA_MODE: { title: 'Mode', description: 'readonly, readwrite or admin (the default)' },
   SUPPA_TOOLSETS: {
     title: 'Toolsets',

@@ -36,11 +36,14 @@ async function idsOf(journal) {
   return ids;
 }
 
+/** So that the limits count the same bytes in every adapter. */
+const UNSEALED = { seal: (text) => text, open: (text) => text };
+
 const STORED = [
   ['folder', (limits) => new JournalFolder(folder(), limits)],
   ...ifRedis([
     'Redis',
-    async (journal) => (await redis.open({ journal })).journalOf(crypto.randomUUID()),
+    async (journal) => (await redis.open({ journal })).journalOf(crypto.randomUUID(), UNSEALED),
   ]),
 ];
 

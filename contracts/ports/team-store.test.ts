@@ -8,6 +8,9 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { homeTeamStore } from '../../src/adapters/driven/home-files/team-folder.js';
+import { journalCipher } from '../../src/adapters/driving/oauth/journal-cipher.js';
+import { SealedValues } from '../../src/adapters/driving/oauth/sealed-values.js';
+import { readChange } from '../../src/domain/core/journal/journal-format.js';
 import { MemoryLogger } from '../../test/support/memory-logger.js';
 import { useFolders } from '../../test/support/programs.js';
 import { startRedis } from '../../test/support/redis.js';
@@ -16,6 +19,7 @@ import { describeRedis, ifRedis, useRedis } from './team-stores.js';
 const folder = useFolders();
 const redis = useRedis();
 const endings = [];
+const cipher = journalCipher(['a secret']);
 afterEach(() => Promise.all(endings.splice(0).map((end) => end())));
 
 const header = (id) => ({
@@ -63,9 +67,9 @@ describe.each([
   test('a journal keeps a large change whole', async () => {
     const [one, two] = await openTwo();
     const reason = 'ї'.repeat(8_000_000);
-    await one.journalOf('large').begin(header('a'));
-    await one.journalOf('large').append('a', { event: 'final', reason });
-    const { events } = await two.journalOf('large').read('a');
+    await one.journalOf('large', cipher).begin(header('a'));
+    await one.journalOf('large', cipher).append('a', { event: 'final', reason });
+    const { events } = await two.journalOf('large', cipher).read('a');
     expect(events[0].reason === reason).toBe(true);
   });
 
@@ -120,18 +124,80 @@ describe.each([
   test("a caller's journal is the same on every replica, and no other caller's", async () => {
     const [one, two] = await openTwo();
     for (const [at, caller] of ODD_TEXTS.entries())
-      await one.journalOf(caller).begin(header(`c${at}`));
+      await one.journalOf(caller, cipher).begin(header(`c${at}`));
     for (const [at, caller] of ODD_TEXTS.entries())
-      expect(await idsOf(two.journalOf(caller))).toEqual([`c${at}`]);
-    await two.journalOf('A').append('c1', INTENT);
-    expect(await two.journalOf('A').read('c1')).toBeUndefined();
-    expect(await two.journalOf('a').read('c1')).toEqual({
+      expect(await idsOf(two.journalOf(caller, cipher))).toEqual([`c${at}`]);
+    await two.journalOf('A', cipher).append('c1', INTENT);
+    expect(await two.journalOf('A', cipher).read('c1')).toBeUndefined();
+    expect(await two.journalOf('a', cipher).read('c1')).toEqual({
       header: header('c1'),
       events: [],
       isOpen: true,
     });
-    await one.journalOf('a').append('c1', { event: 'ended', steps: 0 });
-    expect((await two.journalOf('a').read('c1')).isOpen).toBeUndefined();
+    await one.journalOf('a', cipher).append('c1', { event: 'ended', steps: 0 });
+    expect((await two.journalOf('a', cipher).read('c1')).isOpen).toBeUndefined();
+  });
+
+  /** Writes a text as it is, as a release did that had no cipher. */
+  async function storePlain(store, caller, text) {
+    const { header: head } = readChange(text);
+    const parts = [text, ''];
+    const journal = store.journalOf(caller, { seal: () => parts.shift() });
+    await journal.begin(head);
+    await journal.append(head.id, { event: 'ended', steps: 0 });
+    return head.id;
+  }
+  async function textsIn(store) {
+    const texts = [];
+    await store.rewriteJournals((text) => (texts.push(text), text));
+    return texts.join('\n');
+  }
+
+  test.each([1, 2, 3])(
+    'a plain journal of version %i is encrypted whole, and follows a new secret',
+    async (version) => {
+      const [one, two] = await openTwo();
+      const text = readFileSync(`test/stored/journal-v${version}.jsonl`, 'utf8');
+      const caller = crypto.randomUUID();
+      const id = await storePlain(one, caller, text);
+      const readWith = (...secrets) => two.journalOf(caller, journalCipher(secrets)).read(id);
+      expect(await textsIn(two)).toContain(text);
+      expect(await readWith('old')).toEqual(readChange(text));
+
+      await one.rewriteJournals(journalCipher(['old']).reseal);
+      expect(await textsIn(two)).not.toContain('"event"');
+      expect([await readWith('old'), await readWith('new')]).toEqual([readChange(text), undefined]);
+
+      // A start with the wrong secret spoils nothing.
+      await one.rewriteJournals(journalCipher(['wrong']).reseal);
+      await one.rewriteJournals(journalCipher(['new', 'old']).reseal);
+      expect([await readWith('new'), await readWith('old')]).toEqual([readChange(text), undefined]);
+    },
+  );
+
+  test('a change that is being written is left for later', async () => {
+    const [one, two] = await openTwo();
+    const journal = one.journalOf(crypto.randomUUID(), journalCipher(['before']));
+    await journal.begin(header('a'));
+    expect(await two.rewriteJournals(journalCipher(['after', 'before']).reseal)).toBe(false);
+    await journal.append('a', INTENT);
+    expect((await journal.read('a')).events).toEqual([INTENT]);
+  });
+
+  test('values follow a new secret, with the time that they have left', async () => {
+    const [one, two] = await openTwo();
+    const [old, both, next] = [['old'], ['next', 'old'], ['next']].map(
+      (secrets, at) => new SealedValues(at === 0 ? one : two, secrets),
+    );
+    for (const key of ['kept', 'ended', 'changed']) await old.set(key, 'Олена', 500);
+    await both.remove('ended');
+    await both.set('changed', 'Іван', 500);
+    expect([await both.get('kept'), await both.add('kept', 'x', 5)]).toEqual(['Олена', false]);
+    await both.reseal();
+    const all = (values) => Promise.all(['kept', 'ended', 'changed'].map((key) => values.get(key)));
+    expect(await all(next)).toEqual(['Олена', undefined, 'Іван']);
+    expect(await all(old)).toEqual([undefined, undefined, undefined]);
+    for await (const { seconds } of one.everyValue()) expect(seconds).toBeLessThanOrEqual(501);
   });
 });
 
@@ -145,7 +211,7 @@ describe('the team folder', () => {
       const home = folder();
       const store = openHome(home);
       await store.values.set('secret', 'v', 60);
-      await store.journalOf('secret').begin(header('a'));
+      await store.journalOf('secret', cipher).begin(header('a'));
       expect(readdirSync(home)).toEqual(['team']);
       expect(
         pathsIn(home)
@@ -165,15 +231,15 @@ describe('the team folder', () => {
     const store = openHome(home);
     await store.values.set('kept', 'v', 1e9);
     await store.values.set('expired', 'v', 0);
-    await store.journalOf('left').begin(header('a'));
+    await store.journalOf('left', cipher).begin(header('a'));
     writeFileSync(join(home, 'team', 'values', 'draft'), '');
     for (const path of pathsIn(home)) utimesSync(path, 1e9, 1e9);
-    await store.journalOf('here').begin(header('b'));
+    await store.journalOf('here', cipher).begin(header('b'));
     await homeTeamStore(home).close();
     expect(readdirSync(join(home, 'team', 'values'))).toHaveLength(1);
     expect(readdirSync(join(home, 'team', 'journals'))).toHaveLength(1);
     expect(await store.values.get('kept')).toBe('v');
-    expect(await idsOf(store.journalOf('here'))).toEqual(['b']);
+    expect(await idsOf(store.journalOf('here', cipher))).toEqual(['b']);
   });
 
   test('a damaged value is reported without its text, and never taken for absent', async () => {
@@ -224,9 +290,9 @@ describeRedis('Redis', () => {
     await one.values.set('secret', 'v', 60);
     await one.countRequest('secret');
     expect((await two.countRequest('secret')).count).toBe(2);
-    await one.journalOf('secret').begin(header('a'));
-    await one.journalOf('secret').append('a', INTENT);
-    await one.journalOf('secret').append('unknown', INTENT);
+    await one.journalOf('secret', cipher).begin(header('a'));
+    await one.journalOf('secret', cipher).append('a', INTENT);
+    await one.journalOf('secret', cipher).append('unknown', INTENT);
     await one.locks.hold('secret', async () => {
       const keys = (await client.keys('*')).sort();
       expect(keys.map((key) => key.replace(/[0-9a-f]{64}/, '#'))).toEqual(
@@ -284,7 +350,7 @@ describeRedis('Redis', () => {
     const server = await ownServer();
     const logger = new MemoryLogger('info');
     const store = await redis.open({ url: server.url, logger, leaseMs: 40 });
-    const journal = store.journalOf('a');
+    const journal = store.journalOf('a', cipher);
     await journal.begin(header('a'));
     const held = await store.locks.hold('held', async () => {
       await server.stop();
@@ -328,7 +394,7 @@ describeRedis('Redis', () => {
 
   test('a full server refuses a journal entry', async () => {
     const server = await ownServer();
-    const journal = (await redis.open({ url: server.url })).journalOf('a');
+    const journal = (await redis.open({ url: server.url })).journalOf('a', cipher);
     await journal.begin(header('a'));
     await clientOf(server.url).config('SET', 'maxmemory', '1');
     await expect(journal.append('a', INTENT)).rejects.toThrow('OOM');
@@ -340,10 +406,12 @@ describeRedis('Redis', () => {
     const outfile = join(folder(), 'replica.cjs');
     const contents = `
       import { REDIS_LIMITS, redisTeamStore } from './src/adapters/driven/redis/redis-team-store.js';
+      import { journalCipher } from './src/adapters/driving/oauth/journal-cipher.js';
+      const cipher = journalCipher(['a secret']);
       redisTeamStore('${redis.url()}', console, { ...REDIS_LIMITS, leaseMs: ${leaseMs} }).then((store) =>
         store.locks.hold('row', async () => {
-          await store.journalOf('killed').begin(${JSON.stringify(header('a'))});
-          await store.journalOf('killed').append('a', ${JSON.stringify(INTENT)});
+          await store.journalOf('killed', cipher).begin(${JSON.stringify(header('a'))});
+          await store.journalOf('killed', cipher).append('a', ${JSON.stringify(INTENT)});
           await new Promise(() => console.log('holding'));
         }));`;
     buildSync({ stdin: { contents, resolveDir: '.' }, outfile, bundle: true, platform: 'node' });
@@ -351,7 +419,7 @@ describeRedis('Redis', () => {
     endings.push(() => child.kill('SIGKILL'));
     await once(child.stdout, 'data');
     const { locks, journalOf } = await redis.open();
-    const read = () => journalOf('killed').read('a');
+    const read = () => journalOf('killed', cipher).read('a');
 
     await expect(locks.hold('row', read, AbortSignal.timeout(leaseMs * 1.5))).rejects.toMatchObject(
       { name: 'TimeoutError' },

@@ -1,6 +1,7 @@
 import type { Container } from 'inversify';
 import type { CallParts } from '../domain/core/pipeline/open-call.js';
 import { Pipeline, type Core } from '../domain/core/pipeline/pipeline.js';
+import type { Access } from '../domain/ports/consent.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
 import type { Journal } from '../domain/ports/journal.js';
 import type { Locks } from '../domain/ports/locks.js';
@@ -13,16 +14,16 @@ export interface Caller {
   keeper: { credentials: CredentialStore; locks: Locks };
   journal: Journal | undefined;
   previews: CallParts['previews'];
-  isReadOnly: boolean;
+  access: Access;
 }
 
 /** Made for one request, so that it can reach no other caller's token or journal. */
 export function callerServices(
   container: Container,
-  { keeper, journal, previews, isReadOnly }: Caller,
+  { keeper, journal, previews, access }: Caller,
 ): { core: Core; connector: SuppaConnector } {
   const parts = container.get(TOKENS.pipelineParts);
   const connector = httpConnector(container, keeper);
-  const settings = { ...parts.settings, isReadOnlyGrant: isReadOnly };
+  const settings = { ...parts.settings, access };
   return { connector, core: new Pipeline({ ...parts, connector, journal, previews, settings }) };
 }

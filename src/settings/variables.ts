@@ -209,9 +209,18 @@ export const VARIABLES = {
     '32 or more random characters that all replicas share, to sign and encrypt with',
     () => z.string().min(32),
   ),
+  SUPPA_HTTP_OLD_SECRET: optional(
+    'the secret that SUPPA_HTTP_SECRET replaces, until every replica has started with both',
+    () => z.string().min(32),
+  ),
   SUPPA_REDIS_URL: optional(
     'the redis:// or rediss:// address where replicas of an --oauth server keep their state',
     () => z.url({ protocol: /^rediss?$/ }),
+  ),
+  SUPPA_OAUTH_CLIENT_DOCUMENTS: withDefault(
+    true,
+    '1 to let a host name itself by its metadata document, or 0 to have it register',
+    yesOrNo,
   ),
   SUPPA_OAUTH_ALLOW_LOOPBACK: withDefault(
     false,

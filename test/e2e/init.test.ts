@@ -27,7 +27,8 @@ test.each([
   expect(path.startsWith(home)).toBe(true);
   const { command, args, env } = JSON.parse(readFileSync(path, 'utf8'))[section].suppa;
   expect([command, args]).toEqual([process.execPath, [bin('suppa-mcp-2')]]);
-  expect(env).toEqual({
+  const values = Object.entries(env).filter(([name, value]) => value !== `$${name}`);
+  expect(Object.fromEntries(values)).toEqual({
     SUPPA_BASE_URL: tenant.sandbox.url,
     SUPPA_CREDENTIAL_STORE: 'file',
   });
@@ -77,6 +78,19 @@ test("codex gets a table at the end of its file, which passes the proxy's variab
     args: [bin('suppa-mcp-2')],
     env_vars: expect.arrayContaining(['HTTPS_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS']),
     env: { SUPPA_BASE_URL: tenant.sandbox.url, SUPPA_CREDENTIAL_STORE: 'file' },
+  });
+});
+
+test('gemini is asked for the variables that it hides, and keeps a value of its own', async () => {
+  const home = folder();
+  const own = { mcpServers: { suppa: { command: 'x', env: { NO_PROXY: 'mine' } } } };
+  writeTree(home, { '.gemini/settings.json': JSON.stringify(own) });
+  const { path } = (await init(home, '--host', 'gemini')).json();
+  expect(JSON.parse(readFileSync(path, 'utf8')).mcpServers.suppa.env).toMatchObject({
+    HTTPS_PROXY: '$HTTPS_PROXY',
+    DBUS_SESSION_BUS_ADDRESS: '$DBUS_SESSION_BUS_ADDRESS',
+    NO_PROXY: 'mine',
+    SUPPA_BASE_URL: tenant.sandbox.url,
   });
 });
 

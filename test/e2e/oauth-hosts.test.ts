@@ -134,11 +134,13 @@ const VS_CODE = {
   grant_types: [...GRANTS, 'urn:ietf:params:oauth:grant-type:device_code'],
   redirect_uris: ['https://vscode.dev/redirect', 'http://127.0.0.1/', 'http://127.0.0.1:33418/'],
 };
+const CURSOR = { ...PUBLIC, redirect_uris: ['cursor://anysphere.cursor-mcp/oauth/callback'] };
 const OFFLINE = { scope: 'read write offline_access', prompt: 'consent' };
 
 test.each([
   ['claude.ai', CLAUDE, CLAUDE.redirect_uris[0], OFFLINE],
   ['Claude Code', CLAUDE_CODE, 'http://localhost:3118/callback', OFFLINE],
+  ['Cursor', CURSOR, CURSOR.redirect_uris[0], {}],
   ['VS Code', VS_CODE, 'http://127.0.0.1:50123/', {}],
 ])('%s gets in by its document, and by registering', async (_host, metadata, redirect, params) => {
   await expectToGetIn({ client_id: publish(metadata) }, redirect, params);

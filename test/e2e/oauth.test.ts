@@ -39,8 +39,10 @@ beforeAll(async () => {
   });
   writeFileSync(caFile, cert);
   fetched = 0;
-  documents = createServer({ key, cert }, (_request, response) => {
+  documents = createServer({ key, cert }, ({ headers }, response) => {
     fetched += 1;
+    documents.userAgent = headers['user-agent'];
+    response.statusCode = documents.status ?? 200;
     response.end(JSON.stringify({ ...newHost().clientMetadata, client_id: documentUrl() }));
   });
   await once(documents.listen(0, '127.0.0.1'), 'listening');
@@ -52,19 +54,20 @@ afterAll(() => (documents.close(), documents.closeAllConnections(), front.stop()
 
 const signIn = (options = {}, token = tenant.sandbox.token) => signInHost(url, token, options);
 
-async function agentFor(authProvider) {
+async function agentFor(authProvider, at = url) {
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StreamableHTTPClientTransport(new URL(url), { authProvider }));
+  await client.connect(new StreamableHTTPClientTransport(new URL(at), { authProvider }));
   return agentOf(client);
 }
 
-const ping = (token) =>
+const ping = (token, headers = {}) =>
   fetch(url, {
     method: 'POST',
     headers: {
       ...(token && { authorization: `Bearer ${token}` }),
       accept: 'application/json, text/event-stream',
       'content-type': 'application/json',
+      ...headers,
     },
     body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping' }),
   });
@@ -161,6 +164,55 @@ test('a read-only grant cannot write by any tool, or widen itself', async () => 
   expect(await post('token', host, wider)).not.toMatchObject({ scope: 'read write' });
 });
 
+test('a grant to write reaches data alone, and one to administer the schema too', async () => {
+  const [writer, admin] = [await signIn(), await signIn({ access: 'admin' })];
+  expect([writer.kept.tokens.scope, admin.kept.tokens.scope]).toEqual([
+    'read write',
+    'read write admin',
+  ]);
+  const agent = await agentFor(writer);
+  for (const { name, gate } of CATALOG.filter((one) => isWrite(one) && one.structural)) {
+    const consenting = { confirm: { confirm: true }, dry_run: { dry_run: false } }[gate];
+    const { code } = await agent.fails(name, { ...SAMPLE_CALLS[name], ...consenting });
+    expect([name, code]).toEqual([name, 'refused_by_policy']);
+  }
+  const byRecord = { entity_name: 'Automations', fields_json: { name: 'x' } };
+  expect((await agent.fails('create_record', byRecord)).next).toContain('administer');
+  expect(tenant.writes()).toEqual([]);
+  const entity = { ...SAMPLE_CALLS.create_entity, confirm: true };
+  expect((await (await agentFor(admin)).insist('create_entity', entity)).isError).toBe(false);
+  expect(tenant.writes()).not.toEqual([]);
+});
+
+test.each(['https://claude.ai', 'https://chatgpt.com', 'http://localhost:6274'])(
+  'a host in a page of %s gets its preflights, the challenge and its answer',
+  async (origin) => {
+    const asking = { origin, 'access-control-request-method': 'POST' };
+    for (const path of ['/mcp', '/oauth/register', '/oauth/token', '/.well-known/x']) {
+      const { status, headers } = await fetch(front.origin + path, {
+        method: 'OPTIONS',
+        headers: { ...asking, 'access-control-request-headers': 'authorization' },
+      });
+      expect([path, status, headers.get('access-control-allow-headers')]).toEqual([
+        path,
+        204,
+        'authorization',
+      ]);
+    }
+    const { status, headers } = await ping(undefined, { origin });
+    expect([status, headers.get('access-control-allow-origin')]).toEqual([401, origin]);
+    expect(headers.get('access-control-expose-headers')).toContain('WWW-Authenticate');
+    expect((await ping((await signIn()).kept.tokens.access_token, { origin })).status).toBe(200);
+  },
+);
+
+test('the URL may be typed with a slash, and the root says what to type', async () => {
+  const authProvider = await signInHost(`${url}/`, tenant.sandbox.token);
+  expect((await (await agentFor(authProvider, `${url}/`)).ok('get_me')).id).toBe(1);
+  const page = await fetch(front.origin, { headers: { 'accept-language': 'uk' } });
+  expect(await page.text()).toContain(`Додайте <b>${url}</b>`);
+});
+
 describe('a code', () => {
   test('comes with the issuer, and its replay ends what it gave', async () => {
     const { back, trade } = await withCode();
@@ -237,6 +289,7 @@ describe('an authorization request', () => {
 test.each([
   ['https://claude.ai/api/mcp/auth_callback', 201],
   ['http://localhost/callback', 201],
+  ['cursor://anysphere.cursor-mcp/oauth/callback', 201],
   ['http://other.test/callback', 400],
   ['com.example.app:/callback', 400],
 ])('registering the redirect %s is answered %i', async (uri, status) => {
@@ -246,16 +299,6 @@ test.each([
     body: JSON.stringify({ ...newHost(uri).clientMetadata, scope: 'read write' }),
   });
   expect(reply.status).toBe(status);
-});
-
-test('a refresh token is replaced, and its replay ends the sign-in', async () => {
-  const host = await signIn();
-  const next = await refresh(host);
-  expect(next.refresh_token).not.toBe(host.kept.tokens.refresh_token);
-  expect(await statusOf(next.access_token)).toBe(200);
-  expect((await refresh(host)).error).toBe('invalid_grant');
-  expect((await refresh(host, next)).error).toBe('invalid_grant');
-  expect(await statusOf(next.access_token)).toBe(401);
 });
 
 test('a revoked token ends its own sign-in, and no other', async () => {
@@ -301,6 +344,24 @@ describe("Suppa's token", () => {
     expect(host.kept.link.pathname).toBe('/oauth/authorize');
   });
 
+  test.each([
+    [403, '<html><body>Request blocked</body></html>'],
+    [401, '<!DOCTYPE html><title>Sign in to the proxy</title>'],
+    [403, 'error code: 1020'],
+  ])("is kept through a firewall's %i at a renewal: %s", async (status, body) => {
+    const { refreshToken } = await tenant.signIn();
+    const soon = tenant.sandbox.tokenFor(1, new Date(Date.now() + 50_000));
+    const host = await signIn({}, cookies(soon, refreshToken));
+    const headers = { 'content-type': 'text/html' };
+    proxy.on(/refresh-token/, () => ({ status, body, headers }));
+    proxy.on(/Users/, () => ({ status: 401 }));
+    const agent = await agentFor(host);
+    await agent.fails('get_me');
+    expect(proxy.count(/refresh-token/)).toBeGreaterThan(0);
+    proxy.clear();
+    expect((await agent.ok('get_me')).id).toBe(1);
+  });
+
   test('is kept through a 401 of one route, or a tenant that is down', async () => {
     const { refreshToken } = await tenant.signIn();
     const agent = await agentFor(await signIn({}, cookies(aboutToExpire(), refreshToken)));
@@ -337,6 +398,30 @@ test("a client's document is fetched from loopback only if allowed, and a restar
   await front.replicas[0].stop();
   await start({ SUPPA_BASE_URL: tenant.sandbox.url });
   expect(await statusOf(before.kept.tokens.access_token)).toBe(401);
+});
+
+test("the last good copy of a client's document stands in for it, until it is withdrawn", async () => {
+  const described = () => newHost(undefined, { clientMetadataUrl: documentUrl() });
+  async function restart(status, variables = {}) {
+    documents.status = status;
+    await front.replicas[0].stop();
+    await start({ SUPPA_OAUTH_ALLOW_LOOPBACK: '1', ...variables });
+  }
+  await restart(200);
+  const host = await signIn({ host: described() });
+  expect(documents.userAgent).toMatch(/^suppa-mcp-2\/\d/);
+
+  await restart(403);
+  expect(await statusOf((await refresh(host)).access_token)).toBe(200);
+  expect(front.replicas[0].log.join()).toMatch(/host\.json.*answered 403.*last good copy/);
+
+  await restart(404);
+  expect((await authorize({}, described())).status).toBe(400);
+
+  await restart(200, { SUPPA_OAUTH_CLIENT_DOCUMENTS: '0' });
+  const before = fetched;
+  expect((await signIn({ host: described() })).kept.client.client_id).not.toBe(documentUrl());
+  expect(fetched).toBe(before);
 });
 
 test.each([

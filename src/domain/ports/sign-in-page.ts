@@ -3,6 +3,8 @@ import type { Tenant } from './tenant-registry.js';
 
 export interface SignInRequest {
   tenant: Tenant;
+  /** A key in the environment is used in place of this sign-in. */
+  isOutranked?: boolean;
   /**
    * Checks and keeps a credential, and names its owner. `accessToken` may be whatever the person
    * pasted. After a failure the person may try again.

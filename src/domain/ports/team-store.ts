@@ -25,12 +25,22 @@ export interface PreviewStore {
 /** Counts one more request of `key` in the current minute. */
 export type RequestCounter = (key: string) => Promise<{ count: number; msLeft: number }>;
 
+/** Each takes a change's text, or a part of it. `place` binds that to its caller and its id. */
+export type JournalCipher = Record<
+  'seal' | 'open' | 'reseal',
+  (text: string, place: string) => string
+>;
+
 /** What a team's server keeps between requests. */
 export interface TeamStore {
   values: SharedValues;
   locks: Locks;
   countRequest: RequestCounter;
   /** A journal that no other caller can read. */
-  journalOf(caller: string): Journal;
+  journalOf(caller: string, cipher: JournalCipher): Journal;
+  /** Each with the seconds that it has left. The store knows keys only by their digests. */
+  everyValue(): AsyncIterable<{ value: string; seconds: number }>;
+  /** Replaces the text of every change. False if it had to leave one that is being written. */
+  rewriteJournals(rewrite: JournalCipher['reseal']): Promise<boolean>;
   close(): Promise<void>;
 }

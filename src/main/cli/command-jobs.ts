@@ -31,6 +31,7 @@ import { refreshEntityTools } from '../entity-tools.js';
 import { installedOperations } from '../plugins.js';
 import { entityToolsFile, savedEntityTools } from '../saved-entity-tools.js';
 import { commandSettings } from './command-core.js';
+import { lastingPath } from './lasting-path.js';
 
 // What the commands that are no operations do. Loaded only when one of them runs.
 
@@ -49,7 +50,10 @@ export async function verifyTenant(io: Io, options: VerifyOptions): Promise<Veri
 function serverCommand(): Omit<Launch, 'env'> {
   const cache = /^.*[\\/]_npx[\\/][^\\/]+/.exec(PACKAGE_ROOT)?.[0];
   if (cache === undefined)
-    return { command: process.execPath, args: [join(PACKAGE_ROOT, 'bin', 'suppa-mcp-2.js')] };
+    return {
+      command: lastingPath(process.execPath),
+      args: [lastingPath(join(PACKAGE_ROOT, 'bin', 'suppa-mcp-2.js'))],
+    };
   const manifest = z.object({ dependencies: z.record(z.string(), z.string()) });
   const source =
     manifest.parse(JSON.parse(readFileSync(join(cache, 'package.json'), 'utf8'))).dependencies[

@@ -3,6 +3,7 @@ import { entityToolsCommand } from '../../adapters/driving/cli/entity-tools-comm
 import { initCommand } from '../../adapters/driving/cli/init-command.js';
 import { sandboxCommand } from '../../adapters/driving/cli/sandbox-command.js';
 import type { Runnable } from '../../adapters/driving/cli/suppa-command.js';
+import { teamCommands } from '../../adapters/driving/cli/team-commands.js';
 import { toolsCallCommand, toolsListCommand } from '../../adapters/driving/cli/tools-commands.js';
 import { verifyTenantCommand } from '../../adapters/driving/cli/verify-tenant-command.js';
 import { PACKAGE } from '../../settings/package-info.js';
@@ -23,6 +24,7 @@ export const OWN_COMMANDS: Record<string, Runnable> = {
     async (...given) => (await jobs()).operationNamed(...given),
     openCore,
   ),
+  ...teamCommands(async (...given) => (await import('./team-jobs.js')).withTeam(...given)),
   'verify-tenant': verifyTenantCommand(
     async (...given) => (await jobs()).verifyTenant(...given),
     PACKAGE.version,

@@ -49,16 +49,7 @@ async function accessOf(
   { oauth }: HttpFlags,
 ): Promise<HttpAccess> {
   if (!oauth) return tokenAccess(settings, launch);
-  const origin = settings.SUPPA_PUBLIC_URL;
-  if (origin === undefined) {
-    throw new SuppaError(
-      'invalid_setting',
-      '--oauth needs the address at which people reach this server.',
-      'Set SUPPA_PUBLIC_URL, such as https://mcp.example.com, in the environment and not in .env.',
-    );
-  }
-  const { oauthAccess } = await import('./oauth-access.js');
-  return oauthAccess(settings, launch, { origin, tenantOrigin: launch.tenant });
+  return (await import('./oauth-access.js')).oauthAccess(settings, launch);
 }
 
 function hostNames({ SUPPA_HTTP_ALLOWED_HOSTS = [], SUPPA_PUBLIC_URL }: Settings): string[] {

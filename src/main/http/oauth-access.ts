@@ -1,6 +1,5 @@
+import { serverPages } from '../../adapters/driven/sign-in-page/server-pages.js';
 import type { HttpAccess } from '../../adapters/driving/mcp/http-app.js';
-import { deriveKey, sealedValues } from '../../adapters/driving/oauth/sealed-values.js';
-import { SignIns } from '../../adapters/driving/oauth/sign-ins.js';
 import { callerServices } from '../../container/caller-services.js';
 import { TOKENS } from '../../container/tokens.js';
 import { hasRunOut, isRefusedForGood } from '../../domain/core/session/dead-sign-in.js';
@@ -12,7 +11,7 @@ import type { McpLaunch } from '../mcp/mcp-launch.js';
 import { mcpParts } from '../mcp/mcp-parts.js';
 import { oauthRoutes } from './oauth-routes.js';
 import { sharedCore } from './shared-core.js';
-import { openTeamState } from './team-state.js';
+import { openTeamState, publicOrigin, resealAll } from './team-state.js';
 
 const SIGN_IN_AGAIN =
   'The sign-in to Suppa has ended. At the next call the host asks for a new one.';
@@ -21,19 +20,22 @@ const TRY_AGAIN = 'Call again. If it fails the same way, connect this server aga
 /** --http --oauth: a caller sends a token of ours, and the Suppa token behind it stays here. */
 export async function oauthAccess(
   settings: Settings,
-  shared: McpLaunch,
-  { origin, tenantOrigin }: { origin: string; tenantOrigin: string },
+  shared: McpLaunch & { tenant: string },
 ): Promise<HttpAccess> {
+  const [origin, tenantOrigin] = [publicOrigin(settings), shared.tenant];
   const launch = { ...shared, signsIn: true };
   const container = await mcpContainer(settings, launch);
   const [logger, clock] = [container.get(TOKENS.logger), container.get(TOKENS.clock)];
-  const { store, secret: given } = await openTeamState(settings, logger);
+  const state = await openTeamState(
+    settings,
+    { origin, tenantOrigin },
+    { logger, audit: container.get(TOKENS.audit) },
+    true,
+  );
+  await resealAll(settings, state);
+  const { store, secrets, values, cipher, signIns } = state;
   container.rebind(TOKENS.locks).toConstantValue(store.locks);
-
-  // A server that is pointed at another tenant must not find this one's tokens.
-  const secret = deriveKey(given, `${origin} ${tenantOrigin}`).toString('base64');
-  const values = sealedValues(store.values, secret);
-  const signIns = new SignIns(values, store.locks);
+  const pages = serverPages(tenantOrigin, true);
   const { countRequest } = store;
 
   const tenant = { origin: tenantOrigin, alias: aliasOf(tenantOrigin) };
@@ -43,11 +45,12 @@ export async function oauthAccess(
     settings,
     tenantOrigin,
     (token) => connect(container.get(TOKENS.api), token),
-    { origin, secret, values, signIns, countRequest, logger },
+    { origin, secrets, values, signIns, countRequest, logger, pages },
   );
   const offers = {
-    read: mcpParts(settings, { ...launch, isReadOnlyGrant: true }),
-    write: mcpParts(settings, launch),
+    read: mcpParts(settings, { ...launch, access: 'read' }),
+    write: mcpParts(settings, { ...launch, access: 'write' }),
+    admin: mcpParts(settings, launch),
   };
 
   const admit: HttpAccess['admit'] = async (token) => {
@@ -57,14 +60,15 @@ export async function oauthAccess(
     const id = `${tenantOrigin} ${signIn.owner.key}`;
     const { core, connector } = callerServices(container, {
       keeper: signIns.renewable(grant.grantId),
-      journal: settings.SUPPA_JOURNAL ? store.journalOf(id) : undefined,
+      journal: settings.SUPPA_JOURNAL ? store.journalOf(id, cipher) : undefined,
       previews: { values, owner: id, isShared: true },
-      isReadOnly: grant.access === 'read',
+      access: grant.access,
     });
     const endIf = async (isDead: boolean): Promise<boolean> =>
-      isDead && signIns.end(grant.grantId).then(() => true);
+      isDead && signIns.end(grant.grantId, 'refused_by_tenant').then(() => true);
     if (await endIf(await hasRunOut(await connect(connector), signIn.credential, clock.now())))
       return undefined;
+    await signIns.noteUse(grant.grantId);
     // Not a 401 at once: the host would repeat the call, which may have written something.
     const remedy = async (): Promise<string> =>
       (await endIf(await isRefusedForGood(await connect(connector)))) ? SIGN_IN_AGAIN : TRY_AGAIN;
@@ -72,12 +76,14 @@ export async function oauthAccess(
       ...offers[grant.access],
       callOptions: { ...offers[grant.access].callOptions, connection: grant.grantId },
       loadCore: async () => sharedCore(core, tenantOrigin, remedy),
-      caller: { id, secret, shared: values },
+      caller: { id, secret: secrets[0], shared: values },
     };
   };
 
   return {
-    challenge: server.challenge,
+    challengeAt: server.challengeAt,
+    pages,
+    origin,
     advice: 'Sign in through your host. A Suppa token is not accepted here.',
     routes: server.routes,
     countRequest,

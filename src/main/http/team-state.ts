@@ -1,27 +1,49 @@
 import { randomBytes } from 'node:crypto';
-import { SuppaError } from '../../domain/base/errors.js';
+import { journalCipher } from '../../adapters/driving/oauth/journal-cipher.js';
+import { LIFETIMES } from '../../adapters/driving/oauth/lifetimes.js';
+import {
+  deriveKey,
+  SealedValues,
+  type Secrets,
+} from '../../adapters/driving/oauth/sealed-values.js';
+import { idOf, SignIns, type AccessLog } from '../../adapters/driving/oauth/sign-ins.js';
+import { noServerHere } from '../../adapters/driving/oauth/team-roster.js';
+import { messageOf, SuppaError } from '../../domain/base/errors.js';
+import type { AuditLog } from '../../domain/ports/audit-log.js';
 import type { Logger } from '../../domain/ports/logger.js';
-import type { TeamStore } from '../../domain/ports/team-store.js';
+import type { JournalCipher, TeamStore } from '../../domain/ports/team-store.js';
 import { homeFolder, type Settings } from '../../settings/settings.js';
 
-const TWENTY_YEARS = 20 * 365 * 86_400;
+const KEPT_SECRET = 'secret';
+/** Under the secret in use, once nothing is left under another. The number is that of the team's formats. */
+const IS_SEALED = 'sealed 2';
+const LONGEST_RESEALING_MS = 30 * 60_000;
 
-/** A lone server makes its own secret, so that there is nothing to set up. */
-async function keptSecret({ values }: TeamStore): Promise<string> {
-  const made = randomBytes(32).toString('base64url');
-  await values.add('secret', made, TWENTY_YEARS);
-  return (await values.get('secret')) ?? made;
+/** The server and its tenant. A server that is pointed at another tenant must not find this one's tokens. */
+export type Site = { origin: string; tenantOrigin: string };
+
+export interface TeamState {
+  store: TeamStore;
+  secrets: Secrets;
+  values: SealedValues;
+  cipher: JournalCipher;
+  signIns: SignIns;
 }
 
-export async function openTeamState(
-  settings: Settings,
-  logger: Logger,
-): Promise<{ store: TeamStore; secret: string }> {
+export function publicOrigin({ SUPPA_PUBLIC_URL: origin }: Settings): string {
+  if (origin !== undefined) return origin;
+  throw new SuppaError(
+    'invalid_setting',
+    "A team's server needs the address at which people reach it.",
+    'Set SUPPA_PUBLIC_URL, such as https://mcp.example.com, in the environment and not in .env.',
+  );
+}
+
+async function openStore(settings: Settings, logger: Logger): Promise<TeamStore> {
   const { SUPPA_REDIS_URL: url, SUPPA_HTTP_SECRET: secret } = settings;
   if (url === undefined) {
     const { homeTeamStore } = await import('../../adapters/driven/home-files/team-folder.js');
-    const store = homeTeamStore(homeFolder(settings));
-    return { store, secret: secret ?? (await keptSecret(store)) };
+    return homeTeamStore(homeFolder(settings));
   }
   if (secret === undefined) {
     throw new SuppaError(
@@ -31,5 +53,86 @@ export async function openTeamState(
     );
   }
   const { redisTeamStore } = await import('../../adapters/driven/redis/redis-team-store.js');
-  return { store: await redisTeamStore(url, logger), secret };
+  return redisTeamStore(url, logger);
+}
+
+/** A lone server makes its own secret, so that there is nothing to set up. One that is set later replaces it. */
+async function secretsOf(
+  settings: Settings,
+  { values }: TeamStore,
+  mayMake: boolean,
+): Promise<Secrets | undefined> {
+  const { SUPPA_HTTP_SECRET: given, SUPPA_HTTP_OLD_SECRET: old } = settings;
+  if (given === undefined && mayMake)
+    await values.add(KEPT_SECRET, randomBytes(32).toString('base64url'), LIFETIMES.forGood);
+  const [secret, ...earlier] = new Set(
+    [given, await values.get(KEPT_SECRET), old].filter((one) => one !== undefined),
+  );
+  return secret === undefined ? undefined : [secret, ...earlier];
+}
+
+/** The log must not stand in the way of ending an access, so a fault in it is only reported. */
+function accessLog({ audit, logger }: Logs, tenant: string): AccessLog {
+  return async (action, { owner, host }, outcome) => {
+    const time = new Date().toISOString();
+    const entry = {
+      time,
+      tenant,
+      user: idOf(owner),
+      person: owner.name,
+      host,
+      operation: 'team',
+      action,
+      entity: null,
+      ids: [],
+    };
+    try {
+      await (
+        await audit.begin(entry)
+      )(outcome, []);
+    } catch (error) {
+      logger.log(
+        'error',
+        `${messageOf(error)} The line that it lacks: ${JSON.stringify({ ...entry, outcome })}`,
+      );
+    }
+  };
+}
+
+type Logs = { audit: AuditLog; logger: Logger };
+
+export async function openTeamState(
+  settings: Settings,
+  site: Site,
+  logs: Logs,
+  isServer: boolean,
+): Promise<TeamState> {
+  const store = await openStore(settings, logs.logger);
+  const given = await secretsOf(settings, store, isServer);
+  if (!given) {
+    await store.close();
+    throw noServerHere();
+  }
+  const forSite = (secret: string): string =>
+    deriveKey(secret, `${site.origin} ${site.tenantOrigin}`).toString('base64');
+  const secrets: Secrets = [forSite(given[0]), ...given.slice(1).map(forSite)];
+  const values = new SealedValues(store, secrets);
+  const signIns = new SignIns(values, store.locks, accessLog(logs, site.tenantOrigin));
+  return { store, secrets, values, signIns, cipher: journalCipher(given) };
+}
+
+/** Encrypts the journals of an earlier release, and moves all that an earlier secret sealed under the one in use. */
+export async function resealAll(
+  settings: Settings,
+  { store, secrets, values, cipher }: TeamState,
+): Promise<void> {
+  async function reseal(): Promise<void> {
+    if (secrets.length === 1 && (await values.get(IS_SEALED)) !== undefined) return;
+    await values.reseal();
+    const isWhole = await store.rewriteJournals(cipher.reseal);
+    // A change that another process is still writing is left to the next start.
+    await (isWhole ? values.set(IS_SEALED, '', LIFETIMES.forGood) : values.remove(IS_SEALED));
+    if (isWhole && settings.SUPPA_HTTP_SECRET !== undefined) await store.values.remove(KEPT_SECRET);
+  }
+  await store.locks.hold('reseal', reseal, AbortSignal.timeout(LONGEST_RESEALING_MS));
 }

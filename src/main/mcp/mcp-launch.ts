@@ -1,6 +1,7 @@
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { Wiring } from '../../container/container.js';
 import type { SandboxKeys } from '../../container/overrides.js';
+import type { Access } from '../../domain/ports/consent.js';
 import type { EntityTools } from '../saved-entity-tools.js';
 import type { ListedPlugin } from '../saved-plugins.js';
 
@@ -17,8 +18,8 @@ export interface McpLaunch {
   isShared?: boolean;
   /** They sign in to it, and each has a journal. */
   signsIn?: boolean;
-  /** As it is for those of them who allowed only reading. */
-  isReadOnlyGrant?: boolean;
+  /** As it is for those of them who allowed this much. */
+  access?: Access;
   /** The newest release that an earlier check found. */
   latest?: string | undefined;
   wiring?: Wiring;

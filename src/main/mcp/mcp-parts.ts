@@ -20,7 +20,9 @@ const readCard = (): Promise<string> =>
 function noticesOf(settings: Settings, launch: McpLaunch): string[] {
   return [
     settings.SUPPA_MODE === 'readonly' && 'This server is read-only (SUPPA_MODE).',
-    launch.isReadOnlyGrant && 'The user allowed this connection only to read.',
+    launch.access === 'read' && 'The user allowed this connection only to read.',
+    launch.access === 'write' &&
+      'The user allowed this connection to write data, but no structure.',
     settings.SUPPA_CONFIRM === 'person' && 'A person is asked before each write (SUPPA_CONFIRM).',
     launch.isShared &&
       `This server is shared: it has no ${launch.signsIn ? '' : 'sign-in, undo or '}local files.`,
@@ -41,7 +43,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
       offerOf(launch.listing, {
         toolsets: settings.SUPPA_TOOLSETS,
         added,
-        policy: { ...coreSettings(settings), isReadOnlyGrant: launch.isReadOnlyGrant },
+        policy: { ...coreSettings(settings), access: launch.access },
         hasJournal: settings.SUPPA_JOURNAL,
         isShared: launch.isShared ?? false,
         signsIn: launch.signsIn ?? false,

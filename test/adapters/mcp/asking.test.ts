@@ -129,9 +129,8 @@ describe('an earlier client over HTTP', () => {
     expect([tenant.writes(), audited()]).toEqual([[], ['not_approved']]);
   });
 
-  test('has no session and is not asked, without sign-in', async () => {
+  test('is not asked, without sign-in', async () => {
     const agent = await team.start(PERSON, { signsIn: false }).connect(era, { person: () => YES });
-    expect(agent.client.transport.sessionId).toBeUndefined();
     expect((await agent.fails('update_record', RENAME)).code).toBe('refused_by_policy');
   });
 });

@@ -6,10 +6,11 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { SuppaError } from '../../../domain/base/errors.js';
 import {
   eventText,
@@ -25,6 +26,7 @@ import type {
   JournalEvent,
   StoredChange,
 } from '../../../domain/ports/journal.js';
+import type { JournalCipher } from '../../../domain/ports/team-store.js';
 import { isRunning } from './is-running.js';
 import { cannotWrite } from './stored-file.js';
 
@@ -34,6 +36,9 @@ const FILE_NAME = /^\d{16}-\w+\.jsonl$/;
 
 /** Beside a change while its call writes. It holds the id of that process, which may have been killed. */
 const openMarkOf = (path: string): string => `${path}.open`;
+
+/** The folder's name stands for the caller, and the file's for the change. */
+const placeOf = (path: string): string => `${basename(dirname(path))} ${basename(path)}`;
 
 function isOpen(path: string): boolean {
   try {
@@ -60,6 +65,8 @@ export class JournalFolder implements Journal {
   constructor(
     private readonly folder: string,
     private readonly limits = JOURNAL_LIMITS,
+    /** On a team's server. */
+    private readonly cipher?: JournalCipher,
   ) {}
 
   async begin(header: ChangeHeader): Promise<void> {
@@ -70,7 +77,7 @@ export class JournalFolder implements Journal {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.prune();
       writeFileSync(openMarkOf(path), String(process.pid), { mode: 0o600 });
-      writeFileSync(path, headerText(header), { mode: 0o600 });
+      writeFileSync(path, this.sealed(headerText(header), path), { mode: 0o600 });
     });
     this.open.set(header.id, path);
   }
@@ -83,7 +90,7 @@ export class JournalFolder implements Journal {
         this.open.delete(id);
         rmSync(openMarkOf(path), { force: true });
       }
-      appendFileSync(path, eventText(event), { mode: 0o600 });
+      appendFileSync(path, this.sealed(eventText(event), path), { mode: 0o600 });
     });
   }
 
@@ -99,11 +106,33 @@ export class JournalFolder implements Journal {
     }
   }
 
+  /** False if it had to leave a change that is being written. A file keeps its age, by which it is pruned. */
+  async rewrite(rewrite: JournalCipher['reseal']): Promise<boolean> {
+    const { writePrivately } = await import('./disk-writes.js');
+    const paths = this.names().map((name) => join(this.folder, name));
+    const closed = paths.filter((path) => !isOpen(path));
+    for (const path of closed) {
+      const [{ atime, mtime }, text] = [statSync(path), readFileSync(path, 'utf8')];
+      const rewritten = rewrite(text, placeOf(path));
+      if (rewritten === text) continue;
+      await writePrivately(path, rewritten);
+      utimesSync(path, atime, mtime);
+    }
+    return closed.length === paths.length;
+  }
+
+  private sealed(text: string, path: string): string {
+    return this.cipher?.seal(text, placeOf(path)) ?? text;
+  }
+
   /** Another process may have pruned the file since it was listed. */
   private async readAt(path: string): Promise<StoredChange | undefined> {
     // Asked first: a change that ends during the read would otherwise look cut short.
     const wasOpen = isOpen(path);
-    const change = await readFile(path, 'utf8').then(readChange, () => undefined);
+    const change = await readFile(path, 'utf8').then(
+      (text) => readChange(this.cipher?.open(text, placeOf(path)) ?? text),
+      () => undefined,
+    );
     return change && wasOpen ? { ...change, isOpen: true } : change;
   }
 

@@ -1,7 +1,7 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { JOURNAL_LIMITS } from '../../../domain/core/journal/journal-format.js';
+import { SEALED_JOURNAL_LIMITS } from '../../../domain/core/journal/journal-format.js';
 import type { TeamStore } from '../../../domain/ports/team-store.js';
 import { fileLocks } from './file-locks.js';
 import { JournalFolder } from './journal-folder.js';
@@ -9,7 +9,7 @@ import { isOlder, namesIn, removeIfOlder } from './old-files.js';
 import { digestOf, ValueFolder } from './value-folder.js';
 
 const SWEEP_EVERY_MS = 600_000;
-const JOURNAL_MS = JOURNAL_LIMITS.days * 86_400_000;
+const JOURNAL_MS = SEALED_JOURNAL_LIMITS.days * 86_400_000;
 
 /** A journal prunes itself at each change, which a caller who has left no longer makes. */
 async function removeIfAbandoned(journal: string): Promise<void> {
@@ -45,7 +45,17 @@ export function homeTeamStore(home: string): TeamStore {
       const { consumedPoints, msBeforeNext } = await requests.penalty(digestOf(key));
       return { count: consumedPoints, msLeft: msBeforeNext };
     },
-    journalOf: (caller) => new JournalFolder(join(journals, digestOf(caller))),
+    journalOf: (caller, cipher) =>
+      new JournalFolder(join(journals, digestOf(caller)), SEALED_JOURNAL_LIMITS, cipher),
+    everyValue: () => values.everyValue(),
+    async rewriteJournals(rewrite) {
+      // The sweep removes files, too.
+      await swept;
+      let isWhole = true;
+      for (const name of await namesIn(journals))
+        isWhole = (await new JournalFolder(join(journals, name)).rewrite(rewrite)) && isWhole;
+      return isWhole;
+    },
     async close() {
       clearInterval(timer);
       await swept;

@@ -44,8 +44,16 @@ export class ValueFolder implements SharedValues {
     private readonly locks: Locks,
   ) {}
 
-  get(key: string): Promise<string | undefined> {
-    return this.read(fileOf(key));
+  async get(key: string): Promise<string | undefined> {
+    return (await this.read(fileOf(key)))?.value;
+  }
+
+  /** A file that cannot be read is passed over, and reported when it is asked for. */
+  async *everyValue(): AsyncGenerator<{ value: string; seconds: number }> {
+    for (const name of (await namesIn(this.folder)).filter((one) => FILE_NAME.test(one))) {
+      const found = await this.read(name).catch(() => undefined);
+      if (found) yield { value: found.value, seconds: (found.expiresAt - Date.now()) / 1000 };
+    }
   }
 
   set(key: string, value: string, seconds: number): Promise<void> {
@@ -88,12 +96,12 @@ export class ValueFolder implements SharedValues {
   }
 
   /** Synchronous, since a request reads several values and this is several times as fast. */
-  private async read(name: string): Promise<string | undefined> {
+  private async read(name: string): Promise<z.output<typeof stored> | undefined> {
     const path = join(this.folder, name);
     try {
       const text = await patiently(() => readFileSync(path, 'utf8'));
-      const { expiresAt, value } = stored.parse(JSON.parse(text));
-      return expiresAt > Date.now() ? value : undefined;
+      const found = stored.parse(JSON.parse(text));
+      return found.expiresAt > Date.now() ? found : undefined;
     } catch (error) {
       if (absent.safeParse(error).success) return undefined;
       // A parser's own message would quote the file.

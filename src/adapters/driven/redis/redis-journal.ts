@@ -13,6 +13,7 @@ import type {
   JournalEvent,
   StoredChange,
 } from '../../../domain/ports/journal.js';
+import type { JournalCipher } from '../../../domain/ports/team-store.js';
 import type { OpenMarks } from './open-marks.js';
 import { digestOf, type RedisLink } from './redis-link.js';
 
@@ -51,17 +52,46 @@ redis.call('PEXPIRE', list, lifeMs)
 if event == 'ended' then redis.call('DEL', mark) end
 return 1`;
 
+/** Answers 0 if the change has grown since it was read, or is still being written. */
+const REPLACE = `
+local change, mark = unpack(KEYS)
+local length, text = unpack(ARGV)
+if redis.call('STRLEN', change) ~= tonumber(length) or redis.call('EXISTS', mark) == 1 then return 0 end
+redis.call('SET', change, text, 'PX', math.max(redis.call('PTTL', change), 1))
+return 1`;
+
+/** A change's key is its place. False if it had to leave one that is being written. */
+export async function rewriteJournals(
+  link: RedisLink,
+  rewrite: JournalCipher['reseal'],
+): Promise<boolean> {
+  let isWhole = true;
+  for await (const key of link.keys('journal:*:change:*')) {
+    const bytes = await link.ask((redis) => redis.getBuffer(key));
+    const text = bytes?.toString() ?? '';
+    const rewritten = rewrite(text, key);
+    if (!bytes || rewritten === text) continue;
+    const mark = key.replace(':change:', ':open:');
+    isWhole =
+      (await link.ask((redis) => redis.eval(REPLACE, 2, key, mark, bytes.length, rewritten))) ===
+        1 && isWhole;
+  }
+  return isWhole;
+}
+
 /** A list of one caller's changes, the newest first, and for each a text that only grows. */
 export class RedisJournal implements Journal {
   private readonly list: string;
   private readonly lifeMs: number;
+  private readonly cipher: JournalCipher;
 
   constructor(
     private readonly link: RedisLink,
     private readonly marks: OpenMarks,
-    caller: string,
+    { caller, cipher }: { caller: string; cipher: JournalCipher },
     private readonly limits: typeof JOURNAL_LIMITS,
   ) {
+    this.cipher = cipher;
     this.list = `journal:${digestOf(caller)}`;
     this.lifeMs = Math.ceil(limits.days * 86_400_000);
   }
@@ -70,7 +100,7 @@ export class RedisJournal implements Journal {
     const { id } = header;
     const changes = await this.run(BEGIN, id, [
       id,
-      headerText(header),
+      this.cipher.seal(headerText(header), this.textOf(id)),
       this.lifeMs,
       this.marks.leaseMs,
     ]);
@@ -83,7 +113,8 @@ export class RedisJournal implements Journal {
     const isWriting = this.marks.has(this.markOf(id));
     // First, so that the mark runs out even if Redis does not hear of the end.
     if (event.event === 'ended') this.marks.drop(this.markOf(id));
-    const isKept = (await this.run(APPEND, id, [eventText(event), this.lifeMs, event.event])) === 1;
+    const text = this.cipher.seal(eventText(event), this.textOf(id));
+    const isKept = (await this.run(APPEND, id, [text, this.lifeMs, event.event])) === 1;
     if (isKept || !isWriting) return;
     throw new SuppaError(
       'invalid_setting',
@@ -96,7 +127,7 @@ export class RedisJournal implements Journal {
     const [text, mark] = await this.link.ask((redis) =>
       redis.mget(this.textOf(id), this.markOf(id)),
     );
-    const change = readChange(text ?? '');
+    const change = readChange(this.cipher.open(text ?? '', this.textOf(id)));
     return change && mark !== null ? { ...change, isOpen: true } : change;
   }
 

@@ -83,6 +83,18 @@ export class RedisLink {
     }
   }
 
+  /** The keys that fit a pattern, without the prefix. One may come twice. */
+  async *keys(pattern: string): AsyncGenerator<string> {
+    let cursor = '0';
+    do {
+      const [next, keys] = await this.ask((redis) =>
+        redis.scan(cursor, 'MATCH', KEY_PREFIX + pattern, 'COUNT', 500),
+      );
+      for (const key of keys) yield key.slice(KEY_PREFIX.length);
+      cursor = next;
+    } while (cursor !== '0');
+  }
+
   async close(): Promise<void> {
     this.state = 'closed';
     await this.redis.quit().catch(() => this.redis.disconnect());

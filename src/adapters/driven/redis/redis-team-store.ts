@@ -1,19 +1,19 @@
 import { RateLimiterRedis } from 'rate-limiter-flexible';
-import { JOURNAL_LIMITS } from '../../../domain/core/journal/journal-format.js';
+import { SEALED_JOURNAL_LIMITS } from '../../../domain/core/journal/journal-format.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import type { TeamStore } from '../../../domain/ports/team-store.js';
 import { OpenMarks } from './open-marks.js';
-import { RedisJournal } from './redis-journal.js';
+import { RedisJournal, rewriteJournals } from './redis-journal.js';
 import { digestOf, RedisLink } from './redis-link.js';
 import { redisLocks } from './redis-locks.js';
-import { redisValues } from './redis-values.js';
+import { everyValue, redisValues } from './redis-values.js';
 
 export const REDIS_LIMITS = {
   /** How long a lock or an open change outlives a replica that was killed. */
   leaseMs: 8000,
   /** For a connection, and for each answer. */
   timeoutMs: 3000,
-  journal: JOURNAL_LIMITS,
+  journal: SEALED_JOURNAL_LIMITS,
 };
 
 export async function redisTeamStore(
@@ -39,7 +39,10 @@ export async function redisTeamStore(
       );
       return { count: consumedPoints, msLeft: msBeforeNext };
     },
-    journalOf: (caller) => new RedisJournal(link, marks, caller, limits.journal),
+    journalOf: (caller, cipher) =>
+      new RedisJournal(link, marks, { caller, cipher }, limits.journal),
+    everyValue: () => everyValue(link),
+    rewriteJournals: (rewrite) => rewriteJournals(link, rewrite),
     close() {
       marks.close();
       return link.close();

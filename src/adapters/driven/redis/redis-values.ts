@@ -1,4 +1,4 @@
-import type { SharedValues } from '../../../domain/ports/team-store.js';
+import type { SharedValues, TeamStore } from '../../../domain/ports/team-store.js';
 import { digestOf, type RedisLink } from './redis-link.js';
 
 const keyOf = (key: string): string => `value:${digestOf(key)}`;
@@ -18,4 +18,11 @@ export function redisValues(link: RedisLink): SharedValues {
       await link.ask((redis) => redis.del(keyOf(key)));
     },
   };
+}
+
+export async function* everyValue(link: RedisLink): ReturnType<TeamStore['everyValue']> {
+  for await (const key of link.keys('value:*')) {
+    const [value, ms] = await link.ask((redis) => Promise.all([redis.get(key), redis.pttl(key)]));
+    if (value !== null && ms > 0) yield { value, seconds: ms / 1000 };
+  }
 }

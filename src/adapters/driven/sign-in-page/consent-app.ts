@@ -3,12 +3,12 @@ import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
 import { readPaste } from '../../../domain/core/session/pasted-tokens.js';
-import type { Consent, Owner } from '../../../domain/ports/consent.js';
+import { ACCESSES, lesserOf, type Consent, type Owner } from '../../../domain/ports/consent.js';
 import type { Credential } from '../../../domain/ports/credential-store.js';
 import type { Logger } from '../../../domain/ports/logger.js';
 import {
   awayPage,
-  ONCE_SCRIPT,
+  CONSENT_SCRIPT,
   overPage,
   questionStep,
   signInStep,
@@ -16,14 +16,15 @@ import {
 } from './consent-pages.js';
 import { chosenLanguage, detectLanguage, languageOf } from './parts/language.js';
 import { pageHeaders } from './parts/page-headers.js';
-import { problemOf, type Problem } from './parts/problem.js';
+import { problemOf, readProblem, type Problem } from './parts/problem.js';
 
 const MAX_FORM_BYTES = 64 * 1024;
 
 const form = z.object({
   step: z.enum(['google', 'paste', 'allow', 'deny', 'sign-out']).optional().catch(undefined),
   token: z.string().catch(''),
-  access: z.enum(['read', 'write']).catch('read'),
+  access: z.enum(ACCESSES).catch('read'),
+  person: z.string().optional().catch(''),
 });
 
 type Env = { Bindings: HttpBindings };
@@ -46,8 +47,8 @@ async function signIn(
   if (paste?.fault) return { way, cause: paste.fault };
   try {
     const credential = paste ?? (await parts.exchangeGoogleToken(token, parts.button.clientId));
-    await consent.signIn(credential, await parts.ownerOf(credential.accessToken));
-    return undefined;
+    const isLetIn = await consent.signIn(credential, await parts.ownerOf(credential.accessToken));
+    return isLetIn ? undefined : { way, cause: 'blocked' };
   } catch (error) {
     return problemOf(error, way);
   }
@@ -59,33 +60,44 @@ export function consentApp(parts: ConsentParts): Hono<Env> {
   const over = (c: Context<Env>): Response | Promise<Response> =>
     c.html(overPage(languageOf(c)), 410);
 
-  async function show(c: Context<Env>, problem?: Problem): Promise<Response> {
+  async function show(c: Context<Env>): Promise<Response> {
     const consent = await parts.open(c.env);
     if (!consent) return over(c);
-    const view = { ...parts, consent, language: languageOf(c), action: addressOf(c) };
-    if (consent.signedInAs !== undefined) return c.html(questionStep(view, consent.signedInAs));
-    return c.html(signInStep(view, problem), problem ? 400 : 200);
+    const problem = readProblem(consent.remark);
+    const view = { ...parts, consent, problem, language: languageOf(c), action: addressOf(c) };
+    const { signedIn } = consent;
+    const page = signedIn
+      ? questionStep(view, signedIn, form.parse(c.req.query()).access)
+      : signInStep(view);
+    return c.html(page, problem ? 400 : 200);
   }
 
-  async function take(c: Context<Env>): Promise<Response> {
+  /** Every form leads to a redirect, so that Back and Reload never send one again. */
+  async function take(c: Context<Env>, unread?: Problem): Promise<Response> {
     const consent = await parts.open(c.env);
     if (!consent) return over(c);
-    const { step, token, access } = form.parse(await c.req.parseBody().catch(() => ({})));
+    const { step, token, access, person } = form.parse(
+      unread ? {} : await c.req.parseBody().catch(() => ({})),
+    );
     if (step === 'deny') return c.redirect(await consent.deny(), 303);
-    if (step === 'allow')
-      return c.redirect(
-        (await consent.allow(parts.allowsWrites ? access : 'read')) ?? addressOf(c),
-        303,
+    let problem = unread;
+    if (step === 'allow') {
+      const back = await consent.allow(
+        lesserOf(access, lesserOf(parts.mostAccess, consent.asksFor)),
+        person,
       );
+      if (back !== undefined) return c.redirect(back, 303);
+      problem = { way: 'google', cause: 'another-person' };
+    }
     if (step === 'sign-out') await consent.signOut();
-    const isSignIn = step === 'google' || step === 'paste';
-    const problem = isSignIn ? await signIn(parts, consent, step, token) : undefined;
-    return problem ? show(c, problem) : c.redirect(addressOf(c), 303);
+    if (step === 'google' || step === 'paste') problem = await signIn(parts, consent, step, token);
+    if (problem ?? consent.remark) await consent.leaveRemark(problem && JSON.stringify(problem));
+    return c.redirect(addressOf(c), 303);
   }
 
   const app = new Hono<Env>();
   app
-    .use(pageHeaders(parts.button, [ONCE_SCRIPT], { leadsToHost: true }), detectLanguage())
+    .use(pageHeaders(parts.button, [CONSENT_SCRIPT], { leadsToHost: true }), detectLanguage())
     .use(async (c, next) => {
       c.header('Cache-Control', 'no-store');
       await next();
@@ -95,9 +107,9 @@ export function consentApp(parts: ConsentParts): Hono<Env> {
       '/:id',
       bodyLimit({
         maxSize: MAX_FORM_BYTES,
-        onError: (c: Context<Env>) => show(c, { way: 'paste', cause: 'too-long' }),
+        onError: (c: Context<Env>) => take(c, { way: 'paste', cause: 'too-long' }),
       }),
-      take,
+      (c) => take(c),
     )
     .onError((error, c) => {
       parts.logger.log('error', `Consent: ${error.message}`);

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import type { Language } from './parts/language.js';
 import type { Markup } from './parts/markup.js';
+import { inUkrainian } from './parts/words.js';
 
 const en = {
   unnamed: 'An application',
@@ -21,6 +22,8 @@ const en = {
   readHint: 'See the tasks, pages and records that you can see.',
   write: 'Read and write',
   writeHint: 'Also create, change and delete them in your name.',
+  admin: 'Read, write and administer',
+  adminHint: 'Also change entities, fields, forms and automations, as far as you may.',
   allow: 'Allow',
   deny: 'Cancel',
   over: {
@@ -48,7 +51,7 @@ const uk: typeof en = {
     'Це програма на цьому комп’ютері, а так назватися може будь-яка. Продовжуйте, лише якщо ви щойно самі її підключали.',
   question: 'Надати доступ?',
   signedInAs: (name) =>
-    html`Ви ввійшли як <b><bdi>${name}</bdi></b
+    html`Ви ввійшли як <b><bdi>${inUkrainian(name)}</bdi></b
       >.`,
   notYou: 'Інший обліковий запис',
   may: 'Дозволено',
@@ -56,6 +59,8 @@ const uk: typeof en = {
   readHint: 'Бачити задачі, сторінки й записи, які бачите ви.',
   write: 'Читати й записувати',
   writeHint: 'А також створювати, змінювати й видаляти їх від вашого імені.',
+  admin: 'Читати, записувати й адмініструвати',
+  adminHint: 'А також змінювати сутності, поля, форми й автоматизації в межах ваших прав.',
   allow: 'Надати',
   deny: 'Скасувати',
   over: {

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import type { Language } from './parts/language.js';
 import type { Message } from './parts/layout.js';
+import { inUkrainian } from './parts/words.js';
 
 const AGAIN = {
   en: html`ask your AI agent to sign in again, or run <code>suppa login</code>`,
@@ -12,13 +13,17 @@ const en = {
     'This lets suppa-mcp-2 on this computer act as you there. Your AI agent never sees the token.',
   portTaken: (port: number) =>
     `Port ${port} (SUPPA_MCP_LOGIN_PORT) is taken, and Google’s button works only there. Close the program that uses it and start the sign-in again, or paste a token below.`,
-  checking: 'Checking…',
   tooLong: 'The token was not saved',
   back: 'Back to the sign-in',
   signedIn: (tenant: string, owner: string): Message => ({
     title: 'You are signed in',
     text: `On ${tenant}, as ${owner}. You can close this tab.`,
     isGood: true,
+  }),
+  outranked: (tenant: string, owner: string): Message => ({
+    title: 'The sign-in is saved, but not in use',
+    text: html`SUPPA_API_KEY or SUPPA_REFRESH_TOKEN is set for ${tenant}, so your agent still works
+    as whoever owns that key. Unset it and restart the agent to work as ${owner}.`,
   }),
   used: (tenant: string, owner: string): Message => ({
     title: 'This link has been used',
@@ -41,25 +46,23 @@ const en = {
   },
 };
 
-/** The domain names an owner that has no name in English. */
-const NAMELESS = new Map([
-  ['an integrator key', 'ключ інтегратора'],
-  ['a user', 'користувач'],
-]);
-const inUkrainian = (owner: string): string => NAMELESS.get(owner) ?? owner;
-
 const uk: typeof en = {
   purpose:
     'Після входу suppa-mcp-2 на цьому комп’ютері зможе діяти там від вашого імені. Ваш ШІ-агент токена не бачить.',
   portTaken: (port) =>
     `Порт ${port} (SUPPA_MCP_LOGIN_PORT) зайнятий, а кнопка Google працює лише на ньому. Закрийте програму, яка його займає, і почніть вхід заново або вставте токен нижче.`,
-  checking: 'Перевіряємо…',
   tooLong: 'Токен не збережено',
   back: 'Повернутися до входу',
   signedIn: (tenant, owner) => ({
     title: 'Ви ввійшли',
     text: `Вхід до ${tenant} виконано як ${inUkrainian(owner)}. Цю вкладку можна закрити.`,
     isGood: true,
+  }),
+  outranked: (tenant, owner) => ({
+    title: 'Вхід збережено, але він не діє',
+    text: html`Для ${tenant} задано SUPPA_API_KEY або SUPPA_REFRESH_TOKEN, тож агент і далі працює
+    від імені власника того ключа. Приберіть його й перезапустіть агента, щоб працювати як
+    ${inUkrainian(owner)}.`,
   }),
   used: (tenant, owner) => ({
     title: 'Це посилання вже використано',

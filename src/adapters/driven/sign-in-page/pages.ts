@@ -29,7 +29,7 @@ function firstWay(language: Language, way: FirstWay, target: FormTarget): Markup
 export function signInPage(c: Context, view: SignInView, problem?: Problem): Markup {
   const { tenantOrigin, way, state } = view;
   const language = languageOf(c);
-  const { purpose, checking } = LINK_WORDS[language];
+  const [{ purpose }, { checking }] = [LINK_WORDS[language], WORDS[language]];
   const chosen = chosenLanguage(c);
   const to = (path: string): FormTarget => ({ action: path + chosen, fields: { state } });
   const addressIn = (one: Language): string => `/?state=${state}&lang=${one}`;

@@ -67,7 +67,11 @@ export function signInApp(site: Site, request: SignInRequest, link: SignInLink):
       );
     if (state !== '' && !link.matches(state)) return notice('stale', 403);
     if (standing.is === 'used')
-      return c.html(noticePage(c, (words) => words.signedIn(tenant.alias, standing.owner)));
+      return c.html(
+        noticePage(c, (words) =>
+          words[request.isOutranked ? 'outranked' : 'signedIn'](tenant.alias, standing.owner),
+        ),
+      );
     if (standing.is === 'ended') return notice('ended', 410);
     return c.html(signInPage(c, view, problem), problem ? 400 : 200);
   }
@@ -101,7 +105,9 @@ export function signInApp(site: Site, request: SignInRequest, link: SignInLink):
       const { standing } = link;
       if (standing.is !== 'used' || link.wasUsedWith(token)) return show(c, state, problem);
       return c.html(
-        noticePage(c, (words) => words.used(tenant.alias, standing.owner)),
+        noticePage(c, (words) =>
+          words[request.isOutranked ? 'outranked' : 'used'](tenant.alias, standing.owner),
+        ),
         403,
       );
     };

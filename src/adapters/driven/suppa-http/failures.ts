@@ -74,6 +74,17 @@ function refusal(
     const message = `${attempted.url.host} redirects to ${target}, and a token never follows a redirect.`;
     return new SuppaError('bad_reply', message, CHECK_URL);
   }
+  // The platform refuses in JSON. Taking a firewall's refusal for its own would end a good sign-in.
+  const isForeign =
+    attempted.name === 'refresh'
+      ? /^\s*[^\s{]/.test(text) && status !== 404
+      : isPage(text) && [401, 403].includes(status);
+  if (isForeign)
+    return new SuppaError(
+      'unreachable',
+      told,
+      'A firewall or a proxy answered in place of Suppa. Call again later, or ask whoever runs the network.',
+    );
   if (status === 401) {
     return new SuppaError(
       'unauthorized',

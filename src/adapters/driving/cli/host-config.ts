@@ -81,7 +81,7 @@ export async function addToHost({
   isDryRun,
   ...edit
 }: HostEdit): Promise<JsonObject> {
-  const { section, format, listsVariables, usualPath } = HOST_FACTS[host];
+  const { section, format, passesVariablesIn, usualPath } = HOST_FACTS[host];
   const path = resolve(edit.path ?? usualPath());
   const bytes = existsSync(path)
     ? await readFile(path).catch(cannot('read', path))
@@ -96,12 +96,14 @@ export async function addToHost({
       `${path} was left as it is: its entry ${quote(name)} is a remote server.`,
       'Give another --name, or remove that entry.',
     );
-  const { env } = launch;
+  const passed =
+    passesVariablesIn === 'env' ? NEEDED_VARIABLES.filter((one) => !present.env?.[one]) : [];
+  const env = { ...Object.fromEntries(passed.map((one) => [one, `$${one}`])), ...launch.env };
   const own = {
     ...(section === 'servers' && { type: 'stdio' }),
     command: launch.command,
     args: launch.args,
-    ...(listsVariables && {
+    ...(passesVariablesIn === 'env_vars' && {
       env_vars: [...new Set([...(present.env_vars ?? []), ...NEEDED_VARIABLES])],
     }),
   };

@@ -21,8 +21,8 @@ export interface HostFacts {
   format: 'json' | 'toml';
   /** The key that holds the servers. */
   section: string;
-  /** Codex gives a server a few of the user's variables, and those that the entry lists. */
-  listsVariables?: true;
+  /** For a host that hides the user's variables from a server, the key under which the entry asks for them. */
+  passesVariablesIn?: 'env_vars' | 'env';
 }
 
 /** The folder that a variable names. An empty one is unset. */
@@ -76,10 +76,11 @@ export const HOST_FACTS: Record<Host, HostFacts> = {
     format: 'toml',
     section: 'mcp_servers',
     usualPath: () => join(folderIn('CODEX_HOME', '.codex'), 'config.toml'),
-    listsVariables: true,
+    passesVariablesIn: 'env_vars',
   },
   gemini: {
     ...USUAL,
     usualPath: () => join(folderIn('GEMINI_CLI_HOME'), '.gemini', 'settings.json'),
+    passesVariablesIn: 'env',
   },
 };

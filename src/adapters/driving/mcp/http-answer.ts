@@ -19,7 +19,7 @@ export async function answerOverHttp(
   // The caller may have gone while that loaded.
   if (outgoing.destroyed) return new Response(null, { status: 499 });
   const exchange = exchangeFor(request, parsedBody, parts);
-  // Closing also cancels the call of a caller who has gone.
+  // From revision 2026-07-28 on, closing also cancels the call of a caller who has gone.
   outgoing.once('close', () => void exchange.close());
   return exchange.answer();
 }

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
-import type { HttpAccess } from './http-app.js';
-import { httpApp, type HttpLimits } from './http-app.js';
+import { httpApp, type HttpAccess, type HttpLimits } from './http-app.js';
+import { allCallsEnded } from './running-calls.js';
 
 /** How long calls that are under way get to finish. */
 const GRACE_MS = 25_000;
@@ -39,10 +39,11 @@ export async function serveHttp(
     url: `http://${host.includes(':') ? `[${host}]` : host}:${typeof address === 'object' && address ? address.port : port}/mcp`,
     async close() {
       const sweep = setInterval(() => server.closeIdleConnections(), IDLE_CHECK_MS);
-      const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      const isLate = AbortSignal.timeout(GRACE_MS);
+      isLate.addEventListener('abort', () => server.closeAllConnections());
       await once(server.close(), 'close');
+      if (!isLate.aborted) await Promise.race([allCallsEnded(), once(isLate, 'abort')]);
       clearInterval(sweep);
-      clearTimeout(deadline);
     },
   };
 }

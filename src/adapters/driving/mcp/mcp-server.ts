@@ -35,6 +35,7 @@ type ProgressNotice = {
 export interface Exchange {
   showsCards: boolean;
   signal: AbortSignal;
+  callerGone?: AbortSignal | undefined;
   person: Person | undefined;
   askedAbout?: string | undefined;
   notify: (notice: ProgressNotice) => Promise<void>;
@@ -85,12 +86,13 @@ export function answerCall(
   call: ToolCall,
   exchange: Exchange,
 ): Promise<CallToolResult> {
-  const { signal, person, askedAbout, showsCards } = exchange;
+  const { signal, callerGone, person, askedAbout, showsCards } = exchange;
   const onProgress = progressReporter(call, exchange);
   const options: CallOptions = {
     ...parts.callOptions,
     shell: 'mcp',
     signal,
+    callerGone,
     person,
     askedAbout,
     onProgress,

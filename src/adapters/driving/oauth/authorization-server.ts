@@ -2,12 +2,11 @@ import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
-import type { Access, Consent } from '../../../domain/ports/consent.js';
-import type { Logger } from '../../../domain/ports/logger.js';
+import { ACCESSES, type Access, type Consent } from '../../../domain/ports/consent.js';
 import type { RequestCounter } from '../../../domain/ports/team-store.js';
 import { openConsent } from './consents.js';
 import { CONSENT_PATH, createProvider, ROUTES, type ProviderParts } from './provider.js';
-import { SCOPES } from './scopes.js';
+import { accessIn, scopeOf } from './scopes.js';
 
 const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 /** Exactly these, since the library would also take other spellings, which no limit counts. */
@@ -21,16 +20,15 @@ const REGISTRATIONS_PER_MINUTE = 60;
 
 type Env = { Bindings: HttpBindings };
 
-export interface AuthorizationParts extends ProviderParts {
+export interface AuthorizationParts extends Omit<ProviderParts, 'mayRegister'> {
   consentPages: (open: (connection: HttpBindings) => Promise<Consent | undefined>) => Hono<Env>;
   countRequest: RequestCounter;
-  logger: Logger;
 }
 
 export interface AuthorizationServer {
   routes: Hono<Env>;
-  /** What follows `Bearer` in the header of a 401. */
-  challenge: string;
+  /** What follows `Bearer` in the header of a 401 at this path. */
+  challengeAt: (path: string) => string;
   /** Nothing for a token that is not ours, has run out, or was made for another resource. */
   verify(token: string): Promise<{ grantId: string; access: Access } | undefined>;
 }
@@ -46,22 +44,30 @@ const limitRegistrations =
 
 export function authorizationServer(parts: AuthorizationParts): AuthorizationServer {
   const { origin, resource, logger } = parts;
-  const provider = createProvider(parts);
+  const mayRegister = async (): Promise<boolean> =>
+    (await parts.countRequest('registrations')).count <= REGISTRATIONS_PER_MINUTE;
+  const provider = createProvider({ ...parts, mayRegister });
   provider.on('server_error', (_ctx, error) => logger.log('error', `OAuth: ${error.message}`));
   const handle = provider.callback();
   const { host, protocol } = new URL(origin);
   const metadata = {
-    resource,
     resource_name: 'Suppa',
     authorization_servers: [origin],
-    scopes_supported: SCOPES,
+    scopes_supported: ACCESSES,
     bearer_methods_supported: ['header'],
   };
 
   const routes = new Hono<Env>();
   routes
-    .on(['GET', 'OPTIONS'], [RESOURCE_METADATA, `${RESOURCE_METADATA}/mcp`], cors(), (c) =>
-      c.json(metadata),
+    // No cookie counts at these, so a host in a browser may call them.
+    .on('OPTIONS', ['/.well-known/*', '/oauth/*'], cors({ maxAge: 3600 }))
+    // A host compares the resource with the URL that was typed, to the slash.
+    .on(
+      'GET',
+      ['', '/mcp', '/mcp/'].map((path) => RESOURCE_METADATA + path),
+      cors(),
+      (c) =>
+        c.json({ resource: c.req.path.endsWith('/') ? `${resource}/` : resource, ...metadata }),
     )
     .use(async (c, next) => {
       // The library builds its addresses from these, and neither a proxy nor a caller may choose them.
@@ -74,18 +80,21 @@ export function authorizationServer(parts: AuthorizationParts): AuthorizationSer
       parts.consentPages((connection) => openConsent(provider, parts, connection)),
     )
     .post(ROUTES.registration, limitRegistrations(parts.countRequest))
-    .on('ALL', PROVIDER_PATHS, async ({ env }) => {
+    .on('ALL', PROVIDER_PATHS, async ({ env, req }) => {
+      if (req.path === ROUTES.registration)
+        env.outgoing.setHeader('Access-Control-Allow-Origin', '*');
       await handle(env.incoming, env.outgoing);
       return RESPONSE_ALREADY_SENT;
     });
 
   return {
     routes,
-    challenge: `resource_metadata="${origin}${RESOURCE_METADATA}/mcp", scope="${SCOPES.join(' ')}"`,
+    challengeAt: (path) =>
+      `resource_metadata="${origin}${RESOURCE_METADATA}${path}", scope="${scopeOf('admin')}"`,
     async verify(token) {
       const found = await provider.AccessToken.find(token);
       if (found?.aud !== resource || found.isExpired || !found.scopes.has('read')) return undefined;
-      return { grantId: found.grantId, access: found.scopes.has('write') ? 'write' : 'read' };
+      return { grantId: found.grantId, access: accessIn(found.scope) };
     },
   };
 }

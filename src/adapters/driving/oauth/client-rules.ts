@@ -1,8 +1,13 @@
 import { errors, type Configuration } from 'oidc-provider';
 import * as z from 'zod';
+import { clip } from '../../../domain/base/text/quote.js';
 import { isLoopback } from '../../../domain/core/settings/origins.js';
 
+/** Cursor's desktop app takes its code by a scheme of its own. */
+const isCursors = (uri: string): boolean => /^cursor:\/\/anysphere\.cursor-\w+\//.test(uri);
+
 const isSafeRedirect = (uri: string): boolean => {
+  if (isCursors(uri)) return true;
   const url = URL.canParse(uri) ? new URL(uri) : undefined;
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
 };
@@ -25,22 +30,16 @@ export const CLIENT_RULES: Configuration['extraClientMetadata'] = {
       throw new errors.InvalidClientMetadata('redirect_uris must use https, or http on loopback');
     const grants = texts.safeParse(metadata.grant_types).data;
     if (uris) metadata.redirect_uris = uris;
+    if (uris?.some(isCursors)) metadata.application_type = 'native';
     if (grants) metadata.grant_types = grants.filter((one) => GRANT_TYPES.includes(one));
     // The person chooses the scope.
     delete metadata.scope;
   },
 };
 
-/**
- * Fetches what a client names, such as its metadata document. The library passes a dispatcher that
- * drops a connection to a private address, whatever the name resolved to before.
- */
-export const guardedFetch =
-  (allowsLoopback: boolean): Configuration['fetch'] =>
-  async (input, init) => {
-    const url = new URL(input instanceof Request ? input.url : input);
-    if (isLoopback(url) && allowsLoopback) return fetch(url, { ...init, dispatcher: undefined });
-    // Without its dispatcher the library would only warn, and go on.
-    if (isLoopback(url) || !init?.dispatcher) throw new Error('That address is not fetched.');
-    return fetch(url, init);
-  };
+/** What an administrator knows a host by. The address of its document is the part that it cannot make up. */
+export const hostNameOf = (clientId: string, name: string | undefined): string =>
+  [
+    clip(name ?? 'An application', 80),
+    ...(URL.canParse(clientId) ? [`(${new URL(clientId).host})`] : []),
+  ].join(' ');

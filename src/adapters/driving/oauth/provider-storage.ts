@@ -1,4 +1,4 @@
-import { errors, type Adapter, type AdapterPayload } from 'oidc-provider';
+import Provider, { errors, type Adapter, type AdapterPayload } from 'oidc-provider';
 import * as z from 'zod';
 import type { SharedValues } from '../../../domain/ports/team-store.js';
 import { LIFETIMES } from './lifetimes.js';
@@ -26,6 +26,7 @@ const NO_SESSIONS: Adapter = {
 /** Where oidc-provider keeps one kind of thing, such as clients or access tokens. */
 export function providerStorage(model: string, values: SharedValues, signIns: SignIns): Adapter {
   if (model === 'Session') return NO_SESSIONS;
+  const mayRepeat = model === 'RefreshToken';
   const keyOf = (id: string): string => `${model} ${id}`;
   const spentKeyOf = (id: string): string => `spent ${keyOf(id)}`;
 
@@ -35,7 +36,10 @@ export function providerStorage(model: string, values: SharedValues, signIns: Si
       SINGLE_USE.includes(model) ? values.get(spentKeyOf(id)) : undefined,
     ]);
     if (text === undefined) return undefined;
-    return { ...payloadShape.parse(JSON.parse(text)), ...(spent && { consumed: Number(spent) }) };
+    const isSpent =
+      spent !== undefined &&
+      !(mayRepeat && Date.now() / 1000 - Number(spent) <= LIFETIMES.repeatedRefresh);
+    return { ...payloadShape.parse(JSON.parse(text)), ...(isSpent && { consumed: Number(spent) }) };
   }
 
   return {
@@ -49,13 +53,17 @@ export function providerStorage(model: string, values: SharedValues, signIns: Si
     },
     // The library reads and then marks, so two replicas could both take one code. Only one can add.
     async consume(id) {
-      const now = Math.floor(Date.now() / 1000);
+      const now = Math.ceil(Date.now() / 1000);
       const { exp = now } = (await find(id)) ?? {};
-      if (!(await values.add(spentKeyOf(id), String(now), Math.max(exp - now, 0) + 60)))
-        throw new errors.InvalidGrant('already used');
+      const isFirst = await values.add(spentKeyOf(id), String(now), Math.max(exp - now, 0) + 60);
+      if (!isFirst && !mayRepeat) throw new errors.InvalidGrant('already used');
     },
     destroy: (id) => values.remove(keyOf(id)),
-    revokeByGrantId: (grantId) => signIns.end(grantId),
+    revokeByGrantId: (grantId) =>
+      signIns.end(
+        grantId,
+        Provider.ctx?.oidc.route === 'revocation' ? 'revoked_by_host' : 'token_reused',
+      ),
   };
 }
 

@@ -1,11 +1,12 @@
 import { generateKeyPairSync } from 'node:crypto';
 import Provider, { errors, interactionPolicy, type Configuration } from 'oidc-provider';
-import type { SharedValues } from '../../../domain/ports/team-store.js';
-import { CLIENT_RULES, GRANT_TYPES, guardedFetch } from './client-rules.js';
+import { ACCESSES, type ServerPages } from '../../../domain/ports/consent.js';
+import { documentFetch, type DocumentParts } from './client-documents.js';
+import { CLIENT_RULES, GRANT_TYPES } from './client-rules.js';
 import { LIFETIMES } from './lifetimes.js';
 import { providerStorage } from './provider-storage.js';
-import { keepingGrantedScope, scopeFor, SCOPES } from './scopes.js';
-import { deriveKey } from './sealed-values.js';
+import { accessIn, keepingGrantedScope, scopeOf } from './scopes.js';
+import { deriveKey, type Secrets } from './sealed-values.js';
 import type { SignIns } from './sign-ins.js';
 
 export const CONSENT_PATH = '/consent';
@@ -18,17 +19,15 @@ export const ROUTES = {
   jwks: '/oauth/keys',
 };
 
-export interface ProviderParts {
+export interface ProviderParts extends DocumentParts {
   /** Where people and hosts reach this server. */
   origin: string;
   /** The URL that a person types into a host, and the audience of every token. */
   resource: string;
-  secret: string;
-  values: SharedValues;
+  secrets: Secrets;
   signIns: SignIns;
-  allowsLoopbackClients: boolean;
-  /** For a request that cannot be sent back to its host. */
-  errorPage: (acceptedLanguage: string, detail: string) => Promise<string>;
+  readsClientDocuments: boolean;
+  pages: ServerPages;
 }
 
 /** Hosts also name this server by its origin, or by the URL with a slash or a query after it. */
@@ -38,10 +37,10 @@ function namesResource(asked: string, resource: string): boolean {
   return named === resource || named === new URL(resource).origin;
 }
 
-function featuresOf({ resource }: ProviderParts): Configuration['features'] {
+function featuresOf({ resource, readsClientDocuments }: ProviderParts): Configuration['features'] {
   const off = { enabled: false };
   return {
-    clientIdMetadataDocument: { enabled: true, ack: 'draft-03' },
+    clientIdMetadataDocument: { enabled: readsClientDocuments, ack: 'draft-03' },
     registration: { enabled: true, issueRegistrationAccessToken: false },
     revocation: {
       enabled: true,
@@ -53,7 +52,7 @@ function featuresOf({ resource }: ProviderParts): Configuration['features'] {
       useGrantedResource: () => true,
       getResourceServerInfo(_ctx, asked) {
         if (!namesResource(asked, resource)) throw new errors.InvalidTarget();
-        return { scope: SCOPES.join(' '), audience: resource, accessTokenFormat: 'opaque' };
+        return { scope: scopeOf('admin'), audience: resource, accessTokenFormat: 'opaque' };
       },
     },
     devInteractions: off,
@@ -73,7 +72,7 @@ const prompt = (name: 'login' | 'consent'): interactionPolicy.Prompt =>
 
 /** OAuth 2.1 as MCP asks for it. The library speaks the protocol, and this only narrows it. */
 export function createProvider(parts: ProviderParts): Provider {
-  const { origin, secret, values, signIns } = parts;
+  const { origin, secrets, values, signIns, pages } = parts;
   // The library needs a key for ID tokens, although none is ever issued.
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const provider = new Provider(origin, {
@@ -82,16 +81,16 @@ export function createProvider(parts: ProviderParts): Provider {
       return model === 'RefreshToken' ? keepingGrantedScope(storage) : storage;
     },
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
-    cookies: { keys: [deriveKey(secret, 'cookies')] },
+    cookies: { keys: secrets.map((secret) => deriveKey(secret, 'cookies')) },
     features: featuresOf(parts),
     routes: ROUTES,
     responseTypes: ['code'],
     pkce: { required: () => true },
     // With `offline_access` the library offers the refresh grant.
-    scopes: [...SCOPES, 'offline_access'],
+    scopes: [...ACCESSES, 'offline_access'],
     extraParams: {
       scope({ oidc: { params } }, asked) {
-        if (params) params.scope = scopeFor(asked);
+        if (params) params.scope = scopeOf(accessIn(asked));
       },
     },
     clientAuthMethods: ['none', 'client_secret_basic', 'client_secret_post', 'private_key_jwt'],
@@ -103,7 +102,7 @@ export function createProvider(parts: ProviderParts): Provider {
     extraClientMetadata: CLIENT_RULES,
     // No cookie counts at these endpoints, so a host in a browser may call them.
     clientBasedCORS: () => true,
-    fetch: guardedFetch(parts.allowsLoopbackClients),
+    fetch: documentFetch(parts),
     interactions: {
       policy: [prompt('login'), prompt('consent')],
       url: (_ctx, { uid }) => `${CONSENT_PATH}/${uid}`,
@@ -125,7 +124,10 @@ export function createProvider(parts: ProviderParts): Provider {
     },
     async renderError(ctx, { error, error_description = error }) {
       ctx.type = 'html';
-      ctx.body = await parts.errorPage(ctx.get('accept-language'), error_description);
+      const language = ctx.get('accept-language');
+      ctx.body = await (error === 'server_error'
+        ? pages.away(language)
+        : pages.refused(language, error_description));
     },
   });
   provider.proxy = true;

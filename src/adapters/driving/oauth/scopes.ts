@@ -1,12 +1,13 @@
 import Provider, { type Adapter } from 'oidc-provider';
+import { ACCESSES, lesserOf, type Access } from '../../../domain/ports/consent.js';
 
-export const SCOPES = ['read', 'write'];
+/** An access with those below it, since writing takes reading. */
+export const scopeOf = (access: Access): string =>
+  ACCESSES.slice(0, ACCESSES.indexOf(access) + 1).join(' ');
 
-/** A host that names no scope of ours is offered both. Writing takes reading. */
-export function scopeFor(asked = ''): string {
-  const names = asked.split(' ');
-  return names.includes('read') && !names.includes('write') ? 'read' : SCOPES.join(' ');
-}
+/** The most that a scope names. One that names nothing of ours leaves the choice to the person. */
+export const accessIn = (scope = ''): Access =>
+  ACCESSES.findLast((access) => scope.split(' ').includes(access)) ?? 'admin';
 
 /**
  * At a refresh, a host may repeat the scopes that it first asked for, with `offline_access` or with
@@ -15,10 +16,11 @@ export function scopeFor(asked = ''): string {
  */
 export const keepingGrantedScope = (refreshTokens: Adapter): Adapter => ({
   ...refreshTokens,
-  find(id) {
+  async find(id) {
     const params = Provider.ctx?.oidc.params;
-    if (typeof params?.scope === 'string')
-      params.scope = scopeFor(params.scope) === 'read' ? 'read' : undefined;
-    return refreshTokens.find(id);
+    const token = await refreshTokens.find(id);
+    if (token && typeof params?.scope === 'string')
+      params.scope = scopeOf(lesserOf(accessIn(params.scope), accessIn(token.scope)));
+    return token;
   },
 });

@@ -1,32 +1,125 @@
 import { createHmac } from 'node:crypto';
-import { CompactEncrypt, compactDecrypt } from 'jose';
+import { compactDecrypt, CompactEncrypt } from 'jose';
 import * as z from 'zod';
 import { SuppaError } from '../../../domain/base/errors.js';
-import type { SharedValues } from '../../../domain/ports/team-store.js';
+import type { SharedValues, TeamStore } from '../../../domain/ports/team-store.js';
 
 const VERSION = 1;
 const envelope = z.object({ version: z.literal(VERSION), key: z.string(), value: z.string() });
 
+type Opened = z.output<typeof envelope>;
+
+/** The one in use, and then those that it has replaced. */
+export type Secrets = [string, ...string[]];
+
 export const deriveKey = (secret: string, purpose: string): Buffer =>
   createHmac('sha256', secret).update(purpose).digest();
 
-/**
- * Values under encryption, and keys under a hash, since a token is its own key. Whoever reads the
- * store without the secret learns no token of ours or of Suppa's.
- */
-export function sealedValues(plain: SharedValues, secret: string): SharedValues {
-  const cipherKey = deriveKey(secret, 'values');
-  const nameOf = (key: string): string => deriveKey(secret, `name ${key}`).toString('base64url');
-  const seal = (key: string, value: string): Promise<string> =>
-    new CompactEncrypt(Buffer.from(JSON.stringify({ version: VERSION, key, value })))
-      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
-      .encrypt(cipherKey);
+/** What one secret makes of a key and of a value. */
+class Seal {
+  private readonly cipherKey: Buffer;
 
-  async function open(key: string, sealed: string): Promise<string> {
-    const opened = await compactDecrypt(sealed, cipherKey).then(
+  constructor(private readonly secret: string) {
+    this.cipherKey = deriveKey(secret, 'values');
+  }
+
+  nameOf(key: string): string {
+    return deriveKey(this.secret, `name ${key}`).toString('base64url');
+  }
+
+  close(key: string, value: string): Promise<string> {
+    return new CompactEncrypt(Buffer.from(JSON.stringify({ version: VERSION, key, value })))
+      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
+      .encrypt(this.cipherKey);
+  }
+
+  open(sealed: string): Promise<Opened | undefined> {
+    return compactDecrypt(sealed, this.cipherKey).then(
       ({ plaintext }) => envelope.safeParse(JSON.parse(Buffer.from(plaintext).toString())).data,
       () => undefined,
     );
+  }
+}
+
+/**
+ * Values under encryption, and keys under a hash, since a token is its own key. Whoever reads the
+ * store without a secret learns no token of ours or of Suppa's.
+ */
+export class SealedValues implements SharedValues {
+  private readonly current: Seal;
+  private readonly earlier: Seal[];
+
+  constructor(
+    private readonly store: Pick<TeamStore, 'values' | 'everyValue'>,
+    [secret, ...earlier]: Secrets,
+  ) {
+    this.current = new Seal(secret);
+    this.earlier = earlier.map((one) => new Seal(one));
+  }
+
+  async get(key: string): Promise<string | undefined> {
+    const { current, earlier } = this;
+    // `reseal` may move a value between the first look and the second.
+    for (const seal of earlier.length > 0 ? [current, ...earlier, current] : [current]) {
+      const value = await this.under(seal, key);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  async set(key: string, value: string, seconds: number): Promise<void> {
+    await this.store.values.set(
+      this.current.nameOf(key),
+      await this.current.close(key, value),
+      seconds,
+    );
+    await this.removeUnder(this.earlier, key);
+  }
+
+  async add(key: string, value: string, seconds: number): Promise<boolean> {
+    for (const seal of this.earlier) if ((await this.under(seal, key)) !== undefined) return false;
+    return this.store.values.add(
+      this.current.nameOf(key),
+      await this.current.close(key, value),
+      seconds,
+    );
+  }
+
+  remove(key: string): Promise<void> {
+    return this.removeUnder([...this.earlier, this.current], key);
+  }
+
+  /** Every value that a secret opens, by its key. */
+  async *entries(): AsyncGenerator<Opened> {
+    for await (const { value } of this.store.everyValue())
+      for (const seal of [this.current, ...this.earlier]) {
+        const opened = await seal.open(value);
+        if (opened) yield opened;
+      }
+  }
+
+  /** Moves every value of an earlier secret under the one in use, with the time that it has left. */
+  async reseal(): Promise<void> {
+    const { current, store } = this;
+    for (const seal of this.earlier)
+      for await (const { value: sealed, seconds } of store.everyValue()) {
+        const { key, value } = (await seal.open(sealed)) ?? {};
+        if (key === undefined || value === undefined) continue;
+        const isMoved = await store.values.add(
+          current.nameOf(key),
+          await current.close(key, value),
+          seconds,
+        );
+        // A sign-in that was ended meanwhile must not come back.
+        const hasEnded = isMoved && (await this.under(seal, key)) === undefined;
+        await this.removeUnder(hasEnded ? [current] : [seal], key);
+      }
+  }
+
+  private async under(seal: Seal, key: string): Promise<string | undefined> {
+    const sealed = await this.store.values.get(seal.nameOf(key));
+    if (sealed === undefined) return undefined;
+    const opened = await seal.open(sealed);
     // The key is inside, so that one caller's value cannot be copied over another's.
     if (opened?.key === key) return opened.value;
     throw new SuppaError(
@@ -36,13 +129,7 @@ export function sealedValues(plain: SharedValues, secret: string): SharedValues 
     );
   }
 
-  return {
-    async get(key) {
-      const sealed = await plain.get(nameOf(key));
-      return sealed === undefined ? undefined : open(key, sealed);
-    },
-    set: async (key, value, seconds) => plain.set(nameOf(key), await seal(key, value), seconds),
-    add: async (key, value, seconds) => plain.add(nameOf(key), await seal(key, value), seconds),
-    remove: (key) => plain.remove(nameOf(key)),
-  };
+  private async removeUnder(seals: Seal[], key: string): Promise<void> {
+    for (const seal of seals) await this.store.values.remove(seal.nameOf(key));
+  }
 }

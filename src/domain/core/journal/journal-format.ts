@@ -7,6 +7,9 @@ const JOURNAL_VERSION = 3;
 /** A change is forgotten when it is this old, or when newer ones fill this size, unless it is still open. */
 export const JOURNAL_LIMITS = { bytes: 100_000_000, days: 30 };
 
+/** Encryption makes a line longer, which must not crowd out a change that would have stayed. */
+export const SEALED_JOURNAL_LIMITS = { ...JOURNAL_LIMITS, bytes: JOURNAL_LIMITS.bytes * 2 };
+
 /** What even the smallest change counts for, so that a journal stays quick to list. */
 export const leastBytesOf = ({ bytes }: typeof JOURNAL_LIMITS): number => bytes / 10_000;
 

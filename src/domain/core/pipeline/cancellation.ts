@@ -3,7 +3,11 @@ export class Cancellation {
   readonly signal: AbortSignal | undefined;
   private readonly controller = new AbortController();
 
-  constructor(private readonly callers: AbortSignal | undefined) {
+  /** `gone` says that the caller's connection has dropped, where that cancels nothing. */
+  constructor(
+    private readonly callers: AbortSignal | undefined,
+    private readonly gone?: AbortSignal,
+  ) {
     this.signal = callers && this.controller.signal;
     if (callers?.aborted) this.follow();
     callers?.addEventListener('abort', this.follow);
@@ -11,7 +15,7 @@ export class Cancellation {
 
   /** Whether the caller has stopped listening, so that no answer will reach them. */
   get hasCallerLeft(): boolean {
-    return this.callers?.aborted === true;
+    return this.callers?.aborted === true || this.gone?.aborted === true;
   }
 
   ignore(): void {

@@ -33,6 +33,8 @@ import { throttleProgress } from './throttle-progress.js';
 
 export interface CallOptions extends RowLimits, SessionOptions {
   shell?: Shell | undefined;
+  /** No answer will reach the caller, who has not cancelled all the same. */
+  callerGone?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** The most characters in the answer's JSON and its notes together. */
   maxChars?: number | undefined;

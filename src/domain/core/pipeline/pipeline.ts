@@ -59,7 +59,10 @@ export class Pipeline implements Core {
     options: CallOptions,
   ): Promise<Answer> {
     const { args, consent, tenant, behave } = bindCall(operation, given);
-    const cancellation = new Cancellation(isWrite(operation) ? options.signal : undefined);
+    const cancellation = new Cancellation(
+      isWrite(operation) ? options.signal : undefined,
+      options.callerGone,
+    );
     const signal = cancellation.signal ?? options.signal;
     const open = await openCall(this.parts, { ...options, signal }, tenant);
     const call = { ...open, operation, args, consent, options, cancellation, parts: this.parts };

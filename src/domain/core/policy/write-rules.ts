@@ -18,6 +18,7 @@ import type { WriteEffect } from '../settings/effects.js';
 import {
   assertAllowed,
   assertBatchFits,
+  isDataOnly,
   refusal,
   type Policy,
   type Verb,
@@ -90,7 +91,7 @@ export class WriteRules implements Judge {
       if (step.kind === 'update' || 'ids' in step)
         for (const id of idsNamedBy(step)) this.changed.add(`${step.entity} ${id}`);
     }
-    if (this.policy.mode === 'admin' && !this.hasLists) return;
+    if (!isDataOnly(this.policy) && !this.hasLists) return;
     for (const touch of await this.touchesOf(step)) await this.assertTouch(touch);
     if (this.hasLists) await this.assertOwners(await this.ownersOf(step));
   }
@@ -119,7 +120,7 @@ export class WriteRules implements Judge {
   private async assertTouch(touch: Touch): Promise<void> {
     const { entity, verb } = touch;
     const structural =
-      this.policy.mode === 'readwrite' && (verb === 'reshape' || (await this.isStructure(entity)));
+      isDataOnly(this.policy) && (verb === 'reshape' || (await this.isStructure(entity)));
     assertAllowed(`writing to ${entity}`, { effect: EFFECT_OF[verb], structural }, this.policy);
     await this.lists.assertWritable(entity);
     if (!(await this.isGranted(touch)))

@@ -1,7 +1,8 @@
 const MAX_PASTE_LENGTH = 64 * 1024;
 
 /** Why a paste signs nobody in. */
-export type PasteFault = 'no-token' | 'refresh-only' | 'several' | 'too-long';
+export const PASTE_FAULTS = ['no-token', 'refresh-only', 'several', 'too-long'] as const;
+export type PasteFault = (typeof PASTE_FAULTS)[number];
 
 export type Paste =
   | { accessToken: string; refreshToken: string | undefined; fault?: undefined }
@@ -70,11 +71,41 @@ function loneToken(text: string): string | undefined {
   return TOKEN.test(word) && !isNamed.test(word.replace(QUOTE, '"')) ? word : undefined;
 }
 
+/** The lengths of the usual signatures, by which a token that ends at a space is known to be whole. */
+const SIGNATURES = [43, 64, 86, 128, 171, 342, 512, 683];
+
+const isWhole = (text: string): boolean =>
+  JWT.test(text) && SIGNATURES.includes(text.length - text.lastIndexOf('.') - 1);
+
+/** A terminal or a mail program breaks a long line, and a password field makes spaces of the breaks. */
+function withTokensJoined(text: string): string {
+  return text.replace(/(?<![\w.-])eyJ[\w.-]*(?:\s{1,20}[\w.-]+(?![\w.=:-]))+/g, (run) => {
+    const pieces = run.split(/\s+/).slice(0, 100);
+    const lengths = pieces.map((_piece, at) => at + 1);
+    const taken = lengths.find((length) => isWhole(pieces.slice(0, length).join('')));
+    return taken === undefined || taken === 1
+      ? run
+      : [pieces.slice(0, taken).join(''), ...run.split(/\s+/).slice(taken)].join(' ');
+  });
+}
+
 /** Finds the tokens in whatever a person copied: a value, a header, JSON or a line of cookies. */
 export function readPaste(copied: string): Paste {
   if (copied.length > MAX_PASTE_LENGTH) return { fault: 'too-long' };
+  const asItIs = tokensIn(copied);
+  if (JWT.test(asItIs.accessToken ?? '')) return asItIs;
+  // Only a JWT is surely not meant with its percent signs.
+  const decoded = tokensIn(
+    copied.replace(/%([0-7][\da-f])/gi, (_all, code: string) =>
+      String.fromCharCode(parseInt(code, 16)),
+    ),
+  );
+  return JWT.test(decoded.accessToken ?? '') ? decoded : asItIs;
+}
+
+function tokensIn(copied: string): Paste {
   // Chats and web pages add characters that cannot be seen.
-  const visible = copied.replace(/\p{Cf}/gu, '').trim();
+  const visible = withTokensJoined(copied.replace(/\p{Cf}/gu, '').trim());
   const lone = loneToken(visible);
   if (lone !== undefined) return { accessToken: lone, refreshToken: undefined };
 

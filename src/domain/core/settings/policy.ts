@@ -1,4 +1,5 @@
 import { SuppaError } from '../../base/errors.js';
+import type { Access } from '../../ports/consent.js';
 import type { Effect } from './effects.js';
 
 export const MODES = ['readonly', 'readwrite', 'admin'] as const;
@@ -20,8 +21,8 @@ export interface Policy {
   readonlyTenants: string[];
   confirm: 'argument' | 'person';
   maxBatchWrites: number;
-  /** The person who connected this caller allowed it only to read. */
-  isReadOnlyGrant?: boolean | undefined;
+  /** What the person who connected this caller allowed it, on a team's server. */
+  access?: Access | undefined;
 }
 
 /** What the mode needs to know of an operation. */
@@ -38,13 +39,24 @@ export const isWrite = ({ effect }: { effect: Effect }): boolean =>
   effect !== 'read' && effect !== 'local';
 
 const READ_ONLY_GRANT = 'The read-only access that was chosen at sign-in';
+const DATA_GRANT = 'The access to data alone that was chosen at sign-in';
+
+const WIDER_GRANTS = new Map([
+  [READ_ONLY_GRANT, 'The user can connect this server again, and choose to read and write.'],
+  [DATA_GRANT, 'The user can connect this server again, and choose to administer too.'],
+]);
+
+/** Whether data may be written, and no schema, form or automation. */
+export const isDataOnly = ({ mode, access }: Policy): boolean =>
+  mode === 'readwrite' || access === 'write';
 
 /** The setting that forbids this action, if one does. */
 export function forbiddingSetting(action: Action, policy: Policy): string | undefined {
   if (!isWrite(action)) return undefined;
-  if (policy.isReadOnlyGrant) return READ_ONLY_GRANT;
+  if (policy.access === 'read') return READ_ONLY_GRANT;
   if (policy.mode === 'readonly') return 'SUPPA_MODE=readonly';
   if (policy.mode === 'readwrite' && action.structural) return 'SUPPA_MODE=readwrite';
+  if (policy.access === 'write' && action.structural) return DATA_GRANT;
   return action.effect === 'delete' && !policy.enableDelete
     ? 'SUPPA_ENABLE_DELETE=false'
     : undefined;
@@ -53,8 +65,7 @@ export function forbiddingSetting(action: Action, policy: Policy): string | unde
 export function assertAllowed(what: string, action: Action, policy: Policy): void {
   const setting = forbiddingSetting(action, policy);
   if (setting === undefined) return;
-  const next = 'The user can connect this server again, and choose to read and write.';
-  throw refusal(`${setting} forbids ${what}.`, setting === READ_ONLY_GRANT ? next : undefined);
+  throw refusal(`${setting} forbids ${what}.`, WIDER_GRANTS.get(setting));
 }
 
 export function assertBatchFits(

@@ -61,6 +61,7 @@ async function openPage({ session, note }: HistoryContext, tenant: Tenant): Prom
     acceptCredential(session, tenant, credential);
   const pending = await session.signInPage.open({
     tenant,
+    isOutranked: session.hasEnvironmentKey(tenant),
     accept,
     acceptGoogleToken: async (idToken, clientId) =>
       accept(await entrance.exchangeGoogleToken(idToken, clientId)),

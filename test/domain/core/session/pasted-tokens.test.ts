@@ -87,6 +87,28 @@ test('a token that was broken over lines is joined', () => {
   );
 });
 
+test('a JWT is found when it is URL-encoded, or broken over lines inside a cookie', () =>
+  holds(
+    fc.property(
+      fc.stringMatching(/^eyJ[\w-]{20}\.[\w-]{100}\.[\w-]{43}$/),
+      fc.integer({ min: 30, max: 80 }),
+      fc.constantFrom('\n', '\r\n  ', ' '),
+      (accessToken, width, lineEnd) => {
+        const broken = accessToken.match(new RegExp(`.{1,${width}}`, 'g')).join(lineEnd);
+        for (const text of [
+          encodeURIComponent(`"${accessToken}"`),
+          encodeURIComponent(`Bearer ${accessToken}`),
+          encodeURIComponent(JSON.stringify({ accessToken })),
+          `accessToken=${accessToken.replaceAll('.', '%2E')}`,
+          `accessToken=${broken}`,
+          `lang=uk; accessToken=${broken}; theme=dark`,
+        ])
+          expect([text, readPaste(text).accessToken]).toEqual([text, accessToken]);
+      },
+    ),
+    100,
+  ));
+
 test.each([
   ['', 'no-token'],
   ['""', 'no-token'],

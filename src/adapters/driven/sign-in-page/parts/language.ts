@@ -9,6 +9,9 @@ export type Language = z.output<typeof language>;
 /** What each language calls itself. */
 export const LANGUAGE_NAMES: Record<Language, string> = { en: 'English', uk: 'Українська' };
 
+/** For a page that has only the header `Accept-Language` to go by. */
+export const languageIn = (accepted: string): Language => (/^uk\b/i.test(accepted) ? 'uk' : 'en');
+
 export const otherThan = (one: Language): Language => (one === 'en' ? 'uk' : 'en');
 
 /** `?lang=`, or else the browser's. It sets no cookie, which every port of a host would share. */

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
+import * as z from 'zod';
 import { ERROR_CODES, toSuppaError } from '../../../../domain/base/errors.js';
-import type { PasteFault } from '../../../../domain/core/session/pasted-tokens.js';
+import { PASTE_FAULTS } from '../../../../domain/core/session/pasted-tokens.js';
 import type { Language } from './language.js';
 import type { Markup } from './markup.js';
 import { WORDS } from './words.js';
@@ -8,21 +9,28 @@ import { WORDS } from './words.js';
 /** How the person tried to sign in. */
 export type Way = 'google' | 'paste';
 
-type Cause =
-  | PasteFault
-  | 'token-refused'
-  | 'account-refused'
-  | 'other-tenant'
-  | 'unreachable'
-  | 'tenant-failed'
-  | 'failed-here';
-
-export interface Problem {
-  way: Way;
-  cause: Cause;
+const problemShape = z.object({
+  way: z.enum(['google', 'paste']),
+  cause: z.enum([
+    ...PASTE_FAULTS,
+    'token-refused',
+    'account-refused',
+    'other-tenant',
+    'blocked',
+    'another-person',
+    'unreachable',
+    'tenant-failed',
+    'failed-here',
+  ]),
   /** The error itself, for whoever is asked to help. It is in English. */
-  detail?: string | undefined;
-}
+  detail: z.string().optional(),
+});
+
+export type Problem = z.output<typeof problemShape>;
+type Cause = Problem['cause'];
+
+export const readProblem = (text = 'null'): Problem | undefined =>
+  problemShape.safeParse(JSON.parse(text)).data;
 
 const CAUSES: Record<Cause, Record<Language, string>> = {
   'no-token': {
@@ -52,6 +60,14 @@ const CAUSES: Record<Cause, Record<Language, string>> = {
   'other-tenant': {
     en: 'This token is from another Suppa address, so it was not sent. Copy the token at the address in step 1.',
     uk: 'Цей токен з іншої адреси Suppa, тому його не надіслано. Скопіюйте токен за адресою з кроку 1.',
+  },
+  blocked: {
+    en: 'The administrator of this server has blocked this account. Ask them to let you in.',
+    uk: 'Адміністратор цього сервера заблокував цей обліковий запис. Попросіть його надати вам доступ.',
+  },
+  'another-person': {
+    en: 'Nothing was allowed, because the sign-in has changed since that page was shown. Check who is signed in.',
+    uk: 'Доступ не надано, бо після показу тієї сторінки вхід змінився. Перевірте, хто зараз увійшов.',
   },
   unreachable: {
     en: 'Suppa could not be reached. Check your connection, VPN or proxy, and try again.',

@@ -21,10 +21,19 @@ const en = {
     html`Under <b>Cookies</b>, copy the value of <code>accessToken</code>.`,
   ],
   pasteHere: 'Paste it here',
-  pasteHint: 'Quotes, “Bearer” or the whole line of cookies may come with it.',
+  pasteHint:
+    'With accessToken alone, you sign in again when it expires. The whole line of cookies is renewed, but its refreshToken serves only one of this sign-in and your browser, and the other is signed out. So copy that line from a private window, and close it without signing out.',
+  checking: 'Checking…',
   save: 'Save the token',
   details: 'Technical details',
 };
+
+/** The domain names an owner that has no name in English. */
+const NAMELESS = new Map([
+  ['an integrator key', 'ключ інтегратора'],
+  ['a user', 'користувач'],
+]);
+export const inUkrainian = (owner: string): string => NAMELESS.get(owner) ?? owner;
 
 const uk: typeof en = {
   signInTo: (host) => `Вхід до ${host}`,
@@ -45,7 +54,9 @@ const uk: typeof en = {
     html`У розділі <b>Cookies</b> скопіюйте значення <code>accessToken</code>.`,
   ],
   pasteHere: 'Вставте його сюди',
-  pasteHint: 'Можна разом із лапками, словом «Bearer» або цілим рядком cookie.',
+  pasteHint:
+    'Із самим accessToken доведеться входити знову, коли він застаріє. Цілий рядок cookie оновлюється, але його refreshToken служить або цьому входу, або браузеру: інший буде роз’єднано. Тож копіюйте цей рядок із приватного вікна й закрийте його, не виходячи з Suppa.',
+  checking: 'Перевіряємо…',
   save: 'Зберегти токен',
   details: 'Технічні подробиці',
 };

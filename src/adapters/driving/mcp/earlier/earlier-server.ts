@@ -23,12 +23,15 @@ import {
   type McpServerParts,
 } from '../mcp-server.js';
 import { promptNamed, PROMPTS } from '../prompts.js';
+import type { RunningCalls } from '../running-calls.js';
 
 /** The host at the other end. */
 interface Host {
   showsCards: () => boolean;
   /** Nothing, if it cannot ask its user. */
   elicitFor: (call: RequestId) => Elicit | undefined;
+  /** Over HTTP, where the SDK's signal tells only of a dropped connection. */
+  calls?: RunningCalls;
 }
 
 const TIMED_OUT: number = ErrorCode.RequestTimeout;
@@ -56,7 +59,7 @@ function connectedHost(server: Server, seconds: number): Host {
 /** Serves the revisions up to 2025-11-25. `remote` is a host whose `initialize` it has not seen. */
 export function earlierServer(parts: McpServerParts, remote?: Host): Server {
   const server = new Server({ name: parts.name, version: parts.version }, serverOptions(parts));
-  const { showsCards, elicitFor } = remote ?? connectedHost(server, parts.answerSeconds);
+  const { showsCards, elicitFor, calls } = remote ?? connectedHost(server, parts.answerSeconds);
 
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) =>
@@ -79,12 +82,15 @@ export function earlierServer(parts: McpServerParts, remote?: Host): Server {
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
     const elicit = elicitFor(extra.requestId);
-    return answerCall(parts, params, {
-      showsCards: showsCards(),
-      signal: extra.signal,
-      person: elicit && personBehind(elicit),
-      notify: extra.sendNotification,
-    });
+    const answer = (signal: AbortSignal): ReturnType<typeof answerCall> =>
+      answerCall(parts, params, {
+        showsCards: showsCards(),
+        signal,
+        callerGone: extra.signal,
+        person: elicit && personBehind(elicit),
+        notify: extra.sendNotification,
+      });
+    return calls ? calls.run(extra.requestId, answer) : answer(extra.signal);
   });
   return server;
 }

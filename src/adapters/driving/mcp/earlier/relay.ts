@@ -18,10 +18,6 @@ const outcomeShape = z.union([
 type Outcome = z.infer<typeof outcomeShape>;
 
 const response = z.object({ id: z.uuid(), method: z.never().optional() });
-const cancellation = z.object({
-  method: z.literal('notifications/cancelled'),
-  params: z.object({ requestId: z.string().or(z.number()) }),
-});
 
 /**
  * A question goes out on its call's own stream, but the reply is a new request, which any replica
@@ -35,13 +31,19 @@ export class Relay {
     private readonly seconds: number,
   ) {}
 
-  elicit(transport: Transport, call: RequestId): Elicit {
+  /** A question on a connection that has `dropped` is given up. */
+  elicit(transport: Transport, call: RequestId, dropped: AbortSignal): Elicit {
     const onStream = { relatedRequestId: call };
     return async (params, { signal }) => {
       const id = randomUUID();
-      await Promise.all([this.keep('open', id, id), this.keep('call', call, id)]);
+      await this.shared.set(this.key('open', id), id, Math.ceil(this.seconds));
       await transport.send({ jsonrpc: '2.0', id, method: 'elicitation/create', params }, onStream);
-      const outcome = await this.outcomeOf(id, signal);
+      const outcome = await this.outcomeOf(id, AbortSignal.any([dropped, signal ?? dropped])).catch(
+        (error: unknown) => {
+          if (!dropped.aborted && !signal?.aborted) throw error;
+          return { error: { message: 'it cancelled the call' } };
+        },
+      );
       if (outcome && 'result' in outcome) return outcome.result;
       const withdrawal = { method: 'notifications/cancelled', params: { requestId: id } };
       await transport.send({ jsonrpc: '2.0', ...withdrawal }, onStream);
@@ -49,27 +51,12 @@ export class Relay {
     };
   }
 
-  /** Passes on a message that settles a question: its reply, or the cancellation of its call. */
+  /** Passes on the reply to a question. Only an open question is settled, and only once. */
   async pass(message: unknown): Promise<void> {
-    const replyTo = response.safeParse(message).data?.id;
-    const cancelled = cancellation.safeParse(message).data?.params.requestId;
-    if (replyTo !== undefined)
-      await this.settle(this.key('open', replyTo), outcomeShape.parse(message));
-    else if (cancelled !== undefined)
-      await this.settle(this.key('call', cancelled), {
-        error: { message: 'it cancelled the call' },
-      });
-  }
-
-  /** Only an open question is settled, and only once. */
-  private async settle(pointer: string, outcome: Outcome): Promise<void> {
-    const id = await this.shared.get(pointer);
-    if (id !== undefined)
-      await this.shared.add(
-        this.key('outcome', id),
-        JSON.stringify(outcome),
-        Math.ceil(this.seconds),
-      );
+    const id = response.safeParse(message).data?.id;
+    if (id === undefined || (await this.shared.get(this.key('open', id))) === undefined) return;
+    const outcome = JSON.stringify(outcomeShape.parse(message));
+    await this.shared.add(this.key('outcome', id), outcome, Math.ceil(this.seconds));
   }
 
   private async outcomeOf(
@@ -85,12 +72,7 @@ export class Relay {
     return undefined;
   }
 
-  private keep(kind: 'open' | 'call', id: RequestId, value: string): Promise<void> {
-    return this.shared.set(this.key(kind, id), value, Math.ceil(this.seconds));
-  }
-
-  /** The host chooses a call's id, so its length is not ours to trust. */
-  private key(kind: 'open' | 'call' | 'outcome', id: RequestId): string {
+  private key(kind: 'open' | 'outcome', id: RequestId): string {
     const digest = createHash('sha256').update(JSON.stringify([this.session, id]));
     return `question:1:${this.caller}:${kind}:${digest.digest('base64url')}`;
   }
