@@ -13,7 +13,10 @@ const CARD_PAGE = 'src/adapters/driving/mcp/card-page';
 const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-main'.split(' ');
 
 /** Each is started by its name, from a file beside it. */
-const WORKERS = { 'xls-worker': 'src/adapters/driven/tables/xls-worker.ts' };
+const WORKERS = {
+  'xls-worker': 'src/adapters/driven/tables/xls-worker.ts',
+  'sqlite-worker': 'src/adapters/driven/sqlite/sqlite-worker.ts',
+};
 
 function esModules({ external, plugins, output, ...options }) {
   return build({
@@ -123,6 +126,9 @@ const [bundles] = await Promise.all([
   Promise.all([programs(), library(), compiler(), writeCard()]),
   types?.emitDeclarations(),
 ]);
+// SQLite looks for its program beside its worker.
+for (const folder of [PROGRAMS, 'dist/library'])
+  cpSync('node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm', `${folder}/sqlite3.wasm`);
 describePlugins(PROGRAMS);
 await writeListing();
 writeFileList();

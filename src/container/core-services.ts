@@ -27,6 +27,7 @@ function pipelineParts(services: ResolutionContext): CallParts {
     releases: services.get(TOKENS.releases),
     disk: services.get(TOKENS.disk),
     tables: services.get(TOKENS.tables),
+    sql: services.get(TOKENS.sql),
     bookshelf: services.get(TOKENS.bookshelf),
     legacy: services.get(TOKENS.legacy),
     sources: services.get(TOKENS.sources),

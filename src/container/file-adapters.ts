@@ -4,6 +4,7 @@ import { tables } from '../adapters/driven/tables/tables.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
+import type { SqlEngine } from '../domain/ports/sql.js';
 import { PACKAGE_ROOT } from '../settings/package-info.js';
 import type { Settings } from '../settings/settings.js';
 import { TOKENS, type Ports } from './tokens.js';
@@ -46,6 +47,16 @@ const disks = ({ SUPPA_FILE_ROOTS: roots }: Settings, ownHome: string): Ports['d
 });
 
 /** The user's own files. */
+function lazySql(): SqlEngine {
+  let engine: SqlEngine | undefined;
+  return {
+    async open(...given) {
+      const { sqliteEngine } = await import('../adapters/driven/sqlite/sqlite-engine.js');
+      return (engine ??= sqliteEngine()).open(...given);
+    },
+  };
+}
+
 export const fileAdapters = new ContainerModule(({ bind }) => {
   bind(TOKENS.disk).toResolvedValue(disks, [TOKENS.settings, TOKENS.home]);
   bind(TOKENS.bookshelf).toResolvedValue(
@@ -53,5 +64,6 @@ export const fileAdapters = new ContainerModule(({ bind }) => {
     [TOKENS.settings],
   );
   bind(TOKENS.tables).toConstantValue(tables);
+  bind(TOKENS.sql).toConstantValue(lazySql());
   bind(TOKENS.sources).toConstantValue(lazySources);
 });

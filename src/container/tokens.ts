@@ -19,6 +19,7 @@ import type { Logger } from '../domain/ports/logger.js';
 import type { Releases } from '../domain/ports/releases.js';
 import type { SignInPage } from '../domain/ports/sign-in-page.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
+import type { SqlEngine } from '../domain/ports/sql.js';
 import type { SuppaConnector } from '../domain/ports/suppa-api.js';
 import type { Tables } from '../domain/ports/tables.js';
 import type { SharedValues } from '../domain/ports/team-store.js';
@@ -35,6 +36,7 @@ export interface Ports {
   releases: Releases;
   disk: CallParts['disk'];
   tables: Tables;
+  sql: SqlEngine;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -56,6 +58,7 @@ export const PORTS: { [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = 
   releases: token('releases'),
   disk: token('disk'),
   tables: token('tables'),
+  sql: token('sql'),
   bookshelf: token('bookshelf'),
   sources: token('sources'),
   legacy: token('legacy'),

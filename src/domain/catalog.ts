@@ -1,3 +1,4 @@
+import { ANALYSIS_TOOLSET } from './operations/analysis/analysis-toolset.js';
 import { AUTOMATIONS_TOOLSET } from './operations/automations/automations-toolset.js';
 import { BULK_TOOLSET } from './operations/bulk/bulk-toolset.js';
 import { CUSTOM_FIELDS_TOOLSET } from './operations/custom-fields/custom-fields-toolset.js';
@@ -19,6 +20,7 @@ export const CATALOG = [
   ...TASKS_TOOLSET,
   ...RECORDS_TOOLSET,
   ...BULK_TOOLSET,
+  ...ANALYSIS_TOOLSET,
   ...DOCS_TOOLSET,
   ...FILES_TOOLSET,
   ...SCHEMA_TOOLSET,

@@ -23,7 +23,22 @@ async function scans({ folder, suppa }) {
     join(folder, 'out.csv'),
   );
   check('The rows exported', saved.value.rows, DEALS);
+  const joined = await suppa(
+    'query',
+    'select name, count(*) as deals, sum(amount) from Deals left join Companies c on c.id = company group by name',
+  );
+  check(
+    'The deals joined',
+    joined.value.reduce((all, { deals }) => all + deals, 0),
+    DEALS,
+  );
   return [
+    {
+      figure: 'A grouped join of them, as a multiple of the sum',
+      value: joined.seconds / sum.seconds,
+      atMost: 1.75,
+    },
+    { figure: '  peak MB', value: joined.peakMb, atMost: 300 },
     { figure: 'Seconds, a sum over 100,000 rows', value: sum.seconds, atMost: 5 },
     { figure: 'Seconds, their export', value: saved.seconds, atMost: 7 },
     { figure: '  peak MB', value: saved.peakMb, atMost: 200 },

@@ -242,6 +242,15 @@ test('a card is told of groups that did not fit the answer', async () => {
     expect((await texts('.warning'))[0]).toMatch(/groups 1–3\. The others were cut off/);
   });
 
+  test('a query is a chart where it has labels and numbers, and otherwise a table', async () => {
+    await show('query', { sql: 'select stage, 1000.5 * id as Виручка from Deals where id <= 2' });
+    expect(await texts('tr')).toEqual(['Proposal 1,000.50', 'Negotiation 2,001.00']);
+    expect(await card.locator('.bar').count()).toBe(2);
+    await show('query', { sql: `select id, amount, stage, '<b>' as note from Deals where id = 1` });
+    expect(await texts('tr')).toEqual(['id Amount Stage note', '1 15,084.59 Proposal <b>']);
+    await expectReadable('query');
+  });
+
   test('a negative bar runs left of zero, and quarters keep their order', async () => {
     const deal = (closedAt, amount) => ({
       title: 'Sign',

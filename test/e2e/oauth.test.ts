@@ -176,10 +176,10 @@ test('a grant to write reaches data alone, and one to administer the schema too'
     const { code } = await agent.fails(name, { ...SAMPLE_CALLS[name], ...consenting });
     expect([name, code]).toEqual([name, 'refused_by_policy']);
   }
-  const byRecord = { entity_name: 'Automations', fields_json: { name: 'x' } };
+  const byRecord = { entity_name: 'Forms', fields_json: { name: 'x' } };
   expect((await agent.fails('create_record', byRecord)).next).toContain('administer');
   expect(tenant.writes()).toEqual([]);
-  const entity = { ...SAMPLE_CALLS.create_entity, confirm: true };
+  const entity = SAMPLE_CALLS.create_entity;
   expect((await (await agentFor(admin)).insist('create_entity', entity)).isError).toBe(false);
   expect(tenant.writes()).not.toEqual([]);
 });
@@ -348,6 +348,7 @@ describe("Suppa's token", () => {
     [403, '<html><body>Request blocked</body></html>'],
     [401, '<!DOCTYPE html><title>Sign in to the proxy</title>'],
     [403, 'error code: 1020'],
+    [403, ''],
   ])("is kept through a firewall's %i at a renewal: %s", async (status, body) => {
     const { refreshToken } = await tenant.signIn();
     const soon = tenant.sandbox.tokenFor(1, new Date(Date.now() + 50_000));

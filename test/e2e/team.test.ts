@@ -116,6 +116,7 @@ function testAdministration(team) {
       ['in'],
     ]);
     expect(await rowsOf('3')).toMatchObject([{ access: 'blocked' }]);
+    expect((await team.suppa('revoke', '3', '--confirm')).stderr).toContain('cannot sign in');
     const again = newHost();
     await expect(team.connect(again)).rejects.toThrow('Unauthorized');
     const visit = formBrowser(team.front.origin);
@@ -149,6 +150,11 @@ function testAdministration(team) {
     expect(await team.stored()).not.toMatch(/Таємна|Launch the new|update_task/);
 
     const { SUPPA_HTTP_SECRET: SUPPA_HTTP_OLD_SECRET } = team.settings;
+    await team.restart({
+      SUPPA_HTTP_SECRET: NEXT_SECRET,
+      SUPPA_PUBLIC_URL: 'https://mistyped.test',
+    });
+    expect(team.front.replicas.flatMap(({ log }) => log).join()).toContain('SUPPA_HTTP_OLD_SECRET');
     await team.restart({ SUPPA_HTTP_SECRET: NEXT_SECRET, SUPPA_HTTP_OLD_SECRET });
     await team.restart({ SUPPA_HTTP_SECRET: NEXT_SECRET });
     moveClock(61 * MINUTE);

@@ -33,6 +33,8 @@ export const SAMPLE_CALLS = {
   use_tenant: { tenant: 'http://127.0.0.1:9' },
   import_records: { entity_name: 'Deals', content: 'code,title\nS-1,Sample', key_fields: 'code' },
   export_records: { ...EXAMPLES.export_records, ...output(`${process.pid}.csv`) },
+  query: { sql: 'select c.name, sum(amount) from Deals join Companies c on c.id = company' },
+  export_report: { ...EXAMPLES.export_report, ...output(`${process.pid}-report.xlsx`) },
   copy_records: {
     ...EXAMPLES.copy_records,
     source: STAGING.url,

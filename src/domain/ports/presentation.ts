@@ -36,6 +36,8 @@ export type Presentation = {
 /** What people call one key of a chart's rows. `values` has the titles of an enum's values. */
 export type LegendColumn = {
   title: string;
+  /** Of a query's column: it names a row, is drawn, or is only shown in the table. */
+  role?: 'label' | 'measure' | 'detail' | undefined;
   decimals?: number | undefined;
   values?: Record<string, string> | undefined;
 };

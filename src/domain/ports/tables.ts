@@ -41,11 +41,21 @@ export interface TableLayout {
   format: 'csv' | 'xlsx' | 'jsonl';
   columns: string[];
   delimiter: string;
-  /** The columns, by place, that hold ISO times, and the zone in which a workbook shows them. */
-  times?: { columns: number[]; zone: string };
+  /** By place, for a workbook. */
+  formats?: (ColumnFormat | undefined)[] | undefined;
 }
 
-/** A `Date` stands for a day with no time. */
+/** Numbers with so many places, ISO times to be shown in a zone, or dates that have a time of day. */
+export type ColumnFormat = { places: number } | { zone: string } | 'minutes';
+
+export interface Sheet extends Pick<TableLayout, 'columns' | 'formats'> {
+  name: string;
+  /** A last row, with the sums of some columns. */
+  totals?: { label: string; sums: (number | undefined)[] } | undefined;
+  pages: AsyncIterable<Cell[][]>;
+}
+
+/** A `Date` stands for a day, or for what a clock shows, in UTC. */
 export type Cell = Json | Date;
 
 export interface Tables {
@@ -53,4 +63,5 @@ export interface Tables {
   read(source: TableSource): Promise<TableReading[]>;
   /** Text stays text, whatever it starts with. */
   write(layout: TableLayout, pages: AsyncIterable<Cell[][]>): Bytes;
+  writeWorkbook(sheets: Sheet[]): Bytes;
 }

@@ -32,7 +32,7 @@ export async function oauthAccess(
     { logger, audit: container.get(TOKENS.audit) },
     true,
   );
-  await resealAll(settings, state);
+  await resealAll(settings, state, logger);
   const { store, secrets, values, cipher, signIns } = state;
   container.rebind(TOKENS.locks).toConstantValue(store.locks);
   const pages = serverPages(tenantOrigin, true);

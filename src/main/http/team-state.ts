@@ -7,7 +7,7 @@ import {
   type Secrets,
 } from '../../adapters/driving/oauth/sealed-values.js';
 import { idOf, SignIns, type AccessLog } from '../../adapters/driving/oauth/sign-ins.js';
-import { noServerHere } from '../../adapters/driving/oauth/team-roster.js';
+import { noServerHere, TeamRoster } from '../../adapters/driving/oauth/team-roster.js';
 import { messageOf, SuppaError } from '../../domain/base/errors.js';
 import type { AuditLog } from '../../domain/ports/audit-log.js';
 import type { Logger } from '../../domain/ports/logger.js';
@@ -17,6 +17,8 @@ import { homeFolder, type Settings } from '../../settings/settings.js';
 const KEPT_SECRET = 'secret';
 /** Under the secret in use, once nothing is left under another. The number is that of the team's formats. */
 const IS_SEALED = 'sealed 2';
+const UNOPENED =
+  'The store holds sign-ins or blocks of another secret, public URL or tenant, which do not count here. If the secret has changed, give the earlier one in SUPPA_HTTP_OLD_SECRET.';
 const LONGEST_RESEALING_MS = 30 * 60_000;
 
 /** The server and its tenant. A server that is pointed at another tenant must not find this one's tokens. */
@@ -124,14 +126,19 @@ export async function openTeamState(
 /** Encrypts the journals of an earlier release, and moves all that an earlier secret sealed under the one in use. */
 export async function resealAll(
   settings: Settings,
-  { store, secrets, values, cipher }: TeamState,
+  { store, secrets, values, cipher, signIns }: TeamState,
+  logger: Logger,
 ): Promise<void> {
   async function reseal(): Promise<void> {
     if (secrets.length === 1 && (await values.get(IS_SEALED)) !== undefined) return;
-    await values.reseal();
+    const moved = await values.reseal();
+    if ((await values.countStrangers()) > 0) logger.log('warn', UNOPENED);
     const isWhole = await store.rewriteJournals(cipher.reseal);
     // A change that another process is still writing is left to the next start.
     await (isWhole ? values.set(IS_SEALED, '', LIFETIMES.forGood) : values.remove(IS_SEALED));
+    if (moved === 0) return;
+    // A person may have signed in while their block was under a secret that the server lacked.
+    await new TeamRoster(values, signIns).enforceBlocks();
     if (isWhole && settings.SUPPA_HTTP_SECRET !== undefined) await store.values.remove(KEPT_SECRET);
   }
   await store.locks.hold('reseal', reseal, AbortSignal.timeout(LONGEST_RESEALING_MS));

@@ -49,7 +49,14 @@ async function serveTeam(listing: ListedTool[], flags: HttpFlags): Promise<never
   }
 }
 
+/** Gemini CLI may pass `$HTTPS_PROXY` as it stands, where the user has no such variable. */
+function dropUnfilledVariables(): void {
+  for (const [name, value] of Object.entries(process.env))
+    if (value === `$${name}`) Reflect.deleteProperty(process.env, name);
+}
+
 export async function main(listing: ListedTool[]): Promise<void> {
+  dropUnfilledVariables();
   let flags;
   try {
     flags = parseArgs({ options: OPTIONS }).values;

@@ -77,7 +77,7 @@ function refusal(
   // The platform refuses in JSON. Taking a firewall's refusal for its own would end a good sign-in.
   const isForeign =
     attempted.name === 'refresh'
-      ? /^\s*[^\s{]/.test(text) && status !== 404
+      ? (/^\s*[^\s{]/.test(text) && status !== 404) || (text.trim() === '' && status === 403)
       : isPage(text) && [401, 403].includes(status);
   if (isForeign)
     return new SuppaError(

@@ -8,8 +8,12 @@ export const tables: Tables = {
     return (await import('./json.js')).readJson(source);
   },
   async *write(layout, pages) {
-    if (layout.format === 'xlsx') yield* (await import('./write-xlsx.js')).writeXlsx(layout, pages);
+    if (layout.format === 'xlsx')
+      yield* tables.writeWorkbook([{ ...layout, name: 'Records', pages }]);
     else if (layout.format === 'csv') yield* (await import('./csv.js')).writeCsv(layout, pages);
     else yield* (await import('./json.js')).writeJsonLines(layout, pages);
+  },
+  async *writeWorkbook(sheets) {
+    yield* (await import('./write-xlsx.js')).writeXlsx(sheets);
   },
 };

@@ -1,65 +1,89 @@
-import { writeXlsxStream, type ColumnDef } from 'hucre/xlsx';
-import { invalidArgument } from '../../../domain/base/errors.js';
-import type { Cell, TableLayout } from '../../../domain/ports/tables.js';
-import { fitsSheet, SheetTimes } from './sheet-times.js';
+import { Zip, ZipDeflate } from 'fflate';
+import type { Bytes } from '../../../domain/ports/files-api.js';
+import type { Sheet } from '../../../domain/ports/tables.js';
+import { sheetXml, xmlText } from './write-sheet.js';
+import { SHEET_NAMESPACE, XlsxStyles } from './xlsx-styles.js';
 
-const LONGEST_CELL = 32_767;
-/** An import reads milliseconds only from a cell that shows them. */
-const TIME_FORMAT = 'yyyy-mm-dd hh:mm:ss.000';
-const DAY_LENGTH = 'yyyy-mm-dd'.length;
-/** In characters. The narrowest still holds a date or a sum, which Excel would show as ####. */
-const [NARROWEST, WIDEST, PADDING] = [12, 60, 2];
+// The libraries that stream a workbook write one sheet, with no filter and no formula.
 
-type SheetValue = string | number | boolean | Date | null;
+const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
+const RELATIONS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+const TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 
-function sheetValue(cell: Cell): SheetValue {
-  if (cell instanceof Date) return fitsSheet(cell) ? cell : cell.toISOString().slice(0, DAY_LENGTH);
-  if (cell === null || typeof cell === 'number' || typeof cell === 'boolean') return cell;
-  const text = typeof cell === 'string' ? cell : JSON.stringify(cell);
-  // XLSX spells a control character as _x0001_, so text that looks like that needs an escape.
-  if (text.length <= LONGEST_CELL) return text.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
-  throw invalidArgument(
-    `A value has ${text.length} characters, and an XLSX cell holds ${LONGEST_CELL}.`,
-    'Export to .csv, or leave that field out.',
+type Part = [path: string, xml: AsyncIterable<string> | string[]];
+
+const relationsOf = (targets: [kind: string, path: string][]): string[] => [
+  `<Relationships xmlns="${PACKAGE}/relationships">`,
+  ...targets.map(
+    ([kind, path], at) =>
+      `<Relationship Id="rId${at + 1}" Type="${RELATIONS}/${kind}" Target="${path}"/>`,
+  ),
+  '</Relationships>',
+];
+
+const typesOf = (paths: string[]): string[] => [
+  `<Types xmlns="${PACKAGE}/content-types">`,
+  '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>',
+  '<Default Extension="xml" ContentType="application/xml"/>',
+  `<Override PartName="/xl/workbook.xml" ContentType="${TYPE}.sheet.main+xml"/>`,
+  `<Override PartName="/xl/styles.xml" ContentType="${TYPE}.styles+xml"/>`,
+  ...paths.map((path) => `<Override PartName="/xl/${path}" ContentType="${TYPE}.worksheet+xml"/>`),
+  '</Types>',
+];
+
+/** Excel knows a sheet's filter by a hidden name. */
+function workbookOf(sheets: Sheet[], filtered: string[]): string[] {
+  const places = sheets.map(
+    ({ name }, at) =>
+      `'${xmlText(name.replaceAll("'", "''"))}'!${filtered[at]?.replace(/[A-Z]+|\d+/g, '$$$&') ?? ''}`,
   );
+  return [
+    `<workbook xmlns="${SHEET_NAMESPACE}" xmlns:r="${RELATIONS}"><bookViews><workbookView/></bookViews><sheets>`,
+    ...sheets.map(
+      ({ name }, at) => `<sheet name="${xmlText(name)}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`,
+    ),
+    '</sheets><definedNames>',
+    ...places.map(
+      (place, at) =>
+        `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">${place}</definedName>`,
+    ),
+    '</definedNames></workbook>',
+  ];
 }
 
-function columnFor(values: SheetValue[], isTime: boolean): ColumnDef {
-  const longest = values.reduce<number>(
-    (most, value) => Math.max(most, value instanceof Date ? DAY_LENGTH : `${value ?? ''}`.length),
-    isTime ? TIME_FORMAT.length : 0,
-  );
-  const width = Math.min(Math.max(longest + PADDING, NARROWEST), WIDEST);
-  return isTime ? { width, numFmt: TIME_FORMAT } : { width };
+/** Each is made only when its turn comes, since the last two depend on what the sheets held. */
+function* partsOf(sheets: Sheet[]): Generator<Part> {
+  const [styles, filtered] = [new XlsxStyles(), new Array<string>()];
+  const pathOf = (at: number): string => `worksheets/sheet${at + 1}.xml`;
+  const paths = sheets.map((_sheet, at) => pathOf(at));
+  async function* xmlOf(sheet: Sheet): AsyncGenerator<string> {
+    filtered.push(yield* sheetXml(sheet, styles));
+  }
+  yield ['[Content_Types].xml', typesOf(paths)];
+  yield ['_rels/.rels', relationsOf([['officeDocument', 'xl/workbook.xml']])];
+  const targets = paths.map((path): [string, string] => ['worksheet', path]);
+  yield ['xl/_rels/workbook.xml.rels', relationsOf([...targets, ['styles', 'styles.xml']])];
+  for (const [at, sheet] of sheets.entries()) yield [`xl/${pathOf(at)}`, xmlOf(sheet)];
+  yield ['xl/workbook.xml', workbookOf(sheets, filtered)];
+  yield ['xl/styles.xml', [styles.xml]];
 }
 
-export async function* writeXlsx(
-  { columns: names, times }: TableLayout,
-  pages: AsyncIterable<Cell[][]>,
-): AsyncGenerator<Uint8Array> {
-  const clock = new SheetTimes(times?.zone ?? 'UTC');
-  const timeColumns = new Set(times?.columns);
-  const valueOf = (cell: Cell, at: number): SheetValue =>
-    sheetValue(typeof cell === 'string' && timeColumns.has(at) ? clock.cell(cell) : cell);
-  async function* sheetPages(): AsyncGenerator<SheetValue[][], undefined> {
-    for await (const page of pages) yield page.map((cells) => cells.map(valueOf));
+export async function* writeXlsx(sheets: Sheet[]): Bytes {
+  const written: Uint8Array[] = [];
+  const archive = new Zip((error, chunk) => {
+    if (error) throw error;
+    written.push(chunk);
+  });
+  for (const [path, xml] of partsOf(sheets)) {
+    const file = new ZipDeflate(path, { level: 2 });
+    archive.add(file);
+    file.push(Buffer.from('<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'));
+    for await (const text of xml) {
+      file.push(Buffer.from(text));
+      yield* written.splice(0);
+    }
+    file.push(new Uint8Array(), true);
   }
-  const rest = sheetPages();
-  try {
-    // Widths stand before the rows in the file, so the first page alone decides them.
-    const first = [names.map(sheetValue), ...((await rest.next()).value ?? [])];
-    const columns = names.map((_name, at) =>
-      columnFor(
-        first.map((row) => row[at] ?? null),
-        timeColumns.has(at),
-      ),
-    );
-    const rows = async function* (): AsyncGenerator<SheetValue[]> {
-      yield* first;
-      for await (const page of rest) yield* page;
-    };
-    yield* writeXlsxStream(rows(), { name: 'Records', columns, freezePane: { rows: 1 } });
-  } finally {
-    await rest.return(undefined);
-  }
+  archive.end();
+  yield* written;
 }

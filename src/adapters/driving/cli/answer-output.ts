@@ -76,7 +76,7 @@ export async function prepareOutput(
   given: Flags,
   io: Io,
 ): Promise<Output> {
-  const isFile = given.output_path === '-' && operation.changesMachine === true;
+  const isFile = given.output_path === '-';
   assertTheyFit(operation, flags, isFile);
   const { jq, fields, pretty } = flagsFor(operation, flags);
   // An operation's own `--format json` means JSON here too.

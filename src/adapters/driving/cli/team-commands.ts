@@ -24,12 +24,13 @@ const UNBLOCK_FLAGS = {
   ...LIST_FLAGS,
   confirm: Flags.boolean({
     aliases: ['yes'],
+    default: false,
     summary: 'Do it, instead of showing whom it concerns',
   }),
 };
 const REVOKE_FLAGS = {
   ...UNBLOCK_FLAGS,
-  block: Flags.boolean({ summary: 'Also keep them from signing in again' }),
+  block: Flags.boolean({ default: false, summary: 'Also keep them from signing in again' }),
 };
 
 const PERSON = {
@@ -80,20 +81,17 @@ export function teamCommands(withTeam: WithTeam): Record<string, Runnable> {
 
     async run(): Promise<void> {
       const person = takePerson(this.argv);
-      const {
-        tenant,
-        confirm = false,
-        block = false,
-        ...layout
-      } = await this.readFlags(REVOKE_FLAGS);
+      const { tenant, confirm, block, ...layout } = await this.readFlags(REVOKE_FLAGS);
       const ended = await withTeam(this.io, tenant, (team) =>
         team.revoke(person, { isBlocked: block, isConfirmed: confirm }),
       );
       this.io.stdout.write(await printed(this.io, ended, layout));
-      const next = block
-        ? 'They cannot sign in until suppa team unblock.'
-        : 'They can sign in again, unless you add --block.';
-      conclude(this.io, confirm, `Connections ended: ${ended.length}. ${next}`);
+      const connections = ended.filter(({ access }) => access !== 'blocked');
+      const next =
+        connections.length < ended.length
+          ? 'They cannot sign in until suppa team unblock.'
+          : 'They can sign in again, unless you add --block.';
+      conclude(this.io, confirm, `Connections ended: ${connections.length}. ${next}`);
     }
   }
 
@@ -106,7 +104,7 @@ export function teamCommands(withTeam: WithTeam): Record<string, Runnable> {
 
     async run(): Promise<void> {
       const person = takePerson(this.argv);
-      const { tenant, confirm = false, ...layout } = await this.readFlags(UNBLOCK_FLAGS);
+      const { tenant, confirm, ...layout } = await this.readFlags(UNBLOCK_FLAGS);
       const lifted = await withTeam(this.io, tenant, (team) => team.unblock(person, confirm));
       this.io.stdout.write(await printed(this.io, lifted, layout));
       conclude(this.io, confirm, 'The block is lifted.');

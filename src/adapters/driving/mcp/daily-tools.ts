@@ -5,6 +5,6 @@
 export const DAILY_TOOLS = `search fetch undo
   my_work search_tasks get_task create_task create_tasks update_task update_tasks close_task add_comment
   read_page create_page write_page edit_page
-  search_entities describe_entity search_records aggregate_records create_record update_record`.split(
+  search_entities describe_entity search_records aggregate_records query create_record update_record`.split(
   /\s+/,
 );

@@ -15,6 +15,7 @@ const USE = `Use
 - suppa_undo reverses a change.
 - suppa_my_work shows the user's day. Task tools take people, projects and stages by name, or "me".
 - For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.
+- For joins, rankings, ratios and reconciling with a file use suppa_query.
 - For files of rows use suppa_import_records and suppa_export_records.
 - Pages are Markdown: suppa_search_docs, suppa_read_page, suppa_write_page.
 - After editing *.entity.ts or *.seed.ts, run suppa_validate_entity_code.

@@ -10,6 +10,7 @@ const AREAS: Record<string, string> = {
   session: 'diagnostics',
   find: 'recent activity',
   bulk: 'import, export and batches',
+  analysis: 'reports',
 };
 
 /** The tools that a short listing leaves out, and the words that lead an agent to them. */

@@ -98,9 +98,22 @@ export class SealedValues implements SharedValues {
       }
   }
 
-  /** Moves every value of an earlier secret under the one in use, with the time that it has left. */
-  async reseal(): Promise<void> {
+  /** How many values no secret opens. */
+  async countStrangers(): Promise<number> {
+    let count = 0;
+    for await (const { value } of this.store.everyValue()) {
+      const opened = await Promise.all(
+        [this.current, ...this.earlier].map((seal) => seal.open(value)),
+      );
+      if (value.includes('.') && !opened.some(Boolean)) count += 1;
+    }
+    return count;
+  }
+
+  /** Moves every value of an earlier secret under the one in use, with the time that it has left. It gives their number. */
+  async reseal(): Promise<number> {
     const { current, store } = this;
+    let moved = 0;
     for (const seal of this.earlier)
       for await (const { value: sealed, seconds } of store.everyValue()) {
         const { key, value } = (await seal.open(sealed)) ?? {};
@@ -113,7 +126,9 @@ export class SealedValues implements SharedValues {
         // A sign-in that was ended meanwhile must not come back.
         const hasEnded = isMoved && (await this.under(seal, key)) === undefined;
         await this.removeUnder(hasEnded ? [current] : [seal], key);
+        moved += 1;
       }
+    return moved;
   }
 
   private async under(seal: Seal, key: string): Promise<string | undefined> {

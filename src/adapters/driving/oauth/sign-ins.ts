@@ -110,13 +110,14 @@ export class SignIns {
       await this.values.set(`${LAST_USE} ${id}`, new Date(now).toISOString(), LIFETIMES.idle);
   }
 
-  end(id: string, why: Ending): Promise<void> {
+  /** `host` is for a sign-in that does not name its own. */
+  end(id: string, why: Ending, host?: string): Promise<void> {
     return this.inTurn(id, async () => {
       const signIn = await this.read(id);
       // A page that was left open cannot take back what another tab has allowed.
       if (!signIn || (why === 'cancelled' && signIn.host !== undefined)) return;
       await this.values.remove(keyOf(id));
-      await this.log('revoke', signIn, why);
+      await this.log('revoke', { ...signIn, host: signIn.host ?? host }, why);
     });
   }
 

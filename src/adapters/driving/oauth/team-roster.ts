@@ -37,7 +37,7 @@ export class TeamRoster implements TeamAdministration {
   ): Promise<TeamMember[]> {
     const all = await this.entries();
     const stranger =
-      isBlocked && /^\d+$/.test(person)
+      isBlocked && /^[1-9]\d*$/.test(person)
         ? { key: `user ${person}`, name: `User ${person}` }
         : undefined;
     const owner = ownerNamed(all, person, stranger);
@@ -45,9 +45,15 @@ export class TeamRoster implements TeamAdministration {
       entries.filter((entry) => entry.owner.key === owner.key);
     if (isConfirmed && isBlocked) await this.signIns.block(owner);
     // Read again, since the person may have connected once more before the block.
-    for (const { id } of isConfirmed ? own(await this.entries()) : [])
-      if (id !== undefined) await this.signIns.end(id, 'revoked_by_administrator');
-    return membersOf(own(all).filter(({ id }) => id !== undefined));
+    if (isConfirmed) await this.end(own(await this.entries()));
+    const isNewBlock = isBlocked && own(all).every(({ id }) => id !== undefined);
+    return membersOf([...own(all), ...(isNewBlock ? [blockOf(owner)] : [])]);
+  }
+
+  async enforceBlocks(): Promise<void> {
+    const all = await this.entries();
+    const blocked = all.flatMap(({ id, owner }) => (id === undefined ? owner.key : []));
+    await this.end(all.filter(({ owner }) => blocked.includes(owner.key)));
   }
 
   async unblock(person: string, isConfirmed: boolean): Promise<TeamMember[]> {
@@ -55,6 +61,12 @@ export class TeamRoster implements TeamAdministration {
     const owner = ownerNamed(blocks, person);
     if (isConfirmed) await this.signIns.unblock(owner);
     return membersOf(blocks.filter((entry) => entry.owner.key === owner.key));
+  }
+
+  private async end(entries: Entry[]): Promise<void> {
+    for (const { id, member } of entries)
+      if (id !== undefined)
+        await this.signIns.end(id, 'revoked_by_administrator', member?.host ?? undefined);
   }
 
   private async entries(): Promise<Entry[]> {
@@ -87,24 +99,22 @@ export class TeamRoster implements TeamAdministration {
       };
       return { id, owner, member };
     });
-    const blocks = [...of(BLOCK)].map(([key, name]): Entry => {
-      const owner = { key, name };
-      return {
-        id: undefined,
-        owner,
-        member: {
-          person: name,
-          id: idOf(owner),
-          host: null,
-          access: 'blocked',
-          connected: null,
-          last_use: null,
-        },
-      };
-    });
-    return [...connections, ...blocks];
+    return [...connections, ...[...of(BLOCK)].map(([key, name]) => blockOf({ key, name }))];
   }
 }
+
+const blockOf = (owner: Owner): Entry => ({
+  id: undefined,
+  owner,
+  member: {
+    person: owner.name,
+    id: idOf(owner),
+    host: null,
+    access: 'blocked',
+    connected: null,
+    last_use: null,
+  },
+});
 
 const membersOf = (entries: Entry[]): TeamMember[] =>
   entries

@@ -24,6 +24,7 @@ const PERIOD_FORMATS: Record<Period, string> = {
   year: 'yyyy',
 };
 
+const DAY_MS = 86_400_000;
 const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
 const DAY_AND_CLOCK = /^(.{1,40}?),? (?:(?:at|о|об) )?(\d{1,2}:\d\d)$/;
 const IN_UTC = /(?:z|[+-]00(?::?00)?)$/;
@@ -50,6 +51,9 @@ export function dateOf({ inUtc, start }: Moment): string {
 
 /** Reads and names days in one zone, whatever the zone of the process. */
 export class Calendar {
+  /** By UTC day, since asking a zone is slow. */
+  private readonly offsets = new Map<number, number>();
+
   constructor(
     readonly now: Date,
     readonly zone: string,
@@ -70,6 +74,14 @@ export class Calendar {
   /** For a sentence: `2027-01-21 23:59`. */
   clockTime(ms: number): string {
     return this.fromIso(new Date(ms).toISOString()).toFormat('yyyy-MM-dd HH:mm');
+  }
+
+  /** What the zone's clocks show at an instant, as if that were UTC. Both are in milliseconds. */
+  wallClock(ms: number): number {
+    const day = Math.floor(ms / DAY_MS);
+    const offset = this.offsetOn(day);
+    const isSteady = offset === this.offsetOn(day + 1);
+    return ms + (isSteady ? offset : DateTime.fromMillis(ms, this.options).offset) * 60_000;
   }
 
   /** As the zone's clocks show it, with their offset: `2027-01-21T23:59+02:00`. */
@@ -106,6 +118,12 @@ export class Calendar {
   private get options(): { zone: string; locale: string } {
     // Naming a locale spares luxon a slow look at the system's.
     return { zone: this.zone, locale: 'en-US' };
+  }
+
+  private offsetOn(day: number): number {
+    const offset = this.offsets.get(day) ?? DateTime.fromMillis(day * DAY_MS, this.options).offset;
+    this.offsets.set(day, offset);
+    return offset;
   }
 
   private fromIso(iso: string): DateTime<true> | DateTime<false> {

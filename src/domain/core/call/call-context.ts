@@ -8,6 +8,7 @@ import type { LegacyApi } from '../../ports/legacy-api.js';
 import type { LocalFiles } from '../../ports/local-files.js';
 import type { RecordReader } from '../../ports/records-api.js';
 import type { SourceReader } from '../../ports/source-reader.js';
+import type { SqlEngine } from '../../ports/sql.js';
 import type { Identity } from '../../ports/suppa-api.js';
 import type { Tables } from '../../ports/tables.js';
 import type { PreviewStore } from '../../ports/team-store.js';
@@ -92,6 +93,7 @@ export interface FileContext extends PlanContext {
   /** This machine's files. Over MCP they obey SUPPA_FILE_ROOTS. */
   disk: LocalFiles;
   tables: Tables;
+  sql: SqlEngine;
   bookshelf: Bookshelf;
   sources: SourceReader;
   showImage: (image: Image) => void;

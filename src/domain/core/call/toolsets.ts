@@ -10,6 +10,7 @@ export const TOOLSETS = [
   'tasks',
   'records',
   'bulk',
+  'analysis',
   'docs',
   'files',
   ...STRUCTURE_TOOLSETS,

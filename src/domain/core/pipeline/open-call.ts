@@ -11,6 +11,7 @@ import type { Logger } from '../../ports/logger.js';
 import type { Person } from '../../ports/person.js';
 import type { Query, Row } from '../../ports/records-api.js';
 import type { SourceReader } from '../../ports/source-reader.js';
+import type { SqlEngine } from '../../ports/sql.js';
 import type { CallScope, SuppaApi } from '../../ports/suppa-api.js';
 import type { Tables } from '../../ports/tables.js';
 import type { PreviewStore } from '../../ports/team-store.js';
@@ -22,9 +23,9 @@ import { Choices } from '../policy/approval.js';
 import { EntityLists } from '../policy/entity-lists.js';
 import { visibleApi } from '../policy/visible-api.js';
 import { VisibleSchemas } from '../policy/visible-schemas.js';
+import { ExactReader } from '../read/exact/exact-reader.js';
 import { explainingReads } from '../read/explain-refusals.js';
 import { withNumbers } from '../read/with-numbers.js';
-import { ExactReader } from '../read/exact/exact-reader.js';
 import type { SchemaCache } from '../schemas/schema-cache.js';
 import { Schemas } from '../schemas/schemas.js';
 import { Session, type SessionOptions, type SessionParts } from '../session/session.js';
@@ -53,6 +54,7 @@ export interface CallParts extends SessionParts {
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
   tables: Tables;
+  sql: SqlEngine;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -160,6 +162,7 @@ export async function openCall(
     files: { download: (file, variant) => api.files.download(file, variant) },
     disk: shell === 'mcp' ? disk.confined : disk.whole,
     tables: parts.tables,
+    sql: parts.sql,
     bookshelf: parts.bookshelf,
     sources: parts.sources,
     legacy: () => parts.legacy.open(signal),

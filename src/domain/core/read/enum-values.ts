@@ -10,10 +10,11 @@ import {
 import { listSome, quote } from '../../base/text/quote.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
 import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { shareATitle, titlesGiven } from './given-titles.js';
 import { readRows } from './read-rows.js';
-import { textsOf } from './titles.js';
+import { inLanguage, textsOf } from './titles.js';
 
 const MOST_VALUES = 10_000;
 
@@ -78,5 +79,19 @@ export async function findEnumValue(
     'not_found',
     `${what} has no value ${quote(given)}.`,
     `Use one of: ${listSome(rows.map(named), 30) || `(the group ${group} is empty)`}.`,
+  );
+}
+
+/** By value, in SUPPA_LANG. */
+export async function enumTitles(
+  context: ReadContext,
+  field: FieldSchema,
+): Promise<Map<string, string>> {
+  const rows = await enumValues(context, field.subType ?? field.relationTarget ?? '');
+  return new Map(
+    rows.map((row) => {
+      const value = textAt(row, 'value') ?? '';
+      return [value, inLanguage(row.title, context.language) ?? value];
+    }),
   );
 }

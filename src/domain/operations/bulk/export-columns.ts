@@ -10,7 +10,10 @@ import {
 import { isUnsafeNumber } from '../../base/text/numbers.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { entitySlots, whyNotImported } from '../../core/read/entity-slots.js';
+import { enumTitles, enumValues } from '../../core/read/enum-values.js';
 import { requirePath } from '../../core/read/field-path.js';
+import { shareATitle } from '../../core/read/given-titles.js';
+import type { Slot } from '../../core/read/slots.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
 import { writableValue } from '../../core/write/same-value.js';
 import {
@@ -24,22 +27,24 @@ import {
 import { projectionOfPath, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
-import type { Cell } from '../../ports/tables.js';
+import type { Cell, ColumnFormat } from '../../ports/tables.js';
 import { referenceTo } from './import/related-ids.js';
 import { isJsonWord } from './table/cell-values.js';
+import { Columns } from './table/columns.js';
 import { titleIndexFor } from './title-index.js';
 
 export interface ExportColumn {
   header: string;
   projection: Projection;
-  /** Its cells are instants, and not whole days. */
-  hasTimes?: boolean;
+  format?: ColumnFormat | undefined;
   /** The column's cells for a page of rows. */
   cells(rows: Row[]): Promise<Cell[]>;
 }
 
 /** Most rows point at the same few records, and working out how to name one is slow. */
 const MOST_REMEMBERED = 20_000;
+
+type Style = { isJson: boolean; hasTitles: boolean };
 
 type Named = { header: string; path: string[]; field: FieldSchema | undefined };
 
@@ -69,8 +74,9 @@ async function relationColumn(
   context: ReadContext,
   { header, path }: Named,
   field: FieldSchema,
-  isJson: boolean,
+  { isJson, hasTitles }: Style,
 ): Promise<ExportColumn> {
+  const titles = hasTitles && isEnum(field) ? await clearTitles(context, field) : undefined;
   const label = await labelField(field, context.schemas);
   const isImported = !isEnum(field) && !isJson && !whyNotImported({ name: header, path, field });
   const index = isImported ? await titleIndexFor(context, field) : undefined;
@@ -79,7 +85,7 @@ async function relationColumn(
   const references = new Map<number, string>();
   const one = (related: JsonObject): Json => {
     const [id, title] = [idOf(related) ?? 0, titleOfOne(related)];
-    if (isEnum(field) && title !== undefined) return title;
+    if (isEnum(field) && title !== undefined) return titles?.get(title) ?? title;
     if (isJson) return omitKeys(related, ['deletedAt']);
     const reference = references.get(id) ?? referenceTo(id, title, index);
     if (references.size < MOST_REMEMBERED) references.set(id, reference);
@@ -105,18 +111,40 @@ async function relationColumn(
   };
 }
 
-async function columnFor(
+function formatFor({ calendar }: ReadContext, field: FieldSchema): ColumnFormat | undefined {
+  if (isTime(field) && !isDateOnly(field)) return { zone: calendar.zone };
+  const places = field.type === 'numeric' ? field.definition.decimalPlaces : undefined;
+  return places === undefined ? undefined : { places };
+}
+
+/** A title that would not import back as the same field is not used. */
+function titledHeader(
   context: ReadContext,
-  named: Named,
-  isJson: boolean,
-): Promise<ExportColumn> {
+  columns: Columns,
+  slot: Slot | undefined,
+): string | undefined {
+  const title = slot && inLanguage(slot.field.title, context.language);
+  return title !== undefined && columns.meansOnly(title, slot) ? title : undefined;
+}
+
+/** By value. Likewise, a title that could mean another value is not used. */
+async function clearTitles(context: ReadContext, field: FieldSchema): Promise<Map<string, string>> {
+  const rows = await enumValues(context, field.subType ?? field.relationTarget ?? '');
+  const isClear = (title: string): boolean =>
+    !/[;\r\n]|^\s*$/.test(title) &&
+    rows.filter((row) => shareATitle([...textsOf(row.value), ...textsOf(row.title)], [title]))
+      .length === 1;
+  return new Map([...(await enumTitles(context, field))].filter(([, title]) => isClear(title)));
+}
+
+async function columnFor(context: ReadContext, named: Named, style: Style): Promise<ExportColumn> {
   const { header, path, field } = named;
-  if (field && targetOf(field) !== undefined) return relationColumn(context, named, field, isJson);
+  if (field && targetOf(field) !== undefined) return relationColumn(context, named, field, style);
   return {
     header,
     projection: projectionOfPath(path.join('.')),
-    hasTimes: field !== undefined && isTime(field) && !isDateOnly(field),
-    cells: async (rows) => rows.map((row) => plainCell(field, follow(row, path), isJson)),
+    format: field && formatFor(context, field),
+    cells: async (rows) => rows.map((row) => plainCell(field, follow(row, path), style.isJson)),
   };
 }
 
@@ -125,9 +153,10 @@ export async function exportColumns(
   context: ReadContext,
   entity: string,
   names: string[] | undefined,
-  isJson: boolean,
+  style: Style,
 ): Promise<ExportColumn[]> {
   const slots = await entitySlots(context, entity);
+  const importing = new Columns(entity, slots, {});
   const usual = slots
     .filter(({ name, field }) => !field.isEncrypted && name !== 'deletedAt')
     .map(({ name }) => name);
@@ -142,7 +171,13 @@ export async function exportColumns(
         { fields: projectionOfPath(header), verbatim: true },
         { limit: 1, offset: 0 },
       );
-    return columnFor(context, { header, path: slot?.path ?? header.split('.'), field }, isJson);
+    const column = await columnFor(
+      context,
+      { header, path: slot?.path ?? header.split('.'), field },
+      style,
+    );
+    const title = style.hasTitles ? titledHeader(context, importing, slot) : undefined;
+    return { ...column, header: title ?? header };
   });
   return Promise.all(columns);
 }

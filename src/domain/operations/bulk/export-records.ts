@@ -1,48 +1,24 @@
 import * as z from 'zod';
-import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
-import { entityName, localPath, overwrite, shortText } from '../../core/call/argument-types.js';
+import { hasCode, SuppaError } from '../../base/errors.js';
+import {
+  entityName,
+  flag,
+  localPath,
+  overwrite,
+  shortText,
+} from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { explainEmpty } from '../../core/read/explain-empty.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { scanRows } from '../../core/read/read-rows.js';
 import { filtersArgument } from '../../platform/filters.js';
 import { mergeProjections } from '../../platform/projection.js';
-import type { Cell, TableLayout } from '../../ports/tables.js';
-import { assertNoPath } from '../files/assert-no-path.js';
+import type { Cell } from '../../ports/tables.js';
 import { deliverFile, LARGEST_EMBEDDED_KB, type Delivered } from '../files/deliver-file.js';
 import { fileName } from '../files/given-file.js';
 import { exportColumns } from './export-columns.js';
-import { delimiterArgument, extensionOf, formatOf } from './table/file-formats.js';
-
-type Layout = Omit<TableLayout, 'columns'>;
-
-const MIME_TYPES: Record<Layout['format'], string> = {
-  csv: 'text/csv',
-  jsonl: 'application/x-ndjson',
-  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-};
-
-const mimeTypeOf = ({ format, delimiter }: Layout): string =>
-  format === 'csv' && delimiter === '\t' ? 'text/tab-separated-values' : MIME_TYPES[format];
-
-function layoutFor(path: string, delimiter: string | undefined): Layout {
-  const format = formatOf(path);
-  const extension = extensionOf(path);
-  if (format === 'json')
-    throw invalidArgument(
-      'An export is written as it is read, which JSON does not suit.',
-      "End the file's name in .jsonl.",
-    );
-  if (extension === 'xls' || extension === 'ods' || extension === 'md')
-    throw invalidArgument(
-      `.${extension} files are read, but not written.`,
-      "End the file's name in .xlsx or .csv.",
-    );
-  return {
-    format: format === 'workbook' ? 'xlsx' : format,
-    delimiter: delimiter ?? (extension === 'tsv' ? '\t' : ','),
-  };
-}
+import { delimiterArgument } from './table/file-formats.js';
+import { destinationOf, layoutFor, mimeTypeOf } from './table/table-output.js';
 
 export const exportRecords = defineOperation({
   name: 'export_records',
@@ -72,24 +48,19 @@ export const exportRecords = defineOperation({
       .optional()
       .describe('Names or paths, such as owner.position; all by default'),
     delimiter: delimiterArgument.describe('; suits Excel in Ukrainian, and brings decimal commas'),
+    titles: flag('Titles of fields and of enum values, in place of their names').default(false),
     overwrite,
   },
   async run(
-    { entity_name: entity, output_path: path, ...args },
+    { entity_name: entity, ...args },
     context,
   ): Promise<Delivered & { rows: number; columns: string[] }> {
-    assertNoPath(
-      context,
-      { output_path: path },
-      'The file then comes in the answer, as file_name.',
-    );
-    if (!context.disk.isAbsent && (path ?? args.file_name) === undefined)
-      throw invalidArgument('output_path is required.', 'Give output_path and call again.');
-    if (path !== undefined && args.file_name !== undefined)
-      throw invalidArgument('output_path and file_name both name the file.', 'Give one of them.');
-    const name = args.file_name ?? `${entity}.csv`;
-    const layout = layoutFor(path ?? name, args.delimiter);
-    const columns = await exportColumns(context, entity, args.fields, layout.format === 'jsonl');
+    const to = destinationOf(context, args, `${entity}.csv`);
+    const layout = layoutFor(to.path ?? to.name, args.delimiter);
+    const columns = await exportColumns(context, entity, args.fields, {
+      isJson: layout.format === 'jsonl',
+      hasTitles: args.titles,
+    });
     const filters = await prepareFilters(context, entity, args.filters_json);
     const fields = columns.map(({ projection }) => projection).reduce(mergeProjections, {});
     const total = await context.records.count(entity, { filters });
@@ -107,20 +78,13 @@ export const exportRecords = defineOperation({
       }
     }
     const headers = columns.map(({ header }) => header);
-    const times = {
-      columns: columns.flatMap(({ hasTimes }, at) => (hasTimes ? [at] : [])),
-      zone: context.calendar.zone,
-    };
-    const bytes = context.tables.write({ ...layout, columns: headers, times }, pages());
-    const saved = await deliverFile(
-      context,
-      { path, name, overwrite: args.overwrite },
-      {
-        bytes,
-        mimeType: mimeTypeOf(layout),
-        ifTooLarge: `Export the ${total} rows in parts with filters_json, name fewer fields, or use the suppa command.${layout.format === 'xlsx' ? '' : ' A file_name in .xlsx holds more.'}`,
-      },
-    ).catch((error: unknown) => {
+    const formats = columns.map(({ format }) => format);
+    const bytes = context.tables.write({ ...layout, columns: headers, formats }, pages());
+    const saved = await deliverFile(context, to, {
+      bytes,
+      mimeType: mimeTypeOf(layout),
+      ifTooLarge: `Export the ${total} rows in parts with filters_json, name fewer fields, or use the suppa command.${layout.format === 'xlsx' ? '' : ' A file_name in .xlsx holds more.'}`,
+    }).catch((error: unknown) => {
       if (!hasCode(error, 'cancelled')) throw error;
       throw new SuppaError(
         'cancelled',

@@ -9,6 +9,8 @@ import type { Upload } from '../../ports/files-api.js';
 /** In base64 that is 2.7 MB, which leaves room in a request of 4 MB. */
 export const LARGEST_GIVEN_MB = 2;
 
+const PIECE = 65_536;
+
 /** Text under such a name is most likely base64 in the wrong argument, and would never open. */
 const NEVER_TEXT =
   /\.(pdf|png|jpe?g|gif|webp|heic|bmp|tiff?|zip|gz|7z|rar|docx?|xls[xmb]?|pptx?|od[tsp]|mp[34]|mov|wav)$/i;
@@ -43,6 +45,15 @@ export const givesFile = (args: GivenFile): boolean =>
 
 /** How a preview names a file whose content it does not show. */
 export const nameAndSize = ({ name, size }: Upload): string => `${name} (${size} bytes)`;
+
+/** A file that is in memory. It comes in pieces, as one on disk does. */
+export const heldFile = (name: string, bytes: Uint8Array): Upload => ({
+  name,
+  size: bytes.length,
+  async *read() {
+    for (let at = 0; at < bytes.length; at += PIECE) yield bytes.subarray(at, at + PIECE);
+  },
+});
 
 function bytesOfText(text: string, name: string): Uint8Array {
   if (NEVER_TEXT.test(name))
@@ -84,11 +95,5 @@ export function givenFile(args: GivenFile, ifTooLarge: string): Upload {
       `The content has ${size} bytes, but file_size is ${args.file_size ?? 0}.`,
       'Give the whole file again.',
     );
-  return {
-    name,
-    size,
-    async *read() {
-      yield bytes;
-    },
-  };
+  return heldFile(name, bytes);
 }

@@ -145,7 +145,7 @@ describe('a workbook', () => {
     });
     const xml = strFromU8(unzipSync(readFileSync(path))['xl/worksheets/sheet1.xml']);
     expect(xml).toMatch(/<pane ySplit="1"[^>]*state="frozen"/);
-    expect(xml.match(/(?<= width=")\d+/g)).toEqual(['12', '32', '60', '25']);
+    expect(xml.match(/(?<= width=")\d+/g)).toEqual(['12', '33', '60', '26']);
   });
 });
 
@@ -195,4 +195,14 @@ test('a denied entity is exported as ids alone, which import back', async () => 
       })
     ).code,
   ).toBe('refused_by_policy');
+});
+
+test('with titles, a workbook is in SUPPA_LANG, and still imports back unchanged', async () => {
+  const agent = await tenant.connect({ SUPPA_LANG: 'uk' });
+  const output_path = join(folder(), 'угоди.xlsx');
+  await agent.ok('export_records', { entity_name: 'Deals', output_path, titles: true });
+  const [header, first] = (await readExcelFile(output_path))[0].data;
+  expect(first[header.indexOf('Етап')]).toBe('Пропозиція');
+  const back = { entity_name: 'Deals', file_path: output_path, key_fields: 'id', dry_run: false };
+  expect(await agent.applied('import_records', back)).toMatchObject({ unchanged: 120, failed: 0 });
 });

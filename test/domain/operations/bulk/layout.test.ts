@@ -3,7 +3,7 @@ import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { readCsv } from '../../../../src/adapters/driven/tables/csv.js';
 import { Columns } from '../../../../src/domain/operations/bulk/table/columns.js';
-import { openTable } from '../../../../src/domain/operations/bulk/table/open-table.js';
+import { openReadings, tableIn } from '../../../../src/domain/operations/bulk/table/open-table.js';
 import { holds } from '../../../support/seeded.js';
 
 const SLOTS = [
@@ -37,7 +37,12 @@ async function read(input, args = {}) {
     disk: { open: async () => (isSheet ? fileOf('a.xlsx', '') : fileOf('a.csv', input)) },
     tables: { read: async (source) => (isSheet ? [{ name: 'A', lines }] : readCsv(source)) },
   };
-  const table = await openTable(context, { file_path: 'a', ...args }, new Columns('X', SLOTS, {}));
+  const table = await tableIn(
+    context,
+    await openReadings(context, { file_path: 'a', ...args }),
+    args,
+    new Columns('X', SLOTS, {}),
+  );
   const rows = [];
   for await (const row of table.records()) rows.push(row);
   const doubts = rows.filter(({ doubt }) => doubt).map(({ number }) => number);

@@ -22,7 +22,7 @@ const en = {
   ],
   pasteHere: 'Paste it here',
   pasteHint:
-    'With accessToken alone, you sign in again when it expires. The whole line of cookies is renewed, but its refreshToken serves only one of this sign-in and your browser, and the other is signed out. So copy that line from a private window, and close it without signing out.',
+    'You will sign in again when that token expires. To stay signed in, paste the refreshToken cookie too, as “accessToken=…; refreshToken=…”. The browser that you copy it from is then signed out of Suppa, or signs this connection out. So use a private window, and just close it afterwards.',
   checking: 'Checking…',
   save: 'Save the token',
   details: 'Technical details',
@@ -55,7 +55,7 @@ const uk: typeof en = {
   ],
   pasteHere: 'Вставте його сюди',
   pasteHint:
-    'Із самим accessToken доведеться входити знову, коли він застаріє. Цілий рядок cookie оновлюється, але його refreshToken служить або цьому входу, або браузеру: інший буде роз’єднано. Тож копіюйте цей рядок із приватного вікна й закрийте його, не виходячи з Suppa.',
+    'Коли цей токен застаріє, доведеться ввійти знову. Щоб вхід не закінчувався, вставте й cookie refreshToken: «accessToken=…; refreshToken=…». Тоді браузер, з якого його скопійовано, вийде із Suppa або розірве це підключення. Тож скористайтеся приватним вікном, а потім просто закрийте його.',
   checking: 'Перевіряємо…',
   save: 'Зберегти токен',
   details: 'Технічні подробиці',

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { isJsonObject, objectsIn } from '../../../../domain/base/json.js';
+import { isJsonObject, objectsIn, textAt } from '../../../../domain/base/json.js';
 import { ChangeCard, Failure } from './change-card.js';
 import { ChartCard } from './chart-card.js';
 import { Notices } from './controls.js';
@@ -26,6 +26,9 @@ function Content({ input, reply, host }: Props): VNode {
   if (facts.kind === 'preview')
     return <ChangeCard host={host} first={reply} call={args && { route, args }} />;
 
+  // A query that was saved to a file has no rows to show.
+  if (route.operation === 'query' && isJsonObject(value))
+    return <p>{textAt(value, 'name') ?? textAt(value, 'path')}</p>;
   const rows = objectsIn([value].flat());
   const offset = Number(args?.offset ?? 0);
   const isPart = rows.length > 0 && (facts.hasMore || offset > 0);

@@ -66,7 +66,7 @@ export function ChartCard({ rows, operation, legend, isPart }: Props): VNode {
   const fields = groups.groupings.map(({ name }) => name).join(', ');
   return (
     <>
-      <h1>{fields ? words.by(entity, fields) : entity}</h1>
+      <h1>{fields && operation !== 'query' ? words.by(entity, fields) : entity}</h1>
       {legend?.filter.map((text) => (
         <p class="quiet">{text}</p>
       ))}

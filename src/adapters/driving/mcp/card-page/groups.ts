@@ -15,7 +15,7 @@ export type Grouping = Column & { period: Period | undefined };
 /** Where `isAdditive`, a group with no records has 0, and not an unknown value. */
 export type Measure = Column & { isNumber: boolean; isAdditive: boolean };
 
-/** Grouped rows: in each, the keys before `count` name the group, and the rest measure it. */
+/** Grouped rows. Unless a legend gives their roles, the keys before `count` name the group, and the rest measure it. */
 export interface Groups {
   rows: JsonObject[];
   groupings: Grouping[];
@@ -58,18 +58,23 @@ function measureOf(
 ): Measure {
   const { columns, functions } = locale.words;
   const [prefix = '', ...field] = key.split('_');
-  const fn = functions.get(prefix);
+  const role = titles?.role;
+  const fn = role ? undefined : functions.get(prefix);
+  const titled = new Map(Object.entries(titles?.values ?? {}));
   return {
     key,
     name:
-      fn === undefined ? (columns.get(key) ?? key) : `${fn}: ${titles?.title ?? field.join('_')}`,
-    isNumber: rows.some((row) => typeof row[key] === 'number'),
-    isAdditive: fn === undefined || prefix === 'sum',
+      fn === undefined
+        ? ((role && titles.title) ?? columns.get(key) ?? key)
+        : `${fn}: ${titles?.title ?? field.join('_')}`,
+    isNumber: role !== 'detail' && rows.some((row) => typeof row[key] === 'number'),
+    isAdditive: !role && (fn === undefined || prefix === 'sum'),
     text({ [key]: value }) {
       if (value == null) return '—';
-      return typeof value === 'number'
+      // A whole number among details may be an id or a year.
+      return typeof value === 'number' && (role !== 'detail' || titles?.decimals !== undefined)
         ? numberText(value, locale, titles?.decimals)
-        : valueText(value, locale);
+        : (titled.get(textAt(value) ?? '') ?? valueText(value, locale));
     },
   };
 }
@@ -80,11 +85,14 @@ export function readGroups(
   columns: Legend['columns'] = {},
 ): Groups {
   const keys = Object.keys(rows[0] ?? {});
-  const split = Math.max(keys.indexOf('count'), 0);
+  const isLabel = (key: string, at: number): boolean =>
+    columns[key]?.role ? columns[key].role === 'label' : at < keys.indexOf('count');
   return {
     rows,
-    groupings: keys.slice(0, split).map((key) => groupingOf(key, rows, locale, columns[key])),
-    measures: keys.slice(split).map((key) => measureOf(key, rows, locale, columns[key])),
+    groupings: keys.filter(isLabel).map((key) => groupingOf(key, rows, locale, columns[key])),
+    measures: keys
+      .filter((key, at) => !isLabel(key, at))
+      .map((key) => measureOf(key, rows, locale, columns[key])),
   };
 }
 

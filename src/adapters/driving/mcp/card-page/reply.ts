@@ -43,6 +43,7 @@ const legend: z.ZodType<Legend> = z.object({
     z.string(),
     z.object({
       title: z.string(),
+      role: z.enum(['label', 'measure', 'detail']).optional(),
       decimals: z.number().optional(),
       values: z.record(z.string(), z.string()).optional(),
     }),

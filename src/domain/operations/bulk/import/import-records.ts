@@ -6,19 +6,18 @@ import {
   jsonObject,
   localPath,
   shortText,
-  someText,
 } from '../../../core/call/argument-types.js';
 import { defineOperation, type Arguments } from '../../../core/call/define-operation.js';
 import type { Plan } from '../../../core/call/plan.js';
 import { ifDeleted, LOAD_MODES } from '../../../core/load/source.js';
 import { entitySlots } from '../../../core/read/entity-slots.js';
 import type { Slot } from '../../../core/read/slots.js';
+import { assertNoSources, sqlSources, sqlText } from '../../analysis/sql-arguments.js';
 import { assertNoPath } from '../../files/assert-no-path.js';
-import { givenFileInput, LARGEST_GIVEN_MB } from '../../files/given-file.js';
-import { DATE_ORDERS } from '../table/cell-values.js';
+import { givesFile, LARGEST_GIVEN_MB } from '../../files/given-file.js';
 import { Columns } from '../table/columns.js';
-import { delimiterArgument } from '../table/file-formats.js';
-import { openTable } from '../table/open-table.js';
+import { openReadings, tableIn } from '../table/open-table.js';
+import { fileArguments, tableArguments } from '../table/table-arguments.js';
 import type { Imported } from './import-report.js';
 import { assertNoStrayColumn } from './stray-columns.js';
 
@@ -28,18 +27,11 @@ const HOW_IT_READS =
 
 const input = {
   entity_name: entityName,
-  file_path: localPath
+  ...fileArguments,
+  sql: sqlText
     .optional()
-    .describe('CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines on this machine'),
-  ...givenFileInput,
-  file_name: givenFileInput.file_name.describe(
-    'Needed with content_base64. Its ending gives the format: .xlsx, .csv, .tsv, .json or .jsonl',
-  ),
-  content: someText.optional().meta({
-    takesJson: true,
-    description: 'CSV or JSON text, instead of a file',
-    sharedDescription: 'CSV or JSON text',
-  }),
+    .describe('A select as in query, instead of a file. Its columns are the fields'),
+  ...sqlSources,
   key_fields: z
     .array(shortText)
     .min(1)
@@ -57,20 +49,9 @@ const input = {
   ),
   if_deleted: ifDeleted,
   mapping_json: jsonObject.optional().describe('{"Header or letter":"field"}; null skips a column'),
-  header_row: z
-    .int()
-    .min(0)
-    .optional()
-    .describe('Found by default. With 0 the columns are A, B, C'),
-  sheet: shortText.optional().describe('Name or number'),
-  delimiter: delimiterArgument.describe('Found from the header by default'),
-  encoding: shortText.optional().describe('If not UTF-8, such as windows-1251'),
-  date_order: z.enum(DATE_ORDERS).optional().describe('Settles 03/04/2027'),
-  decimal: z.enum(['point', 'comma']).optional().describe('Settles 1,234'),
+  ...tableArguments,
   clear_empty: flag('An empty cell clears its field').default(false),
   skip_invalid: flag('Import the other rows even if some are refused').default(false),
-  skip_hidden: flag("Leave out a sheet's hidden rows").default(false),
-  every_row: flag('No row is a total, a balance or a heading').default(false),
   rejects_path: localPath.optional().describe('For refused rows; beside the file by default'),
 };
 
@@ -94,9 +75,9 @@ function assertKeysMet({ used }: Columns, keys: Slot[]): void {
 
 export const importRecords = defineOperation({
   name: 'import_records',
-  summary: `Create or update records from a spreadsheet, without reading its rows yourself. ${HOW_IT_READS}`,
+  summary: `Create or update records from a spreadsheet or a select, without reading its rows yourself. ${HOW_IT_READS}`,
   whenShared: {
-    summary: `Create or update records from a spreadsheet of up to ${LARGEST_GIVEN_MB} MB, given as text or in base64. ${HOW_IT_READS}`,
+    summary: `Create or update records from a spreadsheet of up to ${LARGEST_GIVEN_MB} MB, given as text or in base64, or from a select. ${HOW_IT_READS}`,
   },
   toolset: 'bulk',
   effect: 'change',
@@ -117,7 +98,17 @@ export const importRecords = defineOperation({
       args.mapping_json ?? {},
     );
     const keys = keysOf(columns, args);
-    const table = await openTable(context, args, columns);
+    if (args.sql !== undefined) {
+      if (givesFile(args) || (args.file_path ?? args.file_id) !== undefined)
+        throw invalidArgument(
+          'The call gives both sql and a file.',
+          'Give the file in files_json, and select from it.',
+        );
+      const { planComputed } = await import('./plan-computed.js');
+      return planComputed(context, columns, keys, { ...args, sql: args.sql });
+    }
+    assertNoSources(args);
+    const table = await tableIn(context, await openReadings(context, args), args, columns);
     await assertNoStrayColumn(table, columns);
     // The engine brings a compressor, which no other call needs.
     const [{ FileSource }, { planImport }] = await Promise.all([

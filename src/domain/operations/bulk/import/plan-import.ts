@@ -33,7 +33,7 @@ export async function planImport(
   const load = await Load.survey(context, source, { mode: args.mode, ifDeleted: args.if_deleted });
   const [survey] = load.surveys;
   if (!survey) throw new TypeError('A file is one table.');
-  const lacking = await lackingRecords(context, survey);
+  const lacking = table.isComputed ? undefined : await lackingRecords(context, survey);
   const reportOf = (run: LoadRun): ImportReport =>
     new ImportReport(file, survey, run, { lacking, mode: args.mode });
   let report = reportOf(new LoadRun(context, load));
@@ -47,7 +47,8 @@ export async function planImport(
     },
     warnings: report.warnings(isBlocked),
     explain: () => report.explanation(),
-    resumable: isKeyed,
+    // A second run of `amount * 1.1` would start from what the first has written.
+    resumable: isKeyed && !table.isComputed,
     async *steps() {
       if (isBlocked && !context.isRehearsal) throw invalidRows(report);
       const run = new LoadRun(context, load);
@@ -61,7 +62,11 @@ export async function planImport(
           args,
         );
         const rejects = rows === undefined ? saved : `the refused rows ${rows}`;
-        throw run.batch.stoppedBy(error, rejects, !isKeyed && source.isInOrder);
+        throw run.batch.stoppedBy(
+          error,
+          rejects,
+          !isKeyed && source.isInOrder && !table.isComputed,
+        );
       }
       report = reportOf(run);
       if (!context.isRehearsal) report.notices().forEach(context.note);

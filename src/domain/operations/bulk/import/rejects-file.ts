@@ -91,7 +91,7 @@ export async function keepRefused(
   if (refusals.length === 0 || context.isRehearsal) return {};
   context.markIncomplete();
   const rows = refusals.map(({ row }) => row);
-  if (context.disk.isAbsent) {
+  if (context.disk.isAbsent || table.isComputed) {
     if (rows.length > MOST_REASONS)
       context.note(
         forAgent(

@@ -1,5 +1,6 @@
 import { invalidArgument, SuppaError } from '../../../base/errors.js';
 import { entriesOf, type JsonObject } from '../../../base/json.js';
+import { columnLetters } from '../../../base/text/column-letters.js';
 import { fold } from '../../../base/text/names.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
@@ -7,7 +8,6 @@ import { whyNotImported } from '../../../core/read/entity-slots.js';
 import type { Slot } from '../../../core/read/slots.js';
 import { textsOf } from '../../../core/read/titles.js';
 import { isEnum, isNumber, isToMany, targetOf } from '../../../platform/field-kinds.js';
-import { columnLetters } from './header-rows.js';
 
 /** Each Latin letter with the Cyrillic one that looks like it, small or capital. Banks mix them. */
 const LOOK_ALIKES = 'aаbвcсeеhнiіkкmмoоpрtтxхyу';
@@ -121,6 +121,11 @@ export class Columns {
   unfilled(headers: string[]): Slot[] {
     const filled = headers.map((header) => this.slotOf(header));
     return this.slots.filter((slot) => !filled.includes(slot) && !whyNotImported(slot));
+  }
+
+  meansOnly(header: string, slot: Slot | undefined): boolean {
+    const [first, ...others] = this.candidates(header);
+    return first === slot && others.length === 0;
   }
 
   isKnown(header: string): boolean {

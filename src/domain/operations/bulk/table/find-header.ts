@@ -1,12 +1,14 @@
 import { invalidArgument, toSuppaError, type SuppaError } from '../../../base/errors.js';
+import { columnLetters } from '../../../base/text/column-letters.js';
 import { quote } from '../../../base/text/quote.js';
 import { isNumber, isTime } from '../../../platform/field-kinds.js';
 import type { Line, TableFormat, TableReading } from '../../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import type { Columns } from './columns.js';
-import { columnLetters, joinHeaders, namesIn } from './header-rows.js';
+import { joinHeaders, namesIn } from './header-rows.js';
 import { looksLikeDate } from './row-facts.js';
 import { amountIn } from './running-sums.js';
+
 const MOST_COLUMNS = 1000;
 const ROWS_SEARCHED = 30;
 /** Past this many empty rows the file is taken to have no header. */
@@ -24,7 +26,7 @@ export type Header = {
 };
 
 /** The early rows that hold something. */
-async function* earlyLines(reading: TableReading, from = 0): AsyncGenerator<Line> {
+export async function* earlyLines(reading: TableReading, from = 0): AsyncGenerator<Line> {
   let seen = 0;
   for await (const line of reading.lines()) {
     const { number, cells } = line;
@@ -105,7 +107,8 @@ function seemsHeaderless(names: string[]): SuppaError {
   );
 }
 
-const isValue = (name: string): boolean => looksLikeDate(name) || amountIn(name, {}) !== undefined;
+export const isValue = (name: string): boolean =>
+  looksLikeDate(name) || amountIn(name, {}) !== undefined;
 
 function noHeader(names: string[], row: number | undefined): SuppaError {
   if (names.length === 0)

@@ -1,15 +1,23 @@
-import { invalidArgument } from '../../../base/errors.js';
+import { invalidArgument, type SuppaError } from '../../../base/errors.js';
 import type { FileContext } from '../../../core/call/call-context.js';
 import type { Upload } from '../../../ports/files-api.js';
 import type { TableFormat, TableSource } from '../../../ports/tables.js';
-import { bytesOf } from '../../files/count-bytes.js';
-import { givenFile, givesFile, nameAndSize, type GivenFile } from '../../files/given-file.js';
+import { bytesOf, bytesUpTo } from '../../files/count-bytes.js';
+import { fileById } from '../../files/file-by-id.js';
+import {
+  givenFile,
+  givesFile,
+  heldFile,
+  nameAndSize,
+  type GivenFile,
+} from '../../files/given-file.js';
 import { formatOf } from './file-formats.js';
 
 const LARGEST_MB: Record<TableFormat, number> = { csv: 50, jsonl: 50, json: 20, workbook: 10 };
 
 export interface FileArguments extends GivenFile {
   file_path?: string | undefined;
+  file_id?: number | undefined;
   delimiter?: string | undefined;
   encoding?: string | undefined;
 }
@@ -47,13 +55,37 @@ function givenSource({ delimiter, encoding, ...given }: FileArguments): OpenedFi
   };
 }
 
-export async function openFile({ disk }: FileContext, args: FileArguments): Promise<OpenedFile> {
-  const { file_path, content, delimiter, encoding } = args;
-  if ((file_path !== undefined) === givesFile(args))
+const tooLarge = (name: string, format: TableFormat): SuppaError =>
+  invalidArgument(
+    `${name} is over the limit of ${LARGEST_MB[format]} MB for its format.`,
+    `Split it. CSV may have ${LARGEST_MB.csv} MB.`,
+  );
+
+async function attachedSource(context: FileContext, id: number): Promise<OpenedFile> {
+  const attached = await fileById(context, id);
+  const [name, format] = [attached.fileName, formatOf(attached.fileName)];
+  const download = await context.files.download(attached, 'original');
+  const bytes = await bytesUpTo(download.bytes, LARGEST_MB[format] * 1e6).finally(() =>
+    download.close(),
+  );
+  if (!bytes) throw tooLarge(name, format);
+  const file = heldFile(name, bytes);
+  return { format, file, shown: nameAndSize(file) };
+}
+
+export async function openFile(context: FileContext, args: FileArguments): Promise<OpenedFile> {
+  const [{ disk }, { file_path, file_id, content, delimiter, encoding }] = [context, args];
+  if (
+    [file_path !== undefined, file_id !== undefined, givesFile(args)].filter(Boolean).length !== 1
+  )
     throw invalidArgument(
       'The call does not give exactly one source of rows.',
-      disk.isAbsent ? 'Give content or content_base64.' : 'Give file_path or content.',
+      disk.isAbsent
+        ? 'Give content, content_base64 or file_id.'
+        : 'Give file_path, content or file_id.',
     );
+  if (file_id !== undefined)
+    return { ...(await attachedSource(context, file_id)), delimiter, encoding };
   if (file_path === undefined) {
     // Bare text for a local server passes no HTTP request, and may be as long as any argument.
     if (disk.isAbsent || content === undefined || givesFile({ ...args, content: undefined }))
@@ -65,8 +97,5 @@ export async function openFile({ disk }: FileContext, args: FileArguments): Prom
   const format = file.path === '-' ? await formatOfPiped(file) : formatOf(file.name);
   if (file.size <= LARGEST_MB[format] * 1e6)
     return { format, file, path: file.path, delimiter, encoding };
-  throw invalidArgument(
-    `${file.name} is over the limit of ${LARGEST_MB[format]} MB for its format.`,
-    `Split it. CSV may have ${LARGEST_MB.csv} MB.`,
-  );
+  throw tooLarge(file.name, format);
 }

@@ -7,10 +7,11 @@ import type { Line, TableReading } from '../../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import type { Columns } from './columns.js';
 import { findHeader, type Header } from './find-header.js';
-import { openFile, type FileArguments } from './open-file.js';
+import { openFile, type FileArguments, type OpenedFile } from './open-file.js';
 import { leftOut, type Verdict } from './row-facts.js';
 import { TableBody, type TableRow } from './table-body.js';
 import type { NumberHabits } from './typed-numbers.js';
+
 const MOST_ROWS = 200_000;
 /** A spreadsheet may pad its CSV with empty rows, down to its own last one. */
 const LAST_ROW = 1_100_000;
@@ -31,6 +32,10 @@ export interface Table {
   path: string | undefined;
   /** Where the file is text with one. */
   delimiter: string | undefined;
+  /** Empty for JSON with no record. */
+  headers: string[];
+  /** Its rows are those of a query, which nobody can mend in a file. */
+  isComputed?: boolean;
   /** The rows that are no records, such as totals. */
   leftOut: { row: number; reason: string }[];
   /** The lines that hold something, each with its headers. */
@@ -135,17 +140,25 @@ async function judged(
   return verdicts;
 }
 
+export type Readings = { source: OpenedFile; readings: TableReading[] };
+
+/** The ways to read a file that its arguments leave open. */
+export async function openReadings(context: FileContext, args: TableArguments): Promise<Readings> {
+  const source = await openFile(context, args);
+  const all = (await context.tables.read(source)).map((one) => bounded(one, source.file.name));
+  const sheet = source.format === 'workbook' ? args.sheet : undefined;
+  return { source, readings: sheet === undefined ? all : [sheetNamed(all, sheet)] };
+}
+
 /** A file's rows under their header, without those that are no records. */
-export async function openTable(
+export async function tableIn(
   context: FileContext,
+  { source, readings }: Readings,
   args: TableArguments,
   columns: Columns,
 ): Promise<Table> {
-  const source = await openFile(context, args);
   const { format, file } = source;
-  const all = (await context.tables.read(source)).map((reading) => bounded(reading, file.name));
   const isWorkbook = format === 'workbook';
-  const readings = isWorkbook && args.sheet !== undefined ? [sheetNamed(all, args.sheet)] : all;
   const header = await findHeader(readings, columns, { format, row: args.header_row });
   const { reading, headerRows, last } = header;
   noteReading(context, reading, isWorkbook && readings.length > 1);
@@ -169,6 +182,7 @@ export async function openTable(
     shown: source.shown ?? file.name,
     path: source.path === '-' ? undefined : source.path,
     delimiter,
+    headers: names,
     leftOut: [...verdicts]
       .flatMap(([row, { isDoubt, reason }]) => (isDoubt ? [] : { row, reason }))
       .sort((a, b) => a.row - b.row),

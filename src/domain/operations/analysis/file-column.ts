@@ -1,0 +1,118 @@
+import { invalidArgument } from '../../base/errors.js';
+import { textAt, type Json } from '../../base/json.js';
+import { quote } from '../../base/text/quote.js';
+import type { ReadContext } from '../../core/call/call-context.js';
+import type { FieldSchema } from '../../ports/schema-api.js';
+import type { SqlColumn, SqlValue } from '../../ports/sql.js';
+import { isBlankCell, isDash } from '../bulk/table/blank-cells.js';
+import type { CellValues } from '../bulk/table/cell-values.js';
+import { looksLikeDate } from '../bulk/table/row-facts.js';
+import { amountIn } from '../bulk/table/running-sums.js';
+import { asShown } from '../bulk/table/typed-numbers.js';
+import { sqlTime } from './entity-tables.js';
+
+/** With a leading zero or plus, or too long for a number, digits are a code. */
+const CODE = /^0\d+(?:\.\d+)?$|^\+\d{9,}$|^\d{16,}$/;
+const PERCENT = /\s*%\s*$/;
+/** If so many of its cells are dates or amounts, the rest are mistakes, and the column is no text. */
+const MOST_OF_A_COLUMN = 0.5;
+
+/** A `word` has no digit. Among numbers it is a mistake, where a `text` such as 12a makes codes of them all. */
+type Kind = 'text' | 'word' | 'code' | 'whole' | 'decimal' | 'day' | 'time';
+
+function kindOf(cell: Json, shown: string | undefined): Kind {
+  if (typeof cell === 'boolean') return 'whole';
+  if (typeof cell === 'number') {
+    const isCode = shown !== undefined && (CODE.test(shown) || /^\p{L}+\W?0*\d+$/u.test(shown));
+    return isCode
+      ? 'code'
+      : Number.isInteger(cell) && !/[.,]0+\D*$/.test(shown ?? '')
+        ? 'whole'
+        : 'decimal';
+  }
+  if (typeof cell !== 'string') return 'text';
+  const text = cell.trim();
+  if (looksLikeDate(text) && text.length < 40 && !/\p{L}{3}.*\s\p{L}{5}/u.test(text))
+    return /\d:\d\d/.test(text) ? 'time' : 'day';
+  if (CODE.test(text)) return 'code';
+  if (amountIn(text.replace(PERCENT, ''), {}) === undefined)
+    return /\d/.test(text) ? 'text' : 'word';
+  return /^-?\d+$/.test(text) ? 'whole' : /^\d+e\d+$/i.test(text) ? 'text' : 'decimal';
+}
+
+function kindOfAll(counts: Record<Kind, number>): Kind {
+  const { text, code, whole, decimal, day, time } = counts;
+  const least = Object.values(counts).reduce((sum, count) => sum + count) * MOST_OF_A_COLUMN;
+  if (day + time > least) return time > 0 ? 'time' : 'day';
+  if (code > 0 || whole + decimal <= least) return 'text';
+  if (decimal > 0) return 'decimal';
+  return text + day + time === 0 ? 'whole' : 'text';
+}
+
+/** A column of a file, whose type is what its cells show. They are read as an import reads them. */
+export class FileColumn {
+  private readonly counts: Record<Kind, number> = {
+    text: 0,
+    word: 0,
+    code: 0,
+    whole: 0,
+    decimal: 0,
+    day: 0,
+    time: 0,
+  };
+  private readonly field: FieldSchema;
+  private settled: Kind | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly cells: CellValues,
+    isText: boolean,
+  ) {
+    this.settled = isText ? 'text' : undefined;
+    const unset = { subType: undefined, relationTarget: undefined, targetTitleField: undefined };
+    const definition = { name, type: 'numeric' };
+    this.field = {
+      ...definition,
+      ...unset,
+      definition,
+      title: {},
+      raw: {},
+      isClientField: true,
+      isEncrypted: false,
+    };
+  }
+
+  learn(cell: Json, shown: string | undefined): void {
+    if (isBlankCell(cell) || isDash(cell)) return;
+    this.counts[kindOf(cell, shown)] += 1;
+    this.cells.learn(this.field, cell);
+  }
+
+  /** Once every cell has been learnt. */
+  get definition(): SqlColumn {
+    const type = this.kind === 'whole' ? 'integer' : this.kind === 'decimal' ? 'real' : 'text';
+    return { name: this.name, type };
+  }
+
+  async read({ calendar }: ReadContext, cell: Json, shown: string | undefined): Promise<SqlValue> {
+    const { kind, field, cells } = this;
+    if (isBlankCell(cell) || (isDash(cell) && kind !== 'text')) return null;
+    if (kind === 'text')
+      return shown ?? (typeof cell === 'string' ? cell.trim() : JSON.stringify(cell));
+    if (kind === 'day' || kind === 'time') {
+      if (typeof cell !== 'string' || !/\d/.test(cell))
+        throw invalidArgument(`${quote(cell)} is no date.`, 'Correct it.');
+      // A field of that name would take a day for its last second.
+      const name = `${this.name} `;
+      const time = textAt(await cells.read({ ...field, name, type: 'timestamp' }, cell)) ?? '';
+      return sqlTime(calendar, time).slice(0, kind === 'day' ? 10 : undefined);
+    }
+    if (typeof cell !== 'string') return asShown(Number(cell));
+    const number = Number(await cells.read(field, cell.replace(PERCENT, '')));
+    return PERCENT.test(cell) ? asShown(number / 100) : number;
+  }
+
+  private get kind(): Kind {
+    return (this.settled ??= kindOfAll(this.counts));
+  }
+}
