@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
+import { CompactEncrypt } from 'jose';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
@@ -9,7 +10,7 @@ import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { homeTeamStore } from '../../src/adapters/driven/home-files/team-folder.js';
 import { journalCipher } from '../../src/adapters/driving/oauth/journal-cipher.js';
-import { SealedValues } from '../../src/adapters/driving/oauth/sealed-values.js';
+import { deriveKey, SealedValues } from '../../src/adapters/driving/oauth/sealed-values.js';
 import { readChange } from '../../src/domain/core/journal/journal-format.js';
 import { MemoryLogger } from '../../test/support/memory-logger.js';
 import { useFolders } from '../../test/support/programs.js';
@@ -182,6 +183,16 @@ describe.each([
     expect(await two.rewriteJournals(journalCipher(['after', 'before']).reseal)).toBe(false);
     await journal.append('a', INTENT);
     expect((await journal.read('a')).events).toEqual([INTENT]);
+  });
+
+  test('a value of version 1, as a JOSE library wrote it, opens', async () => {
+    const [one, two] = await openTwo();
+    const text = JSON.stringify({ version: 1, key: 'sign-in a', value: 'Олена' });
+    const sealed = await new CompactEncrypt(new TextEncoder().encode(text))
+      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
+      .encrypt(Uint8Array.from(deriveKey('s', 'values')));
+    await one.values.set(deriveKey('s', 'name sign-in a').toString('base64url'), sealed, 60);
+    expect(await new SealedValues(two, ['s']).get('sign-in a')).toBe('Олена');
   });
 
   test('values follow a new secret, with the time that they have left', async () => {

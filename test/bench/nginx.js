@@ -13,7 +13,7 @@ export async function startNginx(parent, port, replicas, token = undefined) {
   const upstream = replicas.map((replica) => `server 127.0.0.1:${replica.port};`);
   writeFileSync(
     join(folder, 'nginx.conf'),
-    `daemon off; pid ${folder}/nginx.pid; events { worker_connections 2048; }
+    `${process.getuid?.() === 0 ? 'user root;' : ''} daemon off; pid ${folder}/nginx.pid; events { worker_connections 2048; }
     http { access_log off; ${temporary.join(' ')}
       upstream suppa { ${upstream.join(' ')} keepalive 256; }
       server { listen 127.0.0.1:${port}; location / {
@@ -26,6 +26,9 @@ export async function startNginx(parent, port, replicas, token = undefined) {
   );
   const flags = ['-e', 'stderr', '-c', join(folder, 'nginx.conf')];
   const child = spawn('nginx', flags, { stdio: 'inherit' });
-  while (!(await fetch(`http://127.0.0.1:${port}/health`).catch(() => false))) await setTimeout(20);
+  while (!(await fetch(`http://127.0.0.1:${port}/health`).catch(() => false))) {
+    if (child.exitCode !== null) throw new Error('nginx did not start.');
+    await setTimeout(20);
+  }
   return { stop: () => child.kill() && once(child, 'exit') };
 }

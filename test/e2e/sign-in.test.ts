@@ -70,6 +70,13 @@ test('the command shows the link, waits, and ends once the person has signed in'
   expect((await exit)[0]).toBe(0);
 });
 
+test('with a key in the environment, the page does not say that the person is signed in', async () => {
+  const agent = await tenant.connect({ SUPPA_MCP_HOME: newFolder() });
+  const { page } = await paste((await agent.ok('login')).url, tenant.sandbox.tokenFor(2));
+  expect(page).toContain('saved, but not in use');
+  expect((await agent.ok('get_me')).id).toBe(1);
+});
+
 const expired = () => tenant.sandbox.tokenFor(1, new Date(0));
 
 async function expectFiveToStaySignedIn(suppa, refreshToken) {

@@ -104,3 +104,8 @@ test('the list of changes names the fields of an update', async () => {
   await tenant.ok('update_tasks', { task_ids: [1, 2], deadline: '+9d', confirm: true });
   expect((await tenant.ok('list_changes'))[0].fields).toEqual(['deadline']);
 });
+
+test('list_activity names the entities that a filter by person leaves out', async () => {
+  const { notes } = await tenant.call('list_activity', { since: '-7d', person: 'me' });
+  expect(notes).toMatch(/Left out.*Companies/);
+});

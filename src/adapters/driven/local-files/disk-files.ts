@@ -21,7 +21,10 @@ export interface DiskLimits {
 const exists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 function taken(path: string): SuppaError {
-  return invalidArgument(`${path} exists already.`, 'Give another output_path, or overwrite=true.');
+  return invalidArgument(
+    `${path} exists already.`,
+    'Give another output_path, or overwrite=true where the tool has it.',
+  );
 }
 
 /** Claims a free name by creating it, so that two savers cannot pick the same one. */

@@ -8,7 +8,7 @@ const TOOL_NAME = /\b[a-z][a-z\d]*(?:_[a-z\d]+)+\b|(?<=\b(?:[Cc]all|[Rr]un|[Uu]s
 /** The toolsets whose own names would not tell an agent what is in them. */
 const AREAS: Record<string, string> = {
   session: 'diagnostics',
-  find: 'recent activity',
+  find: 'recent activity and the trash',
   bulk: 'import, export and batches',
   analysis: 'reports',
 };

@@ -1,9 +1,6 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import type { JournalCipher } from '../../../domain/ports/team-store.js';
+import { decrypt, encrypt, IV_BYTES, TAG_BYTES } from './aes-gcm.js';
 import { deriveKey, type Secrets } from './sealed-values.js';
-
-const CIPHER = 'aes-256-gcm';
-const [IV_BYTES, TAG_BYTES] = [12, 16];
 
 /** The version of the envelope, and enough of a digest to tell which key it takes. */
 const prefixOf = (secret: string): string =>
@@ -19,29 +16,23 @@ export function journalCipher([secret, ...others]: Secrets): JournalCipher {
   const keys = [current, ...others.map(keyOf)];
 
   function seal(line: string, place: string): string {
-    const iv = randomBytes(IV_BYTES);
-    const cipher = createCipheriv(CIPHER, current.key, iv).setAAD(Buffer.from(place));
-    const text = Buffer.concat([cipher.update(line), cipher.final()]);
-    return current.prefix + Buffer.concat([iv, cipher.getAuthTag(), text]).toString('base64');
+    const { iv, tag, text } = encrypt(current.key, line, place);
+    return current.prefix + Buffer.concat([iv, tag, text]).toString('base64');
   }
 
   /** A line of an earlier release is plain. One that cannot be opened stays so, and reads as damaged. */
   function open(line: string, place: string): string {
     const { prefix, key } = keys.find((one) => line.startsWith(one.prefix)) ?? {};
     if (!prefix || !key) return line;
-    try {
-      const bytes = Buffer.from(line.slice(prefix.length), 'base64');
-      const cipher = createDecipheriv(CIPHER, key, bytes.subarray(0, IV_BYTES), {
-        authTagLength: TAG_BYTES,
-      });
-      cipher.setAAD(Buffer.from(place)).setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-      return Buffer.concat([
-        cipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)),
-        cipher.final(),
-      ]).toString();
-    } catch {
-      return line;
-    }
+    const bytes = Buffer.from(line.slice(prefix.length), 'base64');
+    const [iv, rest] = [bytes.subarray(0, IV_BYTES), bytes.subarray(IV_BYTES)];
+    return (
+      decrypt(
+        key,
+        { iv, tag: rest.subarray(0, TAG_BYTES), text: rest.subarray(TAG_BYTES) },
+        place,
+      ) ?? line
+    );
   }
 
   function reseal(line: string, place: string): string {

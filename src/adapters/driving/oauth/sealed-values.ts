@@ -1,10 +1,12 @@
 import { createHmac } from 'node:crypto';
-import { compactDecrypt, CompactEncrypt } from 'jose';
 import * as z from 'zod';
 import { SuppaError } from '../../../domain/base/errors.js';
 import type { SharedValues, TeamStore } from '../../../domain/ports/team-store.js';
+import { decrypt, encrypt } from './aes-gcm.js';
 
 const VERSION = 1;
+/** A value is a JWE in its compact form. */
+const HEADER = Buffer.from('{"alg":"dir","enc":"A256GCM"}').toString('base64url');
 const envelope = z.object({ version: z.literal(VERSION), key: z.string(), value: z.string() });
 
 type Opened = z.output<typeof envelope>;
@@ -27,17 +29,24 @@ class Seal {
     return deriveKey(this.secret, `name ${key}`).toString('base64url');
   }
 
-  close(key: string, value: string): Promise<string> {
-    return new CompactEncrypt(Buffer.from(JSON.stringify({ version: VERSION, key, value })))
-      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
-      .encrypt(this.cipherKey);
+  close(key: string, value: string): string {
+    const { iv, text, tag } = encrypt(
+      this.cipherKey,
+      JSON.stringify({ version: VERSION, key, value }),
+      HEADER,
+    );
+    return [HEADER, '', ...[iv, text, tag].map((part) => part.toString('base64url'))].join('.');
   }
 
-  open(sealed: string): Promise<Opened | undefined> {
-    return compactDecrypt(sealed, this.cipherKey).then(
-      ({ plaintext }) => envelope.safeParse(JSON.parse(Buffer.from(plaintext).toString())).data,
-      () => undefined,
+  open(sealed: string): Opened | undefined {
+    const parts = sealed.split('.');
+    const partAt = (at: number): Buffer => Buffer.from(parts[at] ?? '', 'base64url');
+    const plain = decrypt(
+      this.cipherKey,
+      { iv: partAt(2), text: partAt(3), tag: partAt(4) },
+      HEADER,
     );
+    return plain === undefined ? undefined : envelope.safeParse(JSON.parse(plain)).data;
   }
 }
 
@@ -68,21 +77,13 @@ export class SealedValues implements SharedValues {
   }
 
   async set(key: string, value: string, seconds: number): Promise<void> {
-    await this.store.values.set(
-      this.current.nameOf(key),
-      await this.current.close(key, value),
-      seconds,
-    );
+    await this.store.values.set(this.current.nameOf(key), this.current.close(key, value), seconds);
     await this.removeUnder(this.earlier, key);
   }
 
   async add(key: string, value: string, seconds: number): Promise<boolean> {
     for (const seal of this.earlier) if ((await this.under(seal, key)) !== undefined) return false;
-    return this.store.values.add(
-      this.current.nameOf(key),
-      await this.current.close(key, value),
-      seconds,
-    );
+    return this.store.values.add(this.current.nameOf(key), this.current.close(key, value), seconds);
   }
 
   remove(key: string): Promise<void> {
@@ -93,7 +94,7 @@ export class SealedValues implements SharedValues {
   async *entries(): AsyncGenerator<Opened> {
     for await (const { value } of this.store.everyValue())
       for (const seal of [this.current, ...this.earlier]) {
-        const opened = await seal.open(value);
+        const opened = seal.open(value);
         if (opened) yield opened;
       }
   }
@@ -102,10 +103,8 @@ export class SealedValues implements SharedValues {
   async countStrangers(): Promise<number> {
     let count = 0;
     for await (const { value } of this.store.everyValue()) {
-      const opened = await Promise.all(
-        [this.current, ...this.earlier].map((seal) => seal.open(value)),
-      );
-      if (value.includes('.') && !opened.some(Boolean)) count += 1;
+      const isOurs = [this.current, ...this.earlier].some((seal) => seal.open(value));
+      if (value.startsWith(HEADER) && !isOurs) count += 1;
     }
     return count;
   }
@@ -116,11 +115,11 @@ export class SealedValues implements SharedValues {
     let moved = 0;
     for (const seal of this.earlier)
       for await (const { value: sealed, seconds } of store.everyValue()) {
-        const { key, value } = (await seal.open(sealed)) ?? {};
+        const { key, value } = seal.open(sealed) ?? {};
         if (key === undefined || value === undefined) continue;
         const isMoved = await store.values.add(
           current.nameOf(key),
-          await current.close(key, value),
+          current.close(key, value),
           seconds,
         );
         // A sign-in that was ended meanwhile must not come back.
@@ -134,7 +133,7 @@ export class SealedValues implements SharedValues {
   private async under(seal: Seal, key: string): Promise<string | undefined> {
     const sealed = await this.store.values.get(seal.nameOf(key));
     if (sealed === undefined) return undefined;
-    const opened = await seal.open(sealed);
+    const opened = seal.open(sealed);
     // The key is inside, so that one caller's value cannot be copied over another's.
     if (opened?.key === key) return opened.value;
     throw new SuppaError(

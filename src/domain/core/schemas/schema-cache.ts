@@ -64,9 +64,12 @@ export class ExpiringCache<Value> {
 export class SchemaCache {
   readonly lists: ExpiringCache<EntitySummary[]>;
   readonly entities: ExpiringCache<EntitySchema>;
+  /** The workflow that most tasks have. */
+  readonly workflows: ExpiringCache<number | undefined>;
 
   constructor(clock: Clock, ttlSeconds: number) {
     this.lists = new ExpiringCache(clock, ttlSeconds);
+    this.workflows = new ExpiringCache(clock, ttlSeconds);
     this.entities = new ExpiringCache(clock, ttlSeconds);
   }
 }

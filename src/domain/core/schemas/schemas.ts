@@ -20,6 +20,7 @@ export type { Freshness };
 export class Schemas {
   private readonly lists: CallReads<EntitySummary[]>;
   private readonly schemas: CallReads<EntitySchema>;
+  private readonly workflows: CallReads<number | undefined>;
 
   constructor(
     private readonly api: Pick<SuppaApi, 'schema' | 'identify'>,
@@ -29,6 +30,7 @@ export class Schemas {
   ) {
     this.lists = new CallReads(cache.lists, signal);
     this.schemas = new CallReads(cache.entities, signal);
+    this.workflows = new CallReads(cache.workflows, signal);
   }
 
   async entities(freshness: Freshness = {}): Promise<EntitySummary[]> {
@@ -81,6 +83,11 @@ export class Schemas {
 
   customFields(...query: Parameters<SchemaReader['customFields']>): Promise<LiveCustomField[]> {
     return this.api.schema.customFields(...query);
+  }
+
+  /** Kept as long as a schema, since `find` has the tenant count all its tasks. */
+  async usualWorkflow(find: () => Promise<number | undefined>): Promise<number | undefined> {
+    return this.workflows.read(await this.key(''), {}, find);
   }
 
   /** A change to one entity shows in others too, such as those that point at it. */

@@ -2,6 +2,7 @@ import { invalidArgument } from '../../base/errors.js';
 import { textAt, type Json } from '../../base/json.js';
 import { quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { textsOf } from '../../core/read/titles.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { SqlColumn, SqlValue } from '../../ports/sql.js';
 import { isBlankCell, isDash } from '../bulk/table/blank-cells.js';
@@ -13,6 +14,8 @@ import { sqlTime } from './entity-tables.js';
 
 /** With a leading zero or plus, or too long for a number, digits are a code. */
 const CODE = /^0\d+(?:\.\d+)?$|^\+\d{9,}$|^\d{16,}$/;
+/** A spreadsheet's number for a day, which is then refused with its cause. */
+const [DATE_HEADER, DAY_NUMBER] = [/^дата|\bdate\b/i, /^[345]\d{4}(?:[.,]\d+)?$/];
 const PERCENT = /\s*%\s*$/;
 /** If so many of its cells are dates or amounts, the rest are mistakes, and the column is no text. */
 const MOST_OF_A_COLUMN = 0.5;
@@ -84,7 +87,8 @@ export class FileColumn {
 
   learn(cell: Json, shown: string | undefined): void {
     if (isBlankCell(cell) || isDash(cell)) return;
-    this.counts[kindOf(cell, shown)] += 1;
+    const hasLostFormat = DATE_HEADER.test(this.name) && DAY_NUMBER.test(textsOf(cell)[0] ?? '');
+    this.counts[hasLostFormat ? 'day' : kindOf(cell, shown)] += 1;
     this.cells.learn(this.field, cell);
   }
 
@@ -100,7 +104,7 @@ export class FileColumn {
     if (kind === 'text')
       return shown ?? (typeof cell === 'string' ? cell.trim() : JSON.stringify(cell));
     if (kind === 'day' || kind === 'time') {
-      if (typeof cell !== 'string' || !/\d/.test(cell))
+      if (!/\d/.test(textsOf(cell)[0] ?? ''))
         throw invalidArgument(`${quote(cell)} is no date.`, 'Correct it.');
       // A field of that name would take a day for its last second.
       const name = `${this.name} `;

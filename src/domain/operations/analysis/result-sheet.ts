@@ -6,6 +6,7 @@ import { quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { enumTitles } from '../../core/read/enum-values.js';
 import { inLanguage } from '../../core/read/titles.js';
+import { decimalPlacesOf } from '../../core/write/same-value.js';
 import { isEnum } from '../../platform/field-kinds.js';
 import type { SqlValue } from '../../ports/sql.js';
 import type { Cell, ColumnFormat, Sheet } from '../../ports/tables.js';
@@ -30,12 +31,13 @@ export function placesOf(
   { origin, isDecimal }: ResultColumn,
   values: SqlValue[],
 ): number | undefined {
+  if (origin?.field.type === 'numeric') return decimalPlacesOf(origin.field);
   if (!isDecimal) return undefined;
   const numbers = values.filter((value) => typeof value === 'number');
   const needsMore =
     numbers.every((one) => Math.abs(one) < 10) &&
     numbers.some((one) => Number(one.toFixed(2)) !== one);
-  return origin?.field.definition.decimalPlaces ?? (needsMore ? 4 : 2);
+  return needsMore ? 4 : 2;
 }
 
 async function shownAs(

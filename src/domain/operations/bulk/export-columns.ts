@@ -15,7 +15,7 @@ import { requirePath } from '../../core/read/field-path.js';
 import { shareATitle } from '../../core/read/given-titles.js';
 import type { Slot } from '../../core/read/slots.js';
 import { inLanguage, labelField, labelProjection, textsOf } from '../../core/read/titles.js';
-import { writableValue } from '../../core/write/same-value.js';
+import { decimalPlacesOf, writableValue } from '../../core/write/same-value.js';
 import {
   isDateOnly,
   isEnum,
@@ -113,8 +113,7 @@ async function relationColumn(
 
 function formatFor({ calendar }: ReadContext, field: FieldSchema): ColumnFormat | undefined {
   if (isTime(field) && !isDateOnly(field)) return { zone: calendar.zone };
-  const places = field.type === 'numeric' ? field.definition.decimalPlaces : undefined;
-  return places === undefined ? undefined : { places };
+  return field.type === 'numeric' ? { places: decimalPlacesOf(field) } : undefined;
 }
 
 /** A title that would not import back as the same field is not used. */

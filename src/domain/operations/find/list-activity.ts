@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { textAt, type Json } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
-import { clip } from '../../base/text/quote.js';
+import { clip, listSome } from '../../base/text/quote.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -41,6 +41,8 @@ type Scope = {
   limit: number;
   /** Whether the caller chose the entities. */
   areNamed: boolean;
+  /** Gathers the entities that point at no project or person, and so cannot be filtered by one. */
+  unlinked: string[];
 };
 
 /** Each event's time, and the fields that may say who caused it. */
@@ -77,7 +79,10 @@ async function recordEvents(context: ReadContext, entity: string, scope: Scope):
     linkedTo(schema, 'Users', scope.person),
   ];
   if (!ofProject || !ofPerson) {
-    if (!scope.areNamed) return [];
+    if (!scope.areNamed) {
+      scope.unlinked.push(entity);
+      return [];
+    }
     throw invalidArgument(
       `${entity} has no field that points at ${ofProject ? 'Users' : 'Projects'}.`,
       'Leave out that filter.',
@@ -168,7 +173,14 @@ export const listActivity = defineOperation({
       assigneeId(context, { assignee: args.person }),
     ]);
     const named = args.entity_names;
-    const scope = { during, project, person, limit: args.limit + 1, areNamed: named !== undefined };
+    const scope = {
+      during,
+      project,
+      person,
+      limit: args.limit + 1,
+      areNamed: named !== undefined,
+      unlinked: new Array<string>(),
+    };
     const entities = await visibleToKey(context, [
       ...new Set(named ?? ['Tasks', 'Pages', ...(await usualEntities(context))]),
     ]);
@@ -186,6 +198,13 @@ export const listActivity = defineOperation({
         `"changed" is a record's last change. The platform can keep a history of fields, but its route is not known here: see it in Suppa.`,
       ),
     );
+    if (scope.unlinked.length > 0)
+      context.note(
+        forAgent(
+          'left_out',
+          `Left out, since no field of theirs names a project or a person: ${listSome(scope.unlinked.sort())}.`,
+        ),
+      );
     if (person !== undefined)
       context.note(
         forAgent(

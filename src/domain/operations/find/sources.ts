@@ -20,11 +20,11 @@ export const kindOf = (entity: string): 'task' | 'page' | 'record' =>
 /** The id that `fetch` takes. */
 export const refOf = (entity: string, id: number): string => `${entity}:${id}`;
 
-/** The company's own entities and its projects, as many as a call may read. */
-export async function usualEntities(context: ReadContext): Promise<string[]> {
+/** The company's own entities and its projects. */
+export async function ownEntities(context: ReadContext): Promise<string[]> {
   const all = await context.schemas.entities();
   const threads = new Set(all.map(({ name }) => context.schemas.commentsName(name)));
-  const names = all
+  return all
     .filter(
       ({ name, isClientEntity, isTabularPart }) =>
         (isClientEntity || name === 'Projects') &&
@@ -34,6 +34,11 @@ export async function usualEntities(context: ReadContext): Promise<string[]> {
         !name.endsWith('CustomFields'),
     )
     .map(({ name }) => name);
+}
+
+/** As many of those as a search may read. */
+export async function usualEntities(context: ReadContext): Promise<string[]> {
+  const names = await ownEntities(context);
   const rest = names.slice(MOST_ENTITIES);
   if (rest.length > 0)
     context.note(

@@ -243,6 +243,7 @@ describe('a file', () => {
 
   test.each([
     ['1;2,5\n3;4,5', 'header_row'],
+    ['Дата;b\n46399;x', 'lost its date format'],
     ['Клієнт;ТОВ Ромашка\nНазва;Сума\nА;1,50', 'row 1 or row 2'],
     ['Назва;Місто\nРомашка;Київ;VIP\nЛютик;Львів', 'more cells'],
     ['a;b\nx;100\ny;1200\nz;уточнити\nq;60', 'Row 4'],

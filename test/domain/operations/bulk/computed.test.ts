@@ -20,6 +20,7 @@ test('values are rounded half up in decimal, shown old and new, and undone', asy
   const before = await amounts();
   const preview = await tenant.call('update_records', ofDeals(RAISE));
   expect(preview.text).toMatch(/1\.15.*1\.27/);
+  expect(preview.text).not.toContain('will be rounded');
   expect(tenant.writes()).toEqual([]);
   const { preview_id } = preview.value;
   const { notes } = await tenant.call(

@@ -202,6 +202,7 @@ test('with titles, a workbook is in SUPPA_LANG, and still imports back unchanged
   const output_path = join(folder(), 'угоди.xlsx');
   await agent.ok('export_records', { entity_name: 'Deals', output_path, titles: true });
   const [header, first] = (await readExcelFile(output_path))[0].data;
+  expect(strFromU8(unzipSync(readFileSync(output_path))['xl/styles.xml'])).toContain('#,##0.00');
   expect(first[header.indexOf('Етап')]).toBe('Пропозиція');
   const back = { entity_name: 'Deals', file_path: output_path, key_fields: 'id', dry_run: false };
   expect(await agent.applied('import_records', back)).toMatchObject({ unchanged: 120, failed: 0 });

@@ -53,7 +53,9 @@ export async function defaultWorkflow(
 ): Promise<number | undefined> {
   const ofProject = workflow ?? (project && (await usualWorkflow(context, project)));
   // A stage's name is too weak a reason to choose among all the tenant's workflows.
-  const id = ofProject ?? (stage === undefined ? await usualWorkflow(context, 0) : undefined);
+  const ofTenant = (): Promise<number | undefined> =>
+    context.schemas.usualWorkflow(() => usualWorkflow(context, 0));
+  const id = ofProject ?? (stage === undefined ? await ofTenant() : undefined);
   const stages = id === undefined ? undefined : await unlessRefused(stagesOf(context, id));
   if (stage !== undefined) {
     const { bestMatches } = await import('../../../base/text/name-matching.js');

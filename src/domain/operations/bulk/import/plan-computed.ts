@@ -8,7 +8,14 @@ import type { CallContext } from '../../../core/call/call-context.js';
 import type { Plan } from '../../../core/call/plan.js';
 import { claimEntities } from '../../../core/load/load.js';
 import type { Slot } from '../../../core/read/slots.js';
-import { isEnum, isHtmlText, isWholeNumber, targetOf } from '../../../platform/field-kinds.js';
+import { decimalPlacesOf } from '../../../core/write/same-value.js';
+import {
+  isEnum,
+  isHtmlText,
+  isNumber,
+  isWholeNumber,
+  targetOf,
+} from '../../../platform/field-kinds.js';
 import type { SqlValue } from '../../../ports/sql.js';
 import { runOneSql, type SqlResult } from '../../analysis/run-sql.js';
 import type { SqlSources } from '../../analysis/sql-arguments.js';
@@ -87,8 +94,10 @@ function cellOf(columns: Columns, header: string, value: SqlValue): Json {
   if (typeof value !== 'number' || !field) return value;
   if (targetOf(field) !== undefined)
     return isEnum(field) || columns.innerField(header) !== undefined ? value : `#${value}`;
-  const places = isWholeNumber(field) ? 0 : field.definition.decimalPlaces;
-  return places === undefined ? value : new Big(value).round(places, Big.roundHalfUp).toNumber();
+  if (!isNumber(field)) return value;
+  return new Big(value)
+    .round(isWholeNumber(field) ? 0 : decimalPlacesOf(field), Big.roundHalfUp)
+    .toNumber();
 }
 
 function tableOf({ columns: selected, rows }: SqlResult, columns: Columns): Table {
