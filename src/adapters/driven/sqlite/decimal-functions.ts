@@ -156,6 +156,6 @@ export function addDecimalFunctions(sqlite: Sqlite3Static, db: Database, noise: 
   const functions = new RawFunctions(sqlite, db, noise);
   for (const name of ['sum', 'total', 'avg'] as const) functions.addTotal(name);
   for (const arity of [1, 2]) functions.addRound(arity);
-  for (const name of ['floor', 'ceil', 'trunc'] as const) functions.addCut(name, Math[name]);
-  functions.addCut('ceiling', Math.ceil);
+  const cuts = { floor: Math.floor, ceil: Math.ceil, ceiling: Math.ceil, trunc: Math.trunc };
+  for (const [name, cut] of Object.entries(cuts)) functions.addCut(name, cut);
 }
