@@ -5,7 +5,9 @@ const CORE_LAYERS = `settings session schemas call trimming read write journal c
 
 /** The toolsets whose parts each may use. As a list, so that no two can use each other. */
 const TOOLSET_USES = {
-  bulk: ['files'],
+  tables: ['files'],
+  analysis: ['files', 'tables'],
+  bulk: ['analysis', 'files', 'tables'],
   find: ['docs', 'tasks'],
   forms: ['docs'],
   schema: ['automations', 'docs', 'files', 'forms'],

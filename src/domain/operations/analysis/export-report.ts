@@ -2,12 +2,7 @@ import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
 import { overwrite, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import {
-  destinationOf,
-  layoutFor,
-  mimeTypeOf,
-  outputArguments,
-} from '../bulk/table/table-output.js';
+import { destinationOf, layoutFor, mimeTypeOf, outputArguments } from '../tables/table-output.js';
 import { deliverFile, LARGEST_EMBEDDED_KB, type Delivered } from '../files/deliver-file.js';
 import { sqlSources, sqlText } from './sql-arguments.js';
 

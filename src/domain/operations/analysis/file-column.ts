@@ -5,11 +5,11 @@ import type { ReadContext } from '../../core/call/call-context.js';
 import { textsOf } from '../../core/read/titles.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { SqlColumn, SqlValue } from '../../ports/sql.js';
-import { isBlankCell, isDash } from '../bulk/table/blank-cells.js';
-import type { CellValues } from '../bulk/table/cell-values.js';
-import { looksLikeDate } from '../bulk/table/row-facts.js';
-import { amountIn } from '../bulk/table/running-sums.js';
-import { asShown } from '../bulk/table/typed-numbers.js';
+import { isBlankCell, isDash } from '../tables/blank-cells.js';
+import type { CellValues } from '../tables/cell-values.js';
+import { looksLikeDate } from '../tables/row-facts.js';
+import { amountIn } from '../tables/running-sums.js';
+import { asShown } from '../tables/typed-numbers.js';
 import { sqlTime } from './entity-tables.js';
 
 /** With a leading zero or plus, or too long for a number, digits are a code. */

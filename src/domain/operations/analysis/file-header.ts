@@ -1,10 +1,10 @@
 import { invalidArgument, toSuppaError } from '../../base/errors.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { TableReading } from '../../ports/tables.js';
-import { Columns } from '../bulk/table/columns.js';
-import { earlyLines, isValue } from '../bulk/table/find-header.js';
-import { namesIn } from '../bulk/table/header-rows.js';
-import type { Readings } from '../bulk/table/open-table.js';
+import { Columns } from '../tables/columns.js';
+import { earlyLines, isValue } from '../tables/find-header.js';
+import { namesIn } from '../tables/header-rows.js';
+import type { Readings } from '../tables/open-table.js';
 
 /** The columns of a file that is for no entity. It knows the names of the header that was found. */
 class FileColumns extends Columns {

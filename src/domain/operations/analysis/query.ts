@@ -5,12 +5,7 @@ import { paging } from '../../core/call/argument-types.js';
 import type { CallContext } from '../../core/call/call-context.js';
 import { defineOperation, type Arguments } from '../../core/call/define-operation.js';
 import { readPage } from '../../core/read/paging.js';
-import {
-  destinationOf,
-  layoutFor,
-  mimeTypeOf,
-  outputArguments,
-} from '../bulk/table/table-output.js';
+import { destinationOf, layoutFor, mimeTypeOf, outputArguments } from '../tables/table-output.js';
 import { deliverFile, type Delivered } from '../files/deliver-file.js';
 import { sqlSources, sqlText } from './sql-arguments.js';
 

@@ -29,8 +29,8 @@ import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { Cell, ColumnFormat } from '../../ports/tables.js';
 import { referenceTo } from './import/related-ids.js';
-import { isJsonWord } from './table/cell-values.js';
-import { Columns } from './table/columns.js';
+import { isJsonWord } from '../tables/cell-values.js';
+import { Columns } from '../tables/columns.js';
 import { titleIndexFor } from './title-index.js';
 
 export interface ExportColumn {

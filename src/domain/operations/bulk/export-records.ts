@@ -17,8 +17,8 @@ import type { Cell } from '../../ports/tables.js';
 import { deliverFile, LARGEST_EMBEDDED_KB, type Delivered } from '../files/deliver-file.js';
 import { fileName } from '../files/given-file.js';
 import { exportColumns } from './export-columns.js';
-import { delimiterArgument } from './table/file-formats.js';
-import { destinationOf, layoutFor, mimeTypeOf } from './table/table-output.js';
+import { delimiterArgument } from '../tables/file-formats.js';
+import { destinationOf, layoutFor, mimeTypeOf } from '../tables/table-output.js';
 
 export const exportRecords = defineOperation({
   name: 'export_records',

@@ -13,7 +13,7 @@ import {
 import type { Imported } from './import/import-report.js';
 import { planBatchUpdate, sameValues, type Updated } from './plan-batch-update.js';
 import { assertSelects, selectionArguments, selectRows } from './select-rows.js';
-import { Columns } from './table/columns.js';
+import { Columns } from '../tables/columns.js';
 
 async function planComputedUpdate(
   context: CallContext,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import writeExcelFile from 'write-excel-file/node';
-import { readTypedNumber } from '../../../../src/domain/operations/bulk/table/typed-numbers.js';
+import { readTypedNumber } from '../../../../src/domain/operations/tables/typed-numbers.js';
 import { useTenant } from '../../../support/harness.js';
 import { CLEAN, EXPECTED, HEADER, importedInto, saverIn } from '../../../support/imported-deals.js';
 import { useFolders } from '../../../support/programs.js';

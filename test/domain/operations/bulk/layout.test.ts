@@ -2,8 +2,8 @@ import { expect, test } from '@jest/globals';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { readCsv } from '../../../../src/adapters/driven/tables/csv.js';
-import { Columns } from '../../../../src/domain/operations/bulk/table/columns.js';
-import { openReadings, tableIn } from '../../../../src/domain/operations/bulk/table/open-table.js';
+import { Columns } from '../../../../src/domain/operations/tables/columns.js';
+import { openReadings, tableIn } from '../../../../src/domain/operations/tables/open-table.js';
 import { holds } from '../../../support/seeded.js';
 
 const SLOTS = [

@@ -3,9 +3,9 @@ import { invalidArgument } from '../../../base/errors.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import { canBeKey } from '../../../core/load/keys.js';
 import type { Source, SourceRow, SourceTable } from '../../../core/load/source.js';
-import type { Columns } from '../table/columns.js';
-import type { Table } from '../table/open-table.js';
-import type { TableRow } from '../table/table-body.js';
+import type { Columns } from '../../tables/columns.js';
+import type { Table } from '../../tables/open-table.js';
+import type { TableRow } from '../../tables/table-body.js';
 import { FileLinks, inLevels } from './file-links.js';
 import { RowReader, type ReadOptions } from './row-reader.js';
 

@@ -15,9 +15,9 @@ import type { Slot } from '../../../core/read/slots.js';
 import { assertNoSources, sqlSources, sqlText } from '../../analysis/sql-arguments.js';
 import { assertNoPath } from '../../files/assert-no-path.js';
 import { givesFile, LARGEST_GIVEN_MB } from '../../files/given-file.js';
-import { Columns } from '../table/columns.js';
-import { openReadings, tableIn } from '../table/open-table.js';
-import { fileArguments, tableArguments } from '../table/table-arguments.js';
+import { Columns } from '../../tables/columns.js';
+import { openReadings, tableIn } from '../../tables/open-table.js';
+import { fileArguments, tableArguments } from '../../tables/table-arguments.js';
 import type { Imported } from './import-report.js';
 import { assertNoStrayColumn } from './stray-columns.js';
 

@@ -1,4 +1,4 @@
-import type { Table } from '../table/open-table.js';
+import type { Table } from '../../tables/open-table.js';
 import { entriesOf, textAt, type JsonObject } from '../../../base/json.js';
 import type { Remark } from '../../../base/notices.js';
 import { fold } from '../../../base/text/names.js';
@@ -9,7 +9,7 @@ import type { LoadCounts, LoadRun } from '../../../core/load/load-run.js';
 import type { LoadOptions, Problem, RowState } from '../../../core/load/source.js';
 import type { TableSurvey } from '../../../core/load/table-survey.js';
 import { describeRefusal, someRefusals, type Refusal } from '../../../core/write/refusals.js';
-import type { Columns } from '../table/columns.js';
+import type { Columns } from '../../tables/columns.js';
 import type { FileSource } from './file-source.js';
 import { blockedWarning, droppedLinks, IDS_IGNORED, notCleared } from './import-warnings.js';
 import type { Lacking } from './lacking-records.js';

@@ -19,8 +19,8 @@ import {
 import type { SqlValue } from '../../../ports/sql.js';
 import { runOneSql, type SqlResult } from '../../analysis/run-sql.js';
 import type { SqlSources } from '../../analysis/sql-arguments.js';
-import type { Columns } from '../table/columns.js';
-import type { Table } from '../table/open-table.js';
+import type { Columns } from '../../tables/columns.js';
+import type { Table } from '../../tables/open-table.js';
 import { FileSource } from './file-source.js';
 import type { Imported } from './import-report.js';
 import { planImport, type ImportArguments } from './plan-import.js';

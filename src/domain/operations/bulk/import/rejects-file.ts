@@ -1,12 +1,12 @@
-import type { Table } from '../table/open-table.js';
+import type { Table } from '../../tables/open-table.js';
 import { messageOf } from '../../../base/errors.js';
 import { forAgent, forPerson } from '../../../base/notices.js';
 import { idRanges } from '../../../base/text/quote.js';
 import type { FileContext } from '../../../core/call/call-context.js';
 import { describeRefusal, someRefusals, type Refusal } from '../../../core/write/refusals.js';
 import type { Cell, TableLayout } from '../../../ports/tables.js';
-import { extensionOf } from '../table/file-formats.js';
-import type { TableRow } from '../table/table-body.js';
+import { extensionOf } from '../../tables/file-formats.js';
+import type { TableRow } from '../../tables/table-body.js';
 
 const REASON_COLUMN = 'import_error';
 

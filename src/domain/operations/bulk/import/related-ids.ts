@@ -9,7 +9,7 @@ import { relatedId } from '../../../core/read/related-records.js';
 import { labelField, textsOf } from '../../../core/read/titles.js';
 import { isEnum, isToMany, isWholeNumber } from '../../../platform/field-kinds.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
-import { isBlankCell } from '../table/blank-cells.js';
+import { isBlankCell } from '../../tables/blank-cells.js';
 import { titleIndexFor, type TitleIndex } from '../title-index.js';
 import { nameKey, type FileLinks } from './file-links.js';
 

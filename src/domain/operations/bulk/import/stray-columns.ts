@@ -5,11 +5,11 @@ import { listSome, quote } from '../../../base/text/quote.js';
 import type { Slot } from '../../../core/read/slots.js';
 import { textsOf } from '../../../core/read/titles.js';
 import { isNumber, isTime } from '../../../platform/field-kinds.js';
-import { isBlankCell, isDash } from '../table/blank-cells.js';
-import type { Columns } from '../table/columns.js';
-import type { Table } from '../table/open-table.js';
-import { looksLikeDate } from '../table/row-facts.js';
-import { amountIn } from '../table/running-sums.js';
+import { isBlankCell, isDash } from '../../tables/blank-cells.js';
+import type { Columns } from '../../tables/columns.js';
+import type { Table } from '../../tables/open-table.js';
+import { looksLikeDate } from '../../tables/row-facts.js';
+import { amountIn } from '../../tables/running-sums.js';
 const ROWS_SAMPLED = 200;
 
 const DEBIT = /дебет|витрат|видат|списан|расход|debit|withdraw|paid out|money out/i;

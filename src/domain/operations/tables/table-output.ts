@@ -1,11 +1,11 @@
-import { invalidArgument } from '../../../base/errors.js';
-import { localPath } from '../../../core/call/argument-types.js';
-import type { FileContext } from '../../../core/call/call-context.js';
-import type { Arguments } from '../../../core/call/define-operation.js';
-import type { Destination } from '../../../ports/local-files.js';
-import type { TableLayout } from '../../../ports/tables.js';
-import { assertNoPath } from '../../files/assert-no-path.js';
-import { fileName } from '../../files/given-file.js';
+import { invalidArgument } from '../../base/errors.js';
+import { localPath } from '../../core/call/argument-types.js';
+import type { FileContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
+import type { Destination } from '../../ports/local-files.js';
+import type { TableLayout } from '../../ports/tables.js';
+import { assertNoPath } from '../files/assert-no-path.js';
+import { fileName } from '../files/given-file.js';
 import { extensionOf, formatOf } from './file-formats.js';
 
 /** A path where there is a disk, and a name where the file comes in the answer. */

@@ -1,4 +1,4 @@
-import type { Json } from '../../../base/json.js';
+import type { Json } from '../../base/json.js';
 
 export const isBlankCell = (cell: Json | undefined): boolean =>
   cell == null || (typeof cell === 'string' && cell.trim() === '');

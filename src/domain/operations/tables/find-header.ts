@@ -1,8 +1,8 @@
-import { invalidArgument, toSuppaError, type SuppaError } from '../../../base/errors.js';
-import { columnLetters } from '../../../base/text/column-letters.js';
-import { quote } from '../../../base/text/quote.js';
-import { isNumber, isTime } from '../../../platform/field-kinds.js';
-import type { Line, TableFormat, TableReading } from '../../../ports/tables.js';
+import { invalidArgument, toSuppaError, type SuppaError } from '../../base/errors.js';
+import { columnLetters } from '../../base/text/column-letters.js';
+import { quote } from '../../base/text/quote.js';
+import { isNumber, isTime } from '../../platform/field-kinds.js';
+import type { Line, TableFormat, TableReading } from '../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import type { Columns } from './columns.js';
 import { joinHeaders, namesIn } from './header-rows.js';

@@ -1,5 +1,5 @@
-import { invalidArgument } from '../../../base/errors.js';
-import { quote } from '../../../base/text/quote.js';
+import { invalidArgument } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
 
 export const DECIMAL_SIGNS = { point: '.', comma: ',' } as const;
 

@@ -1,13 +1,13 @@
-import { invalidArgument, SuppaError } from '../../../base/errors.js';
-import { entriesOf, type JsonObject } from '../../../base/json.js';
-import { columnLetters } from '../../../base/text/column-letters.js';
-import { fold } from '../../../base/text/names.js';
-import { nearestHint } from '../../../base/text/nearest.js';
-import { quote } from '../../../base/text/quote.js';
-import { whyNotImported } from '../../../core/read/entity-slots.js';
-import type { Slot } from '../../../core/read/slots.js';
-import { textsOf } from '../../../core/read/titles.js';
-import { isEnum, isNumber, isToMany, targetOf } from '../../../platform/field-kinds.js';
+import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { entriesOf, type JsonObject } from '../../base/json.js';
+import { columnLetters } from '../../base/text/column-letters.js';
+import { fold } from '../../base/text/names.js';
+import { nearestHint } from '../../base/text/nearest.js';
+import { quote } from '../../base/text/quote.js';
+import { whyNotImported } from '../../core/read/entity-slots.js';
+import type { Slot } from '../../core/read/slots.js';
+import { textsOf } from '../../core/read/titles.js';
+import { isEnum, isNumber, isToMany, targetOf } from '../../platform/field-kinds.js';
 
 /** Each Latin letter with the Cyrillic one that looks like it, small or capital. Banks mix them. */
 const LOOK_ALIKES = 'aаbвcсeеhнiіkкmмoоpрtтxхyу';

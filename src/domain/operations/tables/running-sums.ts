@@ -1,4 +1,4 @@
-import type { Json } from '../../../base/json.js';
+import type { Json } from '../../base/json.js';
 import { readAmount } from './currencies.js';
 import { readTypedNumber, type NumberHabits } from './typed-numbers.js';
 

@@ -1,5 +1,5 @@
-import type { Json } from '../../../base/json.js';
-import type { Line } from '../../../ports/tables.js';
+import type { Json } from '../../base/json.js';
+import type { Line } from '../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import { isUnit, type Columns } from './columns.js';
 import { outlineGroups, unmarkedGroups } from './group-rows.js';

@@ -1,5 +1,5 @@
-import { fold } from '../../../base/text/names.js';
-import { quote } from '../../../base/text/quote.js';
+import { fold } from '../../base/text/names.js';
+import { quote } from '../../base/text/quote.js';
 import { ADJUSTMENT, HAS_TOTAL, ONLY_TOTAL } from './report-words.js';
 import { doubtful, leftOut, looksLikeDate, type RowFacts, type Verdict } from './row-facts.js';
 import { isSameAmount, isTaxOn, RunningSums } from './running-sums.js';

@@ -1,16 +1,16 @@
-import { invalidArgument, type SuppaError } from '../../../base/errors.js';
-import type { FileContext } from '../../../core/call/call-context.js';
-import type { Upload } from '../../../ports/files-api.js';
-import type { TableFormat, TableSource } from '../../../ports/tables.js';
-import { bytesOf, bytesUpTo } from '../../files/count-bytes.js';
-import { fileById } from '../../files/file-by-id.js';
+import { invalidArgument, type SuppaError } from '../../base/errors.js';
+import type { FileContext } from '../../core/call/call-context.js';
+import type { Upload } from '../../ports/files-api.js';
+import type { TableFormat, TableSource } from '../../ports/tables.js';
+import { bytesOf, bytesUpTo } from '../files/count-bytes.js';
+import { fileById } from '../files/file-by-id.js';
 import {
   givenFile,
   givesFile,
   heldFile,
   nameAndSize,
   type GivenFile,
-} from '../../files/given-file.js';
+} from '../files/given-file.js';
 import { formatOf } from './file-formats.js';
 
 const LARGEST_MB: Record<TableFormat, number> = { csv: 50, jsonl: 50, json: 20, workbook: 10 };

@@ -1,5 +1,5 @@
-import type { Json } from '../../../base/json.js';
-import { textsOf } from '../../../core/read/titles.js';
+import type { Json } from '../../base/json.js';
+import { textsOf } from '../../core/read/titles.js';
 import type { Columns } from './columns.js';
 
 export const namesIn = (cells: Json[]): string[] =>

@@ -1,9 +1,9 @@
-import { invalidArgument } from '../../../base/errors.js';
-import { forPerson, type Remark } from '../../../base/notices.js';
-import { fold } from '../../../base/text/names.js';
-import { listSome, quote } from '../../../base/text/quote.js';
-import type { FileContext, ReadContext } from '../../../core/call/call-context.js';
-import type { Line, TableReading } from '../../../ports/tables.js';
+import { invalidArgument } from '../../base/errors.js';
+import { forPerson, type Remark } from '../../base/notices.js';
+import { fold } from '../../base/text/names.js';
+import { listSome, quote } from '../../base/text/quote.js';
+import type { FileContext, ReadContext } from '../../core/call/call-context.js';
+import type { Line, TableReading } from '../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import type { Columns } from './columns.js';
 import { findHeader, type Header } from './find-header.js';

@@ -1,12 +1,6 @@
 import * as z from 'zod';
-import {
-  flag,
-  localPath,
-  recordId,
-  shortText,
-  someText,
-} from '../../../core/call/argument-types.js';
-import { givenFileInput } from '../../files/given-file.js';
+import { flag, localPath, recordId, shortText, someText } from '../../core/call/argument-types.js';
+import { givenFileInput } from '../files/given-file.js';
 import { DATE_ORDERS } from './cell-values.js';
 import { delimiterArgument } from './file-formats.js';
 

@@ -1,6 +1,6 @@
-import { fold } from '../../../base/text/names.js';
-import { textsOf } from '../../../core/read/titles.js';
-import type { Line } from '../../../ports/tables.js';
+import { fold } from '../../base/text/names.js';
+import { textsOf } from '../../core/read/titles.js';
+import type { Line } from '../../ports/tables.js';
 import { isBlankCell } from './blank-cells.js';
 import { withMonthAsNumber } from './month-names.js';
 import { ADJUSTMENT, FILLER, HAS_TOTAL } from './report-words.js';

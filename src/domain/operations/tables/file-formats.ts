@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { invalidArgument } from '../../../base/errors.js';
-import { quote } from '../../../base/text/quote.js';
-import type { TableFormat } from '../../../ports/tables.js';
+import { invalidArgument } from '../../base/errors.js';
+import { quote } from '../../base/text/quote.js';
+import type { TableFormat } from '../../ports/tables.js';
 
 const FORMATS = new Map<string, TableFormat>([
   ['csv', 'csv'],
