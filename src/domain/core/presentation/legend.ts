@@ -1,11 +1,9 @@
 import { unlessRefused } from '../../base/errors.js';
-import { textAt } from '../../base/json.js';
 import { isEnum } from '../../platform/field-kinds.js';
 import type { Legend, LegendColumn } from '../../ports/presentation.js';
 import type { ReadContext } from '../call/call-context.js';
 import type { Selection } from '../call/plan.js';
-import { enumValues } from '../read/enum-values.js';
-import { inLanguage } from '../read/titles.js';
+import { enumTitles } from '../read/enum-values.js';
 import { decimalPlacesOf } from '../write/same-value.js';
 import { follow, selectionWords } from './filter-words.js';
 import { Labels } from './labels.js';
@@ -21,12 +19,8 @@ async function columnOf(
   const { label: title, field } = await follow(labels, entity, path);
   if (field?.type === 'numeric') return { title, decimals: decimalPlacesOf(field) };
   if (!field || !isEnum(field)) return { title };
-  const rows = (await unlessRefused(enumValues(context, field.subType ?? ''))) ?? [];
-  const values = rows.flatMap((row) => {
-    const [value, said] = [textAt(row, 'value'), inLanguage(row.title, context.language)];
-    return value === undefined || said === undefined ? [] : [[value, said] as const];
-  });
-  return { title, values: Object.fromEntries(values) };
+  const titles = await unlessRefused(enumTitles(context, field));
+  return { title, values: Object.fromEntries(titles ?? []) };
 }
 
 /** `paths` has the field behind each key of the chart's rows. */

@@ -69,10 +69,10 @@ function bytesOf({ tables, first, count }: Opened): number {
 }
 
 function assertFits(all: Opened[]): void {
-  const sumOf = (size: (one: Opened) => number): number =>
-    all.reduce((sum, one) => sum + size(one), 0);
-  const [rows, bytes] = [sumOf(({ count }) => count), sumOf(bytesOf)];
-  const [largest] = all.toSorted((a, b) => bytesOf(b) - bytesOf(a));
+  const sizes = all.map((one) => ({ entity: one.entity, count: one.count, bytes: bytesOf(one) }));
+  const sumOf = (key: 'count' | 'bytes'): number => sizes.reduce((sum, one) => sum + one[key], 0);
+  const [rows, bytes] = [sumOf('count'), sumOf('bytes')];
+  const [largest] = sizes.sort((a, b) => b.bytes - a.bytes);
   if (!largest || (rows <= MOST_ROWS && bytes <= MOST_BYTES)) return;
   throw invalidArgument(
     `The query reads ${rows} rows, about ${Math.ceil(bytes / 1e6)} MB, and may hold ${MOST_ROWS} rows or ${MOST_BYTES / 1e6} MB. ${largest.entity} has ${largest.count} of them.`,

@@ -20,8 +20,7 @@ const PERCENT = /\s*%\s*$/;
 /** If so many of its cells are dates or amounts, the rest are mistakes, and the column is no text. */
 const MOST_OF_A_COLUMN = 0.5;
 
-/** A `word` has no digit. Among numbers it is a mistake, where a `text` such as 12a makes codes of them all. */
-type Kind = 'text' | 'word' | 'code' | 'whole' | 'decimal' | 'day' | 'time';
+type Kind = 'text' | 'code' | 'whole' | 'decimal' | 'day' | 'time';
 
 function kindOf(cell: Json, shown: string | undefined): Kind {
   if (typeof cell === 'boolean') return 'whole';
@@ -38,25 +37,22 @@ function kindOf(cell: Json, shown: string | undefined): Kind {
   if (looksLikeDate(text) && text.length < 40 && !/\p{L}{3}.*\s\p{L}{5}/u.test(text))
     return /\d:\d\d/.test(text) ? 'time' : 'day';
   if (CODE.test(text)) return 'code';
-  if (amountIn(text.replace(PERCENT, ''), {}) === undefined)
-    return /\d/.test(text) ? 'text' : 'word';
+  if (amountIn(text.replace(PERCENT, ''), {}) === undefined) return 'text';
   return /^-?\d+$/.test(text) ? 'whole' : /^\d+e\d+$/i.test(text) ? 'text' : 'decimal';
 }
 
 function kindOfAll(counts: Record<Kind, number>): Kind {
-  const { text, code, whole, decimal, day, time } = counts;
+  const { code, whole, decimal, day, time } = counts;
   const least = Object.values(counts).reduce((sum, count) => sum + count) * MOST_OF_A_COLUMN;
   if (day + time > least) return time > 0 ? 'time' : 'day';
   if (code > 0 || whole + decimal <= least) return 'text';
-  if (decimal > 0) return 'decimal';
-  return text + day + time === 0 ? 'whole' : 'text';
+  return decimal > 0 ? 'decimal' : 'whole';
 }
 
 /** A column of a file, whose type is what its cells show. They are read as an import reads them. */
 export class FileColumn {
   private readonly counts: Record<Kind, number> = {
     text: 0,
-    word: 0,
     code: 0,
     whole: 0,
     decimal: 0,

@@ -4,16 +4,17 @@ import type { Json } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
 import { columnLetters } from '../../base/text/column-letters.js';
 import { includesName } from '../../base/text/names.js';
-import { idRanges, quote } from '../../base/text/quote.js';
+import { nearestHint } from '../../base/text/nearest.js';
+import { idRanges, listSome, quote } from '../../base/text/quote.js';
 import { localPath, shortText } from '../../core/call/argument-types.js';
 import type { FileContext } from '../../core/call/call-context.js';
 import type { SqlDatabase, SqlTable, SqlValue } from '../../ports/sql.js';
+import { assertNoPath } from '../files/assert-no-path.js';
 import { isBlankCell } from '../tables/blank-cells.js';
 import { CellValues } from '../tables/cell-values.js';
 import { openReadings, tableIn, type Table } from '../tables/open-table.js';
 import { fileArguments, tableArguments } from '../tables/table-arguments.js';
 import type { TableRow } from '../tables/table-body.js';
-import { assertNoPath } from '../files/assert-no-path.js';
 import { distinctName } from './distinct-name.js';
 import { FileColumn } from './file-column.js';
 import { columnsOfFile } from './file-header.js';
@@ -102,6 +103,7 @@ export class FileTable {
     }
     if (this.columns.size === 0)
       throw invalidArgument(`${this.table.name} has no columns.`, 'Give a file with a header.');
+    this.assertTextColumnsExist();
     const rows = idRanges(this.table.leftOut.map(({ row }) => row));
     const reasons = [...new Set(this.table.leftOut.map(({ reason }) => reason))]
       .slice(0, 5)
@@ -114,6 +116,16 @@ export class FileTable {
           `До таблиці ${this.name} не ввійшли рядки ${rows}: це заголовки чи підсумки.`,
         ),
       );
+  }
+
+  private assertTextColumnsExist(): void {
+    const names = [...this.columns.values()].map(({ name }) => name);
+    const stranger = this.options.text_columns.find((name) => !includesName(names, name));
+    if (stranger === undefined) return;
+    throw invalidArgument(
+      `text_columns names ${quote(stranger)}, which ${this.table.name} lacks.${nearestHint(stranger, names)}`,
+      `Its columns are: ${listSome(names, 30)}.`,
+    );
   }
 
   private assertRecord({ number, doubt, keys, cells }: TableRow): void {

@@ -248,11 +248,19 @@ describe('a file', () => {
     ['Назва;Місто\nРомашка;Київ;VIP\nЛютик;Львів', 'more cells'],
     ['a;b\nx;100\ny;1200\nz;уточнити\nq;60', 'Row 4'],
     ['a;b\nx;1,5\ny;2,5\nz;невідомо', 'Row 4'],
+    ['a;b\nx;100\ny;1200\nz;12a\nq;60', 'text_columns'],
     ['a;b\nx;03/04/2027\ny;05/06/2027', 'date_order'],
     ['a;b\nx;5,5 грн\ny;6,5 $', 'one currency'],
   ])('%j is refused with its cause', async (content, words) => {
     const { message, next } = await fails('select * from f', { files_json: { f: { content } } });
     expect(`${message} ${next}`).toContain(words);
+  });
+
+  test('keeps the columns of text_columns as text, and refuses a name that it lacks', async () => {
+    const content = 'street;house\nx;100\ny;12a\nz;60';
+    expect((await rowsIn(content, { text_columns: ['House'] }))[2].house).toBe('60');
+    const misspelt = { files_json: { f: { content, text_columns: ['hause'] } } };
+    expect((await fails('select * from f', misspelt)).message).toMatch(/"hause".*house/);
   });
 
   test("may not take an entity's name", async () => {
