@@ -1,16 +1,18 @@
 const LAYERS = ['base', 'platform', 'ports', 'core', 'operations'];
 
 const CORE_LAYERS = `settings session schemas call trimming read write journal change load previews
-  presentation policy pipeline`.split(/\s+/);
+  jobs presentation policy pipeline`.split(/\s+/);
 
 /** The toolsets whose parts each may use. As a list, so that no two can use each other. */
 const TOOLSET_USES = {
   tables: ['files'],
-  analysis: ['files', 'tables'],
+  snapshots: ['files'],
+  analysis: ['files', 'snapshots', 'tables'],
   bulk: ['analysis', 'files', 'tables'],
   find: ['docs', 'tasks'],
   forms: ['docs'],
-  schema: ['automations', 'docs', 'files', 'forms'],
+  schema: ['automations', 'docs', 'files', 'forms', 'snapshots'],
+  backup: ['bulk', 'files', 'schema', 'snapshots', 'tables'],
   'custom-fields': ['schema'],
   migration: ['bulk', 'files', 'schema'],
   tasks: ['bulk', 'files'],

@@ -26,6 +26,7 @@ function pipelineParts(services: ResolutionContext): CallParts {
     signInPage: services.get(TOKENS.signInPage),
     releases: services.get(TOKENS.releases),
     disk: services.get(TOKENS.disk),
+    backups: services.get(TOKENS.backups),
     tables: services.get(TOKENS.tables),
     sql: services.get(TOKENS.sql),
     bookshelf: services.get(TOKENS.bookshelf),

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { ContainerModule } from 'inversify';
 import type { DiskLimits } from '../adapters/driven/local-files/disk-files.js';
 import { tables } from '../adapters/driven/tables/tables.js';
+import type { BackupStorage } from '../domain/ports/backups.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
@@ -16,7 +18,7 @@ export function lazyDisk(limits?: DiskLimits): LocalFiles {
   return {
     open: async (path) => (await disk()).open(path),
     readText: async (path, maxBytes) => (await disk()).readText(path, maxBytes),
-    folder: async (path) => (await disk()).folder(path),
+    folder: async (...folder) => (await disk()).folder(...folder),
     save: async (to, bytes) => (await disk()).save(to, bytes),
     saveZip: async (to, entries) => (await disk()).saveZip(to, entries),
   };
@@ -46,7 +48,21 @@ const disks = ({ SUPPA_FILE_ROOTS: roots }: Settings, ownHome: string): Ports['d
   confined: lazyDisk({ roots, ownHome }),
 });
 
-/** The user's own files. */
+function lazyBackups(home: string): BackupStorage {
+  const storage = async (): Promise<BackupStorage> =>
+    new (await import('../adapters/driven/backups/disk-storage.js')).DiskStorage(
+      join(home, 'backups'),
+    );
+  return {
+    locationOf: async (origin) => (await storage()).locationOf(origin),
+    locations: async () => (await storage()).locations(),
+    foldersIn: async (location) => (await storage()).foldersIn(location),
+    folderAt: async (path) => (await storage()).folderAt(path),
+    begin: async (location, id) => (await storage()).begin(location, id),
+    remove: async (backup) => (await storage()).remove(backup),
+  };
+}
+
 function lazySql(): SqlEngine {
   let engine: SqlEngine | undefined;
   return {
@@ -57,12 +73,14 @@ function lazySql(): SqlEngine {
   };
 }
 
+/** The user's own files. */
 export const fileAdapters = new ContainerModule(({ bind }) => {
   bind(TOKENS.disk).toResolvedValue(disks, [TOKENS.settings, TOKENS.home]);
   bind(TOKENS.bookshelf).toResolvedValue(
     ({ SUPPA_DOCS_DIR }: Settings) => lazyBookshelf(SUPPA_DOCS_DIR),
     [TOKENS.settings],
   );
+  bind(TOKENS.backups).toResolvedValue(lazyBackups, [TOKENS.home]);
   bind(TOKENS.tables).toConstantValue(tables);
   bind(TOKENS.sql).toConstantValue(lazySql());
   bind(TOKENS.sources).toConstantValue(lazySources);

@@ -8,6 +8,7 @@ import type { Core } from '../domain/core/pipeline/pipeline.js';
 import type { TenantChoice } from '../domain/core/session/tenant-choice.js';
 import type { CoreSettings } from '../domain/core/settings/settings.js';
 import type { AuditLog } from '../domain/ports/audit-log.js';
+import type { BackupStorage } from '../domain/ports/backups.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CodecSource } from '../domain/ports/codecs.js';
@@ -35,6 +36,7 @@ export interface Ports {
   signInPage: SignInPage;
   releases: Releases;
   disk: CallParts['disk'];
+  backups: BackupStorage;
   tables: Tables;
   sql: SqlEngine;
   bookshelf: Bookshelf;
@@ -57,6 +59,7 @@ export const PORTS: { [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = 
   signInPage: token('signInPage'),
   releases: token('releases'),
   disk: token('disk'),
+  backups: token('backups'),
   tables: token('tables'),
   sql: token('sql'),
   bookshelf: token('bookshelf'),

@@ -8,6 +8,9 @@ const TOOLSET_LOADERS: Record<string, Loader | undefined> = {
   tasks: async () => (await import('./operations/tasks/tasks-toolset.js')).TASKS_TOOLSET,
   records: async () => (await import('./operations/records/records-toolset.js')).RECORDS_TOOLSET,
   bulk: async () => (await import('./operations/bulk/bulk-toolset.js')).BULK_TOOLSET,
+  analysis: async () =>
+    (await import('./operations/analysis/analysis-toolset.js')).ANALYSIS_TOOLSET,
+  backup: async () => (await import('./operations/backup/backup-toolset.js')).BACKUP_TOOLSET,
   docs: async () => (await import('./operations/docs/docs-toolset.js')).DOCS_TOOLSET,
   files: async () => (await import('./operations/files/files-toolset.js')).FILES_TOOLSET,
   schema: async () => (await import('./operations/schema/schema-toolset.js')).SCHEMA_TOOLSET,

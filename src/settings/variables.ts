@@ -152,6 +152,11 @@ export const VARIABLES = {
     'seconds that a person has to answer over MCP, up to 3600',
     () => number(0.01, 3600),
   ),
+  SUPPA_CALL_SECONDS: withDefault(
+    45,
+    'seconds after which an MCP call answers with a job and goes on, up to 3600; 0 waits',
+    () => number(0, 3600),
+  ),
   SUPPA_MAX_BATCH_WRITES: withDefault(
     1000,
     'the most rows that one call may change or delete, from 1',

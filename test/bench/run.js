@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'entity-code',
   'bulk',
   'copy',
+  'backup',
   'large-tenant',
   'limits',
   'team',

@@ -7,6 +7,7 @@ import { jsonLines, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
 const isBatch = (sample) => 'record_ids' in sample || 'task_ids' in sample;
+const RESULT_KEYS = { undo: 'undone', restore_backup: 'entities' };
 const tenant = useTenant({ rows: 30 });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
@@ -63,7 +64,10 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   test.each([null, ''])('takes %j for every optional argument as unset', async (blank) => {
     // A sign-in link and the ids of form elements are new each time.
     const answerTo = async (args) =>
-      (await tenant.call(name, args)).text.replace(/"(url|id|change_id|preview_id)":".*?"/g, '');
+      (await tenant.call(name, args)).text.replace(
+        /"(url|id|change_id|preview_id|path|backup|job_id)":".*?"/g,
+        '',
+      );
     const expected = await answerTo(sample);
     if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
     await prepare(name);
@@ -87,7 +91,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
       target: {
         tenant: expect.any(String),
         entity: expect.any(String),
-        id: isBatch(sample) ? null : expect.any(Number),
+        id: isBatch(sample) || name === 'restore_backup' ? null : expect.any(Number),
         title: expect.any(String),
       },
       proposed_changes: expect.any(Object),
@@ -102,7 +106,7 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
     expect(stale.code).toBe('stale_preview');
     expect(tenant.writes()).toEqual([]);
     const applied = await tenant.ok(name, { ...sample, confirm: 'true', preview_id });
-    expect(applied).toHaveProperty(isBatch(sample) ? 'records' : name === 'undo' ? 'undone' : 'id');
+    expect(applied).toHaveProperty(isBatch(sample) ? 'records' : (RESULT_KEYS[name] ?? 'id'));
     expect(tenant.writes().length).toBeGreaterThan(0);
   });
 });

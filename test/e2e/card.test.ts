@@ -313,6 +313,15 @@ test('a card is told of groups that did not fit the answer', async () => {
     expect(shown.told).toMatch(/update_task.*\n.*preview of undo/);
   });
 
+  test('a call that became a job is waited for, and so is its Apply', async () => {
+    const variables = { SUPPA_CALL_SECONDS: '0.001', SUPPA_TOOLSETS: 'daily' };
+    const shown = await show('update_task', RENAME, { variables });
+    expect(JSON.parse(shown.result.content[0].text).running).toBe(true);
+    await button('Apply').click();
+    await says('Applied.');
+    expect(await titleOfTask()).toBe(MARKUP);
+  });
+
   test('a number that changes late in a long text is marked', async () => {
     const text = (days) =>
       `${'The supplier delivers to the warehouse. '.repeat(12)}Payment is due in ${days} days.`;

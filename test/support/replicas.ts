@@ -20,7 +20,7 @@ const INFO = { name: 'test', version: '1' };
 const listing = listTools(CATALOG);
 
 /** The official client of an era, not yet connected, with the harness's helpers. */
-export function clientOf(era, { person, capabilities } = {}) {
+export function clientOf(era, { person, capabilities, extensions } = {}) {
   const options = { capabilities: { ...(person && { elicitation: {} }), ...capabilities } };
   if (era !== CURRENT) {
     const client = new Client(INFO, options);
@@ -29,6 +29,7 @@ export function clientOf(era, { person, capabilities } = {}) {
   }
   const client = new current.Client(INFO, {
     ...options,
+    extensions,
     versionNegotiation: { mode: { pin: CURRENT } },
   });
   if (person) client.setRequestHandler('elicitation/create', ({ params }) => person(params));

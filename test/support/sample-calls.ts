@@ -6,6 +6,7 @@ import { afterAll } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { startSandbox } from '../../src/sandbox/index.js';
 import { signInTo } from './second-tenant.js';
+import { forgetBackups } from './tenant-dump.js';
 
 const EXAMPLES = Object.fromEntries(CATALOG.map(({ name, example }) => [name, example]));
 
@@ -31,6 +32,8 @@ await fetch(`${STAGING.url}/api/core/data/Companies/insert`, {
 export const SAMPLE_CALLS = {
   ...EXAMPLES,
   use_tenant: { tenant: 'http://127.0.0.1:9' },
+  // prepareSample fills in the id of a job that it has run.
+  get_job: { ...EXAMPLES.get_job },
   import_records: { entity_name: 'Deals', content: 'code,title\nS-1,Sample', key_fields: 'code' },
   export_records: { ...EXAMPLES.export_records, ...output(`${process.pid}.csv`) },
   query: { sql: 'select c.name, sum(amount) from Deals join Companies c on c.id = company' },
@@ -52,6 +55,14 @@ export const SAMPLE_CALLS = {
   validate_entity_code: { app_root: EMPTY_APP },
 };
 
+async function endedJob(tenant) {
+  const hasty = await tenant.connect({ SUPPA_CALL_SECONDS: '0.001' });
+  const { job_id } = await hasty.ok('describe_entity', { entity_name: 'Deals' });
+  await tenant.ok('get_job', { job_id });
+  SAMPLE_CALLS.get_job.job_id = job_id;
+  return job_id;
+}
+
 /**
  * Gives an operation what it works on, such as something to undo, and forgets the requests so far.
  * Answers the arguments that another connection needs for it.
@@ -60,9 +71,16 @@ export async function prepareSample(tenant, name) {
   if (name === 'copy_records') await signInTo(STAGING);
   if (name === 'migrate_records_from_v1')
     await tenant.ok('migrate_entities_from_v1', { entity_names: 'Partners', dry_run: false });
+  if (name.endsWith('_backup')) forgetBackups();
+  if (['compare_backup', 'restore_backup'].includes(name)) {
+    await tenant.raw('data/Companies/update/1', { fields: { city: 'Saved' } });
+    await tenant.ok('create_backup', { entity_names: 'Companies' });
+    await tenant.raw('data/Companies/update/1', { fields: { city: 'Sample' } });
+  }
+  const job_id = name === 'get_job' ? await endedJob(tenant) : undefined;
   const made =
     name === 'undo' &&
     (await tenant.call('update_record', { ...SAMPLE_CALLS.update_record, confirm: true }));
   tenant.requests.length = 0;
-  return made ? { change_id: changeIdIn(made.notes) } : {};
+  return made ? { change_id: changeIdIn(made.notes) } : job_id ? { job_id } : {};
 }

@@ -4,6 +4,7 @@ import type { JsonObject } from './json.js';
 export const NOTICE_CODES = {
   change: 'A change was written. `data` has `change_id` and `can_undo`',
   not_applied: 'Nothing was written, and the text says how to go on',
+  running: 'The call goes on as a job. `data` has its `job_id`',
   repeated: 'The same change was made before. `data` has its `change_id`',
   more_rows: 'The answer is not all that there is. `data` may have `next_offset`',
   trimmed: 'Values were cut to fit the size of an answer',

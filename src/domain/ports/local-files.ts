@@ -18,8 +18,8 @@ export interface LocalFiles {
   open(path: string): Promise<Upload & { path: string }>;
   /** As UTF-8, or as its byte-order mark says. Fails past `maxBytes`. */
   readText(path: string, maxBytes: number): Promise<string>;
-  /** The real path of an existing folder. */
-  folder(path: string): Promise<string>;
+  /** The real path of a folder. It must exist, unless it `mayBeNew`. */
+  folder(path: string, options?: { mayBeNew: boolean }): Promise<string>;
   /** The file appears whole or not at all. */
   save(to: Destination, bytes: Bytes): Promise<SavedFile>;
   /** Entries with the same name are kept apart. */

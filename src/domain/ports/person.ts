@@ -25,6 +25,8 @@ export interface Person {
     options: string[],
     signal: AbortSignal | undefined,
   ): Promise<number | undefined>;
+  /** Gives only what the person has said already, and else fails with `POSTPONED`. */
+  earlier?: Person;
   /** Called before each write, which it may stop. From then on the call cannot be repeated. */
   beforeWrite?(): void;
 }

@@ -53,6 +53,8 @@ export interface Sheet extends Pick<TableLayout, 'columns' | 'formats'> {
   /** A last row, with the sums of some columns. */
   totals?: { label: string; sums: (number | undefined)[] } | undefined;
   pages: AsyncIterable<Cell[][]>;
+  /** Its pages are asked for after those of the other sheets, wherever it stands. */
+  isWrittenLast?: boolean;
 }
 
 /** A `Date` stands for a day, or for what a clock shows, in UTC. */

@@ -9,6 +9,8 @@ export interface SharedValues {
   /** Sets a key that has no value. Of several callers at once, just one is told true. */
   add(key: string, value: string, seconds: number): Promise<boolean>;
   remove(key: string): Promise<void>;
+  /** Removes what has expired, in a store that does not do so by itself. */
+  sweep?(): Promise<void>;
 }
 
 /** Where previews are kept, with what became of them. */

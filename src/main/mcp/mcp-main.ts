@@ -1,11 +1,12 @@
-import '../plain-zod.js';
 import { parseArgs } from 'node:util';
 import type { ListedTool } from '../../adapters/driving/mcp/listed-tool.js';
 import type { McpServerParts } from '../../adapters/driving/mcp/mcp-server.js';
 import { serveStdio } from '../../adapters/driving/mcp/stdio-server.js';
 import { messageOf, toSuppaError } from '../../domain/base/errors.js';
+import { cancelJobs } from '../../domain/core/jobs/running-jobs.js';
 import { PACKAGE } from '../../settings/package-info.js';
 import type { HttpFlags } from '../http/http-main.js';
+import '../plain-zod.js';
 import { stdioParts, warn } from './mcp-start.js';
 
 const USAGE = `Usage: ${PACKAGE.name} [--sandbox] [--tenant <alias, host or URL>] [--http [--oauth] [--port N] [--host ADDRESS]]
@@ -33,7 +34,10 @@ const GRACE_MS = 2000;
 
 function serve(parts: Promise<McpServerParts>): void {
   // With no host left, a slow request or the sandbox's sockets must not keep the process alive.
-  process.stdin.once('end', () => setTimeout(() => process.exit(), GRACE_MS).unref());
+  process.stdin.once('end', () => {
+    cancelJobs();
+    setTimeout(() => process.exit(), GRACE_MS).unref();
+  });
   process.stdout.on('error', () => process.exit());
   serveStdio(parts);
 }

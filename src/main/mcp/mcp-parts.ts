@@ -61,6 +61,7 @@ export function mcpParts(settings: Settings, launch: McpLaunch): McpServerParts 
       maxChars: settings.SUPPA_MAX_RESULT_CHARS,
     },
     answerSeconds: settings.SUPPA_CONFIRM_TIMEOUT,
+    callSeconds: settings.SUPPA_CALL_SECONDS,
     loadCore: () =>
       (core ??= import('./mcp-core.js').then(({ mcpCore }) => mcpCore(settings, launch))),
   };
@@ -86,6 +87,7 @@ export function misconfiguredParts(
     callOptions: {},
     // No call gets as far as a question.
     answerSeconds: 0,
+    callSeconds: 0,
     loadCore: () => Promise.reject(failure),
   };
 }

@@ -67,9 +67,9 @@ export class DiskFiles implements LocalFiles {
     };
   }
 
-  async folder(typed: string): Promise<string> {
+  async folder(typed: string, { mayBeNew } = { mayBeNew: false }): Promise<string> {
     const path = await this.allowed(typed);
-    if ((await stat(path).catch(() => undefined))?.isDirectory()) return path;
+    if ((await stat(path).catch(() => undefined))?.isDirectory() ?? mayBeNew) return path;
     throw invalidArgument(`${path} is not a folder.`, 'Give the full path of a folder.');
   }
 

@@ -39,7 +39,7 @@ export function pipedFiles(files: LocalFiles, pipe: Pipe): LocalFiles {
       if (bytes.length <= maxBytes) return decodeText(bytes, 'stdin');
       throw invalidArgument(`stdin is over the limit of ${maxBytes} bytes.`, 'Split it.');
     },
-    folder: (path) => files.folder(path),
+    folder: (...folder) => files.folder(...folder),
     save: (to, bytes) => (to.path === PIPE_PATH ? send(bytes, pipe) : files.save(to, bytes)),
     saveZip: async (to, entries) =>
       to.path === PIPE_PATH

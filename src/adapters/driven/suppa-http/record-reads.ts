@@ -72,14 +72,6 @@ export function recordReads({ send, note, wire }: Channel): RecordReader {
     const body = { ...selectionBody(query, wire), fields, ...rest };
     const rows = await send({ route, params: { entity }, body, reply: wireRows });
     assertScopeHeld(rows, query, wire);
-    if (scope === 'all' && !rows.some((row) => row.deletedAt != null)) {
-      note(
-        forAgent(
-          'assumed',
-          'No deleted row came back. The way to ask for them is assumed, so some may still exist.',
-        ),
-      );
-    }
     return rows;
   }
 

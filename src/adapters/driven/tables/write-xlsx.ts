@@ -56,14 +56,16 @@ function* partsOf(sheets: Sheet[]): Generator<Part> {
   const [styles, filtered] = [new XlsxStyles(), new Array<string>()];
   const pathOf = (at: number): string => `worksheets/sheet${at + 1}.xml`;
   const paths = sheets.map((_sheet, at) => pathOf(at));
-  async function* xmlOf(sheet: Sheet): AsyncGenerator<string> {
-    filtered.push(yield* sheetXml(sheet, styles));
+  async function* xmlOf(sheet: Sheet, at: number): AsyncGenerator<string> {
+    filtered[at] = yield* sheetXml(sheet, styles);
   }
   yield ['[Content_Types].xml', typesOf(paths)];
   yield ['_rels/.rels', relationsOf([['officeDocument', 'xl/workbook.xml']])];
   const targets = paths.map((path): [string, string] => ['worksheet', path]);
   yield ['xl/_rels/workbook.xml.rels', relationsOf([...targets, ['styles', 'styles.xml']])];
-  for (const [at, sheet] of sheets.entries()) yield [`xl/${pathOf(at)}`, xmlOf(sheet)];
+  for (const isLast of [false, true])
+    for (const [at, sheet] of sheets.entries())
+      if ((sheet.isWrittenLast ?? false) === isLast) yield [`xl/${pathOf(at)}`, xmlOf(sheet, at)];
   yield ['xl/workbook.xml', workbookOf(sheets, filtered)];
   yield ['xl/styles.xml', [styles.xml]];
 }

@@ -34,8 +34,16 @@ export type Shown =
       nextOffset?: number | undefined;
       undoRoute?: Route | undefined;
     }
+  /** The call goes on as a job, and `asking` gets its result. */
+  | { kind: 'running'; asking: Route; jobId: string }
   | { kind: 'failure' }
   | { kind: 'nothing' };
 
 /** What the card needs beyond the agent's text. A host may keep it for as long as a conversation. */
-export type CardFacts = Reader & Shown & { version: 1; notices: Notice[] };
+export type CardFacts = Reader &
+  Shown & {
+    version: 1;
+    notices: Notice[];
+    /** It answers `get_job`, whose arguments are not those of the call that it is about. */
+    isJobsAnswer?: boolean | undefined;
+  };

@@ -1,7 +1,9 @@
 import type { Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
 import { idOf } from '../../../domain/base/json.js';
 import type { Notice, NoticeCode } from '../../../domain/base/notices.js';
 import type { Answer } from '../../../domain/core/call/answer.js';
+import { GET_JOB } from '../../../domain/core/jobs/running-jobs.js';
 import { FACTS_KEY, type CardFacts, type Reader, type Route, type Shown } from './card-facts.js';
 import { READ, WRITE } from './compact-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
@@ -20,6 +22,8 @@ type Listed = Pick<ListedTool, 'tool' | 'card'>;
 /** The operation by which a card asks for its state. */
 const LOOK_UP = 'get_preview';
 
+const routeShape = z.object({ operation: z.string(), tool: z.string(), isRunner: z.boolean() });
+
 const previews = ({ inputSchema: { properties = {} } }: Tool): boolean =>
   'preview_id' in properties && 'confirm' in properties;
 
@@ -30,7 +34,7 @@ const hasCard = ({ tool, card }: Listed): boolean => card !== undefined || isCal
 
 /** Whether a card reads this tool's answer. */
 export const feedsCard = (listed: Listed): boolean =>
-  hasCard(listed) || operationOf(listed.tool.name) === LOOK_UP;
+  hasCard(listed) || [LOOK_UP, GET_JOB].includes(operationOf(listed.tool.name));
 
 /** For a host that supports MCP Apps. The text of an answer is the same without it. */
 export function withCard(listed: Listed): Tool {
@@ -59,7 +63,11 @@ function changeShown(toolbox: Toolbox, route: Route, answer: Answer): Shown {
 }
 
 /** What the card makes of an operation's answer. */
-export function shownOf(toolbox: Toolbox, route: Route, answer: Answer): Shown {
+export function shownOf(toolbox: Toolbox, called: Route | undefined, answer: Answer): Shown {
+  const { job } = answer;
+  const [route, asking] = [job ? routeShape.parse(job.origin) : called, toolbox.routeTo(GET_JOB)];
+  if (job?.isRunning && asking) return { kind: 'running', asking, jobId: job.id };
+  if (!route) return { kind: 'nothing' };
   const listed = toolbox.offered(route.operation);
   if (listed && previews(listed.tool)) return changeShown(toolbox, route, answer);
   const more = noticeIn(answer, 'more_rows');
@@ -75,7 +83,20 @@ export function shownOf(toolbox: Toolbox, route: Route, answer: Answer): Shown {
 }
 
 /** A card shows the notices for a person, and reads those on a section's rows. */
-export function cardMeta(reader: Reader, shown: Shown, all: Notice[]): Record<string, CardFacts> {
+export function cardMeta(
+  reader: Reader,
+  shown: Shown,
+  all: Notice[],
+  isJobsAnswer: boolean,
+): Record<string, CardFacts> {
   const notices = all.filter(({ isForPerson, data }) => isForPerson || data?.section);
-  return { [FACTS_KEY]: { version: 1, ...reader, ...shown, notices } };
+  return {
+    [FACTS_KEY]: {
+      version: 1,
+      ...reader,
+      ...shown,
+      notices,
+      ...(isJobsAnswer && { isJobsAnswer }),
+    },
+  };
 }

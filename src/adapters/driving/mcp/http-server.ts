@@ -2,11 +2,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { invalidArgument, messageOf } from '../../../domain/base/errors.js';
+import { cancelJobs } from '../../../domain/core/jobs/running-jobs.js';
 import { httpApp, type HttpAccess, type HttpLimits } from './http-app.js';
 import { allCallsEnded } from './running-calls.js';
 
 /** How long calls that are under way get to finish. */
 const GRACE_MS = 25_000;
+/** The last of that time, in which a job stops and records how far it got. */
+const STOPPING_MS = 5000;
 const IDLE_CHECK_MS = 50;
 
 export interface HttpServer {
@@ -41,9 +44,11 @@ export async function serveHttp(
       const sweep = setInterval(() => server.closeIdleConnections(), IDLE_CHECK_MS);
       const isLate = AbortSignal.timeout(GRACE_MS);
       isLate.addEventListener('abort', () => server.closeAllConnections());
+      const stopJobs = setTimeout(cancelJobs, GRACE_MS - STOPPING_MS);
       await once(server.close(), 'close');
       if (!isLate.aborted) await Promise.race([allCallsEnded(), once(isLate, 'abort')]);
       clearInterval(sweep);
+      clearTimeout(stopJobs);
     },
   };
 }

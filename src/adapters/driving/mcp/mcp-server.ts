@@ -1,9 +1,9 @@
-import type { CallToolResult, Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Resource, Tool } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { CallOptions } from '../../../domain/core/pipeline/open-call.js';
 import type { Person } from '../../../domain/ports/person.js';
 import type { SharedValues } from '../../../domain/ports/team-store.js';
-import { callTool, type ToolCall, type ToolParts } from './call-tool.js';
+import { callTool, type Called, type ToolCall, type ToolParts } from './call-tool.js';
 import { CARD, withCard } from './card.js';
 import { instructions } from './instructions.js';
 
@@ -14,8 +14,6 @@ export interface McpServerParts extends ToolParts {
   readCard: () => Promise<string>;
   notices: string[];
   callOptions: CallOptions;
-  /** How long a person may take to answer. */
-  answerSeconds: number;
   /** Who sent this request, over HTTP. */
   caller?: {
     id: string;
@@ -85,7 +83,7 @@ export function answerCall(
   parts: McpServerParts,
   call: ToolCall,
   exchange: Exchange,
-): Promise<CallToolResult> {
+): Promise<Called> {
   const { signal, callerGone, person, askedAbout, showsCards } = exchange;
   const onProgress = progressReporter(call, exchange);
   const options: CallOptions = {

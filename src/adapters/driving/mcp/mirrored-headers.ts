@@ -6,6 +6,7 @@ const currentRequest = z.object({
   params: z.object({
     name: z.string().optional(),
     uri: z.string().optional(),
+    taskId: z.string().optional(),
     _meta: z.object({ [VERSION_KEY]: z.string() }),
   }),
 });
@@ -17,8 +18,8 @@ const asHeader = (text: string): string =>
 export function mirroredHeaders(message: unknown): Record<string, string> {
   const request = currentRequest.safeParse(message).data;
   if (!request) return {};
-  const { name, uri, _meta } = request.params;
-  const subject = name ?? uri;
+  const { name, uri, taskId, _meta } = request.params;
+  const subject = name ?? uri ?? taskId;
   return {
     'MCP-Protocol-Version': asHeader(_meta[VERSION_KEY]),
     'Mcp-Method': asHeader(request.method),

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import { runningJobs } from '../../../domain/core/jobs/running-jobs.js';
 import type { SharedValues } from '../../../domain/ports/team-store.js';
 
 /** Most calls are over before they first look for a cancellation that another replica got. */
@@ -9,8 +10,11 @@ const KEPT_SECONDS = 60;
 const running = new Map<string, Set<AbortController>>();
 const endings = new Set<Promise<unknown>>();
 
-/** Once no call is running. One may outlast its connection. */
-export const allCallsEnded = (): Promise<unknown> => Promise.allSettled(endings);
+/** Once no call is running. One may outlast its connection, or go on as a job. */
+export const allCallsEnded = (): Promise<unknown> =>
+  Promise.allSettled(endings).then(() =>
+    Promise.allSettled([...runningJobs.values()].map(({ ended }) => ended)),
+  );
 
 /**
  * The calls of one session before revision 2026-07-28. There a dropped connection cancels nothing,

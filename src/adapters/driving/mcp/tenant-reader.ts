@@ -14,10 +14,9 @@ export function tenantReader(parts: McpServerParts, signal: AbortSignal, about?:
   const options = { ...parts.callOptions, shell: 'mcp' as const, signal, maxChars: undefined };
   return async (operation, args) => {
     try {
-      const { answer } = await parts.toolbox.call(`suppa_${operation}`, args, async (name, given) =>
-        (await parts.loadCore()).call(name, given, options),
+      return await parts.toolbox.call(`suppa_${operation}`, args, async (route, given) =>
+        (await parts.loadCore()).call(route.operation, given, options),
       );
-      return answer;
     } catch (error) {
       const { code, message, next } = toSuppaError(error);
       const isMissing = hasCode(error, 'not_found', 'unknown_entity', 'invalid_argument');

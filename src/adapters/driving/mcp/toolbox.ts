@@ -18,7 +18,7 @@ export interface Offer {
   isListed: ((tool: ListedTool) => boolean) | undefined;
 }
 
-type Run = (operation: string, args: Record<string, unknown>) => Promise<Answer>;
+type Run = (route: Route, args: Record<string, unknown>) => Promise<Answer>;
 
 /** Lists an offer's tools, and takes a call of one to its operation. */
 export class Toolbox {
@@ -67,11 +67,7 @@ export class Toolbox {
     return { operation, tool: (isRunner ? runner : offered.tool).name, isRunner };
   }
 
-  async call(
-    tool: string,
-    args: Record<string, unknown>,
-    run: Run,
-  ): Promise<{ route: Route; answer: Answer }> {
+  async call(tool: string, args: Record<string, unknown>, run: Run): Promise<Answer> {
     const { tools, isListed } = this.offer;
     const hasRunners = isListed !== undefined;
     const isRunner = hasRunners && [READ, WRITE, SAVE].some(({ name }) => name === tool);
@@ -81,13 +77,13 @@ export class Toolbox {
     const route = { operation: call.name, tool, isRunner };
     if (hasRunners && tool === FIND_TOOLS.name) {
       const { findTools } = await import('./find-tools.js');
-      return { route, answer: findTools(tools, args, this.writer.name) };
+      return findTools(tools, args, this.writer.name);
     }
     const why = this.offer.withheld.get(call.name);
     if (why !== undefined) throw refusal(why);
     if (isRunner && tool === READ.name) this.assertOnlyReads(call.name);
-    const answer = await run(call.name, call.args);
-    return { route, answer: BARE_NAMES.includes(tool) ? withNotesInside(answer) : answer };
+    const answer = await run(route, call.args);
+    return BARE_NAMES.includes(tool) ? withNotesInside(answer) : answer;
   }
 
   /** A host may have approved `suppa_read` for good, so it runs only what is known to read. */

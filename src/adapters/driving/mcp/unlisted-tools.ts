@@ -11,6 +11,7 @@ const AREAS: Record<string, string> = {
   find: 'recent activity and the trash',
   bulk: 'import, export and batches',
   analysis: 'reports',
+  backup: 'backups',
 };
 
 /** The tools that a short listing leaves out, and the words that lead an agent to them. */

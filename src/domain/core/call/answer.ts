@@ -17,6 +17,8 @@ export interface Answer<Value = Json> {
   changeId?: string;
   /** Set for a preview and for a change over MCP. An `empty` preview has nothing to apply. */
   preview?: { id: string; state: 'open' | 'empty' | 'applied' };
+  /** Set if it comes from a job, or says that one is running. */
+  job?: { id: string; origin: Json; isRunning: boolean };
   /** Pictures for an agent to look at. */
   images?: Image[];
   /** What a shared server hands over, having no disk to save it on. */

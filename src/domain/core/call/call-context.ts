@@ -1,6 +1,9 @@
+import type { Json } from '../../base/json.js';
 import type { Remark } from '../../base/notices.js';
 import type { Calendar } from '../../base/time/calendar.js';
+import type { BackupStorage } from '../../ports/backups.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
+import type { Clock } from '../../ports/clock.js';
 import type { Codecs } from '../../ports/codecs.js';
 import type { FileReader } from '../../ports/files-api.js';
 import type { Journal } from '../../ports/journal.js';
@@ -15,6 +18,7 @@ import type { PreviewStore } from '../../ports/team-store.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
 import type { Schemas } from '../schemas/schemas.js';
 import type { Session } from '../session/session.js';
+import type { Policy } from '../settings/policy.js';
 import type { Answer, EmbeddedFile, Image } from './answer.js';
 import type { Claims } from './claims.js';
 
@@ -102,6 +106,11 @@ export interface FileContext extends PlanContext {
 
 /** All that an operation may use, made anew for each call. Its parts take the narrowest that serves. */
 export interface CallContext extends HistoryContext, FileContext {
+  backups: BackupStorage;
+  /** The time now, where `calendar` has that at which the call began. */
+  clock: Clock;
+  /** For judging what does not come through the tenant's port, such as a backup. */
+  policy: Policy;
   legacy: () => Promise<LegacyApi>;
   /** For reading another tenant, by alias, host or URL. */
   elsewhere: (tenant: string) => Promise<CallContext>;
@@ -111,6 +120,8 @@ export interface CallContext extends HistoryContext, FileContext {
     args?: Record<string, unknown>,
     options?: Pick<RowLimits, 'all'>,
   ) => Promise<Answer>;
+  /** Makes a job's answer this call's own, as it was trimmed and with its notices. */
+  awaitJob: (id: string, cancels: boolean) => Promise<Json>;
   /** Adds to the answer what only a person is shown. Missing where nobody would see it. */
   present: ((view: Pick<Answer, 'presentation' | 'legend'>) => void) | undefined;
 }

@@ -95,6 +95,10 @@ export interface Plan<Result extends Json = Json> {
   explain?: () => Explanation | Promise<Explanation>;
   /** Whether the same call, made again after a failure, does just what is left. */
   resumable?: boolean;
+  /** Past SUPPA_MAX_BATCH_WRITES it still has a preview, which says so. */
+  isShownPastLimit?: boolean;
+  /** It changes the schema only to make room for records, so undo takes those back and leaves the schema. */
+  keepsSchema?: boolean;
   /** Whether a later run asks the journal which records somebody has edited since this one. */
   isStamped?: boolean;
   /** The changes that it reverses. If the caller did not choose them, only a preview applies it. */

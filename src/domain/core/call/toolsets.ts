@@ -11,6 +11,7 @@ export const TOOLSETS = [
   'records',
   'bulk',
   'analysis',
+  'backup',
   'docs',
   'files',
   ...STRUCTURE_TOOLSETS,

@@ -30,7 +30,7 @@ const MARKS = new Map([
 const ANCHOR_CHARS = 80;
 
 /** What a block says, with a mark for its kind. */
-function textOf(block: JsonObject | undefined): string {
+export function blockText(block: JsonObject | undefined): string {
   const [type = '', properties] = [textAt(block, 'type'), objectOr(block?.properties)];
   const title = textAt(properties, 'title') ?? '';
   if (type === 'code') return title;
@@ -81,10 +81,10 @@ export async function blockReader(
 ): Promise<(row: ChangedRow) => ChangedRow> {
   const blocks = await blocksFor(context, rows, all);
   const anchor = (id: number | undefined): string | undefined =>
-    id === undefined ? undefined : clip(textOf(blocks.get(id)), ANCHOR_CHARS);
+    id === undefined ? undefined : clip(blockText(blocks.get(id)), ANCHOR_CHARS);
   return (row) => {
     const { action, id, before, after, place } = row;
-    const [old, text] = [before, after].map((side) => textOf({ ...blocks.get(id), ...side }));
+    const [old, text] = [before, after].map((side) => blockText({ ...blocks.get(id), ...side }));
     const where = {
       inside: anchor(idOf(after?.parent)),
       [place && 'before' in place ? 'above' : 'below']: anchor(anchorOf(row)),

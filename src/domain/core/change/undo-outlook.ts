@@ -1,8 +1,15 @@
 import { forPerson, type Wording } from '../../base/notices.js';
 import type { HistoryContext } from '../call/call-context.js';
 import type { Operation } from '../call/define-operation.js';
+import type { Plan } from '../call/plan.js';
 import { SCHEMA_TOOLSETS } from '../call/toolsets.js';
-import { encryptedGap, JOURNAL_IS_OFF, NOT_UNDOABLE, ON_SCHEMA } from '../journal/no-undo.js';
+import {
+  encryptedGap,
+  JOURNAL_IS_OFF,
+  NOT_UNDOABLE,
+  ON_SCHEMA,
+  SCHEMA_STAYS,
+} from '../journal/no-undo.js';
 import { gapsOf, schemaImage } from '../journal/schema-images.js';
 import type { ChangeSet } from './change-set.js';
 
@@ -18,10 +25,12 @@ export interface UndoOutlook {
 function whyFinal(
   { journal }: HistoryContext,
   { toolset, undoable }: Operation,
+  { keepsSchema }: Plan,
   { builds, requests, isAnnounced }: ChangeSet,
 ): Wording | undefined {
   if (!journal) return JOURNAL_IS_OFF;
   if (undoable === false) return NOT_UNDOABLE;
+  if (keepsSchema) return undefined;
   // Old values go by their fields' names and rules, so a reshaping is undone only if it stands alone.
   const reshapes = builds.some(({ action }) => requests > 1 || !action.startsWith('update'));
   return reshapes || isAnnounced || (!undoable && SCHEMA_TOOLSETS.includes(toolset))
@@ -32,9 +41,10 @@ function whyFinal(
 export async function undoOutlook(
   context: HistoryContext,
   operation: Operation,
+  plan: Plan,
   change: ChangeSet,
 ): Promise<UndoOutlook> {
-  const final = whyFinal(context, operation, change);
+  const final = whyFinal(context, operation, plan, change);
   const { overwrites, overwrittenSecrets } = change.values;
   if (final) {
     const warning = forPerson(
@@ -46,6 +56,7 @@ export async function undoOutlook(
   }
   if (overwrittenSecrets.size > 0)
     return { final, warning: encryptedGap([...overwrittenSecrets]), destroys: overwrites };
+  if (plan.keepsSchema) return { final, warning: SCHEMA_STAYS, destroys: false };
   const [build] = change.builds;
   const image = build && (await schemaImage(context, build));
   return { final, warning: image && gapsOf(image)[0], destroys: false };

@@ -60,7 +60,7 @@ async function linksTo(
   made: Rows[],
   { copied, revert }: Undoing,
 ): Promise<Link[]> {
-  const reverted = new Map(revert.map(({ entity, id, values }) => [keyOf(entity, id), values]));
+  const reverted = new Map(revert.map(({ entity, id, before }) => [keyOf(entity, id), before]));
   const links = made.map(async (rows) => {
     const referrers = await referrersTo(context, rows.entity, copied.includes(rows.entity));
     return Promise.all(referrers.map((one) => unlessRefused(linksThrough(context, one, rows))));

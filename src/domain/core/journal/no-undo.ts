@@ -14,6 +14,12 @@ export const ON_SCHEMA = forPerson(
   'Вона змінює схему так, що повернути це неможливо.',
 );
 
+export const SCHEMA_STAYS = forPerson(
+  'no_undo',
+  'Undo takes back the records, and leaves the entities and fields.',
+  'Скасування поверне записи, а сутності й поля залишаться.',
+);
+
 export const NOT_UNDOABLE = forPerson(
   'no_undo',
   'Its operation has no undo.',

@@ -1,7 +1,9 @@
-import { omitKeys } from '../../base/json.js';
+import { idOf, omitKeys } from '../../base/json.js';
 import type { ReadContext } from '../call/call-context.js';
+import { rowsById } from '../read/read-rows.js';
 import { undeletable, unrestorable, type Obstacle } from '../write/rules/entity-rules.js';
 import { whyNameTaken } from '../write/rules/form-rules.js';
+import type { PageMoves } from '../write/rules/page-rules.js';
 import type { Rows } from './hierarchy.js';
 import type { Reversal } from './reversal.js';
 import type { Conflict, Reversion } from './revert-values.js';
@@ -44,6 +46,22 @@ async function siftNames(
   return sifted;
 }
 
+/** Pages come back, and go back to their docs, before any is deleted. */
+async function pageMoves(context: ReadContext, { restore, revert }: Reversal): Promise<PageMoves> {
+  const ids = restore.flatMap((rows) => (rows.entity === 'Pages' ? rows.ids : []));
+  const query = {
+    defaults: { doc: { id: true } },
+    deletedScope: 'deleted',
+    includeDeletedRelations: true,
+  } as const;
+  const restored = [...(await rowsById(context, 'Pages', ids, query)).values()];
+  const moved = revert.filter(({ entity, values }) => entity === 'Pages' && 'doc' in values);
+  return new Map([
+    ...restored.map(({ id, doc }) => [id, idOf(doc)] as const),
+    ...moved.map(({ id, values }) => [id, idOf(values.doc)] as const),
+  ]);
+}
+
 /** Turns each write that the tenant would refuse into a conflict, so that undo never stops halfway at one. */
 export async function withoutObstacles(
   context: ReadContext,
@@ -56,7 +74,13 @@ export async function withoutObstacles(
     // A last page is out of sight once its doc is.
     sift(
       reversal.remove,
-      ({ entity, ids }) => undeletable(context, entity, ids),
+      async ({ entity, ids }) =>
+        undeletable(
+          context,
+          entity,
+          ids,
+          entity === 'Pages' ? await pageMoves(context, reversal) : undefined,
+        ),
       ({ docId }) => !docsGoing.includes(docId),
     ),
   ]);

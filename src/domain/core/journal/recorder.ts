@@ -13,7 +13,7 @@ import { findRow, getRow } from '../read/read-rows.js';
 import { hasSecretTitle } from '../read/titles.js';
 import { BeforeImages, updateImages } from './before-images.js';
 import { connectionOf } from './change.js';
-import { ON_SCHEMA } from './no-undo.js';
+import { ON_SCHEMA, SCHEMA_STAYS } from './no-undo.js';
 import { gapsOf, schemaImage } from './schema-images.js';
 
 /** After these failures the tenant may hold the write all the same. */
@@ -24,6 +24,7 @@ interface Scope {
   change: { touched: Map<string, Set<number>>; rewritten: Set<string> };
   /** A later run must tell this one's writes from somebody's edits. */
   isStamped: boolean;
+  keepsSchema: boolean;
   /** Why it cannot be undone. */
   final: Wording | undefined;
   /** The cancelled change that this call finishes. */
@@ -77,12 +78,15 @@ export class Recorder implements StepWatcher {
       return [];
     }
     if (step.kind !== 'build') return this.images.of(step);
-    const image = await schemaImage(this.context, step);
-    const gaps = (image ? gapsOf(image) : [ON_SCHEMA]).map(({ text }): BeforeImage => ({
-      kind: 'gap',
-      entity: step.entity,
-      reason: text,
-    }));
+    const { keepsSchema } = this.scope;
+    const image = keepsSchema ? undefined : await schemaImage(this.context, step);
+    const gaps = (image ? gapsOf(image) : [keepsSchema ? SCHEMA_STAYS : ON_SCHEMA]).map(
+      ({ text }): BeforeImage => ({
+        kind: 'gap',
+        entity: step.entity,
+        reason: text,
+      }),
+    );
     return image ? [image, ...gaps] : gaps;
   }
 

@@ -179,7 +179,7 @@ export async function reversalOf(context: PlanContext, change: Change): Promise<
     );
   return {
     restore: all('restore'),
-    revert,
+    revert: revert.filter(({ values }) => Object.keys(values).length > 0),
     closings: closingsFor(change, revert),
     moves: mergedMoves(writes.filter((write) => write.kind === 'move')),
     reshape,

@@ -1,7 +1,7 @@
 import { hasCode } from '../../base/errors.js';
 import { objectOr, omitKeys, valueAt, type Json, type JsonObject } from '../../base/json.js';
 import { BLOCKS } from '../../platform/entity-names.js';
-import { ENVELOPE, targetOf } from '../../platform/field-kinds.js';
+import { ENVELOPE, OWNER, targetOf } from '../../platform/field-kinds.js';
 import { projectionOfPath } from '../../platform/projection.js';
 import type { BeforeImage } from '../../ports/journal.js';
 import type { Row } from '../../ports/records-api.js';
@@ -53,6 +53,10 @@ function goTogether(entity: string, ...slots: Slot[]): boolean {
   );
 }
 
+/** A row whose record was erased has no owner, but no write can take its owner away. */
+const canGoBack = ({ name, field }: Slot, old: Json): boolean =>
+  old !== null || name !== OWNER || field.definition.required !== true;
+
 function compare(
   { entity, id, before, after }: Update,
   slots: Slot[],
@@ -75,7 +79,10 @@ function compare(
       entity,
       id,
       // An older journal may hold a decimal as the text that the tenant sent.
-      values: rowOf(ours, (slot) => writableValue(slot.field, valueIn(before, slot))),
+      values: rowOf(
+        ours.filter((slot) => canGoBack(slot, valueIn(before, slot))),
+        (slot) => writableValue(slot.field, valueIn(before, slot)),
+      ),
       before: rowOf(ours, (slot) => valueIn(row, slot)),
     },
     conflicts: changed.flatMap((slot) => {
@@ -136,7 +143,7 @@ async function withoutLoops(
             }
           : one,
       )
-      .filter(({ values }) => Object.keys(values).length > 0),
+      .filter(({ before }) => Object.keys(before).length > 0),
     conflicts: [...conflicts, ...looping.map((id) => ({ entity, id, field: 'parent', reason }))],
   };
 }

@@ -1,11 +1,14 @@
 import { idsIn, isJsonObject, type Json, type JsonObject } from '../../base/json.js';
 import { isToMany, targetOf } from '../../platform/field-kinds.js';
 import type { Row } from '../../ports/records-api.js';
+import type { ReadContext } from '../call/call-context.js';
 import { rowOf, valueIn, type Slot } from '../read/slots.js';
 import { languagesOf } from '../read/titles.js';
 import { refusalOf } from '../write/refusals.js';
 import { changesIn } from '../write/row-changes.js';
-import type { Loss, Problem, RowState, SourceRow, SourceTable } from './source.js';
+import { impliedValues } from '../write/rules/entity-rules.js';
+import { isSameValue } from '../write/same-value.js';
+import type { Loss, Problem, RowState, Source, SourceRow, SourceTable } from './source.js';
 
 /** A link to a row of the source is this plus the row's number, which is past any real id. */
 const STAND_INS = 2 ** 52;
@@ -67,19 +70,25 @@ export function relink<Some extends Draft>(draft: Some, resolve: Resolve): Some 
 }
 
 /** What the row would change in a record. Translations that only the record has are kept. */
-export function changesFor({ values, partial }: Draft, record: Row): Map<Slot, Json> {
+export function changesFor(
+  { values, partial }: Draft,
+  record: Row,
+  { isExact = false }: Pick<Source, 'isExact'> = {},
+): Map<Slot, Json> {
   const merged = (slot: Slot, value: Json): Json => {
     const current = valueIn(record, slot);
     if (partial.includes(slot))
       return [...new Set([...idsIn(current), ...idsIn(value)])].map((id) => ({ id }));
-    return slot.field.type === 'multi-language' && isJsonObject(value)
+    return slot.field.type === 'multi-language' && isJsonObject(value) && !isExact
       ? { ...languagesOf(current), ...languagesOf(value) }
       : value;
   };
-  return changesIn(
-    record,
-    new Map([...values].map(([slot, value]) => [slot, merged(slot, value)])),
-  );
+  const wanted = [...values].map(([slot, value]) => [slot, merged(slot, value)] as const);
+  return isExact
+    ? new Map(
+        wanted.filter(([slot, value]) => !isSameValue(slot.field, value, valueIn(record, slot))),
+      )
+    : changesIn(record, new Map(wanted));
 }
 
 /** The values as one row, without the links that are still awaited unless `withAwaited`. */
@@ -89,8 +98,9 @@ export function rowFrom({ values, awaited }: Draft, withAwaited = false): JsonOb
 }
 
 /** Whether a new record cannot be made without this link. One without its key would be made again by each run. */
-export const isEssential = ({ keys, owner }: SourceTable, slot: Slot): boolean =>
+export const isEssential = ({ keys, owner, needs = [] }: SourceTable, slot: Slot): boolean =>
   slot === owner ||
+  needs.includes(slot) ||
   keys.some((key) => key.includes(slot)) ||
   (slot.path.length === 1 &&
     slot.field.definition.required === true &&
@@ -104,6 +114,14 @@ export function lostEssential(
   const loss = draft.lost.find(({ field }) => isNeeded(field));
   return loss && { reason: `It needs ${loss.field}, and ${loss.reason}`, detail: loss.example };
 }
+
+/** The further values that the entity's rules add. They may refuse the row instead. */
+export const impliedFor = async (
+  context: ReadContext,
+  { entity, skipsRules }: SourceTable,
+  values: JsonObject,
+  record?: Row,
+): Promise<JsonObject> => (skipsRules ? {} : impliedValues(context, entity, values, record));
 
 /** A rule's refusal of one row. Any other failure is thrown on. */
 export const problemOf = (error: unknown): Problem => ({ reason: refusalOf(0, error).reason });

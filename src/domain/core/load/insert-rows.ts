@@ -9,9 +9,9 @@ import { findRow } from '../read/read-rows.js';
 import { slotProjection, valueIn, type Slot } from '../read/slots.js';
 import { titleFieldOf } from '../read/titles.js';
 import { pairedWithMade } from '../write/made-rows.js';
-import { impliedValues } from '../write/rules/entity-rules.js';
 import {
   draftOf,
+  impliedFor,
   isEssential,
   lostEssential,
   problemOf,
@@ -108,7 +108,7 @@ export class Inserter {
     for (const draft of drafts) {
       try {
         const values = rowFrom(draft);
-        const implied = await impliedValues(context, this.table.entity, values);
+        const implied = await impliedFor(context, this.table, values);
         const awaits = draft.awaited.length > 0;
         rows.push({ number: draft.state.number, values: { ...values, ...implied }, awaits });
       } catch (error) {

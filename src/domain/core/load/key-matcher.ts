@@ -60,7 +60,8 @@ export class KeyMatcher {
 
   /** The rows that can be paired by now. */
   async match(drafts: ReadDraft[]): Promise<Pair[]> {
-    const { table, lines } = this.parts;
+    const { source, table, lines } = this.parts;
+    if (source.isExact) return this.named(drafts);
     const slots = drafts.every(({ row }) => row.isOnlyMatched) ? table.keys.flat() : table.slots;
     const isSought = table.keys.length > 0 && !table.lacksKey;
     const find = isSought ? await this.finder.find(drafts.map(inDraft), slots) : () => [];
@@ -92,6 +93,26 @@ export class KeyMatcher {
     });
     const lines = this.parts.lines?.rest((id) => this.taken.has(id)) ?? [];
     return [...loose.filter((pair) => pair !== undefined), ...this.claimed(lines)];
+  }
+
+  /** Each row with the record that it names. */
+  private async named(drafts: ReadDraft[]): Promise<Pair[]> {
+    const { table, target, refuse } = this.parts;
+    const read = (areDeleted: boolean): Promise<Map<number, Row>> => {
+      const ids = drafts.flatMap(({ row }) =>
+        row.record?.isDeleted === areDeleted ? row.record.id : [],
+      );
+      return target.byIds(table.slots, ids, areDeleted);
+    };
+    const records = new Map(
+      (await Promise.all([read(false), read(true)])).flatMap((some) => [...some]),
+    );
+    return drafts.flatMap((draft): Pair[] => {
+      const record = draft.row.record && records.get(draft.row.record.id);
+      if (record || !draft.row.record) return [[draft, record]];
+      refuse(draft, { reason: 'Its record was deleted or restored just now', isConflict: true });
+      return [];
+    });
   }
 
   private claimed(pairs: Pair[]): Pair[] {

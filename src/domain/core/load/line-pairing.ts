@@ -33,10 +33,11 @@ export class LinePairing {
   async match(draft: ReadDraft): Promise<Pair[]> {
     const free = (await (this.lines ??= this.read())).get(idOf(draft.values.get(this.owner)));
     if (!free) return [[draft, undefined]];
-    const at = free.findIndex(
-      (line) => draft.lost.length + this.differences(draft, line).length === 0,
-    );
+    const { onlyAdds = false } = this.table;
+    const isWhole = onlyAdds || draft.lost.length === 0;
+    const at = free.findIndex((line) => isWhole && this.differences(draft, line).length === 0);
     const [line] = at === -1 ? [] : free.splice(at, 1);
+    if (onlyAdds) return [[draft, line]];
     if (line) this.lastPaired.set(free, line.id);
     else {
       const waiting = { draft, after: this.lastPaired.get(free) ?? 0 };

@@ -1,5 +1,6 @@
-import { textAt } from '../../base/json.js';
+import { textAt, type Json } from '../../base/json.js';
 import { isEnum, isToMany, targetOf } from '../../platform/field-kinds.js';
+import { withMentions } from '../../platform/mention-links.js';
 import { oncePerCall, type ReadContext } from '../call/call-context.js';
 import { enumValues } from '../read/enum-values.js';
 import type { Slot } from '../read/slots.js';
@@ -14,7 +15,7 @@ import {
   type Resolve,
 } from './drafts.js';
 import { nameOf } from './left-behind.js';
-import type { RowState, Source, SourceId, SourceRow, SourceTable } from './source.js';
+import type { Link, RowState, Source, SourceId, SourceRow, SourceTable } from './source.js';
 
 const enumIds = oncePerCall(async (context, group: string) => {
   const rows = await enumValues(context, group);
@@ -78,6 +79,8 @@ export class Links {
       if (isToMany(slot.field)) values.set(slot, found);
       else if (!missing) values.set(slot, found[0] ?? null);
     }
+    for (const slot of row.mentions ?? [])
+      values.set(slot, await this.withOwnMentions(values.get(slot) ?? null));
     const { state, awaited } = draftOf(this.stateOf(table.entity, row.id), values);
     return relink({ state, values, awaited, row, lost, partial }, this.resolve);
   }
@@ -85,6 +88,7 @@ export class Links {
   /** Whether the row belongs to a record that is not loaded. */
   isOnlyMatched(owner: Slot, row: SourceRow): boolean {
     const [link] = row.links?.get(owner) ?? [];
+    if (typeof link === 'object') return false;
     return (
       link === undefined || this.stateOf(targetOf(owner.field) ?? '', link).action === 'matched'
     );
@@ -111,6 +115,22 @@ export class Links {
   };
 
   private async idsFor(
+    table: SourceTable,
+    slot: Slot,
+    given: Link[],
+  ): Promise<ReturnType<Resolve>[]> {
+    const own = given.filter((link) => typeof link !== 'object');
+    const ids = own.length === 0 ? [] : await this.idsOfRows(table, slot, own);
+    const known = given.filter((link) => typeof link === 'object');
+    return [...known.map((link) => ('id' in link ? link.id : link)), ...ids];
+  }
+
+  private async withOwnMentions(value: Json): Promise<Json> {
+    const hasUsers = (await this.prepare('Users', true)) === undefined;
+    return withMentions(value, (id) => (hasUsers ? this.stateOf('Users', id).id : undefined));
+  }
+
+  private async idsOfRows(
     table: SourceTable,
     slot: Slot,
     links: SourceId[],

@@ -3,6 +3,7 @@ import { idOf } from '../../base/json.js';
 import { targetOf } from '../../platform/field-kinds.js';
 import type { HistoryContext, PlanContext } from '../call/call-context.js';
 import { valueIn, type Slot } from '../read/slots.js';
+import { deletedValuesRows } from '../read/values-table.js';
 import { assertBatchFits } from '../settings/policy.js';
 import { deletedAlong } from '../write/rules/entity-rules.js';
 import { LeftBehind } from './left-behind.js';
@@ -63,7 +64,7 @@ export class Load {
       load.restores.push(...(await load.restoresOf(survey)));
       await load.findSurplus(survey);
     }
-    assertBatchFits(load.updates, context);
+    if (!options.isUnlimited) assertBatchFits(load.updates, context);
     return load;
   }
 
@@ -102,7 +103,8 @@ export class Load {
       options,
       links,
       left,
-      countUpdate: () => (this.updates += 1) <= context.maxBatchWrites,
+      countUpdate: () =>
+        (this.updates += 1) <= context.maxBatchWrites || options.isUnlimited === true,
       countRows: (rows) => this.countRows(rows),
       isLoaded: (owner, id) => this.isLoaded(owner, id),
     });
@@ -127,9 +129,12 @@ export class Load {
 
   private async restoresOf({ table: { entity }, restoring }: TableSurvey): Promise<Restore[]> {
     const ids = restoring.flatMap(({ id, problem }) => (problem ? [] : (id ?? [])));
-    return ids.length === 0
-      ? []
-      : [{ entity, ids }, ...(await deletedAlong(this.context, entity, ids))];
+    if (ids.length === 0) return [];
+    // An exact source says itself which of a record's rows and pages come back.
+    const along = this.source.isExact
+      ? ((await deletedValuesRows(this.context, entity, ids)) ?? [])
+      : await deletedAlong(this.context, entity, ids);
+    return [{ entity, ids }, along].flat();
   }
 
   /** What comes back along with a record must be known before its own table is read. */
@@ -147,7 +152,7 @@ export class Load {
   private async findSurplus(survey: TableSurvey): Promise<void> {
     const { table, target, matcher } = survey;
     const { owner } = table;
-    if (!owner) return;
+    if (!owner || table.onlyAdds) return;
     const surplus: Surplus[] = [];
     for await (const page of target.scan([owner]))
       for (const line of page.filter((one) => !isDeleted(one) && !matcher.taken.has(one.id))) {

@@ -43,7 +43,7 @@ export async function requiredNames(
 
 export function whyNotMade(
   required: string[],
-  { keys: [key = []] }: SourceTable,
+  { keys: [key = []], needs = [] }: SourceTable,
   draft: Draft,
 ): Problem | undefined {
   const generated = key.find(isSetByTenant);
@@ -54,7 +54,8 @@ export function whyNotMade(
     };
   const given = [...draft.values.keys()];
   const field = required.find((name) => !given.some((slot) => slot.name === name));
-  if (field === undefined) return undefined;
+  if (field === undefined)
+    return lostEssential(draft, (name) => needs.some((slot) => slot.name === name));
   const detail = key.map((slot) => `${slot.name} ${quote(draft.values.get(slot))}`).join(' and ');
   const reason = detail
     ? 'No record has its key, and a new one would need a value here'

@@ -9,6 +9,9 @@ export type SourceId = number | string;
 /** A value that stays behind. */
 export type Loss = { field: string; reason: string; example?: string | undefined };
 
+/** A row of the source, a record that the source knows to be here, or why there is neither. */
+export type Link = SourceId | { id: number } | Omit<Loss, 'field'>;
+
 /** Why a row is not written. Rows that share a `reason` are counted together, whatever their `detail`. */
 export interface Problem {
   reason: string;
@@ -25,7 +28,11 @@ export interface SourceRow {
   /** As the target stores them. A field that is missing here and in `links` is left alone. */
   values: Map<Slot, Json>;
   /** For a relation the ids of the source's rows, and for an enum its values. */
-  links?: Map<Slot, SourceId[]>;
+  links?: Map<Slot, Link[]>;
+  /** The values that mention people by their ids in the source. */
+  mentions?: Slot[];
+  /** In an exact source, the record that it stands for. Without one it is new. */
+  record?: { id: number; isDeleted: boolean } | undefined;
   lost?: Loss[];
   /** The fields whose cells are empty, and which are left alone for that. */
   blanks?: Slot[];
@@ -50,13 +57,19 @@ export interface SourceTable {
   lacksKey?: boolean;
   /** Set for a tabular part whose records are to have just the source's rows. */
   owner?: Slot | undefined;
+  /** With `owner`: a row is paired only with its like, and no row of the target is changed or removed. */
+  onlyAdds?: boolean | undefined;
+  /** The links that a new record is not made without, although the tenant would allow it. */
+  needs?: Slot[];
+  /** Its rows agreed with each other once, and the entity's rules would judge them one at a time. */
+  skipsRules?: boolean;
   /** Read once. A file's rows find each other by `stateOf`. */
   pages(stateOf: (row: number) => RowState): AsyncIterable<SourceRow[]>;
   /** The fields that could not be read at all. Asked once the rows have been. */
   unread?(): Loss[];
 }
 
-/** Where many rows come from: a file, another tenant, or Suppa 1.0. */
+/** Where many rows come from: a file, another tenant, Suppa 1.0, or a backup. */
 export interface Source {
   name: string;
   tables: SourceTable[];
@@ -66,6 +79,11 @@ export interface Source {
    * neither is preferred.
    */
   holdsRecords: boolean;
+  /**
+   * It names each row's record itself, and a record is to have just the row's values: no other
+   * translation, and no other link, even to a deleted record.
+   */
+  isExact?: boolean;
   /** The argument by which the caller chooses a key. */
   keyArgument?: string;
   /** An entity that is pointed at but not loaded, or why its rows cannot be matched. */
@@ -84,6 +102,8 @@ export const ifDeleted = z
 export interface LoadOptions {
   mode?: (typeof LOAD_MODES)[number] | undefined;
   ifDeleted?: z.infer<typeof ifDeleted>;
+  /** Leaves the batch limit to the gate, so that a load which is past it can be shown. */
+  isUnlimited?: boolean;
 }
 
 export type Action =

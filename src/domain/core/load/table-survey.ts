@@ -3,10 +3,10 @@ import { idOf } from '../../base/json.js';
 import type { Row } from '../../ports/records-api.js';
 import type { HistoryContext } from '../call/call-context.js';
 import { rowOf, valueIn, type Slot } from '../read/slots.js';
-import { impliedValues } from '../write/rules/entity-rules.js';
 import {
   changesFor,
   draftOf,
+  impliedFor,
   problemOf,
   relink,
   rowFrom,
@@ -142,6 +142,7 @@ export class TableSurvey {
 
   private conflictWith(draft: Draft, record: Row): Problem | undefined {
     const { table, parts } = this;
+    if (parts.source.isExact) return undefined;
     const isKeyUnique = table.keys
       .flat()
       .some((slot) => isUnique(slot) && isFilled(slot, inRecord(record)));
@@ -171,7 +172,6 @@ export class TableSurvey {
 
   private async judgeNew(draft: Draft): Promise<Problem | undefined> {
     const { context, source } = this.parts;
-    const { entity } = this.table;
     const values = (draft.values = valuesToInsert(source, draft));
     const problem =
       breachIn(values) ??
@@ -184,7 +184,7 @@ export class TableSurvey {
     // The rules need every link. A file is checked by them as far as can be, since one bad row stops it.
     const known = rowFrom(draft);
     const implied =
-      awaits && source.holdsRecords ? {} : await impliedValues(context, entity, known);
+      awaits && source.holdsRecords ? {} : await impliedFor(context, this.table, known);
     const clash = this.uniques.clashOf(draft.state, values, undefined);
     if (clash) return clash;
     const row = awaits ? rowFrom(draft, true) : Object.assign(known, implied);
@@ -198,7 +198,7 @@ export class TableSurvey {
     const { state, row } = draft;
     // In this mode a deleted record only comes back.
     if (this.parts.options.mode === 'create') draft.values.clear();
-    const changes = changesFor(draft, record);
+    const changes = changesFor(draft, record, source);
     if (links.awaitsUnread(draft)) {
       const slots = [...changes.keys(), ...this.table.keys.flat()];
       const values = new Map([...draft.values].filter(([slot]) => slots.includes(slot)));
@@ -211,8 +211,9 @@ export class TableSurvey {
     if (changes.size > 0) {
       const problem = (await newerRecord(source, draft, record)) ?? breachIn(changes);
       if (problem) return problem;
-      const update = { ...draftOf(state, changes), awaited: draft.awaited, record };
-      await impliedValues(context, this.table.entity, rowFrom(update), record);
+      const seen = source.isExact ? trimmed(record, [...changes.keys()]) : record;
+      const update = { ...draftOf(state, changes), awaited: draft.awaited, record: seen };
+      await impliedFor(context, this.table, rowFrom(update), record);
       const clash = this.uniques.clashOf(state, changes, record);
       if (clash) return clash;
       state.title = this.titleOf(draft);

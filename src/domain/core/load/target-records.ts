@@ -1,3 +1,4 @@
+import { ENVELOPE } from '../../platform/field-kinds.js';
 import type { Filter } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
@@ -5,6 +6,7 @@ import type { ReadContext } from '../call/call-context.js';
 import { findRow, rowsById } from '../read/read-rows.js';
 import { scanRows } from '../read/scan.js';
 import { slotProjection, type Slot } from '../read/slots.js';
+import { hasDeadValues } from '../read/values-table.js';
 
 const STAMPS: Projection = { createdAt: true, updatedAt: true };
 
@@ -26,7 +28,8 @@ export class TargetRecords {
     const hasDeleted = (this.hasDeleted ??= this.showsDeleted());
     const fields = { ...(await slotProjection(context, slots)), ...STAMPS };
     const query = { filters, fields, includeDeletedRelations: true };
-    yield* scanRows(context, entity, query);
+    for await (const page of scanRows(context, entity, query))
+      yield page.map((row) => this.asItWillBe(row));
     if (!(await hasDeleted)) return;
     for await (const page of scanRows(context, entity, { ...query, deletedScope: 'deleted' }))
       yield page.map((row) => this.asItWillBe(row));
@@ -41,7 +44,8 @@ export class TargetRecords {
   }
 
   private asItWillBe(record: Row): Row {
-    return this.revived.has(record.id) ? { ...record, deletedAt: null } : record;
+    if (this.revived.has(record.id)) return { ...record, deletedAt: null };
+    return hasDeadValues(record) ? { ...record, [ENVELOPE]: null } : record;
   }
 
   /** The way to ask for deleted records is assumed. A tenant that does not know it is loaded without them. */

@@ -59,7 +59,8 @@ async function* updateChunk(
       if (!record || wasEdited(table, update, record)) fail(state, editedMeanwhile(seen));
       else if (broken) fail(state, broken);
       else {
-        const step = await updateOf(context, table.entity, record, changesFor(draft, record));
+        const changes = changesFor(draft, record, run.load.source);
+        const step = await updateOf(context, table.entity, record, changes, table);
         if (step) steps.push({ ...step, number: state.number });
         else run.markUnchanged(state);
         run.left.addLosses(draft, () => state.title ?? '');

@@ -81,6 +81,7 @@ export class Application {
       final: outlook.final,
       resumed,
       isStamped: plan.isStamped === true,
+      keepsSchema: plan.keepsSchema === true,
     });
   }
 
@@ -128,6 +129,7 @@ export class Application {
     let begun: Promise<void> | undefined;
     const begin = async (): Promise<void> => {
       if (this.runsToEnd) cancellation.ignore();
+      await options.onWriting?.(context.journal && this.recorder.id);
       await beforeFirstWrite?.();
     };
     return [

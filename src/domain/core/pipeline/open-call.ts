@@ -1,6 +1,8 @@
+import type { Json } from '../../base/json.js';
 import { Notices } from '../../base/notices.js';
 import { Calendar } from '../../base/time/calendar.js';
 import type { AuditLog } from '../../ports/audit-log.js';
+import type { BackupStorage } from '../../ports/backups.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
 import type { Clock } from '../../ports/clock.js';
 import type { CodecSource } from '../../ports/codecs.js';
@@ -32,6 +34,16 @@ import { Session, type SessionOptions, type SessionParts } from '../session/sess
 import { innerRead } from './inner-read.js';
 import { throttleProgress } from './throttle-progress.js';
 
+/** When a call becomes a job. */
+export interface JobOptions {
+  /** After this long a call answers that it is running, and so does `get_job`. */
+  seconds: number;
+  /** How long a person may take to answer a job's question. */
+  answerSeconds: number;
+  /** It comes back with the job's answer. */
+  origin: Json;
+}
+
 export interface CallOptions extends RowLimits, SessionOptions {
   shell?: Shell | undefined;
   /** No answer will reach the caller, who has not cancelled all the same. */
@@ -47,12 +59,17 @@ export interface CallOptions extends RowLimits, SessionOptions {
   presents?: boolean | undefined;
   /** The preview that `person` was asked about in an earlier round of this call. */
   askedAbout?: string | undefined;
+  /** Without it a call is waited for, however long it takes. */
+  job?: JobOptions | undefined;
+  /** Is waited for before the first write. */
+  onWriting?: ((changeId: string | undefined) => Promise<void>) | undefined;
 }
 
 export interface CallParts extends SessionParts {
   catalogue: Catalogue;
   /** This machine's files: all of them, and those that an agent may reach. */
   disk: { whole: LocalFiles; confined: LocalFiles };
+  backups: BackupStorage;
   tables: Tables;
   sql: SqlEngine;
   bookshelf: Bookshelf;
@@ -88,6 +105,8 @@ export interface OpenCall {
   report: Pick<Answer, 'complete' | 'changeId' | 'preview' | 'files'> & {
     notices: Notices;
     images: Image[];
+    /** A job's answer, which stands in place of all the rest. */
+    whole?: Answer;
   };
 }
 
@@ -161,6 +180,9 @@ export async function openCall(
     codecs: await parts.codecs.codecsFor(tenant),
     files: { download: (file, variant) => api.files.download(file, variant) },
     disk: shell === 'mcp' ? disk.confined : disk.whole,
+    backups: parts.backups,
+    clock,
+    policy: settings,
     tables: parts.tables,
     sql: parts.sql,
     bookshelf: parts.bookshelf,
@@ -168,6 +190,12 @@ export async function openCall(
     legacy: () => parts.legacy.open(signal),
     elsewhere: async (name) => (await openCall(parts, { ...options, tenant: fence }, name)).context,
     read: (...call) => innerRead(parts, context)(...call),
+    async awaitJob(id, cancels) {
+      const { job, person, callerGone: gone } = options;
+      const waiter = { seconds: job?.seconds ?? Infinity, cancels, person, gone };
+      report.whole = await (await import('../jobs/await-job.js')).awaitJob(context, id, waiter);
+      return report.whole.value;
+    },
     identify: () => api.identify(),
     journal: parts.journal,
     previews: { ...parts.previews, locks: parts.locks, clock },

@@ -7,11 +7,13 @@ import type { CallContext } from '../call/call-context.js';
 import type { Operation, Outcome } from '../call/define-operation.js';
 import { bindCall, findOperation } from '../call/find-operation.js';
 import type { Plan, Target } from '../call/plan.js';
+import { GET_JOB } from '../jobs/running-jobs.js';
 import { Audit } from '../policy/audit.js';
 import { assertAllowed, isWrite } from '../settings/policy.js';
 import { assertTenantAllowed, assertTenantWritable } from '../settings/tenant-rules.js';
 import { fitOutput } from '../trimming/fit-output.js';
 import { Cancellation } from './cancellation.js';
+import { LongCall } from './long-call.js';
 import { openCall, type CallOptions, type CallParts } from './open-call.js';
 import type { WriteCall } from './write-call.js';
 
@@ -43,7 +45,11 @@ export class Pipeline implements Core {
     options: CallOptions = {},
   ): Promise<Answer> {
     try {
-      return await this.run(await findOperation(this.parts.catalogue, name), given, options);
+      const operation = await findOperation(this.parts.catalogue, name);
+      if (!options.job || operation.name === GET_JOB)
+        return await this.run(operation, given, options);
+      const call = new LongCall(this.parts, operation.name, given, options, options.job);
+      return await call.race(this.run(operation, given, call.options));
     } catch (error) {
       const failure = toSuppaError(error);
       if (failure.code === 'internal' && error instanceof Error) {
@@ -71,7 +77,8 @@ export class Pipeline implements Core {
       return open.claims.release();
     });
 
-    const { notices, images, ...rest } = open.report;
+    const { notices, images, whole, ...rest } = open.report;
+    if (whole) return whole;
     return {
       ...fitOutput(output, args, notices.all, options.maxChars),
       ...rest,

@@ -21,6 +21,8 @@ export interface Rehearsed {
   warnings: Remark[];
   /** How many rows it takes into a one-to-many field, or drops from one. */
   moved: number;
+  /** Why it cannot be applied, if it is only shown. */
+  excess: Remark | undefined;
 }
 
 /** The same, with the id that its preview has. */
@@ -30,9 +32,11 @@ export interface Prepared extends Rehearsed {
   fingerprint: string;
 }
 
+type Purpose = { replay?: Replay | undefined; isOnlyShown?: boolean };
+
 export async function rehearsed(
   call: WriteCall | TrackedCall,
-  replay?: Replay,
+  { replay, isOnlyShown }: Purpose = {},
 ): Promise<Rehearsed> {
   const { context, operation, parts } = call;
   const plan = await call.plan();
@@ -45,21 +49,21 @@ export async function rehearsed(
     (entity, query) => madeRowsIn(change, entity, query),
     () => rehearse(plan.steps(), change, { context, judge, isSkipped }),
   );
-  judge.assertFits();
+  if (!isOnlyShown || !plan.isShownPastLimit) judge.assertFits();
   const warnings = [...(plan.warnings ?? []), ...change.values.warnings];
-  const outlook = await undoOutlook(context, operation, change);
-  return { plan, change, warnings, outlook, moved: judge.moved };
+  const outlook = await undoOutlook(context, operation, plan, change);
+  return { plan, change, warnings, outlook, moved: judge.moved, excess: judge.excess };
 }
 
 /** Plans as of the stamp's time, so that `tomorrow` is what it was for the preview. */
 export async function prepare(
   call: TrackedCall,
   stamp = newStamp(call.parts.clock.now()),
-  replay?: Replay,
+  purpose?: Purpose,
 ): Promise<Prepared> {
   const { context, options, parts } = call;
   context.calendar = new Calendar(new Date(stamp.time), parts.settings.timeZone);
-  const made = await rehearsed(call, replay);
+  const made = await rehearsed(call, purpose);
   const warned = made.warnings.map((warning) => noticeOf(warning, 'en').text);
   const fingerprint = await digestOf(JSON.stringify([made.change.digests, warned]));
   const id = await previewIdOf(stamp, { key: options.token, call: call.digest, fingerprint });

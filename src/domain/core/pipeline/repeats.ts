@@ -71,7 +71,7 @@ async function finish(call: TrackedCall, entry: Entry, progress: Progress): Prom
   await call.claims.claim(...UNDO_CLAIM);
   call.context.isPreviewed = entry.seenBy !== undefined;
   const replay = Object.keys(replies).length > 0 ? new Replay(replies) : undefined;
-  const prepared = await prepare(call, stampOf(entry.id), replay);
+  const prepared = await prepare(call, stampOf(entry.id), { replay });
   const planned = new Set(digests);
   if (!prepared.change.digests.every((digest) => planned.has(digest))) {
     await call.ledger.put(delivered({ ...entry, state: 'failed', seenBy: 'caller' }));

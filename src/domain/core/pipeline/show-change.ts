@@ -86,8 +86,9 @@ async function repeatWarnings(
 export async function answerWithPreview(call: TrackedCall): Promise<Preview | DryRun> {
   const { context, operation, report } = call;
   context.isPreviewed = true;
-  const prepared = await prepare(call);
-  const { id, change, warnings } = prepared;
+  const prepared = await prepare(call, undefined, { isOnlyShown: true });
+  const { id, change, excess } = prepared;
+  const warnings = [...(excess ? [excess] : []), ...prepared.warnings];
   const repeats = prepared.plan.undoes ? [] : await repeatWarnings(call, prepared);
   const shown = await shownChange(call, { ...prepared, warnings: [...warnings, ...repeats] });
   report.preview = { id, state: change.isEmpty ? 'empty' : 'open' };

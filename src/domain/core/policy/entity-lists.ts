@@ -20,7 +20,7 @@ const OWNERS = new Map([
 const SHARED = ['Enums', 'Files', SETS, LINKS];
 
 /** A task means little without these, so an allow list that names `Tasks` lets them be read. */
-const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
+export const TASK_VOCABULARY = ['StageWorkflows', 'TasksTypes'];
 
 /** Relations of Tasks whose rows belong to a task. Only a tenant's schema says where they lead. */
 const TASK_PARTS = ['checklists', 'approves', 'timeTracking'];

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import { includesName, isSameName } from '../../base/text/names.js';
 import {
   AUTOMATION_RUNS,
@@ -71,6 +72,18 @@ export class WriteRules implements Judge {
   /** Fails if the writes so far change more rows than one call may. */
   assertFits(): void {
     assertBatchFits(this.changed.size + this.moved, this.policy);
+  }
+
+  /** The same as a warning. */
+  get excess(): Remark | undefined {
+    const [rows, most] = [this.changed.size + this.moved, this.policy.maxBatchWrites];
+    if (rows <= most) return undefined;
+    return forPerson(
+      'risk',
+      `It cannot be applied as it is: it changes ${rows} rows, and SUPPA_MAX_BATCH_WRITES allows ${most}. Take fewer, or set SUPPA_MAX_BATCH_WRITES=${rows}.`,
+      `У такому вигляді зміну не буде застосовано: вона зачіпає рядків: ${rows}, а SUPPA_MAX_BATCH_WRITES дозволяє ${most}. Візьміть менше або задайте SUPPA_MAX_BATCH_WRITES=${rows}.`,
+      { rows, limit: most },
+    );
   }
 
   async announced(rows: ChangedRow[]): Promise<void> {

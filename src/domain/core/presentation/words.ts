@@ -40,6 +40,7 @@ const ENGLISH: Words = {
   language: 'en',
   action: spelledOut,
   labels: {
+    added_since: 'Added since, and staying',
     data: 'Form',
     formShema: 'Elements',
     formSettings: 'Settings',
@@ -123,6 +124,7 @@ const UKRAINIAN: Words = {
     `${VERBS.get(operation.split('_')[0] ?? '') ?? EFFECTS[effect]} (${operation})`,
   labels: {
     above: 'Перед',
+    added_since: 'Додані відтоді записи, що залишаються',
     assignedTo: 'Виконавець',
     attachments: 'Вкладення',
     below: 'Після',
@@ -146,6 +148,7 @@ const UKRAINIAN: Words = {
     left_out: 'Пропущено',
     left_out_rows: 'Пропущені рядки',
     name: 'Назва',
+    new_records: 'Записи нових сутностей',
     not_found: 'Не знайдено',
     options: 'Параметри',
     parent: 'Належить до',

@@ -57,9 +57,13 @@ const changedRow: z.ZodType<ChangedRow> = z.object({
 const keyOf = <Table extends object>(table: Table): z.ZodType<keyof Table> =>
   z.custom<keyof Table>((key) => typeof key === 'string' && key in table);
 
-const failure = z.object({ code: keyOf(ERROR_CODES), message: z.string(), next: z.string() });
+export const keptFailure = z.object({
+  code: keyOf(ERROR_CODES),
+  message: z.string(),
+  next: z.string(),
+});
 
-const notice = z.object({
+export const keptNotice = z.object({
   code: keyOf(NOTICE_CODES),
   text: z.string(),
   isForPerson: z.boolean(),
@@ -71,14 +75,14 @@ const row: z.ZodType<Row> = z.object({ id: z.number() }).catchall(jsonValue);
 /** What a repeat of the call needs. */
 const outcome = z.object({
   answer: z
-    .object({ value: jsonValue, notices: z.array(notice), complete: z.boolean() })
+    .object({ value: jsonValue, notices: z.array(keptNotice), complete: z.boolean() })
     .optional(),
-  failure: failure.optional(),
+  failure: keptFailure.optional(),
   /** How far a stopped change got: the digests of all its writes, and the replies to those it sent. */
   progress: z
     .object({
       digests: z.array(z.string()),
-      replies: z.record(z.string(), z.union([z.array(row), failure])),
+      replies: z.record(z.string(), z.union([z.array(row), keptFailure])),
       steps: z.number(),
     })
     .optional(),

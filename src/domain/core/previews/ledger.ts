@@ -5,6 +5,7 @@ import type { HistoryContext } from '../call/call-context.js';
 import { JOURNAL_LIMITS } from '../journal/journal-format.js';
 import { keptText, readKept, type Entry, type Kept } from './kept-formats.js';
 import { hasExpired, PREVIEW_LIFE_MS } from './preview-id.js';
+import { delivered, overtakenBy } from './reach.js';
 
 /** What became of a preview is known for as long as its change can be undone. Its rows go sooner. */
 const ENTRY_MS = JOURNAL_LIMITS.days * 86_400_000;
@@ -61,6 +62,15 @@ export class Ledger {
   /** Puts the entry first, in place of any with its id. `others` may change the rest. */
   put(entry: Entry, others = (other: Entry): Entry => other): Promise<void> {
     return this.change((all) => [entry, ...all.filter(({ id }) => id !== entry.id).map(others)]);
+  }
+
+  /** For an answer that reached its caller after its call had ended, as that of a job does. */
+  deliver(isIt: (entry: Entry) => boolean): Promise<void> {
+    return this.change((all) => {
+      const entry = all.find((one) => isIt(one) && !one.isDelivered);
+      if (!entry) return all;
+      return all.map((one) => (one === entry ? delivered(one) : overtakenBy(entry, one)));
+    });
   }
 
   remove(id: string): Promise<void> {

@@ -63,6 +63,13 @@ export async function listRows(
   const page = await readPage(context, window, (part) => readRows(context, entity, query, part));
   if (page.rows.length === 0) await explainEmpty(context, entity, query, window.offset);
   noteEmptyFirst(context, query.order ?? [], page.rows);
+  if (query.deletedScope === 'all' && !page.rows.some((row) => row.deletedAt != null))
+    context.note(
+      forAgent(
+        'assumed',
+        'No deleted row came back. The way to ask for them is assumed, so some may still exist.',
+      ),
+    );
   return page;
 }
 

@@ -1,5 +1,6 @@
 import { idOf, valueAt } from '../../base/json.js';
 import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
+import type { Row } from '../../ports/records-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { rowsById } from './read-rows.js';
 
@@ -11,6 +12,10 @@ export async function ownerOfValuesTable(
   const names = (await schemas.entities()).map(({ name }) => name);
   return names.includes(table) ? undefined : names.find((name) => valuesTableOf(name) === table);
 }
+
+/** A record that was restored without its row of custom values still points at it, yet has none. */
+export const hasDeadValues = (record: Row): boolean =>
+  record.deletedAt == null && valueAt(record, ENVELOPE, 'deletedAt') != null;
 
 /** The platform deletes these rows along with their records, but does not restore them. */
 export async function deletedValuesRows(

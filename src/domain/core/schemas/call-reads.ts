@@ -9,8 +9,10 @@ export interface Freshness {
 /** Gives up the wait, and leaves the work to go on for whoever began it. */
 function unlessCancelled<Value>(
   work: Promise<Value>,
-  signal: AbortSignal | undefined,
+  calls: AbortSignal | undefined,
 ): Promise<Value> {
+  // Node warns of more than ten listeners on one signal.
+  const signal = calls && AbortSignal.any([calls]);
   return new Promise((resolve, reject) => {
     const cancel = (): void =>
       reject(new SuppaError('cancelled', 'The call was cancelled.', 'Call again when ready.'));

@@ -82,6 +82,16 @@ function shareRoom(all: Notice[], maxChars: number): { notices: Notice[]; room: 
   return { notices, room: maxChars - used - RESERVE };
 }
 
+/** For an answer with a page of rows beside the `rest`: as many as its size will not cut, and at least one. */
+export function rowsFitting<Item extends Json>(
+  rows: Item[],
+  rest: Json,
+  maxChars = Infinity,
+): Item[] {
+  const room = maxChars * 0.75 - RESERVE - lengthOf(rest);
+  return room === Infinity ? rows : rows.slice(0, Math.max(countFitting(rows, room), 1));
+}
+
 export const moreRows = (nextOffset: number): Notice =>
   forAgent('more_rows', `More rows remain: continue with offset=${nextOffset}.`, {
     next_offset: nextOffset,

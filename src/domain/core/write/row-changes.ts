@@ -32,11 +32,12 @@ export async function updateOf(
   entity: string,
   record: Row,
   changes: Map<Slot, Json>,
+  { skipsRules = false } = {},
 ): Promise<UpdateStep | undefined> {
   const changed = [...changes.keys()];
   if (changed.length === 0) return undefined;
   const values = rowOf(changed, (slot) => changes.get(slot) ?? null);
-  const implied = await impliedValues(context, entity, values, record);
+  const implied = skipsRules ? {} : await impliedValues(context, entity, values, record);
   return {
     kind: 'update',
     entity,

@@ -1,3 +1,4 @@
+import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import type { Page } from '../../core/call/answer.js';
@@ -5,13 +6,17 @@ import { paging } from '../../core/call/argument-types.js';
 import type { CallContext } from '../../core/call/call-context.js';
 import { defineOperation, type Arguments } from '../../core/call/define-operation.js';
 import { readPage } from '../../core/read/paging.js';
-import { destinationOf, layoutFor, mimeTypeOf, outputArguments } from '../tables/table-output.js';
 import { deliverFile, type Delivered } from '../files/deliver-file.js';
+import { backupArgument } from '../snapshots/backup-argument.js';
+import { destinationOf, layoutFor, mimeTypeOf, outputArguments } from '../tables/table-output.js';
 import { sqlSources, sqlText } from './sql-arguments.js';
 
 const input = {
   sql: sqlText,
   ...sqlSources,
+  backup: backupArgument
+    .optional()
+    .meta({ listedOn: 'local', description: 'Ask a backup: its id, or latest' }),
   ...paging(100),
   // It replaces no file, so that hosts may run a query without asking, as they do any read.
   output_path: outputArguments.output_path.describe(
@@ -64,6 +69,22 @@ async function saveRows({ sql, ...args }: Given, context: CallContext): Promise<
   return { ...saved, rows: result.rows.length, columns };
 }
 
+async function pastContext(call: CallContext, name: string, args: Given): Promise<CallContext> {
+  if (args.scope_json)
+    throw invalidArgument('scope_json narrows only a tenant.', 'Filter a backup with where.');
+  const { noteGaps, openBackup } = await import('../snapshots/find-backup.js');
+  const backup = await openBackup(call, name);
+  const [{ alias }, at] = [backup.context.tenant, call.calendar.clockTime(Date.parse(backup.time))];
+  call.note(
+    forAgent(
+      'interpreted',
+      `The tables are those of ${alias} at ${at}, in the backup ${backup.id}.`,
+    ),
+  );
+  await noteGaps(call, backup);
+  return backup.context;
+}
+
 export const query = defineOperation({
   name: 'query',
   summary:
@@ -79,8 +100,10 @@ export const query = defineOperation({
     'sql join rank top share percent reconcile pivot median запит звірка рейтинг частка медіана',
   example: { sql: 'select stage, sum(amount) as total from Deals group by stage' },
   input,
-  run: (args, context): Promise<Page<JsonObject> | Saved> =>
-    (args.output_path ?? args.file_name) === undefined
+  async run(args, call): Promise<Page<JsonObject> | Saved> {
+    const context = args.backup === undefined ? call : await pastContext(call, args.backup, args);
+    return (args.output_path ?? args.file_name) === undefined
       ? answerPage(args, context)
-      : saveRows(args, context),
+      : saveRows(args, context);
+  },
 });

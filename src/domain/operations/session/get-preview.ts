@@ -17,7 +17,7 @@ import { Ledger } from '../../core/previews/ledger.js';
 import { hasExpired, stampOf } from '../../core/previews/preview-id.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { slotProjection } from '../../core/read/slots.js';
-import { moreRows } from '../../core/trimming/fit-answer.js';
+import { moreRows, rowsFitting } from '../../core/trimming/fit-answer.js';
 import { isSameValue } from '../../core/write/same-value.js';
 
 const ROWS_IN_A_PAGE = 100;
@@ -84,13 +84,6 @@ async function standingOf(
   };
 }
 
-/** A page that the limit on an answer's size will not cut. A letter outside ASCII counts double there. */
-function fitting(rows: ChangedRow[], maxChars = Infinity): ChangedRow[] {
-  let used = 1000;
-  const firstOver = rows.findIndex((row) => (used += 2 * JSON.stringify(row).length) > maxChars);
-  return firstOver === -1 ? rows : rows.slice(0, Math.max(firstOver, 1));
-}
-
 function noteRest(context: ReadContext, end: number, listed: number, unlisted: number): void {
   if (end < listed) context.note(moreRows(end));
   else if (unlisted > 0)
@@ -130,7 +123,7 @@ export const getPreview = defineOperation({
     for (const name of new Set(rows.map((row) => row.entity)))
       if (!(await context.isVisible(name))) await context.schemas.of(name);
     const asked = rows.slice(offset, context.limits.all ? undefined : offset + ROWS_IN_A_PAGE);
-    const page = fitting(await readableRows(context, asked, rows), context.limits.maxChars);
+    const page = rowsFitting(await readableRows(context, asked, rows), {}, context.limits.maxChars);
     const counts = countsOf(rows, unlisted);
     noteRest(context, offset + page.length, rows.length, totalOf(unlisted));
     const standing = await standingOf(context, entry, rows);

@@ -1,4 +1,5 @@
 import { diagnostics } from './diagnostics.js';
+import { getJob } from './get-job.js';
 import { getMe } from './get-me.js';
 import { getPreview } from './get-preview.js';
 import { healthCheck } from './health-check.js';
@@ -21,5 +22,6 @@ export const SESSION_TOOLSET = [
   version,
   listChanges,
   getPreview,
+  getJob,
   undo,
 ] as const;

@@ -19,6 +19,12 @@ function Content({ input, reply, host }: Props): VNode {
   const { words, zone } = useLocale();
   const { facts, value } = reply;
   if (!facts) return <p class="quiet">{words.noFacts}</p>;
+  if (facts.kind === 'running')
+    return (
+      <p class="quiet" role="status">
+        {words.stillRunning}
+      </p>
+    );
   if (facts.kind === 'applied') return <ChangeCard host={host} first={reply} />;
   if (!('route' in facts)) return <Failure reply={reply} />;
   const { route } = facts;

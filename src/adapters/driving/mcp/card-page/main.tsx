@@ -24,13 +24,22 @@ function draw(): void {
   );
 }
 
+function show(reply: Reply): void {
+  call.reply = reply;
+  draw();
+}
+
 app.addEventListener('toolinput', (params) => {
   call.input = params.arguments ?? {};
   draw();
 });
 app.addEventListener('toolresult', (result) => {
-  call.reply = readReply(result);
-  draw();
+  const reply = readReply(result);
+  // The card of the call that became the job shows its result.
+  if (reply.facts?.isJobsAnswer) return;
+  show(reply);
+  if (reply.facts?.kind === 'running' && host.canCall())
+    host.awaitJob(reply).then(show, () => undefined);
 });
 app.addEventListener('hostcontextchanged', draw);
 void app.connect().then(draw);

@@ -64,6 +64,7 @@ const common = z.object({
   language: z.string(),
   timeZone: z.string(),
   notices: z.array(notice).default([]),
+  isJobsAnswer: z.boolean().optional(),
 });
 
 const change = common.extend({
@@ -90,6 +91,7 @@ const facts: z.ZodType<CardFacts> = z.union([
     isComplete: z.boolean(),
     undo: z.object({ route, changeId: z.string() }).optional(),
   }),
+  common.extend({ kind: z.literal('running'), asking: route, jobId: z.string() }),
   common.extend({ kind: z.literal('failure') }),
   common.extend({ kind: z.literal('nothing') }),
 ]);

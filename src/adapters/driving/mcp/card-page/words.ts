@@ -1,5 +1,6 @@
 const en = {
   noFacts: 'This host did not pass on what the card needs. The answer is in the conversation.',
+  stillRunning: 'This takes a while, and goes on.',
   view: 'View',
   showAll: (count: number) => `Show all ${count}`,
   showFewer: 'Show fewer',
@@ -89,6 +90,7 @@ export type Words = typeof en;
 
 const uk: Words = {
   noFacts: 'Застосунок не передав даних для картки. Відповідь є в розмові.',
+  stillRunning: 'Це потребує часу. Робота триває.',
   view: 'Вигляд',
   showAll: (count) => `Показати всі (${count})`,
   showFewer: 'Згорнути',

@@ -15,7 +15,7 @@ export async function callOrAsk(
   parts: McpServerParts,
   call: ToolCall,
   context: ServerContext,
-  { showsCards, asks }: Abilities,
+  { showsCards, asks, hasTasks }: Abilities & { hasTasks: boolean },
 ): Promise<CallToolResult | InputRequiredResult> {
   const { signal, notify, inputResponses, requestState } = context.mcpReq;
   const states = new RequestStates(parts, call);
@@ -23,13 +23,15 @@ export async function callOrAsk(
   const carried = given === undefined ? undefined : await states.spend(given, context);
   const round = new Round(carried, inputResponses);
   const person = asks ? round.person : undefined;
-  const result = await answerCall(parts, call, {
+  const { result, running } = await answerCall(parts, call, {
     showsCards,
     signal,
     notify,
     person,
     askedAbout: carried?.previewId,
   });
+  if (running !== undefined && hasTasks)
+    return (await import('./job-tasks.js')).startedTask(running);
   if (!round.open) return result;
   const { key, form } = round.open;
   return inputRequired({

@@ -1,5 +1,7 @@
+import type { JobTasks } from './job-tasks.js';
 import {
   CLIENT_CAPABILITIES_META_KEY,
+  MissingRequiredClientCapabilityError,
   Server,
   type ListToolsResult,
   type ServerContext,
@@ -31,10 +33,36 @@ const envelopeShape = z.object({
   }),
 });
 
-const abilitiesAt = ({ mcpReq }: ServerContext): Abilities =>
-  abilitiesOf(envelopeShape.safeParse(mcpReq.envelope).data?.[CLIENT_CAPABILITIES_META_KEY]);
+const TASKS = 'io.modelcontextprotocol/tasks';
+
+function abilitiesAt({ mcpReq }: ServerContext): Abilities & { hasTasks: boolean } {
+  const declared = envelopeShape.safeParse(mcpReq.envelope).data?.[CLIENT_CAPABILITIES_META_KEY];
+  return { ...abilitiesOf(declared), hasTasks: TASKS in (declared?.extensions ?? {}) };
+}
 
 /* eslint-disable @typescript-eslint/no-deprecated -- The low-level Server, as in earlier-server.ts. */
+/** The SDK's own Tasks extension fits only its McpServer. */
+function serveTasks(server: Server, parts: McpServerParts): void {
+  const extensions = { [TASKS]: {} };
+  const named = { params: z.object({ taskId: z.string().min(1).max(100) }) };
+  async function tasksFor(context: ServerContext): Promise<JobTasks> {
+    if (abilitiesAt(context).hasTasks) return new (await import('./job-tasks.js')).JobTasks(parts);
+    throw new MissingRequiredClientCapabilityError({ requiredCapabilities: { extensions } });
+  }
+  server.registerCapabilities({ extensions });
+  server.setRequestHandler('tasks/get', named, async ({ taskId }, context) =>
+    (await tasksFor(context)).get(taskId),
+  );
+  server.setRequestHandler('tasks/update', named, async ({ taskId }, context) => {
+    await (await tasksFor(context)).update(taskId, context.mcpReq.inputResponses ?? {});
+    return {};
+  });
+  server.setRequestHandler('tasks/cancel', named, async ({ taskId }, context) => {
+    await (await tasksFor(context)).cancel(taskId);
+    return {};
+  });
+}
+
 /** Serves 2026-07-28, where each request says what its host can do. */
 export function currentServer(parts: McpServerParts): Server {
   const server = new Server(
@@ -68,5 +96,6 @@ export function currentServer(parts: McpServerParts): Server {
       .callOrAsk(parts, params, context, abilitiesAt(context))
       .catch(failureOf),
   );
+  serveTasks(server, parts);
   return server;
 }

@@ -20,7 +20,7 @@ interface Question {
   previewId: string | undefined;
 }
 
-function keyOf(form: Form, previewId: string | undefined): string {
+export function questionKey(form: Form, previewId: string | undefined): string {
   const digest = createHash('sha256').update(JSON.stringify([form, previewId]));
   return `${previewId === undefined ? 'choice' : 'approval'}-${digest.digest('base64url').slice(0, 22)}`;
 }
@@ -47,7 +47,11 @@ export class Round {
       last?.action === 'accept' && (last.content?.approve || last.content?.show_all)
         ? undefined
         : last;
-    this.person = { ...personBehind(this.elicit), beforeWrite: () => this.beginWriting() };
+    this.person = {
+      ...personBehind(this.elicit),
+      earlier: personBehind(this.recall),
+      beforeWrite: () => this.beginWriting(),
+    };
   }
 
   /** An approval is left behind, so that it counts in one round alone. */
@@ -58,10 +62,24 @@ export class Round {
     return { asked: key, previewId, replies: Object.fromEntries(choices) };
   }
 
-  private readonly elicit: Elicit = async (form, { previewId }) => {
-    const key = keyOf(form, previewId);
+  private replyTo(
+    key: string,
+    previewId: string | undefined,
+  ): Carried['replies'][string] | undefined {
     if (key in this.replies) return this.replies[key];
-    if (previewId !== undefined && this.refusal !== undefined) return this.refusal;
+    return previewId === undefined ? undefined : this.refusal;
+  }
+
+  private readonly recall: Elicit = async (form, { previewId }) => {
+    const reply = this.replyTo(questionKey(form, previewId), previewId);
+    if (reply === undefined) throw POSTPONED;
+    return reply;
+  };
+
+  private readonly elicit: Elicit = async (form, { previewId }) => {
+    const key = questionKey(form, previewId);
+    const reply = this.replyTo(key, previewId);
+    if (reply !== undefined) return reply;
     if (this.isWriting) throw new Error('a repeat of the call would repeat its writes');
     this.open ??= { key, form, previewId };
     throw POSTPONED;

@@ -1,6 +1,7 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
+  type CallToolResult,
   CompleteRequestSchema,
   ErrorCode,
   GetPromptRequestSchema,
@@ -82,14 +83,16 @@ export function earlierServer(parts: McpServerParts, remote?: Host): Server {
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
     const elicit = elicitFor(extra.requestId);
-    const answer = (signal: AbortSignal): ReturnType<typeof answerCall> =>
-      answerCall(parts, params, {
-        showsCards: showsCards(),
-        signal,
-        callerGone: extra.signal,
-        person: elicit && personBehind(elicit),
-        notify: extra.sendNotification,
-      });
+    const answer = async (signal: AbortSignal): Promise<CallToolResult> =>
+      (
+        await answerCall(parts, params, {
+          showsCards: showsCards(),
+          signal,
+          callerGone: extra.signal,
+          person: elicit && personBehind(elicit),
+          notify: extra.sendNotification,
+        })
+      ).result;
     return calls ? calls.run(extra.requestId, answer) : answer(extra.signal);
   });
   return server;

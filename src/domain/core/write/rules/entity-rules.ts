@@ -9,7 +9,7 @@ import { deletedValuesRows } from '../../read/values-table.js';
 import { keepUnpublished } from './automation-rule.js';
 import { assertNameFree, whyNameTaken } from './form-rules.js';
 import { placeNewTask } from './new-task-rule.js';
-import { lastPagesAmong, pagesDeletedWith } from './page-rules.js';
+import { lastPagesAmong, pagesDeletedWith, type PageMoves } from './page-rules.js';
 import { refuseParentLoop } from './parent-rule.js';
 import { partsDeletedWith } from './part-rules.js';
 import { alignStage } from './stage-rule.js';
@@ -41,9 +41,10 @@ export async function undeletable(
   context: ReadContext,
   entity: string,
   ids: number[],
+  moves?: PageMoves,
 ): Promise<(Obstacle & { docId: number })[]> {
   if (entity !== 'Pages') return [];
-  return (await lastPagesAmong(context, ids)).map(({ id, docId }) => ({
+  return (await lastPagesAmong(context, ids, moves)).map(({ id, docId }) => ({
     id,
     docId,
     reason: `it is the last page of doc ${docId}, and a doc cannot be left with none`,

@@ -1,5 +1,5 @@
 import { inBatches, ROWS_AT_ONCE } from '../../../base/batches.js';
-import { idOf, textAt } from '../../../base/json.js';
+import { idOf, idsIn, textAt } from '../../../base/json.js';
 import { where } from '../../../platform/filters.js';
 import type { DeletedScope, Query, Row } from '../../../ports/records-api.js';
 import type { ReadContext } from '../../call/call-context.js';
@@ -27,19 +27,27 @@ async function pagesByDoc(
   return byDoc;
 }
 
+/** By page, the doc that it will be in by the time of a deletion, where that is not so now. */
+export type PageMoves = Map<number, number | undefined>;
+
 /** The platform never lets a doc lose its last page, so one of these stays in each doc that they fill. */
 export async function lastPagesAmong(
   context: ReadContext,
   ids: number[],
+  moves: PageMoves = new Map(),
 ): Promise<{ id: number; docId: number }[]> {
   const going = await rowsById(context, 'Pages', ids, {
     defaults: { doc: { id: true } },
     includeDeletedRelations: true,
   });
-  const docIds = [...going.values()].flatMap(({ doc }) => idOf(doc) ?? []);
-  return [...(await pagesByDoc(context, docIds, 'active'))].flatMap(([docId, pages]) =>
-    pages[0] && pages.every(({ id }) => going.has(id)) ? [{ id: pages[0].id, docId }] : [],
+  const docIds = [...going.values()].flatMap(
+    ({ id, doc }) => (moves.has(id) ? moves.get(id) : idOf(doc)) ?? [],
   );
+  return [...(await pagesByDoc(context, docIds, 'active'))].flatMap(([docId, rows]) => {
+    const arriving = [...moves].flatMap(([id, doc]) => (doc === docId ? id : []));
+    const pages = [...idsIn(rows).filter((id) => !moves.has(id)), ...arriving];
+    return pages[0] && pages.every((id) => going.has(id)) ? [{ id: pages[0], docId }] : [];
+  });
 }
 
 /**

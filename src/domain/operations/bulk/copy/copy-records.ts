@@ -11,7 +11,7 @@ const keyFields = z.union([
 export const copyRecords = defineOperation({
   name: 'copy_records',
   summary:
-    'Copy records from another tenant into this one, with relations and tabular rows. Matched by key, so a rerun updates.',
+    'Copy records from another tenant into this one, with relations, tabular rows, comments and files. Matched by key, so a rerun updates.',
   toolset: 'bulk',
   effect: 'change',
   gate: 'dry_run',

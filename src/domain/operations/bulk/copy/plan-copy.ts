@@ -1,12 +1,13 @@
-import { nameOf } from '../../../core/load/left-behind.js';
-import type { HistoryContext, ReadContext } from '../../../core/call/call-context.js';
+import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
 import type { Explanation, Plan } from '../../../core/call/plan.js';
 import { sentenceOf } from '../../../core/load/drafts.js';
-import { LeftBehind, type Left } from '../../../core/load/left-behind.js';
+import { LeftBehind, nameOf, type Left } from '../../../core/load/left-behind.js';
 import { LoadRun } from '../../../core/load/load-run.js';
 import { loadSteps } from '../../../core/load/load-steps.js';
 import { Load } from '../../../core/load/load.js';
 import type { LoadOptions, Source } from '../../../core/load/source.js';
+import { FileCarrier } from './carry-files.js';
+import type { FileValue } from './source-files.js';
 
 /** `in_source` counts the rows asked for, and `in_target` all that the entity holds here. */
 type Sides = { entity: string; in_source: number; in_target: number };
@@ -15,14 +16,20 @@ type Outcomes = 'created' | 'updated' | 'unchanged' | 'removed' | 'refused';
 
 export type Copied = {
   source: string;
-  entities: (Sides & Record<Outcomes, number> & { restored?: number; conflicts?: number })[];
+  entities: (Sides &
+    Record<Outcomes, number> &
+    Partial<Record<'restored' | 'conflicts' | 'files', number>>)[];
   left_behind: Left[];
 };
 
 /** A source of records, with the entities of it that cannot be copied at all. */
-export type RecordSource = Source & { skipped: { entity: string; reason: string }[] };
+export interface RecordSource extends Source {
+  skipped: { entity: string; reason: string }[];
+  /** Known once the rows have been read. */
+  files?: FileValue[];
+}
 
-function leftBehind({ skipped, tables }: RecordSource, run: LoadRun): Left[] {
+export function leftBehind({ skipped, tables }: RecordSource, run: LoadRun): Left[] {
   const unread = tables.flatMap((table) =>
     (table.unread?.() ?? []).map(({ field, reason }) => ({ entity: table.entity, field, reason })),
   );
@@ -45,6 +52,7 @@ async function reportOf(
   { records }: ReadContext,
   source: RecordSource,
   run: LoadRun,
+  carrier: FileCarrier,
 ): Promise<Copied> {
   const entities = run.load.surveys.map(async (survey) => {
     const { entity } = survey.table;
@@ -60,6 +68,7 @@ async function reportOf(
       refused: refused + conflict,
       ...(restore > 0 && { restored: restore }),
       ...(conflict > 0 && { conflicts: conflict }),
+      ...(carrier.countOf(entity) > 0 && { files: carrier.countOf(entity) }),
     };
   });
   return {
@@ -87,12 +96,13 @@ function explanationOf({ entities, ...rest }: Copied): Explanation {
 }
 
 export async function planCopy(
-  context: HistoryContext,
+  context: CallContext,
   source: RecordSource,
   options: LoadOptions,
 ): Promise<Plan<Copied>> {
   const load = await Load.survey(context, source, options);
   const rows = load.surveys.reduce((sum, survey) => sum + survey.rows.length, 0);
+  const carrier = await FileCarrier.survey(context, load, source.files ?? []);
   let run = new LoadRun(context, load);
   return {
     target: {
@@ -100,17 +110,18 @@ export async function planCopy(
       id: null,
       title: `${rows} ${rows === 1 ? 'row' : 'rows'} from ${source.name}`,
     },
-    explain: async () => explanationOf(await reportOf(context, source, run)),
+    explain: async () => explanationOf(await reportOf(context, source, run, carrier)),
     resumable: true,
     async *steps() {
       run = new LoadRun(context, load);
       try {
         yield* loadSteps(run);
+        yield* carrier.steps(run);
       } catch (error) {
         throw run.batch.stoppedBy(error);
       }
       if (context.isRehearsal) return { source: source.name, entities: [], left_behind: [] };
-      const report = await reportOf(context, source, run);
+      const report = await reportOf(context, source, run, carrier);
       if (report.left_behind.length > 0) context.markIncomplete();
       return report;
     },

@@ -7,6 +7,7 @@ import { prepareFilters } from '../../../core/read/prepare-filters.js';
 import { targetOf } from '../../../platform/field-kinds.js';
 import { readFilters, type Filter } from '../../../platform/filters.js';
 import type { RecordSource } from './plan-copy.js';
+import type { FileValue } from './source-files.js';
 import { tenantTable, type TableRequest } from './tenant-table.js';
 
 export interface CopyRequest {
@@ -17,7 +18,7 @@ export interface CopyRequest {
 }
 
 /** A row of these is an account, a stored file or a piece of schema, which no insert makes. */
-const NEVER_COPIED = ['Users', 'Files', 'Enums', 'Entities', 'Fields'];
+export const NEVER_COPIED = ['Users', 'Files', 'Enums', 'Entities', 'Fields'];
 
 function filtersByEntity(given: Json | undefined, names: string[]): Map<string, Filter[]> {
   if (given === undefined) return new Map();
@@ -70,6 +71,28 @@ function assertKeysUsed(keyed: string[], tables: SourceTable[]): void {
   );
 }
 
+/** The entity that holds the comments to copy, or why they stay behind. Nothing, if there are none. */
+async function commentsToCopy(
+  context: ReadContext,
+  source: ReadContext,
+  entity: string,
+  named: string[],
+): Promise<string | RecordSource['skipped'][number] | undefined> {
+  const takesComments = async ({ schemas }: ReadContext): Promise<boolean> =>
+    entity === 'Tasks' || (await schemas.of(entity)).options.comments === true;
+  if (!(await takesComments(source))) return undefined;
+  const name = await source.schemas.commentsEntity(entity);
+  try {
+    if (named.includes(name) || (await source.records.count(name, {})) === 0) return undefined;
+  } catch (error) {
+    if (!hasCode(error, 'forbidden', 'refused_by_policy', 'unknown_entity')) throw error;
+    return { entity, reason: `its comments were not copied: ${error.message}` };
+  }
+  return (await takesComments(context))
+    ? name
+    : { entity: name, reason: `the target takes no comments on ${entity}` };
+}
+
 /** Another tenant, read under the same policy as this one. */
 export async function tenantSource(
   context: CallContext,
@@ -84,12 +107,14 @@ export async function tenantSource(
   const names = await wholeEntities(source, request.entity_names);
   const filters = filtersByEntity(request.filters_json, names);
   const keys = new Map(Object.entries(request.key_fields_json ?? {}));
+  const files: FileValue[] = [];
   const tableOf = (entity: string, rest: Partial<TableRequest>): Promise<SourceTable | undefined> =>
     tenantTable(context, source, {
       entity,
       isPart: false,
       keyNames: keys.get(entity),
       filters: [],
+      onFiles: (value) => files.push(value),
       ...rest,
     });
 
@@ -112,6 +137,10 @@ export async function tenantSource(
       if (part) tables.push(part);
       else skipped.push({ entity: name, reason: 'the target has no such tabular part' });
     }
+    const comments = await commentsToCopy(context, source, entity, names);
+    if (typeof comments === 'object') skipped.push(comments);
+    else if (comments !== undefined)
+      tables.push(...[(await tableOf(comments, { isPart: true, onlyAdds: true })) ?? []].flat());
   }
   assertKeysUsed([...keys.keys()], tables);
 
@@ -130,6 +159,7 @@ export async function tenantSource(
     keyArgument: 'key_fields_json',
     tables,
     skipped,
+    files,
     lookUp,
   };
 }

@@ -1,8 +1,15 @@
 import { invalidArgument } from '../../../base/errors.js';
-import { idOf, objectsIn, textAt, valueAt, type Json } from '../../../base/json.js';
+import {
+  idOf,
+  objectsIn,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../base/json.js';
 import { nearestHint } from '../../../base/text/nearest.js';
 import { quote } from '../../../base/text/quote.js';
-import type { ReadContext } from '../../../core/call/call-context.js';
+import type { FileContext, ReadContext } from '../../../core/call/call-context.js';
 import { canBeKey, isUnique } from '../../../core/load/keys.js';
 import type { SourceId, SourceRow, SourceTable } from '../../../core/load/source.js';
 import { entitySlots, isSetByTenant } from '../../../core/read/entity-slots.js';
@@ -12,8 +19,11 @@ import { titleFieldOf } from '../../../core/read/titles.js';
 import { writableValue } from '../../../core/write/same-value.js';
 import { isEnum, OWNER, targetOf } from '../../../platform/field-kinds.js';
 import type { Filter } from '../../../platform/filters.js';
+import { holdsMentions } from '../../../platform/mention-links.js';
 import type { Row } from '../../../ports/records-api.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
+import { attachedIn, type Attached } from '../../files/file-fields.js';
+import { tenantFile, type FileValue } from './source-files.js';
 
 export interface TableRequest {
   entity: string;
@@ -23,6 +33,9 @@ export interface TableRequest {
   filters: Filter[];
   /** It is only pointed at, so a key need not be writable. */
   isLookUp?: boolean;
+  onlyAdds?: boolean;
+  /** Is given each row's files, as the rows are read. */
+  onFiles: (value: FileValue) => void;
 }
 
 /** A field of the source, with the target's field for it or the reason that there is none. */
@@ -31,23 +44,28 @@ type Column = { from: Slot; to: Slot | string };
 export const isEmpty = (value: Json): boolean =>
   value === null || (Array.isArray(value) && value.length === 0);
 
-/** Why this field of the target takes no copied value, if it does not. */
-export function whyNotCopied(slot: Slot): string | undefined {
-  if (isSetByTenant(slot)) return 'the tenant sets this field';
-  return targetOf(slot.field) === 'Files' ? 'files are not copied' : undefined;
-}
+export const SET_BY_TENANT = 'the tenant sets this field';
+
+export const isForFiles = ({ field }: Slot): boolean => targetOf(field) === 'Files';
 
 const kindOf = (field: FieldSchema): string =>
   [field.isList ? 'list of' : '', field.type, isEnum(field) ? '' : targetOf(field)]
     .filter(Boolean)
     .join(' ');
 
-function counterpart(from: Slot, slots: Slot[], isAlwaysFit: boolean): Slot | string {
-  const to = slots.find(({ name }) => name === from.name);
+/** `to`, or why it cannot hold the values of `from`. */
+export function fitting(from: Slot, to: Slot | undefined): Slot | string {
   if (!to) return 'the target has no such field';
-  if (kindOf(from.field) !== kindOf(to.field))
-    return `it is ${kindOf(from.field)} in the source and ${kindOf(to.field)} here`;
-  return (isAlwaysFit ? undefined : whyNotCopied(to)) ?? to;
+  const [theirs, ours] = [kindOf(from.field), kindOf(to.field)];
+  return theirs === ours ? to : `it is ${theirs} in the source and ${ours} here`;
+}
+
+function counterpart(from: Slot, slots: Slot[], isAlwaysFit: boolean): Slot | string {
+  const to = fitting(
+    from,
+    slots.find(({ name }) => name === from.name),
+  );
+  return typeof to === 'string' || isAlwaysFit || !isSetByTenant(to) ? to : SET_BY_TENANT;
 }
 
 function keyNamed(entity: string, columns: Column[], name: string): Slot {
@@ -69,12 +87,14 @@ function keyNamed(entity: string, columns: Column[], name: string): Slot {
       )}`,
     );
   if (typeof to === 'string') return refuse(`${to}.`);
-  return canBeKey(to) ? to : refuse('it cannot be compared.');
+  return canBeKey(to) && !isForFiles(to) ? to : refuse('it cannot be compared.');
 }
 
+const liveIn = (value: Json): JsonObject[] =>
+  objectsIn([value].flat()).filter(({ deletedAt }) => deletedAt == null);
+
 function linksIn({ field }: Slot, value: Json): SourceId[] {
-  const live = objectsIn([value].flat()).filter((one) => valueAt(one, 'deletedAt') == null);
-  return live.flatMap(
+  return liveIn(value).flatMap(
     (one): SourceId | [] => (isEnum(field) ? textAt(one, 'value') : idOf(one)) ?? [],
   );
 }
@@ -88,7 +108,9 @@ export const emptyRow = (id: SourceId): RecordRow => ({
   lost: [],
 });
 
-function sourceRow(record: Row, columns: Column[]): SourceRow {
+type OnFiles = (record: Row, to: Slot, files: Attached[]) => void;
+
+function sourceRow(record: Row, columns: Column[], onFiles: OnFiles): SourceRow {
   const row: RecordRow = emptyRow(record.id);
   for (const { from, to } of columns) {
     const value = valueIn(record, from);
@@ -96,8 +118,12 @@ function sourceRow(record: Row, columns: Column[]): SourceRow {
       if (!isEmpty(value)) row.lost.push({ field: from.name, reason: to });
     } else if (valueAt(record, from.path[0] ?? '') === undefined)
       row.lost.push({ field: from.name, reason: 'the source does not show it' });
-    else if (targetOf(to.field) === undefined) row.values.set(to, writableValue(to.field, value));
-    else row.links.set(to, linksIn(to, value));
+    else if (isForFiles(to)) onFiles(record, to, attachedIn(liveIn(value)));
+    else if (targetOf(to.field) !== undefined) row.links.set(to, linksIn(to, value));
+    else {
+      row.values.set(to, writableValue(to.field, value));
+      if (holdsMentions(value)) (row.mentions ??= []).push(to);
+    }
   }
   return row;
 }
@@ -107,18 +133,25 @@ async function* read(
   entity: string,
   columns: Column[],
   filters: Filter[],
+  onFiles: OnFiles = () => undefined,
 ): AsyncGenerator<SourceRow[]> {
   const fields = await slotProjection(
     source,
     columns.map(({ from }) => from),
   );
   for await (const page of scanRows(source, entity, { fields, filters }))
-    yield page.map((record) => sourceRow(record, columns));
+    yield page.map((record) => sourceRow(record, columns, onFiles));
 }
 
 function defaultKeys(entity: string, columns: Column[], title: string | undefined): Slot[][] {
   const unique = columns.flatMap(({ from, to }) =>
-    typeof to !== 'string' && isUnique(to) && !isSetByTenant(to) && !isSetByTenant(from) ? to : [],
+    typeof to !== 'string' &&
+    isUnique(to) &&
+    !isForFiles(to) &&
+    !isSetByTenant(to) &&
+    !isSetByTenant(from)
+      ? to
+      : [],
   );
   const isUsable = columns.some(({ from, to }) => from.name === title && typeof to !== 'string');
   const named =
@@ -131,7 +164,7 @@ function defaultKeys(entity: string, columns: Column[], title: string | undefine
 /** One entity of another tenant. Nothing, where it has no key. */
 export async function tenantTable(
   context: ReadContext,
-  source: ReadContext,
+  source: FileContext,
   request: TableRequest,
 ): Promise<SourceTable | undefined> {
   const { entity, isPart, filters, isLookUp = false } = request;
@@ -161,15 +194,20 @@ export async function tenantTable(
     : defaultKeys(entity, columns, title);
   if (keys.length === 0 && !isPart) return undefined;
   const keyColumns = columns.filter(({ to }) => typeof to !== 'string' && keys.flat().includes(to));
+  const onFiles: OnFiles = ({ id: sourceId }, slot, attached) => {
+    const files = attached.map((file) => tenantFile(source, file));
+    if (files.length > 0) request.onFiles({ entity, sourceId, slot, files });
+  };
   return {
     entity,
-    slots: columns.flatMap(({ to }) => (typeof to === 'string' ? [] : to)),
+    onlyAdds: request.onlyAdds,
+    slots: columns.flatMap(({ to }) => (typeof to === 'string' || isForFiles(to) ? [] : to)),
     keys,
     owner: owner[0],
     // The rows that a filter leaves out are matched too: a key that two rows share says nothing about either.
     async *pages() {
       const copied = new Set<SourceId>();
-      for await (const page of isLookUp ? [] : read(source, entity, columns, filters)) {
+      for await (const page of isLookUp ? [] : read(source, entity, columns, filters, onFiles)) {
         if (filters.length > 0) for (const { id } of page) copied.add(id);
         yield page;
       }

@@ -2,13 +2,14 @@ import { SuppaError } from '../../../base/errors.js';
 import type { CallContext, ReadContext } from '../../../core/call/call-context.js';
 import { claimEntities } from '../../../core/load/load.js';
 import type { SourceTable } from '../../../core/load/source.js';
+import { isSetByTenant } from '../../../core/read/entity-slots.js';
 import { ownSlot, type Slot } from '../../../core/read/slots.js';
 import { titleFieldOf } from '../../../core/read/titles.js';
 import { fieldTypeNamed } from '../../../core/write/fields/field-types.js';
 import { isEnum, OWNER, targetOf } from '../../../platform/field-kinds.js';
 import type { LegacyApi, LegacyProp } from '../../../ports/legacy-api.js';
 import type { RecordSource } from '../../bulk/copy/plan-copy.js';
-import { whyNotCopied } from '../../bulk/copy/tenant-table.js';
+import { isForFiles, SET_BY_TENANT } from '../../bulk/copy/tenant-table.js';
 import {
   finalName,
   finalNames,
@@ -19,6 +20,12 @@ import {
 import { planFromV1, v1IdsByName } from '../plan-from-v1.js';
 import { recognised } from '../recognise.js';
 import { futureIdSlot, V1_ID, v1Table, type V1Column, type V1Table } from './v1-table.js';
+
+/** Why this field takes no value from 1.0, if it does not. */
+function whyNotCopied(slot: Slot): string | undefined {
+  if (isSetByTenant(slot)) return SET_BY_TENANT;
+  return isForFiles(slot) ? 'files are not copied' : undefined;
+}
 
 /** The props by which 1.0 may name a user, a tag or a record. */
 const NAME_PROPS = ['full_name', 'name', 'title'];

@@ -10,7 +10,7 @@ import { acceptName } from './change.js';
 import { diffModels, type Change } from './diff-models.js';
 import { groundContexts } from './ground-contexts.js';
 import { formKey } from './model-forms.js';
-import { isFile, modelOfFile, settledModel, sourceArgument } from './model-sources.js';
+import { settledModel, sourceArgument, storedModel } from './model-sources.js';
 import { assertAllNamed, narrowedModel, type SchemaModel } from './model.js';
 import { readUnnarrowed } from './read-model.js';
 
@@ -39,7 +39,8 @@ async function sideOf(
   source: string | undefined,
   names: string[] | undefined,
 ): Promise<Side> {
-  if (source !== undefined && isFile(source)) return { model: await modelOfFile(context, source) };
+  const stored = source === undefined ? undefined : await storedModel(context, source);
+  if (stored) return { model: stored };
   const tenant = source === undefined ? context : await context.elsewhere(source);
   return { model: await readUnnarrowed(tenant, names), tenant };
 }

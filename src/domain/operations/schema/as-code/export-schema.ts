@@ -1,43 +1,20 @@
 import * as z from 'zod';
-import { entriesOf, type Json, type JsonObject } from '../../../base/json.js';
+import type { Json } from '../../../base/json.js';
 import { entityNames, localPath, overwrite } from '../../../core/call/argument-types.js';
 import { defineOperation } from '../../../core/call/define-operation.js';
 import { bytesOf } from '../../files/count-bytes.js';
 import { leftOutOf } from './left-out.js';
 import { toMermaid } from './mermaid.js';
-import { SCHEMA_VERSION } from './model-shape.js';
+import { schemaFileOf } from './model-file.js';
 import { assertAllNamed, type SchemaModel } from './model.js';
 import { readModel } from './read-model.js';
 import { readTypes } from './typescript.js';
 
-function fileOf({
-  leftOut,
-  entities,
-  forms,
-  workspaces,
-  menus,
-  automations,
-}: SchemaModel): JsonObject {
-  const withoutEmptyLists = (entity: JsonObject): JsonObject =>
-    Object.fromEntries(
-      entriesOf(entity).filter(([, value]) => !Array.isArray(value) || value.length > 0),
-    );
-  return {
-    version: SCHEMA_VERSION,
-    leftOut,
-    entities: entities.map(withoutEmptyLists),
-    forms,
-    workspaces,
-    menus,
-    automations: automations?.map(({ name, description, graph }) => ({ name, description, graph })),
-  };
-}
-
 async function textOf(model: SchemaModel, format: string): Promise<string> {
   if (format === 'mermaid') return toMermaid(model);
   return format === 'yaml'
-    ? (await import('./model-text.js')).toYaml(fileOf(model))
-    : `${JSON.stringify(fileOf(model), undefined, 2)}\n`;
+    ? (await import('./model-text.js')).toYaml(schemaFileOf(model))
+    : `${JSON.stringify(schemaFileOf(model), undefined, 2)}\n`;
 }
 
 export const exportSchema = defineOperation({
@@ -77,7 +54,7 @@ export const exportSchema = defineOperation({
       model.entities.map(({ name }) => name),
     );
     if (names && ['json', 'yaml'].includes(format)) model.leftOut = await leftOutOf(context, model);
-    if (path === undefined) return format === 'json' ? fileOf(model) : textOf(model, format);
+    if (path === undefined) return format === 'json' ? schemaFileOf(model) : textOf(model, format);
     const to = {
       path,
       name: `schema.${format === 'mermaid' ? 'mmd' : format}`,

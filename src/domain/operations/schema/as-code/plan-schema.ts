@@ -40,9 +40,14 @@ export interface SchemaPolicy {
   accept?: string[];
   /** A risk that the caller has taken for every change. */
   takes?: string;
+  /** The caller has a second go at what is left alone, and says itself whether all was done. */
+  isOneRound?: boolean;
 }
 
 export type Applied = { applied: string[]; left_alone: string[] };
+
+/** `outlook` is what it will answer if all goes well. */
+export type SchemaPlan = Plan<Applied> & { outlook: Applied };
 
 /** A new entity or custom field as its parts, so that each part can be judged and made by itself. */
 function withParts(changes: Change[], { entities }: SchemaModel): Change[] {
@@ -283,7 +288,7 @@ async function judgeChanges(
     .map(({ change }) => change);
   const around = await SurroundingsPlan.of(context, wanted.model);
   // In turn, because a menu item stands or falls with its parent.
-  for (const change of around.changes()) {
+  for (const change of around.changes().filter(policy.only ?? (() => true))) {
     const objection = (await around.obstacle(change, accepted)) ?? riskObjection(change, policy);
     judged.push({ change, objection });
     if (objection === undefined) accepted.push(change);
@@ -307,7 +312,7 @@ export async function planSchema(
   context: PlanContext,
   model: SchemaModel,
   policy: SchemaPolicy = {},
-): Promise<Plan<Applied>> {
+): Promise<SchemaPlan> {
   const { judged, accepted, rows, writes } = await judgeChanges(context, model, policy);
   noteUnusedNames(
     context,
@@ -330,6 +335,7 @@ export async function planSchema(
       // What the file lacks is never removed, so a person need not read through it.
       details: { left_alone: left_alone.filter((_text, at) => held[at]?.change.op !== 'remove') },
     }),
+    outlook: { applied, left_alone },
     resumable: true,
     warnings: [
       ...accepted.flatMap(renameWarning),
@@ -346,7 +352,8 @@ export async function planSchema(
         const compareAgain = (): Promise<Verdicts> => judgeChanges({ ...context }, model, policy);
         throw await withProgress(error, accepted, compareAgain);
       }
-      if (held.some(({ change }) => change.op !== 'remove')) context.markIncomplete();
+      if (!policy.isOneRound && held.some(({ change }) => change.op !== 'remove'))
+        context.markIncomplete();
       return { applied, left_alone };
     },
   };
