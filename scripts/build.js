@@ -51,6 +51,7 @@ async function programs() {
       ...ENTRIES.map((path) => [basename(path), `src/main/${path}.ts`]),
       ...pluginEntries(),
       ...Object.entries(WORKERS),
+      ['document-worker', 'src/adapters/driven/documents/document-worker.ts'],
     ]),
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
@@ -129,6 +130,8 @@ const [bundles] = await Promise.all([
 // SQLite looks for its program beside its worker.
 for (const folder of [PROGRAMS, 'dist/library'])
   cpSync('node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm', `${folder}/sqlite3.wasm`);
+// The readers of documents take megabytes, so the library runs the programs' copy.
+writeFileSync('dist/library/document-worker.js', "import '../programs/document-worker.js';\n");
 describePlugins(PROGRAMS);
 await writeListing();
 writeFileList();

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 const PACKAGE_FOLDER = /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice|thirdpartynotice)/i;
 
+const PDF_LICENCES = 'node_modules/unpdf/dist/licenses';
+
 const read = (path) => readFileSync(path, 'utf8').trim();
 
 const mitLicence = (holder) => read('LICENSE').replace(/^Copyright.*/m, `Copyright (c) ${holder}`);
@@ -14,6 +16,7 @@ const MISSING_TEXTS = {
     `It holds jq:\n\n${read('scripts/licences/jq.txt')}`,
     `It holds Oniguruma:\n\n${read('scripts/licences/oniguruma.txt')}`,
   ],
+  unpdf: () => readdirSync(PDF_LICENCES).map((file) => read(join(PDF_LICENCES, file))),
   'koa-compose': () => [mitLicence('2013 TJ Holowaychuk')],
 };
 

@@ -29,6 +29,7 @@ function pipelineParts(services: ResolutionContext): CallParts {
     backups: services.get(TOKENS.backups),
     tables: services.get(TOKENS.tables),
     sql: services.get(TOKENS.sql),
+    documents: services.get(TOKENS.documents),
     bookshelf: services.get(TOKENS.bookshelf),
     legacy: services.get(TOKENS.legacy),
     sources: services.get(TOKENS.sources),

@@ -4,6 +4,7 @@ import type { DiskLimits } from '../adapters/driven/local-files/disk-files.js';
 import { tables } from '../adapters/driven/tables/tables.js';
 import type { BackupStorage } from '../domain/ports/backups.js';
 import type { Bookshelf } from '../domain/ports/bookshelf.js';
+import type { Documents } from '../domain/ports/documents.js';
 import type { LocalFiles } from '../domain/ports/local-files.js';
 import type { SourceReader } from '../domain/ports/source-reader.js';
 import type { SqlEngine } from '../domain/ports/sql.js';
@@ -73,6 +74,21 @@ function lazySql(): SqlEngine {
   };
 }
 
+function lazyDocuments(): Documents {
+  let loaded: Promise<Documents> | undefined;
+  const documents = (): Promise<Documents> =>
+    (loaded ??= import('../adapters/driven/documents/document-thread.js').then(
+      ({ documentThreads }) => documentThreads(),
+    ));
+  return {
+    read: async (...given) => (await documents()).read(...given),
+    shrink: async (...given) => (await documents()).shrink(...given),
+    scansOf: async (...given) => (await documents()).scansOf(...given),
+    placeholdersOf: async (...given) => (await documents()).placeholdersOf(...given),
+    fill: async (...given) => (await documents()).fill(...given),
+  };
+}
+
 /** The user's own files. */
 export const fileAdapters = new ContainerModule(({ bind }) => {
   bind(TOKENS.disk).toResolvedValue(disks, [TOKENS.settings, TOKENS.home]);
@@ -82,6 +98,7 @@ export const fileAdapters = new ContainerModule(({ bind }) => {
   );
   bind(TOKENS.backups).toResolvedValue(lazyBackups, [TOKENS.home]);
   bind(TOKENS.tables).toConstantValue(tables);
+  bind(TOKENS.documents).toConstantValue(lazyDocuments());
   bind(TOKENS.sql).toConstantValue(lazySql());
   bind(TOKENS.sources).toConstantValue(lazySources);
 });

@@ -13,6 +13,7 @@ import type { Bookshelf } from '../domain/ports/bookshelf.js';
 import type { Clock } from '../domain/ports/clock.js';
 import type { CodecSource } from '../domain/ports/codecs.js';
 import type { CredentialStore } from '../domain/ports/credential-store.js';
+import type { Documents } from '../domain/ports/documents.js';
 import type { Journal } from '../domain/ports/journal.js';
 import type { LegacyConnector } from '../domain/ports/legacy-api.js';
 import type { Locks } from '../domain/ports/locks.js';
@@ -39,6 +40,7 @@ export interface Ports {
   backups: BackupStorage;
   tables: Tables;
   sql: SqlEngine;
+  documents: Documents;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -62,6 +64,7 @@ export const PORTS: { [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = 
   backups: token('backups'),
   tables: token('tables'),
   sql: token('sql'),
+  documents: token('documents'),
   bookshelf: token('bookshelf'),
   sources: token('sources'),
   legacy: token('legacy'),

@@ -12,7 +12,10 @@ const TOOLSET_LOADERS: Record<string, Loader | undefined> = {
     (await import('./operations/analysis/analysis-toolset.js')).ANALYSIS_TOOLSET,
   backup: async () => (await import('./operations/backup/backup-toolset.js')).BACKUP_TOOLSET,
   docs: async () => (await import('./operations/docs/docs-toolset.js')).DOCS_TOOLSET,
-  files: async () => (await import('./operations/files/files-toolset.js')).FILES_TOOLSET,
+  files: async () => [
+    ...(await import('./operations/files/files-toolset.js')).FILES_TOOLSET,
+    ...(await import('./operations/documents/documents-operations.js')).DOCUMENT_OPERATIONS,
+  ],
   schema: async () => (await import('./operations/schema/schema-toolset.js')).SCHEMA_TOOLSET,
   'custom-fields': async () =>
     (await import('./operations/custom-fields/custom-fields-toolset.js')).CUSTOM_FIELDS_TOOLSET,

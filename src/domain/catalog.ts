@@ -4,6 +4,7 @@ import { BACKUP_TOOLSET } from './operations/backup/backup-toolset.js';
 import { BULK_TOOLSET } from './operations/bulk/bulk-toolset.js';
 import { CUSTOM_FIELDS_TOOLSET } from './operations/custom-fields/custom-fields-toolset.js';
 import { DOCS_TOOLSET } from './operations/docs/docs-toolset.js';
+import { DOCUMENT_OPERATIONS } from './operations/documents/documents-operations.js';
 import { ENTITY_CODE_TOOLSET } from './operations/entity-code/entity-code-toolset.js';
 import { FILES_TOOLSET } from './operations/files/files-toolset.js';
 import { FIND_TOOLSET } from './operations/find/find-toolset.js';
@@ -25,6 +26,7 @@ export const CATALOG = [
   ...BACKUP_TOOLSET,
   ...DOCS_TOOLSET,
   ...FILES_TOOLSET,
+  ...DOCUMENT_OPERATIONS,
   ...SCHEMA_TOOLSET,
   ...CUSTOM_FIELDS_TOOLSET,
   ...MIGRATION_TOOLSET,

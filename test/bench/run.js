@@ -6,6 +6,7 @@ const BENCHMARKS = [
   'warm-calls',
   'sizes',
   'files',
+  'documents',
   'entity-code',
   'bulk',
   'copy',

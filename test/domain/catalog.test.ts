@@ -27,7 +27,7 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   test('answers compact JSON with no access keys and no token, and writes only if ungated', async () => {
     const { value, text, notes, isError } = await tenant.call(name, sample);
     expect(isError).toBe(false);
-    expect(text).toBe(name === 'read_page' ? value : JSON.stringify(value));
+    expect(text).toBe(['read_page', 'read_file'].includes(name) ? value : JSON.stringify(value));
     expect(text + notes).not.toMatch(/\$(read|update|instance)Access/);
     expect(text + notes).not.toContain(tenant.sandbox.token);
     expect(tenant.writes().length > 0).toBe(!isRead(operation) && !operation.gate);

@@ -57,7 +57,9 @@ export function agentOf(client) {
     );
     const [text, notes = ''] = result.content.map((block) => block.text);
     const isError = result.isError === true;
-    const isText = name === 'read_page' || /markdown|mermaid|yaml|typescript/.test(args.format);
+    const isText =
+      ['read_page', 'read_file'].includes(name) ||
+      /markdown|mermaid|yaml|typescript/.test(args.format);
     const value = isText && !isError ? text : JSON.parse(text);
     return { value, text, notes, isError, content: result.content };
   }

@@ -1,5 +1,5 @@
 import { changeIdIn } from './harness.js';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { rmSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from '@jest/globals';
@@ -17,6 +17,7 @@ const SCHEMA = `{version: 1, entities: [{name: Companies, fields: [{name: site, 
   customFields: [{name: floor, type: integer, contexts: [{field: city, value: Київ}]}]}]}`;
 const SCHEMA_FILE = join(tmpdir(), `suppa-test-schema-${process.pid}.yaml`);
 writeFileSync(SCHEMA_FILE, SCHEMA);
+const INVOICE = 'examples/templates/invoice.docx';
 const EMPTY_APP = join(tmpdir(), 'suppa-test-app');
 mkdirSync(EMPTY_APP, { recursive: true });
 
@@ -48,6 +49,17 @@ export const SAMPLE_CALLS = {
   attach_file_to_record: { ...EXAMPLES.attach_file_to_record, file_path: SAMPLE_FILE },
   download_file: { ...EXAMPLES.download_file, ...output('download.md') },
   download_files_zip: { ...EXAMPLES.download_files_zip, ...output('files.zip') },
+  fill_template: {
+    ...EXAMPLES.fill_template,
+    template: INVOICE,
+    record_ids: '1',
+    output_path: join(tmpdir(), `suppa-test-documents-${process.pid}`),
+  },
+  attach_filled_template: {
+    ...EXAMPLES.attach_filled_template,
+    template: INVOICE,
+    record_ids: '1',
+  },
   write_page: { ...EXAMPLES.write_page, markdown: 'Sample\n\n# Welcome' },
   diff_schemas: { ...EXAMPLES.diff_schemas, source: SCHEMA_FILE },
   apply_schema: { source: SCHEMA_FILE },
@@ -71,6 +83,8 @@ export async function prepareSample(tenant, name) {
   if (name === 'copy_records') await signInTo(STAGING);
   if (name === 'migrate_records_from_v1')
     await tenant.ok('migrate_entities_from_v1', { entity_names: 'Partners', dry_run: false });
+  if (name === 'fill_template')
+    rmSync(SAMPLE_CALLS[name].output_path, { recursive: true, force: true });
   if (name.endsWith('_backup')) forgetBackups();
   if (['compare_backup', 'restore_backup'].includes(name)) {
     await tenant.raw('data/Companies/update/1', { fields: { city: 'Saved' } });

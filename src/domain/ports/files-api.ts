@@ -12,7 +12,12 @@ export interface Upload {
 export const VARIANTS = ['original', 'preview', 'pdf'] as const;
 export type Variant = (typeof VARIANTS)[number];
 
-export type TenantFile = { id: number; fileName: string; filePath: string | undefined };
+export type TenantFile = {
+  id: number;
+  fileName: string;
+  filePath: string | undefined;
+  updatedAt?: string | null | undefined;
+};
 
 export interface Download {
   size: number | undefined;

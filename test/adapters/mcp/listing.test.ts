@@ -25,7 +25,9 @@ test.each(listing.map((listed) => [listed.tool.name, listed]))(
       expect(property.default).not.toBeNull();
     }
     const changesMachine =
-      /login|logout|use_tenant|download|export|diff|(create|compare)_backup/.test(name);
+      /login|logout|use_tenant|download|export|diff|fill_template|(create|compare)_backup/.test(
+        name,
+      );
     expect(annotations.readOnlyHint).toBe(/read|local/.test(effect) && !changesMachine);
     expect(annotations.destructiveHint === true).toBe(
       /change|delete/.test(effect) || changesMachine,

@@ -5,6 +5,7 @@ import type { BackupStorage } from '../../ports/backups.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
 import type { Clock } from '../../ports/clock.js';
 import type { Codecs } from '../../ports/codecs.js';
+import type { Documents } from '../../ports/documents.js';
 import type { FileReader } from '../../ports/files-api.js';
 import type { Journal } from '../../ports/journal.js';
 import type { LegacyApi } from '../../ports/legacy-api.js';
@@ -98,6 +99,7 @@ export interface FileContext extends PlanContext {
   disk: LocalFiles;
   tables: Tables;
   sql: SqlEngine;
+  documents: Documents;
   bookshelf: Bookshelf;
   sources: SourceReader;
   showImage: (image: Image) => void;

@@ -6,6 +6,7 @@ import type { BackupStorage } from '../../ports/backups.js';
 import type { Bookshelf } from '../../ports/bookshelf.js';
 import type { Clock } from '../../ports/clock.js';
 import type { CodecSource } from '../../ports/codecs.js';
+import type { Documents } from '../../ports/documents.js';
 import type { Journal } from '../../ports/journal.js';
 import type { LegacyConnector } from '../../ports/legacy-api.js';
 import type { LocalFiles } from '../../ports/local-files.js';
@@ -72,6 +73,7 @@ export interface CallParts extends SessionParts {
   backups: BackupStorage;
   tables: Tables;
   sql: SqlEngine;
+  documents: Documents;
   bookshelf: Bookshelf;
   sources: SourceReader;
   legacy: LegacyConnector;
@@ -185,6 +187,7 @@ export async function openCall(
     policy: settings,
     tables: parts.tables,
     sql: parts.sql,
+    documents: parts.documents,
     bookshelf: parts.bookshelf,
     sources: parts.sources,
     legacy: () => parts.legacy.open(signal),

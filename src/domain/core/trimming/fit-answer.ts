@@ -23,7 +23,7 @@ const weightOf = (text: string): number => text.length + text.replace(/\p{ASCII}
 const lengthOf = (value: Json): number => weightOf(JSON.stringify(value));
 
 /** How many of the first characters fit the room. */
-function charsFitting(text: string, room: number): number {
+export function charsFitting(text: string, room: number): number {
   let [at, used] = [0, 0];
   while (at < text.length && (used += text.charCodeAt(at) > 127 ? 2 : 1) <= room) at += 1;
   return at;

@@ -5,12 +5,13 @@ import type { TenantFile } from '../../ports/files-api.js';
 
 export async function fileById(context: ReadContext, id: number): Promise<TenantFile> {
   const row = await getRow(context, 'Files', id, {
-    defaults: { fileName: true, filePath: true },
+    defaults: { fileName: true, filePath: true, updatedAt: true },
     supporting: true,
   });
   return {
     id,
     fileName: textAt(row, 'fileName') ?? `file-${id}`,
     filePath: textAt(row, 'filePath'),
+    updatedAt: textAt(row, 'updatedAt'),
   };
 }

@@ -17,7 +17,7 @@ function notInline(name: string, why: string): SuppaError {
   return new SuppaError(
     'conflict',
     `${quote(name)} cannot be inline: ${why}.`,
-    'Download it without inline.',
+    'read_file reads documents and large pictures.',
   );
 }
 

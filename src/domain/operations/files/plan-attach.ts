@@ -12,7 +12,7 @@ import { countBytes } from './count-bytes.js';
 import { attachedIn, FILE_NAME, fileField, type Attached } from './file-fields.js';
 import { filesToAttach, type AttachmentArguments } from './files-to-attach.js';
 
-interface Attachment extends AttachmentArguments {
+interface Holder {
   entity: string;
   id: number;
   field: string | undefined;
@@ -33,9 +33,17 @@ function reporting(files: Upload[], { progress }: ReadContext): Upload[] {
 
 export async function planAttach(
   context: FileContext,
-  { entity, id, ...given }: Attachment,
+  given: Holder & AttachmentArguments,
 ): Promise<Plan<Uploaded | Uploaded[]>> {
-  const files = await filesToAttach(context, given);
+  return planUploads(context, given, await filesToAttach(context, given));
+}
+
+/** `shown` is how a preview names each file. */
+export async function planUploads(
+  context: FileContext,
+  { entity, id, ...given }: Holder,
+  files: (Upload & { shown: string })[],
+): Promise<Plan<Uploaded | Uploaded[]>> {
   const [schema, field] = [
     await context.schemas.of(entity),
     await fileField(context, entity, given.field),

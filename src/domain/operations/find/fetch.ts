@@ -1,25 +1,35 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { isJsonObject, omitKeys, textAt, type Json } from '../../base/json.js';
+import { isJsonObject, omitKeys, textAt, type Json, type JsonObject } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { someText } from '../../core/call/argument-types.js';
-import type { ReadContext } from '../../core/call/call-context.js';
+import type { FileContext, ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { recordProjection } from '../../core/read/default-projection.js';
 import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { linkTo, readLink } from '../../core/read/links.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';
 import { inLanguage, titleOf } from '../../core/read/titles.js';
-import { isHtmlText } from '../../platform/field-kinds.js';
+import { charsFitting } from '../../core/trimming/fit-answer.js';
+import { isHtmlText, targetOf } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import { mergeProjections } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import { ARCHIVING, isArchived } from '../docs/doc-shapes.js';
 import { readBlocks } from '../docs/page-content.js';
+import { attachedIn, FILE_NAME } from '../files/file-fields.js';
 import { commentsOn, kindOf, readSources, refOf } from './sources.js';
 
 const LATEST_COMMENTS = 30;
+
+type Fetched = {
+  id: string;
+  title: string;
+  text: string;
+  url: ReturnType<typeof linkTo>;
+  metadata: JsonObject;
+};
 
 async function locate(
   context: ReadContext,
@@ -90,7 +100,10 @@ async function fieldList(
 ): Promise<string> {
   const { htmlToMarkdown } = await import('./html-to-markdown.js');
   const lines = schema.fields.flatMap((field) => {
-    const text = plain(row[field.name], language);
+    const files = targetOf(field) === 'Files' ? attachedIn(row[field.name]) : undefined;
+    const text =
+      files?.map(({ id, fileName }) => `${fileName} (${refOf('Files', id)})`).join(', ') ??
+      plain(row[field.name], language);
     if (text === '' || (field.name === 'plainDescription' && row.htmlDescription)) return [];
     const shown = isHtmlText(field) ? htmlToMarkdown(text) : text;
     return `- ${inLanguage(field.title, language) ?? field.name}: ${shown.replaceAll('\n', '\n  ')}`;
@@ -98,19 +111,45 @@ async function fieldList(
   return lines.join('\n');
 }
 
+/** Of an answer's characters, with room for those that JSON escapes. */
+const SHARE_FOR_FILE = 0.7;
+
+async function fetchFile(context: FileContext, id: number): Promise<Fetched> {
+  const { documentMarkdown } = await import('../documents/document-markdown.js');
+  const { name, markdown } = await documentMarkdown(context, { file_id: id });
+  const text = markdown.slice(
+    0,
+    charsFitting(markdown, (context.limits.maxChars ?? Infinity) * SHARE_FOR_FILE),
+  );
+  if (text.length < markdown.length)
+    context.note(
+      forAgent(
+        'more_rows',
+        `The file goes on: call read_file with file_id=${id} and offset=${text.length}.`,
+      ),
+    );
+  const metadata = { kind: 'file', entity_name: 'Files', record_id: id };
+  return { id: refOf('Files', id), title: name, text, url: linkTo(context, 'Files', id), metadata };
+}
+
 export const fetchItem = defineOperation({
   name: 'fetch',
-  summary: 'Read a task, page or record as Markdown.',
+  summary: 'Read a task, page, record or file as Markdown.',
   keywords: 'link url short id open посилання відкрити',
   toolset: 'find',
   effect: 'read',
   example: { id: 'Tasks:1' },
   input: { id: someText.max(2000).describe("An id from search, a link, or a task's short id") },
-  async run(args, context) {
+  async run(args, context): Promise<Fetched> {
     const { entity, id } = await locate(context, args.id.trim());
+    if (entity === 'Files') return fetchFile(context, id);
     const schema = await context.schemas.of(entity);
     const isPage = entity === 'Pages';
-    const whole = await recordProjection(context, schema);
+    const files = schema.fields.filter((field) => targetOf(field) === 'Files');
+    const whole = mergeProjections(
+      await recordProjection(context, schema),
+      Object.fromEntries(files.map(({ name }) => [name, FILE_NAME])),
+    );
     const defaults = isPage ? mergeProjections(whole, ARCHIVING) : whole;
     const row = await getRow(context, entity, id, { defaults });
     const body = await (isPage ? pageText(context, id) : fieldList(context, schema, row));

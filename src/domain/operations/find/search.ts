@@ -5,11 +5,13 @@ import { wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { holdsWord } from '../../core/read/like-patterns.js';
 import { linkTo } from '../../core/read/links.js';
-import { readRows } from '../../core/read/read-rows.js';
+import { readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';
 import { isHtmlText } from '../../platform/field-kinds.js';
 import { pagePassages, type Passage } from '../docs/passages.js';
+import { attachedIn, FILE_NAME } from '../files/file-fields.js';
 import {
   commentsOn,
   fromThreads,
@@ -21,7 +23,7 @@ import {
   visibleToKey,
 } from './sources.js';
 
-const KINDS = ['task', 'comment', 'page', 'record'] as const;
+const KINDS = ['task', 'comment', 'page', 'record', 'file'] as const;
 /** The tenant does not rank, so this many of its newest matches are ranked here. */
 const CANDIDATES = 50;
 
@@ -90,6 +92,23 @@ async function commentHits(context: ReadContext, entity: string, query: string):
   }));
 }
 
+async function fileHits(context: ReadContext, text: string): Promise<Hit[]> {
+  const filters = text
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => holdsWord('fileName', word));
+  const query: RowQuery = { filters, defaults: FILE_NAME, order: [{ field: 'id', order: 'desc' }] };
+  const rows = await readRows(context, 'Files', query, { limit: CANDIDATES + 1, offset: 0 });
+  noteIfCut(context, 'file names', rows);
+  return attachedIn(rows).map(({ id, fileName }) => ({
+    entity: 'Files',
+    id,
+    kind: 'file',
+    title: fileName,
+    text: '',
+  }));
+}
+
 /** The pages are read once for the whole query, and then asked for it or for one of its words. */
 function pageFinder(context: ReadContext, query: string): (text: string) => Promise<Hit[]> {
   let passages: Promise<Passage[]> | undefined;
@@ -120,7 +139,7 @@ async function findAll(context: ReadContext, finders: Finder[], query: string): 
 
 export const search = defineOperation({
   name: 'search',
-  summary: 'Search tasks, pages, records and their comments at once. fetch reads a result.',
+  summary: 'Search tasks, pages, records, comments and file names at once. fetch reads a result.',
   keywords: 'everything everywhere anywhere global mentioned скрізь всюди все згадується',
   toolset: 'find',
   effect: 'read',
@@ -152,6 +171,9 @@ export const search = defineOperation({
       entity,
       entity === 'Pages' ? pageFinder(context, query) : (text) => recordHits(context, entity, text),
     ]);
+    // The entity lists withhold the list of all files, which is worth a note only if it was asked for.
+    if (among('file') && (kinds || !context.hidesEntities))
+      sources.push(['files', (text) => fileHits(context, text)]);
     if (among('comment') || !kinds) {
       const threads = await visibleToKey(context, [
         ...new Set([...(among('comment') ? ['Tasks'] : []), ...records]),

@@ -139,7 +139,7 @@ test('inline gives text or a picture, and refuses the rest', async () => {
           inline: true,
         })
       ).next,
-    ).toContain('without inline');
+    ).toContain('read_file');
   }
 });
 

@@ -102,7 +102,7 @@ export const PAGE_CHECKS: Check[] = [
     name: 'download',
     belief: 'A download gives the bytes that were uploaded.',
     evidence: 'assumed',
-    affects: ['download_file', 'download_files_zip'],
+    affects: ['download_file', 'download_files_zip', 'read_file', 'create_backup'],
     writes: true,
     async run(probe) {
       const file = await (await probe.scratch()).file('scratch.txt', 'Чернетка');

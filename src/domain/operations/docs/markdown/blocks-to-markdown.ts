@@ -1,11 +1,11 @@
 import type { BlockContent, ListItem, Paragraph, PhrasingContent, TableRow } from 'mdast';
 import { textAt } from '../../../base/json.js';
 import { toLine } from '../../../base/text/html-text.js';
+import { writeMarkdown } from '../../../base/text/write-markdown.js';
 import { isWebAddress, TEXT_TYPES, titleHtml, URL_PROPERTIES, type Block } from '../blocks.js';
 import { cellsOf, tableOf, type Table } from '../tables.js';
 import { htmlToInline, rawNode } from './html-to-inline.js';
 import { inlineToHtml } from './inline-to-html.js';
-import { writeMarkdown } from './syntax.js';
 
 const HEADINGS = new Map<string, 1 | 2 | 3>([
   ['head1', 1],

@@ -4,9 +4,9 @@ import type { PhrasingContent } from 'mdast';
 import { hasCode } from '../../../base/errors.js';
 import { nestsTooDeeply } from '../../../base/text/html-depth.js';
 import { toLine } from '../../../base/text/html-text.js';
+import { writeMarkdown } from '../../../base/text/write-markdown.js';
 import { INLINE_TAGS, inlineToHtml } from './inline-to-html.js';
 import { MarkdownParser } from './parse-markdown.js';
-import { writeMarkdown } from './syntax.js';
 
 type HtmlNode = ReturnType<typeof parseDocument>['children'][number];
 type Element = Extract<HtmlNode, { attribs: unknown }>;

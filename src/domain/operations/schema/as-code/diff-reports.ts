@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from '../../../base/json.js';
 import { clip } from '../../../base/text/quote.js';
+import { writeMarkdown } from '../../../base/text/write-markdown.js';
 import type { Bytes } from '../../../ports/files-api.js';
 import type { Tables } from '../../../ports/tables.js';
-import { writeMarkdown } from '../../docs/markdown/syntax.js';
 
 const COLUMNS = ['op', 'about', 'entity', 'field', 'key', 'from', 'to', 'safety', 'risk'];
 

@@ -1,0 +1,130 @@
+import { inBatches } from '../../../base/batches.js';
+import { atPlace, invalidArgument } from '../../../base/errors.js';
+import { idRanges, quote } from '../../../base/text/quote.js';
+import type { FileContext } from '../../../core/call/call-context.js';
+import type { NamedBytes, Placeholder, TemplateScope } from '../../../ports/documents.js';
+import { documentSource } from '../document-source.js';
+import { kindOf } from '../file-kinds.js';
+import { Expressions, rowsOf, type Frames } from './expressions.js';
+import { fillingOf, isSet } from './paper-values.js';
+import { readShaped, RecordShape } from './record-shape.js';
+
+/** So that one thread stays well inside its time and its memory. */
+const AT_ONCE = 100;
+const MOST_MEGABYTES = 200;
+
+export type TemplateRequest = { template: string; entity_name: string; record_ids: number[] };
+
+export type Filled = {
+  documents: (NamedBytes & { id: number })[];
+  /** By placeholder, the records for which it is empty. */
+  empty: Record<string, string>;
+};
+
+type ScopeMaker = (frames: Frames, onEmpty: (tag: string) => void) => TemplateScope;
+type Filler = (scope: TemplateScope, ...given: Parameters<ScopeMaker>) => void;
+
+async function fillerOf(
+  expressions: Expressions,
+  { tag, inner }: Placeholder,
+  language: string,
+): Promise<Filler> {
+  const list = inner && (await atPlace(`{#${tag}}`, () => expressions.listNamed(tag)));
+  if (inner && list) {
+    const scopeOf = await scopeMaker(expressions.inside(list), inner, language);
+    return ({ sections }, frames, onEmpty) => {
+      const rows = rowsOf(list, frames[list.depth]?.row ?? {});
+      if (rows.length === 0 && inner.length > 0) onEmpty(`#${tag}`);
+      sections[tag] = rows.map((row, at) => scopeOf([...frames, { row, number: at + 1 }], onEmpty));
+    };
+  }
+  const { read } = await atPlace(`{${tag}}`, () => expressions.of(tag));
+  const scopeOf = inner && (await scopeMaker(expressions, inner, language));
+  return ({ values, sections }, frames, onEmpty) => {
+    const value = read(frames);
+    if (scopeOf) sections[tag] = isSet(value) ? [scopeOf(frames, onEmpty)] : [];
+    else values[tag] = fillingOf(value, language);
+    if (!scopeOf && value === undefined) onEmpty(tag);
+  };
+}
+
+/** A section that comes twice, as in a header and in the body, has the placeholders of both. */
+function merged(placeholders: Placeholder[]): Placeholder[] {
+  const byTag = new Map<string, Placeholder>();
+  for (const { tag, inner } of placeholders) {
+    const key = `${inner ? '#' : ' '}${tag}`;
+    byTag.set(key, { tag, inner: inner && [...(byTag.get(key)?.inner ?? []), ...inner] });
+  }
+  return [...byTag.values()];
+}
+
+async function scopeMaker(
+  expressions: Expressions,
+  placeholders: Placeholder[],
+  language: string,
+): Promise<ScopeMaker> {
+  const fillers: Filler[] = [];
+  for (const placeholder of merged(placeholders))
+    fillers.push(await fillerOf(expressions, placeholder, language));
+  return (...given) => {
+    const scope: TemplateScope = { values: {}, sections: {} };
+    for (const fill of fillers) fill(scope, ...given);
+    return scope;
+  };
+}
+
+async function templateNamed(context: FileContext, typed: string): Promise<NamedBytes> {
+  const [, id] = /^(?:Files:)?(\d{1,15})$/.exec(typed.trim()) ?? [];
+  const file = await (
+    await documentSource(context, id ? { file_id: Number(id) } : { file_path: typed })
+  ).load();
+  if (['office', 'workbook'].includes(kindOf(file)) && /\.(docx|xlsx)$/i.test(file.name))
+    return file;
+  throw invalidArgument(`${quote(file.name)} is no template.`, 'Save it as DOCX or XLSX.');
+}
+
+/** Every placeholder is checked before a record is read. */
+export async function fillDocuments(
+  context: FileContext,
+  request: TemplateRequest,
+): Promise<Filled> {
+  const { documents: engine, signal, language } = context;
+  const [template, ids] = [
+    await templateNamed(context, request.template),
+    [...new Set(request.record_ids)],
+  ];
+  const placeholders = await engine.placeholdersOf(template, signal);
+  if (placeholders.length === 0)
+    throw invalidArgument(
+      `${quote(template.name)} has no placeholder.`,
+      'Write fields in braces in it, such as {title}.',
+    );
+  if (template.bytes.length * ids.length > MOST_MEGABYTES * 1e6)
+    throw invalidArgument(
+      `So many copies of the template are over ${MOST_MEGABYTES} MB.`,
+      'Give fewer records in a call.',
+    );
+  const shape = new RecordShape(context, request.entity_name);
+  const scopeOf = await scopeMaker(new Expressions(context, [shape]), placeholders, language);
+
+  const empty = new Map<string, Set<number>>();
+  const documents: Filled['documents'] = [];
+  for (const rows of inBatches(await readShaped(context, shape, ids), AT_ONCE)) {
+    context.progress({ done: documents.length, total: ids.length, message: 'Filling documents' });
+    const scopes = rows.map((row) =>
+      scopeOf([{ row, number: 0 }], (tag) =>
+        empty.set(tag, (empty.get(tag) ?? new Set<number>()).add(row.id)),
+      ),
+    );
+    for (const [at, bytes] of (await engine.fill(template, scopes, signal)).entries()) {
+      const id = rows[at]?.id ?? 0;
+      documents.push({ id, name: template.name.replace(/\.\w+$/, `-${id}$&`), bytes });
+    }
+  }
+  return {
+    documents,
+    empty: Object.fromEntries(
+      [...empty].map(([tag, records]) => [`{${tag}}`, idRanges([...records])]),
+    ),
+  };
+}
