@@ -8,8 +8,10 @@ const TOOLSET_LOADERS: Record<string, Loader | undefined> = {
   tasks: async () => (await import('./operations/tasks/tasks-toolset.js')).TASKS_TOOLSET,
   records: async () => (await import('./operations/records/records-toolset.js')).RECORDS_TOOLSET,
   bulk: async () => (await import('./operations/bulk/bulk-toolset.js')).BULK_TOOLSET,
-  analysis: async () =>
-    (await import('./operations/analysis/analysis-toolset.js')).ANALYSIS_TOOLSET,
+  analysis: async () => [
+    ...(await import('./operations/analysis/analysis-toolset.js')).ANALYSIS_TOOLSET,
+    (await import('./operations/check-up/check-tenant.js')).checkTenant,
+  ],
   backup: async () => (await import('./operations/backup/backup-toolset.js')).BACKUP_TOOLSET,
   docs: async () => (await import('./operations/docs/docs-toolset.js')).DOCS_TOOLSET,
   files: async () => [

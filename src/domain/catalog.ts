@@ -2,6 +2,7 @@ import { ANALYSIS_TOOLSET } from './operations/analysis/analysis-toolset.js';
 import { AUTOMATIONS_TOOLSET } from './operations/automations/automations-toolset.js';
 import { BACKUP_TOOLSET } from './operations/backup/backup-toolset.js';
 import { BULK_TOOLSET } from './operations/bulk/bulk-toolset.js';
+import { checkTenant } from './operations/check-up/check-tenant.js';
 import { CUSTOM_FIELDS_TOOLSET } from './operations/custom-fields/custom-fields-toolset.js';
 import { DOCS_TOOLSET } from './operations/docs/docs-toolset.js';
 import { DOCUMENT_OPERATIONS } from './operations/documents/documents-operations.js';
@@ -23,6 +24,7 @@ export const CATALOG = [
   ...RECORDS_TOOLSET,
   ...BULK_TOOLSET,
   ...ANALYSIS_TOOLSET,
+  checkTenant,
   ...BACKUP_TOOLSET,
   ...DOCS_TOOLSET,
   ...FILES_TOOLSET,

@@ -59,6 +59,7 @@ export function coreSettings(settings: Settings): CoreSettings {
     enableDelete: settings.SUPPA_ENABLE_DELETE,
     allowedEntities: settings.SUPPA_ALLOWED_ENTITIES,
     deniedEntities: settings.SUPPA_DENIED_ENTITIES ?? [],
+    deniedFields: settings.SUPPA_DENIED_FIELDS ?? [],
     writableEntities: settings.SUPPA_WRITABLE_ENTITIES,
     // The 1.0 tenant has a setting of its own, and is only ever read.
     allowedTenants: settings.SUPPA_ALLOWED_TENANTS?.concat(settings.SUPPA_V1_BASE_URL ?? []),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { readDecimal } from '../domain/base/text/numbers.js';
 import { readPaste } from '../domain/core/session/pasted-tokens.js';
 import { originOf } from '../domain/core/settings/origins.js';
-import { MODES, VERBS, type Verb } from '../domain/core/settings/policy.js';
+import { MODES, VERBS, type FieldName, type Verb } from '../domain/core/settings/policy.js';
 import { LOG_LEVELS } from '../domain/ports/logger.js';
 
 export interface Variable<Value> {
@@ -70,6 +70,16 @@ const grant = (): z.ZodType<{ entity: string; verb?: Verb | undefined }, string>
     )
     .pipe(z.object({ entity: z.string(), verb: oneOf(VERBS).optional() }));
 
+const fieldName = (): z.ZodType<FieldName, string> =>
+  z
+    .string()
+    .transform(
+      (typed): unknown =>
+        /^(?<entity>[\p{L}\p{N}_]+)\.(customFields\.)?(?<field>[\p{L}\p{N}_]+)$/u.exec(typed)
+          ?.groups,
+    )
+    .pipe(z.object({ entity: z.string(), field: z.string() }));
+
 function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
@@ -130,6 +140,10 @@ export const VARIABLES = {
     entities,
   ),
   SUPPA_DENIED_ENTITIES: optional('entities that may not be seen, separated by commas', entities),
+  SUPPA_DENIED_FIELDS: optional(
+    'fields that may not be seen: Employees.salary,Companies.taxId',
+    () => list(fieldName()),
+  ),
   SUPPA_WRITABLE_ENTITIES: optional(
     'the only entities that may be written, each perhaps with .create, .update or .delete: Tasks,Deals.create',
     () => list(grant()),

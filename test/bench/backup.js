@@ -22,7 +22,14 @@ const ofEmptyEntities = () =>
   withRig(atLatency('--rows', 1, '--entities', 334), async ({ suppa }) => {
     const [first, second] = [await suppa('create-backup'), await suppa('create-backup')];
     if (first.value.entities < 324 || first.value.files === 0) throw new Error('It lacks a part.');
+    const checked = await suppa(
+      'check-tenant',
+      '--checks',
+      'deleted_links,empty_required,duplicates,unused_fields,no_title,public',
+    );
+    if (checked.value.entities < 300) throw new Error('The check-up lacks entities.');
     return [
+      { figure: 'Seconds, a check-up of 300 entities', value: checked.seconds, atMost: 60 },
       { figure: 'Seconds, a backup with 300 empty entities', value: first.seconds, atMost: 15 },
       {
         figure: 'Files that a second backup fetches',

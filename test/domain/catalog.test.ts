@@ -7,7 +7,12 @@ import { jsonLines, useFolders } from '../support/programs.js';
 import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
 
 const isBatch = (sample) => 'record_ids' in sample || 'task_ids' in sample;
-const RESULT_KEYS = { undo: 'undone', restore_backup: 'entities' };
+const RESULT_KEYS = {
+  undo: 'undone',
+  restore_backup: 'entities',
+  hand_over: 'handed_over',
+  convert_field: 'old_field',
+};
 const tenant = useTenant({ rows: 30 });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
@@ -91,7 +96,10 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
       target: {
         tenant: expect.any(String),
         entity: expect.any(String),
-        id: isBatch(sample) || name === 'restore_backup' ? null : expect.any(Number),
+        id:
+          isBatch(sample) || ['restore_backup', 'hand_over'].includes(name)
+            ? null
+            : expect.any(Number),
         title: expect.any(String),
       },
       proposed_changes: expect.any(Object),

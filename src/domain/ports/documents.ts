@@ -14,10 +14,15 @@ export interface DocumentText {
 export type NamedBytes = { name: string; bytes: Uint8Array };
 
 /** A placeholder as it is written, with those inside it if it opens a section. */
-export type Placeholder = { tag: string; inner?: Placeholder[] | undefined };
+export type Placeholder = {
+  tag: string;
+  inner?: Placeholder[] | undefined;
+  /** Its section repeats a sheet's rows, and cannot be a condition. */
+  needsList?: boolean;
+};
 
-/** A cell that holds only this placeholder gets the `number`. */
-export type Filling = { text: string; number?: number | undefined };
+/** A cell that holds only this placeholder gets the `number`, or with a date's format the `days` since 1970. */
+export type Filling = { text: string; number?: number | undefined; days?: number };
 
 /** By tag. A section has a scope for each time that it is shown. */
 export interface TemplateScope {

@@ -39,7 +39,7 @@ async function readOffice(bytes: Uint8Array): Promise<DocumentText> {
 
 async function templateIn(bytes: Uint8Array): Promise<Template> {
   const file = new OfficeFile(bytes);
-  if (file.kind === 'word') return (await import('./docx-template.js')).docxTemplate(bytes);
+  if (file.kind === 'word') return (await import('./docx-template.js')).docxTemplate(bytes, file);
   if (file.kind === 'xl') return (await import('./xlsx-template.js')).xlsxTemplate(file);
   throw new Error('a template is a DOCX or an XLSX file');
 }

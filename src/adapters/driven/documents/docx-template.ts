@@ -3,6 +3,7 @@ import PizZip from 'pizzip';
 import * as z from 'zod';
 import { listSome } from '../../../domain/base/text/quote.js';
 import type { Placeholder, TemplateScope } from '../../../domain/ports/documents.js';
+import type { OfficeFile } from './office-file.js';
 import type { Template } from './template.js';
 
 type Tag = { tag: string; isSection: boolean; isInverted: boolean };
@@ -56,8 +57,10 @@ function placeholdersIn(bytes: Uint8Array): Placeholder[] {
   return root.inner;
 }
 
-export const docxTemplate = (bytes: Uint8Array): Template => ({
+export const docxTemplate = (bytes: Uint8Array, file: OfficeFile): Template => ({
   get placeholders() {
+    if (/\{.*\}/s.test(file.xml('word/endnotes.xml')?.textContent ?? ''))
+      throw new Error('a placeholder cannot stand in an endnote');
     return placeholdersIn(bytes);
   },
   fill: (scope) =>

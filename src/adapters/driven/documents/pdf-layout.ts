@@ -1,7 +1,10 @@
 // A PDF holds only text at places, so its headings, lists and tables are worked out from those.
 import { markdownTable } from '../../../domain/base/text/markdown-table.js';
 import { linesOf, type Piece, type TextLine } from './pdf-lines.js';
-import { tableLength, tableRows } from './pdf-tables.js';
+import { continuedRows, tableLength, tableRows } from './pdf-tables.js';
+
+/** A page's header or footer has no more. */
+const MARGIN_LINES = 2;
 
 const BULLET = /^[•●▪■◦‣\uF0A7\uF0B7\uF02D]\s*/;
 const LIST_LABEL = /^([•●▪■◦‣\uF0A7\uF0B7\uF02D–—-]|\d+(\.\d+)*[.)]|\p{L}\))$/u;
@@ -54,22 +57,33 @@ function tableText(rows: string[][]): string {
     : markdownTable(rows);
 }
 
-export function pageMarkdown(pieces: Piece[]): string {
-  const [lines, body, texts] = [
-    linesOf(pieces).map(withoutLabelCell),
-    bodySize(pieces),
-    new Array<string>(),
-  ];
-  let end = 0;
-  for (const [at, line] of lines.entries()) {
-    if (at < end) continue;
-    end = at + tableLength(lines, at);
-    if (end > at) texts.push('', tableText(tableRows(lines.slice(at, end))), '');
-    else
-      texts.push(
-        ...(line.y - (lines[at - 1]?.y ?? line.y) > 1.9 * line.size ? [''] : []),
-        lineText(line, body),
-      );
+/** Lays the pages out in their order, since a table may go on from one to the next. */
+export class PageLayout {
+  /** The lines of the table with which the last page ended, from the page where it began. */
+  private open: TextLine[] | undefined;
+
+  markdownOf(pieces: Piece[]): string {
+    const [lines, body, texts] = [
+      linesOf(pieces).map(withoutLabelCell),
+      bodySize(pieces),
+      new Array<string>(),
+    ];
+    let [end, earlier] = [0, this.open];
+    this.open = undefined;
+    for (const [at, line] of lines.entries()) {
+      if (at < end) continue;
+      end = at + tableLength(lines, at);
+      if (end === at) {
+        const isApart = line.y - (lines[at - 1]?.y ?? line.y) > 1.9 * line.size;
+        texts.push(...(isApart ? [''] : []), lineText(line, body));
+        continue;
+      }
+      const table = lines.slice(at, end);
+      const continued = earlier && at <= MARGIN_LINES ? continuedRows(earlier, table) : undefined;
+      texts.push('', tableText(continued ?? tableRows(table)), '');
+      if (lines.length - end <= MARGIN_LINES) this.open = continued ? earlier : table;
+      earlier = undefined;
+    }
+    return texts.join('\n').replace(/\n{3,}/g, '\n\n');
   }
-  return texts.join('\n').replace(/\n{3,}/g, '\n\n');
 }

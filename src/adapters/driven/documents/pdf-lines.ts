@@ -16,7 +16,10 @@ function cellsOf(pieces: Piece[]): Piece[] {
     const last = cells.at(-1);
     const gap = last ? (piece.left - last.right) / piece.size : Infinity;
     if (last && gap < CELL_GAP) {
-      last.text += (gap > WORD_GAP ? ' ' : '') + piece.text;
+      // Raised kopiykas, or the index of an article, would become more digits of the number.
+      const isRaised =
+        last.y - piece.y > piece.size / 4 && /\d$/.test(last.text) && /^\d/.test(piece.text);
+      last.text += (gap > WORD_GAP ? ' ' : isRaised ? '^' : '') + piece.text;
       last.right = Math.max(last.right, piece.right);
     } else cells.push({ ...piece });
     previous = piece;

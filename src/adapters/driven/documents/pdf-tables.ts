@@ -79,26 +79,54 @@ export function tableRows(lines: TextLine[]): string[][] {
     }
   }
   columns.sort((a, b) => a.left - b.left);
-  const rows = lines.map(({ cells }) =>
-    columns.map((column) => cells.find((cell) => places.get(cell) === column)?.text ?? ''),
+  const grid = columns.map((column) =>
+    lines.map(({ cells }) => cells.find((cell) => places.get(cell) === column)),
   );
-  return withHeadingsJoined(rows, columns);
+  const joined = withHeadingsJoined(grid);
+  return lines.map((_line, row) => joined.map((column) => column[row]?.text ?? ''));
 }
 
-/** A heading at the left of its column may overlap none of the numbers at its right. */
-function withHeadingsJoined(rows: string[][], columns: Span[]): string[][] {
-  const filledIn = (column: number): number[] => rows.flatMap((row, at) => (row[column] ? at : []));
-  for (const [column, span] of [...columns.entries()].reverse()) {
-    const lastRow = Math.max(...filledIn(column));
-    const hasNoHeading = (other: number): boolean =>
-      filledIn(other).length > 0 && filledIn(other).every((at) => at > lastRow);
-    const [other] = [column - 1, column + 1]
-      .filter(hasNoHeading)
-      .sort((a, b) => overlapOf(span, columns[b] ?? span) - overlapOf(span, columns[a] ?? span));
-    if (other === undefined || lastRow >= MOST_HEADING_ROWS) continue;
-    for (const row of rows)
-      row.splice(Math.min(column, other), 2, `${row[column] ?? ''}${row[other] ?? ''}`);
-    columns.splice(column, 1);
+type Column = (Piece | undefined)[];
+
+/** Where the edges do not tell, numbers are taken to stand at the right. */
+function isRightAligned(column: Column): boolean {
+  const cells = column.flatMap((cell) => cell ?? []);
+  const spread = (edge: keyof Span): number =>
+    Math.max(...cells.map((cell) => cell[edge])) - Math.min(...cells.map((cell) => cell[edge]));
+  return Math.abs(spread('left') - spread('right')) > ALIGNED
+    ? spread('left') > spread('right')
+    : cells.every(({ text }) => !/\p{L}{4}/u.test(text));
+}
+
+/** A heading may overlap none of its values. Those at the right of their cell have it on their left, and the others on their right. */
+function withHeadingsJoined(columns: Column[]): Column[] {
+  for (let at = 0; at < columns.length; at += 1) {
+    const values = columns[at] ?? [];
+    const isHeading = (other: number): boolean => {
+      const last = columns[other]?.findLastIndex(Boolean) ?? Infinity;
+      return last < Math.min(MOST_HEADING_ROWS, values.findIndex(Boolean));
+    };
+    const other = (isRightAligned(values) ? [at - 1, at + 1] : [at + 1, at - 1]).find(isHeading);
+    if (other === undefined || values.findLastIndex(Boolean) < 1) continue;
+    const heading = columns[other] ?? [];
+    at = Math.min(at, other);
+    columns.splice(
+      at,
+      2,
+      values.map((cell, row) => cell ?? heading[row]),
+    );
   }
-  return rows;
+  return columns;
+}
+
+/** The rows of a table that goes on from the page before, under that one's header. Nothing, if they do not fit its columns. */
+export function continuedRows(earlier: TextLine[], lines: TextLine[]): string[][] | undefined {
+  const [[header = []], both] = [tableRows(earlier), tableRows([...earlier, ...lines])];
+  const rows = both.slice(earlier.length);
+  const fits =
+    both[0]?.length === header.length &&
+    earlier.some((line) => lines[0] && shareColumn(line, lines[0]));
+  return fits && /\d/.test(rows[0]?.join() ?? '') && String(rows[0]) !== String(header)
+    ? [header, ...rows]
+    : undefined;
 }

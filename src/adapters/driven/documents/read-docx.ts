@@ -2,6 +2,7 @@
 import type { Element } from '@xmldom/xmldom';
 import { markdownTable } from '../../../domain/base/text/markdown-table.js';
 import type { DocumentText } from '../../../domain/ports/documents.js';
+import { hex } from 'dingbat-to-unicode';
 import { Numbering, valueOf } from './docx-numbering.js';
 import { allNamed, attributeOf, childAt, childrenOf, type OfficeFile } from './office-file.js';
 
@@ -24,6 +25,14 @@ const unwrapped = (parent: Element | undefined, name: string): Element[] =>
   childrenOf(parent).flatMap((child) =>
     child.localName === name ? child : unwrapped(childAt(child, 'sdtContent'), name),
   );
+
+/** Plain, a struck price would run into the new one, and raised digits into their number. */
+function withLook(look: Element | undefined, text: string): string {
+  if (text.trim() === '' || text.startsWith('[^')) return text;
+  if (childrenOf(look, 'strike', 'dstrike').some(isOn)) return `~~${text}~~`;
+  const tag = { superscript: 'sup', subscript: 'sub' }[valueOf(look, 'vertAlign') ?? ''];
+  return tag === undefined ? text : `<${tag}>${text}</${tag}>`;
+}
 
 class WordReader {
   private readonly styles: Map<string | undefined, Element>;
@@ -55,15 +64,26 @@ class WordReader {
       return '';
     if (name === 't') return element.textContent ?? '';
     if (name === 'pic') return '[picture]';
+    if (name === 'sym')
+      return (
+        hex(
+          attributeOf(element, 'font') ?? '',
+          (attributeOf(element, 'char') ?? '').replace(/^F0/i, ''),
+        )?.string ?? '[symbol]'
+      );
+    if (name === 'num' || name === 'sup')
+      return name === 'num' ? `(${this.within(element)})/` : `^(${this.within(element)})`;
+    if (name === 'r') return withLook(childAt(element, 'rPr'), this.within(element));
     if (name === 'txbxContent') return `\n${this.blocks(element).join('\n')}\n`;
-    if (/^(foot|end)noteReference$/.test(name))
+    if (/^(footnote|endnote|comment)Reference$/.test(name))
       return `[^${name.charAt(0)}${attributeOf(element, 'id') ?? ''}]`;
-    return (
-      SIGNS.get(name) ??
-      childrenOf(element)
-        .map((child) => this.inline(child))
-        .join('')
-    );
+    return SIGNS.get(name) ?? this.within(element);
+  }
+
+  private within(element: Element): string {
+    return childrenOf(element)
+      .map((child) => this.inline(child))
+      .join('');
   }
 
   /** The paragraph itself, then its style, then what that is based on. */
@@ -128,6 +148,7 @@ export function readDocx(file: OfficeFile): DocumentText {
     ...body,
     ...notes('footnote'),
     ...notes('endnote'),
+    ...notes('comment'),
     ...margins('header'),
     ...margins('footer'),
   ].join('\n\n');

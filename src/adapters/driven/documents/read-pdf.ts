@@ -6,8 +6,8 @@ import 'core-js/actual/set/intersection.js';
 import { extractFormFields, extractImages, getDocumentProxy } from 'unpdf';
 import * as z from 'zod';
 import { markdownTable } from '../../../domain/base/text/markdown-table.js';
-import type { DocumentText } from '../../../domain/ports/documents.js';
-import { pageMarkdown } from './pdf-layout.js';
+import type { DocumentPart, DocumentText } from '../../../domain/ports/documents.js';
+import { PageLayout } from './pdf-layout.js';
 import type { Piece } from './pdf-lines.js';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
@@ -59,7 +59,7 @@ async function piecesOn(pdf: Pdf, number: number): Promise<Piece[]> {
 export async function readPdf(bytes: Uint8Array): Promise<DocumentText> {
   const pdf = await open(bytes);
   const filled = (await extractFormFields(pdf)).filter(({ value }) => value && value !== 'Off');
-  const parts = [];
+  const [layout, parts] = [new PageLayout(), new Array<DocumentPart>()];
   for (let number = 1; number <= pdf.numPages; number += 1) {
     const fields = filled
       .filter(({ pageNumber }) => (pageNumber ?? 1) === number)
@@ -68,7 +68,7 @@ export async function readPdf(bytes: Uint8Array): Promise<DocumentText> {
       fields.length > 0 ? `\n\n${markdownTable([['Form field', 'Value'], ...fields])}` : '';
     parts.push({
       name: String(number),
-      markdown: (pageMarkdown(await piecesOn(pdf, number)) + form).trim(),
+      markdown: (layout.markdownOf(await piecesOn(pdf, number)) + form).trim(),
     });
   }
   return { unit: 'Page', parts };

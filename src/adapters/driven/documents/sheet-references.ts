@@ -6,6 +6,8 @@ export type Repeat = { first: number; last: number; times: number };
 /** One copy of those rows, counted from 0. */
 export type Copy = { repeat: Repeat; number: number };
 
+const LAST_ROW = 1_048_576;
+
 const CELL = String.raw`\$?[A-Z]{1,3}\$?\d+`;
 const ROWS = String.raw`\$?\d+:\$?\d+`;
 const SHEET = String.raw`'(?:[^']|'')+'|[\p{L}\p{N}_.]+`;
@@ -20,12 +22,14 @@ export const rowIn = (cell: string): number => Number(/\d+/.exec(cell)?.[0]);
 /** `change` gets each end of each reference, with the sheet that it names. */
 export function withReferences(
   formula: string,
-  change: (end: string, isLast: boolean, sheet: string | undefined) => string,
+  change: (end: string, isLast: boolean, sheet: string | undefined, isAlone: boolean) => string,
 ): string {
   return formula.replace(REFERENCE, (all, sheet: string | undefined, range: string | undefined) => {
     if (range === undefined) return all;
     const name = sheet?.replace(/^'|'$/g, '').replaceAll("''", "'");
-    const ends = range.split(':').map((end, at) => change(end, at === 1, name));
+    const ends = range
+      .split(':')
+      .map((end, at) => change(end, at === 1, name, !range.includes(':')));
     return `${sheet === undefined ? '' : `${sheet}!`}${ends.join(':')}`;
   });
 }
@@ -40,7 +44,10 @@ export function movedRow(row: number, repeats: Repeat[], isLast = false, within?
         : row > last || isLast
           ? times - 1
           : 0;
-    return row < first ? moved : moved + copies * (last - first + 1);
+    const height = last - first + 1;
+    // As when a formula is filled down, the row above is that of the copy before.
+    const isAbove = within?.repeat === repeat && row >= first - height;
+    return row < first && !isAbove ? moved : Math.min(LAST_ROW, moved + copies * height);
   }, row);
 }
 

@@ -58,29 +58,35 @@ function fillRuns(runs: Element[], valueOf: (tag: SheetTag) => string): void {
       one.sign = at === 0 ? valueOf({ sign, tag: tag.trim() }) : '';
   for (const [at, run] of runs.entries()) {
     run.textContent = signs.flatMap((one) => (one.at === at ? one.sign : [])).join('');
-    run.setAttribute('xml:space', 'preserve');
+    if (!run.namespaceURI?.includes('drawingml')) run.setAttribute('xml:space', 'preserve');
   }
 }
 
-export function fillCell(cell: Element, { values }: TemplateScope): void {
+export function fillText(holder: Element, { values }: TemplateScope): void {
+  fillRuns(allNamed(holder, 't'), ({ sign, tag }) =>
+    sign === '' ? asCellText(values[tag]?.text ?? '') : '',
+  );
+}
+
+/** `dayZero` is the number that the cell's format shows as 1 January 1970, if it shows dates. */
+export function fillCell(cell: Element, scope: TemplateScope, dayZero: number | undefined): void {
   const [text, inline] = [textOf(cell), childAt(cell, 'is')];
   if (!inline || tagsIn(text).length === 0) return;
   const [only, ...more] = tagsIn(text).filter(({ sign }) => sign === '');
   const isAlone = more.length === 0 && text.replace(TAG, '').trim() === '';
-  const { number, text: value = '' } = (only && values[only.tag]) ?? {};
-  if (!isAlone || (number === undefined && value !== ''))
-    return fillRuns(allNamed(inline, 't'), ({ sign, tag }) =>
-      sign === '' ? asCellText(values[tag]?.text ?? '') : '',
-    );
+  const { number: amount, days, text: value = '' } = (only && scope.values[only.tag]) ?? {};
+  const number = days !== undefined && dayZero !== undefined ? days + dayZero : amount;
+  if (!isAlone || (number === undefined && value !== '')) return fillText(inline, scope);
   // Empty text would break a formula that an empty cell does not.
   cell.removeChild(inline);
   cell.removeAttribute('t');
   if (number !== undefined) addChild(cell, 'v').textContent = String(number);
 }
 
-/** There `&` begins a code. */
+/** There `&` begins a code, and digits would join that of a font's size. */
 export function fillMargin(margin: Element, { values }: TemplateScope): void {
-  margin.textContent = (margin.textContent ?? '').replace(TAG, (_all, _sign, tag: string) =>
+  const text = (margin.textContent ?? '').replace(/(&\d+)\{/g, '$1 {');
+  margin.textContent = text.replace(TAG, (_all, _sign, tag: string) =>
     asCellText(values[tag.trim()]?.text ?? '').replaceAll('&', '&&'),
   );
 }

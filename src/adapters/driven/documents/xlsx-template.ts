@@ -1,10 +1,9 @@
 // The template library fills workbooks only in its paid edition.
 import { XMLSerializer, type Element } from '@xmldom/xmldom';
 import { strToU8, zipSync } from 'fflate';
-import type { Placeholder, TemplateScope } from '../../../domain/ports/documents.js';
+import type { TemplateScope } from '../../../domain/ports/documents.js';
 import { allNamed, attributeOf, childAt, childrenOf, type OfficeFile } from './office-file.js';
 import {
-  copiedFormula,
   movedEnd,
   movedRow,
   rowIn,
@@ -12,95 +11,15 @@ import {
   type Copy,
   type Repeat,
 } from './sheet-references.js';
-import { cloneOf, fillCell, fillMargin, ownText, tagsIn, textOf } from './sheet-text.js';
+import { cloneOf, fillCell, fillMargin, fillText } from './sheet-text.js';
+import { dayZeros, MAIN, numberOf, sheetsOf, type Section, type Sheet } from './template-sheets.js';
 import type { Template } from './template.js';
 
-const MAIN = 'xl/workbook.xml';
 /** So that the same values give the same bytes. */
 const SAVED_AT = new Date(2000, 0, 1);
 const NO_ROW: TemplateScope = { values: {}, sections: {} };
 
-type Section = { tag: string; first: number; last: number; inner: Placeholder[] };
-type Sheet = {
-  name: string;
-  part: string;
-  root: Element;
-  sections: Section[];
-  placeholders: Placeholder[];
-};
 type Repeats = Map<string, (Repeat & { scopes: TemplateScope[] })[]>;
-
-const numberOf = (row: Element): number => Number(attributeOf(row, 'r'));
-
-/** Excel stores a formula that was filled down only once. */
-function spellOutFormulas(root: Element): void {
-  const firsts = new Map<string | undefined, { formula: string; at: string }>();
-  for (const cell of allNamed(root, 'c')) {
-    const [formula, at = ''] = [childAt(cell, 'f'), attributeOf(cell, 'r')];
-    if (!formula) continue;
-    // The result that is stored is the template's.
-    for (const value of childrenOf(cell, 'v')) cell.removeChild(value);
-    cell.removeAttribute('t');
-    if (attributeOf(formula, 't') !== 'shared') continue;
-    const first = firsts.get(attributeOf(formula, 'si')) ?? {
-      formula: formula.textContent ?? '',
-      at,
-    };
-    firsts.set(attributeOf(formula, 'si'), first);
-    formula.textContent = copiedFormula(first.formula, first.at, at);
-    for (const name of ['t', 'si', 'ref']) formula.removeAttribute(name);
-  }
-}
-
-function readSheet(name: string, part: string, root: Element): Sheet {
-  const [sections, placeholders] = [new Array<Section>(), new Array<Placeholder>()];
-  let open: Section | undefined;
-  for (const row of allNamed(root, 'row')) {
-    const [tags, at] = [
-      childrenOf(row, 'c').flatMap((cell) => tagsIn(textOf(cell))),
-      numberOf(row),
-    ];
-    for (const { tag } of tags.filter(({ sign }) => sign === '#')) {
-      if (open) throw new Error(`{#${tag}} in row ${at} of ${name} is inside another section`);
-      sections.push((open = { tag, first: at, last: at, inner: [] }));
-      placeholders.push({ tag, inner: open.inner });
-    }
-    (open?.inner ?? placeholders).push(
-      ...tags.filter(({ sign }) => sign === '').map(({ tag }) => ({ tag })),
-    );
-    for (const { tag } of tags.filter(({ sign }) => sign === '/')) {
-      if (!open || ![open.tag, ''].includes(tag))
-        throw new Error(`{/${tag}} in row ${at} of ${name} closes nothing`);
-      [open.last, open] = [at, undefined];
-    }
-  }
-  if (open) throw new Error(`{#${open.tag}} in row ${open.first} of ${name} is never closed`);
-  const margins = childrenOf(childAt(root, 'headerFooter')).flatMap((margin) =>
-    tagsIn(margin.textContent ?? ''),
-  );
-  return {
-    name,
-    part,
-    root,
-    sections,
-    placeholders: [...placeholders, ...margins.map(({ tag }) => ({ tag }))],
-  };
-}
-
-function sheetsOf(file: OfficeFile): Sheet[] {
-  const [related, shared] = [
-    file.related(MAIN),
-    childrenOf(file.xml('xl/sharedStrings.xml'), 'si'),
-  ];
-  return allNamed(file.xml(MAIN), 'sheet').flatMap((sheet) => {
-    const { part = '' } = related.find(({ id }) => id === attributeOf(sheet, 'id')) ?? {};
-    const root = file.xml(part);
-    if (!root) return [];
-    for (const cell of allNamed(root, 'c')) ownText(cell, shared);
-    spellOutFormulas(root);
-    return readSheet(attributeOf(sheet, 'name') ?? '', part, root);
-  });
-}
 
 /** One filled workbook. What lies below repeated rows moves down, and whatever refers to it follows. */
 class Workbook {
@@ -110,6 +29,7 @@ class Workbook {
   constructor(
     private readonly file: OfficeFile,
     private readonly sheets: Sheet[],
+    private readonly dayZeros: (number | undefined)[],
     private readonly scope: TemplateScope,
   ) {
     const repeatOf = (section: Section): Repeat & { scopes: TemplateScope[] } => {
@@ -215,7 +135,7 @@ class Workbook {
       row.setAttribute('r', String(movedRow(numberOf(row), repeats, false, within)));
       for (const cell of childrenOf(row, 'c')) {
         move(cell, 'r', within);
-        fillCell(cell, scope);
+        fillCell(cell, scope, this.dayZeros[Number(attributeOf(cell, 's') ?? 0)]);
         for (const formula of childrenOf(cell, 'f')) {
           formula.textContent = this.moved(formula.textContent, name, within);
           move(formula, 'ref', within);
@@ -236,6 +156,7 @@ class Workbook {
         ? [related, ...allNamed(related, 'autoFilter')]
         : [])
         move(element, 'ref');
+      for (const paragraph of allNamed(related, 'p')) fillText(paragraph, this.scope);
       for (const row of allNamed(related, 'row'))
         row.textContent = String(movedRow(Number(row.textContent) + 1, repeats) - 1);
     }
@@ -243,9 +164,9 @@ class Workbook {
 }
 
 export function xlsxTemplate(file: OfficeFile): Template {
-  const sheets = sheetsOf(file);
+  const [sheets, zeros] = [sheetsOf(file), dayZeros(file)];
   return {
     placeholders: sheets.flatMap(({ placeholders }) => placeholders),
-    fill: (scope) => new Workbook(file, sheets, scope).bytes(),
+    fill: (scope) => new Workbook(file, sheets, zeros, scope).bytes(),
   };
 }

@@ -95,9 +95,9 @@ export class Calendar {
     if (!span)
       throw invalidArgument(
         `${what}: ${quote(text)} is no span of time.`,
-        'Write +3d, -1w or +2h.',
+        'Write +3d, +3wd for working days, -1w or +2h.',
       );
-    return (instant) => this.fromIso(instant).plus(span.duration).toJSDate().toISOString();
+    return (instant) => span.from(this.fromIso(instant)).toJSDate().toISOString();
   }
 
   periodOf(moment: Moment, period: Period, dateOnly: boolean): string {

@@ -1,4 +1,4 @@
-import type { DateTime, DurationLikeObject } from 'luxon';
+import type { DateTime } from 'luxon';
 
 type Time = DateTime<true> | DateTime<false>;
 
@@ -48,6 +48,8 @@ const NAMED_DAYS = new Map(
 );
 
 const SIGNED = /^([+-]\d{1,4}) ?(\p{L}+)$/u;
+const WORKING_DAYS =
+  /^(?:(?:in|через|за) )?([+-]?\d{1,4}) ?(?:wd|(?:working|business) days?|рд|робоч\p{L}+ д\p{L}+)$/u;
 const AHEAD = /^(?:in|через|за) (?:(\d{1,4}) |an? )?(\p{L}+)$/u;
 const AGO = /^(?:(\d{1,4}) |an? )?(\p{L}+) (?:ago|тому)$/u;
 const EDGE =
@@ -55,18 +57,32 @@ const EDGE =
 const PREPOSITION = /^(?:on|by|until|since|у|в|до|з|від|на) /u;
 
 export interface Span {
-  duration: DurationLikeObject;
+  /** Where it leads from a time. Whole days keep the time on the clock. */
+  from: (time: Time) => Time;
   isWholeDays: boolean;
 }
 
-/** `+3d`, `-1w`, `in 2 days`, `через тиждень`, `3 days ago`. */
+/** Monday to Friday. No holiday is known. */
+function afterWorkingDays(time: Time, count: number): Time {
+  let days = 0;
+  for (let left = Math.abs(count); left > 0;) {
+    days += Math.sign(count);
+    if ((((time.weekday - 1 + days) % 7) + 7) % 7 < 5) left -= 1;
+  }
+  return time.plus({ days });
+}
+
+/** `+3d`, `+3wd`, `-1w`, `in 2 days`, `через тиждень`, `3 days ago`. */
 export function readSpan(typed: string): Span | undefined {
+  const [, days] = WORKING_DAYS.exec(typed) ?? [];
+  if (days !== undefined)
+    return { from: (time) => afterWorkingDays(time, Number(days)), isWholeDays: true };
   const ago = AGO.exec(typed);
   const [, amount = '1', word = ''] = SIGNED.exec(typed) ?? AHEAD.exec(typed) ?? ago ?? [];
   const [unit] = UNITS.find(([, spelling]) => spelling.test(word)) ?? [];
   return (
     unit && {
-      duration: { [unit]: Number(amount) * (ago ? -1 : 1) },
+      from: (time) => time.plus({ [unit]: Number(amount) * (ago ? -1 : 1) }),
       isWholeDays: unit !== 'minutes' && unit !== 'hours',
     }
   );
@@ -107,7 +123,7 @@ function edgeOfPeriod(typed: string, now: Time): Time | undefined {
 export function readRelative(typed: string, now: Time, looksBack: boolean): Reading | undefined {
   if (typed === 'now' || typed === 'зараз') return { isDay: false, at: now };
   const span = readSpan(typed);
-  if (span) return { isDay: span.isWholeDays, at: now.plus(span.duration) };
+  if (span) return { isDay: span.isWholeDays, at: span.from(now) };
   const words = typed.replace(PREPOSITION, '');
   const days = NAMED_DAYS.get(words);
   const at =

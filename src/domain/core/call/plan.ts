@@ -97,8 +97,11 @@ export interface Plan<Result extends Json = Json> {
   resumable?: boolean;
   /** Past SUPPA_MAX_BATCH_WRITES it still has a preview, which says so. */
   isShownPastLimit?: boolean;
-  /** It changes the schema only to make room for records, so undo takes those back and leaves the schema. */
-  keepsSchema?: boolean;
+  /**
+   * What undo takes back of a change to both the schema and records: the `records`, for which the schema
+   * only made room, or the `settings` of fields, which are all that a new field's values are reached by.
+   */
+  undoTakes?: 'records' | 'settings' | undefined;
   /** Whether a later run asks the journal which records somebody has edited since this one. */
   isStamped?: boolean;
   /** The changes that it reverses. If the caller did not choose them, only a preview applies it. */

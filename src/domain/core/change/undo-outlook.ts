@@ -25,14 +25,16 @@ export interface UndoOutlook {
 function whyFinal(
   { journal }: HistoryContext,
   { toolset, undoable }: Operation,
-  { keepsSchema }: Plan,
+  { undoTakes }: Plan,
   { builds, requests, isAnnounced }: ChangeSet,
 ): Wording | undefined {
   if (!journal) return JOURNAL_IS_OFF;
   if (undoable === false) return NOT_UNDOABLE;
-  if (keepsSchema) return undefined;
-  // Old values go by their fields' names and rules, so a reshaping is undone only if it stands alone.
-  const reshapes = builds.some(({ action }) => requests > 1 || !action.startsWith('update'));
+  if (undoTakes) return undefined;
+  // Old values go by their fields' names and rules, so a reshaping is undone only if no record changes with it.
+  const reshapes = builds.some(
+    ({ action }) => requests > builds.length || !action.startsWith('update'),
+  );
   return reshapes || isAnnounced || (!undoable && SCHEMA_TOOLSETS.includes(toolset))
     ? ON_SCHEMA
     : undefined;
@@ -56,7 +58,7 @@ export async function undoOutlook(
   }
   if (overwrittenSecrets.size > 0)
     return { final, warning: encryptedGap([...overwrittenSecrets]), destroys: overwrites };
-  if (plan.keepsSchema) return { final, warning: SCHEMA_STAYS, destroys: false };
+  if (plan.undoTakes === 'records') return { final, warning: SCHEMA_STAYS, destroys: false };
   const [build] = change.builds;
   const image = build && (await schemaImage(context, build));
   return { final, warning: image && gapsOf(image)[0], destroys: false };

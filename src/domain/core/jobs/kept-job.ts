@@ -28,8 +28,8 @@ export class KeptJob {
 
   /** Under another policy the caller counts as another, who may see less. */
   static async of({ previews, token, policy }: JobCaller, id: string): Promise<KeptJob> {
-    const { access, allowedEntities, deniedEntities, allowedTenants } = policy;
-    const rights = [access, allowedEntities, deniedEntities, allowedTenants];
+    const { access, allowedEntities, deniedEntities, deniedFields, allowedTenants } = policy;
+    const rights = [access, allowedEntities, deniedEntities, deniedFields, allowedTenants];
     const caller = await digestOf(JSON.stringify([previews.owner, token, rights]));
     return new KeptJob(previews.values, caller, `job ${await digestOf(`${caller} ${id}`)}`, id);
   }

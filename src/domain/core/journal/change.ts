@@ -82,12 +82,20 @@ export function journalOf({ journal }: HistoryContext): Journal {
   throw refusal(JOURNAL_IS_OFF.text);
 }
 
+/** A title that was journalled under another policy may be a field that is hidden now. */
+async function withVisibleTitle({ schemas }: HistoryContext, change: Change): Promise<Change> {
+  return (await schemas.hides(change.target.entity))
+    ? { ...change, target: { ...change.target, title: null } }
+    : change;
+}
+
 /** The changes on this tenant, the newest first. */
 export async function* changesHere(context: HistoryContext): AsyncGenerator<Change> {
   for await (const stored of journalOf(context).changes()) {
     const { tenant, target } = stored.header;
     const change = tenant === context.tenant.origin ? replay(stored) : undefined;
-    if (change && (await context.isVisible(target.entity))) yield change;
+    if (change && (await context.isVisible(target.entity)))
+      yield await withVisibleTitle(context, change);
   }
 }
 
@@ -163,7 +171,7 @@ export async function changeNamed(context: HistoryContext, id: string): Promise<
       'list_changes shows what it has.',
     );
   }
-  if (change.tenant === context.tenant.origin) return change;
+  if (change.tenant === context.tenant.origin) return withVisibleTitle(context, change);
   throw new SuppaError(
     'conflict',
     `Change ${id} was made on ${aliasOf(change.tenant)}, not on ${context.tenant.alias}.`,

@@ -7,7 +7,7 @@ import type { Projection } from '../../platform/projection.js';
 import type { FileSlot } from '../../ports/files-api.js';
 import type { BeforeImage, ChangeHeader, JournalEvent } from '../../ports/journal.js';
 import type { HistoryContext } from '../call/call-context.js';
-import { idsNamedBy, type Write } from '../call/plan.js';
+import { idsNamedBy, type Plan, type Write } from '../call/plan.js';
 import type { StepOutcome, StepWatcher } from '../call/step-watcher.js';
 import { findRow, getRow } from '../read/read-rows.js';
 import { hasSecretTitle } from '../read/titles.js';
@@ -24,7 +24,7 @@ interface Scope {
   change: { touched: Map<string, Set<number>>; rewritten: Set<string> };
   /** A later run must tell this one's writes from somebody's edits. */
   isStamped: boolean;
-  keepsSchema: boolean;
+  undoTakes: Plan['undoTakes'];
   /** Why it cannot be undone. */
   final: Wording | undefined;
   /** The cancelled change that this call finishes. */
@@ -77,8 +77,11 @@ export class Recorder implements StepWatcher {
       this.filesBefore = await this.filesIn(step);
       return [];
     }
+    const { undoTakes } = this.scope;
+    if (undoTakes === 'settings' && !(step.kind === 'build' && step.action === 'update field'))
+      return [];
     if (step.kind !== 'build') return this.images.of(step);
-    const { keepsSchema } = this.scope;
+    const keepsSchema = undoTakes === 'records';
     const image = keepsSchema ? undefined : await schemaImage(this.context, step);
     const gaps = (image ? gapsOf(image) : [keepsSchema ? SCHEMA_STAYS : ON_SCHEMA]).map(
       ({ text }): BeforeImage => ({

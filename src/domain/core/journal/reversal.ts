@@ -58,7 +58,7 @@ async function reverseIn(context: ReadContext, entity: string, change: Change): 
     updates.filter(({ id }) => !created.has(id)),
     restore,
   );
-  const settings = await revertSchema(context, writes.find(isSchemaImage));
+  const settings = await revertSchema(context, writes.filter(isSchemaImage));
   const timeOf = (text: Json | undefined): number => Date.parse(textAt(text) ?? '') || 0;
   const stamp = change.stamps.findLast((one) => one.entity === entity);
   const isEdited = (id: number): boolean =>

@@ -110,23 +110,35 @@ function entityReshaping(
   return [{ action: 'update entity', entity, changes, before: settingsNamedBy(changes, schema) }];
 }
 
-/** Old values for the settings that still hold what the change wrote. */
+/** Old values for one entity's settings that still hold what the change wrote, the latest first. */
 export async function revertSchema(
   context: ReadContext,
-  image: SchemaImage | undefined,
+  images: SchemaImage[],
 ): Promise<Reshapings> {
-  if (!image) return { reshape: [], conflicts: [] };
-  const schema = await context.schemas.of(image.entity, { fresh: true });
-  const conflicts: Conflict[] = [];
-  const leave: Leave = (setting, reason) => {
-    const field = image.kind === 'field' ? `${image.after.name}.${setting}` : setting;
-    conflicts.push({ entity: image.entity, id: schema.id, field, reason });
-  };
-  const reshape =
-    image.kind === 'field'
-      ? fieldReshaping(image, schema, leave)
-      : entityReshaping(image, schema, leave);
-  return { reshape, conflicts };
+  const all: Reshapings = { reshape: [], conflicts: [] };
+  let schema: EntitySchema | undefined;
+  for (const image of images.toReversed()) {
+    const now: EntitySchema = schema ?? (await context.schemas.of(image.entity, { fresh: true }));
+    const leave: Leave = (setting, reason) => {
+      const field = image.kind === 'field' ? `${image.after.name}.${setting}` : setting;
+      all.conflicts.push({ entity: image.entity, id: now.id, field, reason });
+    };
+    const reshape =
+      image.kind === 'field'
+        ? fieldReshaping(image, now, leave)
+        : entityReshaping(image, now, leave);
+    all.reshape.push(...reshape);
+    schema = reshape.reduce(afterReshaping, now);
+  }
+  return all;
+}
+
+function afterReshaping(schema: EntitySchema, one: Reshaping): EntitySchema {
+  if (one.action !== 'update field') return schema;
+  const fields = schema.fields.map((field) =>
+    field.name === one.from.name ? { ...field, name: one.to.name, definition: one.to } : field,
+  );
+  return { ...schema, fields };
 }
 
 /** What the same write would be warned of if it were no undo. */

@@ -81,7 +81,7 @@ export class Application {
       final: outlook.final,
       resumed,
       isStamped: plan.isStamped === true,
-      keepsSchema: plan.keepsSchema === true,
+      undoTakes: plan.undoTakes,
     });
   }
 

@@ -7,6 +7,7 @@ import type { RecordReader } from '../../ports/records-api.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { Schemas } from '../schemas/schemas.js';
 import { refusal, type Policy } from '../settings/policy.js';
+import { HiddenFields } from './hidden-fields.js';
 import { ownerFilter, RowOwners } from './owned-rows.js';
 
 /** Owners that no schema shows. */
@@ -30,18 +31,24 @@ export const isShared = (entity: string): boolean => includesName(SHARED, entity
 /** Judges entities by the allow and deny lists. A part of an entity goes with its owner. */
 export class EntityLists {
   readonly owners: RowOwners;
+  readonly fields: HiddenFields;
   private ownerFilters: Promise<Filter[]> | undefined;
   constructor(
-    private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
+    private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities' | 'deniedFields'>,
     /** Not the guarded ones: the judge has to see what it hides. */
     readonly schemas: Schemas,
     records: RecordReader,
   ) {
     this.owners = new RowOwners(schemas, records);
+    this.fields = new HiddenFields(policy.deniedFields, schemas);
   }
 
   get hidesAny(): boolean {
-    return this.policy.allowedEntities !== undefined || this.policy.deniedEntities.length > 0;
+    return (
+      this.policy.allowedEntities !== undefined ||
+      this.policy.deniedEntities.length > 0 ||
+      this.fields.hidesAny
+    );
   }
 
   /** The entity, then its owner, then the owner of that. */
@@ -69,12 +76,14 @@ export class EntityLists {
       : `SUPPA_ALLOWED_ENTITIES does not include ${entity}`;
   }
 
-  /** An automation's run keeps whole records in its json fields, and does not say whose. */
+  /** Why a field is out of reach. An automation's run keeps whole records in its json fields, and does not say whose. */
   async whyWithheld(entity: string, name: string): Promise<string | undefined> {
-    if (this.policy.deniedEntities.length === 0) return undefined;
+    if (await this.fields.hides(entity, name))
+      return `SUPPA_DENIED_FIELDS hides ${entity}.${name}.`;
+    if (this.policy.deniedEntities.length === 0 && !this.fields.hidesAny) return undefined;
     if (!includesName([AUTOMATION_RUNS, AUTOMATION_RUN_DATA], entity)) return undefined;
     return (await this.schemas.field(entity, name))?.type === 'json'
-      ? `SUPPA_DENIED_ENTITIES hides ${entity}.${name}, which can hold a copy of any record.`
+      ? `SUPPA_DENIED_${this.fields.hidesAny ? 'FIELDS' : 'ENTITIES'} hides ${entity}.${name}, which can hold a copy of any record.`
       : undefined;
   }
 
@@ -85,6 +94,10 @@ export class EntityLists {
 
   async assertWritable(entity: string): Promise<void> {
     await this.assertVisible(entity);
+    if (this.fields.hidesAny && includesName(['Entities', 'Fields'], entity))
+      throw refusal(
+        `With SUPPA_DENIED_FIELDS set, ${entity} can only be read: a write could rename a hidden field.`,
+      );
     if (includesName(TASK_VOCABULARY, entity) && !this.allows([entity]))
       throw refusal(`SUPPA_ALLOWED_ENTITIES does not include ${entity}, so it can only be read.`);
   }

@@ -5,7 +5,7 @@ import { ENVELOPE, targetOf, valuesTableOf } from '../../platform/field-kinds.js
 import { conditionsIn, CURRENT_USER, where } from '../../platform/filters.js';
 import type { GroupQuery, Query, RecordReader, Selection } from '../../ports/records-api.js';
 import type { SuppaApi } from '../../ports/suppa-api.js';
-import { refusal, type Policy } from '../settings/policy.js';
+import type { Policy } from '../settings/policy.js';
 import type { EntityLists } from './entity-lists.js';
 import { hasOwnedRows } from './owned-rows.js';
 import { FileVisibility } from './visible-files.js';
@@ -23,17 +23,12 @@ function visibleReads(
   reader: RecordReader,
   lists: EntityLists,
   files: FileVisibility,
-  policy: Policy,
 ): RecordReader {
   async function check(entity: string, query: Paths): Promise<void> {
     const { filters = [], order = [], groupBy = [], supporting } = query;
+    await lists.fields.assertKnown();
     await lists.assertVisible(entity, supporting);
-    const mayListFiles = policy.deniedEntities.length === 0 || supporting;
-    if (isSameName(entity, 'Files') && !mayListFiles) {
-      throw refusal(
-        'SUPPA_DENIED_ENTITIES hides the list of all files. list_record_files shows those of one record.',
-      );
-    }
+    if (isSameName(entity, 'Files') && !supporting) await files.assertListed();
     const paths = [...[...conditionsIn(filters), ...order].map(({ field }) => field), ...groupBy];
     await Promise.all(paths.map((path) => assertPathVisible(lists, entity, path)));
   }
@@ -57,6 +52,7 @@ function visibleReads(
       );
       if (isSameName(entity, 'Files') && query.supporting)
         for (const { id } of rows) await files.assertVisible(id);
+      await lists.fields.strip(entity, rows);
       return rows;
     },
     async count(entity, selection) {
@@ -66,7 +62,16 @@ function visibleReads(
     async countGroups(entity, query, window) {
       await check(entity, query);
       const fields = await visibleProjection(lists, entity, query.fields);
-      return reader.countGroups(entity, await narrowed(entity, { ...query, fields }), window);
+      const groups = await reader.countGroups(
+        entity,
+        await narrowed(entity, { ...query, fields }),
+        window,
+      );
+      await lists.fields.strip(
+        entity,
+        groups.map(({ values }) => values),
+      );
+      return groups;
     },
   };
 }
@@ -77,31 +82,43 @@ export function visibleApi(api: SuppaApi, lists: EntityLists, policy: Policy): S
   const files = new FileVisibility(lists, records, policy);
 
   /** Attaching a hidden file to a visible record would make it visible. */
-  async function checkFiles(entity: string, row: JsonObject): Promise<void> {
+  async function checkValues(entity: string, row: JsonObject): Promise<void> {
     for (const [name, value] of entriesOf(row)) {
-      if (name === ENVELOPE) await checkFiles(valuesTableOf(entity), objectOr(value));
+      await lists.assertNotWithheld(entity, name);
+      if (name === ENVELOPE) await checkValues(valuesTableOf(entity), objectOr(value));
       const field = await lists.schemas.field(entity, name);
       if (field && targetOf(field) === 'Files')
         for (const id of idsIn([value].flat())) await files.assertVisible(id);
     }
   }
 
+  const discreetly = <Reply>(entity: string, write: Promise<Reply>): Promise<Reply> =>
+    write.catch((error: unknown) => {
+      throw lists.fields.withoutValues(entity, error);
+    });
+
   return {
     ...api,
     records: {
-      ...visibleReads(records, lists, files, policy),
+      ...visibleReads(records, lists, files),
       async insert(entity, rows, returning) {
-        for (const row of rows) await checkFiles(entity, row);
-        return records.insert(entity, rows, await visibleProjection(lists, entity, returning));
+        for (const row of rows) await checkValues(entity, row);
+        const made = await discreetly(
+          entity,
+          records.insert(entity, rows, await visibleProjection(lists, entity, returning)),
+        );
+        await lists.fields.strip(entity, made);
+        return made;
       },
       async update(entity, id, values) {
-        for (const name of Object.keys(values)) await lists.assertNotWithheld(entity, name);
-        await checkFiles(entity, values);
-        return records.update(entity, id, values);
+        await checkValues(entity, values);
+        return discreetly(entity, records.update(entity, id, values));
       },
-      copy: async (...copy) => ({ id: (await records.copy(...copy)).id }),
+      copy: async (entity, ...copy) => ({
+        id: (await discreetly(entity, records.copy(entity, ...copy))).id,
+      }),
       remove: (...removal) => records.remove(...removal),
-      restore: (...restoral) => records.restore(...restoral),
+      restore: (entity, ids) => discreetly(entity, records.restore(entity, ids)),
       move: (...move) => records.move(...move),
     },
     files: {

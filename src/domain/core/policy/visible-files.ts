@@ -15,10 +15,21 @@ export class FileVisibility {
     private readonly policy: Pick<Policy, 'allowedEntities' | 'deniedEntities'>,
   ) {}
 
+  async assertListed(): Promise<void> {
+    const hasHidden = (await this.lists.fields.filePaths()).length > 0;
+    if (hasHidden || this.policy.deniedEntities.length > 0)
+      throw refusal(
+        `SUPPA_DENIED_${hasHidden ? 'FIELDS' : 'ENTITIES'} hides the list of all files. list_record_files shows those of one record.`,
+      );
+  }
+
   async assertVisible(id: number): Promise<void> {
     if (this.cleared.has(id)) return;
     const { allowedEntities, deniedEntities } = this.policy;
     await this.lists.assertVisible('Files', true);
+    for (const { entity, path } of await this.lists.fields.filePaths())
+      if (await this.holds(entity, path, id))
+        throw refusal(`SUPPA_DENIED_FIELDS hides the field that has file ${id}.`);
     if (await this.isHeldBy(deniedEntities, id)) {
       throw refusal(`SUPPA_DENIED_ENTITIES hides the record that file ${id} belongs to.`);
     }
@@ -38,15 +49,15 @@ export class FileVisibility {
     for (const { name } of names.length > 0 ? await schemas.entities() : []) {
       if (!(await this.lists.lineOf(name)).some((one) => includesName(names, one))) continue;
       // One at a time, since a tenant may drop the rows in which any one of the paths is empty.
-      for (const path of await this.filePaths(name)) {
-        const selection: Selection = {
-          filters: [where(`${path}.id`, '=', id)],
-          deletedScope: 'all',
-        };
-        if ((await this.records.count(name, selection)) > 0) return true;
-      }
+      for (const path of await this.filePaths(name))
+        if (await this.holds(name, path, id)) return true;
     }
     return false;
+  }
+
+  private async holds(entity: string, path: string, id: number): Promise<boolean> {
+    const selection: Selection = { filters: [where(`${path}.id`, '=', id)], deletedScope: 'all' };
+    return (await this.records.count(entity, selection)) > 0;
   }
 
   private async filePaths(entity: string): Promise<string[]> {

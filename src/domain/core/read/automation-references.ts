@@ -1,7 +1,9 @@
+import { unlessRefused } from '../../base/errors.js';
 import { idOf, textAt } from '../../base/json.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import { isEnum, targetOf } from '../../platform/field-kinds.js';
 import type { AutomationSummary, Graph } from '../../ports/automations.js';
+import type { Row } from '../../ports/records-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { emailField } from './email-field.js';
 import { fieldAt } from './field-path.js';
@@ -13,7 +15,9 @@ import { rowsById } from './read-rows.js';
 async function addressesOf(context: ReadContext, target: string, ids: number[]): Promise<string[]> {
   const field = target === 'Users' && (await emailField(context.schemas, target));
   if (!field) return [];
-  const users = await rowsById(context, target, ids, { defaults: { [field]: true } });
+  const read = (deletedScope?: 'all'): Promise<Map<number, Row>> =>
+    rowsById(context, target, ids, { defaults: { [field]: true }, deletedScope });
+  const users = (await unlessRefused(read('all'))) ?? (await read());
   return [...users.values()].flatMap((user) => textAt(user, field)?.toLowerCase() || []);
 }
 

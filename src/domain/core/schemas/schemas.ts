@@ -77,6 +77,11 @@ export class Schemas {
     return false;
   }
 
+  /** Whether `of` leaves out this field, or with no name any field. */
+  hides(_entity: string, _name?: string): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
   async nodeTypes(): Promise<NodeType[] | undefined> {
     return this.api.schema.nodeTypes();
   }

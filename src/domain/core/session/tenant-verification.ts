@@ -67,7 +67,8 @@ export class TenantVerification {
 
   /** The checks look at the wire itself, beneath the guards that other calls pass. */
   private assertUnrestricted(tenant: Tenant, write: boolean): void {
-    const { allowedEntities, deniedEntities, writableEntities, confirm } = this.settings;
+    const { allowedEntities, deniedEntities, deniedFields, writableEntities, confirm } =
+      this.settings;
     // The checks that write also soft-delete, so they need every permission.
     if (write)
       assertAllowed('verify-tenant --write', { effect: 'delete', structural: true }, this.settings);
@@ -75,6 +76,7 @@ export class TenantVerification {
     const setting = [
       allowedEntities && 'SUPPA_ALLOWED_ENTITIES',
       deniedEntities.length > 0 && 'SUPPA_DENIED_ENTITIES',
+      deniedFields.length > 0 && 'SUPPA_DENIED_FIELDS',
       write && writableEntities && 'SUPPA_WRITABLE_ENTITIES',
       write && confirm === 'person' && 'SUPPA_CONFIRM=person',
     ].find((name) => typeof name === 'string');

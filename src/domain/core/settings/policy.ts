@@ -10,12 +10,16 @@ export type Verb = (typeof VERBS)[number];
 /** With no verb, the entity may be written in every way, its schema included. */
 export type Grant = { entity: string; verb?: Verb | undefined };
 
+/** A custom field goes by its record's entity. */
+export type FieldName = { entity: string; field: string };
+
 /** What whoever configures an installation allows. A list that is unset allows everything. */
 export interface Policy {
   mode: (typeof MODES)[number];
   enableDelete: boolean;
   allowedEntities: string[] | undefined;
   deniedEntities: string[];
+  deniedFields: FieldName[];
   writableEntities: Grant[] | undefined;
   allowedTenants: string[] | undefined;
   readonlyTenants: string[];

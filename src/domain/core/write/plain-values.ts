@@ -1,5 +1,5 @@
 import { invalidArgument } from '../../base/errors.js';
-import { isJsonObject, type Json } from '../../base/json.js';
+import { isJsonObject, textAt, type Json } from '../../base/json.js';
 import { proseToHtml, toHtml } from '../../base/text/html.js';
 import { Losses } from '../../base/text/losses.js';
 import { isUnsafeNumber, readDecimal } from '../../base/text/numbers.js';
@@ -43,13 +43,24 @@ function toTime(field: FieldSchema, given: Json, { calendar }: ReadContext): str
   return field.name === 'deadline' ? endOf(moment) : toInstant(moment.start);
 }
 
+export const isAppend = (given: Json | undefined): given is { append: string } =>
+  isJsonObject(given) && typeof given.append === 'string' && Object.keys(given).length === 1;
+
 async function toText(
   context: ReadContext,
   field: FieldSchema,
   given: Json,
   existing: Existing,
 ): Promise<string> {
-  if (typeof given !== 'string' && typeof given !== 'number') return mismatch(field, given, 'text');
+  if (isAppend(given)) {
+    const [old = '', more] = [
+      textAt(existing.current),
+      await toText(context, field, given.append, existing),
+    ];
+    return old === '' || isHtmlText(field) ? old + more : `${old}\n${more}`;
+  }
+  if (typeof given !== 'string' && typeof given !== 'number')
+    return mismatch(field, given, 'text, or {"append": text}');
   if (!isHtmlText(field) || given === '') return String(given);
   const losses = new Losses();
   const html = await (existing.readsMarkdown ? proseToHtml : toHtml)(String(given), losses);

@@ -9,13 +9,28 @@ import { edgesArgument, nodesArgument, zoneArgument } from './graph-arguments.js
 import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
 
+const WEEKLY_TASK = {
+  nodes_json: JSON.stringify([
+    { id: 'monday', type: 'triggerSchedule', parameters: { cron: '0 9 * * 1' } },
+    {
+      id: 'task',
+      type: 'entityCreate',
+      parameters: { entityName: 'Tasks', values: { title: 'Weekly report' } },
+    },
+  ]),
+  edges_json: JSON.stringify([{ source: 'monday', target: 'task' }]),
+};
+
 export const createAutomation = defineOperation({
   name: 'create_automation',
   summary:
-    'Create an automation as a draft, after checking its graph. publish_automation starts it.',
+    'Create an automation as a draft, after checking its graph. publish_automation starts it. ' +
+    `A task that repeats: nodes_json=${WEEKLY_TASK.nodes_json}, edges_json=${WEEKLY_TASK.edges_json}`,
+  keywords:
+    'recurring repeating repeat task every day week month daily weekly monthly schedule повторювана регулярна задача щодня щотижня щомісяця щопонеділка розклад',
   toolset: 'automations',
   effect: 'create',
-  example: { name: 'Sample', nodes_json: '[{"id":"a","type":"triggerSchedule"}]' },
+  example: { name: 'Sample', ...WEEKLY_TASK },
   input: {
     name: shortText,
     nodes_json: nodesArgument,

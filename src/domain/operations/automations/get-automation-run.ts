@@ -23,7 +23,7 @@ export const getAutomationRun = defineOperation({
       context.note(
         forAgent(
           'left_out',
-          'The steps and the payload are left out. SUPPA_DENIED_ENTITIES does that, as they copy records.',
+          'The steps and the payload are left out. SUPPA_DENIED_ENTITIES or SUPPA_DENIED_FIELDS does that, as they copy records.',
         ),
       );
     const steps = details?.steps ?? [];

@@ -111,16 +111,19 @@ async function referenceFaults(
   );
 }
 
+/** The entities, fields, records and values that the graph names, and the tenant lacks. */
+export async function dataFaults(context: ReadContext, graph: Graph): Promise<string[]> {
+  const inherited = entityOfGraph(graph);
+  const references = graph.nodes.map((node) => referenceFaults(context, node, inherited));
+  return [...(await Promise.all(references)).flat(), ...(await valueFaults(context, graph))];
+}
+
 async function faultsOf(context: ReadContext, graph: Graph): Promise<string[]> {
   const catalogue = await nodeCatalogue(context);
-  const inherited = entityOfGraph(graph);
   return [
     ...shapeFaults(graph, catalogue),
     ...graph.nodes.flatMap((node) => typeFaults(node, catalogue, context)),
-    ...(
-      await Promise.all(graph.nodes.map((node) => referenceFaults(context, node, inherited)))
-    ).flat(),
-    ...(await valueFaults(context, graph)),
+    ...(await dataFaults(context, graph)),
     ...scheduleFaults(graph),
   ];
 }

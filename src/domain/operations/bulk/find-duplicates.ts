@@ -23,7 +23,7 @@ const SHOWN_IN_A_GROUP = 20;
 const LEGAL_FORMS = new Set('тов тзов пп пат прат ат фоп дп ооо llc ltd inc gmbh'.split(' '));
 
 /** Without what people type differently for one thing: case, punctuation, a legal form, the order of words. */
-function normalText(text: string): string {
+export function normalText(text: string): string {
   const folded = fold(text);
   if (/^\S+@\S+$/.test(folded)) return folded;
   const digits = folded.replace(/\D/g, '');

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js';
+import { objectOr, type JsonObject } from '../../base/json.js';
 import { forPerson, type Remark } from '../../base/notices.js';
 import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
@@ -6,6 +6,7 @@ import { slotsOf, valueIn } from '../../core/read/slots.js';
 import { writtenProjection } from '../../core/read/titles.js';
 import { BatchRun } from '../../core/write/batch-run.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
+import { isAppend } from '../../core/write/plain-values.js';
 import { refusalOf, type Refusal } from '../../core/write/refusals.js';
 import { changesIn, updateOf, type UpdateStep } from '../../core/write/row-changes.js';
 import { assertLinksExist } from '../../core/write/row-checks.js';
@@ -24,6 +25,8 @@ export interface BatchUpdate {
   /** What one record is to hold, in stored form. It may refuse that record. */
   valuesFor: (row: Row) => Promise<JsonObject>;
   warnings: Remark[];
+  /** The same call again would add its text a second time. */
+  appends?: boolean;
 }
 
 /** Each record gets its own write, since a new value may depend on the old one. */
@@ -59,7 +62,7 @@ export async function planBatchUpdate(
     target: { entity, id: null, title: `${selected.rows.length} records` },
     warnings,
     explain: () => explainBatch(selected, refused, unchanged),
-    resumable: true,
+    resumable: !batch.appends,
     async *steps() {
       const run = new BatchRun(context, steps.length);
       try {
@@ -92,6 +95,9 @@ export async function sameValues(
   return {
     entity,
     fields: await writtenProjection(assignments, context.schemas),
+    appends: assignments.some(({ given: value, inner }) =>
+      (inner ? Object.values(objectOr(value)) : [value]).some(isAppend),
+    ),
     valuesFor: (row) => storedValues(context, assignments, { current: row }),
     warnings: replaced.map(({ field }) =>
       forPerson(

@@ -10,6 +10,7 @@ import { link } from '../../core/write/fields/link-steps.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
 import { changesIn, updateOf, type UpdateStep } from '../../core/write/row-changes.js';
 import { isToMany } from '../../platform/field-kinds.js';
+import type { Filter } from '../../platform/filters.js';
 import type { Membership } from '../../ports/builder-api.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldContext } from '../../ports/schema-api.js';
@@ -18,17 +19,19 @@ export interface Merge {
   entity: string;
   keep: number;
   merged: number[];
+  /** Only the records that also match these are changed. */
+  filters?: Filter[];
 }
 
 /** The records that point at the merged ones, but for those that are merged themselves. */
 async function holdersOf(
   context: ReadContext,
   referrer: Referrer,
-  { entity, merged }: Merge,
+  { entity, merged, filters = [] }: Merge,
 ): Promise<{ id: number }[]> {
   const holders: Row[] = [];
   for await (const rows of scanRows(context, referrer.entity, {
-    filters: pointingAt(referrer, merged),
+    filters: [...pointingAt(referrer, merged), ...filters],
     fields: {},
   }))
     holders.push(...rows);

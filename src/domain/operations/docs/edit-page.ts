@@ -9,7 +9,7 @@ import { draftsOfMarkdown, MAX_MARKDOWN_CHARS } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
 import { pageTarget, readBlocks } from './page-content.js';
 
-function replaceOnce(markdown: string, passage: string, replacement: string): string {
+function replaced(markdown: string, passage: string, replacement: string, all = false): string {
   const at = markdown.indexOf(passage);
   if (at < 0) {
     throw new SuppaError(
@@ -18,14 +18,14 @@ function replaceOnce(markdown: string, passage: string, replacement: string): st
       'Copy the passage from read_page without with_ids, with its marks and backslashes.',
     );
   }
-  if (markdown.includes(passage, at + 1)) {
+  if (!all && markdown.includes(passage, at + 1)) {
     throw new SuppaError(
       'ambiguous',
       `The page holds ${quote(passage)} more than once. Nothing was written.`,
-      'Add the words around it to old_text and new_text.',
+      'Add the words around it to old_text and new_text, or give replace_all.',
     );
   }
-  return markdown.slice(0, at) + replacement + markdown.slice(at + passage.length);
+  return markdown.replaceAll(passage, () => replacement);
 }
 
 export const editPage = defineOperation({
@@ -39,10 +39,11 @@ export const editPage = defineOperation({
   example: { page_id: 1, old_text: '# Welcome', new_text: '# Hello' },
   input: {
     page_id: recordId,
-    old_text: z.string().min(1).describe('As read_page shows it; must occur once'),
+    old_text: z.string().min(1).describe('As read_page shows it'),
     new_text: z.string().max(MAX_MARKDOWN_CHARS).default('').describe('Markdown; empty removes'),
+    replace_all: z.boolean().optional(),
   },
-  async plan({ page_id, old_text, new_text }, context): Promise<Plan<Written>> {
+  async plan({ page_id, old_text, new_text, replace_all }, context): Promise<Plan<Written>> {
     if (holdsMarker(new_text)) {
       throw invalidArgument('new_text is a marker for trimmed text.', 'Send the text itself.');
     }
@@ -50,7 +51,7 @@ export const editPage = defineOperation({
     const blocks = await readBlocks(context, page_id);
     const { blocksToMarkdown } = await import('./markdown/blocks-to-markdown.js');
     const { planReplacement } = await import('./markdown/plan-replace.js');
-    const edited = replaceOnce(blocksToMarkdown(blocks, false), old_text, new_text);
+    const edited = replaced(blocksToMarkdown(blocks, false), old_text, new_text, replace_all);
     const plan = planReplacement(context, target, blocks, await draftsOfMarkdown(edited));
     return {
       ...plan,

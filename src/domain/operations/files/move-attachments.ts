@@ -1,10 +1,15 @@
 import { invalidArgument, SuppaError } from '../../base/errors.js';
-import { mapValues, type Json } from '../../base/json.js';
+import { idsIn, mapValues, type Json } from '../../base/json.js';
 import { entityName, flag, recordIds, shortText } from '../../core/call/argument-types.js';
+import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Step } from '../../core/call/plan.js';
-import { getRow } from '../../core/read/read-rows.js';
+import { prepareFilters } from '../../core/read/prepare-filters.js';
+import { getRow, rowsById } from '../../core/read/read-rows.js';
+import { scanRows } from '../../core/read/scan.js';
+import { assertBatchFits } from '../../core/settings/policy.js';
 import { isToMany } from '../../platform/field-kinds.js';
+import { filtersArgument, where, type Filter } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import { attachedIn, FILE_NAME, fileField } from './file-fields.js';
@@ -22,6 +27,31 @@ function valueFor(field: FieldSchema, row: Row, sources: FieldSchema[]): Json {
   );
 }
 
+async function chosenIds(
+  context: PlanContext,
+  entity: string,
+  {
+    record_ids: ids,
+    filters_json: given = [],
+  }: { record_ids?: number[] | undefined; filters_json?: Filter[] | undefined },
+): Promise<number[]> {
+  if (given.length === 0 && ids) return [...new Set(ids)];
+  if (given.length === 0)
+    throw invalidArgument(
+      'Neither record_ids nor a filter says which records.',
+      'Give record_ids or filters_json.',
+    );
+  const filters = [
+    ...(await prepareFilters(context, entity, given)),
+    ...(ids ? [where('id', 'in', ids)] : []),
+  ];
+  assertBatchFits(await context.records.count(entity, { filters }), context);
+  const found: number[] = [];
+  for await (const rows of scanRows(context, entity, { filters, fields: {} }))
+    found.push(...idsIn(rows));
+  return found;
+}
+
 export const moveAttachments = defineOperation({
   name: 'move_attachments',
   summary:
@@ -37,12 +67,13 @@ export const moveAttachments = defineOperation({
   },
   input: {
     entity_name: entityName,
-    record_ids: recordIds,
+    record_ids: recordIds.optional(),
+    filters_json: filtersArgument.describe('As in search_records. With record_ids, both must hold'),
     from_field: shortText,
     to_field: shortText,
     copy: flag('Leave them in from_field too'),
   },
-  async plan({ entity_name: entity, record_ids, from_field, to_field, copy }, context) {
+  async plan({ entity_name: entity, from_field, to_field, copy, ...selection }, context) {
     if (from_field === to_field)
       throw invalidArgument('from_field and to_field are the same.', 'Name two fields.');
     const [from, to] = [
@@ -53,9 +84,11 @@ export const moveAttachments = defineOperation({
       defaults: { [from.name]: FILE_NAME, [to.name]: FILE_NAME },
       includeDeletedRelations: true,
     };
-    await context.claim(entity, record_ids);
+    const ids = await chosenIds(context, entity, selection);
+    await context.claim(entity, ids);
+    const found = await rowsById(context, entity, ids, query);
     const rows = await Promise.all(
-      [...new Set(record_ids)].map((id) => getRow(context, entity, id, query)),
+      ids.map(async (id) => found.get(id) ?? getRow(context, entity, id, query)),
     );
     const moving = rows.filter((row) => attachedIn(row[from.name]).length > 0);
     const steps = moving.map((row): Extract<Step, { kind: 'update' }> => {

@@ -17,7 +17,7 @@ function objectsWithin(value: Json | undefined): JsonObject[] {
 }
 
 /** A form of the entity uses a field in an element, a condition or its code; any form, in a select. */
-function uses(form: Form, entity: string, field: string): boolean {
+export function formUses(form: Form, entity: string, field: string): boolean {
   const parts = objectsWithin([form.elements, form.draft ?? null]);
   const names = (part: JsonObject, ...keys: string[]): boolean =>
     keys.some((key) => textAt(part, key)?.split('.')[0] === field);
@@ -29,7 +29,7 @@ function uses(form: Form, entity: string, field: string): boolean {
   return parts.some(listsBy) || (form.entity === entity && isOwnUse());
 }
 
-async function everyForm(context: ReadContext): Promise<Form[]> {
+export async function everyForm(context: ReadContext): Promise<Form[]> {
   return readListing(context, context.codecs.forms.forms(await context.schemas.of(FORMS)));
 }
 
@@ -40,7 +40,7 @@ export async function formsUsingField(
   field: string,
 ): Promise<FormName[] | undefined> {
   return (await unlessRefused(everyForm(context)))
-    ?.filter((form) => uses(form, entity, field))
+    ?.filter((form) => formUses(form, entity, field))
     .map(({ id, name }) => ({ id, name: inLanguage(name, context.language) ?? '' }));
 }
 

@@ -4,6 +4,7 @@ import { addMenuItem } from './add-menu-item.js';
 import { applySchema } from './as-code/apply-schema.js';
 import { diffSchemas } from './as-code/diff-schemas.js';
 import { exportSchema } from './as-code/export-schema.js';
+import { convertField } from './convert/convert-field.js';
 import { createEntity } from './create-entity.js';
 import { createTabularPart } from './create-tabular-part.js';
 import { createWorkspace } from './create-workspace.js';
@@ -17,6 +18,7 @@ export const SCHEMA_TOOLSET = [
   createTabularPart,
   addField,
   updateField,
+  convertField,
   updateEntityOptions,
   setTitleField,
   addEnumValues,

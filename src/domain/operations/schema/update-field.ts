@@ -26,7 +26,7 @@ import { breakageWarnings, formsUsingField } from './forms-using-field.js';
 
 export const updateField = defineOperation({
   name: 'update_field',
-  summary: "Change a field's name, title, flags or options. Its type cannot change.",
+  summary: "Change a field's name, title, flags or options. convert_field changes its type.",
   toolset: 'schema',
   effect: 'change',
   gate: 'confirm',

@@ -1,9 +1,9 @@
 import { SuppaError } from '../../base/errors.js';
-import { valueAt, type JsonObject } from '../../base/json.js';
+import { objectsIn, valueAt, type JsonObject } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
 import { paging, shortText } from '../../core/call/argument-types.js';
-import type { HistoryContext, ReadContext } from '../../core/call/call-context.js';
+import type { CallContext, HistoryContext, ReadContext } from '../../core/call/call-context.js';
 import { isPlaceholder, type ChangedRow } from '../../core/call/changed-row.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { PreviewState } from '../../core/call/preview.js';
@@ -12,6 +12,7 @@ import { rowJson } from '../../core/change/proposal.js';
 import { readableRows } from '../../core/change/readable-rows.js';
 import { slotsIn } from '../../core/change/value-checks.js';
 import { findChange } from '../../core/journal/change.js';
+import { HiddenFields } from '../../core/policy/hidden-fields.js';
 import type { Entry } from '../../core/previews/kept-formats.js';
 import { Ledger } from '../../core/previews/ledger.js';
 import { hasExpired, stampOf } from '../../core/previews/preview-id.js';
@@ -84,6 +85,13 @@ async function standingOf(
   };
 }
 
+/** The preview may have been made under another policy. */
+async function withoutHidden({ policy, schemas }: CallContext, row: ChangedRow): Promise<void> {
+  const hidden = new HiddenFields(policy.deniedFields, schemas);
+  await hidden.strip(row.entity, objectsIn([row.before ?? null, row.after ?? null]));
+  if (hidden.areIn(row.entity) && !row.isSchema) row.title = undefined;
+}
+
 function noteRest(context: ReadContext, end: number, listed: number, unlisted: number): void {
   if (end < listed) context.note(moreRows(end));
   else if (unlisted > 0)
@@ -122,6 +130,7 @@ export const getPreview = defineOperation({
     // The entity lists may have changed since, or differ between two programs.
     for (const name of new Set(rows.map((row) => row.entity)))
       if (!(await context.isVisible(name))) await context.schemas.of(name);
+    for (const row of context.hidesEntities ? rows : []) await withoutHidden(context, row);
     const asked = rows.slice(offset, context.limits.all ? undefined : offset + ROWS_IN_A_PAGE);
     const page = rowsFitting(await readableRows(context, asked, rows), {}, context.limits.maxChars);
     const counts = countsOf(rows, unlisted);

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../base/json.js';
 import { paging } from '../../core/call/argument-types.js';
+import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { changesHere, type Change } from '../../core/journal/change.js';
 import { readPage } from '../../core/read/paging.js';
 
-function summaryOf(change: Change): JsonObject {
+async function summaryOf({ schemas }: ReadContext, change: Change): Promise<JsonObject> {
   const { id, time, operation, target, undoes, state, finalBecause, isDoubtful, writes } = change;
   const rows = new Set(
     writes.flatMap((write) =>
@@ -13,9 +14,10 @@ function summaryOf(change: Change): JsonObject {
       ),
     ),
   );
-  const fields = new Set(
-    writes.flatMap((write) => (write.kind === 'update' ? Object.keys(write.after) : [])),
-  );
+  const fields = new Set<string>();
+  for (const write of writes)
+    for (const name of write.kind === 'update' ? Object.keys(write.after) : [])
+      if (!fields.has(name) && !(await schemas.hides(write.entity, name))) fields.add(name);
   return {
     change_id: id,
     time,
@@ -44,7 +46,7 @@ export const listChanges = defineOperation({
     readPage(context, window, async ({ limit, offset }) => {
       const rows: JsonObject[] = [];
       for await (const change of changesHere(context)) {
-        if (rows.push(summaryOf(change)) >= offset + limit) break;
+        if (rows.push(await summaryOf(context, change)) >= offset + limit) break;
       }
       return rows.slice(offset);
     }),

@@ -37,7 +37,9 @@ async function visibleSlot(lists: EntityLists, entity: string, slot: Slot): Prom
   const target = targetOf(slot.field);
   if (slot.path.length > 1 && (await lists.whyHidden(valuesTableOf(entity)))) return [];
   if (await lists.whyWithheld(entity, slot.name)) return [];
-  if (target === undefined || !(await lists.whyHidden(target, isShared(target)))) return [slot];
+  if (target === undefined) return [slot];
+  const hidesTitle = await lists.fields.hides(target, slot.field.targetTitleField ?? '');
+  if (!hidesTitle && !(await lists.whyHidden(target, isShared(target)))) return [slot];
   return [{ ...slot, field: { ...slot.field, targetTitleField: undefined } }];
 }
 

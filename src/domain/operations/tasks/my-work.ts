@@ -9,12 +9,15 @@ import { readPage } from '../../core/read/paging.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { anyOf, where, type Filter } from '../../platform/filters.js';
 import type { Row, Window } from '../../ports/records-api.js';
+import { myChecklistItems, myRecords } from './my-records.js';
 import { readMentions } from './read-mentions.js';
 import { byId, IS_OPEN } from './task-filters.js';
 import { projectArgument, projectId } from './task-names.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
-type Section = 'overdue' | 'due_today' | 'next' | 'mentions';
+type Section = 'overdue' | 'due_today' | 'next' | 'mentions' | 'checklist_items' | 'records';
+
+const MAIN_SECTIONS: Section[] = ['overdue', 'due_today', 'next', 'mentions'];
 
 type MyWork = Record<Section, Row[]> & {
   /** The sections that are empty because they could not be read, each with the cause. */
@@ -52,7 +55,7 @@ class Sections {
   report(work: Record<Section, Row[]>): MyWork {
     const [first] = this.failures.values();
     if (!first) return work;
-    if (this.failures.size === Object.keys(work).length) throw first;
+    if (MAIN_SECTIONS.every((name) => this.failures.has(name))) throw first;
     this.context.note(
       forAgent(
         'left_out',
@@ -72,7 +75,7 @@ export const myWork = defineOperation({
   name: 'my_work',
   summary:
     'Show my day in one call: open tasks that are overdue, due today and next, ' +
-    'and the latest comments that mention me.',
+    'mentions of me, my checklist items and my records.',
   toolset: 'tasks',
   effect: 'read',
   card: 'tasks',
@@ -93,15 +96,21 @@ export const myWork = defineOperation({
       );
     };
 
-    const [overdue, due_today, next, mentions] = await Promise.all([
+    const [overdue, due_today, next, mentions, checklist_items, records] = await Promise.all([
       tasks('overdue', where('deadline', '<', now)),
       tasks('due_today', where('deadline', '>=', now), where('deadline', '<', tomorrow)),
       tasks('next', anyOf(where('deadline', '>=', tomorrow), where('deadline', 'is null'))),
       sections.read('mentions', (window) => readMentions(context, me.id, project, window)),
+      sections.read('checklist_items', (window) =>
+        myChecklistItems(context, me.id, project, window),
+      ),
+      sections.read('records', async (window) =>
+        project === undefined ? myRecords(context, me.id, window) : [],
+      ),
     ]);
     const { calendar } = context;
     return {
-      ...sections.report({ overdue, due_today, next, mentions }),
+      ...sections.report({ overdue, due_today, next, mentions, checklist_items, records }),
       time_zone: calendar.zone,
       local_time: calendar.local(),
     };

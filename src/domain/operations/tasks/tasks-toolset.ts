@@ -1,6 +1,7 @@
 import { addComment } from './add-comment.js';
 import { attachFile } from './attach-file.js';
 import { closeTask } from './close-task.js';
+import { copyTask } from './copy-task.js';
 import { countTasks } from './count-tasks.js';
 import { createTask } from './create-task.js';
 import { createTasks } from './create-tasks.js';
@@ -26,6 +27,7 @@ export const TASKS_TOOLSET = [
   getTask,
   createTask,
   createTasks,
+  copyTask,
   updateTask,
   updateTasks,
   deleteTask,

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { inRequests } from '../../base/batches.js';
 import { atPlace, invalidArgument } from '../../base/errors.js';
 import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
-import { forPerson } from '../../base/notices.js';
+import { forAgent, forPerson } from '../../base/notices.js';
 import { idRanges, quote } from '../../base/text/quote.js';
 import { argumentSpecs } from '../../core/call/argument-specs.js';
 import { jsonObject, recordIds, shortText } from '../../core/call/argument-types.js';
@@ -13,6 +14,8 @@ import {
 } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { readArguments } from '../../core/call/read-arguments.js';
+import { currentUser } from '../../core/read/current-user.js';
+import { rowsById } from '../../core/read/read-rows.js';
 import { findStage, isClosed } from '../../core/read/stages.js';
 import { where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
@@ -20,10 +23,15 @@ import type { Row } from '../../ports/records-api.js';
 import { planBatchUpdate, sameValues, type Updated } from '../bulk/plan-batch-update.js';
 import { selectRows } from '../bulk/select-rows.js';
 import { completedStages } from './close-task.js';
+import { commentContent, commentHtml } from './comment-html.js';
 import { searchTasks } from './search-tasks.js';
 import { byId, OPPOSITE_OF_FLAG, selectTasks } from './task-filters.js';
 import { assigneeArgument, projectArgument } from './task-names.js';
 import { joinValues, stageArgument, taskValues } from './task-values.js';
+
+const MOST_DEADLINES = 50;
+
+type Reported = Updated & { commented?: number; deadlines?: JsonObject[] };
 
 const PLACE: Projection = {
   deadline: true,
@@ -42,8 +50,9 @@ const input = {
   stage: stageArgument,
   priority: shortText.optional(),
   deadline: shortText.optional(),
-  shift_deadline: shortText.optional().describe('Such as +3d or -1w'),
+  shift_deadline: shortText.optional().describe('Such as +3d, -1w, or +3wd for working days'),
   close: z.boolean().optional(),
+  comment: commentContent.optional().describe('Added to each task'),
   fields_json: jsonObject.optional(),
 };
 
@@ -111,6 +120,25 @@ function assertOneOfEach({ stage, close, deadline, shift_deadline, fields_json =
   );
 }
 
+async function commentValues(context: ReadContext, text: string): Promise<JsonObject> {
+  return {
+    content: await commentHtml(context, text),
+    user: { id: (await currentUser(context)).id },
+  };
+}
+
+/** As the tenant has them now, on the local clock. */
+async function deadlinesOf(context: ReadContext, ids: number[]): Promise<JsonObject[]> {
+  const tasks = await rowsById(context, 'Tasks', ids.slice(0, MOST_DEADLINES), {
+    defaults: { title: true, deadline: true },
+  });
+  if (ids.length > MOST_DEADLINES)
+    context.note(forAgent('more_rows', `deadlines has the first ${MOST_DEADLINES} tasks.`));
+  return [...tasks.values()].flatMap(({ id, title, deadline }) =>
+    typeof deadline === 'string' ? { id, title, deadline: context.calendar.local(deadline) } : [],
+  );
+}
+
 export const updateTasks = defineOperation({
   name: 'update_tasks',
   summary:
@@ -119,10 +147,10 @@ export const updateTasks = defineOperation({
   effect: 'change',
   gate: 'confirm',
   keywords:
-    'all bulk mass many batch person hand over postpone усі всі масово передати перепризначити перенести дедлайни',
+    'all bulk mass many batch person postpone усі всі масово передати перепризначити перенести дедлайни',
   example: { task_ids: '1,2', shift_deadline: '+3d' },
   input,
-  async plan(args, context): Promise<Plan<Updated>> {
+  async plan(args, context): Promise<Plan<Reported>> {
     const { assignee, project, priority, deadline, fields_json, stage, shift_deadline } = args;
     assertOneOfEach(args);
     const shift =
@@ -137,7 +165,13 @@ export const updateTasks = defineOperation({
       fields_json,
     });
     const { fields, ...same } = await sameValues(context, 'Tasks', values);
-    if (entriesOf(values).length === 0 && stage === undefined && !args.close && !shift)
+    if (
+      entriesOf(values).length === 0 &&
+      stage === undefined &&
+      !args.close &&
+      !shift &&
+      !args.comment
+    )
       throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
     const selected = await selectRows(
       context,
@@ -169,7 +203,26 @@ export const updateTasks = defineOperation({
         ...(shift && typeof task.deadline === 'string' && { deadline: shift(task.deadline) }),
       }),
     });
-    // The same call again would shift the first deadlines twice.
-    return { ...plan, resumable: !shift };
+    const comment =
+      args.comment === undefined ? undefined : await commentValues(context, args.comment);
+    return {
+      ...plan,
+      // The same call again would shift the first deadlines twice, or comment twice.
+      resumable: plan.resumable === true && !shift && !comment,
+      async *steps() {
+        const updated = yield* plan.steps();
+        const failed = new Set(updated.failures?.flatMap(({ ids }) => ids));
+        const ids = selected.rows.flatMap(({ id }) => (failed.has(id) ? [] : id));
+        const rows = comment ? ids.map((id) => ({ ...comment, owner: { id } })) : [];
+        for (const some of inRequests(rows, (row) => row))
+          yield { kind: 'insert', entity: 'TasksComments', rows: some, returning: {} };
+        const hasNewDates = (shift ?? deadline) !== undefined && !context.isRehearsal;
+        return {
+          ...updated,
+          ...(comment && { commented: rows.length }),
+          ...(hasNewDates && { deadlines: await deadlinesOf(context, ids) }),
+        };
+      },
+    };
   },
 });

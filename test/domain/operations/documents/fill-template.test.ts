@@ -1,11 +1,11 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import Big from 'big.js';
 import { strFromU8, unzipSync } from 'fflate';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copiedFormula } from '../../../../src/adapters/driven/documents/sheet-references.js';
 import { amountInWords } from '../../../../src/domain/operations/documents/templates/amount-in-words.js';
-import { docx, paragraph, wordTable } from '../../../support/documents.js';
+import { docx, paragraph, relations, wordTable, zipOf } from '../../../support/documents.js';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 
@@ -85,6 +85,7 @@ test.each([
   ['{company.nmae}', '"name"'],
   ['{amount | wrods}', '"words"'],
   ['{title | money}', 'needs a number'],
+  ['{amount | minus:10%}', 'neither a number'],
   ['{#items}', 'unclosed'],
   ['{@title}', 'no field'],
   ['{constructor.name}', 'no field'],
@@ -96,6 +97,69 @@ test.each([
     output_path,
   });
   expect([message, readdirSync(output_path)]).toEqual([expect.stringContaining(said), []]);
+});
+
+describe('a workbook', () => {
+  function workbookOf(...rows) {
+    const cell = (text, at) =>
+      text.startsWith('=')
+        ? `<c r="${at}"><f>${text.slice(1)}</f></c>`
+        : `<c r="${at}" s="${Number(text.includes('Close'))}" t="inlineStr"><is><t>${text}</t></is></c>`;
+    const data = rows.map(
+      (row, y) =>
+        `<row r="${y + 1}">${row.map((text, x) => cell(text, 'ABC'[x] + (y + 1))).join('')}</row>`,
+    );
+    const path = join(folder(), 'template.xlsx');
+    writeFileSync(
+      path,
+      zipOf({
+        '_rels/.rels': relations(['officeDocument', 'xl/workbook.xml']),
+        'xl/workbook.xml':
+          '<workbook xmlns:r="r"><sheets><sheet name="A" r:id="rId1"/></sheets></workbook>',
+        'xl/_rels/workbook.xml.rels': relations(['worksheet', 'worksheets/sheet1.xml']),
+        'xl/styles.xml':
+          '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+        'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${data.join('')}</sheetData></worksheet>`,
+      }),
+    );
+    return path;
+  }
+
+  test('totals one cell over all its copies, carries a balance down, and gets dates', async () => {
+    const { expectedClose } = await tenant.row('Deals', 3, { expectedClose: true });
+    const { parts, text } = await filled(
+      workbookOf(
+        ['{expectedClose}', '{expectedClose | date:DD.mm.YYYY}'],
+        ['{#items}{price}{/items}', '=B1+A2'],
+        ['=SUM(A2)', '=SUM(A2:A1048576)'],
+      ),
+    );
+    const sheet = strFromU8(parts['xl/worksheets/sheet1.xml']);
+    expect(sheet.match(/(?<=<f>)[^<]*/g)).toEqual([
+      'B1+A2',
+      'B2+A3',
+      'SUM(A2:A3)',
+      'SUM(A2:A1048576)',
+    ]);
+    expect(sheet).toContain(`<v>${Date.parse(expectedClose) / 86_400_000 + 25_569}</v>`);
+    expect(text).toContain(expectedClose.split('-').reverse().join('.'));
+  });
+
+  test.each([
+    [[['{#isKey}Key{/isKey}']], 'names no list'],
+    [[['{#items}{price}{/items}'], ['=A1*2']], 'write SUM(A1)'],
+    [[['{title}', '="No {code}"']], 'a cell of its own'],
+  ])('%j is refused', async (rows, said) => {
+    expect(
+      (
+        await tenant.fails('fill_template', {
+          template: workbookOf(...rows),
+          ...DEAL,
+          output_path: folder(),
+        })
+      ).message,
+    ).toContain(said);
+  });
 });
 
 test('a hidden entity cannot be used', async () => {

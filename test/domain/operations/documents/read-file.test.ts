@@ -59,6 +59,36 @@ test("a PDF keeps its headings and pages, and a table's cells stay apart and in 
   expect(notes).toContain('is data');
 });
 
+test('amounts at the right of their cells stay under headings at the left, also on the next page', async () => {
+  const row = (y, date, debit, credit) => [
+    [50, y, date],
+    ...(debit ? [[245, y, debit]] : []),
+    ...(credit ? [[365, y, credit]] : []),
+  ];
+  const first = [
+    [50, 800, 'Date'],
+    [160, 800, 'Debit'],
+    [280, 800, 'Credit'],
+    ...row(785, '01.02', '10,00'),
+    ...row(770, '02.02', '', '20,00'),
+  ];
+  const { text } = await read(
+    'bank.pdf',
+    pdf([first, [...row(800, '03.02', '', '30,00'), ...row(785, '04.02', '', '40,00')]]),
+  );
+  expect(text).toContain(
+    '| Date | Debit | Credit |\n| - | - | - |\n| 01.02 | 10,00 |  |\n| 02.02 |  | 20,00 |',
+  );
+  expect(text).toContain('| Date | Debit | Credit |\n| - | - | - |\n| 03.02 |  | 30,00 |');
+});
+
+test('struck and raised digits do not run into their neighbours', async () => {
+  const run = (text, look = '') => `<w:r><w:rPr>${look}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const minus = '<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>';
+  const body = `<w:p>${run('100', '<w:strike/>')}${minus}${run('80')}${run('50', '<w:vertAlign w:val="superscript"/>')}</w:p>`;
+  expect((await read('a.docx', docx(body))).text).toBe('~~100~~−80<sup>50</sup>\n');
+});
+
 test('pages chooses a part, and find gives the passage, even over the end of a line', async () => {
   const file = saved('estimate.pdf', ESTIMATE);
   expect(await tenant.ok('read_file', { ...file, pages: '2' })).not.toContain('Cable');

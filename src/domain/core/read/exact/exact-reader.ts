@@ -66,7 +66,14 @@ export class ExactReader implements RecordReader {
 
   constructor(
     tenant: RecordReader,
-    private readonly lists: { schemas: Schemas; whyHidden(entity: string): Promise<unknown> },
+    private readonly lists: {
+      schemas: Schemas;
+      whyHidden(entity: string): Promise<unknown>;
+      fields: {
+        areIn(entity: string): boolean;
+        hides(entity: string, name: string): Promise<boolean>;
+      };
+    },
     /** Those in which a multi-language field is searched. */
     private readonly languages: string[],
   ) {
@@ -94,7 +101,8 @@ export class ExactReader implements RecordReader {
     const { text = '' } = selection;
     const exact = { ...selection, filters: await this.filtersOf(entity, selection) };
     const slots = text.trim() === '' ? undefined : await unlessRefused(this.textSlots(entity));
-    if (!slots || areIndexed(slots)) return request(exact);
+    // The tenant's own search would match a hidden field too.
+    if (!slots || (areIndexed(slots) && !this.lists.fields.areIn(entity))) return request(exact);
     if (slots.length === 0) return request({ ...exact, text: undefined, filters: [NO_ROW] });
     const sieved = { ...exact, text: undefined, sieve: holdingWords(slots, text) };
     if (this.refusesLike.has(entity)) return request(sieved);
@@ -116,7 +124,11 @@ export class ExactReader implements RecordReader {
     const { fields, options } = await schemas.of(entity);
     const seesCustom = options.customFields && !(await this.lists.whyHidden(valuesTableOf(entity)));
     const custom = seesCustom ? await describedCustomSlots(schemas, entity) : [];
-    return [...fields.map(ownSlot), ...custom].filter(({ field }) => isText(field));
+    const texts = [...fields.map(ownSlot), ...custom].filter(({ field }) => isText(field));
+    const hidden = await Promise.all(
+      texts.map(({ name }) => this.lists.fields.hides(entity, name)),
+    );
+    return texts.filter((_slot, at) => !hidden[at]);
   }
 
   private async filtersOf(entity: string, selection: Selection): Promise<Filter[]> {

@@ -1,5 +1,6 @@
 import { inBatches } from '../../../base/batches.js';
 import { SuppaError } from '../../../base/errors.js';
+import { sideBySide } from '../../../base/side-by-side.js';
 import { idRanges } from '../../../base/text/quote.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import { PAGE_SIZE, searchWindow } from '../../../core/read/paging.js';
@@ -12,7 +13,6 @@ import type { Row } from '../../../ports/records-api.js';
 import { isForFiles } from '../../bulk/copy/tenant-table.js';
 import { Backup } from '../../snapshots/backup.js';
 import { queryFor } from '../../snapshots/saved-rows.js';
-import { sideBySide } from '../side-by-side.js';
 import type { Counterparts, Pairs } from './counterparts.js';
 import { Presence, type Status } from './presence.js';
 import { RowComparer } from './row-values.js';

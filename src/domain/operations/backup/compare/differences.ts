@@ -1,4 +1,4 @@
-import { sideBySide } from '../side-by-side.js';
+import { sideBySide } from '../../../base/side-by-side.js';
 import type { ComparedTable, Comparison, RecordPair } from './comparison.js';
 import type { Status } from './presence.js';
 import { ownerOfRow, sidesOf, titleOfRow, type Sides } from './shown-values.js';

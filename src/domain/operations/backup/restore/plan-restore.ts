@@ -148,7 +148,7 @@ export async function planRestore(
     },
     resumable: true,
     isShownPastLimit: true,
-    keepsSchema: building !== undefined,
+    undoTakes: building && 'records',
     warnings: restoreWarnings(first.source, building !== undefined, building?.warnings),
     explain: () =>
       explanationOf(reportOf([first], schemaPlan?.outlook), first.source, building !== undefined),

@@ -1,6 +1,7 @@
 import { inBatches } from '../../../base/batches.js';
 import { hasCode, SuppaError, unlessRefused } from '../../../base/errors.js';
 import { idsIn, type Json } from '../../../base/json.js';
+import { sideBySide } from '../../../base/side-by-side.js';
 import type { CallContext } from '../../../core/call/call-context.js';
 import { entitySlots } from '../../../core/read/entity-slots.js';
 import { enumValues } from '../../../core/read/enum-values.js';
@@ -30,7 +31,6 @@ import { toLines } from '../../snapshots/json-lines.js';
 import { savedFieldOf } from '../../snapshots/saved-fields.js';
 import { isLive } from '../../snapshots/saved-rows.js';
 import { isLocalFault, type LiveTenant } from '../live-tenant.js';
-import { sideBySide } from '../side-by-side.js';
 import type { ChosenEntities } from './chosen-entities.js';
 import { FileSaver } from './file-saver.js';
 import { TableSaver } from './table-saver.js';

@@ -152,12 +152,10 @@ export class Expressions {
   }
 
   private async operand(typed = ''): Promise<Expression> {
-    const number = /^\d+([.,]\d+)?%?$/.test(typed)
-      ? Big(typed.replace(',', '.').replace('%', ''))
-      : undefined;
+    const number = /^\d+([.,]\d+)?$/.test(typed) ? Big(typed.replace(',', '.')) : undefined;
     const operand: Expression | undefined = number
       ? { kind: 'number', read: () => ({ kind: 'number', amount: number }) }
-      : typed
+      : /^\D/.test(typed)
         ? await this.named(typed)
         : undefined;
     if (operand?.kind === 'number') return operand;
@@ -180,7 +178,9 @@ export class Expressions {
         `${name} needs a ${filter.takes === 'time' ? 'date' : 'number'}.`,
         'Name a field of that type.',
       );
-    const operands = filter.hasOperand ? [await this.operand(args[0])] : [];
+    const operands = filter.hasOperand
+      ? [await this.operand(/percent|vat/.test(name) ? args[0]?.replace(/%$/, '') : args[0])]
+      : [];
     return {
       kind: filter.gives,
       read: (frames) =>

@@ -26,7 +26,7 @@ type Filler = (scope: TemplateScope, ...given: Parameters<ScopeMaker>) => void;
 
 async function fillerOf(
   expressions: Expressions,
-  { tag, inner }: Placeholder,
+  { tag, inner, needsList }: Placeholder,
   language: string,
 ): Promise<Filler> {
   const list = inner && (await atPlace(`{#${tag}}`, () => expressions.listNamed(tag)));
@@ -38,6 +38,11 @@ async function fillerOf(
       sections[tag] = rows.map((row, at) => scopeOf([...frames, { row, number: at + 1 }], onEmpty));
     };
   }
+  if (needsList)
+    throw invalidArgument(
+      `{#${tag}} names no list, and in a workbook a section can only repeat rows.`,
+      'For a condition, put the field in a cell and use IF.',
+    );
   const { read } = await atPlace(`{${tag}}`, () => expressions.of(tag));
   const scopeOf = inner && (await scopeMaker(expressions, inner, language));
   return ({ values, sections }, frames, onEmpty) => {
@@ -51,9 +56,9 @@ async function fillerOf(
 /** A section that comes twice, as in a header and in the body, has the placeholders of both. */
 function merged(placeholders: Placeholder[]): Placeholder[] {
   const byTag = new Map<string, Placeholder>();
-  for (const { tag, inner } of placeholders) {
+  for (const { tag, inner, ...rest } of placeholders) {
     const key = `${inner ? '#' : ' '}${tag}`;
-    byTag.set(key, { tag, inner: inner && [...(byTag.get(key)?.inner ?? []), ...inner] });
+    byTag.set(key, { ...rest, tag, inner: inner && [...(byTag.get(key)?.inner ?? []), ...inner] });
   }
   return [...byTag.values()];
 }

@@ -84,7 +84,9 @@ export function fillingOf(value: PaperValue, language: string): Filling {
       number: value.amount.toNumber(),
     };
   if (value?.kind !== 'time') return { text: value?.text ?? '' };
+  const days = value.time.setZone('utc', { keepLocalTime: true });
   return {
+    days: (value.isDay ? days.startOf('day') : days).toMillis() / 86_400_000,
     text: value.time.toFormat(
       `${language === 'uk' ? 'dd.MM.yyyy' : 'd MMM yyyy'}${value.isDay ? '' : ' HH:mm'}`,
     ),

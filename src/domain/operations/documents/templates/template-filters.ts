@@ -27,6 +27,13 @@ const arithmetic = (work: (amount: Big, operand: Big) => Big): TemplateFilter =>
 const share = (amount: Big, percent: Big): Big =>
   amount.times(percent).div(100).round(2, Big.roundHalfUp);
 
+/** People write Excel's `dd.mm.yyyy` or `DD.MM.YYYY`, where Luxon would read minutes and whole dates. */
+function luxonFormat(typed: string): string {
+  return typed.replace(/'[^']*'|[DY]+|[Hh]+:mm|m+/g, (token) =>
+    token.startsWith('m') ? token.toUpperCase() : /^[DY]/.test(token) ? token.toLowerCase() : token,
+  );
+}
+
 export const TEMPLATE_FILTERS = new Map<string, TemplateFilter>(
   Object.entries<TemplateFilter>({
     times: arithmetic((amount, by) => amount.times(by)),
@@ -64,7 +71,7 @@ export const TEMPLATE_FILTERS = new Map<string, TemplateFilter>(
         value?.kind === 'time'
           ? asText(
               args.length > 0
-                ? value.time.toFormat(args.join(':'))
+                ? value.time.toFormat(luxonFormat(args.join(':')))
                 : fillingOf({ ...value, isDay: true }, language).text,
             )
           : undefined,

@@ -17,9 +17,21 @@ export async function modelOfBackup(backup: Backup): Promise<SchemaModel | undef
     const verdicts = await Promise.all(items.map((item) => isVisible(nameOf(item))));
     return items.filter((_item, at) => verdicts[at]);
   }
+  async function shown<Field extends { name: string }>(
+    entity: string,
+    fields: Field[],
+  ): Promise<Field[]> {
+    const hidden = await Promise.all(
+      fields.map(({ name }) => backup.lists.fields.hides(entity, name)),
+    );
+    return fields.filter((_field, at) => !hidden[at]);
+  }
   const entities = (await visible(model.entities, ({ name }) => name)).map(async (entity) => ({
     ...entity,
-    customFields: await visible(entity.customFields, () => valuesTableOf(entity.name)),
+    fields: await shown(entity.name, entity.fields),
+    customFields: await visible(await shown(entity.name, entity.customFields), () =>
+      valuesTableOf(entity.name),
+    ),
   }));
   const forms = (await isVisible(FORMS)) ? model.forms : undefined;
   return {

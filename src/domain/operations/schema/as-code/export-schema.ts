@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import type { Json } from '../../../base/json.js';
 import { entityNames, localPath, overwrite } from '../../../core/call/argument-types.js';
+import type { ReadContext } from '../../../core/call/call-context.js';
 import { defineOperation } from '../../../core/call/define-operation.js';
 import { bytesOf } from '../../files/count-bytes.js';
+import { deliverFile } from '../../files/deliver-file.js';
+import { extensionOf } from '../../tables/file-formats.js';
+import { mimeTypeOf } from '../../tables/table-output.js';
 import { leftOutOf } from './left-out.js';
 import { toMermaid } from './mermaid.js';
 import { schemaFileOf } from './model-file.js';
@@ -10,8 +14,23 @@ import { assertAllNamed, type SchemaModel } from './model.js';
 import { readModel } from './read-model.js';
 import { readTypes } from './typescript.js';
 
-async function textOf(model: SchemaModel, format: string): Promise<string> {
+const FORMATS = ['json', 'yaml', 'mermaid', 'typescript', 'markdown', 'xlsx'] as const;
+type Format = (typeof FORMATS)[number];
+
+/** The first is the usual one. */
+const ENDINGS: Record<Format, string[]> = {
+  json: ['json'],
+  yaml: ['yaml', 'yml'],
+  mermaid: ['mmd', 'mermaid'],
+  typescript: ['ts', 'mts', 'cts'],
+  markdown: ['md'],
+  xlsx: ['xlsx'],
+};
+
+async function textOf(context: ReadContext, model: SchemaModel, format: Format): Promise<string> {
   if (format === 'mermaid') return toMermaid(model);
+  if (format === 'markdown')
+    return (await import('./dictionary.js')).dictionaryText(context, model);
   return format === 'yaml'
     ? (await import('./model-text.js')).toYaml(schemaFileOf(model))
     : `${JSON.stringify(schemaFileOf(model), undefined, 2)}\n`;
@@ -20,7 +39,8 @@ async function textOf(model: SchemaModel, format: string): Promise<string> {
 export const exportSchema = defineOperation({
   name: 'export_schema',
   summary:
-    'Export what the tenant built (entities, fields, enums, custom fields, forms, menus, automations) as a stable file with no ids, a Mermaid diagram or TypeScript types.',
+    'Export what the tenant built (entities, fields, enums, custom fields, forms, menus, automations) as a stable file with no ids, a Mermaid diagram, TypeScript types, or a data dictionary in Markdown or a workbook.',
+  keywords: 'data dictionary documentation of fields словник даних опис структури полів',
   toolset: 'schema',
   effect: 'read',
   changesMachine: true,
@@ -28,41 +48,42 @@ export const exportSchema = defineOperation({
   input: {
     entity_names: entityNames,
     output_path: localPath.optional(),
-    format: z.enum(['json', 'yaml', 'mermaid', 'typescript']).optional().meta({
+    format: z.enum(FORMATS).optional().meta({
       description: 'By default from output_path, else json',
       sharedDescription: 'json by default',
     }),
     overwrite,
   },
   async run({ entity_names: names, output_path: path, ...args }, context): Promise<Json> {
-    if (args.format ? args.format === 'typescript' : /\.[cm]?ts$/i.test(path ?? '')) {
-      const { text, entities } = await readTypes(context, names);
-      if (path === undefined) return text;
-      const to = { path, name: 'schema.ts', overwrite: args.overwrite };
-      return { ...(await context.disk.save(to, bytesOf(text))), entities };
-    }
     const format =
       args.format ??
-      (/\.ya?ml$/i.test(path ?? '')
-        ? 'yaml'
-        : /\.(mmd|mermaid)$/i.test(path ?? '')
-          ? 'mermaid'
-          : 'json');
+      FORMATS.find((one) => ENDINGS[one].includes(extensionOf(path ?? '') ?? '')) ??
+      'json';
+    const to = { path, name: `schema.${ENDINGS[format][0] ?? ''}`, overwrite: args.overwrite };
+    if (format === 'typescript') {
+      const { text, entities } = await readTypes(context, names);
+      return path === undefined
+        ? text
+        : { ...(await context.disk.save(to, bytesOf(text))), entities };
+    }
     const model = await readModel(context, names);
-    assertAllNamed(
-      names,
-      model.entities.map(({ name }) => name),
-    );
+    const entities = model.entities.map(({ name }) => name);
+    assertAllNamed(names, entities);
+    if (format === 'xlsx') {
+      const bytes = (await import('./dictionary.js')).dictionaryWorkbook(context, model);
+      const delivery = {
+        bytes,
+        mimeType: mimeTypeOf({ format, delimiter: '' }),
+        ifTooLarge: 'Name fewer entities.',
+      };
+      return { ...(await deliverFile(context, to, delivery)), entities: entities.length };
+    }
     if (names && ['json', 'yaml'].includes(format)) model.leftOut = await leftOutOf(context, model);
-    if (path === undefined) return format === 'json' ? schemaFileOf(model) : textOf(model, format);
-    const to = {
-      path,
-      name: `schema.${format === 'mermaid' ? 'mmd' : format}`,
-      overwrite: args.overwrite,
-    };
+    if (path === undefined)
+      return format === 'json' ? schemaFileOf(model) : textOf(context, model, format);
     return {
-      ...(await context.disk.save(to, bytesOf(await textOf(model, format)))),
-      entities: model.entities.length,
+      ...(await context.disk.save(to, bytesOf(await textOf(context, model, format)))),
+      entities: entities.length,
     };
   },
 });
