@@ -23,8 +23,8 @@ function show(value) {
   return /^\d{4}-\d\d-\d\dT/.test(value) ? kyivTime.format(new Date(value)) : String(value);
 }
 
-function taskLine({ id, title, deadline, assignedTo, priority }) {
-  return `#${id} ${title} · due ${show(deadline)} · ${show(assignedTo)} · ${show(priority)}`;
+function taskLine({ id, title, stage, deadline, assignedTo, priority }) {
+  return `#${id} ${title} · ${show(stage)} · due ${show(deadline)} · ${show(assignedTo)} · ${show(priority)}`;
 }
 
 function previewLines({ target, current, proposed_changes: proposed }) {
@@ -40,17 +40,23 @@ async function walkThrough(client) {
     console.log(`\n${(number += 1)}. ${heading}\n   > ${tool} ${JSON.stringify(args)}`);
     const { isError, content } = await client.callTool({ name: tool, arguments: args });
     if (isError) throw new Error(content[0].text);
-    const value = tool === 'suppa_read_page' ? content[0].text : JSON.parse(content[0].text);
+    const value = tool === 'suppa_read_file' ? content[0].text : JSON.parse(content[0].text);
     const notes = content.slice(1).map(({ text }) => `Note: ${text}`);
     for (const line of [describe(value), notes].flat()) console.log(`   ${line}`);
     return value;
   }
 
-  await step('Find my overdue tasks', 'suppa_search_tasks', { my: true, overdue: true }, (tasks) =>
-    tasks.map(taskLine),
+  const unlisted = (heading, runner, tool, args, describe) =>
+    step(heading, runner, { tool, arguments_json: JSON.stringify(args) }, describe);
+
+  const sql =
+    "select c.name, count(*) deals, sum(amount) won from Deals join Companies c on c.id = company where stage = 'won' group by 1 order by 3 desc limit 3";
+  await step('Ask a question in SQL', 'suppa_query', { sql }, (rows) =>
+    rows.map(({ name, deals, won }) => `${name}: ${deals} deals for ${won}`),
   );
   const draft = {
     title: 'Підготувати звіт',
+    project: 'Website',
     assignee: 'me',
     deadline: 'tomorrow',
     priority: 'low',
@@ -59,51 +65,47 @@ async function walkThrough(client) {
 
   const change = { task_id: id, assignee: 'Taras', priority: 'high' };
   const { preview_id } = await step('Preview a change', 'suppa_update_task', change, previewLines);
-  await step('Apply it', 'suppa_update_task', { ...change, confirm: true, preview_id }, taskLine);
-
-  const comment = { task_id: id, content: 'Чекаю до завтра' };
+  const consent = { ...change, confirm: true, preview_id };
+  await step('Apply it', 'suppa_update_task', consent, taskLine);
+  await step('Apply it again, by mistake', 'suppa_update_task', consent, () => []);
   await step(
-    'Comment on it',
-    'suppa_add_comment',
-    comment,
-    ({ user, content }) => `${show(user)}: ${content}`,
+    'Undo it',
+    'suppa_undo',
+    { confirm: true },
+    ({ reverted }) => `${reverted} task is as it was`,
   );
 
-  const page = {
-    doc_id: 1,
-    title: 'Звіт',
-    markdown: '## План\n\n- Зібрати цифри\n  - Продажі\n- Надіслати',
-  };
-  const made = await step(
-    'Write a page',
-    'suppa_create_page',
-    page,
-    ({ id, blocks }) => `Page ${id} has ${blocks} blocks`,
-  );
-  await step('Read the page', 'suppa_read_page', { page_id: made.id }, (text) =>
+  await step('Read an attachment', 'suppa_read_file', { file_id: 4 }, (text) =>
     text.trim().split('\n'),
   );
 
-  await step(
-    'Look for a tool that is not listed',
-    'suppa_find_tools',
-    { query: 'видалити задачу' },
-    ([{ name, run_with }]) => `${name}, to be run with ${run_with}`,
-  );
-  const deletion = { task_id: id, confirm: true };
-  await step(
-    'Delete the task, with that tool',
+  await unlisted(
+    'Back up the deals',
     'suppa_write',
-    { tool: 'delete_task', arguments_json: JSON.stringify(deletion) },
-    (task) => `#${task.id} is deleted`,
+    'create_backup',
+    { entity_names: 'Deals' },
+    ({ rows }) => `${rows} rows are saved`,
   );
+  const damage = {
+    entity_name: 'Deals',
+    record_ids: '1,2,3',
+    fields_json: '{"amount":0}',
+    confirm: true,
+  };
   await step(
-    'Undo that',
-    'suppa_undo',
-    { confirm: true },
-    ({ restored }) => `${restored} restored`,
+    'Spoil three of them',
+    'suppa_update_records',
+    damage,
+    ({ updated }) => `${updated} amounts are 0`,
   );
-  await step('Read it again', 'suppa_get_task', { task_id: id }, taskLine);
+  await unlisted(
+    'Restore the backup',
+    'suppa_write',
+    'restore_backup',
+    { backup: 'latest', confirm: true },
+    ({ entities }) =>
+      entities.map(({ entity, updated }) => `${updated} of ${entity} have their values back`),
+  );
 }
 
 // Its own home, so that the demo's changes stay out of the user's journal and audit log.

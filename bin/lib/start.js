@@ -35,12 +35,14 @@ export async function loadProgram(name) {
 }
 
 /**
- * V8 lets the heap grow fourfold between collections, which is most of a long job's memory.
- * The flag is set late, since code caches made without it are then refused.
+ * V8 lets the old heap grow fourfold between collections, and on Node 24 the young one to 134 MB,
+ * which is most of a long job's memory. The flags are set late, since code caches made without them are then refused.
  */
 export function limitHeapGrowth() {
   const limit = () =>
-    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
+    process
+      .getBuiltinModule('node:v8')
+      .setFlagsFromString('--heap-growing-percent=50 --semi-space-growth-factor=1');
   setTimeout(limit, LONG_JOB_MS).unref();
 }
 

@@ -84,7 +84,7 @@ function lazyDocuments(): Documents {
     read: async (...given) => (await documents()).read(...given),
     shrink: async (...given) => (await documents()).shrink(...given),
     scansOf: async (...given) => (await documents()).scansOf(...given),
-    placeholdersOf: async (...given) => (await documents()).placeholdersOf(...given),
+    examine: async (...given) => (await documents()).examine(...given),
     fill: async (...given) => (await documents()).fill(...given),
   };
 }

@@ -100,6 +100,20 @@ test('what was kept before the setting shows nothing of it', async () => {
   expect((await agent.fails('undo')).code).toBe('refused_by_policy');
 });
 
+test('neither a rename since a backup nor the copy that a conversion leaves shows it', async () => {
+  const CITY = { entity_name: 'Companies', field_name: 'city', confirm: true };
+  await setValues(tenant, 'Companies', 1, { city: SECRET });
+  const { id: backup } = await tenant.ok('create_backup', { entity_names: 'Companies' });
+  await tenant.applied('update_field', { ...CITY, new_name: 'town' });
+  await tenant.applied('convert_field', { ...CITY, field_name: 'town', field_type: 'enum' });
+  const agent = await hiding('Companies.town,Companies.email');
+  for (const args of [{}, { backup }])
+    expect(
+      JSON.stringify(await agent.ok('query', { sql: 'select * from Companies', ...args })),
+    ).not.toContain(SECRET);
+  expect((await agent.fails('undo')).code).toBe('refused_by_policy');
+});
+
 describe('a hidden field that is', () => {
   test('a title does not show through a relation', async () => {
     const agent = await hiding('companies.NAME');

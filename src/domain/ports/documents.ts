@@ -21,6 +21,8 @@ export type Placeholder = {
   needsList?: boolean;
 };
 
+export type TemplateFacts = { placeholders: Placeholder[]; isUkrainian: boolean };
+
 /** A cell that holds only this placeholder gets the `number`, or with a date's format the `days` since 1970. */
 export type Filling = { text: string; number?: number | undefined; days?: number };
 
@@ -45,7 +47,7 @@ export interface Documents {
     pages: number[],
     signal: AbortSignal | undefined,
   ): Promise<(Uint8Array | undefined)[]>;
-  placeholdersOf(template: NamedBytes, signal: AbortSignal | undefined): Promise<Placeholder[]>;
+  examine(template: NamedBytes, signal: AbortSignal | undefined): Promise<TemplateFacts>;
   fill(
     template: NamedBytes,
     scopes: TemplateScope[],

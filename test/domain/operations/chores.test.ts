@@ -99,6 +99,17 @@ describe('hand_over', () => {
     expect(await counts()).toEqual(before);
   });
 
+  test('takes ids, and leaves a closed deal and the fields that are not named', async () => {
+    await setValues(tenant, 'Deals', 1, { owner: { id: 2 }, closedAt: '2027-01-01T10:00:00Z' });
+    const { handed_over } = await tenant.applied('hand_over', {
+      from: '2',
+      to: '3',
+      fields: 'assignedTo,owner',
+      confirm: true,
+    });
+    expect(handed_over).toEqual([{ entity: 'Tasks', field: 'assignedTo', count: 5 }]);
+  });
+
   test('finds a person whose account is deleted already', async () => {
     await remove(tenant, 'Users', 2);
     const { handed_over } = await tenant.applied('hand_over', {
@@ -183,6 +194,32 @@ describe('convert_field', () => {
       ['cityOld', 'text', undefined],
       ['city', 'enum', true],
     ]);
+  });
+
+  test("never writes over a field of somebody's own that has one of its names", async () => {
+    await typed('01.02.2027');
+    for (const [field_name, field_type] of [
+      ['cityAsDate', 'date'],
+      ['cityOld', 'text'],
+    ])
+      await tenant.ok('add_field', { ...CITY, field_name, field_type });
+    await setValues(tenant, 'Companies', 1, { cityAsDate: '2001-01-01', cityOld: 'Ours' });
+    await convert({ field_type: 'date' });
+    expect(
+      await tenant.row('Companies', 1, { city: true, cityAsDate: true, cityOld: true }),
+    ).toMatchObject({ city: '2027-02-01', cityAsDate: '2001-01-01', cityOld: 'Ours' });
+    expect((await tenant.ok('undo')).warnings.join()).toContain(
+      'entered since stays in cityAsDate2',
+    );
+  });
+
+  test('an enum that comes back from text has its own values again', async () => {
+    const STAGE = { entity_name: 'Deals', field_name: 'stage' };
+    const stages = () => tenant.rows('Deals', { stage: { id: true } });
+    const before = await stages();
+    await convert({ ...STAGE, field_type: 'text' });
+    await convert({ ...STAGE, field_type: 'enum' });
+    expect(await stages()).toEqual(before);
   });
 
   test('names the forms and automations that use the field', async () => {
@@ -273,7 +310,7 @@ test('an update appends to rich text', async () => {
 test('edit_page replaces every occurrence if it is told to', async () => {
   await tenant.applied('write_page', {
     page_id: 1,
-    markdown: 'Acme and Acme\n\n- Acme',
+    markdown: 'Acme and [Acme](https://example.com/Acme)\n\n- Acme',
     confirm: true,
   });
   await tenant.applied('edit_page', {
@@ -283,9 +320,12 @@ test('edit_page replaces every occurrence if it is told to', async () => {
     replace_all: true,
     confirm: true,
   });
-  expect((await tenant.ok('read_page', { page_id: 1 })).match(/Acme|Beta/g)).toEqual(
-    Array(3).fill('Beta'),
-  );
+  expect((await tenant.ok('read_page', { page_id: 1 })).match(/Acme|Beta/g)).toEqual([
+    'Beta',
+    'Beta',
+    'Acme',
+    'Beta',
+  ]);
 });
 
 test('my_work has my unticked items and my records', async () => {

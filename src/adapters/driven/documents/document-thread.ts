@@ -77,7 +77,7 @@ export function documentThreads(limits = DOCUMENT_LIMITS): Documents {
     read: (file, format, signal) => run('read', { file, format }, signal),
     shrink: (file, signal) => run('shrink', { file }, signal),
     scansOf: (file, pages, signal) => run('scans', { file, pages }, signal),
-    placeholdersOf: (file, signal) => run('placeholders', { file }, signal),
+    examine: (file, signal) => run('examine', { file }, signal),
     fill: (file, scopes, signal) => run('fill', { file, scopes }, signal),
   };
 }

@@ -1,12 +1,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import * as z from 'zod';
 import { messageOf } from '../../../domain/base/errors.js';
+import { decodeText } from '../../../domain/base/text/decode.js';
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
   DocumentFormat,
   DocumentText,
   NamedBytes,
-  Placeholder,
+  TemplateFacts,
   TemplateScope,
 } from '../../../domain/ports/documents.js';
 import { OfficeFile } from './office-file.js';
@@ -16,7 +17,7 @@ export interface Tasks {
   read: { file: NamedBytes; format: DocumentFormat };
   shrink: { file: NamedBytes };
   scans: { file: NamedBytes; pages: number[] };
-  placeholders: { file: NamedBytes };
+  examine: { file: NamedBytes };
   fill: { file: NamedBytes; scopes: TemplateScope[] };
 }
 
@@ -24,7 +25,7 @@ export interface Results {
   read: DocumentText;
   shrink: Uint8Array;
   scans: (Uint8Array | undefined)[];
-  placeholders: Placeholder[];
+  examine: TemplateFacts;
   fill: Uint8Array[];
 }
 
@@ -52,7 +53,15 @@ const TASKS: { [Name in Task]: (given: Tasks[Name]) => Promise<Results[Name]> } 
   },
   shrink: async ({ file }) => (await import('./pictures.js')).shrinkPicture(file.bytes),
   scans: async ({ file, pages }) => (await import('./read-pdf.js')).scansOf(file.bytes, pages),
-  placeholders: async ({ file }) => (await templateIn(file.bytes)).placeholders,
+  async examine({ file: { bytes } }) {
+    const texts = Object.entries(new OfficeFile(bytes).parts).filter(([part]) =>
+      /document\.xml$|sharedStrings|worksheets\/[^/]+$/.test(part),
+    );
+    const isUkrainian = texts.some(([part, xml]) =>
+      /[іїєґ]|&#11(08|10|11);/.test(decodeText(xml, part)),
+    );
+    return { placeholders: (await templateIn(bytes)).placeholders, isUkrainian };
+  },
   fill: async ({ file, scopes }) => scopes.map((await templateIn(file.bytes)).fill),
 };
 

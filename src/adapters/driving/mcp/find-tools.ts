@@ -34,18 +34,14 @@ function wordsFor({ tool, keywords = '' }: ListedTool): string {
   return [...words.flat(), keywords].join(' ');
 }
 
-function named(tools: ListedTool[], name: string): ListedTool {
+function named(tools: ListedTool[], name: string): ListedTool | string {
   const found = tools.find(({ tool }) => operationOf(tool.name) === operationOf(name));
   if (found) return found;
   const hint = nearestHint(
     operationOf(name),
     tools.map(({ tool }) => operationOf(tool.name)),
   );
-  throw new SuppaError(
-    'unknown_operation',
-    `There is no tool ${quote(name)} here.${hint}`,
-    'Give query instead.',
-  );
+  return `There is no tool ${quote(name)} here.${hint}`;
 }
 
 function namesByToolset(tools: ListedTool[]): JsonObject {
@@ -71,6 +67,10 @@ export function findTools(
   ];
   if (query === undefined && names.length === 0)
     return { value: namesByToolset(tools), notices: [], notes: [], complete: true };
+  const asked = names.map((name) => named(tools, name));
+  const unknown = asked.filter((one) => typeof one === 'string');
+  if (query === undefined && unknown.length === asked.length)
+    throw new SuppaError('unknown_operation', unknown.join(' '), 'Give query instead.');
   const items = tools.map((listed) => ({
     listed,
     title: wordsFor(listed),
@@ -78,7 +78,7 @@ export function findTools(
   }));
   const ranked = rank(meaningOf(query ?? ''), items).map(({ listed }) => listed);
   const found = [
-    ...new Set([...names.map((name) => named(tools, name)), ...ranked.slice(0, MOST_FOUND)]),
+    ...new Set([...asked.filter((one) => typeof one !== 'string'), ...ranked.slice(0, MOST_FOUND)]),
   ];
   const next = ranked
     .slice(MOST_FOUND, MOST_FOUND + MOST_NEAR)
@@ -96,8 +96,8 @@ export function findTools(
       description: tool.description,
       inputSchema: jsonValue.parse(tool.inputSchema),
     })),
-    notices: notes.map((text) => forAgent('hint', text)),
-    notes,
+    notices: [...unknown, ...notes].map((text) => forAgent('hint', text)),
+    notes: [...unknown, ...notes],
     complete: true,
   };
 }

@@ -17,7 +17,8 @@ const USE = `Use
 - For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.
 - For joins, rankings, ratios and reconciling with a file use suppa_query.
 - For files of rows use suppa_import_records and suppa_export_records.
-- Pages are Markdown: suppa_search_docs, suppa_read_page, suppa_write_page.
+- Pages are Markdown: suppa_read_page, suppa_edit_page, suppa_write_page.
+- One call each: suppa_hand_over, suppa_copy_task, suppa_convert_field, suppa_check_tenant, suppa_create_backup.
 - After editing *.entity.ts or *.seed.ts, run suppa_validate_entity_code.
 - A second text block holds notes, such as the next offset. An error's "next" says how to mend it.
 - A value like <4231 chars — …> is a marker, not the stored text. Never write it back.`;

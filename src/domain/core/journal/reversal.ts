@@ -8,7 +8,7 @@ import type { Applied, Change } from './change.js';
 import type { Rows } from './hierarchy.js';
 import { laterUses, type Use } from './later-uses.js';
 import { mergedMoves, type Moves } from './revert-order.js';
-import { reshapingWarnings, revertSchema, type Reshaping } from './revert-schema.js';
+import { reshapingWarnings, revertSchema, swapWarnings, type Reshaping } from './revert-schema.js';
 import { revertValues, type Conflict, type Reversion } from './revert-values.js';
 import { isSchemaImage } from './schema-images.js';
 import { movesTask, type Closing } from './task-closings.js';
@@ -187,6 +187,7 @@ export async function reversalOf(context: PlanContext, change: Change): Promise<
     conflicts: [...all('conflicts'), ...left],
     doubts: doubtsAbout(change),
     warnings: [
+      ...swapWarnings(reshape),
       ...reshape.flatMap(reshapingWarnings),
       ...(context.isPreviewed ? usedWarnings(used) : []),
     ],

@@ -1,9 +1,10 @@
 import { stringify } from 'safe-stable-stringify';
 import type { Json, JsonObject } from '../../base/json.js';
-import type { Remark } from '../../base/notices.js';
+import { forPerson, type Remark } from '../../base/notices.js';
 import type { EntityChanges, SchemaWrite } from '../../ports/builder-api.js';
 import type { EntitySchema, FieldDefinition, Title } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
+import { refusal } from '../settings/policy.js';
 import { hidingWarnings } from '../write/fields/builder-checks.js';
 import { fieldDifferences, riskWarnings, titleDiffers } from '../write/fields/field-differences.js';
 import { canonical } from '../write/fields/field-types.js';
@@ -119,6 +120,9 @@ export async function revertSchema(
   let schema: EntitySchema | undefined;
   for (const image of images.toReversed()) {
     const now: EntitySchema = schema ?? (await context.schemas.of(image.entity, { fresh: true }));
+    for (const { name } of image.kind === 'field' ? [image.before, image.after] : [])
+      if (await context.schemas.hides(image.entity, name))
+        throw refusal(`SUPPA_DENIED_FIELDS hides ${image.entity}.${name}.`);
     const leave: Leave = (setting, reason) => {
       const field = image.kind === 'field' ? `${image.after.name}.${setting}` : setting;
       all.conflicts.push({ entity: image.entity, id: now.id, field, reason });
@@ -139,6 +143,24 @@ function afterReshaping(schema: EntitySchema, one: Reshaping): EntitySchema {
     field.name === one.from.name ? { ...field, name: one.to.name, definition: one.to } : field,
   );
   return { ...schema, fields };
+}
+
+/** Values go with their field, and not with the name that it hands to another. */
+export function swapWarnings(all: Reshaping[]): Remark[] {
+  const renames = all.flatMap((one) =>
+    one.action === 'update field' && one.from.name !== one.to.name
+      ? [[one.from.name, one.to.name] as const]
+      : [],
+  );
+  return renames
+    .filter(([from]) => renames.some(([, to]) => to === from))
+    .map(([from, to]) =>
+      forPerson(
+        'loss',
+        `${from} gets back the values that it had before that change. Whatever was entered since stays in ${to}.`,
+        `Поле ${from} поверне значення, які мало до тієї зміни. Усе введене пізніше залишиться в ${to}.`,
+      ),
+    );
 }
 
 /** What the same write would be warned of if it were no undo. */

@@ -14,6 +14,9 @@ const NEVER_HIDDEN = ['id', 'createdAt', 'updatedAt', 'deletedAt', ENVELOPE];
 /** The platform keeps a task's description twice. */
 const DESCRIPTIONS = ['htmlDescription', 'plainDescription'];
 
+/** `convert_field` leaves a field's values in another, such as `payOld` or `payAsNumeric`. */
+const CONVERSION_COPY = /(Old\d*|As[A-Z]\w*)$/;
+
 /** The fields that SUPPA_DENIED_FIELDS hides. */
 export class HiddenFields {
   private checked: Promise<void> | undefined;
@@ -37,7 +40,9 @@ export class HiddenFields {
     if (!this.hidesAny) return false;
     const [own, bare] = [this.deniedIn(entity), name.replace(`${ENVELOPE}.`, '')];
     const names =
-      isSameName(entity, 'Tasks') && DESCRIPTIONS.includes(bare) ? DESCRIPTIONS : [bare];
+      isSameName(entity, 'Tasks') && DESCRIPTIONS.includes(bare)
+        ? DESCRIPTIONS
+        : [bare, bare.replace(CONVERSION_COPY, '')];
     return names.some((one) => includesName(own, one)) || this.isFarSideOfHidden(entity, name);
   }
 
@@ -113,7 +118,8 @@ export class HiddenFields {
             ...(await describedCustomSlots(this.schemas, entity)),
           ];
     const slot = slots.find(({ field }) => isSameName(field.name, named.field));
-    if (entity !== undefined && slot && !NEVER_HIDDEN.includes(slot.name)) return { entity, slot };
+    if (entity !== undefined && slot && !NEVER_HIDDEN.includes(slot.name) && !isFarSide(slot.field))
+      return { entity, slot };
     const hint =
       entity === undefined
         ? nearestHint(named.entity, entities)
@@ -123,7 +129,7 @@ export class HiddenFields {
           );
     throw new SuppaError(
       'invalid_setting',
-      `SUPPA_DENIED_FIELDS names ${named.entity}.${named.field}, which ${slot ? 'cannot be hidden.' : `this tenant does not have.${hint}`}`,
+      `SUPPA_DENIED_FIELDS names ${named.entity}.${named.field}, which ${slot ? `cannot be hidden.${isFarSide(slot.field) ? ' It lists other records: hide those with SUPPA_DENIED_ENTITIES.' : ''}` : `this tenant does not have.${hint}`}`,
       'Whoever configures this installation must correct it. Nothing is read or written until then.',
     );
   }

@@ -217,6 +217,6 @@ export async function findByName(
     (await hiddenFromKey(context, kind.entity)) ??
       (cut
         ? `${kind.entity} is too large to try other spellings. Spell it as it is stored, or give the id.`
-        : 'Correct the name, or give the id.'),
+        : `Correct the name, or give the id.${kind.entity === 'Tags' ? ' create_record on Tags makes a new tag.' : ''}`),
   );
 }

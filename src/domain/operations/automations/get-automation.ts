@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import type { AutomationSummary, GraphEdge, GraphNode } from '../../ports/automations.js';
+import type { AutomationSummary, Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import { draftOf, isSameGraph, readAutomation } from './stored-automation.js';
 
 export type AutomationNode = GraphNode & { name?: string | null; position?: Json };
@@ -12,6 +12,8 @@ export type AutomationDetails = AutomationSummary & {
   nodes: AutomationNode[];
   edges: GraphEdge[];
   settings?: Json | undefined;
+  /** The version that runs, where it differs. */
+  running?: Graph | undefined;
 };
 
 export const getAutomation = defineOperation({
@@ -25,10 +27,13 @@ export const getAutomation = defineOperation({
   async run({ automation_id }, context): Promise<AutomationDetails> {
     const automation = await readAutomation(context, automation_id);
     const draft = draftOf(automation);
+    const { summary, published } = automation;
+    const differs = !isSameGraph(published, draft);
     return {
-      ...automation.summary,
-      unpublished_changes: !isSameGraph(automation.published, draft),
+      ...summary,
+      unpublished_changes: differs,
       ...draft,
+      ...(differs && summary.active && { running: published }),
     };
   },
 });

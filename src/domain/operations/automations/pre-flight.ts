@@ -138,6 +138,13 @@ export async function preFlight(
     await faultsOf(context, graph),
     old.nodes.length > 0 ? await faultsOf(context, old) : [],
   ];
+  if (JSON.stringify(graph.nodes).includes('={{') && !JSON.stringify(old.nodes).includes('={{'))
+    context.note(
+      forAgent(
+        'assumed',
+        "An expression cannot be checked here: the vendor's sources do not give their language. Try the automation in Suppa before you rely on it.",
+      ),
+    );
   const kept = found.filter((fault) => known.includes(fault));
   if (kept.length > 0)
     context.note(

@@ -30,7 +30,7 @@ async function assertSpeltOut(
     if (isTime(field) && item !== null && !isIso)
       throw invalidArgument(
         `${field.name} is ${quote(item)}, which the tenant does not read as a time.`,
-        'Give an ISO time, or an expression.',
+        "Give an ISO time, or an expression in ={{ }}, whose language only Suppa's own editor shows.",
       );
     if (targetOf(field) === undefined || isEnum(field) || item === null || idOf(item) !== undefined)
       continue;

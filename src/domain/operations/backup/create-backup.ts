@@ -8,7 +8,8 @@ export const createBackup = defineOperation({
   name: 'create_backup',
   summary:
     'Back up the tenant, or some entities, on this machine: schema, records, comments, pages and files.',
-  keywords: 'snapshot dump archive save everything резервна копія бекап знімок зберегти все',
+  keywords:
+    'full whole complete backup attachments snapshot dump archive save everything резервна копія бекап знімок зберегти все',
   toolset: 'backup',
   effect: 'read',
   changesMachine: true,

@@ -1,11 +1,11 @@
 import { hasCode, invalidArgument, unlessRefused } from '../../base/errors.js';
 import { textAt } from '../../base/json.js';
-import { forPerson, type Remark } from '../../base/notices.js';
+import { forAgent, forPerson, type Remark } from '../../base/notices.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { PlanContext, ReadContext } from '../../core/call/call-context.js';
 import type { Plan } from '../../core/call/plan.js';
-import { readRows, type RowQuery } from '../../core/read/read-rows.js';
+import { getRow, readRows, type RowQuery } from '../../core/read/read-rows.js';
 import {
   findReferences,
   pointingAt,
@@ -24,6 +24,7 @@ export interface HandOver {
   from: string;
   to: string;
   entity_names?: string[] | undefined;
+  fields?: string[] | undefined;
   include_closed?: boolean | undefined;
 }
 
@@ -32,10 +33,17 @@ type HandedOver = { from: Row; to: Row; handed_over: Reference[]; left_alone: Re
 
 const SHARED = ['Docs', 'Pages'];
 
+function person(context: ReadContext, typed: string, what: string): Promise<Row> {
+  const id = /^#?(\d{1,15})$/.exec(typed.trim())?.[1];
+  return id === undefined
+    ? findUser(context, typed, what)
+    : getRow(context, 'Users', Number(id), { defaults: { fullName: true } });
+}
+
 /** The account of someone who has left may be deleted already. */
 async function leaver(context: ReadContext, typed: string): Promise<Row> {
   try {
-    return await findUser(context, typed, 'from');
+    return await person(context, typed, 'from');
   } catch (error) {
     const query: RowQuery = { defaults: { fullName: true }, deletedScope: 'deleted' };
     const deleted = hasCode(error, 'not_found')
@@ -66,18 +74,20 @@ async function dutyFilters(
   if (!isWork || isHistory(slot) || entity.endsWith('Comments')) return undefined;
   if (includesClosed) return [];
   if (entity === checklists?.entity) return [where(`${checklists.toTask}.closedAt`, 'is null')];
-  return entity === 'Tasks' ? [IS_UNCLOSED] : [];
+  if (entity === 'Tasks') return [IS_UNCLOSED];
+  const { fields } = await context.schemas.of(entity);
+  return fields.some(({ name }) => name === 'closedAt') ? [where('closedAt', 'is null')] : [];
 }
 
 async function sharingWarnings(
   context: ReadContext,
   found: Referrer[],
-  person: number,
+  user: number,
 ): Promise<Remark[]> {
   const titles = new Set<string>();
   for (const one of found.filter(({ entity, slot }) => SHARED.includes(entity) && !isHistory(slot)))
     for (const row of await readRows(context, one.entity, {
-      filters: pointingAt(one, [person]),
+      filters: pointingAt(one, [user]),
       defaults: { title: true },
     }))
       titles.add(`${quote(inLanguage(row.title, context.language))} (${one.entity} ${row.id})`);
@@ -113,7 +123,7 @@ export async function planHandOver(
   context: PlanContext,
   args: HandOver,
 ): Promise<Plan<HandedOver>> {
-  const [from, to] = [await leaver(context, args.from), await findUser(context, args.to, 'to')];
+  const [from, to] = [await leaver(context, args.from), await person(context, args.to, 'to')];
   if (from.id === to.id)
     throw invalidArgument('from and to are the same person.', 'Name two people.');
   const named =
@@ -122,13 +132,19 @@ export async function planHandOver(
       args.entity_names.map(async (name) => (await context.schemas.of(name)).name),
     ));
   const references = await findReferences(context, 'Users', [from.id]);
+  const isAsked = ({ entity, slot }: Referrer): boolean =>
+    (named?.includes(entity) ?? true) && (args.fields?.includes(slot.field.name) ?? true);
+  const stranger = args.fields?.find(
+    (name) => !references.found.some(({ slot }) => slot.field.name === name),
+  );
+  if (stranger !== undefined)
+    context.note(forAgent('empty', `No field ${quote(stranger)} names this person.`));
   const duties: Duty[] = [];
   const left_alone: Reference[] = [];
   for (const one of references.found) {
-    const filters =
-      (named?.includes(one.entity) ?? true)
-        ? await dutyFilters(context, one, args.include_closed === true)
-        : undefined;
+    const filters = isAsked(one)
+      ? await dutyFilters(context, one, args.include_closed === true)
+      : undefined;
     const count = filters
       ? await context.records.count(one.entity, {
           filters: [...pointingAt(one, [from.id]), ...filters],

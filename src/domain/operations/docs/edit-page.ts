@@ -9,6 +9,9 @@ import { draftsOfMarkdown, MAX_MARKDOWN_CHARS } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
 import { pageTarget, readBlocks } from './page-content.js';
 
+/** Tags, the addresses of links, and the marks of lists, callouts and code. */
+const MARKUP = /(?<!\\)<[^<>\n]+>|\]\([^)\n]*\)|^[ >]*\d+\. |\[![A-Z]+\]|\[[ x]\]|^ *```.*|&\w+;/gm;
+
 function replaced(markdown: string, passage: string, replacement: string, all = false): string {
   const at = markdown.indexOf(passage);
   if (at < 0) {
@@ -25,7 +28,18 @@ function replaced(markdown: string, passage: string, replacement: string, all = 
       'Add the words around it to old_text and new_text, or give replace_all.',
     );
   }
-  return markdown.replaceAll(passage, () => replacement);
+  const marks = all
+    ? [...markdown.matchAll(MARKUP)].map(
+        ({ 0: text, index }) => [index, index + text.length] as const,
+      )
+    : [];
+  const isMarkup = (index: number): boolean =>
+    marks.some(([from, to]) => from <= index && index + passage.length <= to);
+  const edited = markdown.replaceAll(passage, (text, index: number) =>
+    isMarkup(index) ? text : replacement,
+  );
+  // A passage that is in no text, such as an address, is meant where it is.
+  return edited === markdown ? markdown.replaceAll(passage, () => replacement) : edited;
 }
 
 export const editPage = defineOperation({

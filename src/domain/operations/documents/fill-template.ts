@@ -8,7 +8,7 @@ import {
 
 export const fillTemplate = defineOperation({
   name: 'fill_template',
-  summary: `Make a Word or Excel document for each record from a template, and save it. ${TEMPLATE_SYNTAX}`,
+  summary: `Make a Word or Excel document for each record from a template. ${TEMPLATE_SYNTAX}`,
   keywords: TEMPLATE_KEYWORDS,
   toolset: 'files',
   effect: 'read',
@@ -20,7 +20,7 @@ export const fillTemplate = defineOperation({
   example: { template: 'invoice.docx', entity_name: 'Deals', record_ids: '1,2' },
   input: {
     ...templateInput,
-    output_path: localPath.optional().describe('A folder, a file or a .zip; Downloads by default'),
+    output_path: localPath.optional().describe('A folder, file or .zip'),
   },
   run: async (args, context) =>
     (await import('./templates/save-documents.js')).saveDocuments(context, args),

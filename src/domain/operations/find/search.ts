@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { idOf, valueAt, type Json } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
-import { wordsOf } from '../../base/text/names.js';
+import { holdsEveryWord, wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -36,6 +37,7 @@ type Hit = {
   kind: (typeof KINDS)[number];
   title: string;
   text: string;
+  doc?: Json | undefined;
   archived?: true | undefined;
 };
 
@@ -114,7 +116,19 @@ function pageFinder(context: ReadContext, query: string): (text: string) => Prom
   let passages: Promise<Passage[]> | undefined;
   return async (text) => {
     const { rank } = await import('../../base/text/ranking.js');
-    const found = rank(text, await (passages ??= pagePassages(context, query)));
+    const pages = await (passages ??= pagePassages(context, query));
+    // A doc has no text of its own, so its title finds its first page.
+    const docs = pages.filter(({ doc }) =>
+      holdsEveryWord(textsOf(valueAt(doc, 'title')).join(' '), text),
+    );
+    const found = [
+      ...new Set([
+        ...rank(text, pages),
+        ...docs.filter(
+          ({ doc }, at) => docs.findIndex((one) => idOf(one.doc) === idOf(doc)) === at,
+        ),
+      ]),
+    ];
     return found.map((page) => ({ ...page, entity: 'Pages', id: Number(page.id), kind: 'page' }));
   };
 }
@@ -209,11 +223,12 @@ export const search = defineOperation({
         forAgent('more_rows', `${hits.length - limit} weaker matches remain: raise limit.`),
       );
     return {
-      results: hits.slice(0, limit).map(({ entity, id, kind, title, text, archived }) => ({
+      results: hits.slice(0, limit).map(({ entity, id, kind, title, text, doc, archived }) => ({
         id: refOf(entity, id),
         title,
         url: linkTo(context, entity, id),
         kind,
+        doc,
         ...(archived && { archived }),
         snippet: snippet(query, text),
       })),

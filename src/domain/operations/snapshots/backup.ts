@@ -78,12 +78,10 @@ export class Backup implements Snapshot {
     const { folder, manifest } = stored;
     // That fails where the tenant lists, or a server's --tenant, keep the caller from it.
     const { tenant, schemas } = await context.elsewhere(manifest.tenant);
-    // A misspelt name would hide nothing in a backup either, and only the tenant can tell.
-    if (context.policy.deniedFields.length > 0) await schemas.of('Enums');
     await assertIntact(folder, PARTS.fields, manifest.parts[PARTS.fields]);
     const text = await textOfPart(folder, PARTS.fields);
     const fields = parsedPart(folder, PARTS.fields, text, fieldsShape);
-    return new Backup(context, stored, fields, { ...(await visibleBackup(context, fields)), tenant });
+    return new Backup(context, stored, fields, { ...(await visibleBackup(context, fields, schemas)), tenant });
   }
 
   get id(): string {

@@ -1,8 +1,11 @@
+import { unlessRefused } from '../../base/errors.js';
 import { isJsonObject, textAt, type Json } from '../../base/json.js';
 import type { CallContext } from '../../core/call/call-context.js';
 import { EntityLists, isShared } from '../../core/policy/entity-lists.js';
 import { hasOwnedRows } from '../../core/policy/owned-rows.js';
-import { rowOf, type Slot } from '../../core/read/slots.js';
+import { describedCustomSlots, rowOf, type Slot } from '../../core/read/slots.js';
+import type { Schemas } from '../../core/schemas/schemas.js';
+import type { FieldName, Policy } from '../../core/settings/policy.js';
 import { targetOf, valuesTableOf } from '../../platform/field-kinds.js';
 import type { RecordReader, Row } from '../../ports/records-api.js';
 import type { SavedFields } from './backup-format.js';
@@ -66,14 +69,29 @@ async function visibleShape(
   return { ...shape, slots, screen: lists.hidesAny ? screen : (row) => row };
 }
 
-/** Asks no tenant, so that a backup can be read while its tenant cannot. */
+/** A hidden field may have had another name, so in its entity whatever the tenant does not show today is hidden too. */
+async function deniedThen({ deniedFields }: Policy, shapes: EntityShape[], live: Schemas): Promise<FieldName[]> {
+  // That fails for a misspelt name, which would hide nothing in a backup either.
+  if (deniedFields.length > 0) await live.of('Enums');
+  const denied = [...deniedFields];
+  for (const { entity, slots } of shapes) {
+    if (!(await live.hides(entity))) continue;
+    const shown = [...((await unlessRefused(live.of(entity)))?.fields ?? []), ...((await unlessRefused(describedCustomSlots(live, entity))) ?? []).map(({ field }) => field)];
+    for (const { field } of slots)
+      if (!shown.some(({ id, name }) => (field.id === undefined ? name === field.name : id === field.id))) denied.push({ entity, field: field.name });
+  }
+  return denied;
+}
+
+/** Asks the tenant only about hidden fields, so that otherwise a backup can be read while its tenant cannot. */
 export async function visibleBackup(
   context: CallContext,
   fields: SavedFields,
+  live: Schemas,
 ): Promise<VisibleBackup> {
   const all = shapesOf(fields);
   const lists = new EntityLists(
-    context.policy,
+    { ...context.policy, deniedFields: await deniedThen(context.policy, all, live) },
     savedSchemas(context, all, fields.owners),
     NO_RECORDS,
   );

@@ -17,7 +17,10 @@ type Defaults = Pick<NewTask, 'project' | 'assignee'>;
 function readTask({ subtasks, ...given }: JsonObject, defaults: Defaults): NewTask {
   const task = checkArguments(
     z.object(newTaskArguments),
-    readArguments(given, argumentSpecs(createTask)),
+    readArguments(
+      given,
+      argumentSpecs(createTask).filter(({ name }) => name !== 'checklist'),
+    ),
   );
   const own = task.fields_json ?? {};
   const hasProject =

@@ -13,7 +13,9 @@ export const listStages = defineOperation({
   name: 'list_stages',
   summary:
     "List a workflow's stages in order. A status is active or inprogress (open), " +
-    'completed or cancelled (closed), or deferred.',
+    'completed or cancelled (closed), or deferred. ' +
+    'To add a stage, use create_record on StageWorkflows with name, workflow, status and order.',
+  keywords: 'add new stage column додати нову стадію етап',
   toolset: 'tasks',
   effect: 'read',
   example: { workflow_id: 1 },

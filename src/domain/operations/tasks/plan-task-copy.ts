@@ -1,6 +1,7 @@
 import { inRequests } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
 import { idOf, idsIn, isBlank, textAt, type JsonObject } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { onlyRow, type Plan, type Steps } from '../../core/call/plan.js';
 import { entitySlots } from '../../core/read/entity-slots.js';
@@ -162,6 +163,8 @@ export async function planTaskCopy(
     };
   }
 
+  if (await context.schemas.hides('Tasks'))
+    context.note(forAgent('left_out', 'The fields that SUPPA_DENIED_FIELDS hides are not copied.'));
   const draft = await draftOf(onlyRow(tasks));
   const parent = project === undefined ? idOf(root?.parent) : undefined;
   Object.assign(

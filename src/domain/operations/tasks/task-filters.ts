@@ -12,6 +12,7 @@ import { pickByName } from '../../core/read/find-by-name.js';
 import { STAGES } from '../../core/read/nameables.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
 import { readRows } from '../../core/read/read-rows.js';
+import { IS_UNCLOSED } from '../../core/read/responsible.js';
 import { CLOSED_STATUSES, isStage, OPEN_STATUSES, STAGE_FIELDS } from '../../core/read/stages.js';
 import { textsOf } from '../../core/read/titles.js';
 import { allOf, anyOf, filtersArgument, where, type Filter } from '../../platform/filters.js';
@@ -22,6 +23,7 @@ export const taskFilterArguments = {
   search: shortText.optional().describe('Full-text search'),
   my: flag('Assigned to me'),
   active: flag('Open: not completed, cancelled or deferred'),
+  unfinished: flag('Open or deferred'),
   closed: flag('Completed or cancelled'),
   unassigned: flag('With no assignee'),
   overdue: flag('Open and past its deadline'),
@@ -57,6 +59,7 @@ const IS_CLOSED: Filter = anyOf(
 export const OPPOSITE_OF_FLAG: Record<string, string> = {
   my: 'filters_json {"field":"assignedTo","comparator":"!=","value":"me"}',
   active: 'closed=true',
+  unfinished: 'closed=true',
   closed: 'active=true',
   unassigned: 'filters_json {"field":"assignedTo","comparator":"is not null"}',
   overdue: 'due_from',
@@ -170,6 +173,7 @@ export async function selectTasks(
     ...byId('workflow', args.workflow_id),
     ...byId('stage', args.stage_id),
     ...(args.active || args.overdue ? [IS_OPEN] : []),
+    ...(args.unfinished ? [IS_UNCLOSED] : []),
     ...(args.closed ? [IS_CLOSED] : []),
     ...(args.unassigned ? [{ ...where('assignedTo', 'is null'), meant: 'none' as const }] : []),
     ...stage,

@@ -30,7 +30,7 @@ export const TASK_DETAILS: Projection = {
   editors: PERSON,
   tags: { id: true, name: true },
   parent: { id: true, title: true },
-  children: { id: true, title: true },
+  children: { id: true, title: true, closedAt: true },
   attachments: { id: true, fileName: true },
   plannedStartDate: true,
   plannedEndDate: true,

@@ -44,7 +44,7 @@ const input = {
   task_ids: recordIds.optional(),
   where_json: jsonObject
     .optional()
-    .describe('Filters of search_tasks: {"assignee":"Anna","active":true}'),
+    .describe('Filters of search_tasks: {"assignee":"Anna","unfinished":true}'),
   assignee: assigneeArgument,
   project: projectArgument,
   stage: stageArgument,

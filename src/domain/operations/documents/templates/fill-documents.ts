@@ -1,6 +1,6 @@
 import { inBatches } from '../../../base/batches.js';
 import { atPlace, invalidArgument } from '../../../base/errors.js';
-import { idRanges, quote } from '../../../base/text/quote.js';
+import { clip, idRanges, quote } from '../../../base/text/quote.js';
 import type { FileContext } from '../../../core/call/call-context.js';
 import type { NamedBytes, Placeholder, TemplateScope } from '../../../ports/documents.js';
 import { documentSource } from '../document-source.js';
@@ -12,8 +12,14 @@ import { readShaped, RecordShape } from './record-shape.js';
 /** So that one thread stays well inside its time and its memory. */
 const AT_ONCE = 100;
 const MOST_MEGABYTES = 200;
+const NAME_TAG = /\{([^{}]+)\}/g;
 
-export type TemplateRequest = { template: string; entity_name: string; record_ids: number[] };
+export type TemplateRequest = {
+  template: string;
+  entity_name: string;
+  record_ids: number[];
+  file_name?: string | undefined;
+};
 
 export type Filled = {
   documents: (NamedBytes & { id: number })[];
@@ -88,17 +94,29 @@ async function templateNamed(context: FileContext, typed: string): Promise<Named
   throw invalidArgument(`${quote(file.name)} is no template.`, 'Save it as DOCX or XLSX.');
 }
 
+/** By its pattern, with the record's id where that leaves it empty or like an earlier one. */
+function nameOf(
+  pattern: string,
+  { values }: TemplateScope,
+  id: number,
+  taken: Set<string>,
+): string {
+  const filled = pattern.replace(NAME_TAG, (_all, tag: string) => values[tag.trim()]?.text ?? '');
+  const plain = clip(filled.replace(/[\\/:*?"<>|\p{Cc}]/gu, '_').trim(), 120);
+  const name =
+    plain === '' || taken.has(plain.toLowerCase()) ? `${plain}-${id}`.replace(/^-/, '') : plain;
+  taken.add(name.toLowerCase());
+  return name;
+}
+
 /** Every placeholder is checked before a record is read. */
-export async function fillDocuments(
-  context: FileContext,
-  request: TemplateRequest,
-): Promise<Filled> {
-  const { documents: engine, signal, language } = context;
+export async function fillDocuments(call: FileContext, request: TemplateRequest): Promise<Filled> {
+  const { documents: engine, signal } = call;
   const [template, ids] = [
-    await templateNamed(context, request.template),
+    await templateNamed(call, request.template),
     [...new Set(request.record_ids)],
   ];
-  const placeholders = await engine.placeholdersOf(template, signal);
+  const { placeholders, isUkrainian } = await engine.examine(template, signal);
   if (placeholders.length === 0)
     throw invalidArgument(
       `${quote(template.name)} has no placeholder.`,
@@ -109,10 +127,20 @@ export async function fillDocuments(
       `So many copies of the template are over ${MOST_MEGABYTES} MB.`,
       'Give fewer records in a call.',
     );
+  // An English month in a Ukrainian invoice is wrong, whatever language its reader has set.
+  const context = isUkrainian ? { ...call, language: 'uk' } : call;
+  const pattern =
+    request.file_name?.replace(/\.(docx|xlsx)$/i, '') ??
+    `${template.name.slice(0, -5).replace(/[{}]/g, '')}-{id}`;
+  const inName = [...pattern.matchAll(NAME_TAG)].map(([, tag = '']) => ({ tag: tag.trim() }));
   const shape = new RecordShape(context, request.entity_name);
-  const scopeOf = await scopeMaker(new Expressions(context, [shape]), placeholders, language);
+  const scopeOf = await scopeMaker(
+    new Expressions(context, [shape]),
+    [...placeholders, ...inName],
+    context.language,
+  );
 
-  const empty = new Map<string, Set<number>>();
+  const [empty, names] = [new Map<string, Set<number>>(), new Set<string>()];
   const documents: Filled['documents'] = [];
   for (const rows of inBatches(await readShaped(context, shape, ids), AT_ONCE)) {
     context.progress({ done: documents.length, total: ids.length, message: 'Filling documents' });
@@ -122,8 +150,12 @@ export async function fillDocuments(
       ),
     );
     for (const [at, bytes] of (await engine.fill(template, scopes, signal)).entries()) {
-      const id = rows[at]?.id ?? 0;
-      documents.push({ id, name: template.name.replace(/\.\w+$/, `-${id}$&`), bytes });
+      const [id = 0, scope = { values: {}, sections: {} }] = [rows[at]?.id, scopes[at]];
+      documents.push({
+        id,
+        name: nameOf(pattern, scope, id, names) + template.name.slice(-5),
+        bytes,
+      });
     }
   }
   return {

@@ -32,7 +32,7 @@ export async function saveDocuments(
   if (ending !== undefined && !isZipped && (ending !== own || documents.length > 1))
     throw invalidArgument(
       `output_path names one .${ending} file, and the call makes ${documents.length} .${own ?? ''}.`,
-      'Give a folder, or a name that ends in .zip.',
+      'Give a folder or a .zip, and file_name such as {code}.',
     );
   const to = path === undefined || ending !== undefined ? path : `${path.replace(/^"|"$/g, '')}/`;
   const saved = [];

@@ -1,9 +1,10 @@
-import { entityName, recordIds, someText } from '../../../core/call/argument-types.js';
+import { entityName, recordIds, shortText, someText } from '../../../core/call/argument-types.js';
 
 export const templateInput = {
-  template: someText.max(2000).describe("A DOCX or XLSX file's path, or its id as an attachment"),
+  template: someText.max(2000).describe("A path, or an attachment's id"),
   entity_name: entityName,
   record_ids: recordIds,
+  file_name: shortText.optional().describe('Such as Invoice {code}'),
 };
 
 export const TEMPLATE_KEYWORDS =

@@ -1,4 +1,4 @@
-import { invalidArgument, SuppaError } from '../../../base/errors.js';
+import { invalidArgument } from '../../../base/errors.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import { existingField } from '../../../core/write/fields/builder-checks.js';
 import { fieldDifferences } from '../../../core/write/fields/field-differences.js';
@@ -10,12 +10,14 @@ import type { EntitySchema, FieldDefinition, FieldSchema } from '../../../ports/
 
 export type NewType = { field_type: string; relation_entity?: string | undefined };
 
-/** The fields of a conversion. An earlier run that stopped may have made the new one, and renamed the old. */
+/** The fields of a conversion. */
 export interface ConversionFields {
   old: FieldSchema;
   /** Under the name that it has until it is filled. */
   wanted: FieldDefinition;
-  isMade: boolean;
+  /** The field that an earlier run may have begun to fill, and the one that it may have renamed. */
+  begun: FieldSchema | undefined;
+  renamed: FieldSchema | undefined;
   /** The name under which the old field is kept. */
   keptAs: string;
 }
@@ -42,53 +44,72 @@ function assertConvertible({ name: entity, titleField }: EntitySchema, field: Fi
     );
 }
 
+/** The fields whose names are the stem or the stem and a number, and the first such name that is free. */
+function seriesOf({ fields }: EntitySchema, stem: string): { taken: FieldSchema[]; free: string } {
+  const taken: FieldSchema[] = [];
+  for (;;) {
+    const name = taken.length === 0 ? stem : `${stem}${taken.length + 1}`;
+    const field = fields.find((one) => one.name === name);
+    if (!field) return { taken, free: name };
+    taken.push(field);
+  }
+}
+
 export async function conversionFields(
   context: ReadContext,
   entity: string,
   name: string,
   { field_type, relation_entity }: NewType,
 ): Promise<ConversionFields> {
-  const asked = fieldOfArguments({ field_name: name, field_type, relation_entity });
-  if (!TYPES.includes(asked.type) || isHtmlText(asked))
+  const { type, target, subType } = fieldOfArguments({
+    field_name: name,
+    field_type,
+    relation_entity,
+  });
+  if (!TYPES.includes(type) || isHtmlText({ type, subType }))
     throw invalidArgument(
       `A field cannot be converted to ${field_type}.`,
       'Use text, integer, numeric, boolean, date, timestamp, enum or relation.',
     );
   const schema = await context.schemas.of(entity, { fresh: true });
-  const named = (one: string): FieldSchema | undefined =>
-    schema.fields.find((field) => field.name === one);
-  const spare = `${name}As${(asked.target ?? asked.subType ?? asked.type).replace(/^./, (first) => first.toUpperCase())}`;
-  const olds = Array.from(
-    { length: schema.fields.length },
-    (_name, at) => `${name}Old${at === 0 ? '' : at + 1}`,
+  const spares = seriesOf(
+    schema,
+    `${name}As${(target ?? subType ?? type).replace(/^./, (first) => first.toUpperCase())}`,
   );
-  const renamed = olds.flatMap((one) => named(one) ?? []).at(-1);
-  // The last write makes the old field optional, so one that is still required tells of a run that stopped.
-  const made = renamed?.definition.required && !named(spare) ? named(name) : named(spare);
+  const olds = seriesOf(schema, `${name}Old`);
+  const asked = {
+    name: spares.free,
+    type,
+    target,
+    subType: type === 'enum' ? `${entity}.${name}` : subType,
+  };
+  const [begun, renamed] = [
+    spares.taken.filter((field) => hasType(field, asked)).at(-1),
+    olds.taken.at(-1),
+  ];
+  const isBetweenRenames = begun && !schema.fields.some((field) => field.name === name);
   const old =
-    (made && (made.name === name || !named(name)) ? renamed : undefined) ??
-    (await existingField(context, entity, name));
+    (isBetweenRenames ? renamed : undefined) ?? (await existingField(context, entity, name));
   assertConvertible(schema, old);
-  const subType = isEnum(asked) ? `${entity}.${name}` : asked.subType;
-  const wanted = canonical({
-    name: spare,
-    type: asked.type,
-    subType,
-    target: asked.target,
-    title: old.definition.title,
-  });
-  if (made && !hasType(made, wanted))
-    throw new SuppaError(
-      'conflict',
-      `The conversion needs the name ${spare}, which another field has.`,
-      'Rename that one with update_field.',
-    );
   return {
     old,
-    wanted: made?.definition ?? wanted,
-    isMade: made !== undefined,
-    keptAs: old.name === name ? (olds.find((one) => !named(one)) ?? '') : old.name,
+    wanted: canonical({ ...asked, title: old.definition.title }),
+    begun,
+    renamed,
+    keptAs: old === renamed ? old.name : olds.free,
   };
+}
+
+const OLD_MARK = / \((old|старе)\)$/;
+
+/** What is left of a run that stopped before its last write. */
+export function lastWriteOf(entity: string, { renamed }: ConversionFields): SchemaWrite[] {
+  const from = renamed?.definition;
+  const isOurs =
+    from?.required && Object.values(from.title ?? {}).every((text) => OLD_MARK.test(text));
+  return isOurs
+    ? [{ action: 'update field', entity, from, to: canonical({ ...from, required: false }) }]
+    : [];
 }
 
 /** The old field is made optional last, so that an undo which cannot make it required again changes nothing. */

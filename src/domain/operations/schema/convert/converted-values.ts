@@ -15,8 +15,10 @@ import type { ReadContext } from '../../../core/call/call-context.js';
 import { enumTitles } from '../../../core/read/enum-values.js';
 import { scanRows } from '../../../core/read/scan.js';
 import { ownSlot, slotProjection } from '../../../core/read/slots.js';
-import { inLanguage, labelField } from '../../../core/read/titles.js';
+import { inLanguage, labelField, textsOf } from '../../../core/read/titles.js';
+import { readEnumGroups } from '../../../core/write/fields/enum-steps.js';
 import { isDateOnly, isEnum, isHtmlText, isTime, targetOf } from '../../../platform/field-kinds.js';
+import type { Row } from '../../../ports/records-api.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
 import { titleIndexFor } from '../../bulk/title-index.js';
 import { CellValues, type Habits } from '../../tables/cell-values.js';
@@ -80,14 +82,17 @@ async function relationReader(
   };
 }
 
-/** Spellings that differ only in case are one value, which is spelt as most records spell it. */
-function enumReader(texts: string[]): (text: string) => Json {
+/** Spellings that differ only in case are one value, which is spelt as its group or most records spell it. */
+function enumReader(texts: string[], members: Row[]): (text: string) => Json {
   const spellings = new Map(texts.toReversed().map((text) => [fold(text), text]));
   if (spellings.size > MOST_ENUM_VALUES)
     throw invalidArgument(
       `The field has ${spellings.size} different values, and an enum may get ${MOST_ENUM_VALUES}.`,
       'Join them with mapping_json, or keep it as text.',
     );
+  for (const { value, title } of members)
+    for (const text of [...textsOf(title), ...textsOf(value)])
+      spellings.set(fold(text), textAt(value) ?? '');
   return (text) => ({ value: spellings.get(fold(text)) });
 }
 
@@ -97,7 +102,7 @@ async function readerFor(
   texts: string[],
   reading: Reading,
 ): Promise<(text: string) => Json | Promise<Json>> {
-  if (isEnum(field)) return enumReader(texts);
+  if (isEnum(field)) return enumReader(texts, await readEnumGroups(context, [field.subType ?? '']));
   if (targetOf(field) !== undefined) return relationReader(context, field, texts);
   const cells = new CellValues(context, {
     dateOrder: reading.date_order,

@@ -1,30 +1,27 @@
 import Big from 'big.js';
 import stringify from 'safe-stable-stringify';
 import { invalidArgument, SuppaError } from '../../../base/errors.js';
-import { entriesOf, textAt, valueAt, type Json } from '../../../base/json.js';
+import { entriesOf, textAt, type Json } from '../../../base/json.js';
 import { forPerson, type Remark, type Wording } from '../../../base/notices.js';
 import { listSome, quote } from '../../../base/text/quote.js';
 import type { PlanContext, ReadContext } from '../../../core/call/call-context.js';
-import { answering, type Plan, type Steps } from '../../../core/call/plan.js';
-import { scanRows } from '../../../core/read/scan.js';
-import { ownSlot, slotProjection } from '../../../core/read/slots.js';
+import type { Plan } from '../../../core/call/plan.js';
 import { assertBuildable, entityTarget } from '../../../core/write/fields/builder-checks.js';
-import { addValues, readEnumGroups } from '../../../core/write/fields/enum-steps.js';
+import { addValues } from '../../../core/write/fields/enum-steps.js';
 import { canonical } from '../../../core/write/fields/field-types.js';
-import { writeRows } from '../../../core/write/in-chunks.js';
-import type { UpdateStep } from '../../../core/write/row-changes.js';
-import { isSameValue } from '../../../core/write/same-value.js';
 import { isEnum } from '../../../platform/field-kinds.js';
 import type { FieldDefinition, FieldSchema } from '../../../ports/schema-api.js';
 import { FieldUses } from '../field-uses.js';
 import {
   conversionFields,
   hasType,
+  lastWriteOf,
   swapOf,
   type ConversionFields,
   type NewType,
 } from './conversion-fields.js';
 import { convertedValues, textsIn, type Reading } from './converted-values.js';
+import { fill, leftToFill } from './fill-field.js';
 
 export type Conversion = NewType & Reading & { entity_name: string; field_name: string };
 
@@ -38,22 +35,21 @@ type Converted = {
 
 const MOST_LISTED = 100;
 
-const schemaOf = (definition: FieldDefinition): FieldSchema => ({
-  ...{
-    name: definition.name,
-    type: definition.type,
-    subType: definition.subType,
-    relationTarget: definition.target,
-  },
-  ...{
+function schemaOf(definition: FieldDefinition): FieldSchema {
+  const { name, type, subType, target: relationTarget } = definition;
+  return {
+    name,
+    type,
+    subType,
+    relationTarget,
     targetTitleField: undefined,
     title: {},
     isClientField: true,
     isEncrypted: false,
     definition,
     raw: {},
-  },
-});
+  };
+}
 
 function placesFor(values: Iterable<Json>): number {
   return [...values].reduce<number>(
@@ -80,50 +76,6 @@ function assertRulesHold({ name, definition }: FieldSchema, values: Json[]): voi
     );
 }
 
-/** Gives how many records it wrote. Those that an earlier run filled rightly are left alone. */
-async function* fill(
-  context: PlanContext,
-  entity: string,
-  field: FieldSchema,
-  wanted: Map<number, Json>,
-  isMade: boolean,
-): Steps<number> {
-  const [{ name }, present] = [field, new Map<number, Json>()];
-  const members =
-    isEnum(field) && !context.isRehearsal
-      ? await readEnumGroups(context, [field.subType ?? ''])
-      : [];
-  for await (const rows of isMade
-    ? scanRows(context, entity, { fields: await slotProjection(context, [ownSlot(field)]) })
-    : [])
-    for (const row of rows) present.set(row.id, row[name] ?? null);
-  const updates = [...wanted].flatMap(([id, value]): UpdateStep[] => {
-    const old = present.get(id) ?? null;
-    if (
-      isEnum(field)
-        ? valueAt(old, 'value') === valueAt(value, 'value')
-        : isSameValue(field, old, value)
-    )
-      return [];
-    const member = members.find((one) => one.value === valueAt(value, 'value'));
-    return [
-      {
-        kind: 'update',
-        entity,
-        id,
-        values: { [name]: member ? { id: member.id } : value },
-        before: { [name]: old },
-      },
-    ];
-  });
-  let done = 0;
-  yield* writeRows(context, entity, updates, async function* (step) {
-    yield step;
-    context.progress({ done: (done += 1), total: updates.length, message: 'Writing rows' });
-  });
-  return updates.length;
-}
-
 async function warningsFor(
   context: ReadContext,
   entity: string,
@@ -141,8 +93,8 @@ async function warningsFor(
   return [
     forPerson(
       'interpreted',
-      `The platform cannot change a type, so a new field takes the name ${name}. The old one is kept, with its values, as ${keptAs}. Deleted records keep theirs only there.`,
-      `Платформа не змінює тип поля, тому назву ${name} отримає нове поле. Старе збережеться зі своїми значеннями як ${keptAs}. Значення видалених записів залишаться лише там.`,
+      `The platform cannot change a type, so a new field takes the name ${name}. The old one is kept, with its values, as ${keptAs}. The values of deleted records, and links to deleted ones, stay only there.`,
+      `Платформа не змінює тип поля, тому назву ${name} отримає нове поле. Старе збережеться зі своїми значеннями як ${keptAs}. Значення видалених записів і посилання на видалені залишаться лише там.`,
     ),
     ...(uses.length > 0
       ? [
@@ -178,16 +130,21 @@ export async function planConversion(
 ): Promise<Plan<Converted>> {
   const { entity_name: entity, field_name: name } = args;
   const fields = await conversionFields(context, entity, name, args);
-  const { old, isMade, keptAs } = fields;
+  const { old, begun, keptAs } = fields;
   const target = {
     ...entityTarget(await context.schemas.of(entity), context),
     title: `${entity}.${name}`,
   };
   const result = { entity, field: name, type: fields.wanted.type, filled: 0 };
   if (old.name === name && hasType(old, fields.wanted))
-    return answering(target, { ...result, old_field: null });
-  if (!isMade)
-    await assertBuildable(context, entity, [fields.wanted], await context.schemas.of(entity));
+    return {
+      target,
+      async *steps() {
+        for (const write of lastWriteOf(entity, fields)) yield { kind: 'build', ...write };
+        return { ...result, old_field: null };
+      },
+    };
+  await assertBuildable(context, entity, [fields.wanted], await context.schemas.of(entity));
 
   const texts = await textsIn(context, entity, old);
   const { values, unconverted } = await convertedValues(
@@ -196,12 +153,11 @@ export async function planConversion(
     [...texts.values()],
     args,
   );
-  if (!isMade && fields.wanted.type === 'numeric')
-    fields.wanted = canonical({ ...fields.wanted, decimalPlaces: placesFor(values.values()) });
-  const [field, wanted] = [
-    schemaOf(fields.wanted),
-    new Map([...texts].map(([id, text]) => [id, values.get(text) ?? null])),
-  ];
+  const wanted = new Map([...texts].map(([id, text]) => [id, values.get(text) ?? null]));
+  const left = begun && (await leftToFill(context, entity, begun, wanted));
+  const decimalPlaces = fields.wanted.type === 'numeric' ? placesFor(values.values()) : undefined;
+  fields.wanted = begun && left ? begun.definition : canonical({ ...fields.wanted, decimalPlaces });
+  const field = schemaOf(fields.wanted);
   if (unconverted.length === 0) assertRulesHold(old, [...wanted.values()]);
   const listed = unconverted.slice(0, MOST_LISTED);
 
@@ -231,7 +187,7 @@ export async function planConversion(
           )}.`,
           'Give mapping_json, such as {"n/a": null}.',
         );
-      if (!isMade) yield { kind: 'build', action: 'add fields', entity, fields: [fields.wanted] };
+      if (!left) yield { kind: 'build', action: 'add fields', entity, fields: [fields.wanted] };
       const members = new Set(
         [...values.values()].flatMap((value) => textAt(value, 'value') ?? []),
       );
@@ -242,7 +198,7 @@ export async function planConversion(
           field.subType ?? '',
           [...members].map((value) => ({ value, title: { [context.language]: value } })),
         );
-      const filled = yield* fill(context, entity, field, wanted, isMade);
+      const filled = yield* fill(context, entity, field, left ?? wanted);
       if (
         !context.isRehearsal &&
         stringify([...(await textsIn(context, entity, old))]) !== stringify([...texts])
@@ -250,7 +206,7 @@ export async function planConversion(
         throw new SuppaError(
           'conflict',
           `Somebody changed ${name} while it was being converted, so the names were not swapped.`,
-          'Run the call again. It writes only what is left.',
+          'Run the call again.',
         );
       for (const write of swapOf(entity, name, fields)) yield { kind: 'build', ...write };
       return { ...result, filled, old_field: keptAs };

@@ -1,0 +1,78 @@
+import { expect, test } from '@jest/globals';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { titles, useTenant } from '../support/harness.js';
+import { useFolders } from '../support/programs.js';
+
+// Model-written requests of an operations manager, each of which once tripped an agent.
+
+const tenant = useTenant({ rows: 30 });
+const folder = useFolders();
+const daily = () => tenant.connect({ SUPPA_TOOLSETS: 'daily' });
+
+test('Move every unfinished task in Website Redesign one week later', async () => {
+  const count = async (flag) =>
+    (
+      await tenant.ok('update_tasks', {
+        where_json: { project: 'Website', [flag]: true },
+        shift_deadline: '+1w',
+      })
+    ).proposed_changes.update;
+  expect((await count('unfinished')) - (await count('active'))).toBe(1);
+});
+
+test('Зроби рахунки за шаблоном і назви їх кодами угод', async () => {
+  const output_path = folder();
+  await tenant.ok('fill_template', {
+    template: 'examples/templates/invoice.docx',
+    entity_name: 'Deals',
+    record_ids: '2,3',
+    file_name: '{code}.docx',
+    output_path,
+  });
+  expect(readdirSync(output_path)).toEqual(['002.docx', '003.docx']);
+  expect(await tenant.ok('read_file', { file_path: join(output_path, '003.docx') })).toContain(
+    '20 січня 2027',
+  );
+});
+
+test('Створи завдання з чеклістом', async () => {
+  const checklist = ['Слайди, роздатка', 'Переговорна'];
+  const { id } = await tenant.ok('create_task', {
+    title: 'Навчання',
+    checklist: JSON.stringify(checklist),
+  });
+  expect(titles((await tenant.ok('get_task', { task_id: id })).checklists)).toEqual(checklist);
+});
+
+test('Add a page to the Company Handbook', async () => {
+  expect((await tenant.ok('search', { query: 'Company Handbook' })).results).toContainEqual(
+    expect.objectContaining({ doc: { id: 1, title: 'Company Handbook' } }),
+  );
+});
+
+test('Які автоматизації увімкнені, і що кожна робить?', async () => {
+  const { nodes, running } = await tenant.ok('get_automation', { automation_id: 1 });
+  expect([nodes, running.nodes].map((all) => all[1].parameters.value)).toEqual([50_000, 100_000]);
+});
+
+test.each([
+  ['full backup with attachments', 'create_backup'],
+  ['add checklist to task', 'create_task'],
+  ['add a stage to a project workflow', 'list_stages'],
+  ['offboard user: hand over work and deactivate access', 'hand_over'],
+])('"%s" finds %s', async (query, name) => {
+  expect((await (await daily()).ok('find_tools', { query })).map((tool) => tool.name)).toContain(
+    name,
+  );
+});
+
+test('one wrong name does not cost the others', async () => {
+  const { value, notes } = await (
+    await daily()
+  ).call('find_tools', { names: 'restore_records,add_field' });
+  expect([value.map(({ name }) => name), notes]).toEqual([
+    ['add_field'],
+    expect.stringContaining('"restore_record"'),
+  ]);
+});
