@@ -47,7 +47,7 @@ const toolsetRules = require('node:fs')
     },
   }));
 
-/** The arrows of docs/architecture.md. */
+/** The arrows of docs/developing/architecture.md. */
 module.exports = {
   forbidden: [
     { name: 'no-cycles', from: {}, to: { circular: true } },

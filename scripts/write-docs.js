@@ -23,7 +23,9 @@ async function update(path, text) {
   }
 }
 
-for (const name of readdirSync('docs').filter((file) => file.endsWith('.md'))) {
+for (const name of readdirSync('docs', { recursive: true }).filter((file) =>
+  file.endsWith('.md'),
+)) {
   const text = readFileSync(`docs/${name}`, 'utf8');
   await update(
     `docs/${name}`,

@@ -1,4 +1,4 @@
-# A small application for renting out machines. docs/promoting.md builds it and promotes it.
+# A small application for renting out machines. docs/building.md builds it and promotes it.
 version: 2
 entities:
   - name: Machines

@@ -55,7 +55,8 @@ const FLAGS = {
     summary: 'Milliseconds added to each reply',
   }),
   dialect: Flags.string({
-    summary: 'Ways in which to differ, separated by commas, or all. docs/sandbox.md lists them',
+    summary:
+      'Ways in which to differ, separated by commas, or all. docs/developing/sandbox.md lists them',
   }),
   json: Flags.boolean({ summary: 'Print the address and keys as one line of JSON' }),
 };

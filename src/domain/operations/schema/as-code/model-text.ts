@@ -8,7 +8,7 @@ import { modelShape } from './model-shape.js';
 import type { SchemaModel } from './model.js';
 import { hintFor, readYaml, Spelt, withoutFence } from './read-yaml.js';
 
-const MENDS = 'Mend the file. docs/schema.md has its format.';
+const MENDS = 'Mend the file. docs/building.md has its format.';
 
 const FREE_FORM = ['forms', 'default', 'graph'];
 
