@@ -14,8 +14,8 @@ const USE = `Use
 - suppa_search looks everywhere at once; suppa_fetch reads a result, and suppa_read_file an attachment.
 - suppa_undo reverses a change.
 - suppa_my_work shows the user's day. Task tools take people, projects and stages by name, or "me".
-- For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records. For totals use suppa_aggregate_records.
-- For joins, rankings, ratios and reconciling with a file use suppa_query.
+- For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records.
+- For totals, joins, rankings, ratios and reconciling with a file use suppa_query.
 - For files of rows use suppa_import_records and suppa_export_records.
 - Pages are Markdown: suppa_read_page, suppa_edit_page, suppa_write_page.
 - One call each: suppa_hand_over, suppa_copy_task, suppa_convert_field, suppa_check_tenant, suppa_create_backup.

@@ -19,7 +19,7 @@ export type AutomationDetails = AutomationSummary & {
 export const getAutomation = defineOperation({
   name: 'get_automation',
   summary:
-    "Get an automation's draft as nodes and edges, in the shape that create and update take.",
+    "Get an automation's draft as nodes and edges, in the shape that create and update take. running has the live version, if that differs.",
   toolset: 'automations',
   effect: 'read',
   example: { automation_id: 1 },
