@@ -13,7 +13,7 @@ const TOOLSET_USES = {
   find: ['docs', 'documents', 'files', 'tasks'],
   forms: ['docs'],
   schema: ['automations', 'bulk', 'docs', 'files', 'forms', 'snapshots', 'tables'],
-  'check-up': ['automations', 'bulk', 'files', 'forms', 'schema'],
+  'check-up': ['automations', 'bulk', 'files', 'forms', 'schema', 'tables'],
   backup: ['bulk', 'files', 'schema', 'snapshots', 'tables'],
   'custom-fields': ['schema'],
   migration: ['bulk', 'files', 'schema'],

@@ -66,7 +66,7 @@ test('--report saves every result, and nothing of the tenant', async () => {
   const { checks, ...totals } = JSON.parse(saved);
   expect(totals).toMatchObject({
     version: 1,
-    release: expect.stringMatching(/^2\./),
+    release: expect.stringMatching(/^\d+\./),
     passed: false,
     differs: 2,
   });

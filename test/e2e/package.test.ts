@@ -21,7 +21,7 @@ test.each([[[]], [['--dialect', 'all']]])('the demo does the main job with %j', 
   expect(existsSync('.suppa-mcp')).toBe(false);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Fix the login redirect loop.*priority: low → high.*Олена Коваль: <p>Чекаю.*- Зібрати цифри\n +- Продажі.*delete_task, to be run with suppa_write.*is deleted.*1 restored/s,
+    /Harbor Logistics: 9 deals.*Backlog.*priority: low → high.*Nothing was written: it was applied.*1 task is as it was.*Licence \| 120.*3 of Deals have their values back/s,
   );
 });
 

@@ -118,7 +118,10 @@ describe('hand_over', () => {
       include_closed: true,
       confirm: true,
     });
-    expect(handed_over).toContainEqual({ entity: 'Tasks', field: 'assignedTo', count: 6 });
+    expect(handed_over).toEqual([
+      { entity: 'Tasks', field: 'assignedTo', count: 6 },
+      { entity: 'Tasks', field: 'watchers', count: 1 },
+    ]);
   });
 });
 

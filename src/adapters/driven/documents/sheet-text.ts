@@ -76,7 +76,10 @@ export function fillCell(cell: Element, scope: TemplateScope, dayZero: number | 
   const isAlone = more.length === 0 && text.replace(TAG, '').trim() === '';
   const { number: amount, days, text: value = '' } = (only && scope.values[only.tag]) ?? {};
   const number = days !== undefined && dayZero !== undefined ? days + dayZero : amount;
-  if (!isAlone || (number === undefined && value !== '')) return fillText(inline, scope);
+  if (!isAlone || (number === undefined && value !== '')) {
+    fillText(inline, scope);
+    return;
+  }
   // Empty text would break a formula that an empty cell does not.
   cell.removeChild(inline);
   cell.removeAttribute('t');

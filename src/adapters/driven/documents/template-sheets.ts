@@ -34,7 +34,7 @@ function spellOutFormulas(root: Element): void {
     cell.removeAttribute('t');
     if (attributeOf(formula, 't') !== 'shared') continue;
     const first = firsts.get(attributeOf(formula, 'si')) ?? {
-      formula: formula.textContent ?? '',
+      formula: formula.textContent,
       at,
     };
     firsts.set(attributeOf(formula, 'si'), first);
@@ -79,7 +79,7 @@ function assertFormulasFit({ name, root, sections }: Sheet): void {
       throw new Error(
         `the formula in ${at} of ${name} has a placeholder, which needs a cell of its own`,
       );
-    withReferences(formula, (end, _isLast, sheet = name, isAlone = false) => {
+    withReferences(formula, (end, _isLast, sheet = name, isAlone) => {
       if (isAlone && sheet === name && sectionAt(end) && !sectionAt(at))
         throw new Error(
           `the formula in ${at} of ${name} names the repeated cell ${end}: write SUM(${end})`,

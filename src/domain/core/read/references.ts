@@ -9,6 +9,7 @@ import type { EntitySummary } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { automationsNaming } from './automation-references.js';
 import { describedCustomSlots, ownSlot, type Slot } from './slots.js';
+import type { Selection } from '../../ports/records-api.js';
 
 /** A field of some entity that can point at the records in question. */
 export type Referrer = { entity: string; slot: Slot };
@@ -43,12 +44,15 @@ export async function findReferences(
   context: ReadContext,
   target: string,
   ids: number[],
+  { includeDeletedRelations }: Pick<Selection, 'includeDeletedRelations'> = {},
 ): Promise<References> {
   const unread: string[] = [];
   async function countIn({ name }: EntitySummary): Promise<References['found']> {
     const referrers = await referrersIn(context, name, target);
     const counts = await Promise.all(
-      referrers.map((one) => context.records.count(name, { filters: pointingAt(one, ids) })),
+      referrers.map((one) =>
+        context.records.count(name, { filters: pointingAt(one, ids), includeDeletedRelations }),
+      ),
     );
     return referrers
       .map((one, at) => ({ ...one, count: counts[at] ?? 0 }))
@@ -78,8 +82,8 @@ export async function findReferences(
         ? [
             forPerson(
               'left_out',
-              'References from entities that the entity lists hide are not counted.',
-              'Посилання з прихованих сутностей не враховано.',
+              'References from hidden entities and fields are not counted.',
+              'Посилання з прихованих сутностей і полів не враховано.',
             ),
           ]
         : []),

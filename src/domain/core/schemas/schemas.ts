@@ -78,7 +78,8 @@ export class Schemas {
   }
 
   /** Whether `of` leaves out this field, or with no name any field. */
-  hides(_entity: string, _name?: string): Promise<boolean> {
+  hides(entity: string, name?: string): Promise<boolean>;
+  hides(): Promise<boolean> {
     return Promise.resolve(false);
   }
 

@@ -87,7 +87,7 @@ const literals = (values: (Json | undefined)[]): string[] =>
   );
 
 async function referenceFaults(
-  { schemas }: ReadContext,
+  { schemas, isVisible }: ReadContext,
   node: GraphNode,
   inherited: string | undefined,
 ): Promise<string[]> {
@@ -95,6 +95,8 @@ async function referenceFaults(
   const [entity] = literals([entityIn(node) ?? inherited]);
   if (entity === undefined) return [];
   const names = (await schemas.entities({ fresh: true })).map(({ name }) => name);
+  if (entityIn(node) && !(await isVisible(entity)))
+    return [`${node.id}: SUPPA_ALLOWED_ENTITIES or SUPPA_DENIED_ENTITIES hides ${entity}.`];
   if (!names.includes(entity))
     return entityIn(node)
       ? [`${node.id}: there is no entity ${quote(entity)}.${nearestHint(entity, names)}`]

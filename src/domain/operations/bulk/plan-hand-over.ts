@@ -45,7 +45,10 @@ async function leaver(context: ReadContext, typed: string): Promise<Row> {
   try {
     return await person(context, typed, 'from');
   } catch (error) {
-    const query: RowQuery = { defaults: { fullName: true }, deletedScope: 'deleted' };
+    const query: RowQuery = {
+      defaults: { fullName: true, deletedAt: true },
+      deletedScope: 'deleted',
+    };
     const deleted = hasCode(error, 'not_found')
       ? await unlessRefused(readRows(context, 'Users', query))
       : undefined;
@@ -131,7 +134,8 @@ export async function planHandOver(
     (await Promise.all(
       args.entity_names.map(async (name) => (await context.schemas.of(name)).name),
     ));
-  const references = await findReferences(context, 'Users', [from.id]);
+  const links = from.deletedAt == null ? {} : { includeDeletedRelations: true };
+  const references = await findReferences(context, 'Users', [from.id], links);
   const isAsked = ({ entity, slot }: Referrer): boolean =>
     (named?.includes(entity) ?? true) && (args.fields?.includes(slot.field.name) ?? true);
   const stranger = args.fields?.find(
@@ -148,6 +152,7 @@ export async function planHandOver(
     const count = filters
       ? await context.records.count(one.entity, {
           filters: [...pointingAt(one, [from.id]), ...filters],
+          ...links,
         })
       : 0;
     if (filters && count > 0) duties.push({ ...one, filters, count });
@@ -161,7 +166,7 @@ export async function planHandOver(
   });
   const inWords = (lines: Reference[]): string[] =>
     lines.map(({ entity, field, count }) => `${entity}.${field}: ${count}`);
-  const merge = { entity: 'Users', keep: to.id, merged: [from.id] };
+  const merge = { entity: 'Users', keep: to.id, merged: [from.id], ...links };
   return {
     target: {
       entity: duties[0]?.entity ?? 'Tasks',

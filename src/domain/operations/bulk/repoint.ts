@@ -8,7 +8,8 @@ import { scanRows } from '../../core/read/scan.js';
 import { slotProjection, valueIn } from '../../core/read/slots.js';
 import { link } from '../../core/write/fields/link-steps.js';
 import { inChunks, writeRows } from '../../core/write/in-chunks.js';
-import { changesIn, updateOf, type UpdateStep } from '../../core/write/row-changes.js';
+import { updateOf, type UpdateStep } from '../../core/write/row-changes.js';
+import { isSameValue } from '../../core/write/same-value.js';
 import { isToMany } from '../../platform/field-kinds.js';
 import type { Filter } from '../../platform/filters.js';
 import type { Membership } from '../../ports/builder-api.js';
@@ -21,18 +22,21 @@ export interface Merge {
   merged: number[];
   /** Only the records that also match these are changed. */
   filters?: Filter[];
+  /** The merged records are deleted already, so a plain filter may not see the links to them. */
+  includeDeletedRelations?: boolean;
 }
 
 /** The records that point at the merged ones, but for those that are merged themselves. */
 async function holdersOf(
   context: ReadContext,
   referrer: Referrer,
-  { entity, merged, filters = [] }: Merge,
+  { entity, merged, filters = [], includeDeletedRelations }: Merge,
 ): Promise<{ id: number }[]> {
   const holders: Row[] = [];
   for await (const rows of scanRows(context, referrer.entity, {
     filters: [...pointingAt(referrer, merged), ...filters],
     fields: {},
+    includeDeletedRelations,
   }))
     holders.push(...rows);
   return holders.filter(({ id }) => referrer.entity !== entity || !merged.includes(id));
@@ -90,12 +94,9 @@ export async function* repoint(
           query,
         )
       ).values()) {
-        const step = await updateOf(
-          context,
-          entity,
-          holder,
-          changesIn(holder, new Map([[slot, repointed(referrer, holder, merge)]])),
-        );
+        const value = repointed(referrer, holder, merge);
+        if (isSameValue(slot.field, value, valueIn(holder, slot))) continue;
+        const step = await updateOf(context, entity, holder, new Map([[slot, value]]));
         if (step) steps.push(step);
       }
       count += steps.length;

@@ -160,7 +160,8 @@ export async function checkAutomations(context: ReadContext, findings: Findings)
           ...(await dataFaults(quiet, graph)),
           ...(namingGone.includes(id) ? ['It names a deleted person.'] : []),
         ];
-        for (const fault of faults)
+        // What the settings hide is not missing.
+        for (const fault of faults.filter((one) => !one.includes('SUPPA_')))
           findings.add(
             {
               check: 'broken_automations',

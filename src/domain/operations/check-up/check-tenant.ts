@@ -17,10 +17,7 @@ export const checkTenant = defineOperation({
   input: {
     entity_names: z.array(entityName).min(1).max(100).optional(),
     checks: z.array(checkName).min(1).optional().describe('All by default'),
-    output_path: localPath
-      .regex(/\.xlsx"?$/i, 'must end in .xlsx')
-      .optional()
-      .describe('Saves a workbook. It replaces no file'),
+    output_path: localPath.optional().describe('Saves a workbook. It replaces no file'),
   },
   run: async (args, context) => (await import('./run-checks.js')).runChecks(context, args),
 });

@@ -1,3 +1,4 @@
+import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { sideBySide } from '../../base/side-by-side.js';
 import type { FileContext, ReadContext } from '../../core/call/call-context.js';
@@ -6,6 +7,7 @@ import type { Bytes } from '../../ports/files-api.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { Cell } from '../../ports/tables.js';
 import { assertNoPath } from '../files/assert-no-path.js';
+import { extensionOf } from '../tables/file-formats.js';
 import { checkRecords } from './check-records.js';
 import { checkAutomations, checkEntity, checkForms, checkPublic } from './check-structure.js';
 import { Findings, SEVERITIES, type Check } from './findings.js';
@@ -85,6 +87,11 @@ export async function runChecks(
   { entity_names: names, checks, output_path: path }: CheckUp,
 ): Promise<JsonObject> {
   assertNoPath(context, { output_path: path }, 'The findings then come in the answer.');
+  if (!['xlsx', undefined].includes(extensionOf(path ?? '')))
+    throw invalidArgument(
+      'A check-up is saved as a workbook.',
+      'Give output_path a folder, or a name that ends in .xlsx.',
+    );
   const [findings, entities] = [new Findings(checks), await entitiesOf(context, names)];
   let done = 0;
   await sideBySide(entities, async ({ name, isClientEntity, isTabularPart }) => {

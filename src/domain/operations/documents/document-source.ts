@@ -42,13 +42,13 @@ export async function documentSource(
   context: FileContext,
   { file_id: id, file_path: path }: FileChoice,
 ): Promise<DocumentSource> {
+  assertNoPath(context, { file_path: path }, "Give an attachment's id.");
   if (id !== undefined && path === undefined) return attachedSource(context, id);
   if (path === undefined || id !== undefined)
     throw invalidArgument(
       'The call does not name exactly one file.',
       `Give file_id${context.disk.isAbsent ? '' : ' or file_path'}. fetch and search name attachments with their ids.`,
     );
-  assertNoPath(context, { file_path: path }, "Give an attachment's id.");
   const file = await context.disk.open(path);
   const version = JSON.stringify([file.path, file.size, file.savedAt ?? crypto.randomUUID()]);
   return { name: file.name, version, load: () => loaded(file.name, file.read()) };

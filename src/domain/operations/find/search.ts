@@ -185,9 +185,7 @@ export const search = defineOperation({
       entity,
       entity === 'Pages' ? pageFinder(context, query) : (text) => recordHits(context, entity, text),
     ]);
-    // The entity lists withhold the list of all files, which is worth a note only if it was asked for.
-    if (among('file') && (kinds || !context.hidesEntities))
-      sources.push(['files', (text) => fileHits(context, text)]);
+    if (among('file')) sources.push(['files', (text) => fileHits(context, text)]);
     if (among('comment') || !kinds) {
       const threads = await visibleToKey(context, [
         ...new Set([...(among('comment') ? ['Tasks'] : []), ...records]),

@@ -144,6 +144,7 @@ export async function planTaskCopy(
   ]);
   const [[root], shift] = [tasks, shiftTo(context, tasks, args.start)];
 
+  let unassigned = 0;
   async function draftOf(task: Row): Promise<TaskDraft> {
     const values = valuesOf(task, slots, shift);
     // A subtask that is somebody else's part stays theirs.
@@ -152,6 +153,7 @@ export async function planTaskCopy(
       [undefined, idOf(root?.assignedTo)].includes(idOf(task.assignedTo))
     )
       values.assignedTo = { id: assignee };
+    if (values.assignedTo === undefined) unassigned += 1;
     if (project !== undefined) values.project = { id: project };
     const workflow =
       idOf(task.workflow) ??
@@ -166,6 +168,13 @@ export async function planTaskCopy(
   if (await context.schemas.hides('Tasks'))
     context.note(forAgent('left_out', 'The fields that SUPPA_DENIED_FIELDS hides are not copied.'));
   const draft = await draftOf(onlyRow(tasks));
+  if (unassigned > 0)
+    context.note(
+      forAgent(
+        'hint',
+        `${unassigned} of the copies have no assignee. A deleted person is not copied.`,
+      ),
+    );
   const parent = project === undefined ? idOf(root?.parent) : undefined;
   Object.assign(
     draft.values,

@@ -97,7 +97,10 @@ test('leaves out hidden entities, their titles in relations, and encrypted value
   await setValues(tenant, 'Deals', 1, { title: 'Secret title' });
   const agent = await tenant.connect({ SUPPA_DENIED_ENTITIES: 'Companies' });
   const made = await agent.ok('create_backup', { entity_names: 'Deals' });
-  expect(made.left_out.map(({ what }) => what)).toEqual(['hidden entities', 'Deals.title']);
+  expect(made.left_out.map(({ what }) => what)).toEqual([
+    'hidden entities and fields',
+    'Deals.title',
+  ]);
   expect(made.complete).toBe(true);
   expect(textOf(made.path)).not.toMatch(/Secret title|Карпатська кава/);
   expect(textOf((await agent.ok('create_backup')).path)).not.toMatch(/Secret title|taxId/);

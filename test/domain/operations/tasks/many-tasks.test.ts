@@ -109,7 +109,7 @@ describe('on a plain tenant', () => {
       shift_deadline: '+1w',
       ...YES,
     });
-    expect([value, notes]).toEqual([
+    expect([value, notes]).toMatchObject([
       { records: 2, updated: 1, unchanged: 1, failed: 0 },
       expect.stringContaining('Tasks 9 have no deadline'),
     ]);

@@ -12,7 +12,7 @@ export interface ChosenEntities {
   leftOut: Gap[];
 }
 
-const HIDDEN: Gap = { what: 'hidden entities', reason: 'The entity lists hide them.' };
+const HIDDEN: Gap = { what: 'hidden entities and fields', reason: 'The settings hide them.' };
 
 function platformGap(names: string[]): Gap[] {
   const reason =
