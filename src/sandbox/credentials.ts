@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import QuickLRU from 'quick-lru';
 import * as z from 'zod';
 import { Refusal } from './refusal.js';
 import type { Tenant } from './store/tenant.js';
@@ -18,6 +19,8 @@ function encode(value: unknown): string {
 export class Credentials {
   readonly integratorKey: string;
   readonly v1Token: string;
+  /** Checking a signature costs as much as a small query. */
+  private readonly checked = new QuickLRU<string, unknown>({ maxSize: 1000 });
 
   constructor(private readonly url: string) {
     this.integratorKey = `sandbox_key_${this.sign('integrator')}`;
@@ -59,6 +62,11 @@ export class Credentials {
   }
 
   private claimsOf(token: string): unknown {
+    if (!this.checked.has(token)) this.checked.set(token, this.check(token));
+    return this.checked.get(token);
+  }
+
+  private check(token: string): unknown {
     const [header = '', payload = ''] = token.split('.');
     const signed = `${header}.${payload}`;
     if (token !== `${signed}.${this.sign(signed)}`) throw new Refusal(401, 'Unauthorized');

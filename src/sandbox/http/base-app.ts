@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { Hono } from 'hono';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../refusal.js';
@@ -8,7 +9,7 @@ export interface SeenRequest {
   method: string;
   /** With the query string. */
   path: string;
-  headers: Record<string, string>;
+  headers: IncomingHttpHeaders;
   /** Parsed JSON; for an upload, the list of parts under each part name. */
   body: unknown;
 }
@@ -30,16 +31,16 @@ export function createBaseApp(
 ): Hono<SandboxEnv> {
   const app = new Hono<SandboxEnv>();
   app.use(async (c, next) => {
-    const { incoming } = c.env;
+    const { incoming, outgoing } = c.env;
     // Lets a recording say truthfully where it came from.
-    c.header('Server', 'suppa-sandbox');
+    outgoing.setHeader('Server', 'suppa-sandbox');
     try {
-      c.set('body', await readBody(incoming, c.req.header('content-type'), maxJsonBytes));
+      c.set('body', await readBody(incoming, incoming.headers['content-type'], maxJsonBytes));
     } finally {
       onRequest?.({
         method: c.req.method,
         path: incoming.url ?? '',
-        headers: c.req.header(),
+        headers: incoming.headers,
         body: c.get('body'),
       });
     }

@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { getCookie } from 'hono/cookie';
+import { parse as parseCookies } from 'hono/utils/cookie';
 import * as z from 'zod';
 import type { Credentials } from '../credentials.js';
 import { bearerToken } from '../http/base-app.js';
@@ -26,14 +26,12 @@ export function addAuthRoutes(
 
   app.on('ALL', ['/api/core/*', '/api/automation/*'], async (c, next) => {
     const tenant = currentTenant();
+    const { headers } = c.env.incoming;
     // Documented: the cookie is the platform's first choice, and it takes only a JWT.
-    const cookie = getCookie(c, 'accessToken');
+    const cookie = parseCookies(headers.cookie ?? '', 'accessToken').accessToken;
     if (cookie === credentials.integratorKey) throw new Refusal(401, 'Unauthorized');
-    const userId = credentials.identify(
-      tenant,
-      cookie ?? bearerToken(c.req.header('authorization')),
-    );
-    c.set('session', { tenant, userId, language: c.req.header('x-current-language') ?? 'en' });
+    const userId = credentials.identify(tenant, cookie ?? bearerToken(headers.authorization));
+    c.set('session', { tenant, userId, language: String(headers['x-current-language'] ?? 'en') });
     await next();
   });
 }

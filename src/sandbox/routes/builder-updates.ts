@@ -1,6 +1,7 @@
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { badRequest, parseOrRefuse, Refusal } from '../refusal.js';
 import { idShape } from '../scalars.js';
 import { describeEntity, describeField } from '../schema/describe.js';
@@ -87,13 +88,14 @@ export function addBuilderUpdateRoutes(app: Hono<SandboxEnv>): void {
     const { tenant } = c.var.session;
     const table = tenant.table(c.req.param('entity'));
     updateEntity(tenant, table, parseOrRefuse(entityChanges, c.var.body));
-    return c.json(describeEntity(tenant, table.entity));
+    return sendJson(c, describeEntity(tenant, table.entity));
   });
 
   app.post('/api/core/builder/:entity/update-field', (c) => {
     const { tenant } = c.var.session;
     const table = tenant.table(c.req.param('entity'));
-    return c.json(
+    return sendJson(
+      c,
       describeField(
         tenant,
         table.entity,

@@ -1,6 +1,7 @@
 import type { Hono } from 'hono';
 import * as z from 'zod';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { badRequest, parseOrRefuse } from '../refusal.js';
 import { commentEntityOf } from '../schema/comment-entity.js';
 import { describeEntity, describeField } from '../schema/describe.js';
@@ -82,7 +83,7 @@ export function addBuilderRoutes(app: Hono<SandboxEnv>): void {
       request.type === 'tabular-part' ? tenant.table(request.relationEntityName) : undefined;
     const { entity } = createEntity(tenant, request, parent);
     // Documented: the echo may lack the title although it was saved.
-    return c.json({ ...describeEntity(tenant, entity), title: null });
+    return sendJson(c, { ...describeEntity(tenant, entity), title: null });
   });
 
   app.post('/api/core/builder/:entity/add-fields', (c) => {
@@ -92,6 +93,9 @@ export function addBuilderRoutes(app: Hono<SandboxEnv>): void {
     const added = parseOrRefuse(z.array(newFieldShape), c.var.body).map((field) =>
       addField(tenant, table, field),
     );
-    return c.json(added.map((field) => describeField(tenant, table.entity, field)));
+    return sendJson(
+      c,
+      added.map((field) => describeField(tenant, table.entity, field)),
+    );
   });
 }

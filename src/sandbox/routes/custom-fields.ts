@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { addCustomFields, addShape, parkField, restoreField } from '../custom-fields/columns.js';
 import { offeredIn, setsFor, valuesTable } from '../custom-fields/sets.js';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { badRequest, parseOrRefuse } from '../refusal.js';
 import { idShape } from '../scalars.js';
 import { describeField } from '../schema/describe.js';
@@ -24,7 +25,8 @@ export function addCustomFieldRoutes(app: Hono<SandboxEnv>): void {
         ? (owner.getLive(asked.recordId) ?? {})
         : { [asked.contextField]: asked.contextValue };
     const { entity } = valuesTable(tenant, owner);
-    return c.json(
+    return sendJson(
+      c,
       offeredIn(tenant, owner, setsFor(tenant, owner, values)).map(
         ({ field, link: { required, readOnly } }) => ({
           ...describeField(tenant, entity, field),
@@ -42,13 +44,16 @@ export function addCustomFieldRoutes(app: Hono<SandboxEnv>): void {
       session.tenant.table(c.req.param('entity')),
       parseOrRefuse(addShape, body),
     );
-    return c.json(fields.map(({ id, name }) => ({ id, name })));
+    return sendJson(
+      c,
+      fields.map(({ id, name }) => ({ id, name })),
+    );
   });
 
   app.post('/api/core/custom-fields/:entity/restore', (c) => {
     const { tenant } = c.var.session;
     const { name } = parseOrRefuse(z.object({ name: z.string() }), c.var.body);
-    return c.json({
+    return sendJson(c, {
       id: restoreField(tenant, valuesTable(tenant, tenant.table(c.req.param('entity'))), name).id,
       name,
     });
@@ -62,6 +67,6 @@ export function addCustomFieldRoutes(app: Hono<SandboxEnv>): void {
       throw badRequest('The sandbox removes custom fields only');
     }
     for (const name of new Set(names)) parkField(tenant, table, name);
-    return c.json({ affected: names.length });
+    return sendJson(c, { affected: names.length });
   });
 }

@@ -2,6 +2,7 @@ import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { compileMatcher } from '../query/match.js';
 import type { DeletedScope } from '../query/request.js';
 import { conditionsShape } from '../query/request.js';
@@ -39,7 +40,7 @@ export function addDeletionRoutes(app: Hono<SandboxEnv>): void {
       const rows = compileMatcher(session, table, { conditions, deletedScope })();
       apply(session.tenant, table, rows);
       const isUncounted = verb === 'remove' && session.tenant.speaks('remove-affects-none');
-      return c.json({ affected: isUncounted ? 0 : rows.length });
+      return sendJson(c, { affected: isUncounted ? 0 : rows.length });
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Hono } from 'hono';
 import { canRead } from '../access.js';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { searchShape, selectShape, type Query } from '../query/request.js';
 import { runQuery } from '../query/run-query.js';
 import { badRequest, parseOrRefuse } from '../refusal.js';
@@ -22,7 +23,7 @@ export function addReadRoutes(app: Hono<SandboxEnv>, maxPageSize?: number): void
   app.post('/api/core/data/:entity/search', (c) => {
     const { session, body } = c.var;
     const rows = read(session, c.req.param('entity'), parseOrRefuse(searchShape, body));
-    return c.json(session.tenant.speaks('wrapped-lists') ? { data: rows } : rows);
+    return sendJson(c, session.tenant.speaks('wrapped-lists') ? { data: rows } : rows);
   });
 
   app.post('/api/core/data/:entity/select', (c) => {
@@ -32,6 +33,9 @@ export function addReadRoutes(app: Hono<SandboxEnv>, maxPageSize?: number): void
       ? { ...asked, limit: undefined, offset: 0 }
       : asked;
     const rows = read(session, c.req.param('entity'), query);
-    return c.json(rows.length === 1 && session.tenant.speaks('select-lone-row') ? rows[0] : rows);
+    return sendJson(
+      c,
+      rows.length === 1 && session.tenant.speaks('select-lone-row') ? rows[0] : rows,
+    );
   });
 }

@@ -1,12 +1,14 @@
 import type { Hono } from 'hono';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { describeEntity, summarizeEntity } from '../schema/describe.js';
 import { NODE_CATALOGUE } from '../schema/node-catalogue.js';
 
 export function addSchemaRoutes(app: Hono<SandboxEnv>): void {
   app.get('/api/core/schema', (c) => {
     const { tenant } = c.var.session;
-    return c.json(
+    return sendJson(
+      c,
       tenant.entities
         .filter(({ valuesOf }) => !valuesOf)
         .map((entity) => summarizeEntity(tenant, entity)),
@@ -17,17 +19,18 @@ export function addSchemaRoutes(app: Hono<SandboxEnv>): void {
     const { tenant } = c.var.session;
     const { id, name } = tenant.table(c.req.param('entity')).entity;
     const parts = tenant.entities.filter(({ parentEntity }) => parentEntity === name);
-    return c.json(
+    return sendJson(
+      c,
       parts.map((part) => ({ ...describeEntity(tenant, part), relationEntity: { id, name } })),
     );
   });
 
   app.get('/api/automation/nodes', (c) =>
-    c.var.session.tenant.speaks('no-node-catalogue') ? c.notFound() : c.json(NODE_CATALOGUE),
+    c.var.session.tenant.speaks('no-node-catalogue') ? c.notFound() : sendJson(c, NODE_CATALOGUE),
   );
 
   app.get('/api/core/schema/:entity', (c) => {
     const { tenant } = c.var.session;
-    return c.json(describeEntity(tenant, tenant.table(c.req.param('entity')).entity));
+    return sendJson(c, describeEntity(tenant, tenant.table(c.req.param('entity')).entity));
   });
 }

@@ -3,6 +3,7 @@ import type { Hono } from 'hono';
 import * as z from 'zod';
 import { writableTable } from '../access.js';
 import type { SandboxEnv } from '../http/env.js';
+import { sendJson } from '../http/send-json.js';
 import { compileEcho } from '../query/projection.js';
 import { projectionShape } from '../query/request.js';
 import { parseOrRefuse, Refusal } from '../refusal.js';
@@ -27,7 +28,7 @@ export function addWriteRoutes(app: Hono<SandboxEnv>): void {
     // Compiled first, so that a bad projection leaves nothing written.
     const echo = compileEcho(session, table, returning);
     const rows = insertRows(session, table, fields).map(echo);
-    return c.json(session.tenant.speaks('insert-reordered') ? rows.reverse() : rows);
+    return sendJson(c, session.tenant.speaks('insert-reordered') ? rows.reverse() : rows);
   });
 
   app.post('/api/core/data/:entity/update/:id', (c) => {
@@ -39,11 +40,11 @@ export function addWriteRoutes(app: Hono<SandboxEnv>): void {
     const before = { ...table.getLive(id) };
     const row = updateRow(session, table, id, fields);
     // Documented: an id that does not exist is not an error.
-    if (!row) return c.json([]);
+    if (!row) return sendJson(c, []);
     const { tenant } = session;
     const isSame = isDeepStrictEqual({ ...row, updatedAt: before.updatedAt }, before);
-    if (isSame && tenant.speaks('update-unchanged-empty')) return c.json([]);
-    return c.json(tenant.speaks('update-affected') ? { affected: 1 } : echo(row));
+    if (isSame && tenant.speaks('update-unchanged-empty')) return sendJson(c, []);
+    return sendJson(c, tenant.speaks('update-affected') ? { affected: 1 } : echo(row));
   });
 
   app.post('/api/core/data/:entity/copy/:id', (c) => {
@@ -53,6 +54,6 @@ export function addWriteRoutes(app: Hono<SandboxEnv>): void {
     const id = parseOrRefuse(idShape, c.req.param('id'));
     const row = table.getLive(id);
     if (!row) throw new Refusal(404, `Record ${id} of ${table.entity.name} not found`);
-    return c.json(compileEcho(session, table)(copyRow(session, table, row, options)));
+    return sendJson(c, compileEcho(session, table)(copyRow(session, table, row, options)));
   });
 }

@@ -1,5 +1,10 @@
 import type { Clock } from '../../../domain/ports/clock.js';
-import type { CallScope, SuppaApi, SuppaConnector } from '../../../domain/ports/suppa-api.js';
+import type {
+  CallScope,
+  Identity,
+  SuppaApi,
+  SuppaConnector,
+} from '../../../domain/ports/suppa-api.js';
 import { entrance, refresh } from './entrance.js';
 import type { ProfileFolder } from './profile-folder.js';
 import { recordReads } from './record-reads.js';
@@ -52,8 +57,15 @@ export class HttpConnector implements SuppaConnector {
         : fixedBearer(scope.token, origin);
     const channel = channelOf(scope.signal);
     const reader = recordReads(channel);
+    // Each look at a cached schema asks who is calling, and a large call looks thousands of times.
+    let known: { token: string; identity: Identity } | undefined;
+    const identify = async (): Promise<Identity> => {
+      const token = await bearer.token();
+      if (known?.token !== token) known = { token, identity: identityOf(token) };
+      return known.identity;
+    };
     const api: SuppaApi = {
-      identify: async () => identityOf(await bearer.token()),
+      identify,
       records: { ...reader, ...recordWrites(channel, reader) },
       schema: schemaReads(channel),
       files: {

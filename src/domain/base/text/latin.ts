@@ -1,4 +1,5 @@
 import transliterate from '@sindresorhus/transliterate';
+import QuickLRU from 'quick-lru';
 import { APOSTROPHES } from './apostrophes.js';
 
 /** The letters that the library reads the Russian way. */
@@ -16,8 +17,14 @@ export const UKRAINIAN = Object.entries({
   Щ: 'Shch',
 });
 
+/** The library goes through its whole table at each call, and a search spells the same names again. */
+const spelt = new QuickLRU<string, string>({ maxSize: 2000 });
+
 export function toLatin(text: string): string {
-  // The library goes through its whole table at each call, also for a text that needs none of it.
   if (/^[\w ]*$/.test(text)) return text;
-  return transliterate(text.replace(APOSTROPHES, ''), { customReplacements: UKRAINIAN });
+  const latin =
+    spelt.get(text) ??
+    transliterate(text.replace(APOSTROPHES, ''), { customReplacements: UKRAINIAN });
+  spelt.set(text, latin);
+  return latin;
 }
