@@ -66,7 +66,7 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
     );
   });
 
-  test.each([null, ''])('takes %j for every optional argument as unset', async (blank) => {
+  test('takes null and empty text for every optional argument as unset', async () => {
     // A sign-in link and the ids of form elements are new each time.
     const answerTo = async (args) =>
       (await tenant.call(name, args)).text.replace(
@@ -74,10 +74,12 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
         '',
       );
     const expected = await answerTo(sample);
-    if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
-    await prepare(name);
-    const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
-    expect(await answerTo({ ...blanks, ...sample })).toEqual(expected);
+    for (const blank of [null, '']) {
+      if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
+      await prepare(name);
+      const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
+      expect([blank, await answerTo({ ...blanks, ...sample })]).toEqual([blank, expected]);
+    }
   });
 });
 

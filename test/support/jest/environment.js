@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 
@@ -12,17 +12,21 @@ RegExp, Set, String, Symbol, Uint8Array, WeakMap, WeakSet`;
 for (const name of Object.keys(process.env)) {
   if (/^SUPPA_|_PROXY$/i.test(name)) delete process.env[name];
 }
-process.env.SUPPA_MCP_HOME = join(tmpdir(), `suppa-test-home-${process.pid}`);
+process.env.SUPPA_MCP_HOME = join(process.env.TEST_HOMES, String(process.pid));
 process.env.PACT_DO_NOT_TRACK = 'true';
 process.setSourceMapsEnabled(true);
 
-// Jest makes a storage for each test file and never disables it. Before Node 24 every promise pays
-// for each enabled one, so a worker would get slower with every file that it has run.
+// Tests run much code a little, and Node 20 would spend a quarter of their time optimising it.
+if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
+
+// Before Node 24 every promise pays for each enabled storage. Jest has one only to tell concurrent
+// tests apart, and none here is concurrent. Any other is disabled when its test file ends.
 const storages = new Set();
 const { run } = AsyncLocalStorage.prototype;
-AsyncLocalStorage.prototype.run = function (...given) {
+AsyncLocalStorage.prototype.run = function (store, callback, ...given) {
+  if (store?.test || store?.hook) return callback(...given);
   storages.add(this);
-  return run.apply(this, given);
+  return run.call(this, store, callback, ...given);
 };
 
 export default class extends TestEnvironment {
