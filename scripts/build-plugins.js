@@ -1,5 +1,7 @@
 // What the build changes in the packages that it bundles.
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 
 const FIND_NPM = 'src/adapters/driven/plugins/find-npm.ts';
 
@@ -67,9 +69,33 @@ export const sharedCompiler = {
   },
 };
 
+/** The threads and SQLite's program take megabytes, so the library runs the programs' copies. */
+export const sharedThreads = {
+  name: 'threads',
+  transform: {
+    filter: { id: /src.adapters.driven/, code: 'import.meta.url' },
+    handler: (code) =>
+      code.replace(/(?<=new URL\(['"])(?=\w+(-worker\.js|\.wasm)['"])/g, '../programs/'),
+  },
+};
+
+/** The picture library carries its program as plain base64, which is three times the size. */
+const packedPictures = {
+  name: 'pictures',
+  load: {
+    filter: { id: /photon_rs_bg\.wasm\.inline\.js$/ },
+    handler(id) {
+      const packed = gzipSync(readFileSync(id.replace('.inline.js', ''))).toString('base64');
+      return `import { gunzipSync } from 'node:zlib';
+        export default gunzipSync(Buffer.from('${packed}', 'base64'));`;
+    },
+  },
+};
+
 export const PROGRAM_PLUGINS = [
   ...withoutValidators,
   withoutUnusedSchemas,
   requiredBuiltIns,
   ourNpmLookup,
+  packedPictures,
 ];

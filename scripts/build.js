@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build } from 'rolldown';
-import { PROGRAM_PLUGINS, sharedCompiler } from './build-plugins.js';
+import { PROGRAM_PLUGINS, sharedCompiler, sharedThreads } from './build-plugins.js';
 import { sourceFacts } from './import-typescript.js';
 import { licencesOf } from './licences.js';
 import { describePlugins, pluginEntries } from './oclif-plugins.js';
@@ -16,6 +16,7 @@ const ENTRIES = 'mcp/mcp-main cli/cli-main cli/cli-commands cli/cli-help guards-
 const WORKERS = {
   'xls-worker': 'src/adapters/driven/tables/xls-worker.ts',
   'sqlite-worker': 'src/adapters/driven/sqlite/sqlite-worker.ts',
+  'document-worker': 'src/adapters/driven/documents/document-worker.ts',
 };
 
 function esModules({ external, plugins, output, ...options }) {
@@ -51,7 +52,6 @@ async function programs() {
       ...ENTRIES.map((path) => [basename(path), `src/main/${path}.ts`]),
       ...pluginEntries(),
       ...Object.entries(WORKERS),
-      ['document-worker', 'src/adapters/driven/documents/document-worker.ts'],
     ]),
     // oclif would use these to run commands from TypeScript sources.
     external: ['ts-node', 'tsx'],
@@ -61,6 +61,8 @@ async function programs() {
   const codeSplitting = groupsByStart(trial.output);
   // jq-wasm looks for its program there.
   cpSync('node_modules/jq-wasm/dist/build/jq.wasm', `${PROGRAMS}/build/jq.wasm`);
+  // SQLite looks for its program beside its worker.
+  cpSync('node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm', `${PROGRAMS}/sqlite3.wasm`);
   return esModules({
     ...options,
     preserveEntrySignatures: 'allow-extension',
@@ -71,9 +73,9 @@ async function programs() {
 /** zod stays outside, so that the library shares one copy with its user. */
 function library() {
   return esModules({
-    input: { index: 'src/index.ts', ...WORKERS },
+    input: { index: 'src/index.ts' },
     external: [/^zod(\/|$)/],
-    plugins: [],
+    plugins: [sharedThreads],
     output: { dir: 'dist/library' },
   });
 }
@@ -127,11 +129,6 @@ const [bundles] = await Promise.all([
   Promise.all([programs(), library(), compiler(), writeCard()]),
   types?.emitDeclarations(),
 ]);
-// SQLite looks for its program beside its worker.
-for (const folder of [PROGRAMS, 'dist/library'])
-  cpSync('node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm', `${folder}/sqlite3.wasm`);
-// The readers of documents take megabytes, so the library runs the programs' copy.
-writeFileSync('dist/library/document-worker.js', "import '../programs/document-worker.js';\n");
 describePlugins(PROGRAMS);
 await writeListing();
 writeFileList();

@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { useTenant } from '../support/harness.js';
-import { doMainJob, run, useFolders, withServer } from '../support/programs.js';
+import { doMainJob, expectLateJobs, run, useFolders, withServer } from '../support/programs.js';
 
 const tenant = useTenant();
 const folder = useFolders();
@@ -32,6 +32,7 @@ test('the bundle for Claude Desktop runs as its manifest says', async () => {
   });
   await withServer({ program, env, cwd: folder() }, async (agent) => {
     expect(await doMainJob(agent)).toMatchObject({ priority: { value: 'high' } });
+    await expectLateJobs(agent);
     expect(await agent.ok('search_docs', { query: 'undo', scope: 'manual' })).not.toEqual([]);
     expect(await agent.ok('validate_entity_code', { app_root: folder() })).toMatchObject({
       passed: true,

@@ -1,15 +1,15 @@
 import { expect, test } from '@jest/globals';
-import { cpSync, existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { agentOf, useTenant } from '../support/harness.js';
-import { copyPackage, doMainJob, run, useFolders } from '../support/programs.js';
-
-// These install from the registry that npm is set to, through its cache.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { exec } from 'node:child_process';
+import { cpSync, existsSync, lstatSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { agentOf, useTenant } from '../support/harness.js';
+import { copyPackage, doMainJob, expectLateJobs, run, useFolders } from '../support/programs.js';
+
+// These install from the registry that npm is set to, through its cache.
 
 const tenant = useTenant();
 const folder = useFolders();
@@ -17,8 +17,11 @@ const INSTALL_MS = 400_000;
 const LIBRARY_USAGE = `
 import { createSuppa, z } from 'suppa-mcp-2';
 import { ZodString } from 'zod';
-const { value } = await createSuppa().call('get_task', { task_id: 1 });
-console.log(JSON.stringify({ sharesZod: z.ZodString === ZodString, id: value.id }));`;
+const suppa = createSuppa();
+const { value } = await suppa.call('query', { sql: 'select id from Tasks where id = 1' });
+const file_path = 'node_modules/suppa-mcp-2/examples/templates/invoice.docx';
+const readsFiles = (await suppa.call('read_file', { file_path })).value.includes('{company.name}');
+console.log(JSON.stringify({ sharesZod: z.ZodString === ZodString, value, readsFiles }));`;
 const shell = async (command, options) => (await promisify(exec)(command, options)).stdout;
 
 /** A cache of its own for npx, which shares npm's downloads. */
@@ -78,6 +81,7 @@ test.each([
       { timeout: INSTALL_MS },
     );
     expect(await doMainJob(agentOf(client))).toMatchObject({ priority: { value: 'high' } });
+    await expectLateJobs(agentOf(client));
     await client.close();
 
     const npx = join(place.env.npm_config_cache, '_npx');
@@ -125,7 +129,11 @@ test(
     });
 
     writeFileSync(join(place.cwd, 'usage.js'), LIBRARY_USAGE);
-    expect((await run('usage.js', [], place)).json()).toEqual({ sharesZod: true, id: 1 });
+    expect((await run('usage.js', [], place)).json()).toEqual({
+      sharesZod: true,
+      value: [{ id: 1 }],
+      readsFiles: true,
+    });
 
     const suppa = (words) => shell(`"${join(modules, '.bin', 'suppa')}" ${words}`, place);
     const example = join(modules, 'suppa-mcp-2/examples/suppa-plugin-snooze');

@@ -1,4 +1,4 @@
-import { afterAll } from '@jest/globals';
+import { afterAll, expect } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { spawn } from 'node:child_process';
@@ -85,4 +85,14 @@ export async function doMainJob(agent) {
   const { preview_id } = await agent.ok('update_task', { task_id: id, priority: 'high' });
   await agent.ok('update_task', { task_id: id, priority: 'high', confirm: true, preview_id });
   return agent.ok('get_task', { task_id: id });
+}
+
+/** The jobs that load a thread or a program late, which an install could lack. */
+export async function expectLateJobs({ ok }) {
+  expect(await ok('query', { sql: 'select count(*) as n from Companies' })).toEqual([{ n: 6 }]);
+  const file_path = resolve('examples/templates/invoice.docx');
+  expect(await ok('read_file', { file_path })).toContain('{company.name}');
+  expect(await ok('create_backup', { entity_names: 'Companies' })).toMatchObject({
+    complete: true,
+  });
 }
