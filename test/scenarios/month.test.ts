@@ -56,7 +56,54 @@ test('Які автоматизації увімкнені, і що кожна �
   expect([nodes, running.nodes].map((all) => all[1].parameters.value)).toEqual([50_000, 100_000]);
 });
 
+test('How many open tasks does each person have?', async () => {
+  const sql = "select count(*) as count from Tasks where status in ('active', 'inprogress')";
+  expect(await tenant.ok('query', { sql })).toEqual([
+    await tenant.ok('count_tasks', { active: true }),
+  ]);
+});
+
+test('Перенеси Renew TLS certificates на тиждень і віддай Анні Міллер', async () => {
+  const { text } = await tenant.call('update_tasks', {
+    where_json: { search: 'Renew TLS certificates' },
+    shift_deadline: '+1w',
+    assignee: 'Анна Міллер',
+  });
+  expect(text).toContain('Tasks 29 are closed, and stay so');
+});
+
+test('Move the trade fair by two weeks, and say so on each task', async () => {
+  const shift = { shift_deadline: '+2w', comment: 'Moved by two weeks', confirm: true };
+  expect(await tenant.ok('update_tasks', { task_ids: '1,900', ...shift })).toMatchObject({
+    updated: 1,
+    commented: 1,
+  });
+  expect(await tenant.ok('get_comments', { task_id: 900 })).toEqual([]);
+});
+
+test('Вистав рахунок за угодою, у якій немає позицій', async () => {
+  const { value, notes } = await tenant.call('fill_template', {
+    template: 'examples/templates/invoice.docx',
+    entity_name: 'Deals',
+    record_ids: '28',
+    output_path: folder(),
+  });
+  expect([value.empty['{#items}'], notes]).toEqual([
+    'in record 28',
+    expect.stringContaining('records 28 have gaps'),
+  ]);
+});
+
+test('Which task has the redesign brief?', async () => {
+  expect((await tenant.ok('search', { query: 'redesign-brief' })).results).toContainEqual(
+    expect.objectContaining({
+      attached_to: [{ id: 'Tasks:1', title: 'Launch the new home page', field: 'attachments' }],
+    }),
+  );
+});
+
 test.each([
+  ['add a field with a list of values to an entity', 'add_field'],
   ['full backup with attachments', 'create_backup'],
   ['add checklist to task', 'create_task'],
   ['add a stage to a project workflow', 'list_stages'],

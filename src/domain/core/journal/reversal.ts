@@ -132,8 +132,8 @@ function gapIn(write: Applied): Wording[] {
   const what = 'id' in write ? write.id : 'ids' in write ? idRanges(write.ids) : '(its schema)';
   return [
     doubt(
-      `The tenant never answered a write to ${entity} ${what}, and may still carry it out.`,
-      `Suppa не відповіла на зміну ${entity} ${what} і ще може її виконати.`,
+      `The tenant never confirmed a write to ${entity} ${what}, and may still carry it out.`,
+      `Suppa не підтвердила зміну ${entity} ${what} і ще може її виконати.`,
     ),
   ];
 }

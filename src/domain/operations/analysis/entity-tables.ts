@@ -109,12 +109,16 @@ function linksTable(context: ReadContext, entity: string, name: string, slot: Sl
   };
 }
 
+/** A task with no stage is open until it is closed, as the task tools count it. */
 const TASK_STATUS: EntityColumn = {
   name: 'status',
   type: 'text',
   field: undefined,
-  projection: { stage: { status: { value: true } } },
-  valueOf: (task) => textAt(task, 'stage', 'status', 'value') ?? null,
+  projection: { closedAt: true, stage: { status: { value: true } } },
+  valueOf: (task) => {
+    if (task.stage != null) return textAt(task, 'stage', 'status', 'value') ?? null;
+    return task.closedAt == null ? 'active' : 'completed';
+  },
 };
 
 /** The entity's own table comes first. A custom field with the name of another keeps its prefix. */

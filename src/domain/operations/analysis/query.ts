@@ -90,7 +90,8 @@ export const query = defineOperation({
   summary:
     'Answer a question with one SQLite select over entities and files: joins, ranks, ratios. ' +
     'An entity is a table and a field a column. A relation is an id; an enum is its value, titled by ' +
-    "title_of('Deals.stage',stage); a to-many field is a table Deals_tags(record,value); Tasks has status. " +
+    "title_of('Deals.stage',stage); a to-many field is a table Deals_tags(record,value). " +
+    'Tasks.status is active or inprogress (open), deferred, completed or cancelled. ' +
     "Times are local, as '2027-01-25 18:00:00'. 1/2 is 0. round() computed money to compare it. " +
     'Also me(), median(x), percentile(x,90), json_each(days(a,b)), json_each(months(a,b)).',
   toolset: 'analysis',

@@ -8,7 +8,7 @@ import {
 
 export const fillTemplate = defineOperation({
   name: 'fill_template',
-  summary: `Make a Word or Excel document for each record from a template. ${TEMPLATE_SYNTAX}`,
+  summary: `Make a Word or Excel document for each record from a template. ${TEMPLATE_SYNTAX} attach_filled_template attaches it too.`,
   keywords: TEMPLATE_KEYWORDS,
   toolset: 'files',
   effect: 'read',

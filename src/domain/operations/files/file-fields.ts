@@ -10,7 +10,7 @@ export type Attached = { id: number; fileName: string };
 
 export const FILE_NAME: Projection = { id: true, fileName: true };
 
-const holdsFiles = (field: FieldSchema): boolean => targetOf(field) === 'Files';
+export const holdsFiles = (field: FieldSchema): boolean => targetOf(field) === 'Files';
 
 export async function fileFields({ schemas }: ReadContext, entity: string): Promise<FieldSchema[]> {
   const fields = (await schemas.of(entity)).fields.filter(holdsFiles);

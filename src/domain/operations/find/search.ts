@@ -1,22 +1,15 @@
 import * as z from 'zod';
-import { idOf, valueAt, type Json } from '../../base/json.js';
+import { idsIn } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
-import { toLine } from '../../base/text/html-text.js';
-import { holdsEveryWord, wordsOf } from '../../base/text/names.js';
+import { wordsOf } from '../../base/text/names.js';
 import { entityName, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import { holdsWord } from '../../core/read/like-patterns.js';
 import { linkTo } from '../../core/read/links.js';
-import { readRows, type RowQuery } from '../../core/read/read-rows.js';
-import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';
-import { isHtmlText } from '../../platform/field-kinds.js';
-import { pagePassages, type Passage } from '../docs/passages.js';
-import { attachedIn, FILE_NAME } from '../files/file-fields.js';
+import { holdersOf } from './file-holders.js';
+import { commentHits, fileHits, KINDS, pageFinder, recordHits, type Hit } from './hits.js';
 import {
-  commentsOn,
   fromThreads,
-  kindOf,
   MOST_ENTITIES,
   readSources,
   refOf,
@@ -24,114 +17,8 @@ import {
   visibleToKey,
 } from './sources.js';
 
-const KINDS = ['task', 'comment', 'page', 'record', 'file'] as const;
-/** The tenant does not rank, so this many of its newest matches are ranked here. */
-const CANDIDATES = 50;
-
 /** Each costs a request to every source. */
 const MOST_WORDS_ALONE = 3;
-
-type Hit = {
-  entity: string;
-  id: number;
-  kind: (typeof KINDS)[number];
-  title: string;
-  text: string;
-  doc?: Json | undefined;
-  archived?: true | undefined;
-};
-
-function noteIfCut(context: ReadContext, what: string, found: unknown[]): void {
-  if (found.length > CANDIDATES)
-    context.note(
-      forAgent('left_out', `Only the newest matches in ${what} were ranked: add a word.`),
-    );
-}
-
-async function recordHits(context: ReadContext, entity: string, text: string): Promise<Hit[]> {
-  const schema = await context.schemas.of(entity);
-  const fields = schema.fields.filter(
-    ({ name, type, isEncrypted }) =>
-      ['text', 'multi-language'].includes(type) &&
-      !isEncrypted &&
-      !['shortUID', 'externalId', 'plainDescription'].includes(name),
-  );
-  const defaults = {
-    ...titleProjection(schema),
-    ...Object.fromEntries(fields.map(({ name }) => [name, true as const])),
-  };
-  const rows = await readRows(
-    context,
-    entity,
-    { text, defaults, order: [{ field: 'id', order: 'desc' }] },
-    { limit: CANDIDATES + 1, offset: 0 },
-  );
-  noteIfCut(context, entity, rows);
-  return rows.map((row) => {
-    const title = titleOf(row, schema, context.language) ?? refOf(entity, row.id);
-    const texts = fields.flatMap((field) =>
-      textsOf(row[field.name]).map((one) => (isHtmlText(field) ? toLine(one) : one)),
-    );
-    return {
-      entity,
-      id: row.id,
-      kind: kindOf(entity),
-      title,
-      text: texts.filter((one) => one && one !== title).join(' · '),
-    };
-  });
-}
-
-async function commentHits(context: ReadContext, entity: string, query: string): Promise<Hit[]> {
-  const comments = await commentsOn(context, entity, { text: query }, CANDIDATES + 1);
-  noteIfCut(context, `comments on ${entity}`, comments);
-  return comments.map(({ owner, title, text }) => ({
-    entity,
-    id: owner,
-    kind: 'comment',
-    title,
-    text,
-  }));
-}
-
-async function fileHits(context: ReadContext, text: string): Promise<Hit[]> {
-  const filters = text
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => holdsWord('fileName', word));
-  const query: RowQuery = { filters, defaults: FILE_NAME, order: [{ field: 'id', order: 'desc' }] };
-  const rows = await readRows(context, 'Files', query, { limit: CANDIDATES + 1, offset: 0 });
-  noteIfCut(context, 'file names', rows);
-  return attachedIn(rows).map(({ id, fileName }) => ({
-    entity: 'Files',
-    id,
-    kind: 'file',
-    title: fileName,
-    text: '',
-  }));
-}
-
-/** The pages are read once for the whole query, and then asked for it or for one of its words. */
-function pageFinder(context: ReadContext, query: string): (text: string) => Promise<Hit[]> {
-  let passages: Promise<Passage[]> | undefined;
-  return async (text) => {
-    const { rank } = await import('../../base/text/ranking.js');
-    const pages = await (passages ??= pagePassages(context, query));
-    // A doc has no text of its own, so its title finds its first page.
-    const docs = pages.filter(({ doc }) =>
-      holdsEveryWord(textsOf(valueAt(doc, 'title')).join(' '), text),
-    );
-    const found = [
-      ...new Set([
-        ...rank(text, pages),
-        ...docs.filter(
-          ({ doc }, at) => docs.findIndex((one) => idOf(one.doc) === idOf(doc)) === at,
-        ),
-      ]),
-    ];
-    return found.map((page) => ({ ...page, entity: 'Pages', id: Number(page.id), kind: 'page' }));
-  };
-}
 
 type Finder = [source: string, find: (text: string) => Promise<Hit[]>];
 
@@ -220,13 +107,20 @@ export const search = defineOperation({
       context.note(
         forAgent('more_rows', `${hits.length - limit} weaker matches remain: raise limit.`),
       );
+    const best = hits.slice(0, limit);
+    const holders = await holdersOf(
+      context,
+      idsIn(best.filter(({ kind }) => kind === 'file')),
+      entity_names,
+    );
     return {
-      results: hits.slice(0, limit).map(({ entity, id, kind, title, text, doc, archived }) => ({
+      results: best.map(({ entity, id, kind, title, text, doc, archived }) => ({
         id: refOf(entity, id),
         title,
         url: linkTo(context, entity, id),
         kind,
         doc,
+        attached_to: kind === 'file' ? holders.get(id) : undefined,
         ...(archived && { archived }),
         snippet: snippet(query, text),
       })),

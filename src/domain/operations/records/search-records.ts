@@ -20,7 +20,7 @@ export const searchRecords = defineOperation({
   name: 'search_records',
   summary:
     'Search and filter the records of any entity. Without fields_json a row has its title and ' +
-    'main fields. An empty result says why. For totals, use aggregate_records.',
+    'main fields. An empty result says why. For totals, use query.',
   toolset: 'records',
   effect: 'read',
   example: { entity_name: 'Deals', search: 'a' },

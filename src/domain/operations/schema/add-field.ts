@@ -23,7 +23,7 @@ import {
 
 export const addField = defineOperation({
   name: 'add_field',
-  summary: 'Add a field to an entity.',
+  summary: 'Add a field to an entity: text, a number, a date, a list of values or a relation.',
   toolset: 'schema',
   effect: 'create',
   example: { entity_name: 'Deals', field_name: 'sample', field_type: 'text' },

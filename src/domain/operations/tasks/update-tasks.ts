@@ -1,32 +1,24 @@
 import * as z from 'zod';
 import { inRequests } from '../../base/batches.js';
-import { atPlace, invalidArgument } from '../../base/errors.js';
-import { entriesOf, idOf, type JsonObject } from '../../base/json.js';
-import { forAgent, forPerson } from '../../base/notices.js';
-import { idRanges, quote } from '../../base/text/quote.js';
-import { argumentSpecs } from '../../core/call/argument-specs.js';
+import { invalidArgument } from '../../base/errors.js';
+import { entriesOf, idOf, idsIn, type JsonObject } from '../../base/json.js';
+import { forAgent, forPerson, type Wording } from '../../base/notices.js';
+import { idRanges } from '../../base/text/quote.js';
 import { jsonObject, recordIds, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
-import {
-  checkArguments,
-  defineOperation,
-  type Arguments,
-} from '../../core/call/define-operation.js';
+import { defineOperation, type Arguments } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
-import { readArguments } from '../../core/call/read-arguments.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { findStage, isClosed } from '../../core/read/stages.js';
-import { where } from '../../platform/filters.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import { planBatchUpdate, sameValues, type Updated } from '../bulk/plan-batch-update.js';
 import { selectRows } from '../bulk/select-rows.js';
 import { completedStages } from './close-task.js';
 import { commentContent, commentHtml } from './comment-html.js';
-import { searchTasks } from './search-tasks.js';
-import { byId, OPPOSITE_OF_FLAG, selectTasks } from './task-filters.js';
 import { assigneeArgument, projectArgument } from './task-names.js';
+import { selectionOf } from './task-selection.js';
 import { joinValues, stageArgument, taskValues } from './task-values.js';
 
 const MOST_DEADLINES = 50;
@@ -58,47 +50,6 @@ const input = {
 
 type Args = Arguments<typeof input>;
 
-/** A limit or an order would suggest that fewer tasks change than do. */
-const NO_FILTERS = ['limit', 'offset', 'order_by', 'fields_json', 'tenant'];
-
-/** A read takes these for unset. Here that would change tasks that were not meant. */
-function assertEachSelects(given: JsonObject): void {
-  for (const [name, value] of entriesOf(given)) {
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
-    if (!/^(false|null|[\s,[\]{}]*)$/.test(text)) continue;
-    const how =
-      OPPOSITE_OF_FLAG[name] ??
-      (name.startsWith('assign') ? 'unassigned=true' : 'filters_json with "is null"');
-    throw invalidArgument(
-      `where_json has ${name}: ${quote(value)}, which would filter nothing.`,
-      `Leave it out, or say it with ${how}.`,
-    );
-  }
-}
-
-async function selectionOf(
-  context: ReadContext,
-  { task_ids, where_json = {} }: Args,
-): Promise<Parameters<typeof selectRows>[2]> {
-  assertEachSelects(where_json);
-  const specs = argumentSpecs(searchTasks).filter(({ name }) => !NO_FILTERS.includes(name));
-  const args = await atPlace('where_json', async () =>
-    checkArguments(z.object(searchTasks.input), readArguments(where_json, specs)),
-  );
-  const { filters = [], text } = await selectTasks(context, args);
-  const all = [
-    ...filters,
-    ...byId('parent', args.parent_id),
-    ...(args.task_ids ? [where('id', 'in', args.task_ids)] : []),
-  ];
-  if (!task_ids && all.length === 0 && text === undefined)
-    throw invalidArgument(
-      'Nothing says which tasks.',
-      'Give task_ids, or where_json with at least one filter.',
-    );
-  return { record_ids: task_ids, prepared: { filters: all, text } };
-}
-
 async function stageFor(
   context: ReadContext,
   task: Row,
@@ -118,6 +69,31 @@ function assertOneOfEach({ stage, close, deadline, shift_deadline, fields_json =
     { stage: close ? true : undefined, deadline: shift_deadline },
     fields_json,
   );
+}
+
+function undatedWarning(ids: number[]): Wording[] {
+  if (ids.length === 0) return [];
+  return [
+    forPerson(
+      'left_out',
+      `Tasks ${idRanges(ids)} have no deadline to shift.`,
+      `Задачі ${idRanges(ids)} не мають терміну, тож переносити нічого.`,
+    ),
+  ];
+}
+
+/** Nobody will see a new deadline or assignee on a task that stays closed. */
+function closedWarning(tasks: Row[], args: Args): Wording[] {
+  const plansWork = (args.assignee ?? args.deadline ?? args.shift_deadline) !== undefined;
+  const ids = idsIn(tasks.filter(isClosed));
+  if (!plansWork || args.stage !== undefined || args.close || ids.length === 0) return [];
+  return [
+    forPerson(
+      'interpreted',
+      `Tasks ${idRanges(ids)} are closed, and stay so. Leave them out with "unfinished", or reopen them with stage.`,
+      `Задачі ${idRanges(ids)} закриті й такими залишаться. Не вибирайте їх або змініть їхній етап.`,
+    ),
+  ];
 }
 
 async function commentValues(context: ReadContext, text: string): Promise<JsonObject> {
@@ -179,23 +155,15 @@ export const updateTasks = defineOperation({
       await selectionOf(context, args),
       mergeProjections(fields, PLACE),
     );
-    const undated = shift
-      ? selected.rows.filter((task) => task.deadline === null).map(({ id }) => id)
-      : [];
+    const undated = shift ? idsIn(selected.rows.filter((task) => task.deadline === null)) : [];
+    const onlyShifts = entriesOf(values).length === 0 && stage === undefined && !args.close;
     const plan = await planBatchUpdate(context, {
       ...same,
       selected,
       warnings: [
         ...same.warnings,
-        ...(undated.length > 0
-          ? [
-              forPerson(
-                'left_out',
-                `Tasks ${idRanges(undated)} have no deadline to shift.`,
-                `Задачі ${idRanges(undated)} не мають терміну, тож переносити нічого.`,
-              ),
-            ]
-          : []),
+        ...undatedWarning(undated),
+        ...closedWarning(selected.rows, args),
       ],
       valuesFor: async (task) => ({
         ...(await same.valuesFor(task)),
@@ -211,8 +179,12 @@ export const updateTasks = defineOperation({
       resumable: plan.resumable === true && !shift && !comment,
       async *steps() {
         const updated = yield* plan.steps();
-        const failed = new Set(updated.failures?.flatMap(({ ids }) => ids));
-        const ids = selected.rows.flatMap(({ id }) => (failed.has(id) ? [] : id));
+        // A comment tells of the change, so it would be false on a task that the change passed by.
+        const passedBy = new Set([
+          ...(updated.failures ?? []).flatMap(({ ids }) => ids),
+          ...(onlyShifts ? undated : []),
+        ]);
+        const ids = idsIn(selected.rows).filter((id) => !passedBy.has(id));
         const rows = comment ? ids.map((id) => ({ ...comment, owner: { id } })) : [];
         for (const some of inRequests(rows, (row) => row))
           yield { kind: 'insert', entity: 'TasksComments', rows: some, returning: {} };

@@ -77,7 +77,7 @@ test('a placeholder may be split into runs or stand in a header, and its value s
     '| 1 | 003 |\n| - | - |\n| 2 | 003 |',
     `[Page header]\n${money(amount / 6)} з ${money(amount)}`,
   ]);
-  expect(empty).toEqual({ '{notes}': '3' });
+  expect(empty).toEqual({ '{notes}': 'in record 3' });
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { inBatches } from '../../../base/batches.js';
 import { atPlace, invalidArgument } from '../../../base/errors.js';
+import { forPerson, type Wording } from '../../../base/notices.js';
 import { clip, idRanges, quote } from '../../../base/text/quote.js';
 import type { FileContext } from '../../../core/call/call-context.js';
 import type { NamedBytes, Placeholder, TemplateScope } from '../../../ports/documents.js';
@@ -94,6 +95,15 @@ async function templateNamed(context: FileContext, typed: string): Promise<Named
   throw invalidArgument(`${quote(file.name)} is no template.`, 'Save it as DOCX or XLSX.');
 }
 
+function gapsIn(records: Set<number>[]): Wording {
+  const ids = idRanges([...new Set(records.flatMap((some) => [...some]))]);
+  return forPerson(
+    'left_out',
+    `The documents of records ${ids} have gaps where values are empty. Look at them before they are sent.`,
+    `У документах для записів ${ids} є пропуски на місці порожніх значень. Перегляньте їх, перш ніж надсилати.`,
+  );
+}
+
 /** By its pattern, with the record's id where that leaves it empty or like an earlier one. */
 function nameOf(
   pattern: string,
@@ -158,10 +168,11 @@ export async function fillDocuments(call: FileContext, request: TemplateRequest)
       });
     }
   }
+  if (empty.size > 0) call.note(gapsIn([...empty.values()]));
   return {
     documents,
     empty: Object.fromEntries(
-      [...empty].map(([tag, records]) => [`{${tag}}`, idRanges([...records])]),
+      [...empty].map(([tag, records]) => [`{${tag}}`, `in record ${idRanges([...records])}`]),
     ),
   };
 }
