@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
+import { dailyOffsets, DAY_MS } from '../../../domain/base/time/daily-offsets.js';
 
-const DAY = 86_400_000;
 const INSTANT = /^\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-]\d\d(:?\d\d)?)$/;
 /** Excel has no days before 1900, and counts a 29 February in that year. */
 const [FIRST_DAY, PAST_LAST_DAY] = [Date.UTC(1900, 2, 1), Date.UTC(10_000, 0, 1)];
@@ -10,10 +10,11 @@ export const fitsSheet = (time: Date): boolean =>
 
 /** Turns instants into what one zone's clocks show, since a sheet's times have no zone. */
 export class SheetTimes {
-  /** By UTC day, since asking a zone is slow. */
-  private readonly offsets = new Map<number, number>();
+  private readonly offsetOn: (day: number) => number;
 
-  constructor(private readonly zone: string) {}
+  constructor(private readonly zone: string) {
+    this.offsetOn = dailyOffsets(zone);
+  }
 
   /** A time that a date cell would not tell exactly stays text. */
   cell(text: string): Date | string {
@@ -29,15 +30,9 @@ export class SheetTimes {
     return DateTime.fromMillis(instant, { zone: this.zone, locale: 'en-US' });
   }
 
-  private offsetOn(day: number): number {
-    const offset = this.offsets.get(day) ?? this.at(day * DAY).offset;
-    this.offsets.set(day, offset);
-    return offset;
-  }
-
   /** Nothing near a change of the clocks. */
   private steadyOffset(instant: number): number | undefined {
-    const day = Math.floor(instant / DAY);
+    const day = Math.floor(instant / DAY_MS);
     const offset = this.offsetOn(day - 1);
     return offset === this.offsetOn(day + 2) ? offset : undefined;
   }

@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import { invalidArgument } from '../errors.js';
 import { fold } from '../text/names.js';
 import { quote } from '../text/quote.js';
+import { dailyOffsets, DAY_MS } from './daily-offsets.js';
 import { readRelative, readSpan, type Reading } from './relative-times.js';
 
 /** A whole day in the calendar's zone, or one instant. */
@@ -24,7 +25,6 @@ const PERIOD_FORMATS: Record<Period, string> = {
   year: 'yyyy',
 };
 
-const DAY_MS = 86_400_000;
 const DATE_AND_TIME = /^(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})(?:(?:t|,?\s+)(\d{1,2}:.+))?$/;
 const DAY_AND_CLOCK = /^(.{1,40}?),? (?:(?:at|о|об) )?(\d{1,2}:\d\d)$/;
 const IN_UTC = /(?:z|[+-]00(?::?00)?)$/;
@@ -51,13 +51,14 @@ export function dateOf({ inUtc, start }: Moment): string {
 
 /** Reads and names days in one zone, whatever the zone of the process. */
 export class Calendar {
-  /** By UTC day, since asking a zone is slow. */
-  private readonly offsets = new Map<number, number>();
+  private readonly offsetOn: (day: number) => number;
 
   constructor(
     readonly now: Date,
     readonly zone: string,
-  ) {}
+  ) {
+    this.offsetOn = dailyOffsets(zone);
+  }
 
   /** `what` names the argument or field in the error. In the `past`, "monday" is the latest one. */
   read(text: string, what: string, { past = false } = {}): Moment {
@@ -118,12 +119,6 @@ export class Calendar {
   private get options(): { zone: string; locale: string } {
     // Naming a locale spares luxon a slow look at the system's.
     return { zone: this.zone, locale: 'en-US' };
-  }
-
-  private offsetOn(day: number): number {
-    const offset = this.offsets.get(day) ?? DateTime.fromMillis(day * DAY_MS, this.options).offset;
-    this.offsets.set(day, offset);
-    return offset;
   }
 
   private fromIso(iso: string): DateTime<true> | DateTime<false> {

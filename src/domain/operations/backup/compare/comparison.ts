@@ -10,28 +10,17 @@ import { BLOCKS } from '../../../platform/entity-names.js';
 import { where } from '../../../platform/filters.js';
 import { withTieBreak } from '../../../platform/order.js';
 import type { Row } from '../../../ports/records-api.js';
-import { isForFiles } from '../../bulk/copy/tenant-table.js';
 import { Backup } from '../../snapshots/backup.js';
 import { queryFor } from '../../snapshots/saved-rows.js';
 import type { Counterparts, Pairs } from './counterparts.js';
-import { Presence, type Status } from './presence.js';
+import { Presence } from './presence.js';
+import { pairOf, withoutFilesAgain, type RecordPair } from './record-pair.js';
 import { RowComparer } from './row-values.js';
 import type { BackupScope } from './scope.js';
 import type { Column, TablePair } from './table-pair.js';
 
 /** Enough for a tenant to be asked for several pages at once, and few enough to stay small. */
 const [ROWS_IN_A_BATCH, BATCHES_AHEAD] = [900, 3];
-
-/** One record on both sides. A side that lacks it has no row, or a deleted one. */
-export interface RecordPair {
-  status: Status;
-  before: Row | undefined;
-  after: Row | undefined;
-  /** The fields in which two rows differ. */
-  changed: Column[];
-  /** Of an added row: see `Presence.ownerStatus`. */
-  owner?: 'added' | 'kept' | undefined;
-}
 
 /** An entity that both sides have, with only the fields that were asked for. */
 export type ComparedTable = TablePair & { compared: Column[] };
@@ -199,44 +188,6 @@ export class Comparison {
       await Promise.allSettled(ahead);
     }
   }
-}
-
-function pairOf(
-  presence: Status,
-  before: Row | undefined,
-  after: Row | undefined,
-  judges: { comparer: RowComparer; presence: Presence },
-): RecordPair {
-  if (presence === 'added')
-    return {
-      status: presence,
-      before,
-      after,
-      changed: [],
-      owner: after && judges.presence.ownerStatus(after),
-    };
-  const changed = before && after ? judges.comparer.changed(before, after) : [];
-  return {
-    status: presence === 'same' && changed.length > 0 ? 'changed' : presence,
-    before,
-    after,
-    changed,
-  };
-}
-
-async function withoutFilesAgain(
-  batch: RecordPair[],
-  comparer: RowComparer,
-  sharesIds: boolean,
-): Promise<RecordPair[]> {
-  for (const pair of sharesIds ? batch : []) {
-    const { before, after, changed } = pair;
-    for (const column of changed.filter(({ to }) => isForFiles(to)))
-      if (before && after && (await comparer.hasFilesAgain(column, before, after)))
-        pair.changed = pair.changed.filter((one) => one !== column);
-    if (pair.status === 'changed' && pair.changed.length === 0) pair.status = 'same';
-  }
-  return batch;
 }
 
 function assertAllSeen(entity: string, unseen: Set<number>): void {

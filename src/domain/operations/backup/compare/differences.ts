@@ -1,5 +1,6 @@
 import { sideBySide } from '../../../base/side-by-side.js';
-import type { ComparedTable, Comparison, RecordPair } from './comparison.js';
+import type { ComparedTable, Comparison } from './comparison.js';
+import type { RecordPair } from './record-pair.js';
 import type { Status } from './presence.js';
 import { ownerOfRow, sidesOf, titleOfRow, type Sides } from './shown-values.js';
 import type { Column } from './table-pair.js';

@@ -9,7 +9,8 @@ import { holdsMentions, withMentions } from '../../../platform/mention-links.js'
 import type { Row } from '../../../ports/records-api.js';
 import { emptyRow, isForFiles, SET_BY_TENANT } from '../../bulk/copy/tenant-table.js';
 import { isLive, labelOf, linksOf, savedValue } from '../../snapshots/saved-rows.js';
-import type { ComparedTable, RecordPair } from '../compare/comparison.js';
+import type { ComparedTable } from '../compare/comparison.js';
+import type { RecordPair } from '../compare/record-pair.js';
 import type { LinkFinder } from '../compare/counterparts.js';
 import type { RowComparer } from '../compare/row-values.js';
 import { goesWithId, isClosing, type Column } from '../compare/table-pair.js';
