@@ -74,10 +74,9 @@ test('Перенеси Renew TLS certificates на тиждень і відда�
 
 test('Move the trade fair by two weeks, and say so on each task', async () => {
   const shift = { shift_deadline: '+2w', comment: 'Moved by two weeks', confirm: true };
-  expect(await tenant.ok('update_tasks', { task_ids: '1,900', ...shift })).toMatchObject({
-    updated: 1,
-    commented: 1,
-  });
+  const { value, notes } = await tenant.call('update_tasks', { task_ids: '1,900', ...shift });
+  expect(value).toMatchObject({ updated: 1, commented: 1 });
+  expect(notes).toContain('Tasks 900 have no deadline to shift, and so get no comment');
   expect(await tenant.ok('get_comments', { task_id: 900 })).toEqual([]);
 });
 
@@ -103,6 +102,7 @@ test('Which task has the redesign brief?', async () => {
 });
 
 test.each([
+  ['log time spent', 'create_record'],
   ['add a field with a list of values to an entity', 'add_field'],
   ['full backup with attachments', 'create_backup'],
   ['add checklist to task', 'create_task'],

@@ -21,6 +21,8 @@ export interface Line {
   shown?: Record<number, string>;
   /** By column, the address that a cell links to. */
   links?: Record<number, string>;
+  /** The columns whose cell is an error such as #N/A, or a formula that has no result. */
+  failed?: number[];
   /** The sheet hides this row, or a filter does. */
   isHidden?: boolean;
   /** How many outline groups it is inside. */

@@ -21,6 +21,7 @@ function timeIn(typed: string, shown: string): string {
 }
 
 function valueOf(attributes: Attributes, text: string): SheetCell {
+  if (attributes['calcext:value-type'] === 'error') return { value: text, hasFailed: true };
   const number = Number(attributes['office:value']);
   switch (attributes['office:value-type']) {
     case 'float':
@@ -41,15 +42,12 @@ function valueOf(attributes: Attributes, text: string): SheetCell {
     }
     case 'boolean':
       return { value: attributes['office:boolean-value'] === 'true' };
-    default:
+    default: {
       // Scripts save formulas with no result, and such a cell is not an empty one.
-      return {
-        value:
-          text ||
-          (attributes['office:value-type']
-            ? ''
-            : (attributes['table:formula']?.replace(/^\w+:/, '') ?? '')),
-      };
+      const formula = attributes['table:formula']?.replace(/^\w+:/, '');
+      const lacksResult = text === '' && !attributes['office:value-type'] && formula !== undefined;
+      return lacksResult ? { value: formula, hasFailed: true } : { value: text };
+    }
   }
 }
 

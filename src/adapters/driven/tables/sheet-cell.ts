@@ -8,6 +8,8 @@ export interface SheetCell {
   /** A number or a date as its format shows it. */
   shown?: string | undefined;
   link?: string | undefined;
+  /** `value` is an error such as #N/A, or a formula that has no result. */
+  hasFailed?: boolean;
   /** How many rows it is merged over. */
   height?: number | undefined;
 }

@@ -11,10 +11,11 @@ export interface SheetRow extends Pick<Line, 'number' | 'isHidden' | 'level'> {
 
 function lineOf({ cells, number, isHidden, level }: SheetRow, width: number): Line {
   const line: Line = { number, cells: new Array<string>(width).fill('') };
-  for (const [column, { value, shown, link }] of cells) {
+  for (const [column, { value, shown, link, hasFailed }] of cells) {
     line.cells[column] = value;
     if (shown !== undefined && shown !== String(value)) (line.shown ??= {})[column] = shown;
     if (link !== undefined) (line.links ??= {})[column] = link;
+    if (hasFailed) (line.failed ??= []).push(column);
   }
   if (isHidden) line.isHidden = true;
   if (level) line.level = level;

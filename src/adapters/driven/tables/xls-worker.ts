@@ -5,6 +5,8 @@ import { timeCell, type SheetCell } from './sheet-cell.js';
 import { sheetLines, type SheetRow } from './sheet-lines.js';
 
 const LARGEST_TEXT = 30_000_000;
+/** The library gives an error as text. */
+const ERROR = /^#(N\/A|NAME\?|(NULL|DIV\/0|VALUE|REF|NUM)!)$/;
 
 function rowsOf({ rows, merges = [] }: Sheet): SheetRow[] {
   const heights = new Map(
@@ -14,7 +16,10 @@ function rowsOf({ rows, merges = [] }: Sheet): SheetRow[] {
     const cells = new Map<number, SheetCell>();
     for (const [column, value] of values.entries()) {
       if (value === null || value === '') continue;
-      const cell = value instanceof Date ? timeCell(value, undefined, false) : { value };
+      const cell =
+        value instanceof Date
+          ? timeCell(value, undefined, false)
+          : { value, hasFailed: ERROR.test(String(value)) };
       cells.set(column, { ...cell, height: heights.get(`${at} ${column}`) });
     }
     return { number: at + 1, cells };

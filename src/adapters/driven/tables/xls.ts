@@ -10,6 +10,7 @@ const reply = z.tuple([z.array(z.object({ name: z.string(), lines: z.array(z.str
 const line = z.object({
   number: z.number(),
   cells: z.array(z.union([z.string(), z.number(), z.boolean()])),
+  failed: z.array(z.number()).optional(),
 });
 
 function explained(error: unknown): Error {

@@ -75,7 +75,9 @@ function cellOf({ type, style, text, formula }: OpenCell, book: Book): SheetCell
   }
   if (type === 'str' || type === 'inlineStr') return { value: unescaped(text) };
   // Scripts save formulas with no result, and such a cell is not an empty one.
-  if (text === '') return { value: formula === undefined ? '' : `=${formula}` };
+  if (text === '')
+    return formula === undefined ? { value: '' } : { value: `=${formula}`, hasFailed: true };
+  if (type === 'e') return { value: text, hasFailed: true };
   if (type === 'b') return { value: isOn(text.toLowerCase()) };
   const number = Number(text);
   return Number.isNaN(number)

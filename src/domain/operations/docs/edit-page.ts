@@ -44,7 +44,8 @@ function replaced(markdown: string, passage: string, replacement: string, all = 
 
 export const editPage = defineOperation({
   name: 'edit_page',
-  summary: 'Replace one exact passage of a page, and leave the rest as it is.',
+  summary:
+    'Replace one exact passage of a page, and leave the rest as it is. write_page adds to its end.',
   keywords: 'fix correct change sentence word typo doc document виправити речення документ',
   toolset: 'docs',
   effect: 'change',

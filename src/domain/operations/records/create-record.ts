@@ -15,7 +15,9 @@ const oneOrMany = z.custom<JsonObject | JsonObject[]>((given) => {
 
 export const createRecord = defineOperation({
   name: 'create_record',
-  summary: 'Create a record in any entity, or several in one request.',
+  summary:
+    'Create a record in any entity, or several in one request. Time spent is a record of TimeTracking.',
+  keywords: 'log time spent hours списати записати час години',
   toolset: 'records',
   effect: 'create',
   example: { entity_name: 'Deals', fields_json: '{"title":"Sample"}' },

@@ -71,13 +71,13 @@ function assertOneOfEach({ stage, close, deadline, shift_deadline, fields_json =
   );
 }
 
-function undatedWarning(ids: number[]): Wording[] {
+function undatedWarning(ids: number[], losesComment: boolean): Wording[] {
   if (ids.length === 0) return [];
   return [
     forPerson(
       'left_out',
-      `Tasks ${idRanges(ids)} have no deadline to shift.`,
-      `Задачі ${idRanges(ids)} не мають терміну, тож переносити нічого.`,
+      `Tasks ${idRanges(ids)} have no deadline to shift${losesComment ? ', and so get no comment' : ''}.`,
+      `Задачі ${idRanges(ids)} не мають терміну, тож переносити нічого${losesComment ? ', і коментаря в них не буде' : ''}.`,
     ),
   ];
 }
@@ -162,7 +162,7 @@ export const updateTasks = defineOperation({
       selected,
       warnings: [
         ...same.warnings,
-        ...undatedWarning(undated),
+        ...undatedWarning(undated, onlyShifts && args.comment !== undefined),
         ...closedWarning(selected.rows, args),
       ],
       valuesFor: async (task) => ({

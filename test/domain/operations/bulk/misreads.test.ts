@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { writeOds } from 'hucre/ods';
 import { writeXlsx } from 'hucre/xlsx';
 import readExcelFile from 'read-excel-file/node';
 import writeExcelFile from 'write-excel-file/node';
@@ -58,6 +59,32 @@ describe('a sheet', () => {
     expect((await planned({ file_path: saved('a.xlsx', bytes) })).refusals[0].reason).toContain(
       reason,
     );
+  });
+
+  test.each([
+    ['xlsx', writeXlsx, { value: '#N/A', type: 'error' }],
+    ['xlsx', writeXlsx, { formula: 'A1' }],
+    ['ods', writeOds, { formula: 'A1' }],
+  ])('of %s writes no failed formula into a text', async (format, write, cell) => {
+    const rows = [
+      ['title', 'code'],
+      ['a', null],
+    ];
+    const bytes = await write({ sheets: [{ name: 'A', rows, cells: new Map([['1,1', cell]]) }] });
+    expect(await planned({ file_path: saved(`a.${format}`, bytes) })).toMatchObject({
+      create: 0,
+      refusals: [{ reason: expect.stringContaining("a formula's error") }],
+    });
+  });
+
+  test('may hold the text #N/A', async () => {
+    const file_path = await workbook(
+      [
+        ['title', 'code'],
+        ['a', '#N/A'],
+      ].map((row) => row.map((value) => ({ value }))),
+    );
+    expect((await planned({ file_path })).sample_new[0].new.code).toBe('#N/A');
   });
 
   test('may be stretched by a stray cell in its last row', async () => {

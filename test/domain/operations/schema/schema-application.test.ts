@@ -290,3 +290,27 @@ test('flawed graphs and dead links are warned of, and what the file creates is k
     expect.stringMatching(/^The automation "bad" has flaws: The edge .* dangles.*no entity "Nope"/),
   ]);
 });
+
+test("an automation's password stays out of the file, and each tenant keeps its own", async () => {
+  const mail = (
+    password,
+    subject,
+  ) => `entities: [], automations: [{name: Mail, graph: {edges: [], nodes: [{id: send, type: emailSend,
+    parameters: {subject: ${subject}, smtp: {password: ${password}}, headers: [{name: Authorization, value: ${password}}]}}]}}]`;
+  await create(production, 'Projects', { title: 'Depot' });
+  await applyPart(staging, mail('made-up-one', 'New'));
+  expect((await promote()).left_alone).toEqual([
+    expect.stringMatching(/Mail.*secret send.(headers.value|smtp.password)/),
+  ]);
+  expect(readFileSync(source, 'utf8')).not.toContain('made-up');
+  expect((await staging.ok('diff_schemas', { source })).changes).toEqual([]);
+
+  await applyPart(production, mail('made-up-two', 'Old'));
+  expect((await promote()).left_alone).toEqual([]);
+  expect((await automationOf(production, 'Mail')).nodes[0].parameters).toEqual({
+    subject: 'New',
+    smtp: { password: 'made-up-two' },
+    headers: [{ name: 'Authorization', value: 'made-up-two' }],
+  });
+  expect(await differences()).toEqual([]);
+});

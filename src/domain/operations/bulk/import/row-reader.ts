@@ -1,5 +1,7 @@
+import { invalidArgument, type SuppaError } from '../../../base/errors.js';
 import { assertJson, parseJsonText } from '../../../base/json-text.js';
 import { idOf, idsIn, textAt, type Json } from '../../../base/json.js';
+import { quote } from '../../../base/text/quote.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import type { SourceRow } from '../../../core/load/source.js';
 import type { Slot } from '../../../core/read/slots.js';
@@ -52,6 +54,12 @@ function joined(earlier: Json, value: Json): Json {
   const ids = new Set([...idsIn(earlier), ...idsIn(value)]);
   return earlier === null || ids.size === 0 ? value : [...ids].map((id) => ({ id }));
 }
+
+const failedFormula = (cell: Json): SuppaError =>
+  invalidArgument(
+    `${quote(cell)} is a formula's error, or a formula saved with no result.`,
+    'Correct or empty the cell in a spreadsheet, and save the file again.',
+  );
 
 const takesText = (field: FieldSchema): boolean =>
   !isNumber(field) && !isTime(field) && targetOf(field) === undefined;
@@ -202,6 +210,7 @@ export class RowReader {
 
   private async readCell(row: SourceRow, slot: Slot, line: TableRow, at: number): Promise<void> {
     const [header = '', cell = ''] = [line.keys[at], this.cellFor(slot.field, line, at)];
+    if (line.failed?.includes(at)) throw failedFormula(cell);
     const earlier = row.values.get(slot) ?? null;
     if (isBlankCell(cell) || (isDash(cell) && !takesText(slot.field))) {
       if (earlier !== null) return;

@@ -2,9 +2,11 @@ import { stringify } from 'safe-stable-stringify';
 import type { JsonObject } from '../../../base/json.js';
 import { listSome } from '../../../base/text/quote.js';
 import { titleDiffers } from '../../../core/write/fields/field-differences.js';
+import type { Graph } from '../../../ports/automations.js';
 import { isSameGraph } from '../../automations/stored-automation.js';
 import { LOSES_DATA, paired, risksOf, type Change } from './change.js';
 import { bareIdsIn } from './graph-references.js';
+import { withSecretsOf } from './graph-secrets.js';
 import {
   menuEntries,
   workspaceKey,
@@ -51,12 +53,15 @@ const MENU_ITEM: Kind<MenuEntry> = {
     risksOf(differing.includes('roles') && 'other people would see it'),
 };
 
+const graphDiffers = (from: Graph | undefined, to: Graph): boolean =>
+  !isSameGraph(from && withSecretsOf(from, to), withSecretsOf(to, from));
+
 const AUTOMATION: Kind<ModelAutomation> = {
   about: 'automation',
   keyOf: ({ name }) => name,
   differing: (from, to) => [
     ...((from.description ?? '') === (to.description ?? '') ? [] : ['description']),
-    ...(to.graph && !isSameGraph(from.graph, to.graph) ? ['graph'] : []),
+    ...(to.graph && graphDiffers(from.graph, to.graph) ? ['graph'] : []),
   ],
   risk(from, { graph }, differing) {
     if (!graph || (from && !differing.includes('graph'))) return undefined;

@@ -7,6 +7,7 @@ import { bytesOf } from '../../files/count-bytes.js';
 import { deliverFile } from '../../files/deliver-file.js';
 import { extensionOf } from '../../tables/file-formats.js';
 import { mimeTypeOf } from '../../tables/table-output.js';
+import { withoutSecrets } from './graph-secrets.js';
 import { leftOutOf } from './left-out.js';
 import { toMermaid } from './mermaid.js';
 import { schemaFileOf } from './model-file.js';
@@ -26,6 +27,14 @@ const ENDINGS: Record<Format, string[]> = {
   markdown: ['md'],
   xlsx: ['xlsx'],
 };
+
+const shareable = (model: SchemaModel): SchemaModel => ({
+  ...model,
+  automations: model.automations?.map((one) => ({
+    ...one,
+    graph: one.graph && withoutSecrets(one.graph),
+  })),
+});
 
 async function textOf(context: ReadContext, model: SchemaModel, format: Format): Promise<string> {
   if (format === 'mermaid') return toMermaid(model);
@@ -66,7 +75,7 @@ export const exportSchema = defineOperation({
         ? text
         : { ...(await context.disk.save(to, bytesOf(text))), entities };
     }
-    const model = await readModel(context, names);
+    const model = shareable(await readModel(context, names));
     const entities = model.entities.map(({ name }) => name);
     assertAllNamed(names, entities);
     if (format === 'xlsx') {

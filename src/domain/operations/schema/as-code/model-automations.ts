@@ -9,6 +9,7 @@ import {
   writeAutomation,
 } from '../../automations/stored-automation.js';
 import { withIds, withTitles } from './graph-references.js';
+import { withSecretsOf } from './graph-secrets.js';
 import { requireId } from './model-defaults.js';
 import type { ModelAutomation, ModelEntity, Stored } from './model.js';
 import { oldestOfEach } from './oldest-of-each.js';
@@ -42,14 +43,15 @@ export async function* writeModelAutomation(
   id: number | undefined,
 ): Steps<void> {
   const codec = context.codecs.automations;
-  const wanted =
+  const grounded =
     graph && (await withIds(context, graph, entities, (place) => requireId(context, place)));
   if (id === undefined) {
-    const rows = [codec.row({ name, description, draft: wanted })];
+    const rows = [codec.row({ name, description, draft: grounded })];
     yield { kind: 'insert', entity: AUTOMATIONS, rows, returning: {} };
     return;
   }
   const old = await readAutomation(context, id);
+  const wanted = grounded && withSecretsOf(grounded, old.draft);
   const draft =
     wanted && !isSameGraph(old.draft, wanted)
       ? {

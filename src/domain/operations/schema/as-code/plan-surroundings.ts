@@ -1,5 +1,5 @@
 import { hasCode } from '../../../base/errors.js';
-import { quote } from '../../../base/text/quote.js';
+import { listSome, quote } from '../../../base/text/quote.js';
 import type { PlanContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
@@ -7,6 +7,7 @@ import { menuLink } from '../navigation.js';
 import type { Change } from './change.js';
 import { diffSurroundings } from './diff-surroundings.js';
 import { withIds } from './graph-references.js';
+import { missingSecrets, withSecretsOf } from './graph-secrets.js';
 import { writeModelAutomation } from './model-automations.js';
 import { readFormIds } from './model-forms.js';
 import {
@@ -110,6 +111,9 @@ export class SurroundingsPlan {
     const graph = this.wanted.automations?.find(({ name }) => name === key)?.graph;
     if (!graph) return old ? undefined : 'it has no graph';
     if (old && !old.graph) return 'its graph here has a shape that cannot be read';
+    const lacking = missingSecrets(withSecretsOf(graph, old?.graph));
+    if (lacking.length > 0)
+      return `the file leaves out the secret ${listSome(lacking)}: put a value in its place`;
     const faults: string[] = [];
     await withIds(this.context, graph, this.wanted.entities, (place) => {
       if (typeof place === 'string') faults.push(place);

@@ -1,0 +1,71 @@
+import {
+  entriesOf,
+  isJsonObject,
+  mapValues,
+  objectOr,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../base/json.js';
+import type { Graph } from '../../../ports/automations.js';
+
+/** In a schema file, which people share and commit, `{$secret: true}` stands where a node has a password. */
+const SECRET = '$secret';
+const NAMES_A_SECRET =
+  /(passw(or)?d|passphrase|secret|token|(api|private|secret)[-_]?key|authorization)$/i;
+
+const isMark = (value: Json): boolean => valueAt(value, SECRET) === true;
+
+function isSecret(holder: JsonObject, key: string, value: Json): boolean {
+  // A header is often a pair of name and value.
+  const name = key === 'value' ? (textAt(holder, 'name') ?? textAt(holder, 'key') ?? '') : key;
+  const isTyped = typeof value === 'string' && value !== '' && !value.includes('={{');
+  return isTyped && NAMES_A_SECRET.test(name);
+}
+
+function marked(value: Json): Json {
+  if (Array.isArray(value)) return value.map(marked);
+  if (!isJsonObject(value)) return value;
+  return mapValues(value, (one, key) =>
+    isSecret(value, key, one) ? { [SECRET]: true } : marked(one),
+  );
+}
+
+/** An item of a list that has moved would get another's password, so a pair is found by its name. */
+function counterpart(item: Json, at: number, known: Json | undefined): Json | undefined {
+  if (!Array.isArray(known)) return undefined;
+  const nameOf = (one: Json): string | undefined => textAt(one, 'name') ?? textAt(one, 'key');
+  return nameOf(item) === undefined ? known[at] : known.find((one) => nameOf(one) === nameOf(item));
+}
+
+function filled(value: Json, known: Json | undefined): Json {
+  if (isMark(value)) return typeof known === 'string' ? known : value;
+  if (Array.isArray(value)) return value.map((one, at) => filled(one, counterpart(one, at, known)));
+  return isJsonObject(value)
+    ? mapValues(value, (one, key) => filled(one, objectOr(known)[key]))
+    : value;
+}
+
+function markPaths(value: Json, path: string): string[] {
+  if (isMark(value)) return [path];
+  if (Array.isArray(value)) return value.flatMap((one) => markPaths(one, path));
+  return entriesOf(objectOr(value)).flatMap(([key, one]) => markPaths(one, `${path}.${key}`));
+}
+
+export const withoutSecrets = (graph: Graph): Graph => ({
+  ...graph,
+  nodes: graph.nodes.map((node) => ({ ...node, parameters: objectOr(marked(node.parameters)) })),
+});
+
+/** Each mark takes what the same node of `known` has in its place. */
+export const withSecretsOf = (graph: Graph, known: Graph | undefined): Graph => ({
+  ...graph,
+  nodes: graph.nodes.map((node) => {
+    const same = known?.nodes.find(({ id, type }) => id === node.id && type === node.type);
+    return { ...node, parameters: objectOr(filled(node.parameters, same?.parameters)) };
+  }),
+});
+
+export const missingSecrets = ({ nodes }: Graph): string[] =>
+  nodes.flatMap(({ id, parameters }) => markPaths(parameters, id));
