@@ -4,7 +4,7 @@ import { digestOf } from '../../base/text/digest.js';
 import { POSTPONED, type Person } from '../../ports/person.js';
 import type { Answer } from '../call/answer.js';
 import type { Job } from '../jobs/job-format.js';
-import { JobKeeper } from '../jobs/job-keeper.js';
+import type { JobKeeper } from '../jobs/job-keeper.js';
 import { runningJobs } from '../jobs/running-jobs.js';
 import type { CallOptions, CallParts, JobOptions } from './open-call.js';
 

@@ -3,7 +3,14 @@ import { idsIn, textAt } from '../../base/json.js';
 import { SETS } from '../../platform/entity-names.js';
 import { OWNER } from '../../platform/field-kinds.js';
 import { conditionsIn, CURRENT_USER } from '../../platform/filters.js';
-import type { Group, Query, RecordReader, Row , Selection, Window } from '../../ports/records-api.js';
+import type {
+  Group,
+  Query,
+  RecordReader,
+  Row,
+  Selection,
+  Window,
+} from '../../ports/records-api.js';
 import { notInBackup } from './saved-fields.js';
 import { isLive, linksOf } from './saved-rows.js';
 import type { SavedTable } from './saved-table.js';

@@ -7,7 +7,18 @@ import type { BackupFolder, Checksum } from '../../ports/backups.js';
 import type { Download } from '../../ports/files-api.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Tenant } from '../../ports/tenant-registry.js';
-import { damaged, fieldsShape, orderShape, parsedPart, PARTS, savedFileShape, textOfPart, type Manifest, type SavedAttachment, type SavedFields } from './backup-format.js';
+import {
+  damaged,
+  fieldsShape,
+  orderShape,
+  parsedPart,
+  PARTS,
+  savedFileShape,
+  textOfPart,
+  type Manifest,
+  type SavedAttachment,
+  type SavedFields,
+} from './backup-format.js';
 import { BackupReader } from './backup-reader.js';
 import { itemsOf } from './json-lines.js';
 import { notInBackup, savedSchemas } from './saved-fields.js';
@@ -81,7 +92,10 @@ export class Backup implements Snapshot {
     await assertIntact(folder, PARTS.fields, manifest.parts[PARTS.fields]);
     const text = await textOfPart(folder, PARTS.fields);
     const fields = parsedPart(folder, PARTS.fields, text, fieldsShape);
-    return new Backup(context, stored, fields, { ...(await visibleBackup(context, fields, schemas)), tenant });
+    return new Backup(context, stored, fields, {
+      ...(await visibleBackup(context, fields, schemas)),
+      tenant,
+    });
   }
 
   get id(): string {
@@ -162,6 +176,9 @@ export class Backup implements Snapshot {
 
   private enumValues(group: string): Row[] {
     const fields = this.fields.entities.flatMap((entity) => entity.fields);
-    return fields.find(({ subType, target, values }) => values && (subType ?? target) === group)?.values ?? [];
+    return (
+      fields.find(({ subType, target, values }) => values && (subType ?? target) === group)
+        ?.values ?? []
+    );
   }
 }

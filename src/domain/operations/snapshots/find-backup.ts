@@ -10,7 +10,11 @@ import { readManifest, type Manifest } from './backup-format.js';
 import { Backup, type StoredBackup } from './backup.js';
 
 const noBackup = (message: string): SuppaError =>
-  new SuppaError('not_found', message, 'list_backups shows the backups, and create_backup makes one.');
+  new SuppaError(
+    'not_found',
+    message,
+    'list_backups shows the backups, and create_backup makes one.',
+  );
 
 export type Listed = { id: string; folder: BackupFolder; manifest: Manifest | SuppaError };
 
@@ -52,9 +56,14 @@ export async function ownBackups(context: CallContext, location: string): Promis
 /** A damaged one is not passed over, since an older one would then pass for the latest. */
 async function latestIn(context: CallContext, location: string): Promise<BackupFolder> {
   const all = await backupsIn(context, [location]);
-  const tenants = new Set(all.flatMap(({ manifest }) => (manifest instanceof SuppaError ? [] : manifest.tenant)));
+  const tenants = new Set(
+    all.flatMap(({ manifest }) => (manifest instanceof SuppaError ? [] : manifest.tenant)),
+  );
   const latest = all.find(
-    ({ manifest }) => manifest instanceof SuppaError || manifest.tenant === context.tenant.origin || tenants.size === 1,
+    ({ manifest }) =>
+      manifest instanceof SuppaError ||
+      manifest.tenant === context.tenant.origin ||
+      tenants.size === 1,
   );
   if (latest) return latest.folder;
   throw noBackup(`${location} has no backup of ${context.tenant.alias}.`);
@@ -70,7 +79,9 @@ async function folderNamed(context: CallContext, name: string): Promise<BackupFo
     }
     throw noBackup(`SUPPA_MCP_HOME has no backup ${name}. One that is elsewhere goes by its path.`);
   }
-  const folder = await backups.folderAt(await disk.folder(name.replace(/manifest\.json(?="?$)/, '')));
+  const folder = await backups.folderAt(
+    await disk.folder(name.replace(/manifest\.json(?="?$)/, '')),
+  );
   const isLocation = (await backups.foldersIn(folder.path)).size > 0;
   return isLocation ? latestIn(context, folder.path) : folder;
 }
@@ -86,7 +97,9 @@ export async function openBackup(context: CallContext, name: string): Promise<Ba
 export async function noteGaps(context: CallContext, backup: Backup): Promise<void> {
   const gaps: string[] = [];
   if (backup.stored.manifest.entity_names) {
-    const held = listSome(backup.shapes.flatMap(({ entity, owner }) => (owner === undefined ? entity : [])));
+    const held = listSome(
+      backup.shapes.flatMap(({ entity, owner }) => (owner === undefined ? entity : [])),
+    );
     context.note(
       forPerson(
         'left_out',

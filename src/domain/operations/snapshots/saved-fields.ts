@@ -6,7 +6,12 @@ import { customSlot, ownSlot, type Slot } from '../../core/read/slots.js';
 import { SchemaCache } from '../../core/schemas/schema-cache.js';
 import { Schemas } from '../../core/schemas/schemas.js';
 import { ENVELOPE, valuesTableOf } from '../../platform/field-kinds.js';
-import type { EntitySchema, EntitySummary, FieldSchema, SchemaReader } from '../../ports/schema-api.js';
+import type {
+  EntitySchema,
+  EntitySummary,
+  FieldSchema,
+  SchemaReader,
+} from '../../ports/schema-api.js';
 import type { Identity } from '../../ports/suppa-api.js';
 import type { SavedField, SavedFields } from './backup-format.js';
 import type { EntityShape } from './snapshot.js';

@@ -28,7 +28,9 @@ export function ownerSlotOf({ slots, owner }: EntityShape): Slot | undefined {
   const leading = slots.filter(
     ({ path, field }) => path.length === 1 && isToOne(field) && targetOf(field) === owner,
   );
-  return owner === undefined ? undefined : (leading.find(({ name }) => name === OWNER) ?? leading[0]);
+  return owner === undefined
+    ? undefined
+    : (leading.find(({ name }) => name === OWNER) ?? leading[0]);
 }
 
 function linkProjection(entity: string, { name, field }: Slot): Projection {

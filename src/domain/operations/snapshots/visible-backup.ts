@@ -70,15 +70,29 @@ async function visibleShape(
 }
 
 /** A hidden field may have had another name, so in its entity whatever the tenant does not show today is hidden too. */
-async function deniedThen({ deniedFields }: Policy, shapes: EntityShape[], live: Schemas): Promise<FieldName[]> {
+async function deniedThen(
+  { deniedFields }: Policy,
+  shapes: EntityShape[],
+  live: Schemas,
+): Promise<FieldName[]> {
   // That fails for a misspelt name, which would hide nothing in a backup either.
   if (deniedFields.length > 0) await live.of('Enums');
   const denied = [...deniedFields];
   for (const { entity, slots } of shapes) {
     if (!(await live.hides(entity))) continue;
-    const shown = [...((await unlessRefused(live.of(entity)))?.fields ?? []), ...((await unlessRefused(describedCustomSlots(live, entity))) ?? []).map(({ field }) => field)];
+    const shown = [
+      ...((await unlessRefused(live.of(entity)))?.fields ?? []),
+      ...((await unlessRefused(describedCustomSlots(live, entity))) ?? []).map(
+        ({ field }) => field,
+      ),
+    ];
     for (const { field } of slots)
-      if (!shown.some(({ id, name }) => (field.id === undefined ? name === field.name : id === field.id))) denied.push({ entity, field: field.name });
+      if (
+        !shown.some(({ id, name }) =>
+          field.id === undefined ? name === field.name : id === field.id,
+        )
+      )
+        denied.push({ entity, field: field.name });
   }
   return denied;
 }

@@ -1,7 +1,8 @@
 import type { Row } from '../../../ports/records-api.js';
 import { isForFiles } from '../../bulk/copy/tenant-table.js';
-import { Presence, type Status } from './presence.js';
-import { RowComparer } from './row-values.js';
+import type { Presence } from './presence.js';
+import { type Status } from './presence.js';
+import type { RowComparer } from './row-values.js';
 import type { Column } from './table-pair.js';
 
 /** One record on both sides. A side that lacks it has no row, or a deleted one. */
