@@ -4,7 +4,7 @@ const { enableCompileCache, flushCompileCache } = process.getBuiltinModule('node
 
 const PROGRAMS = new URL('../../dist/programs/', import.meta.url);
 const SAVE_CACHE_AFTER_MS = 3000;
-const LONG_JOB_MS = 1000;
+const LONG_JOB_MS = 500;
 
 const readJson = (name) => JSON.parse(readFileSync(new URL(name, PROGRAMS), 'utf8'));
 
