@@ -9,6 +9,7 @@ import type {
   TableReading,
   TableSource,
 } from '../../../domain/ports/tables.js';
+import { isFormulaError } from './formula-errors.js';
 import { swallowsRows, trimmedEnd, type ParsedRow } from './csv-quotes.js';
 import { textPieces } from './text-pieces.js';
 
@@ -80,7 +81,10 @@ async function* csvLines(source: TableSource, delimiter: string): AsyncGenerator
       // DOS programs end a file with this character.
       if (raw.trim() === '\x1a') continue;
       const values = delimiter === '|' && raw.startsWith('|') ? withEscapedBars(record) : record;
-      yield { number, cells: values.map((value) => unescaped(trimmedEnd(value, raw))) };
+      const cells = values.map((value) => unescaped(trimmedEnd(value, raw)));
+      yield cells.some(isFormulaError)
+        ? { number, cells, failed: cells.flatMap((cell, at) => (isFormulaError(cell) ? at : [])) }
+        : { number, cells };
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

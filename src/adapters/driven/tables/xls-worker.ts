@@ -1,12 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { readXls, type Sheet } from 'hucre';
 import * as z from 'zod';
+import { isFormulaError } from './formula-errors.js';
 import { timeCell, type SheetCell } from './sheet-cell.js';
 import { sheetLines, type SheetRow } from './sheet-lines.js';
 
 const LARGEST_TEXT = 30_000_000;
-/** The library gives an error as text. */
-const ERROR = /^#(N\/A|NAME\?|(NULL|DIV\/0|VALUE|REF|NUM)!)$/;
 
 function rowsOf({ rows, merges = [] }: Sheet): SheetRow[] {
   const heights = new Map(
@@ -19,7 +18,7 @@ function rowsOf({ rows, merges = [] }: Sheet): SheetRow[] {
       const cell =
         value instanceof Date
           ? timeCell(value, undefined, false)
-          : { value, hasFailed: ERROR.test(String(value)) };
+          : { value, hasFailed: isFormulaError(value) };
       cells.set(column, { ...cell, height: heights.get(`${at} ${column}`) });
     }
     return { number: at + 1, cells };

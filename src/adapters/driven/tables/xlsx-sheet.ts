@@ -65,18 +65,19 @@ type OpenCell = {
   style: number;
   text: string;
   formula?: string;
+  hasValue?: boolean;
 };
 
-function cellOf({ type, style, text, formula }: OpenCell, book: Book): SheetCell {
+function cellOf({ type, style, text, formula, hasValue }: OpenCell, book: Book): SheetCell {
+  // Scripts save formulas with no result, and such a cell is not an empty one.
+  const isEmptyText = (type === 'str' && hasValue === true) || type === 'inlineStr';
+  if (text === '' && !isEmptyText) return { value: `=${formula ?? ''}`, hasFailed: true };
   if (type === 's') {
     const value = book.strings[Number(text)];
     if (value === undefined) throw new Error('the text of its cells is missing');
     return { value };
   }
   if (type === 'str' || type === 'inlineStr') return { value: unescaped(text) };
-  // Scripts save formulas with no result, and such a cell is not an empty one.
-  if (text === '')
-    return formula === undefined ? { value: '' } : { value: `=${formula}`, hasFailed: true };
   if (type === 'e') return { value: text, hasFailed: true };
   if (type === 'b') return { value: isOn(text.toLowerCase()) };
   const number = Number(text);
@@ -115,6 +116,7 @@ class SheetReader implements XmlReader {
       this.row = { number, cells: new Map(), isHidden, level: Number(outlineLevel ?? 0) };
       this.cell.column = -1;
     } else if (tag === 'f') this.cell.formula = '';
+    else if (tag === 'v') this.cell.hasValue = true;
     else if (tag === 'rPh') this.isInPhonetics = true;
   }
 

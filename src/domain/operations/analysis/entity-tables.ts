@@ -110,16 +110,16 @@ function linksTable(context: ReadContext, entity: string, name: string, slot: Sl
 }
 
 /** A task with no stage is open until it is closed, as the task tools count it. */
-const TASK_STATUS: EntityColumn = {
+const taskStatus = (seesClosing: boolean): EntityColumn => ({
   name: 'status',
   type: 'text',
   field: undefined,
-  projection: { closedAt: true, stage: { status: { value: true } } },
-  valueOf: (task) => {
-    if (task.stage != null) return textAt(task, 'stage', 'status', 'value') ?? null;
+  projection: { ...(seesClosing && { closedAt: true }), stage: { status: { value: true } } },
+  valueOf(task) {
+    if (task.stage != null || !seesClosing) return textAt(task, 'stage', 'status', 'value') ?? null;
     return task.closedAt == null ? 'active' : 'completed';
   },
-};
+});
 
 /** The entity's own table comes first. A custom field with the name of another keeps its prefix. */
 export async function entityTables(context: ReadContext, entity: string): Promise<EntityTable[]> {
@@ -136,6 +136,7 @@ export async function entityTables(context: ReadContext, entity: string): Promis
     if (isToMany(slot.field)) tables.push(linksTable(context, entity, name, slot));
     else columns.push(columnOf(context, name, slot));
   }
-  if (isSameName(entity, 'Tasks') && !includesName(taken, 'status')) columns.push(TASK_STATUS);
+  if (isSameName(entity, 'Tasks') && taken.includes('stage') && !includesName(taken, 'status'))
+    columns.push(taskStatus(taken.includes('closedAt')));
   return tables;
 }

@@ -11,7 +11,7 @@ import type { FileContext } from '../../core/call/call-context.js';
 import type { SqlDatabase, SqlTable, SqlValue } from '../../ports/sql.js';
 import { assertNoPath } from '../files/assert-no-path.js';
 import { isBlankCell } from '../tables/blank-cells.js';
-import { CellValues } from '../tables/cell-values.js';
+import { CellValues, failedFormula } from '../tables/cell-values.js';
 import { openReadings, tableIn, type Table } from '../tables/open-table.js';
 import { fileArguments, tableArguments } from '../tables/table-arguments.js';
 import type { TableRow } from '../tables/table-body.js';
@@ -172,6 +172,8 @@ export class FileTable {
   private async valueIn(line: TableRow, column: FileColumn): Promise<SqlValue> {
     const at = this.columnsOf(line.keys).indexOf(column);
     try {
+      if (line.failed?.includes(at) && !includesName(this.options.text_columns, column.name))
+        throw failedFormula(line.cells[at] ?? null);
       return await column.read(this.context, line.cells[at] ?? null, line.shown?.[at]);
     } catch (error) {
       if (!hasCode(error, 'invalid_argument')) throw error;

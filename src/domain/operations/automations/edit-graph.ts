@@ -6,6 +6,7 @@ import { listSome, quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
 import type { GivenEdge } from './graph-arguments.js';
+import { missingSecrets } from './graph-secrets.js';
 import type { NodeCatalogue } from './node-types.js';
 
 /** The usual name in engines of this kind. No source names the platform's. */
@@ -93,6 +94,15 @@ const hasSchedule = (nodes: GraphNode[]): boolean =>
   nodes.some(({ type, parameters }) => /schedule/i.test(type) || 'cron' in parameters);
 
 /** The given nodes and edges, each with the keys of its stored self that it does not name. */
+function assertNoMarks(graph: Graph): void {
+  const places = missingSecrets(graph);
+  if (places.length > 0)
+    throw invalidArgument(
+      `${listSome(places)} is a schema file's mark for a secret that it left out.`,
+      'Put a value in its place.',
+    );
+}
+
 export function editedGraph(
   context: ReadContext,
   stored: Graph,
@@ -100,6 +110,7 @@ export function editedGraph(
   catalogue: NodeCatalogue,
 ): Graph {
   const nodes = edit.nodes?.map((node) => editedNode(stored, node)) ?? stored.nodes;
+  assertNoMarks({ ...stored, nodes });
   const unused = [...stored.edges];
   const edges = edit.edges?.map((edge): GraphEdge => {
     const old = takeStored(unused, edge);

@@ -1,4 +1,4 @@
-import { hasCode, invalidArgument } from '../../base/errors.js';
+import { hasCode, invalidArgument, type SuppaError } from '../../base/errors.js';
 import { assertJson, parseJsonText } from '../../base/json-text.js';
 import type { Json } from '../../base/json.js';
 import { fold } from '../../base/text/names.js';
@@ -45,6 +45,12 @@ export function isJsonWord(text: string): boolean {
   const isNumeral = Number.isFinite(Number(plain)) && String(Number(plain)) === plain;
   return isNumeral || text === 'true' || text === 'false';
 }
+
+export const failedFormula = (cell: Json): SuppaError =>
+  invalidArgument(
+    `${quote(cell)} is a formula's error, or a formula saved with no result.`,
+    'Correct or empty the cell in a spreadsheet, and save the file again.',
+  );
 
 /** Puts the year first where the caller has said how the file orders its dates. */
 function inOrder(text: string, order: Habits['dateOrder']): string {

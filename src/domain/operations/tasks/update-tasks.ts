@@ -83,10 +83,11 @@ function undatedWarning(ids: number[], losesComment: boolean): Wording[] {
 }
 
 /** Nobody will see a new deadline or assignee on a task that stays closed. */
-function closedWarning(tasks: Row[], args: Args): Wording[] {
-  const plansWork = (args.assignee ?? args.deadline ?? args.shift_deadline) !== undefined;
+function closedWarning(tasks: Row[], values: JsonObject, args: Args): Wording[] {
+  const plansWork = (values.assignedTo ?? values.deadline ?? args.shift_deadline) !== undefined;
+  const moves = (values.stage ?? args.stage) !== undefined || args.close === true;
   const ids = idsIn(tasks.filter(isClosed));
-  if (!plansWork || args.stage !== undefined || args.close || ids.length === 0) return [];
+  if (!plansWork || moves || ids.length === 0) return [];
   return [
     forPerson(
       'interpreted',
@@ -163,7 +164,7 @@ export const updateTasks = defineOperation({
       warnings: [
         ...same.warnings,
         ...undatedWarning(undated, onlyShifts && args.comment !== undefined),
-        ...closedWarning(selected.rows, args),
+        ...closedWarning(selected.rows, values, args),
       ],
       valuesFor: async (task) => ({
         ...(await same.valuesFor(task)),

@@ -244,3 +244,10 @@ describe('record_history', () => {
     expect((await history(9999)).value.error.code).toBe('not_found');
   });
 });
+
+test('a hidden stage leaves tasks with no status, in a backup too', async () => {
+  await tenant.ok('create_backup', { entity_names: 'Tasks' });
+  const agent = await tenant.connect({ SUPPA_DENIED_FIELDS: 'Tasks.stage' });
+  const error = await agent.fails('query', { sql: 'select status from Tasks', backup: 'latest' });
+  expect(error.message).toContain('status');
+});

@@ -77,6 +77,40 @@ describe('a sheet', () => {
     });
   });
 
+  test('saved as CSV writes no error either, and a query reads one only as a text column', async () => {
+    const file_path = saved('a.csv', 'title,code\na,#N/A\nb,x');
+    expect(await planned({ file_path })).toMatchObject({ refusals: [{ row: 2 }] });
+    const sql = 'select code from f';
+    expect((await tenant.fails('query', { sql, files_json: { f: file_path } })).message).toContain(
+      "a formula's error",
+    );
+    const files_json = { f: { file_path, text_columns: ['code'] } };
+    expect(await tenant.ok('query', { sql, files_json })).toEqual([
+      { code: '#N/A' },
+      { code: 'x' },
+    ]);
+  });
+
+  test.each([
+    ['<f>A2</f>', 1],
+    ['<f>""</f><v></v>', 0],
+  ])('takes the text formula %s for empty only if it has that result', async (inner, refused) => {
+    const { 'xl/worksheets/sheet1.xml': sheet, ...rest } = unzipSync(
+      readFileSync(
+        await workbook([
+          ['title', 'code'],
+          ['a', 'x'],
+        ]),
+      ),
+    );
+    const xml = strFromU8(sheet).replace(/<c r="B2".*?<\/c>/, `<c r="B2" t="str">${inner}</c>`);
+    const bytes = zipSync({ ...rest, 'xl/worksheets/sheet1.xml': strToU8(xml) });
+    expect(await planned({ file_path: saved('a.xlsx', bytes) })).toMatchObject({
+      refused,
+      create: 1 - refused,
+    });
+  });
+
   test('may hold the text #N/A', async () => {
     const file_path = await workbook(
       [

@@ -314,3 +314,24 @@ test("an automation's password stays out of the file, and each tenant keeps its 
   });
   expect(await differences()).toEqual([]);
 });
+
+test('a secret in a list stays with its own item, and no mark reaches a tenant', async () => {
+  const mail = (...accounts) =>
+    `entities: [], automations: [{name: Mail, graph: {edges: [], nodes: [{id: send, type: emailSend,
+      parameters: {accounts: ${JSON.stringify(accounts.map(([host, password]) => ({ host, password })))}}}]}}]`;
+  const mark = { $secret: true };
+  await applyPart(staging, mail(['a', 'made-up-a'], ['b', 1111], ['b', 2222]));
+  const content = `{version: 2, ${mail(['b', mark], ['b', mark])}}`;
+  expect((await staging.call('apply_schema', { content })).text).not.toMatch(/made-up|1111/);
+  await applyText(staging, content);
+  expect((await automationOf(staging, 'Mail')).nodes[0].parameters.accounts).toEqual([
+    { host: 'b', password: 1111 },
+    { host: 'b', password: 2222 },
+  ]);
+  expect((await applyPart(staging, mail(['b', mark]))).left_alone).toHaveLength(1);
+
+  const nodes_json = [{ id: 'send', type: 'emailSend', parameters: { password: mark } }];
+  expect((await staging.fails('create_automation', { name: 'New', nodes_json })).message).toContain(
+    'send.password',
+  );
+});

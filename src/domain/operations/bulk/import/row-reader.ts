@@ -1,7 +1,5 @@
-import { invalidArgument, type SuppaError } from '../../../base/errors.js';
 import { assertJson, parseJsonText } from '../../../base/json-text.js';
 import { idOf, idsIn, textAt, type Json } from '../../../base/json.js';
-import { quote } from '../../../base/text/quote.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import type { SourceRow } from '../../../core/load/source.js';
 import type { Slot } from '../../../core/read/slots.js';
@@ -10,7 +8,7 @@ import { writableValue } from '../../../core/write/same-value.js';
 import { isEnum, isNumber, isTime, targetOf } from '../../../platform/field-kinds.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
 import { isBlankCell, isDash } from '../../tables/blank-cells.js';
-import { CellValues, type Habits } from '../../tables/cell-values.js';
+import { CellValues, failedFormula, type Habits } from '../../tables/cell-values.js';
 import type { Columns } from '../../tables/columns.js';
 import type { TableRow } from '../../tables/table-body.js';
 import { asShown } from '../../tables/typed-numbers.js';
@@ -54,12 +52,6 @@ function joined(earlier: Json, value: Json): Json {
   const ids = new Set([...idsIn(earlier), ...idsIn(value)]);
   return earlier === null || ids.size === 0 ? value : [...ids].map((id) => ({ id }));
 }
-
-const failedFormula = (cell: Json): SuppaError =>
-  invalidArgument(
-    `${quote(cell)} is a formula's error, or a formula saved with no result.`,
-    'Correct or empty the cell in a spreadsheet, and save the file again.',
-  );
 
 const takesText = (field: FieldSchema): boolean =>
   !isNumber(field) && !isTime(field) && targetOf(field) === undefined;

@@ -3,10 +3,10 @@ import type { JsonObject } from '../../../base/json.js';
 import { listSome } from '../../../base/text/quote.js';
 import { titleDiffers } from '../../../core/write/fields/field-differences.js';
 import type { Graph } from '../../../ports/automations.js';
+import { withSecretsOf } from '../../automations/graph-secrets.js';
 import { isSameGraph } from '../../automations/stored-automation.js';
 import { LOSES_DATA, paired, risksOf, type Change } from './change.js';
 import { bareIdsIn } from './graph-references.js';
-import { withSecretsOf } from './graph-secrets.js';
 import {
   menuEntries,
   workspaceKey,

@@ -3,13 +3,13 @@ import type { PlanContext, ReadContext } from '../../../core/call/call-context.j
 import type { Steps } from '../../../core/call/plan.js';
 import { readListing } from '../../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../../platform/entity-names.js';
+import { withSecretsOf } from '../../automations/graph-secrets.js';
 import {
   isSameGraph,
   readAutomation,
   writeAutomation,
 } from '../../automations/stored-automation.js';
 import { withIds, withTitles } from './graph-references.js';
-import { withSecretsOf } from './graph-secrets.js';
 import { requireId } from './model-defaults.js';
 import type { ModelAutomation, ModelEntity, Stored } from './model.js';
 import { oldestOfEach } from './oldest-of-each.js';

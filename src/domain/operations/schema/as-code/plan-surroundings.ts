@@ -3,11 +3,11 @@ import { listSome, quote } from '../../../base/text/quote.js';
 import type { PlanContext } from '../../../core/call/call-context.js';
 import type { Steps } from '../../../core/call/plan.js';
 import { MENU_ITEMS, WORKSPACES } from '../../../platform/entity-names.js';
+import { missingSecrets, withoutSecrets, withSecretsOf } from '../../automations/graph-secrets.js';
 import { menuLink } from '../navigation.js';
 import type { Change } from './change.js';
 import { diffSurroundings } from './diff-surroundings.js';
 import { withIds } from './graph-references.js';
-import { missingSecrets, withSecretsOf } from './graph-secrets.js';
 import { writeModelAutomation } from './model-automations.js';
 import { readFormIds } from './model-forms.js';
 import {
@@ -49,8 +49,14 @@ export class SurroundingsPlan {
     return new SurroundingsPlan(context, wanted, stored, formIds);
   }
 
+  /** For the preview, in which a secret that the file leaves as it is must not seem to change. */
   get present(): StoredSurroundings['model'] {
-    return this.stored.model;
+    const automations = this.stored.model.automations?.map((one) => {
+      const wanted = this.wanted.automations?.find(({ name }) => name === one.name)?.graph;
+      const keepsSecrets = wanted !== undefined && missingSecrets(wanted).length > 0;
+      return one.graph && keepsSecrets ? { ...one, graph: withoutSecrets(one.graph) } : one;
+    });
+    return { ...this.stored.model, automations };
   }
 
   /** No removals: what only the tenant has is not the model's concern, as with entities and forms. */

@@ -1,3 +1,4 @@
+import { stringify } from 'safe-stable-stringify';
 import {
   entriesOf,
   isJsonObject,
@@ -7,13 +8,13 @@ import {
   valueAt,
   type Json,
   type JsonObject,
-} from '../../../base/json.js';
-import type { Graph } from '../../../ports/automations.js';
+} from '../../base/json.js';
+import type { Graph } from '../../ports/automations.js';
 
 /** In a schema file, which people share and commit, `{$secret: true}` stands where a node has a password. */
 const SECRET = '$secret';
 const NAMES_A_SECRET =
-  /(passw(or)?d|passphrase|secret|token|(api|private|secret)[-_]?key|authorization)$/i;
+  /(^pass|passw(or)?d|passphrase|secret|token|(access|api|private|secret)[-_]?key|authorization)$/i;
 
 const isMark = (value: Json): boolean => valueAt(value, SECRET) === true;
 
@@ -21,7 +22,7 @@ function isSecret(holder: JsonObject, key: string, value: Json): boolean {
   // A header is often a pair of name and value.
   const name = key === 'value' ? (textAt(holder, 'name') ?? textAt(holder, 'key') ?? '') : key;
   const isTyped = typeof value === 'string' && value !== '' && !value.includes('={{');
-  return isTyped && NAMES_A_SECRET.test(name);
+  return (isTyped || typeof value === 'number') && NAMES_A_SECRET.test(name);
 }
 
 function marked(value: Json): Json {
@@ -32,16 +33,21 @@ function marked(value: Json): Json {
   );
 }
 
-/** An item of a list that has moved would get another's password, so a pair is found by its name. */
-function counterpart(item: Json, at: number, known: Json | undefined): Json | undefined {
-  if (!Array.isArray(known)) return undefined;
-  const nameOf = (one: Json): string | undefined => textAt(one, 'name') ?? textAt(one, 'key');
-  return nameOf(item) === undefined ? known[at] : known.find((one) => nameOf(one) === nameOf(item));
+/** An item of a list may have moved, so it takes a secret only from one that is otherwise the same. */
+function counterpart(items: Json[], at: number, known: Json | undefined): Json | undefined {
+  const outline = (item: Json | undefined): string | undefined => stringify(marked(item ?? null));
+  const isAlike = (item: Json): boolean => outline(item) === outline(items[at]);
+  const theirs = Array.isArray(known) ? known.filter(isAlike) : [];
+  return theirs.length === items.filter(isAlike).length
+    ? theirs[items.slice(0, at).filter(isAlike).length]
+    : undefined;
 }
 
 function filled(value: Json, known: Json | undefined): Json {
-  if (isMark(value)) return typeof known === 'string' ? known : value;
-  if (Array.isArray(value)) return value.map((one, at) => filled(one, counterpart(one, at, known)));
+  if (isMark(value)) return typeof known === 'string' || typeof known === 'number' ? known : value;
+  if (markPaths(value, '').length === 0) return value;
+  if (Array.isArray(value))
+    return value.map((one, at) => filled(one, counterpart(value, at, known)));
   return isJsonObject(value)
     ? mapValues(value, (one, key) => filled(one, objectOr(known)[key]))
     : value;
