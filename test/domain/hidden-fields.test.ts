@@ -127,16 +127,14 @@ describe('a hidden field that is', () => {
   });
 
   test('custom is hidden by its name', async () => {
-    await tenant.ok('add_custom_field', SAMPLE_CALLS.add_custom_field);
-    const { entity_name, field_name } = SAMPLE_CALLS.add_custom_field;
+    const [entity_name, field_name] = ['Companies', 'district'];
     const agent = await hiding(`${entity_name}.${field_name}`);
-    expect((await agent.call('list_custom_fields', { entity_name })).text).not.toContain(
-      `"${field_name}"`,
-    );
-    await agent.fails('search_records', {
-      entity_name,
-      fields_json: [`customFields.${field_name}`],
-    });
+    const listed = async (caller) =>
+      JSON.stringify(await caller.ok('resolve_custom_fields', { entity_name }));
+    expect(await listed(tenant)).toContain(`"${field_name}"`);
+    expect(await listed(agent)).not.toContain(`"${field_name}"`);
+    const asked = { entity_name, fields_json: [`customFields.${field_name}`] };
+    expect((await agent.fails('search_records', asked)).code).toBe('refused_by_policy');
   });
 
   test('in a template is an error', async () => {

@@ -269,6 +269,21 @@ describe('check_tenant', () => {
     }
   });
 
+  test('gives a call that runs for a custom field that nobody fills', async () => {
+    const entity_name = 'Companies';
+    await tenant.insert(entity_name, ...['a', 'b', 'c', 'd'].map((name) => ({ name })));
+    const { findings } = await tenant.ok('check_tenant', {
+      entity_names: entity_name,
+      checks: 'unused_fields',
+    });
+    expect(findings).toMatchObject([{ examples: ['customFields.district'] }]);
+    const [{ mend }] = findings;
+    const [, operation, args] = /^(\w+) (.*)/.exec(mend);
+    expect(await tenant.ok(operation, JSON.parse(args))).toContainEqual(
+      expect.objectContaining({ name: 'district' }),
+    );
+  });
+
   test('names what the tenant refuses, and only reads', async () => {
     proxy.on(/data\/Deals\//, answers(403, { message: 'No' }));
     expect((await (await proxy.connect()).ok('check_tenant')).not_checked).toMatchObject([

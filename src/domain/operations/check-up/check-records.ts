@@ -58,7 +58,7 @@ class RecordChecks {
       if (!slot.field.isClientField || this.filled.has(slot)) continue;
       const mend =
         slot.path.length > 1
-          ? { operation: 'list_custom_fields', arguments: { entity_name: entity } }
+          ? { operation: 'resolve_custom_fields', arguments: { entity_name: entity } }
           : {
               operation: 'update_field',
               arguments: {
