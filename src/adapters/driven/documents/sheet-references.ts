@@ -1,4 +1,4 @@
-import { columnLetters } from '../../../domain/base/text/column-letters.js';
+import { columnLetters, columnOf } from '../../../domain/base/text/column-letters.js';
 
 /** Rows from `first` to `last` that a sheet has `times` times once it is filled. */
 export type Repeat = { first: number; last: number; times: number };
@@ -58,19 +58,12 @@ export function movedEnd(end: string, repeats: Repeat[], isLast: boolean, within
   );
 }
 
-function columnNumber(cell: string): number {
-  return Array.from(/[A-Z]+/.exec(cell)?.[0] ?? '').reduce(
-    (sum, sign) => sum * 26 + sign.charCodeAt(0) - 64,
-    0,
-  );
-}
-
 /** A formula as it reads when it is copied from one cell to another. */
 export function copiedFormula(formula: string, from: string, to: string): string {
   return withReferences(formula, (end) =>
     end
       .replace(/^[A-Z]+/, (letters) =>
-        columnLetters(columnNumber(letters) + columnNumber(to) - columnNumber(from) - 1),
+        columnLetters(columnOf(letters) + columnOf(to) - columnOf(from)),
       )
       .replace(/(?<![$\d])\d+/, (row) => String(Number(row) + rowIn(to) - rowIn(from))),
   );

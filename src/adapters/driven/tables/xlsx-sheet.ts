@@ -1,3 +1,4 @@
+import { columnOf } from '../../../domain/base/text/column-letters.js';
 import { numberCell, type NumberFormat, type SheetCell } from './sheet-cell.js';
 import type { SheetRow } from './sheet-lines.js';
 import { readInPieces, readXml, type Attributes, type XmlReader } from './xml-parts.js';
@@ -14,13 +15,6 @@ export interface Book {
 
 /** What a range gives to the cells of one column, from its first row on. */
 type Span = { column: number; lastRow: number; link?: string };
-
-const columnOf = (reference: string): number => {
-  let column = 0;
-  for (let at = 0; reference.charCodeAt(at) > 64; at += 1)
-    column = column * 26 + (reference.charCodeAt(at) & 31);
-  return column - 1;
-};
 
 const rowOf = (reference: string): number => Number(reference.replace(/^\D+/, ''));
 

@@ -93,7 +93,6 @@ function takeStored(unused: GraphEdge[], edge: GivenEdge): GraphEdge | undefined
 const hasSchedule = (nodes: GraphNode[]): boolean =>
   nodes.some(({ type, parameters }) => /schedule/i.test(type) || 'cron' in parameters);
 
-/** The given nodes and edges, each with the keys of its stored self that it does not name. */
 function assertNoMarks(graph: Graph): void {
   const places = missingSecrets(graph);
   if (places.length > 0)
@@ -103,6 +102,7 @@ function assertNoMarks(graph: Graph): void {
     );
 }
 
+/** The given nodes and edges, each with the keys of its stored self that it does not name. */
 export function editedGraph(
   context: ReadContext,
   stored: Graph,

@@ -10,7 +10,7 @@ import { assertNoPath } from '../files/assert-no-path.js';
 import { extensionOf } from '../tables/file-formats.js';
 import { checkRecords } from './check-records.js';
 import { checkAutomations, checkEntity, checkForms, checkPublic } from './check-structure.js';
-import { Findings, SEVERITIES, type Check } from './findings.js';
+import { Findings, SEVERITIES, type Check, type Finding } from './findings.js';
 
 export type CheckUp = {
   entity_names?: string[] | undefined;
@@ -43,22 +43,20 @@ async function entitiesOf(
   );
 }
 
-function workbookOf({ tables }: FileContext, findings: Findings): Bytes {
+function workbookOf({ tables }: FileContext, found: Finding[], { notChecked }: Findings): Bytes {
   async function* pageOf(rows: Cell[][]): AsyncGenerator<Cell[][]> {
     yield rows;
   }
-  const rows = findings
-    .list()
-    .map((one) => [
-      one.severity,
-      one.check,
-      one.entity,
-      one.field ?? null,
-      one.problem,
-      one.count,
-      one.examples.join('; '),
-      one.mend,
-    ]);
+  const rows = found.map((one) => [
+    one.severity,
+    one.check,
+    one.entity,
+    one.field ?? null,
+    one.problem,
+    one.count,
+    one.examples.join('; '),
+    one.mend,
+  ]);
   return tables.writeWorkbook([
     {
       name: 'Findings',
@@ -77,7 +75,7 @@ function workbookOf({ tables }: FileContext, findings: Findings): Bytes {
     {
       name: 'Not checked',
       columns: ['What', 'Reason'],
-      pages: pageOf(findings.notChecked.map(({ what, reason }) => [what, reason])),
+      pages: pageOf(notChecked.map(({ what, reason }) => [what, reason])),
     },
   ]);
 }
@@ -131,7 +129,10 @@ export async function runChecks(
   const saved =
     path === undefined
       ? {}
-      : await context.disk.save({ path, name: 'check-up.xlsx' }, workbookOf(context, findings));
+      : await context.disk.save(
+          { path, name: 'check-up.xlsx' },
+          workbookOf(context, found, findings),
+        );
   return {
     entities: entities.length,
     ...counts,

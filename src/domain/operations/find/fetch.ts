@@ -11,14 +11,14 @@ import { linkTo, readLink } from '../../core/read/links.js';
 import { findRow, getRow } from '../../core/read/read-rows.js';
 import { inLanguage, titleOf } from '../../core/read/titles.js';
 import { charsFitting } from '../../core/trimming/fit-answer.js';
-import { isHtmlText, targetOf } from '../../platform/field-kinds.js';
+import { isHtmlText } from '../../platform/field-kinds.js';
 import { where } from '../../platform/filters.js';
 import { mergeProjections } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import type { EntitySchema } from '../../ports/schema-api.js';
 import { ARCHIVING, isArchived } from '../docs/doc-shapes.js';
 import { readBlocks } from '../docs/page-content.js';
-import { attachedIn, FILE_NAME } from '../files/file-fields.js';
+import { attachedIn, FILE_NAME, holdsFiles } from '../files/file-fields.js';
 import { commentsOn, kindOf, readSources, refOf } from './sources.js';
 
 const LATEST_COMMENTS = 30;
@@ -100,7 +100,7 @@ async function fieldList(
 ): Promise<string> {
   const { htmlToMarkdown } = await import('./html-to-markdown.js');
   const lines = schema.fields.flatMap((field) => {
-    const files = targetOf(field) === 'Files' ? attachedIn(row[field.name]) : undefined;
+    const files = holdsFiles(field) ? attachedIn(row[field.name]) : undefined;
     const text =
       files?.map(({ id, fileName }) => `${fileName} (${refOf('Files', id)})`).join(', ') ??
       plain(row[field.name], language);
@@ -145,7 +145,7 @@ export const fetchItem = defineOperation({
     if (entity === 'Files') return fetchFile(context, id);
     const schema = await context.schemas.of(entity);
     const isPage = entity === 'Pages';
-    const files = schema.fields.filter((field) => targetOf(field) === 'Files');
+    const files = schema.fields.filter(holdsFiles);
     const whole = mergeProjections(
       await recordProjection(context, schema),
       Object.fromEntries(files.map(({ name }) => [name, FILE_NAME])),

@@ -2,6 +2,7 @@ import { inRequests } from '../../base/batches.js';
 import { invalidArgument } from '../../base/errors.js';
 import { idOf, idsIn, isBlank, textAt, type JsonObject } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
+import { DAY_MS } from '../../base/time/daily-offsets.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { onlyRow, type Plan, type Steps } from '../../core/call/plan.js';
 import { entitySlots } from '../../core/read/entity-slots.js';
@@ -30,7 +31,6 @@ export interface TaskCopy {
 
 /** What happened to the task, as against what it asks for. */
 const STAYS_BEHIND = /^(closedAt|resultText|spentTime.*|externalId|parent|stage)$/;
-const DAY_MS = 86_400_000;
 
 type Shift = (instant: string) => string;
 

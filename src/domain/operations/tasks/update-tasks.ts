@@ -142,13 +142,8 @@ export const updateTasks = defineOperation({
       fields_json,
     });
     const { fields, ...same } = await sameValues(context, 'Tasks', values);
-    if (
-      entriesOf(values).length === 0 &&
-      stage === undefined &&
-      !args.close &&
-      !shift &&
-      !args.comment
-    )
+    const setsNothing = entriesOf(values).length === 0 && stage === undefined && !args.close;
+    if (setsNothing && !shift && !args.comment)
       throw invalidArgument('The call changes no field.', 'Give at least one value to change.');
     const selected = await selectRows(
       context,
@@ -157,13 +152,12 @@ export const updateTasks = defineOperation({
       mergeProjections(fields, PLACE),
     );
     const undated = shift ? idsIn(selected.rows.filter((task) => task.deadline === null)) : [];
-    const onlyShifts = entriesOf(values).length === 0 && stage === undefined && !args.close;
     const plan = await planBatchUpdate(context, {
       ...same,
       selected,
       warnings: [
         ...same.warnings,
-        ...undatedWarning(undated, onlyShifts && args.comment !== undefined),
+        ...undatedWarning(undated, setsNothing && args.comment !== undefined),
         ...closedWarning(selected.rows, values, args),
       ],
       valuesFor: async (task) => ({
@@ -183,7 +177,7 @@ export const updateTasks = defineOperation({
         // A comment tells of the change, so it would be false on a task that the change passed by.
         const passedBy = new Set([
           ...(updated.failures ?? []).flatMap(({ ids }) => ids),
-          ...(onlyShifts ? undated : []),
+          ...(setsNothing ? undated : []),
         ]);
         const ids = idsIn(selected.rows).filter((id) => !passedBy.has(id));
         const rows = comment ? ids.map((id) => ({ ...comment, owner: { id } })) : [];

@@ -2,6 +2,7 @@ import Big from 'big.js';
 import { DateTime } from 'luxon';
 import { isBlank, type Json } from '../../../base/json.js';
 import { htmlText } from '../../../base/text/html-text.js';
+import { DAY_MS } from '../../../base/time/daily-offsets.js';
 import type { ReadContext } from '../../../core/call/call-context.js';
 import { inLanguage } from '../../../core/read/titles.js';
 import {
@@ -86,7 +87,7 @@ export function fillingOf(value: PaperValue, language: string): Filling {
   if (value?.kind !== 'time') return { text: value?.text ?? '' };
   const days = value.time.setZone('utc', { keepLocalTime: true });
   return {
-    days: (value.isDay ? days.startOf('day') : days).toMillis() / 86_400_000,
+    days: (value.isDay ? days.startOf('day') : days).toMillis() / DAY_MS,
     text: value.time.toFormat(
       `${language === 'uk' ? 'dd.MM.yyyy' : 'd MMM yyyy'}${value.isDay ? '' : ' HH:mm'}`,
     ),
