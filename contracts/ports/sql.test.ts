@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from '@jest/globals';
+import sqlite3InitModule from '@sqlite.org/sqlite-wasm';
 import fc from 'fast-check';
 import { sqliteEngine } from '../../src/adapters/driven/sqlite/sqlite-engine.js';
 import { holds } from '../../test/support/seeded.js';
@@ -106,10 +107,18 @@ test.each([
   ["upper('ґї') || lower('ЄІ')", 'ҐЇєі'],
   ["'Рах. №42' regexp '№\\d+'", 1],
   ['0.1 + 0.2', 0.3],
+  ['0.1 + 0.2 = 0.3', 1],
+  ['19.99 * 3 = 59.97', 1],
+  ['cast(4.35 * 100 as integer)', 435],
+  ['1.0 / 3 * 3 = 1', 1],
+  ['0.3 / 0.1 >= 3', 1],
+  ["printf('%d', 1.15 * 100)", '115'],
+  ["'1 + 2' /* 3 * 4 */ || 5 -- - 6", '1 + 25'],
+  ['9223372036854775807 + 1 > 0', 1],
   ['1000000.1 - 1000000', 0.1],
   ['0.3 - 0.1 - 0.2', 0],
   ["'Борг: ' || (1000000.1 - 1000000) || ' грн'", 'Борг: 0.1 грн'],
-  ["'Борг: ' || (0.3 - 0.1 - 0.2)", 'Борг: 0'],
+  ["'Борг: ' || (0.3 - 0.1 - 0.2)", 'Борг: 0.0'],
   ['floor(4.35 * 100)', 435],
   ['ceil(1.1 * 100) + floor(-0.5)', 109],
   ['1 / 3.0', 0.333333333333333],
@@ -153,6 +162,44 @@ test('sums and differences of money are exact, in a moving window too', async ()
     ),
     100,
   );
+});
+
+const { expression } = fc.letrec((tie) => {
+  const inner = tie('expression');
+  const formed = (parts, write) => fc.tuple(...parts).map((texts) => write(...texts));
+  const operator = fc.constantFrom(...'+ - * / % + - * || < = <> << & and or is'.split(' '));
+  return {
+    expression: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom('0', '2', '7', '0x10', 'null', "'3 кг'", 'id', 'a.id', '"a" . [id]'),
+      { weight: 5, arbitrary: formed([inner, operator, inner], (a, op, b) => `${a} ${op} ${b}`) },
+      formed([fc.constantFrom('-', '+', '~'), inner], (sign, a) => `${sign} ${a}`),
+      formed([inner], (a) => `(not ${a})`),
+      formed([inner], (a) => `${a} collate nocase`),
+      formed([inner, fc.constantFrom('isnull', 'not null', 'is not null')], (a, b) => `${a} ${b}`),
+      formed([inner], (a) => `(select ${a} from (select * from b) union all select 1)`),
+      formed([inner], (a) => `cast(${a} as integer)`),
+      formed([inner, inner], (a, b) => `coalesce(${a}, ${b})`),
+      formed([inner, inner], (a, b) => `${a} not in (${b}, 2)`),
+      formed([inner, inner], (a, b) => `${a} between (${b}) and 7`),
+      formed([inner, inner, inner], (a, b, c) => `case when ${a} then ${b} else ${c} end`),
+    ),
+  };
+});
+
+test('with integers, any expression gives what plain SQLite gives', async () => {
+  const plain = new (await sqlite3InitModule()).oo1.DB();
+  plain.exec('create table a (id integer primary key); insert into a values (1)');
+  plain.exec('create table b (id integer primary key)');
+  const { one } = await open({ rows: [['x', 1]] });
+  await holds(
+    fc.asyncProperty(expression, async (text) => {
+      const sql = `select cast(${text} as text) from a`;
+      expect(await one(sql)).toEqual(plain.selectArray(sql));
+    }),
+    300,
+  );
+  plain.close();
 });
 
 test('a word is not added up as 0', async () => {

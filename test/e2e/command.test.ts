@@ -189,7 +189,7 @@ test("an operation's own --format outranks the global one", async () => {
 
 test("a command's help has its usage, its flags and an example", async () => {
   expect((await built('help move-task')).stdout).toMatch(
-    /\$ suppa move-task <task-id> \[<stage>\] \[flags\].*--stage-id.*suppa move-task 1 Review/s,
+    /\$ suppa move-task \[<task-id>\] \[<stage>\] \[flags\].*--stage-id.*suppa move-task 1 Review/s,
   );
 });
 

@@ -45,6 +45,6 @@ await suppa.call('get_me', { mine: true });
 // @ts-expect-error There is no such operation.
 await suppa.call('get_tsak', {});
 // @ts-expect-error The id is required.
-await suppa.call('get_task', {});
+await suppa.call('get_record', { entity_name: 'Deals' });
 // @ts-expect-error There is no such argument.
 await suppa.call('search_tasks', { mine: true });

@@ -18,8 +18,8 @@ export type TextComparison = ColumnName & {
   endsAtText: boolean;
 };
 
-/** A result of floating-point arithmetic is compared or cut, two integers are divided, or a part of a date meets a number. */
-export type Slip = 'computed' | 'division' | 'date-part';
+/** Two integers are divided, or a part of a date meets a number. */
+export type Slip = 'division' | 'date-part';
 
 /** What the engine says of a statement before it runs. */
 export interface Statement {

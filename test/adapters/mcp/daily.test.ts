@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { UI_EXTENSION } from '../../../src/adapters/driving/mcp/card.js';
-import { DAILY_TOOLS } from '../../../src/adapters/driving/mcp/daily-tools.js';
+import { COMMON_TOOLS, DAILY_TOOLS } from '../../../src/adapters/driving/mcp/daily-tools.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
 import { refusedBy, useTenant } from '../../support/harness.js';
 
@@ -17,6 +17,15 @@ test('the default listing has the everyday tools, within 32 tools and 22,000 cha
   expect((await namesIn()).sort()).toEqual(
     [...(await namesIn({ SUPPA_TOOLSETS: 'compact' })), ...DAILY_TOOLS].sort(),
   );
+});
+
+test('the runners name each common tool that the mode leaves, with arguments that it has', async () => {
+  const namedBy = async (variables) =>
+    (await toolsOf(await tenant.connect(variables))).flatMap(({ description }) =>
+      [...(description.split('Such as: ')[1] ?? '').matchAll(/(\w+)\(/g)].map(([, name]) => name),
+    );
+  expect((await namedBy()).sort()).toEqual(Object.keys(COMMON_TOOLS).sort());
+  expect(await namedBy({ SUPPA_MODE: 'readonly' })).not.toContain('delete_task');
 });
 
 test('all lists every tool, and toolsets beside daily narrow it', async () => {

@@ -109,3 +109,11 @@ test('list_activity names the entities that a filter by person leaves out', asyn
   const { notes } = await tenant.call('list_activity', { since: '-7d', person: 'me' });
   expect(notes).toMatch(/Left out.*Companies/);
 });
+
+test('a record that is called so comes first, however many newer ones mention it', async () => {
+  const [oldest] = await tenant.insert('Tasks', { title: 'Quokka' });
+  tenant.clock.advance(60_000);
+  const mention = (_, at) => ({ title: `Chore ${at}`, plainDescription: 'Feed the quokka' });
+  await tenant.insert('Tasks', ...Array.from({ length: 60 }, mention));
+  expect((await tenant.ok('search', { query: 'quokka' })).results[0].id).toBe(`Tasks:${oldest}`);
+});

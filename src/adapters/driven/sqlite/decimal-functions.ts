@@ -1,5 +1,6 @@
 import type { Database, Sqlite3Static } from '@sqlite.org/sqlite-wasm';
 import Big from 'big.js';
+import { rawFunction } from './raw-function.js';
 
 const NUMERAL = /^-?\d+(?:\.\d+)?$/;
 const NOISY = /(?<![\d.])\d{1,12}\.\d{0,8}(?:0{4}|9{4})\d{1,12}(?![\de])|-?\d\.\d{10,}e-\d\d/g;
@@ -37,7 +38,6 @@ export class Noise {
 
 type Tally = { sum: Big; count: number; decimals: number };
 
-/** The library's own wrappers would make an integer of 100.0, and `sum(amount) / count(*)` would then be cut. */
 class RawFunctions {
   constructor(
     private readonly sqlite: Sqlite3Static,
@@ -47,7 +47,7 @@ class RawFunctions {
 
   addRound(arity: number): void {
     const { capi } = this.sqlite;
-    const round = this.install('v(pip)', (context, _count, values) => {
+    const round = rawFunction(this.sqlite, 'v(pip)', (context, _count, values) => {
       const value = this.numberAt(values, 0, 'round');
       const places = arity === 1 ? 0 : this.numberAt(values, 1, 'round')?.value.toNumber();
       if (!value || places === undefined) return;
@@ -60,7 +60,7 @@ class RawFunctions {
   /** SQLite's own would make 434 of `floor(4.35 * 100)`. */
   addCut(name: string, cut: (number: number) => number): void {
     const { capi } = this.sqlite;
-    const call = this.install('v(pip)', (context, _count, values) => {
+    const call = rawFunction(this.sqlite, 'v(pip)', (context, _count, values) => {
       const { value, isDecimal } = this.numberAt(values, 0, name) ?? {};
       if (!value) return;
       if (isDecimal) capi.sqlite3_result_double(context, cut(value.toNumber()));
@@ -73,7 +73,7 @@ class RawFunctions {
     const { capi } = this.sqlite;
     const tallies = new Map<number, Tally>();
     const adding = (sign: number): number =>
-      this.install('v(pip)', (context, _count, values) => {
+      rawFunction(this.sqlite, 'v(pip)', (context, _count, values) => {
         const [key, number] = [
           capi.sqlite3_aggregate_context(context, 1),
           this.numberAt(values, 0, name),
@@ -86,7 +86,7 @@ class RawFunctions {
         tallies.set(key, tally);
       });
     const giving = (isFinal: boolean): number =>
-      this.install('v(p)', (context) => {
+      rawFunction(this.sqlite, 'v(p)', (context) => {
         const key = capi.sqlite3_aggregate_context(context, 0);
         this.give(context, name, tallies.get(key));
         if (isFinal) tallies.delete(key);
@@ -134,20 +134,6 @@ class RawFunctions {
     const text = capi.sqlite3_value_text(value).trim();
     if (NUMERAL.test(text)) return { value: new Big(text), isDecimal: text.includes('.') };
     throw new Error(`${name}() takes numbers, and met ${JSON.stringify(text.slice(0, 50))}`);
-  }
-
-  private install(
-    signature: string,
-    call: (context: number, count: number, values: number) => void,
-  ): number {
-    const { capi, wasm } = this.sqlite;
-    return wasm.installFunction(signature, (context: number, count: number, values: number) => {
-      try {
-        call(context, count, values);
-      } catch (error) {
-        capi.sqlite3_result_error(context, error instanceof Error ? error.message : '', -1);
-      }
-    });
   }
 }
 

@@ -6,6 +6,8 @@ import type {
   SqlValue,
   Statement,
 } from '../../../domain/ports/sql.js';
+import { withArithmeticCalls } from './arithmetic-calls.js';
+import { addArithmetic } from './arithmetic.js';
 import { addCalendarFunctions } from './calendar-functions.js';
 import { addCollations, withOurSorting } from './collations.js';
 import { addDecimalFunctions, Noise } from './decimal-functions.js';
@@ -42,6 +44,7 @@ export class GuardedDatabase {
     addCollations(sqlite, db);
     addTextFunctions(db);
     addCalendarFunctions(db);
+    addArithmetic(sqlite, db);
     addDecimalFunctions(sqlite, db, this.noise);
     addFactFunctions(db, { titles: new Map() });
     capi.sqlite3_set_authorizer(
@@ -98,7 +101,7 @@ export class GuardedDatabase {
 
   start(sql: string, offset: number): void {
     this.running?.statement.finalize();
-    const statement = this.prepare(sql);
+    const statement = this.prepare(withArithmeticCalls(sql));
     this.running = { statement, decimal: statement.getColumnNames().map(() => false) };
     withOurSorting(this.sqlite, this.db, () => {
       for (let skipped = 0; skipped < offset && this.step();) skipped += 1;
@@ -141,7 +144,7 @@ export class GuardedDatabase {
       );
     if (typeof value === 'bigint') return String(value);
     if (typeof value !== 'number' || !Number.isFinite(value))
-      throw new Error(`${statement.getColumnName(at)} holds bytes or an infinite number`);
+      throw new Error(`column ${at + 1} holds bytes or an infinite number`);
     return isDecimal ? this.noise.removedFrom(value) : value;
   }
 

@@ -31,30 +31,21 @@ export function programOf(db: Database, sql: string, tables: Map<string, SqlTabl
   }));
 }
 
-/** What is known of a register. A `difference` of two exact numbers has the right sign at least. */
+/** What is known of a register. */
 type Held = {
   column?: ColumnName;
   text?: string;
-  isZero?: boolean;
+  isConstant?: boolean;
   isInteger?: boolean;
   isDatePart?: boolean;
-  number?: 'exact' | 'difference' | 'computed' | undefined;
 };
 
-const INTEGER_AFFINITY = 0x44;
 const COMPARISONS = ['Eq', 'Ne', 'Lt', 'Le', 'Gt', 'Ge'];
 
-function constantOf({ opcode, p1, p4 }: Step): Held | undefined {
+function constantOf({ opcode, p4 }: Step): Held | undefined {
   if (opcode === 'String8') return { text: p4 };
-  if (opcode === 'Integer') return { isZero: p1 === 0, isInteger: true };
-  return opcode === 'Real' ? { number: 'exact' } : undefined;
-}
-
-function resultOf(opcode: string, operands: Held[]): Held {
-  if (!operands.some(({ number }) => number))
-    return { isInteger: operands.every(({ isInteger }) => isInteger) };
-  const areExact = operands.every(({ number = 'exact' }) => number === 'exact');
-  return { number: opcode === 'Subtract' && areExact ? 'difference' : 'computed' };
+  if (opcode === 'Integer') return { isConstant: true, isInteger: true };
+  return opcode === 'Real' ? {} : undefined;
 }
 
 /** Follows the program from top to bottom. What it reads is exact; what it compares is only what shows that way. */
@@ -64,7 +55,6 @@ class Trace {
   readonly slips = new Set<Slip>();
   private readonly cursors = new Map<number, SqlTable>();
   private readonly registers = new Map<number, Held>();
-  private hasDecimals = false;
 
   constructor(program: Step[]) {
     // A cursor may be opened, and a constant loaded, below the steps that use it.
@@ -86,29 +76,21 @@ class Trace {
     else if (opcode === 'Copy' || opcode === 'SCopy') registers.set(p2, this.held(p1));
     else if (['Function', 'PureFunc', 'Concat', 'VColumn'].includes(opcode))
       registers.set(p3, { isDatePart: step.p4.startsWith('strftime(') });
-    else if (opcode === 'AggFinal')
-      registers.set(
-        p1,
-        this.hasDecimals && /^(sum|total)\(/.test(step.p4)
-          ? { number: 'exact' }
-          : { isInteger: step.p4.startsWith('count(') },
-      );
+    else if (opcode === 'AggFinal') registers.set(p1, { isInteger: step.p4.startsWith('count(') });
     else if (['Add', 'Subtract', 'Multiply'].includes(opcode))
-      registers.set(p3, resultOf(opcode, [this.held(p1), this.held(p2)]));
+      registers.set(p3, { isInteger: this.areIntegers(step) });
     else if (opcode === 'Divide') this.divide(step);
-    else if (opcode === 'Cast') this.cast(step);
+    else if (opcode === 'Cast') registers.set(p1, {});
     else if (COMPARISONS.includes(opcode)) this.compare(opcode, this.held(p3), this.held(p1));
   }
 
-  private divide({ p1, p2, p3 }: Step): void {
-    if (this.held(p1).isInteger && this.held(p2).isInteger) this.slips.add('division');
-    this.registers.set(p3, {});
+  private divide(step: Step): void {
+    if (this.areIntegers(step)) this.slips.add('division');
+    this.registers.set(step.p3, {});
   }
 
-  private cast({ p1, p2 }: Step): void {
-    const { number = 'exact' } = this.held(p1);
-    if (number !== 'exact' && p2 === INTEGER_AFFINITY) this.slips.add('computed');
-    this.registers.set(p1, {});
+  private areIntegers({ p1, p2 }: Step): boolean {
+    return [p1, p2].every((register) => this.held(register).isInteger);
   }
 
   private held(register: number): Held {
@@ -118,13 +100,10 @@ class Trace {
   private read(cursor: number, at: number): Held {
     const table = this.cursors.get(cursor);
     const column = table?.columns[at];
-    if (!table || !column) return this.hasDecimals ? { number: 'exact' } : {};
+    if (!table || !column) return {};
     this.reads.get(table.name)?.add(column.name);
-    this.hasDecimals ||= column.type === 'real';
-    const number = column.type === 'real' ? 'exact' : undefined;
     return {
       column: { table: table.name, column: column.name },
-      number,
       isInteger: column.type === 'integer',
     };
   }
@@ -135,9 +114,7 @@ class Trace {
       [left, right, ['Le', 'Gt']],
       [right, left, ['Ge', 'Lt']],
     ] satisfies [Held, Held, string[]][]) {
-      if (one.number === 'computed' || (one.number === 'difference' && !other.isZero))
-        this.slips.add('computed');
-      if (one.isDatePart && other.isZero !== undefined) this.slips.add('date-part');
+      if (one.isDatePart && other.isConstant) this.slips.add('date-part');
       if (!one.column || other.text === undefined) continue;
       this.comparisons.push({
         ...one.column,

@@ -77,7 +77,7 @@ export function addFactFunctions(db: Database, { me, titles }: SqlFacts): void {
     const ofField = titles.get(field.toLowerCase());
     if (ofField) return ofField.get(value) ?? value;
     throw new Error(
-      `title_of takes an enum, as in 'Deals.stage', and '${field}' is none. For a record's title, join its table`,
+      `title_of takes a relation or an enum, as in 'Deals.company', and '${field}' is neither`,
     );
   });
 }

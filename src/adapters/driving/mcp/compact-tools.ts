@@ -3,9 +3,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 export const FIND_TOOLS: Tool = {
   name: 'suppa_find_tools',
   description:
-    'Find a tool that is not listed, with its arguments. There are tools for tasks, comments, users, records of any entity, ' +
-    'totals, docs and pages, files, import and export, schema, custom fields, forms, automations and undo. ' +
-    'With no argument, lists every name.',
+    'Find a tool that is not listed, with its arguments. With no argument, lists every name.',
   inputSchema: {
     type: 'object',
     properties: {
@@ -18,7 +16,7 @@ export const FIND_TOOLS: Tool = {
 
 function runner(name: string, description: string, annotations: Tool['annotations']): Tool {
   const properties = {
-    tool: { type: 'string', description: 'A name from suppa_find_tools' },
+    tool: { type: 'string' },
     arguments_json: { type: 'string', description: 'Its arguments, as a JSON object' },
   };
   return {
@@ -29,11 +27,9 @@ function runner(name: string, description: string, annotations: Tool['annotation
   };
 }
 
-export const READ = runner(
-  'suppa_read',
-  'Run a tool that only reads, such as count_tasks, get_record or list_activity. It refuses any other.',
-  { readOnlyHint: true },
-);
+export const READ = runner('suppa_read', 'Run a tool that only reads, and no other.', {
+  readOnlyHint: true,
+});
 
 export const WRITE = runner(
   'suppa_write',
@@ -44,6 +40,6 @@ export const WRITE = runner(
 /** Stands in for `WRITE` where nothing may be written to a tenant. */
 export const SAVE = runner(
   'suppa_save',
-  'Run a tool that reads the tenant and saves a file, such as export_records or download_file.',
+  'Run a tool that reads the tenant and saves a file, as export_records and download_file do.',
   { readOnlyHint: false, destructiveHint: true },
 );

@@ -7,3 +7,25 @@ export const DAILY_TOOLS = `search fetch read_file undo
   read_page create_page edit_page
   search_entities describe_entity search_records query create_record update_record update_records
   fill_template`.split(/\s+/);
+
+/**
+ * The unlisted tools that a month of work needs most, with their main arguments. The runners'
+ * descriptions name them, which spares an agent a call of `find_tools` for a tenth of a listing's cost.
+ */
+export const COMMON_TOOLS: Record<string, string> = {
+  attach_file: 'task file_path',
+  delete_task: 'task',
+  restore_record: 'entity_name record_id',
+  record_history: 'entity_name record_id',
+  hand_over: 'from to entity_names',
+  write_page: 'page markdown',
+  attach_filled_template: 'template entity_name record_ids field_name',
+  import_records: 'entity_name file_path key_fields encoding',
+  create_backup: 'entity_names',
+  compare_backup: 'backup entity_names',
+  restore_backup: 'backup entity_names record_ids',
+  add_field: 'entity_name field_name field_type title values',
+  create_entity: 'name title fields_json',
+  create_form: 'name entity_name generate_from_entity',
+  list_automation_node_types: '',
+};

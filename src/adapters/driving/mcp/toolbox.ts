@@ -40,7 +40,10 @@ export class Toolbox {
     const needsWriter = tools.some(({ tool }) => !tool.annotations?.readOnlyHint);
     const runners = [FIND_TOOLS, READ, ...(needsWriter ? [this.writer] : [])];
     const prefixed = isListed
-      ? [...runners.map((tool) => ({ tool })), ...tools.filter(isListed)]
+      ? [
+          ...runners.map((tool) => ({ tool: this.unlisted.described(tool) })),
+          ...tools.filter(isListed),
+        ]
       : tools;
     const bare = (listsBareNames ? BARE_NAMES : []).flatMap((name) => {
       const offered = this.offered(name);

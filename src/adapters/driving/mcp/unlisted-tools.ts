@@ -1,5 +1,7 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { SuppaError } from '../../../domain/base/errors.js';
 import { FIND_TOOLS, READ } from './compact-tools.js';
+import { COMMON_TOOLS } from './daily-tools.js';
 import { operationOf, type ListedTool } from './listed-tool.js';
 
 /** A name of one word, such as `version`, counts only where a sentence tells to call it. */
@@ -28,6 +30,20 @@ export class UnlistedTools {
     const areas = new Set(this.tools.map(({ toolset }) => AREAS[toolset] ?? toolset));
     const runners = new Set(this.tools.map((listed) => this.runnerOf(listed)));
     return `More tools are not listed, for: ${[...areas].join('; ')}. Look one up with ${FIND_TOOLS.name}, and run it with ${[...runners].sort().join(' or ')}.`;
+  }
+
+  /** A runner, with the common tools that it runs here. A shared server lacks some arguments. */
+  described(runner: Tool): Tool {
+    const calls = this.tools.flatMap((listed) => {
+      const { name, inputSchema } = listed.tool;
+      const main = COMMON_TOOLS[operationOf(name)]?.split(' ').filter(Boolean);
+      const isHere = main?.every((argument) => argument in (inputSchema.properties ?? {}));
+      return main && isHere && this.runnerOf(listed) === runner.name
+        ? `${operationOf(name)}(${main.join(',')})`
+        : [];
+    });
+    if (calls.length === 0) return runner;
+    return { ...runner, description: `${runner.description ?? ''} Such as: ${calls.join(' ')}` };
   }
 
   /** `text`, and how to run each unlisted tool that it names. */

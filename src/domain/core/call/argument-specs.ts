@@ -37,7 +37,7 @@ type DeclaredSpec = ArgumentSpec & z.output<typeof listing>;
 
 const CONSENT = {
   confirm: z.boolean().optional().describe('true applies; otherwise only a preview'),
-  preview_id: z.string().optional().describe('With confirm: apply only if still as previewed'),
+  preview_id: z.string().optional().describe('With confirm: the preview to apply'),
 };
 
 const GATE_ARGUMENTS = {

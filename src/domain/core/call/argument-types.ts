@@ -14,8 +14,7 @@ export const shortText = someText.max(500);
 export const entityName = z
   .string()
   .trim()
-  .regex(/^[\p{L}\p{N}_]{1,100}$/u, 'must be letters, digits and underscores')
-  .describe('As list_entities spells it');
+  .regex(/^[\p{L}\p{N}_]{1,100}$/u, 'must be letters, digits and underscores');
 
 export const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
   z.boolean().optional().describe(description);

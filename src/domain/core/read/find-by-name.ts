@@ -21,6 +21,8 @@ export interface Nameable {
   entity: string;
   nameField: string;
   isPerson?: boolean;
+  /** Its names are sentences, so a part of one may as well belong to a record that is gone. */
+  needsWholeName?: boolean;
   /** What is read beside the name. */
   extra?: Projection;
   /** Tells apart two records of one name. */
@@ -144,6 +146,13 @@ export async function pickByName(
   return chooseAmong(context, bestMatches(typed, rows, namesIn(kind), kind), kind, typed, what);
 }
 
+function candidatesOf(kind: Nameable, rows: Row[]): string[] {
+  return rows.map((row) => {
+    const details = [`id ${row.id}`, kind.detail?.(row)].filter(Boolean).join(', ');
+    return `${clip(namesIn(kind)(row)[0] ?? '', 60)} (${clip(details, 60)})`;
+  });
+}
+
 async function chooseAmong(
   context: ReadContext,
   matches: Row[],
@@ -151,12 +160,8 @@ async function chooseAmong(
   typed: string,
   what: string,
 ): Promise<Row | undefined> {
-  const namesOf = namesIn(kind);
   if (matches.length <= 1) return matches[0];
-  const candidates = matches.map((row) => {
-    const details = [`id ${row.id}`, kind.detail?.(row)].filter(Boolean).join(', ');
-    return `${clip(namesOf(row)[0] ?? '', 60)} (${clip(details, 60)})`;
-  });
+  const candidates = candidatesOf(kind, matches);
   const chosen =
     matches[(await context.choose(`Which ${what} is ${quote(typed)}?`, candidates)) ?? -1];
   if (chosen) {
@@ -186,6 +191,14 @@ async function matchesFor(
   const found = await searchByName(context, kind, typed);
   const exact = exactly(kind, found.rows, typed);
   if (exact.length > 0) return exact;
+  if (kind.needsWholeName) {
+    if (found.rows.length === 0) return [];
+    throw new SuppaError(
+      'not_found',
+      `No ${what} has the whole title ${quote(typed)}. It is part of: ${listSome(candidatesOf(kind, found.rows))}.`,
+      `Nothing was written. Give ${what}_id.`,
+    );
+  }
   if (found.cut) {
     throw new SuppaError(
       'ambiguous',

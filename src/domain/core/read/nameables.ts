@@ -12,6 +12,24 @@ export const USERS: Nameable = {
 
 export const PROJECTS: Nameable = { entity: 'Projects', nameField: 'title' };
 
+export const TASKS: Nameable = {
+  entity: 'Tasks',
+  nameField: 'title',
+  needsWholeName: true,
+  extra: { stage: { name: true } },
+  detail: (task) => textAt(task, 'stage', 'name'),
+};
+
+export const DOCS: Nameable = { entity: 'Docs', nameField: 'title', needsWholeName: true };
+
+export const PAGES: Nameable = {
+  entity: 'Pages',
+  nameField: 'title',
+  needsWholeName: true,
+  extra: { doc: { title: true } },
+  detail: (page) => textAt(page, 'doc', 'title'),
+};
+
 export const TASK_TYPES: Nameable = { entity: 'TasksTypes', nameField: 'title' };
 
 /** Workflows and their stages share one entity. A stage is a row that has a workflow. */

@@ -1,6 +1,6 @@
 import { isToOne } from '../../platform/field-kinds.js';
 import { allOf, anyOf, where, type Filter } from '../../platform/filters.js';
-import type { FieldSchema } from '../../ports/schema-api.js';
+import type { EntitySchema, FieldSchema } from '../../ports/schema-api.js';
 import type { ReadContext } from '../call/call-context.js';
 import { isSetByTenant } from './entity-slots.js';
 import { referrersIn } from './references.js';
@@ -25,6 +25,10 @@ export const IS_UNCLOSED: Filter = anyOf(
   where('stage.status.value', 'in', [...OPEN_STATUSES, 'deferred']),
   allOf(where('stage.status.value', 'is null'), where('closedAt', 'is null')),
 );
+
+/** Any other record is closed once it has a `closedAt`, where its entity has that field. */
+export const unclosedIn = ({ fields }: EntitySchema): Filter[] =>
+  fields.some(({ name }) => name === 'closedAt') ? [where('closedAt', 'is null')] : [];
 
 export type Checklists = {
   entity: string;

@@ -89,10 +89,10 @@ export const query = defineOperation({
   name: 'query',
   summary:
     'Answer a question with one SQLite select over entities and files: joins, ranks, ratios. ' +
-    'An entity is a table and a field a column. A relation is an id; an enum is its value, titled by ' +
-    "title_of('Deals.stage',stage); a to-many field is a table Deals_tags(record,value). " +
+    'An entity is a table and a field a column. A relation is an id and an enum its value; ' +
+    "title_of('Deals.company',company) names either. A to-many field is a table Deals_tags(record,value). " +
     'Tasks.status is active or inprogress (open), deferred, completed or cancelled. ' +
-    "Times are local, as '2027-01-25 18:00:00'. 1/2 is 0. round() computed money to compare it. " +
+    "Times are local, as '2027-01-25 18:00:00'. 1/2 is 0. " +
     'Also me(), median(x), percentile(x,90), json_each(days(a,b)), json_each(months(a,b)).',
   toolset: 'analysis',
   effect: 'read',

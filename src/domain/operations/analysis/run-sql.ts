@@ -7,14 +7,14 @@ import { quote } from '../../base/text/quote.js';
 import type { FileContext } from '../../core/call/call-context.js';
 import { checkArguments } from '../../core/call/define-operation.js';
 import { currentUser } from '../../core/read/current-user.js';
-import { enumTitles } from '../../core/read/enum-values.js';
 import { prepareFilters } from '../../core/read/prepare-filters.js';
-import { isEnum, isTime, targetOf } from '../../platform/field-kinds.js';
+import { isTime, targetOf } from '../../platform/field-kinds.js';
 import { filtersArgument, type Filter } from '../../platform/filters.js';
 import type { FieldSchema } from '../../ports/schema-api.js';
 import type { SqlDatabase, SqlFacts, SqlValue, Statement } from '../../ports/sql.js';
 import { distinctName } from './distinct-name.js';
 import { loadEntities, type EntityRead } from './entity-rows.js';
+import { fieldTitles } from './field-titles.js';
 import type { SqlSources } from './sql-arguments.js';
 import { SqlCatalog } from './sql-catalog.js';
 import { noteTraps } from './sql-traps.js';
@@ -135,16 +135,14 @@ class SqlRun {
         .filter((table) => isSameName(table.entity, entity))
         .flatMap(({ columns }) => columns)
         .find(
-          (column) =>
-            column.field &&
-            isEnum(column.field) &&
-            includesName([column.name, column.field.name], name),
+          (column) => column.field && includesName([column.name, column.field.name], name),
         )?.field;
-      return field ? [[path.toLowerCase(), await enumTitles(context, field)]] : [];
+      const titles = field && (await fieldTitles(context, field));
+      return titles ? [[path.toLowerCase(), titles]] : [];
     };
     const [me, ...titles] = await Promise.all([
       calling('me').length > 0 ? currentUser(context) : undefined,
-      ...calling('title_of').flatMap(({ texts }) => texts.map(titlesFor)),
+      ...[...new Set(calling('title_of').flatMap(({ texts }) => texts))].map(titlesFor),
     ]);
     return { me: me?.id, titles: new Map(titles.flat()) };
   }

@@ -7,8 +7,6 @@ import type { Slip, Statement, TextComparison } from '../../ports/sql.js';
 import type { SqlCatalog } from './sql-catalog.js';
 
 const SLIPS: Record<Slip, string> = {
-  computed:
-    'A computed decimal is compared or cast, and 0.1 + 0.2 is not exactly 0.3. Use round(…, 2) first.',
   division:
     'Two integers are divided, which drops the fraction: 40 / 100 is 0. Write 100.0, or 1.0 * x.',
   'date-part': "strftime gives text, which equals no number. Compare it with '2027' or '01'.",

@@ -25,6 +25,7 @@ export const createAutomation = defineOperation({
   name: 'create_automation',
   summary:
     'Create an automation as a draft, after checking its graph. publish_automation starts it. ' +
+    'list_automation_node_types has an example of each node. ' +
     `A task that repeats: nodes_json=${WEEKLY_TASK.nodes_json}, edges_json=${WEEKLY_TASK.edges_json}`,
   keywords:
     'recurring repeating repeat task every day week month daily weekly monthly schedule повторювана регулярна задача щодня щотижня щомісяця щопонеділка розклад',

@@ -16,12 +16,17 @@ const SECRET = '$secret';
 const NAMES_A_SECRET =
   /(^pass|passw(or)?d|passphrase|secret|token|(access|api|private|secret)[-_]?key|authorization)$/i;
 
+/** A header's value, a password in an address, and the addresses that are keys: Telegram's, Slack's, Discord's. */
+const HOLDS_A_SECRET =
+  /^(Bearer|Basic) [\w+/=.~-]{16,}$|:\/\/[^/\s:@]*:[^/\s@]+@|[?&][\w-]{0,30}(key|token|secret|passw(or)?d|sig|signature)=[^&\s{]|\/bot\d+:[\w-]|hooks\.slack\.com\/\w|\/api\/webhooks\/\d+\//i;
+
 const isMark = (value: Json): boolean => valueAt(value, SECRET) === true;
 
 function isSecret(holder: JsonObject, key: string, value: Json): boolean {
   // A header is often a pair of name and value.
   const name = key === 'value' ? (textAt(holder, 'name') ?? textAt(holder, 'key') ?? '') : key;
   const isTyped = typeof value === 'string' && value !== '' && !value.includes('={{');
+  if (typeof value === 'string' && HOLDS_A_SECRET.test(value)) return true;
   return (isTyped || typeof value === 'number') && NAMES_A_SECRET.test(name);
 }
 

@@ -1,3 +1,4 @@
+import { objectOr } from '../../base/json.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import { shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
@@ -6,15 +7,23 @@ import { nodeCatalogue } from './node-types.js';
 export const listAutomationNodeTypes = defineOperation({
   name: 'list_automation_node_types',
   summary:
-    "List node types: from the tenant's catalogue, else its automations, else a built-in pair.",
+    "List node types with their parameters, outputs and examples: from the tenant's catalogue, else its automations, else a built-in pair.",
   toolset: 'automations',
   effect: 'read',
   example: {},
   input: { search: shortText.optional() },
   async run({ search = '' }, context) {
-    const { source, types } = await nodeCatalogue(context);
+    const { source, types, outputs, examples } = await nodeCatalogue(context);
     return types
       .filter(({ type, label = '' }) => holdsEveryWord(`${type} ${label}`, search))
-      .map(({ type, label, trigger }) => ({ type, label, trigger, source }));
+      .map(({ type, label, trigger, parameters }) => ({
+        type,
+        label,
+        trigger,
+        source,
+        parameters: Object.keys(objectOr(parameters)),
+        outputs: outputs.get(type),
+        example: examples.get(type),
+      }));
   },
 });

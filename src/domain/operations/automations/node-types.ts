@@ -1,15 +1,18 @@
-import { objectOr } from '../../base/json.js';
+import { objectOr, type JsonObject } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { oncePerCall, type ReadContext } from '../../core/call/call-context.js';
 import { readListing } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Graph, NodeType } from '../../ports/automations.js';
+import { withoutSecrets } from './graph-secrets.js';
 
 export interface NodeCatalogue {
   source: 'catalogue' | 'existing automations' | 'built-in';
   types: NodeType[];
   /** By node type. A catalogue names none, so they are those that the tenant's graphs use. */
   outputs: Map<string, string[]>;
+  /** By node type, the parameters of one of the tenant's nodes, which show how values are spelt. */
+  examples: Map<string, JsonObject>;
 }
 
 const SOURCE_NOTES = {
@@ -61,6 +64,14 @@ function learntOutputs(graphs: Graph[]): Map<string, string[]> {
   return outputs;
 }
 
+/** The node that fills the most parameters tells the most. */
+function examplesIn(graphs: Graph[]): Map<string, JsonObject> {
+  const nodes = graphs
+    .flatMap((graph) => withoutSecrets(graph).nodes)
+    .sort((a, b) => Object.keys(a.parameters).length - Object.keys(b.parameters).length);
+  return new Map(nodes.map(({ type, parameters }) => [type, parameters]));
+}
+
 async function storedGraphs(context: ReadContext): Promise<Graph[]> {
   if (!(await context.isVisible(AUTOMATIONS))) return [];
   const stored = await readListing(context, context.codecs.automations.automations(), {
@@ -85,5 +96,6 @@ export const nodeCatalogue = oncePerCall(async (context): Promise<NodeCatalogue>
     source,
     types: source === 'built-in' ? BUILT_IN : [...catalogued, ...seen],
     outputs: learntOutputs(graphs),
+    examples: examplesIn(graphs),
   };
 });

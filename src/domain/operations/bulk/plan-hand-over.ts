@@ -13,7 +13,7 @@ import {
   type Referrer,
 } from '../../core/read/references.js';
 import { findUser } from '../../core/read/related-records.js';
-import { checklistsOf, IS_UNCLOSED, isHistory } from '../../core/read/responsible.js';
+import { checklistsOf, IS_UNCLOSED, isHistory, unclosedIn } from '../../core/read/responsible.js';
 import { inLanguage } from '../../core/read/titles.js';
 import { where, type Filter } from '../../platform/filters.js';
 import type { AutomationSummary } from '../../ports/automations.js';
@@ -78,8 +78,7 @@ async function dutyFilters(
   if (includesClosed) return [];
   if (entity === checklists?.entity) return [where(`${checklists.toTask}.closedAt`, 'is null')];
   if (entity === 'Tasks') return [IS_UNCLOSED];
-  const { fields } = await context.schemas.of(entity);
-  return fields.some(({ name }) => name === 'closedAt') ? [where('closedAt', 'is null')] : [];
+  return unclosedIn(await context.schemas.of(entity));
 }
 
 async function sharingWarnings(

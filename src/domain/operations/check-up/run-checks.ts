@@ -2,7 +2,7 @@ import { invalidArgument } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { sideBySide } from '../../base/side-by-side.js';
 import type { FileContext, ReadContext } from '../../core/call/call-context.js';
-import { isAbstractEntity } from '../../platform/entity-names.js';
+import { companyEntityTest } from '../../core/read/company-entities.js';
 import type { Bytes } from '../../ports/files-api.js';
 import type { EntitySummary } from '../../ports/schema-api.js';
 import type { Cell } from '../../ports/tables.js';
@@ -35,11 +35,11 @@ async function entitiesOf(
     await schemas.entities({ fresh: true }),
     names && (await Promise.all(names.map(async (name) => (await schemas.of(name)).name))),
   ];
-  return all.filter(({ name, parent = '', isClientEntity }) =>
+  const isCompanys = await companyEntityTest(schemas);
+  return all.filter((entity) =>
     named
-      ? named.includes(name) || named.includes(parent)
-      : (isClientEntity && !/(Comments|CustomFields)$/.test(name) && !isAbstractEntity(name)) ||
-        ['Tasks', 'Projects'].includes(name),
+      ? named.includes(entity.name) || named.includes(entity.parent ?? '')
+      : isCompanys(entity) || ['Tasks', 'Projects'].includes(entity.name),
   );
 }
 

@@ -9,19 +9,20 @@ import { planCreate } from '../../core/write/plan-create.js';
 import { insertDrafts } from './block-steps.js';
 import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
+import { docArguments, docId } from './page-names.js';
 
 async function assertPlace(
   context: ReadContext,
-  docId: number,
+  id: number,
   parentId: number | undefined,
 ): Promise<void> {
-  await getRow(context, 'Docs', docId, { defaults: {} });
+  await getRow(context, 'Docs', id, { defaults: {} });
   if (parentId === undefined) return;
   const { doc } = await getRow(context, 'Pages', parentId, { defaults: { doc: { id: true } } });
-  if (idOf(doc) === docId) return;
+  if (idOf(doc) === id) return;
   throw new SuppaError(
     'conflict',
-    `Page ${parentId} is not in doc ${docId}.`,
+    `Page ${parentId} is not in doc ${id}.`,
     'get_doc shows its pages.',
   );
 }
@@ -32,21 +33,23 @@ export const createPage = defineOperation({
   toolset: 'docs',
   effect: 'create',
   example: { doc_id: 1, title: 'Sample', markdown: '# Sample' },
+  positional: ['doc_id', 'title'],
   input: {
-    doc_id: recordId,
+    ...docArguments,
     title: shortText,
     parent_id: recordId.optional().describe('A page of the same doc'),
     description: z.string().optional(),
     icon: shortText.optional(),
     markdown: markdownArgument.optional(),
   },
-  async plan({ doc_id, parent_id, markdown, ...values }, context) {
+  async plan({ doc, doc_id, parent_id, markdown, ...values }, context) {
     const { drafts, warnings } =
       markdown === undefined ? { drafts: [], warnings: [] } : await draftsOfMarkdown(markdown);
-    await assertPlace(context, doc_id, parent_id);
+    const id = await docId(context, { doc, doc_id });
+    await assertPlace(context, id, parent_id);
     const page = await planCreate(context, {
       entity: 'Pages',
-      values: { ...values, doc: doc_id, parent: parent_id },
+      values: { ...values, doc: id, parent: parent_id },
     });
     return {
       ...page,

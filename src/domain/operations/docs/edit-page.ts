@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { invalidArgument, SuppaError } from '../../base/errors.js';
 import { quote } from '../../base/text/quote.js';
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { holdsMarker } from '../../core/trimming/long-values.js';
 import { draftsOfMarkdown, MAX_MARKDOWN_CHARS } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
 import { pageTarget, readBlocks } from './page-content.js';
+import { pageArguments, pageId } from './page-names.js';
 
 /** Tags, the addresses of links, and the marks of lists, callouts and code. */
 const MARKUP = /(?<!\\)<[^<>\n]+>|\]\([^)\n]*\)|^[ >]*\d+\. |\[![A-Z]+\]|\[[ x]\]|^ *```.*|&\w+;/gm;
@@ -45,7 +45,7 @@ function replaced(markdown: string, passage: string, replacement: string, all = 
 export const editPage = defineOperation({
   name: 'edit_page',
   summary:
-    'Replace one exact passage of a page, and leave the rest as it is. write_page adds to its end.',
+    'Replace one exact passage of a page, and leave the rest as it is. To add to its end, use write_page.',
   keywords: 'fix correct change sentence word typo doc document виправити речення документ',
   toolset: 'docs',
   effect: 'change',
@@ -53,15 +53,16 @@ export const editPage = defineOperation({
   positional: ['page_id', 'old_text', 'new_text'],
   example: { page_id: 1, old_text: '# Welcome', new_text: '# Hello' },
   input: {
-    page_id: recordId,
+    ...pageArguments,
     old_text: z.string().min(1).describe('As read_page shows it'),
     new_text: z.string().max(MAX_MARKDOWN_CHARS).default('').describe('Markdown; empty removes'),
     replace_all: z.boolean().optional(),
   },
-  async plan({ page_id, old_text, new_text, replace_all }, context): Promise<Plan<Written>> {
+  async plan({ old_text, new_text, replace_all, ...args }, context): Promise<Plan<Written>> {
     if (holdsMarker(new_text)) {
       throw invalidArgument('new_text is a marker for trimmed text.', 'Send the text itself.');
     }
+    const page_id = await pageId(context, args);
     const target = await pageTarget(context, page_id);
     const blocks = await readBlocks(context, page_id);
     const { blocksToMarkdown } = await import('./markdown/blocks-to-markdown.js');

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { insertDrafts } from './block-steps.js';
@@ -7,6 +6,7 @@ import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 import type { Written } from './markdown/plan-replace.js';
 import { pageTarget, readBlocks } from './page-content.js';
+import { pageArguments, pageId } from './page-names.js';
 
 export const writePage = defineOperation({
   name: 'write_page',
@@ -16,12 +16,14 @@ export const writePage = defineOperation({
   effect: 'change',
   gate: 'confirm',
   example: { page_id: 1, markdown: '# Welcome', mode: 'replace' },
+  positional: ['page_id', 'markdown'],
   input: {
-    page_id: recordId,
+    ...pageArguments,
     markdown: markdownArgument,
     mode: z.enum(['append', 'replace']).default('append'),
   },
-  async plan({ page_id, markdown, mode }, context): Promise<Plan<Written>> {
+  async plan({ markdown, mode, ...args }, context): Promise<Plan<Written>> {
+    const page_id = await pageId(context, args);
     if (mode === 'replace') {
       const page = await draftsOfMarkdown(markdown);
       return (await import('./markdown/plan-replace.js')).planReplace(context, page_id, page);

@@ -3,9 +3,10 @@ import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { holdsEveryWord } from '../../base/text/names.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { searchByName } from '../../core/read/find-by-name.js';
 import { holdsWord } from '../../core/read/like-patterns.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
-import { textsOf, titleOf, titleProjection } from '../../core/read/titles.js';
+import { textsOf, titleFieldOf, titleOf, titleProjection } from '../../core/read/titles.js';
 import { isHtmlText } from '../../platform/field-kinds.js';
 import { pagePassages, type Passage } from '../docs/passages.js';
 import { attachedIn, FILE_NAME } from '../files/file-fields.js';
@@ -55,7 +56,14 @@ export async function recordHits(
     { limit: CANDIDATES + 1, offset: 0 },
   );
   noteIfCut(context, entity, rows);
-  return rows.map((row) => {
+  // A record that is called so is the best match, however old it is.
+  const nameField = fields.find(({ name }) => name === titleFieldOf(schema))?.name;
+  const titled =
+    rows.length > CANDIDATES && nameField !== undefined
+      ? (await searchByName(context, { entity, nameField }, text)).rows
+      : [];
+  const older = titled.filter(({ id }) => !rows.some((row) => row.id === id));
+  return [...rows, ...older].map((row) => {
     const title = titleOf(row, schema, context.language) ?? refOf(entity, row.id);
     const texts = fields.flatMap((field) =>
       textsOf(row[field.name]).map((one) => (isHtmlText(field) ? toLine(one) : one)),

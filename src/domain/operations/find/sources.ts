@@ -4,10 +4,10 @@ import { forAgent } from '../../base/notices.js';
 import { toLine } from '../../base/text/html-text.js';
 import { listSome } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { companyEntityTest } from '../../core/read/company-entities.js';
 import { hiddenFromKey } from '../../core/read/explain-empty.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
-import { isAbstractEntity } from '../../platform/entity-names.js';
 import { where } from '../../platform/filters.js';
 import type { Row } from '../../ports/records-api.js';
 
@@ -21,18 +21,10 @@ export const kindOf = (entity: string): 'task' | 'page' | 'record' =>
 export const refOf = (entity: string, id: number): string => `${entity}:${id}`;
 
 /** The company's own entities and its projects. */
-export async function ownEntities(context: ReadContext): Promise<string[]> {
-  const all = await context.schemas.entities();
-  const threads = new Set(all.map(({ name }) => context.schemas.commentsName(name)));
-  return all
-    .filter(
-      ({ name, isClientEntity, isTabularPart }) =>
-        (isClientEntity || name === 'Projects') &&
-        !isTabularPart &&
-        !threads.has(name) &&
-        !isAbstractEntity(name) &&
-        !name.endsWith('CustomFields'),
-    )
+export async function ownEntities({ schemas }: ReadContext): Promise<string[]> {
+  const isCompanys = await companyEntityTest(schemas);
+  return (await schemas.entities())
+    .filter((entity) => (isCompanys(entity) || entity.name === 'Projects') && !entity.isTabularPart)
     .map(({ name }) => name);
 }
 

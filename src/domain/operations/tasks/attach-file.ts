@@ -1,8 +1,8 @@
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { attachmentInput } from '../files/files-to-attach.js';
 import { LARGEST_GIVEN_MB } from '../files/given-file.js';
 import { planAttach } from '../files/plan-attach.js';
+import { taskArguments, taskId } from './task-names.js';
 
 export const attachFile = defineOperation({
   name: 'attach_file',
@@ -13,7 +13,10 @@ export const attachFile = defineOperation({
   toolset: 'tasks',
   effect: 'create',
   example: { task_id: 1, file_path: 'report.pdf' },
-  input: { task_id: recordId, ...attachmentInput },
-  plan: ({ task_id: id, ...files }, context) =>
-    planAttach(context, { entity: 'Tasks', id, field: 'attachments', ...files }),
+  positional: ['task_id', 'file_path'],
+  input: { ...taskArguments, ...attachmentInput },
+  async plan({ task, task_id, ...files }, context) {
+    const id = await taskId(context, { task, task_id });
+    return planAttach(context, { entity: 'Tasks', id, field: 'attachments', ...files });
+  },
 });

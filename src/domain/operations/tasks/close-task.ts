@@ -1,12 +1,13 @@
 import { SuppaError } from '../../base/errors.js';
 import { idOf, type JsonObject } from '../../base/json.js';
 import { forPerson } from '../../base/notices.js';
-import { recordId, someText } from '../../core/call/argument-types.js';
+import { someText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { COMPLETED, isClosed, nameStages, stagesOf, statusOf } from '../../core/read/stages.js';
 import type { Row } from '../../ports/records-api.js';
+import { taskArguments, taskId } from './task-names.js';
 import { planTaskUpdate } from './update-task.js';
 
 /** The completed stages of a task's workflow, and the one that closes it. `task` names it in an error. */
@@ -39,8 +40,10 @@ export const closeTask = defineOperation({
   effect: 'change',
   gate: 'confirm',
   example: { task_id: 1 },
-  input: { task_id: recordId, result: someText.optional().describe('What came of it') },
-  async plan({ task_id, result }, context) {
+  positional: ['task_id'],
+  input: { ...taskArguments, result: someText.optional().describe('What came of it') },
+  async plan({ result, ...args }, context) {
+    const task_id = await taskId(context, args);
     await context.claim('Tasks', [task_id]);
     const task = await getRow(context, 'Tasks', task_id, {
       defaults: {

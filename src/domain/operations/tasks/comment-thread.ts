@@ -6,9 +6,10 @@ import type { Target } from '../../core/call/plan.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { readableProjection, titleOf, titleProjection } from '../../core/read/titles.js';
 import type { Projection } from '../../platform/projection.js';
+import { taskArguments, taskId } from './task-names.js';
 
 export const threadArguments = {
-  task_id: recordId.optional(),
+  ...taskArguments,
   entity_name: entityName.optional().describe('With record_id, for a record that is no task'),
   record_id: recordId.optional(),
 };
@@ -21,12 +22,16 @@ export interface Thread {
   fields: Projection;
 }
 
-function ownerOf(args: Arguments<typeof threadArguments>): { entity: string; id: number } {
-  const { task_id, entity_name, record_id } = args;
-  if (task_id !== undefined && record_id === undefined && (entity_name ?? 'Tasks') === 'Tasks') {
-    return { entity: 'Tasks', id: task_id };
+async function ownerOf(
+  context: ReadContext,
+  args: Arguments<typeof threadArguments>,
+): Promise<{ entity: string; id: number }> {
+  const { entity_name, record_id } = args;
+  const namesTask = (args.task_id ?? args.task) !== undefined;
+  if (namesTask && record_id === undefined && (entity_name ?? 'Tasks') === 'Tasks') {
+    return { entity: 'Tasks', id: await taskId(context, args) };
   }
-  if (task_id === undefined && entity_name !== undefined && record_id !== undefined) {
+  if (!namesTask && entity_name !== undefined && record_id !== undefined) {
     return { entity: entity_name, id: record_id };
   }
   throw invalidArgument(
@@ -40,7 +45,7 @@ export async function openThread(
   args: Arguments<typeof threadArguments>,
 ): Promise<Thread> {
   const { schemas } = context;
-  const { entity, id } = ownerOf(args);
+  const { entity, id } = await ownerOf(context, args);
   const schema = await schemas.of(entity);
   const row = await getRow(context, entity, id, { defaults: titleProjection(schema) });
   return {

@@ -1,6 +1,6 @@
-import { recordId, shortText, someText } from '../../core/call/argument-types.js';
+import { shortText, someText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import { projectArgument } from './task-names.js';
+import { projectArgument, taskArguments, taskId } from './task-names.js';
 
 export const copyTask = defineOperation({
   name: 'copy_task',
@@ -11,8 +11,9 @@ export const copyTask = defineOperation({
   toolset: 'tasks',
   effect: 'create',
   example: { task_id: 1, start: 'next monday' },
+  positional: ['task_id'],
   input: {
-    task_id: recordId,
+    ...taskArguments,
     title: someText.optional(),
     start: shortText
       .optional()
@@ -22,5 +23,8 @@ export const copyTask = defineOperation({
       .describe("Also for the subtasks that had the task's assignee, or none"),
     project: projectArgument,
   },
-  plan: async (args, context) => (await import('./plan-task-copy.js')).planTaskCopy(context, args),
+  async plan(args, context) {
+    const { planTaskCopy } = await import('./plan-task-copy.js');
+    return planTaskCopy(context, { ...args, task_id: await taskId(context, args) });
+  },
 });

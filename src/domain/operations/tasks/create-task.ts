@@ -41,7 +41,7 @@ export const createTask = defineOperation({
   example: { title: 'Sample' },
   input: {
     ...newTaskArguments,
-    checklist: z.array(shortText).max(100).optional().describe('A JSON list of items'),
+    checklist: z.array(shortText).max(100).optional().describe('Items, or a JSON list'),
   },
   async plan({ checklist = [], ...args }, context): Promise<Plan<Row>> {
     const values = await newTaskValues(context, args);

@@ -76,7 +76,7 @@ export const createTasks = defineOperation({
   example: { tasks_json: '[{"title":"Launch","subtasks":[{"title":"Draft"}]}]' },
   input: {
     tasks_json: jsonValue.describe('[{the arguments of create_task, subtasks: […]}]'),
-    project: shortText.optional().describe('For those that name none'),
+    project: shortText.optional().describe('The default'),
     assignee: shortText.optional(),
   },
   async plan({ tasks_json: given, ...defaults }, context) {

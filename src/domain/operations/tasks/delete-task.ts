@@ -1,6 +1,6 @@
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { planDelete } from '../../core/write/plan-delete.js';
+import { taskArguments, taskId } from './task-names.js';
 
 export const deleteTask = defineOperation({
   name: 'delete_task',
@@ -9,6 +9,7 @@ export const deleteTask = defineOperation({
   effect: 'delete',
   gate: 'confirm',
   example: { task_id: 2 },
-  input: { task_id: recordId },
-  plan: ({ task_id }, context) => planDelete(context, 'Tasks', task_id),
+  positional: ['task_id'],
+  input: taskArguments,
+  plan: async (args, context) => planDelete(context, 'Tasks', await taskId(context, args)),
 });

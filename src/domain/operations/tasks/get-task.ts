@@ -1,8 +1,8 @@
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { projectionArgument } from '../../platform/projection.js';
+import { taskArguments, taskId } from './task-names.js';
 import { taskParts } from './task-parts.js';
 import { TASK_DETAILS, taskPresenter } from './task-shape.js';
 
@@ -14,11 +14,13 @@ export const getTask = defineOperation({
   toolset: 'tasks',
   effect: 'read',
   example: { task_id: 1 },
-  input: { task_id: recordId, fields_json: projectionArgument },
-  async run({ task_id, fields_json: fields }, context) {
+  positional: ['task_id'],
+  input: { ...taskArguments, fields_json: projectionArgument },
+  async run({ fields_json: fields, ...args }, context) {
+    const id = await taskId(context, args);
     const [task, parts] = await Promise.all([
-      getRow(context, 'Tasks', task_id, { defaults: TASK_DETAILS, fields }),
-      fields ? undefined : taskParts(context, task_id),
+      getRow(context, 'Tasks', id, { defaults: TASK_DETAILS, fields }),
+      fields ? undefined : taskParts(context, id),
     ]);
     return withLink(
       context,

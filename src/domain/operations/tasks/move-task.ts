@@ -1,6 +1,7 @@
 import { invalidArgument } from '../../base/errors.js';
 import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { taskArguments, taskId } from './task-names.js';
 import { stageArgument, stageId } from './task-values.js';
 import { planTaskUpdate } from './update-task.js';
 
@@ -13,12 +14,13 @@ export const moveTask = defineOperation({
   keywords: 'reopen stage status етап статус відновити',
   positional: ['task_id', 'stage'],
   example: { task_id: 1, stage: 'Review' },
-  input: { task_id: recordId, stage_id: recordId.optional(), stage: stageArgument },
+  input: { ...taskArguments, stage_id: recordId.optional(), stage: stageArgument },
   async plan(args, context) {
-    const stage = await stageId(context, args, args.task_id);
+    const id = await taskId(context, args);
+    const stage = await stageId(context, args, id);
     if (stage === undefined) {
       throw invalidArgument('move_task needs a stage.', 'Give stage (a name) or stage_id.');
     }
-    return planTaskUpdate(context, args.task_id, { stage });
+    return planTaskUpdate(context, id, { stage });
   },
 });

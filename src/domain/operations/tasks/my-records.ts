@@ -2,10 +2,10 @@ import { textAt } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { listSome } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import { companyEntityTest } from '../../core/read/company-entities.js';
 import { readRows, type RowQuery } from '../../core/read/read-rows.js';
-import { checklistsOf, responsibleSlots } from '../../core/read/responsible.js';
+import { checklistsOf, responsibleSlots, unclosedIn } from '../../core/read/responsible.js';
 import { titleOf, titleProjection } from '../../core/read/titles.js';
-import { isAbstractEntity } from '../../platform/entity-names.js';
 import { isToOne } from '../../platform/field-kinds.js';
 import { allOf, anyOf, where } from '../../platform/filters.js';
 import type { Projection } from '../../platform/projection.js';
@@ -57,10 +57,10 @@ async function recordsIn(
     (await responsibleSlots(context, entity)).filter(({ field }) => isToOne(field)),
   ];
   if (slots.length === 0) return [];
-  const isOpen = schema.fields.some(({ name }) => name === 'closedAt')
-    ? [where('closedAt', 'is null')]
-    : [];
-  const filters = [anyOf(...slots.map(({ name }) => where(`${name}.id`, '=', me))), ...isOpen];
+  const filters = [
+    anyOf(...slots.map(({ name }) => where(`${name}.id`, '=', me))),
+    ...unclosedIn(schema),
+  ];
   const query: RowQuery = {
     filters,
     defaults: { ...titleProjection(schema), updatedAt: true },
@@ -81,12 +81,9 @@ export async function myRecords(
   me: number,
   { limit }: Window,
 ): Promise<Row[]> {
+  const isCompanys = await companyEntityTest(context.schemas);
   const all = (await context.schemas.entities()).filter(
-    ({ name, isClientEntity, parent }) =>
-      isClientEntity &&
-      parent === undefined &&
-      !/(Comments|CustomFields)$/.test(name) &&
-      !isAbstractEntity(name),
+    (entity) => isCompanys(entity) && entity.parent === undefined,
   );
   if (all.length > MOST_ENTITIES)
     context.note(

@@ -74,7 +74,7 @@ class Sections {
 export const myWork = defineOperation({
   name: 'my_work',
   summary:
-    'Show my day in one call: open tasks that are overdue, due today and next, ' +
+    'Show my day: open tasks that are overdue, due today and next, ' +
     'mentions of me, my checklist items and my records.',
   toolset: 'tasks',
   effect: 'read',

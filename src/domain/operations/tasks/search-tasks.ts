@@ -8,7 +8,7 @@ import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 
 export const searchTasks = defineOperation({
   name: 'search_tasks',
-  summary: 'Search tasks. Every filter given must hold. An empty result says why.',
+  summary: 'Search tasks. Every filter given must hold.',
   toolset: 'tasks',
   effect: 'read',
   card: 'tasks',

@@ -1,39 +1,20 @@
-import { hasCode, invalidArgument } from '../../base/errors.js';
-import { idOf } from '../../base/json.js';
-import { shortText } from '../../core/call/argument-types.js';
+import { recordId, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import { findByName } from '../../core/read/find-by-name.js';
-import { PROJECTS } from '../../core/read/nameables.js';
+import { resolveId, subjectId, titleArgument } from '../../core/read/name-or-id.js';
+import { PROJECTS, TASKS } from '../../core/read/nameables.js';
 import { findUser } from '../../core/read/related-records.js';
-import type { Row } from '../../ports/records-api.js';
 
 export const assigneeArgument = shortText.optional().describe('A name, or "me"');
 export const projectArgument = shortText.optional().describe("A project's title");
 
-interface NameOrId {
-  /** The argument that takes the name. */
-  what: string;
-  name: string | undefined;
-  id: number | undefined;
-}
+export const taskArguments = { task_id: recordId.optional(), task: titleArgument };
 
-/** Digits are a name first, since a project may be called "2027", and an id if none is called so. */
-export async function resolveId(
-  { what, name, id }: NameOrId,
-  find: (name: string) => Promise<Row>,
-): Promise<number | undefined> {
-  if (name === undefined) return id;
-  if (id !== undefined) {
-    throw invalidArgument(`${what} is given both by name and by id.`, 'Give only one of the two.');
-  }
-  try {
-    return (await find(name)).id;
-  } catch (error) {
-    const digits = idOf(name);
-    if (digits !== undefined && hasCode(error, 'not_found')) return digits;
-    throw error;
-  }
-}
+export const taskId = (
+  context: ReadContext,
+  { task, task_id }: Arguments<typeof taskArguments>,
+): Promise<number> => subjectId(context, TASKS, { what: 'task', name: task, id: task_id });
 
 export function assigneeId(
   context: ReadContext,

@@ -6,15 +6,10 @@ import { jsonObject, recordId, shortText } from '../../core/call/argument-types.
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Arguments } from '../../core/call/define-operation.js';
 import { findByName } from '../../core/read/find-by-name.js';
+import { resolveId } from '../../core/read/name-or-id.js';
 import { TASK_TYPES } from '../../core/read/nameables.js';
 import { findStage, placeOf } from '../../core/read/stages.js';
-import {
-  assigneeArgument,
-  assigneeId,
-  projectArgument,
-  projectId,
-  resolveId,
-} from './task-names.js';
+import { assigneeArgument, assigneeId, projectArgument, projectId } from './task-names.js';
 
 export const stageArgument = shortText.optional().describe("A stage's name");
 

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../base/json.js';
-import { recordId, someText } from '../../core/call/argument-types.js';
+import { someText } from '../../core/call/argument-types.js';
 import type { PlanContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import type { Row } from '../../ports/records-api.js';
+import { taskArguments, taskId } from './task-names.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 import { joinValues, taskValueArguments, taskValues } from './task-values.js';
 
@@ -37,15 +38,16 @@ export function planTaskUpdate(
 
 export const updateTask = defineOperation({
   name: 'update_task',
-  summary: 'Change a task. Only what is given changes, and names work as in create_task.',
+  summary: 'Change a task. Only what is given changes.',
   toolset: 'tasks',
   effect: 'change',
   gate: 'confirm',
   keywords:
     'assign reassign assignee priority deadline postpone reschedule tag призначити виконавець пріоритет дедлайн термін перенести відкласти тег',
   example: { task_id: 1, title: 'Renamed' },
+  positional: ['task_id'],
   input: {
-    task_id: recordId,
+    ...taskArguments,
     title: someText.optional(),
     ...taskValueArguments,
     clear: z
@@ -55,8 +57,9 @@ export const updateTask = defineOperation({
       .describe('Fields to empty, as in deadline,assignee'),
   },
   async plan(args, context) {
-    const given = await taskValues(context, args, args.task_id);
+    const id = await taskId(context, args);
+    const given = await taskValues(context, args, id);
     const values = joinValues({ title: args.title }, given, cleared(args.clear));
-    return planTaskUpdate(context, args.task_id, values);
+    return planTaskUpdate(context, id, values);
   },
 });

@@ -87,7 +87,12 @@ async function plant(tenant, seed) {
   for (const [entity, rows] of Object.entries(gone))
     await remove(entity, ids(rows.filter(({ isGone }) => isGone)));
   await remove('Users', [3]);
-  return { model: model.filter(({ isGone }) => !isGone), companies, tags };
+  return {
+    model: model.filter(({ isGone }) => !isGone),
+    companies,
+    tags,
+    everyItem: gone.DealsItems,
+  };
 }
 
 /** What a record shows along a path. */
@@ -179,7 +184,7 @@ describe.each([
   const seed = 20270120 + name.length;
 
   test('a search, a count by group and a delete choose the rows that are meant', async () => {
-    const { model, ...related } = await plant(tenant, seed);
+    const { model, everyItem, ...related } = await plant(tenant, seed);
     const usual = { ...MOST_IDS };
     const groupings = fc.subarray(GROUPINGS, { maxLength: 2 });
     const property = fc.asyncProperty(
@@ -223,5 +228,12 @@ describe.each([
     ).toEqual([
       { count: items.length, sum_quantity: items.reduce((sum, { quantity }) => sum + quantity, 0) },
     ]);
+    const gone = await tenant.ok('search_records', {
+      entity_name: 'DealsItems',
+      filters_json: { field: 'product', value: 'P' },
+      deleted_scope: 'deleted',
+      limit: 500,
+    });
+    expect(ids(gone).sort()).toEqual(ids(everyItem.filter((item) => !items.includes(item))).sort());
   }, 120_000);
 });

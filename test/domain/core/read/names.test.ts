@@ -81,3 +81,30 @@ test('only a near name is offered', () => {
   expect(nearest('Бондар', ['Олена Коваль'])).toBeUndefined();
   expect(nearest('liek', ['in', 'like'])).toBe('like');
 });
+
+test('a task, a page and a doc go by their whole title', async () => {
+  const [id] = await tenant.insert('Tasks', { title: 'Звіт' }, { title: 'Звіт за грудень' });
+  expect((await tenant.ok('get_task', { task: 'звіт' })).id).toBe(id);
+  expect((await tenant.ok('delete_task', { task: 'Звіт' })).target.id).toBe(id);
+  const page = await tenant.ok('create_page', {
+    doc: 'Company Handbook',
+    title: 'Відпустки',
+    markdown: '24 дні',
+  });
+  expect((await tenant.row('Pages', page.id, { doc: { id: true } })).doc.id).toBe(1);
+  expect(await tenant.ok('read_page', { page: 'Відпустки' })).toContain('24 дні');
+});
+
+test.each([
+  [{ task: 'грудень' }, 'not_found', 'It is part of: Звіт за грудень'],
+  [{ task: 'Звіт' }, 'ambiguous', 'Звіт (id'],
+  [{ task: 'Звіт за грудень', task_id: 1 }, 'invalid_argument', 'both by name and by id'],
+  [{}, 'invalid_argument', 'task_id is required'],
+])('the task %j is never guessed', async (args, code, words) => {
+  await tenant.insert('Tasks', ...['Звіт', 'Звіт', 'Звіт за грудень'].map((title) => ({ title })));
+  expect(await tenant.fails('close_task', { ...args, confirm: true })).toMatchObject({
+    code,
+    message: expect.stringContaining(words),
+  });
+  expect(tenant.writes()).toEqual([]);
+});

@@ -102,7 +102,7 @@ test.each([
   ['select tags from Deals', 'unknown_field', 'Deals_tags(record, value)'],
   ['select * from Dealz', 'unknown_entity', 'The nearest is "Deals"'],
   ['select * from Deals_tag', 'unknown_entity', 'The nearest is "Deals_tags"'],
-  ["select title_of('Deals.company', company) from Deals", 'invalid_argument', 'join its table'],
+  ["select title_of('Deals.amount', amount) from Deals", 'invalid_argument', 'is neither'],
   ['update Deals set amount = 0', 'invalid_argument', 'can only select'],
   ['selec 1', 'invalid_argument', 'syntax error'],
 ])('%s is an error', async (sql, code, words) => {
@@ -114,14 +114,28 @@ test.each([
   ["createdAt between '2026-10-01' and '2026-10-31'", 'compare date(createdAt)'],
   ["expectedClose > '25.01.2027'", 'as mere text'],
   ["company = 'Дніпро Агро'", 'join its table'],
-  ['amount * 1.2 = 120', 'round('],
-  ['cast(amount * 100 as integer)', 'round('],
   ['probability / 100', 'drops the fraction'],
   ["strftime('%Y', createdAt) = 2026", 'gives text'],
 ])('the comparison %s comes with a warning', async (condition, words) => {
   expect(
     (await tenant.call('query', { sql: `select count(*) from Deals where ${condition}` })).notes,
   ).toContain(words);
+});
+
+test('title_of names a related record as a join does, and none that is hidden', async () => {
+  const sql = `select title_of('Deals.company', company) as titled, c.name
+    from Deals left join Companies c on c.id = company`;
+  const rows = await ask(sql, { limit: 200 });
+  expect(rows.map(({ titled }) => titled)).toEqual(rows.map(({ name }) => name));
+  expect(rows.map(({ titled }) => titled)).toContain('Northwind Traders');
+  for (const setting of [
+    { SUPPA_DENIED_ENTITIES: 'Companies' },
+    { SUPPA_DENIED_FIELDS: 'Companies.name' },
+  ]) {
+    const agent = await tenant.connect(setting);
+    const titled = "select title_of('Deals.company', company) from Deals";
+    expect((await agent.call('query', { sql: titled })).text).not.toContain('Northwind');
+  }
 });
 
 test('a sound comparison comes with none', async () => {

@@ -217,6 +217,13 @@ test('node types come from the catalogue, without its abstract entries', async (
   expect(
     (await tenant.ok('list_automation_node_types', { search: 'trigger' })).map(({ type }) => type),
   ).toEqual(['triggerEntity', 'triggerSchedule']);
+  expect(await tenant.ok('list_automation_node_types', { search: 'if' })).toContainEqual(
+    expect.objectContaining({
+      parameters: expect.arrayContaining(['field']),
+      outputs: ['false', 'true'],
+      example: expect.objectContaining({ field: 'amount' }),
+    }),
+  );
   expect(await tenant.ok('get_automation_node_schema', { node_type: 'if' })).toMatchObject({
     source: 'catalogue',
     required: ['field'],
@@ -263,3 +270,18 @@ test('two edges between the same nodes are told apart by their outputs', async (
   await tenant.ok('update_automation', keeping(edge('start', 'task', 'no')));
   expect((await columns(3)).connections).toEqual({ start: { no: to('task') } });
 });
+
+test.each(['a task that repeats every week', 'задача щопонеділка'])(
+  'find_tools leads from "%s" to an example that can be published',
+  async (query) => {
+    const agent = await tenant.connect({ SUPPA_TOOLSETS: 'daily' });
+    const { description } = (await agent.ok('find_tools', { query })).find(
+      ({ name }) => name === 'create_automation',
+    );
+    const [, nodes_json, edges_json] = /nodes_json=(.*), edges_json=(\[.*\])/.exec(description);
+    const { id } = await agent.ok('create_automation', { name: 'Weekly', nodes_json, edges_json });
+    expect(
+      await agent.applied('publish_automation', { automation_id: id, confirm: true }),
+    ).toMatchObject({ active: true });
+  },
+);

@@ -209,3 +209,24 @@ test.each([
     await replace(EMPTY, (await read(EMPTY)).replace(from, to));
   expect(JSON.stringify(await stored())).toBe(before.replace('today', 'this week or next'));
 });
+
+test('edit_page replaces every occurrence if it is told to', async () => {
+  await tenant.applied('write_page', {
+    page_id: 1,
+    markdown: 'Acme and [Acme](https://example.com/Acme)\n\n- Acme',
+    confirm: true,
+  });
+  await tenant.applied('edit_page', {
+    page_id: 1,
+    old_text: 'Acme',
+    new_text: 'Beta',
+    replace_all: true,
+    confirm: true,
+  });
+  expect((await tenant.ok('read_page', { page_id: 1 })).match(/Acme|Beta/g)).toEqual([
+    'Beta',
+    'Beta',
+    'Acme',
+    'Beta',
+  ]);
+});

@@ -237,3 +237,18 @@ test('a malformed file URL is a wrong argument', async () => {
   const args = { file_id: 3, output_path: 'file:///C:/100%.txt' };
   expect((await tenant.fails('download_file', args)).code).toBe('invalid_argument');
 });
+
+test('move_attachments takes a filter', async () => {
+  const args = {
+    entity_name: 'Deals',
+    from_field: 'attachments',
+    to_field: 'contract',
+    confirm: true,
+  };
+  expect(
+    await tenant.applied('move_attachments', {
+      ...args,
+      filters_json: [{ field: 'code', comparator: '=', value: '001' }],
+    }),
+  ).toMatchObject({ records: 1, files: 1 });
+});

@@ -141,3 +141,14 @@ test('a copy takes files and relations only on request', async () => {
     attachments: [{}],
   });
 });
+
+test('an update appends to rich text', async () => {
+  const { notes } = await tenant.row('Deals', 1, { notes: true });
+  await tenant.applied('update_record', {
+    entity_name: 'Deals',
+    record_id: 1,
+    fields_json: { notes: { append: 'a < b' } },
+    confirm: true,
+  });
+  expect((await tenant.row('Deals', 1, { notes: true })).notes).toBe(`${notes}<p>a &lt; b</p>`);
+});

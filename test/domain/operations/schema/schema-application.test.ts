@@ -315,6 +315,23 @@ test("an automation's password stays out of the file, and each tenant keeps its 
   expect(await differences()).toEqual([]);
 });
 
+test.each([
+  ['https://user:made-up@example.com/hook', false],
+  ['https://example.com/hook?id=1&api_key=made-up', false],
+  ['https://example.com/bot123:made-up/sendMessage', false],
+  ['Bearer made-up-made-up-made-up', false],
+  ['https://example.com:8443/made-up?page=2', true],
+])('a parameter that holds %s is exported: %s', async (value, isExported) => {
+  const node = `{id: send, type: emailSend, parameters: {subject: "${value}"}}`;
+  await applyPart(
+    staging,
+    `entities: [], automations: [{name: Hook, graph: {edges: [], nodes: [${node}]}}]`,
+  );
+  const { text } = await staging.call('export_schema', { format: 'yaml' });
+  expect([text.includes('Hook'), text.includes('made-up')]).toEqual([true, isExported]);
+  expect((await staging.call('list_automation_node_types')).text).not.toMatch(/:made-up|=made-up/);
+});
+
 test('a secret in a list stays with its own item, and no mark reaches a tenant', async () => {
   const mail = (...accounts) =>
     `entities: [], automations: [{name: Mail, graph: {edges: [], nodes: [{id: send, type: emailSend,

@@ -45,3 +45,9 @@ test.each([
 ])('a schema is refused with "%s"', async (cause, content) => {
   expect((await tenant.fails('apply_schema', { content })).message).toContain(cause);
 });
+
+test('a data dictionary has titles, rules, values and uses', async () => {
+  const text = await tenant.ok('export_schema', { entity_names: 'Deals', format: 'markdown' });
+  expect(text).toContain('| probability | Probability | integer | minValue: 0, maxValue: 100 |');
+  expect(text).toMatch(/\| stage \|.*Won \(won\).*Deal card/);
+});

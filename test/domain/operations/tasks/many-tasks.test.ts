@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { titles, useTenant } from '../../../support/harness.js';
+import { setValues } from '../../../support/tenant-dump.js';
 
 const YES = { confirm: true };
 const PLACE = {
@@ -171,5 +172,28 @@ describe('on a plain tenant', () => {
       'applied',
       'applied',
     ]);
+  });
+});
+
+describe('a shift by working days', () => {
+  const tenant = useTenant();
+
+  test('comments, and shows the new dates', async () => {
+    await setValues(tenant, 'Tasks', 1, { deadline: '2027-01-22T16:00:00Z' });
+    await setValues(tenant, 'Tasks', 2, { deadline: '2027-01-24T16:00:00Z' });
+    const { deadlines } = await tenant.applied('update_tasks', {
+      task_ids: '1,2',
+      shift_deadline: '+3wd',
+      comment: 'Moved',
+      confirm: true,
+    });
+    expect(deadlines.map(({ deadline }) => deadline)).toEqual(
+      Array(2).fill('2027-01-27T18:00+02:00'),
+    );
+    expect(
+      await tenant.rows('TasksComments', {}, [
+        { field: 'content', comparator: '=', value: '<p>Moved</p>' },
+      ]),
+    ).toHaveLength(2);
   });
 });

@@ -97,3 +97,15 @@ test.each([
     expected,
   );
 });
+
+test('my_work has my unticked items and my records', async () => {
+  const { checklist_items, records } = await tenant.ok('my_work', { limit: 50 });
+  const open = [
+    { field: 'owner.id', comparator: '=', value: 1 },
+    { field: 'closedAt', comparator: 'is null' },
+  ];
+  expect(checklist_items.map(({ title }) => title)).toEqual(['Check analytics']);
+  expect(records.map(({ id }) => id).sort()).toEqual(
+    (await tenant.rows('Deals', {}, open)).map(({ id }) => id).sort(),
+  );
+});

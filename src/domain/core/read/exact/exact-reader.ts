@@ -2,6 +2,7 @@ import { hasCode, unlessRefused } from '../../../base/errors.js';
 import { valuesTableOf } from '../../../platform/field-kinds.js';
 import {
   allOf,
+  anyOf,
   isNegative,
   NO_ROW,
   where,
@@ -28,6 +29,13 @@ const OF_LIVE_OWNER = [
   where('owner.createdAt', 'is not null'),
   where('owner.deletedAt', 'is null'),
 ];
+
+/** The tabular rows that are not live: those that are deleted, and those whose record is. */
+export const IS_DELETED_ROW = anyOf(
+  where('deletedAt', 'is not null'),
+  where('owner.createdAt', 'is null'),
+  where('owner.deletedAt', 'is not null'),
+);
 
 /** Whether the filter fails for every row that has nothing at this path. */
 function rulesOutEmpty(filter: Filter, path: string): boolean {

@@ -217,7 +217,9 @@ export class RelatedIds {
       throw new SuppaError(
         'not_found',
         `${quote(item)} names no record of ${entity}.`,
-        by === undefined ? 'Write its whole title, or its id.' : `Write its ${by} as it is stored.`,
+        by === undefined
+          ? `Write its whole title or its id, or add it with create_record on ${entity}.`
+          : `Write its ${by} as it is stored.`,
       );
     if (others.length === 0) return found;
     const named = ids.map((id) =>
