@@ -3,9 +3,8 @@ import type { Config } from 'jest';
 
 const config: Config = {
   roots: ['<rootDir>/test', '<rootDir>/contracts'],
-  testEnvironment: '<rootDir>/test/support/jest/environment.js',
+  testRunner: '<rootDir>/test/support/jest/runner.js',
   globalSetup: '<rootDir>/test/support/jest/set-up.js',
-  resolver: '<rootDir>/test/support/jest/resolver.cjs',
   // These need the package registry: `npm run test:install` runs them.
   testPathIgnorePatterns: ['/test/e2e/install\\.test\\.ts$'],
   testSequencer: '<rootDir>/test/support/jest/sequencer.js',

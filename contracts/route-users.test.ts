@@ -3,10 +3,11 @@ import { CHECKS } from '../src/adapters/driven/suppa-http/checks/run-checks.js';
 import { ROUTES } from '../src/adapters/driven/suppa-http/routes.js';
 import { CATALOG } from '../src/domain/catalog.js';
 import { useTenant } from '../test/support/harness.js';
-import { prepareSample, SAMPLE_CALLS } from '../test/support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../test/support/sample-calls.js';
 import { expectCommitted } from './committed.js';
 import { routeOf } from './route-of.js';
 
+useSamples();
 const tenant = useTenant();
 
 test('the table of which operations use which route is what they really send', async () => {

@@ -6,6 +6,7 @@ import { listen } from './http/listen.js';
 import type { Sizes } from './seed/growth.js';
 import { seedTenant } from './seed/seed-tenant.js';
 import { CALLER_ID } from './seed/seeder.js';
+import type { Tenant } from './store/tenant.js';
 import { createV1App } from './v1/app.js';
 
 export type { SeenRequest } from './http/base-app.js';
@@ -38,6 +39,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const { port = 0, rows = 200, now = () => new Date() } = options;
   const dialects = dialectsNamed(options.dialects ?? []);
   let tenant = seedTenant(now, rows, dialects, options);
+  // A copy takes a tenth of the time of seeding. Only a sandbox that is reset pays for keeping one.
+  let seed: { at: number; tenant: Tenant } | undefined;
   const main = await listen(port, (url) => createApp(new Credentials(url), () => tenant, options));
   const credentials = new Credentials(main.url);
   const v1 = await listen(0, () => createV1App(credentials.v1Token, options)).catch(
@@ -54,7 +57,9 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     v1Token: credentials.v1Token,
     tokenFor: (userId, expiresAt) => credentials.tokenFor(userId, expiresAt),
     reset: () => {
-      tenant = seedTenant(now, rows, dialects, options);
+      const at = now().getTime();
+      if (seed?.at !== at) seed = { at, tenant: seedTenant(now, rows, dialects, options) };
+      tenant = seed.tenant.copy();
     },
     close: async () => {
       await Promise.all([main.close(), v1.close()]);

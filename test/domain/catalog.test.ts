@@ -4,7 +4,7 @@ import { CATALOG } from '../../src/domain/catalog.js';
 import { argumentSpecs } from '../../src/domain/core/call/argument-specs.js';
 import { changeIdIn, useTenant } from '../support/harness.js';
 import { jsonLines, useFolders } from '../support/programs.js';
-import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 
 const isBatch = (sample) => 'record_ids' in sample || 'task_ids' in sample;
 const RESULT_KEYS = {
@@ -13,6 +13,7 @@ const RESULT_KEYS = {
   hand_over: 'handed_over',
   convert_field: 'old_field',
 };
+useSamples();
 const tenant = useTenant({ rows: 30 });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);

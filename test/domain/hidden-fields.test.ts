@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { useTenant } from '../support/harness.js';
 import { useFolders } from '../support/programs.js';
-import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 import { setValues } from '../support/tenant-dump.js';
 
+useSamples();
 const tenant = useTenant({ rows: 12 });
 const folder = useFolders();
 const SECRET = 'Zq7secret';

@@ -7,8 +7,9 @@ import { CATALOG } from '../../src/domain/catalog.js';
 import { CHROMIUM, useBrowser } from '../support/browser.js';
 import { NOW, useTenant } from '../support/harness.js';
 import { until, useFolders } from '../support/programs.js';
-import { prepareSample, SAMPLE_CALLS } from '../support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant();
 const newPage = useBrowser();
 const newFolder = useFolders();

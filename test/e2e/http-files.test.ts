@@ -12,8 +12,9 @@ import { CATALOG } from '../../src/domain/catalog.js';
 import { acceptedSpecs } from '../../src/domain/core/call/argument-specs.js';
 import { agentOf, useTenant } from '../support/harness.js';
 import { bin, start, useFolders } from '../support/programs.js';
-import { SAMPLE_CALLS } from '../support/sample-calls.js';
+import { SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant({ rows: 3000 });
 const folder = useFolders();
 const FIVE = [
@@ -220,7 +221,7 @@ describe('the listing', () => {
       tools.find((tool) => tool.name === `suppa_${name}`),
     );
     expect(JSON.stringify(tools)).not.toMatch(/_path|this machine|local file|Downloads/);
-    expect(task.inputSchema.required).toEqual(['task_id', 'file_name']);
+    expect(task.inputSchema.required).toEqual(['file_name']);
     for (const { inputSchema } of [task, record, rows])
       expect(inputSchema.properties).toHaveProperty('content_base64');
     for (const { annotations } of readers) expect(annotations.readOnlyHint).toBe(true);

@@ -10,8 +10,9 @@ import { createInterface } from 'node:readline';
 import { useFaultProxy } from '../support/fault-proxy.js';
 import { agentOf, ids, useTenant } from '../support/harness.js';
 import { bin, childEnv, jsonLines, run, start, until, useFolders } from '../support/programs.js';
-import { SAMPLE_CALLS } from '../support/sample-calls.js';
+import { SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();

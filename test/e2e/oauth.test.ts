@@ -13,9 +13,10 @@ import { useFaultProxy } from '../support/fault-proxy.js';
 import { agentOf, changeIdIn, useTenant } from '../support/harness.js';
 import { consent, formBrowser, newHost, signInHost } from '../support/oauth-host.js';
 import { bin, childEnv, run, useFolders } from '../support/programs.js';
-import { SAMPLE_CALLS } from '../support/sample-calls.js';
+import { SAMPLE_CALLS, useSamples } from '../support/sample-calls.js';
 import { startBalancer, startReplica } from '../support/team.js';
 
+useSamples();
 const tenant = useTenant({ now: () => new Date() });
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { buffer } from 'node:stream/consumers';
+import { exchange } from './exchange.js';
 
 const parsed = (bytes, type) => (/json/.test(type) ? JSON.parse(bytes.toString()) : bytes);
 
@@ -22,23 +22,28 @@ export function useFaultProxy(tenant) {
   };
 
   const server = createServer(async (request, response) => {
-    const sent = await buffer(request);
+    const sent = Buffer.concat(await request.toArray());
     const { url: path, method, headers } = request;
     const body = sent.length > 0 ? parsed(sent, headers['content-type']) : undefined;
     proxy.seen.push({ path, method, headers, body });
-    const { host, connection, 'content-length': length, ...passed } = headers;
+    const {
+      host,
+      connection,
+      'content-length': length,
+      'transfer-encoding': encoding,
+      ...passed
+    } = headers;
     async function forward(changed = body, to = path) {
-      const upstream = await fetch(tenant.sandbox.url + to, {
+      const upstream = await exchange(tenant.sandbox.url + to, {
         method,
         headers: passed,
         body: Buffer.isBuffer(changed) ? changed : changed && JSON.stringify(changed),
-        redirect: 'manual',
       });
-      const answer = Buffer.from(await upstream.arrayBuffer());
-      const kept = [...upstream.headers].filter(([name]) =>
+      const answer = upstream.bytes;
+      const kept = Object.entries(upstream.headers).filter(([name]) =>
         ['location', 'content-type'].includes(name),
       );
-      const content = answer.length > 0 ? parsed(answer, upstream.headers.get('content-type')) : '';
+      const content = answer.length > 0 ? parsed(answer, upstream.headers['content-type']) : '';
       return { status: upstream.status, headers: Object.fromEntries(kept), body: content };
     }
     const rule = rules.find(({ pattern, times }) => times > 0 && pattern.test(path));

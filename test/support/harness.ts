@@ -11,6 +11,7 @@ import { CATALOG } from '../../src/domain/catalog.js';
 import { mcpParts } from '../../src/main/mcp/mcp-parts.js';
 import { startSandbox } from '../../src/sandbox/index.js';
 import { parseSettings } from '../../src/settings/settings.js';
+import { askSandbox } from './exchange.js';
 import { ISOLATION } from './isolation.js';
 import { ManualClock } from './manual-clock.js';
 import { googleToken } from './sign-in.js';
@@ -138,21 +139,8 @@ export function useTenant({ onRequest, ...options } = {}) {
       return Object.fromEntries(reply.headers.getSetCookie().map((line) => line.split(/[=;]/, 2)));
     },
 
-    /** Asks the sandbox directly, to set up or to check without the code under test. */
-    async raw(path, body = undefined) {
-      const reply = await fetch(`${tenant.sandbox.url}/api/core/${path}`, {
-        method: body ? 'POST' : 'GET',
-        headers: {
-          authorization: `Bearer ${tenant.sandbox.token}`,
-          'content-type': 'application/json',
-        },
-        body: body && JSON.stringify(body),
-      });
-      const text = await reply.text();
-      tenant.requests.pop();
-      if (!reply.ok) throw new Error(`${path}: ${text}`);
-      return text ? JSON.parse(text) : undefined;
-    },
+    raw: (path, body) =>
+      askSandbox(tenant.sandbox, path, body).finally(() => tenant.requests.pop()),
     rows: (entity, fields, filters = []) =>
       tenant.raw(`data/${entity}/select`, {
         fields: { id: true, ...fields },

@@ -1,8 +1,9 @@
+import { askSandbox } from './exchange.js';
 import { changeIdIn } from './harness.js';
 import { rmSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from '@jest/globals';
+import { afterAll, beforeAll } from '@jest/globals';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { startSandbox } from '../../src/sandbox/index.js';
 import { signInTo } from './second-tenant.js';
@@ -21,13 +22,7 @@ const INVOICE = 'examples/templates/invoice.docx';
 const EMPTY_APP = join(tmpdir(), 'suppa-test-app');
 mkdirSync(EMPTY_APP, { recursive: true });
 
-const STAGING = await startSandbox({ rows: 1 });
-afterAll(() => STAGING.close());
-await fetch(`${STAGING.url}/api/core/data/Companies/insert`, {
-  method: 'POST',
-  headers: { authorization: `Bearer ${STAGING.token}`, 'content-type': 'application/json' },
-  body: JSON.stringify({ fields: [{ name: 'Sample' }] }),
-});
+let staging;
 
 /** One call for each operation that works on the seeded sandbox. A test holds it complete. */
 export const SAMPLE_CALLS = {
@@ -41,7 +36,6 @@ export const SAMPLE_CALLS = {
   export_report: { ...EXAMPLES.export_report, ...output(`${process.pid}-report.xlsx`) },
   copy_records: {
     ...EXAMPLES.copy_records,
-    source: STAGING.url,
     filters_json: [{ field: 'name', value: 'Sample' }],
   },
   migrate_records_from_v1: { entity_names: 'Partners' },
@@ -80,7 +74,7 @@ async function endedJob(tenant) {
  * Answers the arguments that another connection needs for it.
  */
 export async function prepareSample(tenant, name) {
-  if (name === 'copy_records') await signInTo(STAGING);
+  if (name === 'copy_records') await signInTo(staging);
   if (name === 'migrate_records_from_v1')
     await tenant.ok('migrate_entities_from_v1', { entity_names: 'Partners', dry_run: false });
   if (name === 'fill_template')
@@ -96,5 +90,16 @@ export async function prepareSample(tenant, name) {
     name === 'undo' &&
     (await tenant.call('update_record', { ...SAMPLE_CALLS.update_record, confirm: true }));
   tenant.requests.length = 0;
+  if (name === 'copy_records') return { source: staging.url };
   return made ? { change_id: changeIdIn(made.notes) } : job_id ? { job_id } : {};
+}
+
+/** Starts the tenant that the sample of `copy_records` copies from, for one test file. */
+export function useSamples() {
+  beforeAll(async () => {
+    staging = await startSandbox({ rows: 1 });
+    SAMPLE_CALLS.copy_records.source = staging.url;
+    await askSandbox(staging, 'data/Companies/insert', { fields: [{ name: 'Sample' }] });
+  });
+  afterAll(() => staging.close());
 }

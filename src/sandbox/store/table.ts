@@ -112,6 +112,16 @@ export class Table {
     this.changed();
   }
 
+  /** A write replaces a stored value and never changes it in place, so the copy may share them. */
+  copy(onChange: () => void): Table {
+    const fields = new Map([...this.entity.fields].map(([name, field]) => [name, { ...field }]));
+    const copy = new Table({ ...this.entity, fields }, onChange);
+    copy.append(this.ordered.map((row) => ({ ...row })));
+    copy.lastId = this.lastId;
+    for (const [id, rank] of this.ranks) copy.ranks.set(id, rank);
+    return copy;
+  }
+
   private indexBy(fieldName: string): Map<unknown, Row[]> {
     const index = new Map<unknown, Row[]>();
     for (const row of this.ordered.toSorted((a, b) => this.rankOf(a) - this.rankOf(b))) {

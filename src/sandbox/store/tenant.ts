@@ -90,6 +90,20 @@ export class Tenant {
     return field;
   }
 
+  copy(): Tenant {
+    const copy = new Tenant(this.now, this.dialects);
+    for (const [name, table] of this.tables)
+      copy.tables.set(
+        name,
+        table.copy(() => copy.forgetMatches()),
+      );
+    for (const [id, content] of this.fileContents) copy.fileContents.set(id, content);
+    for (const [key, parked] of this.parkedFields)
+      copy.parkedFields.set(key, structuredClone(parked));
+    copy.nextFieldId = this.nextFieldId;
+    return copy;
+  }
+
   private addValuesTable(owner: Table): void {
     const valuesOf = owner.entity.name;
     const name = `${valuesOf}CustomFields`;

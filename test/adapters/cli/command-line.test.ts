@@ -11,7 +11,6 @@ import { readArguments } from '../../../src/domain/core/call/read-arguments.js';
 import { ioOf, suppaCommand } from '../../support/command.js';
 import { useTenant } from '../../support/harness.js';
 import { useFolders } from '../../support/programs.js';
-import { worker } from '../../support/worker.js';
 
 const tenant = useTenant();
 const folder = useFolders()();
@@ -161,7 +160,7 @@ test('--jq prints a line for each result, and strings as they are', async () => 
 });
 
 test('a filter that outgrows the memory of jq says so', async () => {
-  const quiet = jest.spyOn(worker.console, 'error').mockImplementation(() => undefined);
+  const quiet = jest.spyOn(console, 'error').mockImplementation(() => undefined);
   const { code, stderr } = await suppa(`get-me --jq '.fullName * 20000000'`);
   quiet.mockRestore();
   expect([code, stderr]).toEqual([1, expect.stringContaining('ran out of memory')]);

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { Keychain } from '../../../src/adapters/driven/keychain/keychain.js';
 import { fakeKeyring } from '../../support/fake-keyring.js';
 import { useFolders } from '../../support/programs.js';
-import { worker } from '../../support/worker.js';
 
 const newFolder = useFolders();
 const ORIGIN = 'http://127.0.0.1:9';
@@ -53,7 +52,7 @@ test('the timeout holds although the native library takes over onabort', async (
   const path = join(newFolder(), 'bus');
   const bus = createServer((socket) => socket.resume()).listen(path);
   const hungUp = once(bus, 'connection').then(([socket]) => once(socket, 'close'));
-  const environment = jest.replaceProperty(worker.process, 'env', {
+  const environment = jest.replaceProperty(process, 'env', {
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${path}`,
   });
   try {

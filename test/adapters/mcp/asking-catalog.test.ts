@@ -3,8 +3,9 @@ import { CATALOG } from '../../../src/domain/catalog.js';
 import { isWrite } from '../../../src/domain/core/settings/policy.js';
 import { useTenant } from '../../support/harness.js';
 import { CURRENT, useReplicas } from '../../support/replicas.js';
-import { prepareSample, SAMPLE_CALLS } from '../../support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant();
 const team = useReplicas(tenant);
 

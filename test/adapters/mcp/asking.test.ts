@@ -5,7 +5,6 @@ import { defineOperation } from '../../../src/domain/core/call/define-operation.
 import { useTenant } from '../../support/harness.js';
 import { jsonLines, until } from '../../support/programs.js';
 import { CURRENT, ERAS, useReplicas } from '../../support/replicas.js';
-import { worker } from '../../support/worker.js';
 
 const tenant = useTenant();
 const team = useReplicas(tenant);
@@ -199,7 +198,7 @@ describe('a request state', () => {
   test('expires', async () => {
     team.start({ ...PERSON, SUPPA_CONFIRM_TIMEOUT: '30' });
     const retry = await replied(CREATE);
-    const now = jest.spyOn(worker.Date, 'now').mockReturnValue(Date.now() + 32_000);
+    const now = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 32_000);
     const result = await team.request('tools/call', retry).finally(() => now.mockRestore());
     expect(errorOf(result).message).toContain('none within 30 seconds');
     expect(tenant.writes()).toEqual([]);

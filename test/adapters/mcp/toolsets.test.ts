@@ -2,8 +2,9 @@ import { expect, test } from '@jest/globals';
 import { listTools } from '../../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../../src/domain/catalog.js';
 import { useTenant } from '../../support/harness.js';
-import { SAMPLE_CALLS } from '../../support/sample-calls.js';
+import { SAMPLE_CALLS, useSamples } from '../../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant();
 const namesIn = async (agent) =>
   (await agent.client.listTools()).tools.map(({ name }) => name.slice('suppa_'.length));

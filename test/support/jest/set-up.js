@@ -1,12 +1,30 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { createScriptTransformer } from '@jest/transform';
 import { build } from 'esbuild';
-import { COMPILED } from './compiled.cjs';
+import { compiledPath } from './compiled.js';
 
-const SOURCES = readdirSync('src', { recursive: true })
-  .filter((path) => path.endsWith('.ts'))
-  .map((path) => join('src', path));
+const filesIn = (folders, ending) =>
+  folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((path) => path.endsWith(ending))
+      .map((path) => join(folder, path)),
+  );
+
+function write(path, text) {
+  mkdirSync(dirname(compiledPath(path)), { recursive: true });
+  writeFileSync(compiledPath(path), text);
+}
 
 /** Each write takes locks and flushes its journal, which is much quicker in memory. */
 function makeHomes() {
@@ -15,20 +33,39 @@ function makeHomes() {
   process.once('exit', () => rmSync(homes, { recursive: true, force: true }));
 }
 
-/** Compiles the product once for the whole run, file by file, for the workers to load. */
-export default async function setUp() {
-  makeHomes();
-  rmSync(COMPILED, { recursive: true, force: true });
+async function compileProduct() {
   await build({
-    entryPoints: SOURCES,
-    outdir: `${COMPILED}/src`,
+    entryPoints: filesIn(['src'], '.ts'),
+    outdir: compiledPath('src'),
     outbase: 'src',
     format: 'esm',
     target: 'node20.19',
-    sourcemap: true,
+    sourcemap: 'inline',
+    sourcesContent: false,
   });
   cpSync(
     'node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm',
-    `${COMPILED}/src/adapters/driven/sqlite/sqlite3.wasm`,
+    compiledPath('src/adapters/driven/sqlite/sqlite3.wasm'),
   );
+}
+
+async function compileTests(config) {
+  const transformer = await createScriptTransformer(config);
+  const options = {
+    supportsStaticESM: true,
+    supportsDynamicImport: true,
+    supportsTopLevelAwait: true,
+  };
+  for (const path of filesIn(['test', 'contracts', 'fixtures'], '.ts'))
+    write(path, (await transformer.transformAsync(resolve(path), options)).code);
+  for (const path of filesIn(['test/support', 'scripts'], '.js')) write(path, readFileSync(path));
+  write('node_modules/@jest/globals/package.json', '{"type": "module", "main": "globals.js"}');
+  write('node_modules/@jest/globals/globals.js', readFileSync('test/support/jest/globals.js'));
+}
+
+/** Compiles the product and the tests once for the whole run, file by file, for the workers to load. */
+export default async function setUp(_globalConfig, config) {
+  makeHomes();
+  rmSync(compiledPath('.'), { recursive: true, force: true });
+  await Promise.all([compileProduct(), compileTests(config)]);
 }

@@ -7,7 +7,6 @@ import { TOML_CONFIG } from '../../../../src/adapters/driving/cli/config-toml.js
 import { addToHost } from '../../../../src/adapters/driving/cli/host-config.js';
 import { useFolders } from '../../../support/programs.js';
 import { writeTree } from '../../../support/sample-app.js';
-import { worker } from '../../../support/worker.js';
 
 const folder = useFolders();
 const launch = { command: "C:\\Users\\Д'Артаньян\\node.exe", args: ['a "b"'], env: { URL: 'u' } };
@@ -83,15 +82,15 @@ describe('Claude Desktop on Windows', () => {
   const { platform } = process;
   afterEach(() => {
     jest.restoreAllMocks();
-    Object.defineProperty(worker.process, 'platform', { value: platform });
+    Object.defineProperty(process, 'platform', { value: platform });
   });
   const beside = (path) => join(path, '../Preferences');
 
   async function chosenAmong(files) {
     const home = writeTree(folder(), Object.fromEntries(files.map((path) => [path, '{}'])));
     const env = { APPDATA: join(home, 'Roaming'), LOCALAPPDATA: join(home, 'Local') };
-    jest.replaceProperty(worker.process, 'env', env);
-    Object.defineProperty(worker.process, 'platform', { value: 'win32' });
+    jest.replaceProperty(process, 'env', env);
+    Object.defineProperty(process, 'platform', { value: 'win32' });
     return relative(
       home,
       (await addToHost({ host: 'claude-desktop', name: 'suppa', launch, isDryRun: true })).path,

@@ -5,8 +5,9 @@ import { createSuppa } from '../../../../src/main/create-suppa.js';
 import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { changeIdIn, useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
-import { SAMPLE_CALLS } from '../../../support/sample-calls.js';
+import { SAMPLE_CALLS, useSamples } from '../../../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant();
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();

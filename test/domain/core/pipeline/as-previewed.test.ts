@@ -4,8 +4,9 @@ import { memoryValues } from '../../../../src/adapters/driven/memory/memory-valu
 import { CATALOG } from '../../../../src/domain/catalog.js';
 import { useFaultProxy } from '../../../support/fault-proxy.js';
 import { isWrite, useTenant } from '../../../support/harness.js';
-import { prepareSample, SAMPLE_CALLS } from '../../../support/sample-calls.js';
+import { prepareSample, SAMPLE_CALLS, useSamples } from '../../../support/sample-calls.js';
 
+useSamples();
 const tenant = useTenant({ rows: 30 });
 const proxy = useFaultProxy(tenant);
 

@@ -1,0 +1,25 @@
+import { request } from 'node:http';
+
+/** One HTTP exchange. `fetch` costs several times more than the sandbox takes to answer. */
+export function exchange(url, { method, headers, body }) {
+  return new Promise((resolve, reject) => {
+    function read(reply) {
+      const chunks = [];
+      const { statusCode: status, headers } = reply;
+      reply.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
+      reply.on('end', () => resolve({ status, headers, bytes: Buffer.concat(chunks) }));
+    }
+    request(url, { method, headers }, read).on('error', reject).end(body);
+  });
+}
+
+/** Asks the sandbox directly, to set up or to check without the code under test. */
+export async function askSandbox({ url, token }, path, body = undefined) {
+  const { status, bytes } = await exchange(`${url}/api/core/${path}`, {
+    method: body ? 'POST' : 'GET',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: body && JSON.stringify(body),
+  });
+  if (status >= 300) throw new Error(`${path}: ${bytes}`);
+  return bytes.length > 0 ? JSON.parse(bytes.toString()) : undefined;
+}
