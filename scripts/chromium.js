@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+// The headless shell comes first: it is the same engine, and starts in half the time.
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+
+const onPath = BROWSERS.flatMap((name) =>
   process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
 );
 

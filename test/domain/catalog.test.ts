@@ -25,18 +25,37 @@ test('every operation has a sample call', () => {
   expect(Object.keys(SAMPLE_CALLS).sort()).toEqual(CATALOG.map(({ name }) => name).sort());
 });
 
+test('only a read, or a change of tenant, takes a tenant', () => {
+  const takesTenant = (operation) => argumentSpecs(operation).some(({ name }) => name === 'tenant');
+  const mayTake = ({ name, effect }) =>
+    effect === 'read' || ['login', 'logout', 'use_tenant'].includes(name);
+  const names = (operations) => operations.map(({ name }) => name);
+  expect(names(CATALOG.filter(takesTenant))).toEqual(names(CATALOG.filter(mayTake)));
+});
+
 describe.each(named(CATALOG))('%s', (name, operation) => {
   const sample = SAMPLE_CALLS[name];
   const specs = argumentSpecs(operation);
-  beforeEach(() => prepare(name));
 
-  test('answers compact JSON with no access keys and no token, and writes only if ungated', async () => {
+  test('answers compact JSON with no secrets, writes only if ungated, and takes blanks as unset', async () => {
+    // A sign-in link and the ids of form elements are new each time.
+    const steady = (text) =>
+      text.replace(/"(url|id|change_id|preview_id|path|backup|job_id)":".*?"/g, '');
+    await prepare(name);
     const { value, text, notes, isError } = await tenant.call(name, sample);
     expect(isError).toBe(false);
     expect(text).toBe(['read_page', 'read_file'].includes(name) ? value : JSON.stringify(value));
     expect(text + notes).not.toMatch(/\$(read|update|instance)Access/);
     expect(text + notes).not.toContain(tenant.sandbox.token);
     expect(tenant.writes().length > 0).toBe(!isRead(operation) && !operation.gate);
+
+    for (const blank of [null, '']) {
+      if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
+      await prepare(name);
+      const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
+      const answer = await tenant.call(name, { ...blanks, ...sample });
+      expect([blank, steady(answer.text)]).toEqual([blank, steady(text)]);
+    }
   });
 
   test('refuses an unknown argument and malformed values before sending anything', async () => {
@@ -59,36 +78,13 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
     }
     expect(tenant.requests).toEqual([]);
   });
-
-  test('takes a tenant only if it reads', () => {
-    const namesTenant = specs.some((spec) => spec.name === 'tenant');
-    expect(namesTenant).toBe(
-      operation.effect === 'read' || ['login', 'logout', 'use_tenant'].includes(name),
-    );
-  });
-
-  test('takes null and empty text for every optional argument as unset', async () => {
-    // A sign-in link and the ids of form elements are new each time.
-    const answerTo = async (args) =>
-      (await tenant.call(name, args)).text.replace(
-        /"(url|id|change_id|preview_id|path|backup|job_id)":".*?"/g,
-        '',
-      );
-    const expected = await answerTo(sample);
-    for (const blank of [null, '']) {
-      if (tenant.writes().length > 0 || name === 'undo') tenant.sandbox.reset();
-      await prepare(name);
-      const blanks = Object.fromEntries(specs.map((spec) => [spec.name, blank]));
-      expect([blank, await answerTo({ ...blanks, ...sample })]).toEqual([blank, expected]);
-    }
-  });
 });
 
 describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate of %s', (name) => {
   const sample = SAMPLE_CALLS[name];
   beforeEach(() => prepare(name));
 
-  test('previews with the target and both sides', async () => {
+  test('previews the target and both sides, and applies with that preview_id alone', async () => {
     const preview = await tenant.ok(name, { ...sample, confirm: 'false' });
     // Several rows have their old values in the samples.
     const hasCounts = 'update' in preview.proposed_changes;
@@ -108,11 +104,8 @@ describe.each(named(CATALOG.filter(({ gate }) => gate === 'confirm')))('the gate
       proposed_changes: expect.any(Object),
       preview_id: expect.stringMatching(/^\w{8,9}-[0-9a-f]{22}$/),
     });
-    expect(tenant.writes()).toEqual([]);
-  });
 
-  test('applies with its own preview_id and with no other', async () => {
-    const { preview_id } = await tenant.ok(name, sample);
+    const { preview_id } = preview;
     const stale = await tenant.fails(name, { ...sample, confirm: true, preview_id: 'another' });
     expect(stale.code).toBe('stale_preview');
     expect(tenant.writes()).toEqual([]);

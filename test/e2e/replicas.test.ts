@@ -5,7 +5,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { CHROMIUM, useBrowser } from '../support/browser.js';
+import { CHROMIUM, continueIn, useBrowser } from '../support/browser.js';
 import { useTenant } from '../support/harness.js';
 import { newHost } from '../support/oauth-host.js';
 import { childEnv, useFolders } from '../support/programs.js';
@@ -75,7 +75,7 @@ async function withGoogle(tab) {
     tab.waitForEvent('popup'),
     tab.getByRole('button', { name: 'Sign in with Google' }).click(),
   ]);
-  await popup.getByRole('button', { name: /Continue as/ }).click();
+  await continueIn(popup);
 }
 
 async function byPasting(tab) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { CHROMIUM, useBrowser } from '../support/browser.js';
+import { CHROMIUM, continueIn, useBrowser } from '../support/browser.js';
 import { useTenant } from '../support/harness.js';
 import { bin, start, useFolders } from '../support/programs.js';
 
@@ -48,7 +48,7 @@ describe.each([
         tab.getByRole('button', { name: 'Sign in with Google' }).press('Enter'),
       ]);
       expect(await tab.getByRole('alert').count()).toBe(0);
-      await popup.getByRole('button', { name: /Continue as/ }).click();
+      await continueIn(popup);
       expect(tenant.requests[0]).toMatchObject({
         path: expect.stringContaining('/sandbox/gsi/client'),
         headers: { referer: `${link.origin}/` },

@@ -24,3 +24,9 @@ export function useBrowser() {
   afterAll(() => browser?.close());
   return (options = {}) => browser.newPage(options);
 }
+
+/** This click closes Google's pop-up, which Playwright's own click could report as a failure. */
+export const continueIn = (popup) =>
+  popup
+    .getByRole('button', { name: /Continue as/ })
+    .evaluate((button) => void setTimeout(() => button.click()));
