@@ -123,3 +123,61 @@ test('one wrong name does not cost the others', async () => {
     expect.stringContaining('"restore_record"'),
   ]);
 });
+
+test('Give Audit accessibility to Anna Bondar, and leave her a comment there', async () => {
+  const args = { task: 'Audit accessibility', assignee: 'Anna Bondar', comment: 'Checkout first' };
+  const { value, text } = await tenant.call('update_task', args);
+  expect([text, tenant.writes()]).toEqual([expect.stringContaining('Checkout first'), []]);
+  await tenant.ok('update_task', { ...args, confirm: true, preview_id: value.preview_id });
+  const shown = async () => (await tenant.call('get_task', { task: args.task })).text;
+  expect(await shown()).toMatch(/Anna Bondar.*Checkout first/);
+  await tenant.applied('undo', { confirm: true });
+  expect(await shown()).not.toMatch(/Anna Bondar|Checkout first/);
+});
+
+test.each([
+  ['бухгалтер Андрій', 9],
+  ['Андрій Бойко (Frontend Developer)', 8],
+  ['Anna QA', 4],
+  ['бухгалтер Тарас', undefined],
+  ['бухгалтер', undefined],
+])('Створи задачу: %s', async (assignee, id) => {
+  const { value } = await tenant.call('create_task', { title: 'Звірити оплати', assignee });
+  expect(value.assignedTo?.id ?? value.error.code).toBe(id ?? 'not_found');
+});
+
+test('Угоду 017 виграли: a code is never taken for an id', async () => {
+  await tenant.raw('data/Deals/update/17', { fields: { code: 'X' } });
+  const change = (record) =>
+    tenant.call('update_record', { entity_name: 'Deals', record, fields_json: { stage: 'won' } });
+  for (const record of ['017', '17'])
+    expect((await change(record)).value.error.code).toBe('not_found');
+  const fields_json = { owner: '017', product: 'Кава' };
+  const item = await tenant.call('create_record', { entity_name: 'DealsItems', fields_json });
+  expect([item.isError, tenant.writes()]).toEqual([true, []]);
+
+  const [id] = await tenant.insert('Deals', { title: 'Кава', code: '017' });
+  for (const record of ['017', 'кава']) expect((await change(record)).value.target.id).toBe(id);
+});
+
+test('Скільки угод ми виграли? An entity goes by its title, and names its custom fields', async () => {
+  expect((await tenant.ok('describe_entity', { entity_name: 'угоди' })).name).toBe('Deals');
+  expect((await tenant.ok('describe_entity', { entity_name: 'Deal items' })).name).toBe(
+    'DealsItems',
+  );
+  expect((await tenant.call('describe_entity', { entity_name: 'Companies' })).notes).toContain(
+    'district',
+  );
+  expect((await tenant.fails('describe_entity', { entity_name: 'клієнти' })).message).toContain(
+    'Companies',
+  );
+  const hidden = await tenant.connect({ SUPPA_DENIED_ENTITIES: 'Deals' });
+  expect((await hidden.fails('describe_entity', { entity_name: 'угоди' })).message).not.toContain(
+    'Deals',
+  );
+});
+
+test('Зроби сторінку і дай на неї посилання', async () => {
+  const { notes } = await tenant.call('create_page', { doc_id: 1, title: 'Заперечення' });
+  expect(notes).toContain('links.page');
+});

@@ -38,7 +38,7 @@ export function textAt(value: Json | undefined, ...path: string[]): string | und
 /** The id in `5`, `"5"` or `{"id": 5}`: the three ways to point at a record. */
 export function idOf(value: Json | undefined): number | undefined {
   const bare = isJsonObject(value) ? value.id : value;
-  const id = typeof bare === 'string' && /^\d+$/.test(bare) ? Number(bare) : bare;
+  const id = typeof bare === 'string' && /^[1-9]\d*$/.test(bare) ? Number(bare) : bare;
   return typeof id === 'number' && Number.isSafeInteger(id) && id > 0 ? id : undefined;
 }
 

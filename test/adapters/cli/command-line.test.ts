@@ -53,6 +53,15 @@ async function argumentsOf(line) {
 
 const commandOf = ({ name }) => name.replaceAll('_', '-');
 
+// Scripts depend on this order, and making an argument optional would change it without a word.
+test('each command keeps the order of its values', () => {
+  const order = (operation) => [
+    commandOf(operation),
+    ...positionalsOf(operation).map((it) => it.name),
+  ];
+  expect(CATALOG.map((operation) => order(operation).join(' ')).sort()).toMatchSnapshot();
+});
+
 test('every required id, name and text, and every search text, is positional', async () => {
   for (const operation of CATALOG) {
     const specs = positionalsOf(operation);

@@ -37,11 +37,7 @@ test.each(listing.map((listed) => [listed.tool.name, listed]))(
 );
 
 test('required arguments, defaults and descriptions reach the listing', () => {
-  expect(tool('update_record').inputSchema.required).toEqual([
-    'entity_name',
-    'record_id',
-    'fields_json',
-  ]);
+  expect(tool('update_record').inputSchema.required).toEqual(['entity_name', 'fields_json']);
   expect(tool('search_records').inputSchema).toMatchObject({
     required: ['entity_name'],
     properties: {

@@ -5,7 +5,7 @@
 export const DAILY_TOOLS = `search fetch read_file undo
   my_work search_tasks get_task create_task create_tasks update_task update_tasks add_comment
   read_page create_page edit_page
-  search_entities describe_entity search_records query create_record update_record update_records
+  describe_entity search_records query create_record update_record update_records
   fill_template`.split(/\s+/);
 
 /**
@@ -16,16 +16,21 @@ export const COMMON_TOOLS: Record<string, string> = {
   attach_file: 'task file_path',
   delete_task: 'task',
   restore_record: 'entity_name record_id',
+  search_entities: 'query',
   record_history: 'entity_name record_id',
   hand_over: 'from to entity_names',
   write_page: 'page markdown',
   attach_filled_template: 'template entity_name record_ids field_name',
-  import_records: 'entity_name file_path key_fields encoding',
+  import_records: 'entity_name file_path key_fields mapping_json encoding',
   create_backup: 'entity_names',
   compare_backup: 'backup entity_names',
   restore_backup: 'backup entity_names record_ids',
   add_field: 'entity_name field_name field_type title values',
   create_entity: 'name title fields_json',
   create_form: 'name entity_name generate_from_entity',
+  get_automation: 'automation',
   list_automation_node_types: '',
+  create_automation: 'name nodes_json edges_json',
+  update_automation: 'automation nodes_json publish',
+  publish_automation: 'automation',
 };

@@ -14,7 +14,7 @@ const USE = `Use
 - suppa_search looks everywhere at once; suppa_fetch reads a result, and suppa_read_file an attachment.
 - suppa_undo reverses a change.
 - suppa_my_work shows the user's day. Tools take tasks, pages, people, projects and stages by name, or "me".
-- For other data: suppa_search_entities, then suppa_describe_entity, then suppa_search_records.
+- For other data: suppa_describe_entity, then suppa_search_records.
 - For totals, joins, rankings, ratios and reconciling with a file use suppa_query.
 - For files of rows use suppa_import_records and suppa_export_records.
 - Pages are Markdown: suppa_read_page, suppa_edit_page, suppa_write_page.

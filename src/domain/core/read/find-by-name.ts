@@ -180,6 +180,19 @@ async function chooseAmong(
   );
 }
 
+/** "Бухгалтер Андрій" tells namesakes apart. */
+async function withPosition(kind: Nameable, rows: Row[], typed: string): Promise<Row[]> {
+  const { bestMatches } = await matching();
+  const bareWords = (text: string): string[] => wordsOf(fold(text).replace(/[(),]/g, ' '));
+  const words = bareWords(typed);
+  return rows.filter((row) => {
+    const position = bareWords(kind.detail?.(row) ?? '');
+    const name = words.filter((word) => !position.includes(word));
+    const hasBoth = name.length > 0 && name.length < words.length;
+    return hasBoth && bestMatches(name.join(' '), [row], namesIn(kind), kind).length > 0;
+  });
+}
+
 async function matchesFor(
   context: ReadContext,
   kind: Nameable,
@@ -209,7 +222,10 @@ async function matchesFor(
   // The first page of a longer table could hold one namesake and lack the other.
   const table = await readTable(context, kind);
   const { bestMatches } = await matching();
-  return bestMatches(typed, table.cut ? found.rows : table.rows, namesIn(kind), kind);
+  const matches = bestMatches(typed, table.cut ? found.rows : table.rows, namesIn(kind), kind);
+  return matches.length > 0 || table.cut || !kind.isPerson
+    ? matches
+    : withPosition(kind, table.rows, typed);
 }
 
 export async function findByName(

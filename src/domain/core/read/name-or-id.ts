@@ -4,6 +4,7 @@ import type { Row } from '../../ports/records-api.js';
 import { shortText } from '../call/argument-types.js';
 import type { ReadContext } from '../call/call-context.js';
 import { findByName, type Nameable } from './find-by-name.js';
+import { findRecord } from './find-record.js';
 
 interface NameOrId {
   /** The argument that takes the name. */
@@ -12,15 +13,19 @@ interface NameOrId {
   id: number | undefined;
 }
 
+function assertOneWay({ what, name, id }: NameOrId): void {
+  if (name !== undefined && id !== undefined)
+    throw invalidArgument(`${what} is given both by name and by id.`, 'Give only one of the two.');
+}
+
 /** Digits are a name first, since a project may be called "2027", and an id if none is called so. */
 export async function resolveId(
-  { what, name, id }: NameOrId,
+  given: NameOrId,
   find: (name: string) => Promise<Row>,
 ): Promise<number | undefined> {
+  const { name, id } = given;
+  assertOneWay(given);
   if (name === undefined) return id;
-  if (id !== undefined) {
-    throw invalidArgument(`${what} is given both by name and by id.`, 'Give only one of the two.');
-  }
   try {
     return (await find(name)).id;
   } catch (error) {
@@ -32,14 +37,22 @@ export async function resolveId(
 
 export const titleArgument = shortText.optional().describe('Or its title');
 
-/** The record that a call is about, which `what` gives by its title, or `what_id` by its id. */
+/**
+ * The record that a call is about, which `what` gives by its title, or `what_id` by its id. Digits
+ * that name nothing are no id here: they may be a code or a task's number.
+ */
 export async function subjectId(
   context: ReadContext,
-  kind: Nameable,
+  kind: Nameable | { entity: string },
   given: NameOrId,
 ): Promise<number> {
-  const { what } = given;
-  const id = await resolveId(given, (name) => findByName(context, kind, name, what));
+  const { what, name, id } = given;
+  assertOneWay(given);
   if (id !== undefined) return id;
-  throw invalidArgument(`${what}_id is required.`, `Give ${what}_id, or the title as ${what}.`);
+  if (name === undefined)
+    throw invalidArgument(`${what}_id is required.`, `Give ${what}_id, or the title as ${what}.`);
+  const row = await ('nameField' in kind
+    ? findByName(context, kind, name, what)
+    : findRecord(context, kind.entity, name, what));
+  return row.id;
 }

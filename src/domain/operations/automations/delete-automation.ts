@@ -1,9 +1,8 @@
 import { forPerson } from '../../base/notices.js';
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { planDelete } from '../../core/write/plan-delete.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
-import { readAutomation } from './stored-automation.js';
+import { automationArguments, namedAutomation } from './stored-automation.js';
 
 export const deleteAutomation = defineOperation({
   name: 'delete_automation',
@@ -12,9 +11,10 @@ export const deleteAutomation = defineOperation({
   effect: 'delete',
   gate: 'confirm',
   example: { automation_id: 3 },
-  input: { automation_id: recordId },
-  async plan({ automation_id: id }, context) {
-    const { summary } = await readAutomation(context, id);
+  positional: ['automation_id'],
+  input: automationArguments,
+  async plan(args, context) {
+    const { summary } = await namedAutomation(context, args);
     const warnings = summary.active
       ? [
           forPerson(
@@ -24,6 +24,6 @@ export const deleteAutomation = defineOperation({
           ),
         ]
       : [];
-    return { ...(await planDelete(context, AUTOMATIONS, id)), warnings };
+    return { ...(await planDelete(context, AUTOMATIONS, summary.id)), warnings };
   },
 });

@@ -5,7 +5,7 @@ import { includesName } from '../../base/text/names.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import type { Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
-import type { GivenEdge } from './graph-arguments.js';
+import type { GivenEdge, GivenNode } from './graph-arguments.js';
 import { missingSecrets } from './graph-secrets.js';
 import type { NodeCatalogue } from './node-types.js';
 
@@ -18,14 +18,20 @@ export const EMPTY_GRAPH: Graph = { nodes: [], edges: [] };
 
 export interface GraphEdit {
   timezone?: string | undefined;
-  nodes?: GraphNode[] | undefined;
+  nodes?: GivenNode[] | undefined;
   edges?: GivenEdge[] | undefined;
 }
 
-function editedNode(stored: Graph, node: GraphNode): GraphNode {
+function editedNode(stored: Graph, node: GivenNode): GraphNode {
   const old = stored.nodes.find(({ id }) => id === node.id);
-  const parameters = patched(old?.type === node.type ? old.parameters : {}, node.parameters);
-  return { ...patched(old ?? {}, node), id: node.id, type: node.type, parameters };
+  const type = node.type ?? old?.type;
+  if (type === undefined)
+    throw invalidArgument(
+      `The node ${quote(node.id)} is new, and has no type.`,
+      'list_automation_node_types gives the types. Nothing was written.',
+    );
+  const parameters = patched(old?.type === type ? old.parameters : {}, node.parameters);
+  return { ...patched(old ?? {}, node), id: node.id, type, parameters };
 }
 
 function whichOutput({ source, target }: GivenEdge, outputs: string[]): SuppaError {

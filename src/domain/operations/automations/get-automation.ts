@@ -1,8 +1,7 @@
 import type { Json } from '../../base/json.js';
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import type { AutomationSummary, Graph, GraphEdge, GraphNode } from '../../ports/automations.js';
-import { draftOf, isSameGraph, readAutomation } from './stored-automation.js';
+import { draftOf, isSameGraph, automationArguments, namedAutomation } from './stored-automation.js';
 
 export type AutomationNode = GraphNode & { name?: string | null; position?: Json };
 
@@ -23,9 +22,10 @@ export const getAutomation = defineOperation({
   toolset: 'automations',
   effect: 'read',
   example: { automation_id: 1 },
-  input: { automation_id: recordId },
-  async run({ automation_id }, context): Promise<AutomationDetails> {
-    const automation = await readAutomation(context, automation_id);
+  positional: ['automation_id'],
+  input: automationArguments,
+  async run(args, context): Promise<AutomationDetails> {
+    const automation = await namedAutomation(context, args);
     const draft = draftOf(automation);
     const { summary, published } = automation;
     const differs = !isSameGraph(published, draft);

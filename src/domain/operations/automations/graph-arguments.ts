@@ -17,13 +17,14 @@ function withKeys(names: Record<string, string>): (given: unknown) => unknown {
 }
 
 const node = z
-  .object({ id, type: shortText, parameters: jsonObject.default({}) })
+  .object({ id, type: shortText.optional(), parameters: jsonObject.default({}) })
   .catchall(jsonValue);
 
 const edge = z
   .object({ source: id, target: id, output: id.optional(), input: z.int().min(0).optional() })
   .catchall(jsonValue);
 
+export type GivenNode = z.output<typeof node>;
 export type GivenEdge = z.output<typeof edge>;
 
 export const nodesArgument = z

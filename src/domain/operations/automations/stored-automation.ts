@@ -1,11 +1,28 @@
 import { SuppaError } from '../../base/errors.js';
 import { mapValues, type JsonObject } from '../../base/json.js';
+import { recordId } from '../../core/call/argument-types.js';
 import type { PlanContext } from '../../core/call/call-context.js';
+import type { Arguments } from '../../core/call/define-operation.js';
 import type { Steps, Target } from '../../core/call/plan.js';
+import { subjectId, titleArgument } from '../../core/read/name-or-id.js';
 import { listedItem } from '../../core/read/read-listing.js';
 import { AUTOMATIONS } from '../../platform/entity-names.js';
 import type { Automation, AutomationSummary, Graph } from '../../ports/automations.js';
 import { graphDifferences } from './graph-differences.js';
+
+export const automationArguments = {
+  automation_id: recordId.optional(),
+  automation: titleArgument.describe('Or its name'),
+};
+
+export async function namedAutomation(
+  context: PlanContext,
+  { automation, automation_id }: Arguments<typeof automationArguments>,
+): Promise<Automation> {
+  const kind = { entity: AUTOMATIONS, nameField: 'name', needsWholeName: true };
+  const given = { what: 'automation', name: automation, id: automation_id };
+  return readAutomation(context, await subjectId(context, kind, given));
+}
 
 export async function readAutomation(context: PlanContext, id: number): Promise<Automation> {
   await context.claim(AUTOMATIONS, [id]);

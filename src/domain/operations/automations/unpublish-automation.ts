@@ -1,6 +1,10 @@
-import { recordId } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
-import { automationTarget, readAutomation, writeAutomation } from './stored-automation.js';
+import {
+  automationTarget,
+  automationArguments,
+  namedAutomation,
+  writeAutomation,
+} from './stored-automation.js';
 
 export const unpublishAutomation = defineOperation({
   name: 'unpublish_automation',
@@ -9,9 +13,10 @@ export const unpublishAutomation = defineOperation({
   effect: 'change',
   gate: 'confirm',
   example: { automation_id: 1 },
-  input: { automation_id: recordId },
-  async plan({ automation_id }, context) {
-    const automation = await readAutomation(context, automation_id);
+  positional: ['automation_id'],
+  input: automationArguments,
+  async plan(args, context) {
+    const automation = await namedAutomation(context, args);
     const values = context.codecs.automations.row({ active: false }, automation);
     return {
       target: automationTarget(automation),

@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { invalidArgument } from '../../base/errors.js';
-import { recordId, shortText } from '../../core/call/argument-types.js';
+import { flag, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { editedGraph } from './edit-graph.js';
 import { edgesArgument, nodesArgument, zoneArgument } from './graph-arguments.js';
 import { graphDifferences } from './graph-differences.js';
 import { nodeCatalogue } from './node-types.js';
 import { preFlight } from './pre-flight.js';
+import { planPublishing } from './publish-automation.js';
 import {
   automationTarget,
   draftOf,
   isSameGraph,
-  readAutomation,
+  automationArguments,
+  namedAutomation,
   writeAutomation,
 } from './stored-automation.js';
 
@@ -23,29 +25,31 @@ export const updateAutomation = defineOperation({
   effect: 'change',
   gate: 'confirm',
   example: { automation_id: 1, name: 'Renamed' },
+  positional: ['automation_id'],
   input: {
-    automation_id: recordId,
+    ...automationArguments,
     name: shortText.optional(),
     nodes_json: nodesArgument.optional(),
     edges_json: edgesArgument.optional(),
     description: z.string().optional(),
     timezone: zoneArgument,
+    publish: flag('Also make it the version that runs'),
   },
-  async plan(
-    { automation_id, name, description, timezone, nodes_json: nodes, edges_json: edges },
-    context,
-  ) {
+  async plan(args, context) {
+    const { name, description, timezone, nodes_json: nodes, edges_json: edges } = args;
     if ((name ?? description ?? nodes ?? edges ?? timezone) === undefined)
       throw invalidArgument(
         'The call changes nothing.',
         'Give a name, a description, a timezone, nodes or edges.',
       );
-    const automation = await readAutomation(context, automation_id);
+    const automation = await namedAutomation(context, args);
     const old = (nodes ?? edges ?? timezone) ? draftOf(automation) : undefined;
     const draft =
       old && editedGraph(context, old, { nodes, edges, timezone }, await nodeCatalogue(context));
     if (draft) await preFlight(context, draft, old);
     const values = context.codecs.automations.row({ name, description, draft }, automation);
+    if (args.publish)
+      return planPublishing(context, automation, draft ?? draftOf(automation), values);
     return {
       target: automationTarget(automation),
       explain: () => ({ summary: { graph: old && draft ? graphDifferences(old, draft) : [] } }),

@@ -146,7 +146,7 @@ class RecordChecks {
         {
           check: 'no_workflow',
           entity,
-          problem: 'An open task has no workflow, so it has no stage to close at',
+          problem: 'An open task has no workflow, so it is in no stage',
           mend,
         },
         example,

@@ -1,15 +1,20 @@
 import * as z from 'zod';
 import { SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
+import { forAgent } from '../../base/notices.js';
 import { recordId, shortText } from '../../core/call/argument-types.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { withLink } from '../../core/read/links.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { insertDrafts } from './block-steps.js';
 import { strayWarnings, withDescendants } from './blocks.js';
 import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 import { docArguments, docId } from './page-names.js';
+
+const NO_ADDRESS =
+  "A page's web address is unknown until the tenant's profile has links.page. Other pages can only name it.";
 
 async function assertPlace(
   context: ReadContext,
@@ -56,7 +61,9 @@ export const createPage = defineOperation({
       warnings: [...(page.warnings ?? []), ...warnings, ...strayWarnings(withDescendants(drafts))],
       async *steps() {
         const row = yield* page.steps();
-        return { ...row, blocks: (yield* insertDrafts(row.id, drafts)).size };
+        const blocks = (yield* insertDrafts(row.id, drafts)).size;
+        if (context.codecs.links.page === undefined) context.note(forAgent('hint', NO_ADDRESS));
+        return { ...withLink(context, 'Pages', row), blocks };
       },
     };
   },

@@ -20,7 +20,7 @@ export const fillTemplate = defineOperation({
   example: { template: 'invoice.docx', entity_name: 'Deals', record_ids: '1,2' },
   input: {
     ...templateInput,
-    output_path: localPath.optional().describe('A folder, file or .zip'),
+    output_path: localPath.optional().describe('A folder, file or .zip; Downloads by default'),
   },
   run: async (args, context) =>
     (await import('./templates/save-documents.js')).saveDocuments(context, args),

@@ -65,6 +65,7 @@ export const moveAttachments = defineOperation({
     from_field: 'attachments',
     to_field: 'contract',
   },
+  positional: ['entity_name', 'record_ids', 'from_field', 'to_field'],
   input: {
     entity_name: entityName,
     record_ids: recordIds.optional(),

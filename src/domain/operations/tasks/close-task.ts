@@ -6,29 +6,36 @@ import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { getRow } from '../../core/read/read-rows.js';
 import { COMPLETED, isClosed, nameStages, stagesOf, statusOf } from '../../core/read/stages.js';
+import { defaultWorkflow, lineageOf } from '../../core/write/rules/new-task-rule.js';
 import type { Row } from '../../ports/records-api.js';
 import { taskArguments, taskId } from './task-names.js';
 import { planTaskUpdate } from './update-task.js';
 
-/** The completed stages of a task's workflow, and the one that closes it. `task` names it in an error. */
-export async function completedStages(
+/**
+ * The values that close a task, and the completed stages of its workflow. A task with none takes
+ * the workflow that it would take if it were new. `label` names it in an error.
+ */
+export async function closingOf(
   context: ReadContext,
-  task: string,
-  { workflowId, stageId }: Record<'workflowId' | 'stageId', number | undefined>,
-): Promise<{ chosen: Row; all: Row[] }> {
+  label: string,
+  task: Row,
+): Promise<{ values: JsonObject; completed: Row[] }> {
+  const own = idOf(task.workflow);
+  const workflowId = own ?? (await defaultWorkflow(context, lineageOf(task)));
   if (workflowId === undefined)
     throw new SuppaError(
       'conflict',
-      `${task} has no workflow, so it has no completed stage.`,
+      `${label} has no workflow, so it has no completed stage.`,
       'Pick a completed stage from list_workflows, and give it to move_task.',
     );
   const stages = await stagesOf(context, workflowId);
-  const all = stages.filter((stage) => statusOf(stage) === COMPLETED);
-  const chosen = all.find(({ id }) => id === stageId) ?? all[0];
-  if (chosen) return { chosen, all };
+  const completed = stages.filter((stage) => statusOf(stage) === COMPLETED);
+  const chosen = completed.find(({ id }) => id === idOf(task.stage)) ?? completed[0];
+  const joined = own === undefined && { workflow: { id: workflowId } };
+  if (chosen) return { values: { stage: { id: chosen.id }, ...joined }, completed };
   throw new SuppaError(
     'conflict',
-    `${task} is in a workflow that has no completed stage.`,
+    `${label} is in a workflow that has no completed stage.`,
     `Use move_task with one of: ${nameStages(stages)}.`,
   );
 }
@@ -48,12 +55,12 @@ export const closeTask = defineOperation({
     const task = await getRow(context, 'Tasks', task_id, {
       defaults: {
         closedAt: true,
+        project: { id: true },
         workflow: { id: true },
         stage: { id: true, status: { value: true } },
       },
     });
     const outcome: JsonObject = result === undefined ? {} : { resultText: result };
-    const place = { workflowId: idOf(task.workflow), stageId: idOf(task.stage) };
     if (isClosed(task)) {
       context.note(
         forPerson(
@@ -62,13 +69,9 @@ export const closeTask = defineOperation({
           `Задачу ${task_id} уже закрито, тож її етап не зміниться.`,
         ),
       );
-      return planTaskUpdate(context, task_id, { stage: place.stageId ?? null, ...outcome });
+      return planTaskUpdate(context, task_id, { stage: idOf(task.stage) ?? null, ...outcome });
     }
-    const { chosen: stage, all: completed } = await completedStages(
-      context,
-      `Task ${task_id}`,
-      place,
-    );
+    const { values, completed } = await closingOf(context, `Task ${task_id}`, task);
     if (completed.length > 1) {
       context.note(
         forPerson(
@@ -78,6 +81,6 @@ export const closeTask = defineOperation({
         ),
       );
     }
-    return planTaskUpdate(context, task_id, { stage: stage.id, ...outcome });
+    return planTaskUpdate(context, task_id, { ...values, ...outcome });
   },
 });

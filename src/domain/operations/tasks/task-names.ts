@@ -6,7 +6,7 @@ import { resolveId, subjectId, titleArgument } from '../../core/read/name-or-id.
 import { PROJECTS, TASKS } from '../../core/read/nameables.js';
 import { findUser } from '../../core/read/related-records.js';
 
-export const assigneeArgument = shortText.optional().describe('A name, or "me"');
+export const assigneeArgument = shortText.optional().describe('A name (and position), or "me"');
 export const projectArgument = shortText.optional().describe("A project's title");
 
 export const taskArguments = { task_id: recordId.optional(), task: titleArgument };

@@ -6,6 +6,7 @@ import { defineOperation } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
 import { planUpdate } from '../../core/write/plan-update.js';
 import type { Row } from '../../ports/records-api.js';
+import { commentContent, commentValues } from './comment-html.js';
 import { taskArguments, taskId } from './task-names.js';
 import { TASK_SUMMARY, taskPresenter } from './task-shape.js';
 import { joinValues, taskValueArguments, taskValues } from './task-values.js';
@@ -55,11 +56,22 @@ export const updateTask = defineOperation({
       .max(100)
       .default([])
       .describe('Fields to empty, as in deadline,assignee'),
+    comment: commentContent.optional().describe('Added to it'),
   },
-  async plan(args, context) {
+  async plan(args, context): Promise<Plan<Row>> {
     const id = await taskId(context, args);
     const given = await taskValues(context, args, id);
     const values = joinValues({ title: args.title }, given, cleared(args.clear));
-    return planTaskUpdate(context, id, values);
+    const plan = await planTaskUpdate(context, id, values);
+    if (args.comment === undefined) return plan;
+    const rows = [{ ...(await commentValues(context, args.comment)), owner: { id } }];
+    return {
+      ...plan,
+      async *steps() {
+        const task = yield* plan.steps();
+        yield { kind: 'insert', entity: 'TasksComments', rows, returning: {} };
+        return task;
+      },
+    };
   },
 });

@@ -8,15 +8,14 @@ import { jsonObject, recordIds, shortText } from '../../core/call/argument-types
 import type { ReadContext } from '../../core/call/call-context.js';
 import { defineOperation, type Arguments } from '../../core/call/define-operation.js';
 import type { Plan } from '../../core/call/plan.js';
-import { currentUser } from '../../core/read/current-user.js';
 import { rowsById } from '../../core/read/read-rows.js';
 import { findStage, isClosed } from '../../core/read/stages.js';
 import { mergeProjections, type Projection } from '../../platform/projection.js';
 import type { Row } from '../../ports/records-api.js';
 import { planBatchUpdate, sameValues, type Updated } from '../bulk/plan-batch-update.js';
 import { selectRows } from '../bulk/select-rows.js';
-import { completedStages } from './close-task.js';
-import { commentContent, commentHtml } from './comment-html.js';
+import { closingOf } from './close-task.js';
+import { commentContent, commentValues } from './comment-html.js';
 import { assigneeArgument, projectArgument } from './task-names.js';
 import { selectionOf } from './task-selection.js';
 import { joinValues, stageArgument, taskValues } from './task-values.js';
@@ -27,6 +26,7 @@ type Reported = Updated & { commented?: number; deadlines?: JsonObject[] };
 
 const PLACE: Projection = {
   deadline: true,
+  project: { id: true },
   workflow: { id: true },
   closedAt: true,
   stage: { id: true, name: true, status: { value: true } },
@@ -55,12 +55,11 @@ async function stageFor(
   task: Row,
   { stage, close }: Args,
 ): Promise<JsonObject> {
-  const place = { workflowId: idOf(task.workflow), stageId: idOf(task.stage) };
   if (close && isClosed(task)) return {};
-  if (close) return { stage: { id: (await completedStages(context, 'It', place)).chosen.id } };
+  if (close) return (await closingOf(context, 'It', task)).values;
   return stage === undefined
     ? {}
-    : { stage: { id: (await findStage(context, stage, place.workflowId)).id } };
+    : { stage: { id: (await findStage(context, stage, idOf(task.workflow))).id } };
 }
 
 function assertOneOfEach({ stage, close, deadline, shift_deadline, fields_json = {} }: Args): void {
@@ -95,13 +94,6 @@ function closedWarning(tasks: Row[], values: JsonObject, args: Args): Wording[] 
       `Задачі ${idRanges(ids)} закриті й такими залишаться. Не вибирайте їх або змініть їхній етап.`,
     ),
   ];
-}
-
-async function commentValues(context: ReadContext, text: string): Promise<JsonObject> {
-  return {
-    content: await commentHtml(context, text),
-    user: { id: (await currentUser(context)).id },
-  };
 }
 
 /** As the tenant has them now, on the local clock. */

@@ -285,3 +285,22 @@ test.each(['a task that repeats every week', 'задача щопонеділк�
     ).toMatchObject({ active: true });
   },
 );
+
+test('an edit is published in the same write, and its preview compares with what runs', async () => {
+  const automation = 'Review big deals';
+  const { nodes, running } = await tenant.ok('get_automation', { automation });
+  const nodes_json = nodes.map(({ id }) => ({
+    id,
+    ...(id === 'check' && { parameters: { value: 250_000 } }),
+  }));
+  const args = { automation, nodes_json, publish: true };
+  const { value, text } = await tenant.call('update_automation', args);
+  expect(text).toContain(String(running.nodes[1].parameters.value));
+  await tenant.ok('update_automation', { ...args, confirm: true, preview_id: value.preview_id });
+  expect(tenant.writes()).toHaveLength(1);
+  const stored = await tenant.row(TABLE, 1, { nodes: true, activeNodes: true, isActive: true });
+  expect([stored.activeNodes, stored.isActive]).toEqual([stored.nodes, true]);
+  expect(JSON.stringify(stored.activeNodes)).toContain('250000');
+  const added = { automation, nodes_json: [...nodes_json, { id: 'new' }] };
+  expect((await tenant.fails('update_automation', added)).message).toContain('has no type');
+});

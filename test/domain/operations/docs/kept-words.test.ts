@@ -29,7 +29,7 @@ test.each([
 ])('a page keeps %j and has nothing to say', async (markdown, read = markdown) => {
   const page = await created(markdown);
   expect(page.read).toBe(read);
-  expect(page.notes).not.toMatch(/left out|A page|Not made/);
+  expect(page.notes).not.toMatch(/left out|A page |Not made/);
 });
 
 test.each([

@@ -56,19 +56,15 @@ describe.each([[[]], [['all']]])('in the dialects %j', (dialects) => {
     ]);
   });
 
-  test('update_tasks closes each task in its own workflow, and names one that has none', async () => {
+  test('update_tasks closes each task in its own workflow, or in the usual one', async () => {
     const answer = await tenant.ok('update_tasks', {
       where_json: { my: true, active: true },
       close: true,
       ...YES,
     });
-    expect(answer).toMatchObject({
-      failed: 1,
-      failures: [{ reason: expect.stringContaining('no workflow') }],
-    });
-    expect(titles(await tenant.ok('search_tasks', { my: true, active: true }))).toEqual([
-      'Order office chairs',
-    ]);
+    expect(answer.failures).toBeUndefined();
+    expect(await tenant.ok('search_tasks', { my: true, active: true })).toEqual([]);
+    expect((await stored(40)).stage.name).toBe('Done');
     expect([
       (await stored(1)).stage.name,
       (await stored((await tenant.ok('search_tasks', { search: 'бюджет' }))[0].id)).stage.name,

@@ -210,10 +210,11 @@ describe('stages', () => {
     expect((await tenant.call('close_task', { task_id: 16 })).notes).toContain('already closed');
   });
 
-  test('a task with no workflow cannot be closed, but takes the workflow of a stage', async () => {
-    expect((await tenant.fails('close_task', { task_id: 40, confirm: true })).next).toContain(
-      'move_task',
-    );
+  test('a task with no workflow is closed in the usual one, or takes that of a stage', async () => {
+    expect((await tenant.ok('close_task', { task_id: 40 })).proposed_changes).toMatchObject({
+      stage: { name: 'Done' },
+      workflow: { name: 'Development' },
+    });
     expect(
       (await tenant.ok('move_task', { task_id: 40, stage: 'Done' })).proposed_changes,
     ).toMatchObject({

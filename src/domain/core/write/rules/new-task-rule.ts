@@ -70,7 +70,7 @@ export async function defaultWorkflow(
       'interpreted',
       stages
         ? `With no workflow given, a task takes the one that ${whose}: ${quote(textAt(stages[0], 'workflow', 'name'))}.`
-        : 'A task with no workflow cannot be closed until move_task gives it a stage.',
+        : 'No workflow could be chosen for the task, so it has no stage until move_task gives it one.',
     ),
   );
   return stages && id;
