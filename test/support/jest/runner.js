@@ -1,6 +1,7 @@
 // Jest gives each test file its own copy of every module, so each would load the product, its libraries
 // and jest's own again, and run them cold. This has jest-circus load the files into the worker itself.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -62,5 +63,7 @@ export default async function runFile(globalConfig, config, environment, _runtim
     jest.restoreAllMocks();
     for (const storage of storages) storage.disable();
     storages.clear();
+    // A later sandbox may get the same port, and would find a stored sign-in for it.
+    rmSync(process.env.SUPPA_MCP_HOME, { recursive: true, force: true });
   }
 }
