@@ -86,6 +86,7 @@ function lazyDocuments(): Documents {
     scansOf: async (...given) => (await documents()).scansOf(...given),
     examine: async (...given) => (await documents()).examine(...given),
     fill: async (...given) => (await documents()).fill(...given),
+    compose: async (...given) => (await documents()).compose(...given),
   };
 }
 

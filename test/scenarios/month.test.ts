@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { titles, useTenant } from '../support/harness.js';
 import { useFolders } from '../support/programs.js';
@@ -180,4 +180,46 @@ test('Скільки угод ми виграли? An entity goes by its title, 
 test('Зроби сторінку і дай на неї посилання', async () => {
   const { notes } = await tenant.call('create_page', { doc_id: 1, title: 'Заперечення' });
   expect(notes).toContain('links.page');
+});
+
+test('Ігор прислав правки по угодах: a percentage does not become 0 or 1 on its way through SQL', async () => {
+  const files_json = { f: { content: 'Угода;Імовірність\n23;60%\n24;40%' } };
+  const change = (probability) =>
+    tenant.call('update_records', {
+      entity_name: 'Deals',
+      sql: `select "Угода" as id, ${probability} as probability from f`,
+      files_json,
+    });
+  expect((await change('"Імовірність"')).value.error.next).toContain('by 100');
+  const { text, notes } = await change('"Імовірність" * 100');
+  expect([text, notes]).toEqual([
+    expect.stringContaining('"probability":60'),
+    expect.stringContaining('60% is 0.6'),
+  ]);
+});
+
+test('Вивантаж для бухгалтерії: a CSV for people has local times, and imports back unchanged', async () => {
+  await tenant.raw('data/Deals/update/1', { fields: { closedAt: '2026-12-31T22:30:00Z' } });
+  const [deals, file_path] = [{ entity_name: 'Deals' }, join(folder(), 'угоди.csv')];
+  await tenant.ok('export_records', { ...deals, output_path: file_path, titles: true });
+  expect(readFileSync(file_path, 'utf8')).toContain(',2027-01-01 00:30:00,');
+  const back = await tenant.ok('import_records', { ...deals, file_path, key_fields: 'id' });
+  expect(back.proposed_changes).toMatchObject({ update: 0, unchanged: 30 });
+});
+
+test('I want a form for staff: a web form can be sent, and its answer says where the records are', async () => {
+  const form = { name: 'Request', form_type: 'webform', entity_name: 'Deals', fields: 'title' };
+  const { value, notes } = await tenant.call('create_form', form);
+  const { data } = await tenant.row('Forms', value.id, { data: true });
+  expect(data.formSettings.showSubmitButton).toBe(true);
+  expect(notes).toContain(`${tenant.sandbox.url}/entity/Deals`);
+});
+
+test('Поверни як було: a confirmation with one argument more is told how to succeed', async () => {
+  await tenant.ok('create_task', { title: 'Зайва' });
+  const { preview_id, proposed_changes } = await tenant.ok('undo');
+  const { change_id } = proposed_changes;
+  const error = await tenant.fails('undo', { change_id, preview_id, confirm: true });
+  expect(error.next).toContain('adding only confirm and preview_id');
+  expect((await tenant.ok('undo', { preview_id, confirm: true })).undone).toBe(true);
 });

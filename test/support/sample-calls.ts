@@ -34,6 +34,7 @@ export const SAMPLE_CALLS = {
   export_records: { ...EXAMPLES.export_records, ...output(`${process.pid}.csv`) },
   query: { sql: 'select c.name, sum(amount) from Deals join Companies c on c.id = company' },
   export_report: { ...EXAMPLES.export_report, ...output(`${process.pid}-report.xlsx`) },
+  export_document: { ...EXAMPLES.export_document, ...output(`${process.pid}-status.docx`) },
   copy_records: {
     ...EXAMPLES.copy_records,
     filters_json: [{ field: 'name', value: 'Sample' }],

@@ -32,6 +32,9 @@ export interface TemplateScope {
   sections: Record<string, TemplateScope[]>;
 }
 
+/** `leftOut` says what of the text the document lacks, such as a picture. */
+export type Composed = { bytes: Uint8Array; leftOut: string[] };
+
 /** Reads and fills files that a stranger may have made, within `DOCUMENT_LIMITS`. Nothing in them is run or followed. */
 export interface Documents {
   read(
@@ -53,4 +56,6 @@ export interface Documents {
     scopes: TemplateScope[],
     signal: AbortSignal | undefined,
   ): Promise<Uint8Array[]>;
+  /** HTML as a Word document. */
+  compose(html: string, signal: AbortSignal | undefined): Promise<Composed>;
 }

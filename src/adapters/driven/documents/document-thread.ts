@@ -79,5 +79,6 @@ export function documentThreads(limits = DOCUMENT_LIMITS): Documents {
     scansOf: (file, pages, signal) => run('scans', { file, pages }, signal),
     examine: (file, signal) => run('examine', { file }, signal),
     fill: (file, scopes, signal) => run('fill', { file, scopes }, signal),
+    compose: (html, signal) => run('compose', { file: { name: 'markdown' }, html }, signal),
   };
 }

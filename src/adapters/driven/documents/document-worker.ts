@@ -4,6 +4,7 @@ import { messageOf } from '../../../domain/base/errors.js';
 import { decodeText } from '../../../domain/base/text/decode.js';
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
+  Composed,
   DocumentFormat,
   DocumentText,
   NamedBytes,
@@ -19,6 +20,7 @@ export interface Tasks {
   scans: { file: NamedBytes; pages: number[] };
   examine: { file: NamedBytes };
   fill: { file: NamedBytes; scopes: TemplateScope[] };
+  compose: { file: { name: string }; html: string };
 }
 
 export interface Results {
@@ -27,6 +29,7 @@ export interface Results {
   scans: (Uint8Array | undefined)[];
   examine: TemplateFacts;
   fill: Uint8Array[];
+  compose: Composed;
 }
 
 export type Task = keyof Tasks;
@@ -63,6 +66,7 @@ const TASKS: { [Name in Task]: (given: Tasks[Name]) => Promise<Results[Name]> } 
     return { placeholders: (await templateIn(bytes)).placeholders, isUkrainian };
   },
   fill: async ({ file, scopes }) => scopes.map((await templateIn(file.bytes)).fill),
+  compose: async ({ html }) => (await import('./write-docx.js')).writeDocx(html),
 };
 
 const perform = <Name extends Task>({

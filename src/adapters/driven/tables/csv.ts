@@ -4,6 +4,7 @@ import { invalidArgument, type SuppaError } from '../../../domain/base/errors.js
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
   Cell,
+  ColumnFormat,
   Line,
   TableLayout,
   TableReading,
@@ -11,6 +12,7 @@ import type {
 } from '../../../domain/ports/tables.js';
 import { isFormulaError } from './formula-errors.js';
 import { swallowsRows, trimmedEnd, type ParsedRow } from './csv-quotes.js';
+import { SheetTimes } from './sheet-times.js';
 import { textPieces } from './text-pieces.js';
 
 /** Where two split a header equally well, the first wins: a tab is the least likely in a value. */
@@ -111,8 +113,18 @@ function textOf(cell: Cell, delimiter: string): string {
   return cell instanceof Date ? cell.toISOString().slice(0, 10) : JSON.stringify(cell);
 }
 
+/** Writes a column's times as a spreadsheet reads them, if its format has a zone. */
+function localTimes(format: ColumnFormat | undefined): ((cell: Cell) => Cell) | undefined {
+  if (typeof format !== 'object' || !('zone' in format)) return undefined;
+  const clock = new SheetTimes(format.zone);
+  return (cell) => {
+    const time = typeof cell === 'string' ? clock.cell(cell) : cell;
+    return time instanceof Date ? time.toISOString().replace(/T(.*?)(\.000)?Z/, ' $1') : time;
+  };
+}
+
 export async function* writeCsv(
-  { columns, delimiter }: TableLayout,
+  { columns, delimiter, formats = [] }: TableLayout,
   pages: AsyncIterable<Cell[][]>,
 ): AsyncGenerator<Uint8Array> {
   // The CSV library would take a third of a large export's time to do this.
@@ -126,5 +138,8 @@ export async function* writeCsv(
       .join('');
   // Without the mark, Excel reads UTF-8 in the system's code page.
   yield Buffer.from(BYTE_ORDER_MARK + text([columns]));
-  for await (const rows of pages) yield Buffer.from(text(rows));
+  const clocks = formats.map(localTimes);
+  const shown = (cells: Cell[]): Cell[] => cells.map((cell, at) => clocks[at]?.(cell) ?? cell);
+  for await (const rows of pages)
+    yield Buffer.from(text(clocks.some(Boolean) ? rows.map(shown) : rows));
 }

@@ -43,7 +43,10 @@ export class UnlistedTools {
         : [];
     });
     if (calls.length === 0) return runner;
-    return { ...runner, description: `${runner.description ?? ''} Such as: ${calls.join(' ')}` };
+    return {
+      ...runner,
+      description: `${runner.description ?? ''} No need to look these up: ${calls.join(' ')}`,
+    };
   }
 
   /** `text`, and how to run each unlisted tool that it names. */

@@ -61,7 +61,7 @@ for (const parser of PARSERS) {
 }
 
 /** The parser drops the cells of a row that are past its header's. */
-function tablesAreWhole(tokens: Token[], lines: string[]): boolean {
+export function tablesAreWhole(tokens: Token[], lines: string[]): boolean {
   const widthOf = (line = ''): number =>
     line.replace(/^[>\s]*\||\|\s*$/g, '').split(/(?<!\\)\|/).length;
   return tokens.every(

@@ -7,6 +7,21 @@ export function fold(name: string): string {
   return name.normalize('NFC').toLowerCase().replace(APOSTROPHES, "'").replace(/\s+/g, ' ').trim();
 }
 
+/** The usual ways to type a name, since a tenant compares text exactly. */
+export function letterCases(name: string): string[] {
+  const lower = name.toLowerCase();
+  const capitalised = (start: RegExp): string =>
+    lower.replace(start, (letter) => letter.toUpperCase());
+  return [
+    name,
+    name.trim(),
+    lower,
+    name.toUpperCase(),
+    capitalised(/^./u),
+    capitalised(/(?<=^|[\s-])./gu),
+  ];
+}
+
 /** The one spelling of the caller that can be no part of a name, so a search and an import take it too. */
 export const AT_ME = '@me';
 

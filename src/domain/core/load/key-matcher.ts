@@ -1,3 +1,4 @@
+import { checksumOf } from '../../base/text/digest.js';
 import { listSome, quote } from '../../base/text/quote.js';
 import type { Row } from '../../ports/records-api.js';
 import type { Slot } from '../read/slots.js';
@@ -14,14 +15,16 @@ import {
   type ValueOf,
 } from './keys.js';
 import type { LinePairing } from './line-pairing.js';
+import { LookAlikeMatcher } from './look-alike-matcher.js';
 import { RecordFinder } from './record-finder.js';
-import type { Problem, RowState, Source, SourceTable } from './source.js';
+import type { LoadOptions, Problem, RowState, Source, SourceTable } from './source.js';
 import { isDeleted, type TargetRecords } from './target-records.js';
 
 export interface MatcherParts {
   source: Source;
   table: SourceTable;
   target: TargetRecords;
+  mode: LoadOptions['mode'];
   /** Whether a deleted record with a row's key is no concern of that row. */
   ignores: (draft: ReadDraft, deleted: Row, key: Slot[]) => Promise<boolean>;
   refuse: (draft: Draft, problem: Problem) => void;
@@ -40,6 +43,9 @@ function roundedKey(key: Slot[], valueOf: ValueOf): Problem | undefined {
   return { reason, detail: quote(valueOf(slot)), next: 'Round it.' };
 }
 
+const checksumIn = ({ values }: Draft): number =>
+  checksumOf(JSON.stringify([...values].map(([{ name }, value]) => [name, value])));
+
 /** Pairs the rows of one table with the records that they stand for. */
 export class KeyMatcher {
   /** By id, the row that each record went to. */
@@ -50,11 +56,14 @@ export class KeyMatcher {
   /** Rows that fit a record only loosely. A later row may have the better claim to it. */
   private readonly waiting: [ReadDraft, Row[]][] = [];
   private readonly finder: RecordFinder;
+  /** Only a person's file has look-alikes: another system's keys are as exact as ours. */
+  private readonly lookAlikes: LookAlikeMatcher | undefined;
   private readonly advice: string | undefined;
 
   constructor(private readonly parts: MatcherParts) {
     const { source, table, target } = parts;
     this.finder = new RecordFinder(target, table.keys, source.holdsRecords || undefined);
+    this.lookAlikes = source.holdsRecords ? undefined : new LookAlikeMatcher(table, target);
     this.advice = source.keyArgument && `Give ${source.keyArgument} a key that tells them apart.`;
   }
 
@@ -74,7 +83,7 @@ export class KeyMatcher {
       if (pair && !pair[1] && lines) pairs.push(...this.claimed(await lines.match(draft)));
       else if (pair) pairs.push(pair);
     }
-    return pairs;
+    return this.withLookAlikes(pairs);
   }
 
   /** The others, once all rows have been seen. */
@@ -93,6 +102,26 @@ export class KeyMatcher {
     });
     const lines = this.parts.lines?.rest((id) => this.taken.has(id)) ?? [];
     return [...loose.filter((pair) => pair !== undefined), ...this.claimed(lines)];
+  }
+
+  /** After the exact matches, so that a record which a row spells exactly is no other row's. */
+  private async withLookAlikes(pairs: Pair[]): Promise<Pair[]> {
+    const { lookAlikes, parts } = this;
+    if (!lookAlikes) return pairs;
+    const find = await lookAlikes.find(pairs.flatMap(([draft, record]) => (record ? [] : draft)));
+    const isFree = ({ id }: Row): boolean =>
+      !this.taken.has(id) || !!this.taken.get(id)?.isLookAlike;
+    return pairs.flatMap(([draft, exact]): Pair[] => {
+      const free = exact ? [] : find(draft).filter(isFree);
+      const [record] = free;
+      if (!record) return [[draft, exact]];
+      const isUpsert = (parts.mode ?? 'upsert') === 'upsert';
+      const doubt = isUpsert ? lookAlikes.doubtAbout(draft, record) : undefined;
+      if (doubt) parts.refuse(draft, doubt);
+      const pair = doubt ? undefined : this.take(draft, free);
+      if (pair) lookAlikes.adopt(draft, record);
+      return pair ? [pair] : [];
+    });
   }
 
   /** Each row with the record that it names. */
@@ -168,10 +197,14 @@ export class KeyMatcher {
       ? [this.identityOf(inDraft(draft), key)]
       : looseKeys(key, inDraft(draft));
     const first = names.map((name) => this.firstWith.get(name)).find(Boolean);
+    const checksum = holdsRecords ? undefined : checksumIn(draft);
     if (first) {
-      this.refuseTwins(first, draft);
+      const isRepeat = checksum !== undefined && checksum === first.checksum;
+      if (isRepeat) Object.assign(draft.state, { action: 'skipped', isRepeat });
+      else this.refuseTwins(first, draft);
       return undefined;
     }
+    if (checksum !== undefined) draft.state.checksum = checksum;
     for (const name of names) this.firstWith.set(name, draft.state);
     if (!holdsRecords) return this.take(draft, found);
     const sure = found.filter((record) => this.identityOf(inRecord(record)) === names[0]);

@@ -7,6 +7,7 @@ import type { Row } from '../../ports/records-api.js';
 import type { Slot } from '../read/slots.js';
 import { rowBehind } from './drafts.js';
 import { inRecord, isFilled, isTranslated, keyText, looseKeys, type ValueOf } from './keys.js';
+import { asLookAlike, lookAlikesOf } from './look-alikes.js';
 import { isDeleted, type TargetRecords } from './target-records.js';
 
 /** More records than this under one key are as ambiguous as these. */
@@ -23,9 +24,16 @@ function spellingsOf(slot: Slot, valueOf: ValueOf): Json[] {
   return [...new Set([value.trim(), ...respelt])];
 }
 
-function filtersFor(key: Slot[], rows: ValueOf[]): Filter[] {
+type Spellings = (slot: Slot, valueOf: ValueOf) => Json[];
+
+const looseSpellingsOf: Spellings = (slot, valueOf) =>
+  spellingsOf(slot, valueOf).flatMap((value): Json[] =>
+    slot.field.type === 'text' && typeof value === 'string' ? lookAlikesOf(value) : [value],
+  );
+
+function filtersFor(key: Slot[], rows: ValueOf[], spellings: Spellings): Filter[] {
   return key.map((slot) => {
-    const values = rows.flatMap((row) => spellingsOf(slot, row));
+    const values = rows.flatMap((row) => spellings(slot, row));
     return isToOne(slot.field)
       ? where(`${slot.name}.id`, 'in', [...new Set(idsIn(values))])
       : where(slot.name, 'in', [...new Set(values)]);
@@ -45,6 +53,8 @@ export class RecordFinder {
      * filter compares text by language, and a miss would double a record.
      */
     private readonly readsAll = keys.flat().some(isTranslated),
+    /** Also find a key in another letter case, or with more or fewer leading zeros. */
+    private readonly findsLookAlikes = false,
   ) {}
 
   /** Gives what each of these rows finds, with the values of `slots`. */
@@ -65,17 +75,19 @@ export class RecordFinder {
   }
 
   private keysOf(valueOf: ValueOf): string[] {
-    return this.keys.flatMap((key, at) => looseKeys(key, valueOf).map((one) => `${at}${one}`));
+    const compared = this.findsLookAlikes ? asLookAlike(valueOf) : valueOf;
+    return this.keys.flatMap((key, at) => looseKeys(key, compared).map((one) => `${at}${one}`));
   }
 
   private async *searched(rows: ValueOf[], slots: Slot[]): AsyncGenerator<Iterable<Row>> {
     if (rows.length > 0) yield* this.indexed(rows, slots);
+    const spellings = this.findsLookAlikes ? looseSpellingsOf : spellingsOf;
     for (const key of this.keys) {
       const isKnown = (slot: Slot, row: ValueOf): boolean =>
         isFilled(slot, row) && !(isToOne(slot.field) && rowBehind(idOf(row(slot))));
       const keyed = rows.filter((row) => key.every((slot) => isKnown(slot, row)));
-      const scans = inRequests(keyed, (row) => key.map((slot) => spellingsOf(slot, row))).map(
-        (some) => this.target.scan(slots, filtersFor(key, some)),
+      const scans = inRequests(keyed, (row) => key.map((slot) => spellings(slot, row))).map(
+        (some) => this.target.scan(slots, filtersFor(key, some, spellings)),
       );
       // Their first pages are asked for side by side.
       for (const first of await Promise.all(scans.map((scan) => scan.next())))

@@ -122,6 +122,12 @@ export interface RowState {
   /** Of the record that a tabular row belongs to. */
   ownerId?: number | undefined;
   isPointedAt?: boolean;
+  /** Its record spells its key otherwise. */
+  isLookAlike?: boolean;
+  /** Of its values, if it is a keyed row of a file. */
+  checksum?: number;
+  /** It is skipped, since an earlier row of the file has all the same values. */
+  isRepeat?: boolean;
   problem?: Problem;
   /** Its key in words. Only a row that a report may name has it. */
   title?: string;

@@ -87,6 +87,7 @@ export class TableSurvey {
       source,
       table,
       target,
+      mode: parts.options.mode,
       ignores: (draft, deleted, key) => this.ignores(draft, deleted, key),
       refuse: (draft, problem) => this.refuse(draft, problem),
       lines: owner && !isKeyed ? new LinePairing(table, owner, target) : undefined,

@@ -23,6 +23,10 @@ export class TargetRecords {
     readonly entity: string,
   ) {}
 
+  countLive(): Promise<number> {
+    return this.context.records.count(this.entity, {});
+  }
+
   async *scan(slots: Slot[], filters: Filter[] = []): AsyncGenerator<Row[]> {
     const { context, entity } = this;
     const hasDeleted = (this.hasDeleted ??= this.showsDeleted());

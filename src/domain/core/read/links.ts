@@ -19,12 +19,12 @@ function recordLink(
   );
 }
 
+export const listLink = ({ tenant }: ReadContext, entity: string): string =>
+  `${tenant.origin}/entity/${encodeURIComponent(entity)}`;
+
 /** Without a pattern in the profile, the entity's list is the only address that is known. */
 export function linkTo(context: ReadContext, entity: string, id: number): string {
-  return (
-    recordLink(context, entity, id) ??
-    `${context.tenant.origin}/entity/${encodeURIComponent(entity)}`
-  );
+  return recordLink(context, entity, id) ?? listLink(context, entity);
 }
 
 /** Adds `_url` where the profile has a pattern. A record may have a field called `url`. */

@@ -1,4 +1,4 @@
-import { hasCode, invalidArgument } from '../../base/errors.js';
+import { hasCode, invalidArgument, SuppaError } from '../../base/errors.js';
 import { idOf } from '../../base/json.js';
 import type { Row } from '../../ports/records-api.js';
 import { shortText } from '../call/argument-types.js';
@@ -51,8 +51,13 @@ export async function subjectId(
   if (id !== undefined) return id;
   if (name === undefined)
     throw invalidArgument(`${what}_id is required.`, `Give ${what}_id, or the title as ${what}.`);
-  const row = await ('nameField' in kind
-    ? findByName(context, kind, name, what)
-    : findRecord(context, kind.entity, name, what));
+  const found =
+    'nameField' in kind
+      ? findByName(context, kind, name, what)
+      : findRecord(context, kind.entity, name, what);
+  const row = await found.catch((error: unknown) => {
+    if (!hasCode(error, 'not_found') || idOf(name) === undefined) throw error;
+    throw new SuppaError('not_found', error.message, `If that is an id, give it as ${what}_id.`);
+  });
   return row.id;
 }

@@ -51,6 +51,8 @@ function kindOfAll(counts: Record<Kind, number>): Kind {
 
 /** A column of a file, whose type is what its cells show. They are read as an import reads them. */
 export class FileColumn {
+  /** Whether a cell that has been read was a percentage. */
+  hasPercents = false;
   private readonly counts: Record<Kind, number> = {
     text: 0,
     code: 0,
@@ -107,6 +109,7 @@ export class FileColumn {
       const time = textAt(await cells.read({ ...field, name, type: 'timestamp' }, cell)) ?? '';
       return sqlTime(calendar, time).slice(0, kind === 'day' ? 10 : undefined);
     }
+    this.hasPercents ||= PERCENT.test(typeof cell === 'string' ? cell : (shown ?? ''));
     if (typeof cell !== 'string') return asShown(Number(cell));
     const number = Number(await cells.read(field, cell.replace(PERCENT, '')));
     return PERCENT.test(cell) ? asShown(number / 100) : number;

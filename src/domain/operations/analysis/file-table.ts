@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hasCode, invalidArgument } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { forPerson } from '../../base/notices.js';
+import { forAgent, forPerson } from '../../base/notices.js';
 import { columnLetters } from '../../base/text/column-letters.js';
 import { includesName } from '../../base/text/names.js';
 import { nearestHint } from '../../base/text/nearest.js';
@@ -92,6 +92,10 @@ export class FileTable {
       if (rows.push(row) === ROWS_AT_ONCE) await database.insert(this.name, names, rows.splice(0));
     }
     await database.insert(this.name, names, rows);
+    for (const { name } of wanted.filter(({ hasPercents }) => hasPercents))
+      this.context.note(
+        forAgent('interpreted', `${quote(name)} is read as fractions: 60% is 0.6.`),
+      );
   }
 
   private async learn(): Promise<void> {

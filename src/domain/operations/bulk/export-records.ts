@@ -48,7 +48,7 @@ export const exportRecords = defineOperation({
       .optional()
       .describe('Names or paths, such as owner.position; all by default'),
     delimiter: delimiterArgument.describe('; suits Excel in Ukrainian, and brings decimal commas'),
-    titles: flag('Titles of fields and of enum values, in place of their names').default(false),
+    titles: flag('For people: titles of fields and enum values, and local times').default(false),
     overwrite,
   },
   async run(
@@ -78,7 +78,9 @@ export const exportRecords = defineOperation({
       }
     }
     const headers = columns.map(({ header }) => header);
-    const formats = columns.map(({ format }) => format);
+    // Plain CSV is for programs, which are better served by UTC.
+    const isForPeople = args.titles || layout.format === 'xlsx';
+    const formats = columns.map(({ format }) => (isForPeople ? format : undefined));
     const bytes = context.tables.write({ ...layout, columns: headers, formats }, pages());
     const saved = await deliverFile(context, to, {
       bytes,

@@ -1,7 +1,7 @@
 import { inBatches, inRequests } from '../../base/batches.js';
 import { bestMatches } from '../../base/text/name-matching.js';
 import { splitName } from '../../base/text/name-words.js';
-import { AT_ME, fold, isEmail } from '../../base/text/names.js';
+import { AT_ME, fold, isEmail, letterCases } from '../../base/text/names.js';
 import type { ReadContext } from '../../core/call/call-context.js';
 import { currentUser } from '../../core/read/current-user.js';
 import { emailField } from '../../core/read/email-field.js';
@@ -22,20 +22,6 @@ function addTo(lists: Map<string, number[]>, keys: string[], id: number): void {
     ids.push(id);
     lists.set(key, ids);
   }
-}
-
-function spellings(name: string): string[] {
-  const lower = name.toLowerCase();
-  const capitalised = (start: RegExp): string =>
-    lower.replace(start, (letter) => letter.toUpperCase());
-  return [
-    name,
-    name.trim(),
-    lower,
-    name.toUpperCase(),
-    capitalised(/^./u),
-    capitalised(/(?<=^|[\s-])./gu),
-  ];
 }
 
 /** The titles and ids of one entity's records, looked up many at a time and remembered. */
@@ -67,8 +53,8 @@ export class TitleIndex {
       ...inBatches(newIds, PAGE_SIZE).map((some) => this.read([where('id', 'in', some)])),
       ...(label === undefined
         ? []
-        : inRequests(newTitles, spellings).map((some) =>
-            this.read([where(label, 'in', [...new Set(some.flatMap(spellings))])]),
+        : inRequests(newTitles, letterCases).map((some) =>
+            this.read([where(label, 'in', [...new Set(some.flatMap(letterCases))])]),
           )),
     ]);
   }
@@ -119,8 +105,8 @@ export class TitleIndex {
     const field = await emailField(this.context.schemas, this.entity);
     if (field === undefined) return;
     const unknown = emails.filter((email) => !this.idsByEmail.has(fold(email)));
-    for (const some of inRequests(unknown, spellings)) {
-      const filters = [where(field, 'in', [...new Set(some.flatMap(spellings))])];
+    for (const some of inRequests(unknown, letterCases)) {
+      const filters = [where(field, 'in', [...new Set(some.flatMap(letterCases))])];
       for await (const rows of scanRows(this.context, this.entity, {
         filters,
         fields: { [field]: true },

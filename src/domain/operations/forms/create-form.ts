@@ -4,6 +4,7 @@ import { omitKeys } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { entityName, jsonObject, shortText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
+import { listLink } from '../../core/read/links.js';
 import { planCreate } from '../../core/write/plan-create.js';
 import { FORMS } from '../../platform/entity-names.js';
 import type { Row } from '../../ports/records-api.js';
@@ -30,7 +31,6 @@ const DEFAULT_SETTINGS = {
   endpoint: '',
   multilingual: false,
   useTransaction: true,
-  showSubmitButton: false,
   validateOnChange: true,
   validateOnSubmit: true,
 };
@@ -73,8 +73,14 @@ export const createForm = defineOperation({
     const taken = await whyAliasTaken(context, args.alias);
     if (taken !== undefined)
       context.note(forAgent('risk', `${taken} A schema file cannot tell the two apart.`));
+    if (entity !== undefined) {
+      const where = `People find and add these records at ${listLink(context, entity)}`;
+      context.note(forAgent('hint', `A form's own address is not documented. ${where}`));
+    }
     const settings = {
       ...DEFAULT_SETTINGS,
+      // A web form stands outside the app, where nothing else could send it.
+      showSubmitButton: type === 'webform' && !allElements(elements).some((one) => one.submit),
       entityId: entity ?? '',
       formType: type,
       ...args.settings_json,

@@ -11,11 +11,18 @@ import type { TableSurvey } from '../../../core/load/table-survey.js';
 import { describeRefusal, someRefusals, type Refusal } from '../../../core/write/refusals.js';
 import type { Columns } from '../../tables/columns.js';
 import type { FileSource } from './file-source.js';
-import { blockedWarning, droppedLinks, IDS_IGNORED, notCleared } from './import-warnings.js';
+import {
+  blockedWarning,
+  droppedLinks,
+  IDS_IGNORED,
+  notCleared,
+  spelledOtherwise,
+} from './import-warnings.js';
 import type { Lacking } from './lacking-records.js';
 import type { KeptRefusals } from './rejects-file.js';
 
 const MOST_NAMED = 100;
+const REPEATS = 'it repeats an earlier row';
 
 /** What the import does not take of the file, each part with its reason. */
 type LeftOut = {
@@ -49,7 +56,7 @@ type Rows = { count: number; rows: string };
 
 /** The rows that are neither written nor refused, and the records that have no row. */
 type Remainder = LeftOut & {
-  /** Those that `mode` leaves out. */
+  /** Repeats, and those that `mode` leaves out. */
   skipped?: number;
   conflicts?: Rows;
   not_cleared?: Rows & { columns: string[] };
@@ -81,6 +88,7 @@ export class ImportReport {
   readonly failures: Refusal[];
   private readonly counts: LoadCounts;
   private readonly remainder: Remainder;
+  private readonly lookAlikes: RowState[];
 
   constructor(
     private readonly file: ImportedFile,
@@ -94,6 +102,7 @@ export class ImportReport {
     const conflicts = new Set(failed.filter((row) => run.problemOf(row)?.isConflict));
     const refusalOf = (row: RowState): Refusal => this.refusalFor(row, run.problemOf(row));
     this.rows = survey.rows.length;
+    this.lookAlikes = survey.rows.filter((row) => row.isLookAlike && !run.problemOf(row));
     this.failures = failed.map(refusalOf);
     this.refusals = failed.filter((row) => !conflicts.has(row)).map(refusalOf);
 
@@ -108,8 +117,8 @@ export class ImportReport {
       mode === 'update'
         ? 'no record has its key, and mode is update'
         : 'a record has its key, and mode is create';
-    const skipped = survey.rows.flatMap(({ action, number }) =>
-      action === 'skipped' ? { row: number, reason } : [],
+    const skipped = survey.rows.flatMap(({ action, number, isRepeat }) =>
+      action === 'skipped' ? { row: number, reason: isRepeat ? REPEATS : reason } : [],
     );
     this.remainder = {
       ...(skipped.length > 0 && { skipped: skipped.length }),
@@ -173,7 +182,10 @@ export class ImportReport {
 
   notices(): Remark[] {
     const { not_cleared: kept } = this.remainder;
-    return kept ? [notCleared(kept)] : [];
+    return [
+      ...(kept ? [notCleared(kept)] : []),
+      ...(this.lookAlikes.length > 0 ? [spelledOtherwise(rowsOf(this.lookAlikes).rows)] : []),
+    ];
   }
 
   private conflicts(): Refusal[] {

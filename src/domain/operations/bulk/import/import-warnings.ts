@@ -33,3 +33,10 @@ export const notCleared = ({ rows, columns }: { rows: string; columns: string[] 
     `Empty cells in ${listSome(columns)} leave their records' values as they are (rows: ${clip(rows, 200)}). To clear those values, give clear_empty=true.`,
     `Порожні клітинки у стовпцях ${listSome(columns)} не змінюють значень у записах (рядки: ${clip(rows, 200)}). Щоб очистити ці значення, передайте clear_empty=true.`,
   );
+
+export const spelledOtherwise = (rows: string): Remark =>
+  forPerson(
+    'interpreted',
+    `Some keys match a record only without their letter case or leading zeros (rows: ${clip(rows, 200)}). Those records keep their own spelling.`,
+    `Деякі ключі збігаються із записом лише без урахування регістру чи нулів на початку (рядки: ${clip(rows, 200)}). Ці записи зберігають своє написання.`,
+  );

@@ -75,6 +75,22 @@ function assertKeepsFormatting({ columns: selected, fields }: SqlResult, columns
     );
 }
 
+/** A file's `60%` is 0.6 in a query, and would be rounded to 1 in a field that holds 60. */
+function assertNoShares({ columns: selected, rows }: SqlResult, columns: Columns): void {
+  for (const [at, { name }] of selected.entries()) {
+    const field = columns.slotOf(name)?.field;
+    if (!field || !isWholeNumber(field)) continue;
+    const numbers = rows.map((row) => row[at]).filter((value) => typeof value === 'number');
+    const share = numbers.find((value) => Math.abs(value) < 1 && value !== 0);
+    const areShares = numbers.filter((value) => Math.abs(value) <= 1).length > numbers.length / 2;
+    if (share !== undefined && areShares)
+      throw invalidArgument(
+        `${name} holds whole numbers, and the query gives it fractions such as ${share}.`,
+        "A file's 60% is 0.6 in a query: multiply such a column by 100. If 0 or 1 is meant, use round().",
+      );
+  }
+}
+
 /** A division by zero or a join with no match gives null, perhaps in rows that a sample does not show. */
 function nullWarnings({ columns, rows }: SqlResult): Remark[] {
   return columns.flatMap(({ name }, at) => {
@@ -133,6 +149,7 @@ export async function planComputed(
   const result = await runOneSql(context, args, { sql: args.sql });
   assertEveryColumnFits(result, columns, keys);
   assertOwnIds(result, columns);
+  assertNoShares(result, columns);
   const mayUpdate = keys.length > 0 && args.mode !== 'create';
   if (mayUpdate) assertKeepsFormatting(result, columns);
   const table = tableOf(result, columns);
