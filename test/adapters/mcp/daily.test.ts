@@ -22,7 +22,9 @@ test('the default listing has the everyday tools, within 32 tools and 22,000 cha
 test('the runners name each common tool that the mode leaves, with arguments that it has', async () => {
   const namedBy = async (variables) =>
     (await toolsOf(await tenant.connect(variables))).flatMap(({ description }) =>
-      [...(description.split('No need to look these up: ')[1] ?? '').matchAll(/(\w+)\(/g)].map(([, name]) => name),
+      [...(description.split('No need to look these up: ')[1] ?? '').matchAll(/(\w+)\(/g)].map(
+        ([, name]) => name,
+      ),
     );
   expect((await namedBy()).sort()).toEqual(Object.keys(COMMON_TOOLS).sort());
   expect(await namedBy({ SUPPA_MODE: 'readonly' })).not.toContain('delete_task');

@@ -33,5 +33,5 @@ export const COMMON_TOOLS: Record<string, string> = {
   list_automation_node_types: '',
   create_automation: 'name nodes_json edges_json',
   update_automation: 'automation nodes_json publish',
-  publish_automation: 'automation',
+  publish_automation: 'automation_id',
 };

@@ -14,7 +14,7 @@ import { draftsOfMarkdown, markdownArgument } from './markdown-argument.js';
 import { docArguments, docId } from './page-names.js';
 
 const NO_ADDRESS =
-  "A page's web address is unknown until the tenant's profile has links.page. Other pages can only name it.";
+  "No tool can link to this page until the tenant's profile has links.page. Ask the user for its address from their browser, or just name it.";
 
 async function assertPlace(
   context: ReadContext,
