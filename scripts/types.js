@@ -3,12 +3,13 @@ import { readFileSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
+import { NATIVE_TSC } from './native-tsc.js';
 
 const DECLARATIONS = 'dist/declarations';
 const isPackage = (id) => /^(node:|@|[\w-]+(\/|$))/.test(id);
 
 export async function emitDeclarations() {
-  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'scripts/tsconfig.types.json'];
+  const tsc = [NATIVE_TSC, '--project', 'scripts/tsconfig.types.json'];
   await promisify(execFile)(process.execPath, [...tsc, '--outDir', DECLARATIONS]);
 }
 

@@ -38,9 +38,9 @@ describe.each(named(CATALOG))('%s', (name, operation) => {
   const specs = argumentSpecs(operation);
 
   test('answers compact JSON with no secrets, writes only if ungated, and takes blanks as unset', async () => {
-    // A sign-in link and the ids of form elements are new each time.
+    // A sign-in link, the ids of form elements and the time inside a document are new each time.
     const steady = (text) =>
-      text.replace(/"(url|id|change_id|preview_id|path|backup|job_id)":".*?"/g, '');
+      text.replace(/"(url|id|change_id|preview_id|path|backup|job_id)":".*?"|"size":\d+/g, '');
     await prepare(name);
     const { value, text, notes, isError } = await tenant.call(name, sample);
     expect(isError).toBe(false);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { NATIVE_TSC } from '../../scripts/native-tsc.js';
 import { run } from '../support/programs.js';
 
 const inRepository = (program, ...args) => run(resolve(program), args, { cwd: resolve('.') });
@@ -8,11 +9,7 @@ const inRepository = (program, ...args) => run(resolve(program), args, { cwd: re
 test('the library is typed for its users', async () => {
   const flags =
     '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
-  const { code, stdout } = await inRepository(
-    'node_modules/typescript/bin/tsc',
-    ...flags,
-    'test/e2e/typed-usage.ts',
-  );
+  const { code, stdout } = await inRepository(NATIVE_TSC, ...flags, 'test/e2e/typed-usage.ts');
   expect([stdout, code]).toEqual(['', 0]);
 });
 

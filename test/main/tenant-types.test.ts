@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
+import { NATIVE_TSC } from '../../scripts/native-tsc.js';
 import { createSuppa } from '../../src/index.js';
 import { useTenant } from '../support/harness.js';
 
@@ -118,7 +119,7 @@ function compile(program: string): Promise<string> {
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   writeFileSync(join(folder, 'program.ts'), program);
   return new Promise((done) =>
-    execFile(process.execPath, ['node_modules/typescript/bin/tsc', '-p', folder], (error, stdout) =>
+    execFile(process.execPath, [NATIVE_TSC, '-p', folder], (error, stdout) =>
       done(stdout || (error?.message ?? '')),
     ),
   );

@@ -70,7 +70,7 @@ parser.core.ruler.enableOnly(['normalize', 'block']);
 parser.validateLink = () => true;
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 
-export const { unescapeAll } = parser.utils;
+export const unescapeAll: (text: string) => string = parser.utils.unescapeAll;
 
 const [readDefinition] = new MarkdownIt('zero').enable('reference').block.ruler.getRules('');
 
