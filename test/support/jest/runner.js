@@ -23,8 +23,8 @@ process.env.PACT_DO_NOT_TRACK = 'true';
 // Tests run much code a little, and Node 20 would spend a quarter of their time optimising it.
 if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 
-// Before Node 24 every promise pays for each enabled storage. Jest has one only to tell concurrent
-// tests apart, and none here is concurrent. Any other is disabled when its test file ends.
+// Before Node 24 every promise pays for each enabled storage. Jest has one only to tell which test
+// is running, and none here is concurrent. Any other is disabled when its test file ends.
 const storages = new Set();
 const { run } = AsyncLocalStorage.prototype;
 AsyncLocalStorage.prototype.run = function (store, callback, ...given) {
@@ -35,6 +35,9 @@ AsyncLocalStorage.prototype.run = function (store, callback, ...given) {
 
 const jest = new ModuleMocker(globalThis);
 const handlers = globalThis[Symbol.for('EVENT_HANDLERS')];
+/** Errors that nothing caught. Without its storage, jest cannot lay them on a test. */
+const strays = [];
+handlers.push(({ name, error }) => void (name === 'error' && strays.push(error)));
 const standingHandlers = handlers.length;
 
 const workerRuntime = {
@@ -57,8 +60,11 @@ function forgetTests() {
 
 export default async function runFile(globalConfig, config, environment, _runtime, ...file) {
   try {
-    return await runCircus(globalConfig, config, environment, workerRuntime, ...file);
+    const result = await runCircus(globalConfig, config, environment, workerRuntime, ...file);
+    if (strays.length > 0) throw strays[0];
+    return result;
   } finally {
+    strays.length = 0;
     forgetTests();
     jest.restoreAllMocks();
     for (const storage of storages) storage.disable();
