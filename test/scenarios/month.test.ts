@@ -223,3 +223,20 @@ test('Поверни як було: a confirmation with one argument more is tol
   expect(error.next).toContain('adding only confirm and preview_id');
   expect((await tenant.ok('undo', { preview_id, confirm: true })).undone).toBe(true);
 });
+
+test.each([
+  ['03/12/2026', '15/12/2026', '2026-12-03'],
+  ['03/12/2026', '12/15/2026', '2026-03-12'],
+])('Finance sent payments: %s beside %s is %s', async (open, clear, day) => {
+  const content = `title,expectedClose\na,${open}\nb,${clear}`;
+  const select = (text) =>
+    tenant.call('query', {
+      sql: 'select expectedClose as day from f',
+      files_json: { f: { content: text } },
+    });
+  expect((await select(content)).value[0]).toEqual({ day });
+  const { proposed_changes } = await tenant.ok('import_records', { entity_name: 'Deals', content });
+  expect(proposed_changes.sample_new[0].new.expectedClose).toBe(day);
+  const mixed = await select(`${content}\nc,15/12/2026\nd,12/15/2026`);
+  expect(mixed.value.error.next).toContain('date_order');
+});

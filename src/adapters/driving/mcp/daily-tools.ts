@@ -23,7 +23,7 @@ export const COMMON_TOOLS: Record<string, string> = {
   import_records: 'entity_name file_path key_fields mode mapping_json',
   export_report: 'output_path sheets_json',
   export_document: 'output_path markdown',
-  create_backup: 'entity_names',
+  create_backup: '',
   restore_backup: 'backup entity_names record_ids',
   add_field: 'entity_name field_name field_type title values',
   create_entity: 'name title fields_json',

@@ -62,6 +62,7 @@ export class FileColumn {
     time: 0,
   };
   private readonly field: FieldSchema;
+  private readonly timeField: FieldSchema;
   private settled: Kind | undefined;
 
   constructor(
@@ -81,13 +82,15 @@ export class FileColumn {
       isClientField: true,
       isEncrypted: false,
     };
+    // A field of this very name might take a day for its last second.
+    this.timeField = { ...this.field, name: `${name} `, type: 'timestamp' };
   }
 
   learn(cell: Json, shown: string | undefined): void {
     if (isBlankCell(cell) || isDash(cell)) return;
     const hasLostFormat = DATE_HEADER.test(this.name) && DAY_NUMBER.test(textsOf(cell)[0] ?? '');
     this.counts[hasLostFormat ? 'day' : kindOf(cell, shown)] += 1;
-    this.cells.learn(this.field, cell);
+    for (const field of [this.field, this.timeField]) this.cells.learn(field, cell);
   }
 
   /** Once every cell has been learnt. */
@@ -104,9 +107,7 @@ export class FileColumn {
     if (kind === 'day' || kind === 'time') {
       if (!/\d/.test(textsOf(cell)[0] ?? ''))
         throw invalidArgument(`${quote(cell)} is no date.`, 'Correct it.');
-      // A field of that name would take a day for its last second.
-      const name = `${this.name} `;
-      const time = textAt(await cells.read({ ...field, name, type: 'timestamp' }, cell)) ?? '';
+      const time = textAt(await cells.read(this.timeField, cell)) ?? '';
       return sqlTime(calendar, time).slice(0, kind === 'day' ? 10 : undefined);
     }
     this.hasPercents ||= PERCENT.test(typeof cell === 'string' ? cell : (shown ?? ''));

@@ -33,6 +33,8 @@ const NAMED_OFFSET = /\s*\(?(?:gmt|utc)(?:([+-])(\d\d?)(?::?(\d\d))?)?\)?$/i;
 /** Dates that an order would settle: with a short year, or with either part a possible month. */
 const OPEN_DATE =
   /^(?:\d\d?[-./]\d\d?[-./]\d\d?|(?:0?\d|1[0-2])[-/](?:0?\d|1[0-2])[-/]\d{4})(?!\d)/;
+/** With dots, the day always comes first. */
+const SLASHED_DATE = /^\s*(\d\d?)([-/])(\d\d?)\2\d{4}(?!\d)/;
 /** Not read as a date: spreadsheets count days from 1900 or from 1904, and the number does not say which. */
 const DAY_NUMBER = /^\d{5}(?:[.,]\d+)?$/;
 const YEAR_WORD = /(?<=\d{4})\s*р(?:оку|\.)?(?=$|[\s,])/;
@@ -52,7 +54,13 @@ export const failedFormula = (cell: Json): SuppaError =>
     'Correct or empty the cell in a spreadsheet, and save the file again.',
   );
 
-/** Puts the year first where the caller has said how the file orders its dates. */
+/** The order that a date such as 15/12/2026 can only have. */
+function orderShownBy(text: string): Habits['dateOrder'] {
+  const [, first, , second] = SLASHED_DATE.exec(text) ?? [];
+  return Number(first) > 12 ? 'dmy' : Number(second) > 12 ? 'mdy' : undefined;
+}
+
+/** Puts the year first where the order of the file's dates is known. */
 function inOrder(text: string, order: Habits['dateOrder']): string {
   const [date = '', first = '', , second = '', third = ''] = NUMERIC_DATE.exec(text) ?? [];
   if (date === '' || first.length === 4 || !order) return text;
@@ -86,6 +94,7 @@ export class CellValues {
   /** Dates repeat, and are slow to read. */
   private readonly times = new Map<string, Json>();
   private readonly groupingSigns = new Map<FieldSchema, Set<string>>();
+  private readonly dateOrders = new Map<FieldSchema, Set<Habits['dateOrder']>>();
   private readonly currencies = new Map<FieldSchema, string>();
 
   constructor(
@@ -93,12 +102,12 @@ export class CellValues {
     private readonly habits: Habits,
   ) {}
 
-  /** A column's clear numbers show whether the delimiter's hint can be trusted for its others. */
+  /** A column's clear dates and numbers show how to read its others. */
   learn(field: FieldSchema, cell: Json | undefined): void {
-    const sign =
-      isNumber(field) && typeof cell === 'string'
-        ? groupingSignIn(readAmount(cell)?.digits ?? cell)
-        : undefined;
+    if (typeof cell !== 'string') return;
+    const order = isTime(field) ? orderShownBy(cell) : undefined;
+    if (order) this.dateOrders.set(field, new Set(this.dateOrders.get(field)).add(order));
+    const sign = isNumber(field) ? groupingSignIn(readAmount(cell)?.digits ?? cell) : undefined;
     if (sign)
       this.groupingSigns.set(field, (this.groupingSigns.get(field) ?? new Set<string>()).add(sign));
   }
@@ -156,12 +165,22 @@ export class CellValues {
     );
   }
 
+  /** A column that shows both orders settles nothing. */
+  private orderOf(field: FieldSchema, text: string): Habits['dateOrder'] {
+    const [order, ...others] = this.dateOrders.get(field) ?? [];
+    const isSettled = others.length === 0 && SLASHED_DATE.test(text);
+    return this.habits.dateOrder ?? (isSettled ? order : undefined);
+  }
+
   private async time(field: FieldSchema, text: string): Promise<Json> {
     const key = `${field.name} ${text}`;
     const known = this.times.get(key);
     if (known !== undefined) return known;
     const spelt = onWholeClock(
-      inOrder(withMonthAsNumber(withIsoOffset(text.replace(YEAR_WORD, ''))), this.habits.dateOrder),
+      inOrder(
+        withMonthAsNumber(withIsoOffset(text.replace(YEAR_WORD, ''))),
+        this.orderOf(field, text),
+      ),
     );
     const value = await plainValue(this.context, field, spelt, {}).catch((error: unknown) => {
       const isOpen =
