@@ -33,9 +33,29 @@ function makeHomes() {
   process.once('exit', () => rmSync(homes, { recursive: true, force: true }));
 }
 
+const isThread = (path) => path.endsWith('-worker.ts');
+
+/** Each query and each document starts a thread, which would load its libraries file by file. */
+const bundleThread = (path) =>
+  build({
+    entryPoints: [path],
+    outdir: dirname(compiledPath(path)),
+    bundle: true,
+    splitting: true,
+    chunkNames: 'thread-[hash]',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    format: 'esm',
+    banner: {
+      js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    },
+  });
+
 async function compileProduct() {
+  const files = filesIn(['src'], '.ts');
+  await Promise.all(files.filter(isThread).map(bundleThread));
   await build({
-    entryPoints: filesIn(['src'], '.ts'),
+    entryPoints: files.filter((path) => !isThread(path)),
     outdir: compiledPath('src'),
     outbase: 'src',
     format: 'esm',

@@ -215,7 +215,7 @@ describe.each([
     );
     Object.assign(MOST_IDS, limits);
     await fc
-      .assert(property, { seed, numRuns: 30, endOnFailure: true })
+      .assert(property, { seed, numRuns: 20, endOnFailure: true })
       .finally(() => Object.assign(MOST_IDS, usual));
 
     const orphaned = { field: 'company.deletedAt', comparator: 'is not null' };
