@@ -8,7 +8,7 @@ import { expectCommitted } from './committed.js';
 import { routeOf } from './route-of.js';
 
 useSamples();
-const tenant = useTenant();
+const tenant = useTenant({ directReads: true });
 
 test('the table of which operations use which route is what they really send', async () => {
   const users = Object.fromEntries(Object.keys(ROUTES).map((route) => [route, []]));

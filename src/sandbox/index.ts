@@ -2,7 +2,7 @@ import { createApp } from './app.js';
 import type { AppOptions } from './app.js';
 import { Credentials } from './credentials.js';
 import { dialectsNamed } from './dialects.js';
-import { listen } from './http/listen.js';
+import { listen, type Listener } from './http/listen.js';
 import type { Sizes } from './seed/growth.js';
 import { seedTenant } from './seed/seed-tenant.js';
 import { CALLER_ID } from './seed/seeder.js';
@@ -25,6 +25,8 @@ export interface Sandbox {
   url: string;
   /** The JWT of user 1. */
   token: string;
+  /** What answers at `url`. */
+  app: Listener['app'];
   integratorKey: string;
   v1Url: string;
   v1Token: string;
@@ -51,6 +53,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   );
   return {
     url: main.url,
+    app: main.app,
     token: credentials.tokenFor(CALLER_ID),
     integratorKey: credentials.integratorKey,
     v1Url: v1.url,

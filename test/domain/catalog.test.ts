@@ -14,7 +14,7 @@ const RESULT_KEYS = {
   convert_field: 'old_field',
 };
 useSamples();
-const tenant = useTenant({ rows: 30 });
+const tenant = useTenant({ rows: 30, directReads: true });
 const folder = useFolders();
 const named = (operations) => operations.map((operation) => [operation.name, operation]);
 const isRead = ({ effect }) => effect === 'read' || effect === 'local';

@@ -7,7 +7,7 @@ import { prepareSample, SAMPLE_CALLS, useSamples } from '../support/sample-calls
 import { setValues } from '../support/tenant-dump.js';
 
 useSamples();
-const tenant = useTenant({ rows: 12 });
+const tenant = useTenant({ rows: 12, directReads: true });
 const folder = useFolders();
 const SECRET = 'Zq7secret';
 const HIDDEN = 'Companies.email,Deals.notes,Tasks.resultText,Users.position';

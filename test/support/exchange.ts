@@ -1,4 +1,5 @@
 import { request } from 'node:http';
+import { readDirectly } from './direct-reads.js';
 
 /** One HTTP exchange. `fetch` costs several times more than the sandbox takes to answer. */
 export function exchange(url, { method, headers, body }) {
@@ -15,11 +16,17 @@ export function exchange(url, { method, headers, body }) {
 
 /** Asks the sandbox directly, to set up or to check without the code under test. */
 export async function askSandbox({ url, token }, path, body = undefined) {
-  const { status, bytes } = await exchange(`${url}/api/core/${path}`, {
+  const asked = {
+    url: new URL(`${url}/api/core/${path}`),
     method: body ? 'POST' : 'GET',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: body && JSON.stringify(body),
-  });
-  if (status >= 300) throw new Error(`${path}: ${bytes}`);
-  return bytes.length > 0 ? JSON.parse(bytes.toString()) : undefined;
+  };
+  const {
+    status,
+    bytes,
+    text = `${bytes}`,
+  } = await (readDirectly(asked) ?? exchange(asked.url, asked));
+  if (status >= 300) throw new Error(`${path}: ${text}`);
+  return text === '' ? undefined : JSON.parse(text);
 }

@@ -5,12 +5,14 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { NodeTransport } from '../../src/adapters/driven/suppa-http/transport.js';
 import { earlierServer } from '../../src/adapters/driving/mcp/earlier/earlier-server.js';
 import { listTools } from '../../src/adapters/driving/mcp/tool-listing.js';
 import { CATALOG } from '../../src/domain/catalog.js';
 import { mcpParts } from '../../src/main/mcp/mcp-parts.js';
 import { startSandbox } from '../../src/sandbox/index.js';
 import { parseSettings } from '../../src/settings/settings.js';
+import { directApps, readDirectly } from './direct-reads.js';
 import { askSandbox } from './exchange.js';
 import { ISOLATION } from './isolation.js';
 import { ManualClock } from './manual-clock.js';
@@ -100,7 +102,10 @@ export const isWrite = ({ method, path }) =>
   !/\/(search|select|oauth2|refresh-token|resolve)(\?|$)|^\/api\/instances\/search\//.test(path);
 
 /** A sandbox for one test file, back at its seed and with a new client before each test. */
-export function useTenant({ onRequest, ...options } = {}) {
+export function useTenant({ onRequest, directReads = false, ...options } = {}) {
+  // One for all the file's clients, which then share their connections.
+  const sockets = new NodeTransport();
+  const transport = { exchange: (asked) => readDirectly(asked) ?? sockets.exchange(asked) };
   const tenant = {
     sandbox: undefined,
     clock: undefined,
@@ -116,7 +121,10 @@ export function useTenant({ onRequest, ...options } = {}) {
       SUPPA_V1_API_KEY: tenant.sandbox.v1Token,
     }),
     connect: (variables = {}, wiring = {}) =>
-      connect({ ...tenant.variables(), ...variables }, { clock: tenant.clock, ...wiring }),
+      connect(
+        { ...tenant.variables(), ...variables },
+        { clock: tenant.clock, transport, ...wiring },
+      ),
 
     call: (name, args) => tenant.agent.call(name, args),
     ok: (name, args) => tenant.agent.ok(name, args),
@@ -167,6 +175,7 @@ export function useTenant({ onRequest, ...options } = {}) {
       },
       ...options,
     });
+    if (directReads) directApps.set(tenant.sandbox.url, tenant.sandbox.app);
   });
   beforeEach(async () => {
     // Seeding takes longer than most tests do.
@@ -179,7 +188,10 @@ export function useTenant({ onRequest, ...options } = {}) {
     tenant.requests.length = 0;
     tenant.agent = await tenant.connect();
   });
-  afterAll(() => tenant.sandbox.close());
+  afterAll(() => {
+    directApps.delete(tenant.sandbox.url);
+    return tenant.sandbox.close();
+  });
   return tenant;
 }
 

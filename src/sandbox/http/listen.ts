@@ -8,6 +8,7 @@ const LOOPBACK = '127.0.0.1';
 
 export interface Listener {
   url: string;
+  app: Hono<SandboxEnv>;
   close: () => Promise<void>;
 }
 
@@ -21,13 +22,14 @@ export async function listen(
   await once(server.listen(port, LOOPBACK), 'listening');
   const address = server.address();
   const url = `http://${LOOPBACK}:${typeof address === 'object' && address ? address.port : port}`;
+  const app = createApp(url);
   // The sandbox may share a process with its client, whose Request and Response must stay Node's.
-  const handle = getRequestListener(createApp(url).fetch, { overrideGlobalObjects: false });
+  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void handle(request, response));
   const close = (): Promise<void> =>
     new Promise((resolve) => {
       server.close(() => resolve());
       server.closeAllConnections();
     });
-  return { url, close };
+  return { url, app, close };
 }

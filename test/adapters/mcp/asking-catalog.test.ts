@@ -6,7 +6,7 @@ import { CURRENT, useReplicas } from '../../support/replicas.js';
 import { prepareSample, SAMPLE_CALLS, useSamples } from '../../support/sample-calls.js';
 
 useSamples();
-const tenant = useTenant();
+const tenant = useTenant({ directReads: true });
 const team = useReplicas(tenant);
 
 const CONSENT = { confirm: { confirm: true }, dry_run: { dry_run: false } };

@@ -4,7 +4,7 @@ import { CATALOG } from '../../../../src/domain/catalog.js';
 import { changeIdIn, useTenant } from '../../../support/harness.js';
 import { holds } from '../../../support/seeded.js';
 
-const tenant = useTenant({ rows: 6 });
+const tenant = useTenant({ rows: 6, directReads: true });
 const ID = { id: true };
 const place = fc.nat(50);
 const word = fc.constantFrom('Київ', 'a < b', '007', 'Кава і чай');

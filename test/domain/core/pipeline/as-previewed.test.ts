@@ -7,7 +7,7 @@ import { isWrite, useTenant } from '../../../support/harness.js';
 import { prepareSample, SAMPLE_CALLS, useSamples } from '../../../support/sample-calls.js';
 
 useSamples();
-const tenant = useTenant({ rows: 30 });
+const tenant = useTenant({ rows: 30, directReads: true });
 const proxy = useFaultProxy(tenant);
 
 const WRITING = CATALOG.filter(({ effect }) => effect !== 'read' && effect !== 'local');

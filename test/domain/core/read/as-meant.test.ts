@@ -180,7 +180,7 @@ describe.each([
   ['no dialect, with lists of ids too long to send', [], { related: 1, own: 3 }],
   ['every dialect, with lists of ids too long to send', ALL_DIALECTS, { related: 1, own: 3 }],
 ])('in %s', (name, dialects, limits) => {
-  const tenant = useTenant({ rows: 2, dialects });
+  const tenant = useTenant({ rows: 2, dialects, directReads: true });
   const seed = 20270120 + name.length;
 
   test('a search, a count by group and a delete choose the rows that are meant', async () => {

@@ -43,7 +43,10 @@ describe.each([
     ALL_DIALECTS.filter((one) => !one.startsWith('title-field')),
   ],
 ])('%s', (_name, dialects) => {
-  const [source, target] = [useTenant({ rows: 12 }), useTenant({ rows: 2, dialects })];
+  const [source, target] = [
+    useTenant({ rows: 12, directReads: true }),
+    useTenant({ rows: 2, dialects, directReads: true }),
+  ];
   const restore = (backup, args = {}) =>
     target.insist('restore_backup', { backup, confirm: true, ...args });
   let nina;
@@ -210,8 +213,8 @@ describe.each([
 
 describe('a tenant that refuses a part of the schema', () => {
   const [source, target] = [
-    useTenant({ rows: 1 }),
-    useTenant({ rows: 1, dialects: ['title-field-fails'] }),
+    useTenant({ rows: 1, directReads: true }),
+    useTenant({ rows: 1, dialects: ['title-field-fails'], directReads: true }),
   ];
 
   test('gets the records all the same, and the answer names that part', async () => {

@@ -5,7 +5,7 @@ import { changeIdIn, refusedBy, useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 import { forgetBackups, remove, setValues } from '../../../support/tenant-dump.js';
 
-const tenant = useTenant({ rows: 700 });
+const tenant = useTenant({ rows: 700, directReads: true });
 const folder = useFolders();
 beforeEach(forgetBackups);
 

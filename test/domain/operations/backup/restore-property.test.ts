@@ -97,7 +97,7 @@ describe.each([
   ['by default', [], 5],
   ['under every dialect', ['all'], 4],
 ])('%s', (_name, dialects, numRuns) => {
-  const tenant = useTenant({ rows: 8, dialects });
+  const tenant = useTenant({ rows: 8, dialects, directReads: true });
 
   test('a tenant that was damaged at random equals its backup after a restore, and undo brings the damage back', async () => {
     const kinds = damages(tenant);

@@ -3,7 +3,10 @@ import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { refusedBy, useTenant } from '../../../support/harness.js';
 import { signInTo } from '../../../support/second-tenant.js';
 
-const [staging, production] = [useTenant({ rows: 1 }), useTenant({ rows: 1 })];
+const [staging, production] = [
+  useTenant({ rows: 1, directReads: true }),
+  useTenant({ rows: 1, directReads: true }),
+];
 const proxy = useFaultProxy(production);
 
 const schema = (states) => `{version: 1, entities: [

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { ids, useTenant } from '../../../support/harness.js';
 import { holds } from '../../../support/seeded.js';
 
-const tenant = useTenant();
+const tenant = useTenant({ directReads: true });
 const page_id = 3;
 const texts = (count) => Array.from({ length: count }, () => ({ title: 'x' }));
 

@@ -7,7 +7,7 @@ import { ids, useTenant } from '../../../support/harness.js';
 import { asBlocks, randomDrafts } from '../../../support/random-pages.js';
 import { holds } from '../../../support/seeded.js';
 
-const tenant = useTenant({ maxPageSize: 100 });
+const tenant = useTenant({ maxPageSize: 100, directReads: true });
 const proxy = useFaultProxy(tenant);
 const [ONBOARDING, RESOURCES, EMPTY] = [1, 2, 3];
 const read = (page_id) => tenant.ok('read_page', { page_id });

@@ -4,7 +4,10 @@ import { beforeEach, expect, test } from '@jest/globals';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 
-const [staging, production] = [useTenant({ rows: 3 }), useTenant({ rows: 3 })];
+const [staging, production] = [
+  useTenant({ rows: 3, directReads: true }),
+  useTenant({ rows: 3, directReads: true }),
+];
 const newFolder = useFolders();
 const RENTAL = readFileSync('test/stored/schema-v2.yaml', 'utf8');
 let source;

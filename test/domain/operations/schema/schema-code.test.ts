@@ -7,7 +7,10 @@ import { useFaultProxy } from '../../../support/fault-proxy.js';
 import { isWrite, useTenant } from '../../../support/harness.js';
 import { bin, run, useFolders } from '../../../support/programs.js';
 
-const [staging, production] = [useTenant({ rows: 3 }), useTenant({ rows: 3 })];
+const [staging, production] = [
+  useTenant({ rows: 3, directReads: true }),
+  useTenant({ rows: 3, directReads: true }),
+];
 const proxy = useFaultProxy(production);
 const newFolder = useFolders();
 const LIBRARY = readFileSync('test/stored/schema-v1.yaml', 'utf8');
