@@ -1,6 +1,7 @@
 import Sequencer from '@jest/test-sequencer';
 
-const isSlow = ({ path }) => /[\\/](contracts|e2e)[\\/]/.test(path);
+const isSlow = ({ path }) =>
+  /[\\/](contracts|e2e|backup)[\\/]|catalog|round-trip|-model/.test(path);
 
 /** With no timings from an earlier run, jest would leave a short but slow file to run alone at the end. */
 export default class extends (Sequencer.default ?? Sequencer) {
