@@ -32,9 +32,6 @@ export interface TemplateScope {
   sections: Record<string, TemplateScope[]>;
 }
 
-/** `leftOut` says what of the text the document lacks, such as a picture. */
-export type Composed = { bytes: Uint8Array; leftOut: string[] };
-
 /** Reads and fills files that a stranger may have made, within `DOCUMENT_LIMITS`. Nothing in them is run or followed. */
 export interface Documents {
   read(
@@ -57,5 +54,5 @@ export interface Documents {
     signal: AbortSignal | undefined,
   ): Promise<Uint8Array[]>;
   /** HTML as a Word document. */
-  compose(html: string, signal: AbortSignal | undefined): Promise<Composed>;
+  compose(html: string, signal: AbortSignal | undefined): Promise<Uint8Array>;
 }

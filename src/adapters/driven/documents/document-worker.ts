@@ -4,7 +4,6 @@ import { messageOf } from '../../../domain/base/errors.js';
 import { decodeText } from '../../../domain/base/text/decode.js';
 import { clip } from '../../../domain/base/text/quote.js';
 import type {
-  Composed,
   DocumentFormat,
   DocumentText,
   NamedBytes,
@@ -29,7 +28,7 @@ export interface Results {
   scans: (Uint8Array | undefined)[];
   examine: TemplateFacts;
   fill: Uint8Array[];
-  compose: Composed;
+  compose: Uint8Array;
 }
 
 export type Task = keyof Tasks;

@@ -1,6 +1,5 @@
 import { Document, Packer } from 'docx';
 import { htmlToContent } from 'docx/html';
-import type { Composed } from '../../../domain/ports/documents.js';
 
 const TABLES = `table { border-collapse: collapse; width: 100% }
   th, td { border: 1px solid #bfbfbf; padding: 2pt 5pt }
@@ -10,12 +9,8 @@ const TABLES = `table { border-collapse: collapse; width: 100% }
 const BODY = { run: { font: 'Calibri', size: 22 }, paragraph: { spacing: { after: 80 } } };
 const HEADING = { paragraph: { keepNext: true, spacing: { before: 240, after: 80 } } };
 
-export async function writeDocx(html: string): Promise<Composed> {
-  const leftOut = new Set<string>();
-  const children = htmlToContent(html, {
-    stylesheet: TABLES,
-    onWarning: ({ message }) => leftOut.add(message),
-  });
+export function writeDocx(html: string): Promise<Uint8Array> {
+  const children = htmlToContent(html, { stylesheet: TABLES });
   const document = new Document({
     creator: 'suppa-mcp-2',
     lastModifiedBy: 'suppa-mcp-2',
@@ -24,5 +19,5 @@ export async function writeDocx(html: string): Promise<Composed> {
     },
     sections: [{ children }],
   });
-  return { bytes: await Packer.toBuffer(document), leftOut: [...leftOut] };
+  return Packer.toBuffer(document);
 }

@@ -208,7 +208,7 @@ async function matchesFor(
     if (found.rows.length === 0) return [];
     throw new SuppaError(
       'not_found',
-      `No ${what} has the whole title ${quote(typed)}. It is part of: ${listSome(candidatesOf(kind, found.rows))}.`,
+      `No ${what} has the whole title ${quote(typed)}. Its words are in: ${listSome(candidatesOf(kind, found.rows))}.`,
       `Nothing was written. Give ${what}_id.`,
     );
   }

@@ -90,7 +90,8 @@ export class FileColumn {
     if (isBlankCell(cell) || isDash(cell)) return;
     const hasLostFormat = DATE_HEADER.test(this.name) && DAY_NUMBER.test(textsOf(cell)[0] ?? '');
     this.counts[hasLostFormat ? 'day' : kindOf(cell, shown)] += 1;
-    for (const field of [this.field, this.timeField]) this.cells.learn(field, cell);
+    this.cells.learn(this.field, cell);
+    this.cells.learnDate(this.timeField, cell);
   }
 
   /** Once every cell has been learnt. */

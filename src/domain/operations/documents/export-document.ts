@@ -1,6 +1,4 @@
 import { invalidArgument } from '../../base/errors.js';
-import { forAgent } from '../../base/notices.js';
-import { listSome } from '../../base/text/quote.js';
 import { overwrite, someText } from '../../core/call/argument-types.js';
 import { defineOperation } from '../../core/call/define-operation.js';
 import { deliverFile, type Delivered } from '../files/deliver-file.js';
@@ -36,8 +34,7 @@ export const exportDocument = defineOperation({
     if (extensionOf(to.path ?? to.name) !== 'docx')
       throw invalidArgument('Only a Word document is written.', "End the file's name in .docx.");
     const html = (await import('./document-html.js')).documentHtml(markdown);
-    const { bytes, leftOut } = await context.documents.compose(html, context.signal);
-    if (leftOut.length > 0) context.note(forAgent('left_out', `${listSome(leftOut)}.`));
+    const bytes = await context.documents.compose(html, context.signal);
     return deliverFile(context, to, {
       bytes: heldFile(to.name, bytes).read(),
       mimeType: DOCX,

@@ -54,6 +54,9 @@ export const failedFormula = (cell: Json): SuppaError =>
     'Correct or empty the cell in a spreadsheet, and save the file again.',
   );
 
+export const isSlashedDate = (cell: Json | undefined): boolean =>
+  typeof cell === 'string' && SLASHED_DATE.test(cell);
+
 /** The order that a date such as 15/12/2026 can only have. */
 function orderShownBy(text: string): Habits['dateOrder'] {
   const [, first, , second] = SLASHED_DATE.exec(text) ?? [];
@@ -102,11 +105,15 @@ export class CellValues {
     private readonly habits: Habits,
   ) {}
 
-  /** A column's clear dates and numbers show how to read its others. */
+  /** A column's clear dates settle its others. Give all of its cells, since a late one may disagree. */
+  learnDate(field: FieldSchema, cell: Json | undefined): void {
+    const order = typeof cell === 'string' ? orderShownBy(cell) : undefined;
+    if (order) this.dateOrders.set(field, new Set(this.dateOrders.get(field)).add(order));
+  }
+
+  /** A column's clear numbers show whether the delimiter's hint can be trusted for its others. */
   learn(field: FieldSchema, cell: Json | undefined): void {
     if (typeof cell !== 'string') return;
-    const order = isTime(field) ? orderShownBy(cell) : undefined;
-    if (order) this.dateOrders.set(field, new Set(this.dateOrders.get(field)).add(order));
     const sign = isNumber(field) ? groupingSignIn(readAmount(cell)?.digits ?? cell) : undefined;
     if (sign)
       this.groupingSigns.set(field, (this.groupingSigns.get(field) ?? new Set<string>()).add(sign));

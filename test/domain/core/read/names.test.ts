@@ -96,7 +96,7 @@ test('a task, a page and a doc go by their whole title', async () => {
 });
 
 test.each([
-  [{ task: 'грудень' }, 'not_found', 'It is part of: Звіт за грудень'],
+  [{ task: 'грудень' }, 'not_found', 'Its words are in: Звіт за грудень'],
   [{ task: 'Звіт' }, 'ambiguous', 'Звіт (id'],
   [{ task: 'Звіт за грудень', task_id: 1 }, 'invalid_argument', 'both by name and by id'],
   [{}, 'invalid_argument', 'task_id is required'],

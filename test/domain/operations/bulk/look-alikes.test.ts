@@ -66,3 +66,30 @@ describe.each([
     expect(differing.value.error.message).toContain('same key as row 2');
   });
 });
+
+describe('in a file', () => {
+  const tenant = useTenant({ rows: 1 });
+  const preview = async (entity_name, content, more = {}) =>
+    (await tenant.ok('import_records', { entity_name, content, ...more })).proposed_changes;
+
+  test('a row that is repeated can be the parent of another', async () => {
+    const content = 'externalId,title,parent\n1,Child,Root\n2,Root,\n2,Root,';
+    expect(await preview('Tasks', content, { key_fields: 'externalId' })).toMatchObject({
+      create: 2,
+      refused: 0,
+      skipped: 1,
+    });
+  });
+
+  test('the whole of a column settles its dates, and a file of rejects settles none', async () => {
+    const start = `title,expectedClose\na,03/12/2026\n${'b,\n'.repeat(1500)}`;
+    expect((await preview('Deals', `${start}c,25/12/2026`)).sample_new[0].new.expectedClose).toBe(
+      '2026-12-03',
+    );
+    const rejects = 'title,expectedClose,import_error\na,03/12/2026,x\nb,12/26/2026,x';
+    for (const content of [`${start}c,25/12/2026\nd,12/26/2026`, rejects])
+      expect((await preview('Deals', content)).refusals).toMatchObject([
+        { row: 2, reason: expect.stringContaining('date_order') },
+      ]);
+  });
+});

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { existsSync } from 'node:fs';
+import { strFromU8, unzipSync } from 'fflate';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
@@ -11,15 +12,23 @@ test('a Word document has the headings, lists and tables of its Markdown, and it
   const output_path = join(folder(), 'Стан справ.docx');
   const parts = [
     '# Стан справ',
+    '1. Перше\n2. - готівка\n   - картка\n3. Третє',
     '| Проєкт | Відкрито |\n| - | - |\n| R&D | **12** |',
-    '1. Перше\n2. Друге',
   ];
-  const markdown = [...parts, 'Map<string, Row> ![chart](chart.png)'].join('\n\n');
-  const { value, notes } = await tenant.call('export_document', { output_path, markdown });
-  expect([value.path, notes]).toEqual([output_path, expect.stringContaining('chart.png')]);
-  const read = await tenant.ok('read_file', { file_path: output_path });
-  for (const part of [/# Стан справ/, /R\\?&D \| \**12/, /2\\?\. Друге/, /Map\\?<string, Row>/])
-    expect(read).toMatch(part);
+  const more = ['Map<string, Row> ![chart](chart.png)', 'See[^1].', '[^1]: Confidential'];
+  const markdown = [...parts, '| Second |\n| - |\n| x |', ...more].join('\n\n');
+  expect((await tenant.ok('export_document', { output_path, markdown })).path).toBe(output_path);
+  const read = (await tenant.ok('read_file', { file_path: output_path })).replaceAll('\\', '');
+  for (const part of [
+    '# Стан справ',
+    '| R&D | ',
+    '3. Третє',
+    'Map<string, Row> chart (chart.png)',
+    'Confidential',
+  ])
+    expect(read).toContain(part);
+  const xml = strFromU8(unzipSync(readFileSync(output_path))['word/document.xml']);
+  expect([xml.split('<w:tbl>').length, xml.includes('</w:tbl><w:tbl>')]).toEqual([3, false]);
 });
 
 test.each([

@@ -27,6 +27,7 @@ export class FileLinks {
   /** The ids of the rows that `item` names, or their stand-ins. A row that is not checked yet, as in a loop, has none. */
   idsOf(rows: number[], item: Json): number[] {
     return rows.map(this.stateOf).flatMap((state) => {
+      if (state.isRepeat) return [];
       if (state.id !== undefined || state.action === undefined) return state.id ?? [];
       state.isPointedAt = true;
       if (state.action === 'create') return standInFor(state);

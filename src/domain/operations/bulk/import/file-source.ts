@@ -80,7 +80,7 @@ export class FileSource implements Source {
 
   private async *pages(links: FileLinks): AsyncGenerator<SourceRow[]> {
     const { context, table, columns, options, droppedLinks } = this;
-    const reader = new RowReader(context, columns, options, { links, droppedLinks });
+    const reader = new RowReader(context, columns, options, { table, links, droppedLinks });
     const waiting = new Map<TableRow, string[]>();
     yield* unlinkedRows(table, reader, waiting);
     this.isInOrder = waiting.size === 0;

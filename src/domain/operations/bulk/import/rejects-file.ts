@@ -8,7 +8,7 @@ import type { Cell, TableLayout } from '../../../ports/tables.js';
 import { extensionOf } from '../../tables/file-formats.js';
 import type { TableRow } from '../../tables/table-body.js';
 
-const REASON_COLUMN = 'import_error';
+export const REASON_COLUMN = 'import_error';
 
 export interface RejectsArguments {
   rejects_path?: string | undefined;

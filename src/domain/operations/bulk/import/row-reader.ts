@@ -8,12 +8,14 @@ import { writableValue } from '../../../core/write/same-value.js';
 import { isEnum, isNumber, isTime, targetOf } from '../../../platform/field-kinds.js';
 import type { FieldSchema } from '../../../ports/schema-api.js';
 import { isBlankCell, isDash } from '../../tables/blank-cells.js';
-import { CellValues, failedFormula, type Habits } from '../../tables/cell-values.js';
+import { CellValues, failedFormula, isSlashedDate, type Habits } from '../../tables/cell-values.js';
 import type { Columns } from '../../tables/columns.js';
+import type { Table } from '../../tables/open-table.js';
 import type { TableRow } from '../../tables/table-body.js';
 import { asShown } from '../../tables/typed-numbers.js';
 import { nameKey, type FileLinks } from './file-links.js';
 import { matchedField } from './matched-field.js';
+import { REASON_COLUMN } from './rejects-file.js';
 import { RelatedIds } from './related-ids.js';
 import { cellProblem, dependsOnRecord, latestMeant, settleLater, valueOver } from './row-values.js';
 import { isOpenStage, settledStage } from './task-stages.js';
@@ -67,20 +69,25 @@ export class RowReader {
   private readonly nameFields = new Set<string>();
   /** By header, the title field of the entity that the column points at. */
   private readonly labels = new Map<string, string | undefined>();
+  /** The whole file, until its dates have been learnt. */
+  private unlearnt: Table | undefined;
   private last: { keys: string[]; slots: (Slot | undefined)[] } | undefined;
 
   constructor(
     private readonly context: ReadContext,
     private readonly columns: Columns,
     private readonly options: ReadOptions,
-    shared: { links: FileLinks; droppedLinks: Map<string, number> },
+    shared: { table: Table; links: FileLinks; droppedLinks: Map<string, number> },
   ) {
     ({ links: this.links, droppedLinks: this.droppedLinks } = shared);
     this.cells = new CellValues(context, options);
+    // A file of rejects may hold just the one date that went against the rest of its column.
+    if (!shared.table.headers.includes(REASON_COLUMN)) this.unlearnt = shared.table;
   }
 
   async read(lines: TableRow[]): Promise<SourceRow[]> {
     await this.loadRelations(lines);
+    await this.learnDates(lines);
     for (const line of lines)
       this.slotsOf(line).forEach((slot, at) => {
         if (slot) this.cells.learn(slot.field, line.cells[at]);
@@ -109,6 +116,22 @@ export class RowReader {
       const cell = line.shown?.[at] ?? line.cells[at];
       return textsIn(slot.field, cell).map((text) => nameKey(slot.name, text));
     });
+  }
+
+  /** Only a file with dates such as 03/12/2026 pays for this further reading. */
+  private async learnDates(lines: TableRow[]): Promise<void> {
+    const table = this.unlearnt;
+    const datesIn = (line: TableRow): [FieldSchema, Json | undefined][] =>
+      this.slotsOf(line).flatMap((slot, at) =>
+        slot && isTime(slot.field) && isSlashedDate(line.cells[at])
+          ? [[slot.field, line.cells[at]]]
+          : [],
+      );
+    if (!table || this.options.dateOrder || lines.every((line) => datesIn(line).length === 0))
+      return;
+    this.unlearnt = undefined;
+    for await (const line of table.records())
+      for (const [field, cell] of datesIn(line)) this.cells.learnDate(field, cell);
   }
 
   private pointsHome({ field }: Slot): boolean {
