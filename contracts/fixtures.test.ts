@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { main } from '../fixtures/record.js';
 import { replay } from '../fixtures/replay.js';
 import { LONG_TEXT, SCENARIOS } from '../fixtures/scenario.js';
 import { scrub, scrubText } from '../fixtures/scrub.js';
@@ -9,6 +10,7 @@ import { CUSTOM_FIELD_CHECKS } from '../src/adapters/driven/suppa-http/checks/cu
 import { rewrites, useFaultProxy } from '../test/support/fault-proxy.js';
 import { useTenant } from '../test/support/harness.js';
 import { run, useFolders } from '../test/support/programs.js';
+import { runMain } from '../test/support/script-main.js';
 import { holds, json } from '../test/support/seeded.js';
 
 const newFolder = useFolders();
@@ -93,8 +95,8 @@ describe('recording', () => {
   const tenant = useTenant();
   const proxy = useFaultProxy(tenant);
 
-  const record = (args, env = { ...tenant.variables(), SUPPA_BASE_URL: proxy.url }) =>
-    run(resolve('scripts/run.js'), ['fixtures/record.ts', ...args], { env, cwd: resolve('.') });
+  const variables = () => ({ SUPPA_BASE_URL: proxy.url, SUPPA_API_KEY: tenant.sandbox.token });
+  const record = (args, env = variables()) => runMain(main, args, env);
 
   test('another tenant, with other data, is recorded without its words and replays as it is', async () => {
     await tenant.raw('data/Tasks/remove', {
@@ -126,7 +128,12 @@ describe('recording', () => {
   });
 
   test('without the opt-in it writes nothing to the tenant', async () => {
-    expect([(await record(['--out', newFolder()])).code, tenant.writes()]).toEqual([0, []]);
+    const args = ['fixtures/record.ts', '--out', newFolder()];
+    const { code } = await run(resolve('scripts/run.js'), args, {
+      env: variables(),
+      cwd: resolve('.'),
+    });
+    expect([code, tenant.writes()]).toEqual([0, []]);
   });
 
   test('it refuses to start with no tenant named, or with --write alone', async () => {

@@ -2,7 +2,10 @@
 /* global document */
 import { AppBridge, PostMessageTransport } from '@modelcontextprotocol/ext-apps/app-bridge';
 
-globalThis.showCard = async ({ html, input, result, capabilities, hostContext }) => {
+let page;
+
+globalThis.showCard = async ({ html = page, input, result, capabilities, hostContext }) => {
+  page = html;
   const frame = Object.assign(document.createElement('iframe'), {
     sandbox: 'allow-scripts',
     style: 'display: block; width: 100%; border: 0',

@@ -15,7 +15,7 @@ export async function hostIn(page) {
     bundle: true,
     write: false,
   });
-  let shown;
+  let shown, sentHtml;
   await page.addScriptTag({ content: outputFiles[0].text });
   await page.exposeFunction('callTool', (params) => shown.callTool(params));
   await page.exposeFunction('tellModel', ({ content }) => (shown.told = content[0].text));
@@ -42,10 +42,12 @@ export async function hostIn(page) {
       },
     };
     const hostContext = { theme: 'light', ...context };
+    // The tab keeps the card's page, which is most of a megabyte.
+    const html = contents[0].text === sentHtml ? undefined : (sentHtml = contents[0].text);
     // As one text, which Playwright passes much faster than a tree of values.
     await page.evaluate(
       (given) => globalThis.showCard(JSON.parse(given)),
-      JSON.stringify({ html: contents[0].text, input, result, capabilities, hostContext }),
+      JSON.stringify({ html, input, result, capabilities, hostContext }),
     );
     return shown;
   };

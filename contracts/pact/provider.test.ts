@@ -5,9 +5,11 @@ import { SCRATCH } from '../../src/adapters/driven/suppa-http/checks/scratch.js'
 import { useFaultProxy } from '../../test/support/fault-proxy.js';
 import { useTenant } from '../../test/support/harness.js';
 import { run } from '../../test/support/programs.js';
+import { runMain } from '../../test/support/script-main.js';
 import { moveRoute, renameKey } from '../drift.js';
 import { writesOutsideScratch } from '../outside-scratch.js';
 import { PACT_PATH } from './pact-file.js';
+import { main } from './staging.js';
 import { maySend } from './write-guard.js';
 
 const tenant = useTenant();
@@ -15,16 +17,16 @@ const proxy = useFaultProxy(tenant);
 const { interactions } = JSON.parse(readFileSync(PACT_PATH, 'utf8'));
 const WRITE = ['--write', '--confirm'];
 
-async function staging(args = [], variables = {}) {
-  const env = {
-    SUPPA_STAGING_URL: proxy.url,
-    SUPPA_STAGING_TOKEN: tenant.sandbox.token,
-    SUPPA_STAGING_V1_URL: tenant.sandbox.v1Url,
-    SUPPA_STAGING_V1_TOKEN: tenant.sandbox.v1Token,
-    ...variables,
-  };
+const variables = () => ({
+  SUPPA_STAGING_URL: proxy.url,
+  SUPPA_STAGING_TOKEN: tenant.sandbox.token,
+  SUPPA_STAGING_V1_URL: tenant.sandbox.v1Url,
+  SUPPA_STAGING_V1_TOKEN: tenant.sandbox.v1Token,
+});
+
+async function staging(args = []) {
   const result = await run(resolve('scripts/run.js'), ['contracts/pact/staging.ts', ...args], {
-    env,
+    env: variables(),
     cwd: resolve('.'),
   });
   expect(result.stdout + result.stderr).not.toContain(tenant.sandbox.token);
@@ -56,8 +58,8 @@ test.each([
   [[], { SUPPA_STAGING_URL: '' }],
   [[], { SUPPA_STAGING_TOKEN: '' }],
   [['--write'], {}],
-])('it refuses to start with %j and %j', async (args, variables) => {
-  expect(await staging(args, variables)).toMatchObject({
+])('it refuses to start with %j and %j', async (args, lacking) => {
+  expect(await runMain(main, args, { ...variables(), ...lacking })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('SUPPA_STAGING_URL'),
   });

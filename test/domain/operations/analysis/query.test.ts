@@ -7,7 +7,7 @@ import { refusedBy, useTenant } from '../../../support/harness.js';
 import { saverIn } from '../../../support/imported-deals.js';
 import { useFolders } from '../../../support/programs.js';
 
-const tenant = useTenant();
+const tenant = useTenant({ directReads: true });
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();
 const save = saverIn(folder);

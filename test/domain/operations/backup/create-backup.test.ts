@@ -15,7 +15,7 @@ import { refusedBy, useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 import { forgetBackups, remove, setValues } from '../../../support/tenant-dump.js';
 
-const tenant = useTenant({ rows: 30 });
+const tenant = useTenant({ rows: 30, directReads: true });
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();
 beforeEach(forgetBackups);

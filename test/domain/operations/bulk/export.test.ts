@@ -8,7 +8,7 @@ import { answers, useFaultProxy } from '../../../support/fault-proxy.js';
 import { useTenant } from '../../../support/harness.js';
 import { useFolders } from '../../../support/programs.js';
 
-const tenant = useTenant({ rows: 120 });
+const tenant = useTenant({ rows: 120, directReads: true });
 const proxy = useFaultProxy(tenant);
 const folder = useFolders();
 const DEALS = { entity_name: 'Deals' };

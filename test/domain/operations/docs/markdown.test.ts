@@ -17,16 +17,10 @@ const outline = (drafts) =>
   ]);
 const titleOf = (markdown) => markdownToBlocks(markdown)[0].properties.title;
 
-test('blocks come back from their Markdown with the same types, text and nesting, ids or not', () =>
+test('blocks come back from their Markdown with the same types, text and nesting, ids or not, and the Markdown is stable', () =>
   holds(
     fc.property(randomDrafts, fc.boolean(), (drafts, withIds) => {
       expect(outline(markdownToBlocks(write(drafts, withIds)))).toEqual(outline(drafts));
-    }),
-  ));
-
-test('Markdown to blocks to Markdown is stable', () =>
-  holds(
-    fc.property(randomDrafts, (drafts) => {
       const markdown = write(markdownToBlocks(write(drafts)));
       expect(write(markdownToBlocks(markdown))).toBe(markdown);
     }),
