@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { isFree } from '../../../../src/adapters/driven/sign-in-page/localhost.js';
 import { describe, expect, test } from '@jest/globals';
 import { credentialFile } from '../../../../src/adapters/driven/home-files/credential-file.js';
 import { useTenant } from '../../../support/harness.js';
@@ -117,8 +118,10 @@ describe('what stands in the way', () => {
     'with the port taken at %s, the page and diagnostics say so, and pasting works',
     async (address) => {
       const other = createServer().unref();
-      await once(other.listen(0, address), 'listening');
-      const { port } = other.address();
+      // Below the ports that the system hands out, which another test's connection could take.
+      let port = 20_000 + (process.pid % 10_000);
+      while (!(await isFree(port))) port += 1;
+      await once(other.listen(port, address), 'listening');
       const { agent } = await signedOut(tenant, { SUPPA_MCP_LOGIN_PORT: String(port) });
       const taken = `Port ${port} (SUPPA_MCP_LOGIN_PORT) is taken`;
       const { value, notes } = await agent.call('login');
