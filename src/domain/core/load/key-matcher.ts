@@ -106,22 +106,32 @@ export class KeyMatcher {
 
   /** After the exact matches, so that a record which a row spells exactly is no other row's. */
   private async withLookAlikes(pairs: Pair[]): Promise<Pair[]> {
-    const { lookAlikes, parts } = this;
+    const { lookAlikes } = this;
     if (!lookAlikes) return pairs;
     const find = await lookAlikes.find(pairs.flatMap(([draft, record]) => (record ? [] : draft)));
-    const isFree = ({ id }: Row): boolean =>
-      !this.taken.has(id) || !!this.taken.get(id)?.isLookAlike;
-    return pairs.flatMap(([draft, exact]): Pair[] => {
-      const free = exact ? [] : find(draft).filter(isFree);
-      const [record] = free;
-      if (!record) return [[draft, exact]];
-      const isUpsert = (parts.mode ?? 'upsert') === 'upsert';
-      const doubt = isUpsert ? lookAlikes.doubtAbout(draft, record) : undefined;
-      if (doubt) parts.refuse(draft, doubt);
-      const pair = doubt ? undefined : this.take(draft, free);
-      if (pair) lookAlikes.adopt(draft, record);
-      return pair ? [pair] : [];
-    });
+    return pairs
+      .map((pair) => (pair[1] ? pair : this.takeLookAlike(lookAlikes, pair[0], find(pair[0]))))
+      .filter((pair) => pair !== undefined);
+  }
+
+  private takeLookAlike(
+    lookAlikes: LookAlikeMatcher,
+    draft: ReadDraft,
+    found: Row[],
+  ): Pair | undefined {
+    const { mode = 'upsert', refuse } = this.parts;
+    // A record that another look-alike has taken stays in, so that `take` refuses this row as its twin.
+    const free = found.filter(({ id }) => !this.taken.has(id) || this.taken.get(id)?.isLookAlike);
+    const [record] = free;
+    if (!record) return [draft, undefined];
+    const doubt = mode === 'upsert' ? lookAlikes.doubtAbout(draft, record) : undefined;
+    if (doubt) {
+      refuse(draft, doubt);
+      return undefined;
+    }
+    const pair = this.take(draft, free);
+    if (pair) lookAlikes.adopt(draft, record);
+    return pair;
   }
 
   /** Each row with the record that it names. */
@@ -199,9 +209,10 @@ export class KeyMatcher {
     const first = names.map((name) => this.firstWith.get(name)).find(Boolean);
     const checksum = holdsRecords ? undefined : checksumIn(draft);
     if (first) {
-      const isRepeat = checksum !== undefined && checksum === first.checksum;
-      if (isRepeat) Object.assign(draft.state, { action: 'skipped', isRepeat });
-      else this.refuseTwins(first, draft);
+      if (checksum !== undefined && checksum === first.checksum) {
+        draft.state.action = 'skipped';
+        draft.state.isRepeat = true;
+      } else this.refuseTwins(first, draft);
       return undefined;
     }
     if (checksum !== undefined) draft.state.checksum = checksum;

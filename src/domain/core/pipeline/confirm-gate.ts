@@ -1,4 +1,4 @@
-import { invalidArgument, SuppaError } from '../../base/errors.js';
+import { invalidArgument } from '../../base/errors.js';
 import { idsIn, textAt, type Json } from '../../base/json.js';
 import { forAgent } from '../../base/notices.js';
 import { quote } from '../../base/text/quote.js';
@@ -92,9 +92,9 @@ async function applyFresh(
 
 async function applyById(call: TrackedCall, id: string, entry: Entry | undefined): Promise<Json> {
   if (entry && entry.call !== call.digest)
-    throw new SuppaError(
-      'stale_preview',
-      'The arguments differ from those of that preview. Nothing was written.',
+    throw stalePreview(
+      call,
+      'The arguments differ from those of that preview.',
       `Repeat that call exactly, adding only confirm and preview_id, or call ${call.operation.name} without confirm for a fresh preview.`,
     );
   if (entry ? entry.state === 'replaced' : call.context.previews.isShared)

@@ -70,12 +70,12 @@ export async function prepare(
   return { ...made, id, stamp, fingerprint };
 }
 
-export function stalePreview({ operation }: WriteCall, why: string): SuppaError {
-  return new SuppaError(
-    'stale_preview',
-    `${why} Nothing was written.`,
-    `Call ${operation.name} without confirm for a fresh preview.`,
-  );
+export function stalePreview(
+  { operation }: WriteCall,
+  why: string,
+  next = `Call ${operation.name} without confirm for a fresh preview.`,
+): SuppaError {
+  return new SuppaError('stale_preview', `${why} Nothing was written.`, next);
 }
 
 export const DIFFERS = 'The records, the arguments, a file or the tenant differ from that preview.';

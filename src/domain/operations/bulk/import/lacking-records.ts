@@ -17,11 +17,11 @@ export type Lacking = { count: number; ids: string; sample: Row[] };
 /** The live records that no row matched. Nothing, if a refused row may stand for one of them. */
 export async function lackingRecords(
   context: ReadContext,
-  { table: { entity, keys }, rows, matcher }: TableSurvey,
+  { table: { entity, keys }, rows, matcher, target }: TableSurvey,
 ): Promise<Lacking | undefined> {
   if (keys.length === 0 || rows.length === 0) return undefined;
   if (rows.some(({ action, id }) => action === 'refused' && id === undefined)) return undefined;
-  const count = (await context.records.count(entity, {})) - matcher.liveTaken;
+  const count = (await target.countLive()) - matcher.liveTaken;
   if (count <= 0) return undefined;
   const ids: number[] = [];
   for await (const page of scanRows(
